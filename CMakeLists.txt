@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.20)
+project(strata VERSION 0.1.0 LANGUAGES C)
+
+option(STRATA_TESTS "Build the tests" OFF)
+option(STRATA_WERROR "Treat warnings as errors" OFF)
+set(STRATA_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-Wall -Wextra $<$<BOOL:${STRATA_WERROR}>:-Werror>)
+if(STRATA_SANITIZE)
+  add_compile_options(-fsanitize=${STRATA_SANITIZE} -fno-sanitize-recover=all -O1 -g -UNDEBUG)
+  add_link_options(-fsanitize=${STRATA_SANITIZE})
+endif()
+
+# Private headers are named from the root ("lib/os/memory.h"), public ones as <strata/...>.
+include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+
+find_package(Threads REQUIRED)
+
+add_subdirectory(lib)
+
+if(STRATA_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,11 @@
+# Each part adds its files to strata_objects, from which both forms of the library are made.
+add_library(strata_objects OBJECT)
+target_compile_options(strata_objects PRIVATE -ffunction-sections -fdata-sections)
+
+add_subdirectory(layout)
+
+add_library(strata_static STATIC $<TARGET_OBJECTS:strata_objects>)
+add_library(strata_shared SHARED $<TARGET_OBJECTS:strata_objects>)
+set_target_properties(strata_static strata_shared PROPERTIES OUTPUT_NAME strata)
+target_link_libraries(strata_static PUBLIC Threads::Threads)
+target_link_libraries(strata_shared PRIVATE Threads::Threads)

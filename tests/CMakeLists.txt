@@ -1,0 +1,11 @@
+find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+# strata_unit_test(NAME SOURCE...): a cmocka program linked with the static library.
+function(strata_unit_test name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE strata_static ${CMOCKA_LIBRARY})
+  add_test(NAME ${name} COMMAND ${name})
+endfunction()
+
+add_subdirectory(lib/layout)

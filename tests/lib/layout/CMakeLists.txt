@@ -1,0 +1,1 @@
+strata_unit_test(layout_record record_test.c)
