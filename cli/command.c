@@ -1,0 +1,66 @@
+#include "cli/command.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <getopt.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static void print_error(const char *format, va_list arguments) {
+    fputs("strata: error: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+}
+
+int command_error(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_error(format, arguments);
+    va_end(arguments);
+    return EXIT_REFUSED;
+}
+
+int usage_error(const char *command, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_error(format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "Try 'strata %s%s--help'.\n", command, *command != '\0' ? " " : "");
+    return EXIT_USAGE;
+}
+
+int option_error(const char *command, int result, char **argv) {
+    const char *option = argv[optind - 1];
+    if (result == ':') {
+        return usage_error(command, "option '%s' needs a value", option);
+    }
+    if (strncmp(option, "--", 2) != 0) {
+        return usage_error(command, "unknown option '-%c'", optopt);
+    }
+    return usage_error(command, "unknown option '%s'", option);
+}
+
+bool parse_size(const char *text, uint64_t *bytes) {
+    static const char units[] = "KMGT";
+    if (!isdigit((unsigned char)*text)) {
+        return false;
+    }
+    char *rest = NULL;
+    errno = 0;
+    uint64_t count = strtoull(text, &rest, 10);
+    const char *unit = *rest != '\0' ? strchr(units, toupper((unsigned char)*rest)) : NULL;
+    unsigned shift = 0;
+    if (unit != NULL) {
+        shift = 10 * (unsigned)(unit - units + 1);
+        rest += strcasecmp(rest + 1, "iB") == 0 ? 2 : 1;
+    }
+    bool ends_well = *rest == '\0' || strcasecmp(rest, "B") == 0;
+    if (errno != 0 || !ends_well || count == 0 || count > (uint64_t)INT64_MAX >> shift) {
+        return false;
+    }
+    *bytes = count << shift;
+    return true;
+}

@@ -1,0 +1,26 @@
+/* What the subcommands of `strata` share. */
+#ifndef CLI_COMMAND_H
+#define CLI_COMMAND_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum exit_code { EXIT_DONE = 0, EXIT_REFUSED = 1, EXIT_USAGE = 2, EXIT_FAULT = 3 };
+
+/* Prints "strata: error: ..." and returns EXIT_REFUSED. */
+int command_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Prints the same, points to `strata COMMAND --help`, and returns EXIT_USAGE. */
+int usage_error(const char *command, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* The usage error for getopt_long's '?' or ':'. The option string must start with ':' (after any
+ * '+' or '-'), and `argv` is the vector that getopt_long was given. */
+int option_error(const char *command, int result, char **argv);
+
+/* Reads a positive size such as 4096, 64K, 64M or 2G, in either case. The units are powers of
+ * 1024, and may be followed by B or iB. */
+bool parse_size(const char *text, uint64_t *bytes);
+
+/* The subcommands. Each takes its own name as argv[0] and returns the exit code. */
+
+#endif

@@ -1,0 +1,45 @@
+/* The `strata` command: picks the subcommand. */
+#include "cli/command.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const struct subcommand {
+    const char *name;
+    int (*run)(int argc, char **argv);
+    const char *summary;
+} subcommands[] = {
+    {NULL, NULL, NULL},
+};
+
+static void print_help(FILE *stream) {
+    fputs("Usage: strata COMMAND [OPTIONS] ...\n\nCommands:\n", stream);
+    for (const struct subcommand *each = subcommands; each->name != NULL; each++) {
+        fprintf(stream, "  %-8s %s\n", each->name, each->summary);
+    }
+    fputs("\n'strata COMMAND --help' lists a command's options; 'strata --version' gives the "
+          "version.\n",
+          stream);
+}
+
+int main(int argc, char **argv) {
+    if (argc < 2) {
+        print_help(stderr);
+        return EXIT_USAGE;
+    }
+    const char *word = argv[1];
+    if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
+        print_help(stdout);
+        return EXIT_DONE;
+    }
+    if (strcmp(word, "--version") == 0) {
+        puts("strata " STRATA_VERSION);
+        return EXIT_DONE;
+    }
+    for (const struct subcommand *each = subcommands; each->name != NULL; each++) {
+        if (strcmp(word, each->name) == 0) {
+            return each->run(argc - 1, argv + 1);
+        }
+    }
+    return usage_error("", "unknown command '%s'", word);
+}
