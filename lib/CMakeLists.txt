@@ -2,6 +2,7 @@
 add_library(strata_objects OBJECT)
 target_compile_options(strata_objects PRIVATE -ffunction-sections -fdata-sections)
 
+add_subdirectory(heap)
 add_subdirectory(layout)
 
 add_library(strata_static STATIC $<TARGET_OBJECTS:strata_objects>)

@@ -8,4 +8,5 @@ function(strata_unit_test name)
   add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
+add_subdirectory(lib/heap)
 add_subdirectory(lib/layout)

@@ -1,0 +1,20 @@
+# Each header comes after those that it includes, as the joined file needs.
+set(headers word.h host.h block.h space.h policy.h tags.h list.h tree.h fit.h)
+set(sources
+  space.c top.c tags.c tree.c fit.c heap.c check.c survey.c
+  never_free.c first_fit.c next_fit.c best_fit.c lea.c power_of_two.c tlsf.c names.c
+  stack.c pool.c)
+
+target_sources(strata_objects PRIVATE ${sources} host.c)
+target_compile_definitions(strata_objects PRIVATE STRATA_HEAP_IN_LIBRARY)
+
+set(public_header ${PROJECT_SOURCE_DIR}/include/strata/heap.h)
+string(JOIN "," parts ${headers} ${sources})
+add_custom_command(
+  OUTPUT ${PROJECT_BINARY_DIR}/strata_heap.c ${PROJECT_BINARY_DIR}/strata_heap.h
+  COMMAND ${CMAKE_COMMAND} -DHEADER=${public_header} -DPARTS=${parts} -DVERSION=${PROJECT_VERSION}
+          -DOUTPUT=${PROJECT_BINARY_DIR} -P amalgamate.cmake
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+  DEPENDS ${headers} ${sources} ${public_header} amalgamate.cmake
+  VERBATIM)
+add_custom_target(strata_heap_joined ALL DEPENDS ${PROJECT_BINARY_DIR}/strata_heap.c)

@@ -1,0 +1,30 @@
+/* The sorted free list of first fit, next fit and best fit.
+ *
+ * It is the textbook's doubly linked list while it is short. A long one would make every call
+ * slow, so its holes are then linked as a tree with the same order, which finds the same hole. */
+#ifndef LIB_HEAP_FIT_H
+#define LIB_HEAP_FIT_H
+
+#include "lib/heap/policy.h"
+
+typedef struct fit_heap {
+    strata_heap heap;
+    heap_address holes; /* the head of the list or the root of the tree */
+    heap_word hole_count;
+    heap_word is_tree;
+    heap_address rover; /* next fit resumes at the first hole that ends after this */
+} fit_heap;
+
+/* The first hole on the list that has `size` bytes and ends after `from`, or 0. Best fit's list is
+ * sorted by size, the others by address. Adds the holes looked at to `*steps`. */
+STRATA_INTERNAL heap_address strata_fit_find(const strata_heap *heap, heap_bytes size,
+                                             heap_address from, heap_word *steps);
+
+/* Ends a search of `steps`: cuts the block from `hole`, or from the top if that is 0. */
+STRATA_INTERNAL heap_address strata_fit_take(strata_heap *heap, heap_address hole, heap_bytes size,
+                                             heap_word steps);
+
+STRATA_INTERNAL void strata_fit_release(strata_heap *heap, heap_address block, heap_region *region);
+STRATA_INTERNAL void strata_fit_remove(strata_heap *heap, heap_address hole);
+
+#endif

@@ -1,0 +1,58 @@
+/* Splitting and merging with boundary tags, for every policy that merges its holes. The policy
+ * says which hole to take and how it files them; its functions are inlined here. */
+#ifndef LIB_HEAP_TAGS_H
+#define LIB_HEAP_TAGS_H
+
+#include "lib/heap/policy.h"
+
+/* Both run while the hole's header holds the size that it is filed under. */
+typedef void tags_insert(strata_heap *heap, heap_address hole, heap_bytes size);
+typedef void tags_remove(strata_heap *heap, heap_address hole);
+
+/* Makes a block of `size` bytes at the low end of `hole`, which is on no list. The rest is a new
+ * hole, unless it is too small to be one. */
+HEAP_FAST heap_address tags_split(strata_heap *heap, heap_address hole, heap_bytes size,
+                                  tags_insert *insert) {
+    heap_bytes whole = block_size(hole);
+    heap_bytes rest = whole - size;
+    if (rest < BLOCK_SMALLEST_HOLE) {
+        block_set_header(hole, whole);
+        block_clear_flag(hole + whole, BLOCK_FOLLOWS_HOLE);
+    } else {
+        block_set_header(hole, size);
+        block_tag_hole(hole + size, rest);
+        insert(heap, hole + size, rest);
+    }
+    return hole;
+}
+
+/* Frees `block`, and merges it with a hole on either side or with the top. */
+HEAP_FAST void tags_merge(strata_heap *heap, heap_address block, heap_region *region,
+                          tags_insert *insert, tags_remove *remove) {
+    heap_word header = block_header(block);
+    heap_address end = block + header_size(header);
+    if (header & BLOCK_FOLLOWS_HOLE) {
+        block_set_header(block, header | BLOCK_FREE);
+        block -= block_size_before(block);
+        remove(heap, block);
+    }
+    heap_word next = block_header(end);
+    if (!(next & BLOCK_FREE)) {
+        block_set_header(end, next | BLOCK_FOLLOWS_HOLE);
+    } else if (end == region->top) {
+        block_set_header(block, BLOCK_FREE); /* CAPPED */
+        region->top = block;
+        return;
+    } else {
+        remove(heap, end);
+        end += header_size(next);
+    }
+    block_tag_hole(block, end - block);
+    insert(heap, block, end - block);
+}
+
+/* The `resize` of a policy that merges. */
+STRATA_INTERNAL bool strata_tags_resize(strata_heap *heap, heap_address block, heap_region *region,
+                                        heap_bytes size);
+
+#endif
