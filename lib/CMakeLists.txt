@@ -4,9 +4,13 @@ target_compile_options(strata_objects PRIVATE -ffunction-sections -fdata-section
 
 add_subdirectory(heap)
 add_subdirectory(layout)
+add_subdirectory(malloc)
+add_subdirectory(os)
 
 add_library(strata_static STATIC $<TARGET_OBJECTS:strata_objects>)
 add_library(strata_shared SHARED $<TARGET_OBJECTS:strata_objects>)
 set_target_properties(strata_static strata_shared PROPERTIES OUTPUT_NAME strata)
 target_link_libraries(strata_static PUBLIC Threads::Threads)
 target_link_libraries(strata_shared PRIVATE Threads::Threads)
+# Threads run the allocator's code as they end, so it is never unloaded.
+target_link_options(strata_shared PRIVATE LINKER:-z,nodelete)

@@ -10,3 +10,5 @@ endfunction()
 
 add_subdirectory(lib/heap)
 add_subdirectory(lib/layout)
+add_subdirectory(lib/malloc)
+add_subdirectory(lib/os)

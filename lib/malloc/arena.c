@@ -1,0 +1,198 @@
+#include "lib/malloc/arena.h"
+
+#include "lib/malloc/map.h"
+#include "lib/malloc/purge.h"
+#include "lib/malloc/region.h"
+#include "lib/malloc/residency.h"
+
+arena strata_arena = {.lock = STRATA_OS_UNLOCKED, .keep_bytes = 32 * MIB};
+
+static span_set *set_of(const span *free_span) {
+    return free_span->resident > 0 ? &strata_arena.warm : &strata_arena.cold;
+}
+
+static void map_both_ends(const span *free_span, map_entry entry) {
+    map_set(free_span->start, entry);
+    map_set(span_end(free_span) - SLICE_BYTES, entry);
+}
+
+void strata_arena_list(span *free_span) {
+    free_span->kind = SPAN_FREE;
+    strata_span_set_add(set_of(free_span), free_span);
+    map_both_ends(free_span, entry_for(free_span) | ENTRY_FREE);
+    strata_arena.totals.kept += free_span->resident;
+}
+
+void strata_arena_unlist(span *free_span) {
+    strata_span_set_remove(set_of(free_span), free_span);
+    map_both_ends(free_span, 0);
+    strata_arena.totals.kept -= free_span->resident;
+}
+
+static span *free_span_at(const char *address) {
+    map_entry entry = map_get(address);
+    return entry & ENTRY_FREE ? entry_span(entry) : NULL;
+}
+
+static void absorb(span *into, span *neighbour) {
+    if (neighbour == NULL) {
+        return;
+    }
+    strata_arena_unlist(neighbour);
+    if (neighbour->start < into->start) {
+        into->start = neighbour->start;
+    }
+    into->size += neighbour->size;
+    into->resident += neighbour->resident;
+    strata_span_destroy(neighbour);
+}
+
+static void merge_and_list(span *free_span) {
+    absorb(free_span, free_span_at(free_span->start - SLICE_BYTES));
+    absorb(free_span, free_span_at(span_end(free_span)));
+    strata_arena_list(free_span);
+}
+
+/* Cuts `size` bytes off the front of an unlisted free span, and lists the rest. Returns how far
+ * the resident part of the front reaches. Uses one descriptor. */
+static size_t keep_front(span *whole, size_t size) {
+    residency front = strata_residency_of(whole->start, size);
+    if (size < whole->size) {
+        span *rest = strata_span_create(whole->start + size, whole->size - size);
+        rest->resident = whole->resident - front.bytes;
+        strata_arena_list(rest);
+    }
+    whole->size = size;
+    return front.reach;
+}
+
+/* Lists the part of an unlisted free span that lies before its first aligned address. Uses one
+ * descriptor. */
+static void skip_to_alignment(span *whole, size_t alignment) {
+    size_t gap = -(uintptr_t)whole->start & (alignment - 1);
+    if (gap > 0) {
+        span *skipped = strata_span_create(whole->start, gap);
+        skipped->resident = strata_residency_of(whole->start, gap).bytes;
+        whole->start += gap;
+        whole->size -= gap;
+        whole->resident -= skipped->resident;
+        strata_arena_list(skipped);
+    }
+}
+
+static span *take_from(span *found, size_t size, size_t alignment) {
+    strata_arena_unlist(found);
+    skip_to_alignment(found, alignment);
+    found->resident = keep_front(found, size);
+    found->kind = SPAN_LARGE;
+    span_set_owner(found, NULL);
+    map_set(found->start, entry_for(found));
+    strata_arena.totals.taken += size;
+    strata_purge_after_growth();
+    return found;
+}
+
+static span *find(size_t size) {
+    span *found = strata_span_set_fit(&strata_arena.warm, size);
+    return found != NULL ? found : strata_span_set_fit(&strata_arena.cold, size);
+}
+
+static span *grow(size_t size) {
+    span *region = strata_region_map(size);
+    if (region != NULL) {
+        merge_and_list(region);
+    }
+    return region;
+}
+
+span *strata_arena_take(size_t size, size_t alignment) {
+    size_t padded = size + larger(alignment, SLICE_BYTES) - SLICE_BYTES;
+    lock(&strata_arena.lock);
+    span *found = find(padded);
+    if (found == NULL) {
+        found = grow(padded);
+    }
+    span *taken = NULL;
+    if (found != NULL && strata_span_reserve(2)) {
+        taken = take_from(found, size, alignment);
+    }
+    unlock(&strata_arena.lock);
+    return taken;
+}
+
+span *strata_arena_take_resident(size_t size) {
+    lock(&strata_arena.lock);
+    span *found = strata_span_set_fit(&strata_arena.warm, size);
+    span *taken = NULL;
+    if (found != NULL && strata_residency_of(found->start, size).bytes == size &&
+        strata_span_reserve(1)) {
+        taken = take_from(found, size, SLICE_BYTES);
+    }
+    unlock(&strata_arena.lock);
+    return taken;
+}
+
+static void give(span *taken) {
+    map_set(taken->start, 0);
+    strata_residency_mark(taken->start, taken->size, true);
+    taken->resident = taken->size;
+    strata_arena.totals.taken -= taken->size;
+    merge_and_list(taken);
+}
+
+void strata_arena_give(span *list) {
+    if (list == NULL) {
+        return;
+    }
+    lock(&strata_arena.lock);
+    while (list != NULL) {
+        span *next = list->next;
+        give(list);
+        list = next;
+    }
+    strata_purge_after_release();
+    unlock(&strata_arena.lock);
+}
+
+static bool extend(span *taken, size_t extra) {
+    span *after = free_span_at(span_end(taken));
+    if (after == NULL || after->size < extra) {
+        return false;
+    }
+    strata_arena_unlist(after);
+    keep_front(after, extra);
+    strata_span_destroy(after);
+    taken->size += extra;
+    strata_arena.totals.taken += extra;
+    strata_purge_after_growth();
+    return true;
+}
+
+static void shorten(span *taken, size_t size) {
+    span *tail = strata_span_create(taken->start + size, taken->size - size);
+    taken->size = size;
+    give(tail);
+    strata_purge_after_release();
+}
+
+bool strata_arena_resize(span *taken, size_t size) {
+    lock(&strata_arena.lock);
+    bool done = strata_span_reserve(1);
+    if (done && size > taken->size) {
+        done = extend(taken, size - taken->size);
+    } else if (done && size < taken->size) {
+        shorten(taken, size);
+    }
+    unlock(&strata_arena.lock);
+    return done;
+}
+
+void strata_arena_pin(bool pinned) {
+    lock(&strata_arena.lock);
+    if (pinned) {
+        strata_arena.pins++;
+    } else {
+        strata_arena.pins--;
+    }
+    unlock(&strata_arena.lock);
+}

@@ -1,0 +1,64 @@
+/* The arena: the memory that all heaps share, handed out in spans under one lock.
+ *
+ * Invariants, true while the lock is free.
+ * MERGED:  no two free spans are neighbours.
+ * SORTED:  a free span is in `warm` if any of it may be resident, and otherwise in `cold`.
+ * COUNTED: `kept` is the sum of `resident` over the free spans. */
+#ifndef LIB_MALLOC_ARENA_H
+#define LIB_MALLOC_ARENA_H
+
+#include "lib/malloc/lock.h"
+#include "lib/malloc/span_set.h"
+
+/* Sizes are in bytes. */
+typedef struct {
+    size_t reserved; /* address space, without the mappings */
+    size_t taken;    /* in spans that are not free */
+    size_t kept;
+    size_t mapped; /* in blocks with a mapping of their own */
+    size_t mappings;
+    size_t peak; /* of the footprint */
+    size_t returned;
+} arena_totals;
+
+typedef struct {
+    strata_os_lock lock;
+    arena_totals totals;
+    size_t keep_bytes;  /* STRATA_MALLOC_KEEP_BYTES */
+    size_t stuck_bytes; /* what the last purge wanted to return and could not */
+    size_t pins;        /* heaps that forbid unmapping */
+    bool frames_broken; /* some frame has been told to do without a huge page */
+    span_set warm;
+    span_set cold;
+} arena;
+
+extern arena strata_arena;
+
+static inline size_t arena_footprint(const arena_totals *totals) {
+    return totals->taken + totals->kept + totals->mapped;
+}
+
+/* These take the lock. Sizes are whole slices. */
+
+/* A large span, whose bytes past `resident` are zero; NULL on failure. */
+span *strata_arena_take(size_t size, size_t alignment);
+
+/* The same, but only out of memory that is resident already. */
+span *strata_arena_take_resident(size_t size);
+
+/* Takes back a list of spans, linked by `next`. */
+void strata_arena_give(span *list);
+
+/* Moves the end of a span that was taken. Fails when what follows is not free. */
+bool strata_arena_resize(span *taken, size_t size);
+
+/* While the arena is pinned, none of it is unmapped. */
+void strata_arena_pin(bool pinned);
+
+/* These need the lock held. */
+
+/* Enters a free span, whose `resident` is right, in its set and the map, or takes it out. */
+void strata_arena_list(span *free_span);
+void strata_arena_unlist(span *free_span);
+
+#endif

@@ -1,0 +1,33 @@
+/* The slow paths: allocating, releasing and resizing a block of any size, with every check. */
+#ifndef LIB_MALLOC_BLOCK_H
+#define LIB_MALLOC_BLOCK_H
+
+#include "lib/malloc/large.h"
+
+/* Allocates from `heap`, or from the thread's for NULL. The request's size and alignment may be of
+ * any magnitude. On failure sets errno and returns NULL. */
+void *strata_block_allocate(strata_pages *heap, block_request request);
+
+/* Releases a live block in the span `home`. `heap` is the first-class heap that the caller is using
+ * and that the block is from, or NULL. */
+void strata_block_release(strata_pages *heap, span *home, void *block);
+
+/* realloc, for a live block in the span `home` and a size that is not 0. */
+void *strata_block_resize(span *home, void *block, size_t size);
+
+static inline size_t block_usable_size(const span *home) {
+    return home->kind == SPAN_PAGE ? home->block_size : home->size;
+}
+
+/* Whether a block with room for `usable` bytes is a good home for `size`. */
+static inline bool block_suits(size_t usable, size_t size) {
+    return size <= usable && size + BLOCK_ALIGNMENT > usable / 2;
+}
+
+/* What to ask for when a block must move. A block that grows gains at least a fixed share, so
+ * growing by a few bytes at a time takes linear time. */
+static inline size_t block_size_after_move(size_t usable, size_t size) {
+    return size > usable ? larger(size, usable + usable / 2) : size;
+}
+
+#endif

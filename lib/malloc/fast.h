@@ -1,0 +1,52 @@
+/* The fast paths of the general allocator. They are inline so that the C library's names cost no
+ * more than strata's own. */
+#ifndef LIB_MALLOC_FAST_H
+#define LIB_MALLOC_FAST_H
+
+#include "lib/malloc/map.h"
+#include "lib/malloc/misuse.h"
+#include "lib/malloc/small.h"
+#include "lib/malloc/thread_heap.h"
+
+void *strata_malloc_slow(size_t size);
+void strata_free_slow(void *block);
+
+static inline void *fast_malloc(size_t size) {
+    void *block = NULL;
+    if (STRATA_UNLIKELY(size > STRATA_BIN_MAX_SIZE ||
+                        !strata_bin_pop(strata_bin_for(strata_thread_heap, size), &block))) {
+        return strata_malloc_slow(size);
+    }
+    return block;
+}
+
+/* Whether `block`, whose map entry is `entry`, is a live block of the bin's size class. Bin 0, and
+ * every bin of a stand-in or observed heap, says no before the block is read. */
+static inline bool is_live_in_class(const strata_bin *bin, map_entry entry, const void *block) {
+    return is_multiple(entry_offset(entry, block), bin->reserved) &&
+           !strata_block_is_sealed(block, bin->key);
+}
+
+static inline void release_live(strata_pages *heap, strata_bin *bin, map_entry entry, void *block) {
+    size_t room = bin->room;
+    if (room == 0) {
+        small_release_to_page(heap, entry_span(entry), block, bin->key);
+        return;
+    }
+    strata_block_seal(block, bin->first, bin->key);
+    bin->first = block;
+    bin->room = room - 1;
+}
+
+static inline void fast_free(void *block) {
+    strata_pages *heap = strata_thread_heap;
+    map_entry entry = map_get(block);
+    strata_bin *bin = &heap->bins[entry_class(entry)];
+    if (STRATA_UNLIKELY(!is_live_in_class(bin, entry, block))) {
+        strata_free_slow(block);
+        return;
+    }
+    release_live(heap, bin, entry, block);
+}
+
+#endif

@@ -1,0 +1,89 @@
+/* A heap: what one thread allocates from. Each thread has one, and strata_pages_create makes more.
+ *
+ *     bins  <->  pages on shelves  <->  spare spans  <->  the arena
+ *
+ * PRIVATE: only the thread that is using the heap touches its bins, its class states and the
+ *          `free` lists of its pages, and it needs no lock for that.
+ * GUARDED: the shelves, the spares, the large blocks and the footprint change under `lock`. Another
+ *          thread takes it only to tidy up for an owner that is idle or gone.
+ * LASTING: a heap's memory is reused only for another heap, so a late notice finds one there. */
+#ifndef LIB_MALLOC_HEAP_H
+#define LIB_MALLOC_HEAP_H
+
+#include "lib/malloc/lock.h"
+#include "lib/malloc/span.h"
+
+#include <strata/pages.h>
+
+/* Pages are shelved by how many of their blocks are live. */
+typedef enum { SHELF_DENSE, SHELF_HALF, SHELF_SPARSE, SHELF_FULL, SHELF_COUNT } shelf;
+
+/* Released blocks of one page of another heap, waiting to go there together. */
+typedef struct {
+    span *page;
+    strata_free_block *first;
+    strata_free_block *last;
+    uint32_t count;
+    uint32_t limit;
+} parcel;
+
+typedef struct {
+    span *shelves[SHELF_COUNT];
+    size_t page_bytes;
+    size_t drained; /* pages that the owner has thinned out since it last filled the bin */
+} class_pages;
+
+typedef enum { HEAP_UNUSED, HEAP_THREAD, HEAP_ORPHAN, HEAP_FIRST_CLASS } heap_role;
+
+/* Fields are grouped by who writes them.
+ * NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding) */
+struct strata_pages {
+    _Alignas(64) strata_bin bins[CLASS_COUNT];
+    bool observed; /* see observer.h */
+    bool stay_mapped;
+    bool first_class;
+    parcel parcels[CLASS_COUNT];
+
+    strata_os_lock lock;
+    class_pages classes[CLASS_COUNT];
+    span *spares; /* the newest first */
+    size_t spare_bytes;
+    size_t spare_limit;
+    span *large_blocks; /* of a first-class heap */
+    _Atomic size_t footprint;
+    _Atomic size_t peak_footprint;
+    size_t limit;
+
+    /* The registry's lock guards these. */
+    heap_role role;
+    strata_pages *next;
+    strata_pages *next_idle;
+
+    /* Pages whose shelf other threads' releases have made wrong; pushed without a lock. */
+    _Atomic(span *) noticed;
+    _Atomic size_t noticed_bytes;
+};
+
+_Static_assert(offsetof(strata_pages, bins) == 0, "inline calls find the bins at the start");
+
+static inline size_t heap_footprint(const strata_pages *heap) {
+    return atomic_load_explicit(&heap->footprint, memory_order_relaxed);
+}
+
+static inline bool heap_can_grow(const strata_pages *heap, size_t bytes) {
+    return bytes <= heap->limit && heap_footprint(heap) <= heap->limit - bytes;
+}
+
+static inline void heap_count_growth(strata_pages *heap, size_t bytes) {
+    size_t footprint = heap_footprint(heap) + bytes;
+    atomic_store_explicit(&heap->footprint, footprint, memory_order_relaxed);
+    if (footprint > atomic_load_explicit(&heap->peak_footprint, memory_order_relaxed)) {
+        atomic_store_explicit(&heap->peak_footprint, footprint, memory_order_relaxed);
+    }
+}
+
+static inline void heap_count_shrinkage(strata_pages *heap, size_t bytes) {
+    atomic_store_explicit(&heap->footprint, heap_footprint(heap) - bytes, memory_order_relaxed);
+}
+
+#endif

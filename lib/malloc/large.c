@@ -1,0 +1,119 @@
+#include "lib/malloc/large.h"
+
+#include "lib/malloc/arena.h"
+#include "lib/malloc/mapping.h"
+#include "lib/malloc/spare.h"
+
+#include <string.h>
+
+/* From this size, a growing block that would need fresh memory anyway gets a mapping. */
+#define GROWING_MAPPING_BYTES (4 * MIB)
+
+_Atomic size_t strata_large_mapping_bytes = 64 * MIB;
+
+static span *take_spare(strata_pages *heap, size_t size) {
+    lock(&heap->lock);
+    span *spare = strata_spare_take(heap, size, size + size / 4);
+    if (spare != NULL) {
+        heap_count_shrinkage(heap, spare->size);
+        spare->kind = SPAN_LARGE;
+    }
+    unlock(&heap->lock);
+    return spare;
+}
+
+static span *take_mapping(const strata_pages *heap, size_t size, size_t alignment) {
+    size = strata_mapping_size(size);
+    return heap_can_grow(heap, size) ? strata_mapping_create(size, alignment) : NULL;
+}
+
+static span *obtain_span(strata_pages *heap, block_request request) {
+    size_t size = round_up(larger(request.size, 1), SLICE_BYTES);
+    size_t threshold = atomic_load_explicit(&strata_large_mapping_bytes, memory_order_relaxed);
+    bool may_map = !heap->stay_mapped && threshold != SIZE_MAX;
+    span *found = NULL;
+    if (may_map && larger(size, request.alignment) >= threshold) {
+        found = take_mapping(heap, size, request.alignment);
+    } else if (size < GROWING_MAPPING_BYTES && request.alignment <= SLICE_BYTES) {
+        found = take_spare(heap, size);
+    } else if (may_map && request.growing && heap_can_grow(heap, size)) {
+        found = strata_arena_take_resident(size);
+        found = found != NULL ? found : take_mapping(heap, size, request.alignment);
+    }
+    if (found == NULL && heap_can_grow(heap, size)) {
+        found = strata_arena_take(size, request.alignment);
+    }
+    return found;
+}
+
+void *strata_large_allocate(strata_pages *heap, block_request request) {
+    span *block = obtain_span(heap, request);
+    if (block == NULL) {
+        return NULL;
+    }
+    if (heap->first_class) {
+        lock(&heap->lock);
+        span_set_owner(block, heap);
+        span_list_push(&heap->large_blocks, block);
+        heap_count_growth(heap, block->size);
+        unlock(&heap->lock);
+    }
+    if (request.zeroed) {
+        memset(block->start, 0, smaller(block->resident, request.size));
+    }
+    return block->start;
+}
+
+static void disown(strata_pages *owner, span *block) {
+    lock(&owner->lock);
+    span_list_remove(&owner->large_blocks, block);
+    heap_count_shrinkage(owner, block->size);
+    unlock(&owner->lock);
+}
+
+static bool keep_as_spare(strata_pages *heap, span *block) {
+    lock(&heap->lock);
+    bool kept = block->size <= heap->spare_limit / 2;
+    if (kept) {
+        heap_count_growth(heap, block->size);
+        strata_spare_put(heap, block);
+    }
+    unlock(&heap->lock);
+    return kept;
+}
+
+void strata_large_release(strata_pages *heap, span *block) {
+    strata_pages *owner = span_owner(block);
+    if (owner != NULL) {
+        disown(owner, block);
+    }
+    if (block->kind == SPAN_MAPPING) {
+        strata_mapping_destroy(block);
+    } else if (heap == NULL || !keep_as_spare(heap, block)) {
+        block->next = NULL;
+        strata_arena_give(block);
+    }
+}
+
+bool strata_large_resize(span *block, size_t size) {
+    bool mapped = block->kind == SPAN_MAPPING;
+    strata_pages *owner = span_owner(block);
+    size_t old_size = block->size;
+    size = mapped ? strata_mapping_size(size) : round_up(size, SLICE_BYTES);
+    if (size == old_size) {
+        return true;
+    }
+    if (owner != NULL && size > old_size && !heap_can_grow(owner, size - old_size)) {
+        return false;
+    }
+    if (!(mapped ? strata_mapping_resize(block, size) : strata_arena_resize(block, size))) {
+        return false;
+    }
+    if (owner != NULL) {
+        lock(&owner->lock);
+        heap_count_shrinkage(owner, old_size);
+        heap_count_growth(owner, size);
+        unlock(&owner->lock);
+    }
+    return true;
+}

@@ -1,0 +1,28 @@
+/* The allocator's locks. Their order is: the registry, one heap, the arena. A lock out of that
+ * order is only tried. */
+#ifndef LIB_MALLOC_LOCK_H
+#define LIB_MALLOC_LOCK_H
+
+#include "lib/os/thread.h"
+
+/* True while this thread forks, and so has the allocator to itself. Other libraries' fork handlers
+ * may allocate in that time. */
+extern STRATA_THREAD_LOCAL bool strata_malloc_forking;
+
+static inline void lock(strata_os_lock *which) {
+    if (!strata_malloc_forking) {
+        strata_os_acquire(which);
+    }
+}
+
+static inline bool try_lock(strata_os_lock *which) {
+    return !strata_malloc_forking && strata_os_try_acquire(which);
+}
+
+static inline void unlock(strata_os_lock *which) {
+    if (!strata_malloc_forking) {
+        strata_os_release(which);
+    }
+}
+
+#endif

@@ -1,0 +1,103 @@
+/* Allocating, resizing and freeing, with the C library's rules. */
+#include <strata/malloc.h>
+
+#include "lib/malloc/block.h"
+#include "lib/malloc/fast.h"
+
+#include <errno.h>
+#include <string.h>
+
+static inline bool take_from_bin(size_t size, void **block) {
+    return size <= MAX_SMALL_SIZE &&
+           strata_bin_pop(&strata_thread_heap->bins[class_of_size(size)], block);
+}
+
+static __attribute__((noinline)) void *allocate(size_t size, bool zeroed) {
+    block_request request = {.size = size, .alignment = BLOCK_ALIGNMENT, .zeroed = zeroed};
+    return strata_block_allocate(NULL, request);
+}
+
+__attribute__((noinline)) void *strata_malloc_slow(size_t size) {
+    void *block = NULL;
+    return take_from_bin(size, &block) ? block : allocate(size, false);
+}
+
+void *strata_malloc(size_t size) {
+    return fast_malloc(size);
+}
+
+/* An overflow gives a size that every call refuses. */
+static size_t product(size_t count, size_t size) {
+    size_t total = 0;
+    return __builtin_mul_overflow(count, size, &total) ? SIZE_MAX : total;
+}
+
+void *strata_calloc(size_t count, size_t size) {
+    size_t total = product(count, size);
+    void *block = NULL;
+    return take_from_bin(total, &block) ? memset(block, 0, total) : allocate(total, true);
+}
+
+__attribute__((noinline)) void strata_free_slow(void *block) {
+    if (block != NULL) {
+        strata_block_release(NULL, strata_span_of_live_block("free", block), block);
+    }
+}
+
+void strata_free(void *block) {
+    fast_free(block);
+}
+
+size_t strata_malloc_usable_size(const void *block) {
+    map_entry entry = map_get(block);
+    if (is_live_in_class(&strata_thread_heap->bins[entry_class(entry)], entry, block)) {
+        return size_of_class(entry_class(entry));
+    }
+    if (block == NULL) {
+        return 0;
+    }
+    return block_usable_size(strata_span_of_live_block("malloc_usable_size", block));
+}
+
+void strata_free_sized(void *block, size_t size) {
+    if (block != NULL && size > block_usable_size(strata_span_of_live_block("free_sized", block))) {
+        strata_misuse("free_sized", block, "the block is smaller than the size given");
+    }
+    fast_free(block);
+}
+
+static __attribute__((noinline)) void *realloc_slow(void *block, size_t size) {
+    span *home = strata_span_of_live_block("realloc", block);
+    if (size == 0) {
+        strata_block_release(NULL, home, block);
+        return NULL;
+    }
+    return strata_block_resize(home, block, size);
+}
+
+void *strata_realloc(void *block, size_t size) {
+    if (block == NULL) {
+        return fast_malloc(size);
+    }
+    strata_pages *heap = strata_thread_heap;
+    map_entry entry = map_get(block);
+    strata_bin *bin = &heap->bins[entry_class(entry)];
+    if (STRATA_UNLIKELY(size == 0 || !is_live_in_class(bin, entry, block))) {
+        return realloc_slow(block, size);
+    }
+    size_t usable = size_of_class(entry_class(entry));
+    if (block_suits(usable, size)) {
+        return block;
+    }
+    void *moved = NULL;
+    if (!take_from_bin(block_size_after_move(usable, size), &moved)) {
+        return realloc_slow(block, size);
+    }
+    memcpy(moved, block, smaller(usable, size));
+    release_live(heap, bin, entry, block);
+    return moved;
+}
+
+void *strata_reallocarray(void *block, size_t count, size_t size) {
+    return strata_realloc(block, product(count, size));
+}

@@ -1,0 +1,62 @@
+#include "lib/malloc/misuse.h"
+
+#include "lib/malloc/map.h"
+#include "lib/os/process.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+uintptr_t strata_seal_secret;
+
+void strata_misuse(const char *call, const void *address, const char *problem) {
+    char message[200];
+    snprintf(message, sizeof message, "strata: %s(%p): %s\n", call, address, problem);
+    strata_os_write_error(message);
+    abort();
+}
+
+void strata_misuse_damaged(const void *block) {
+    char message[200];
+    snprintf(message, sizeof message, "strata: block %p was written to after it was freed\n",
+             block);
+    strata_os_write_error(message);
+    abort();
+}
+
+static const char already_free[] = "double free, or use of a freed block";
+static const char inside[] = "invalid pointer: it points inside a block";
+static const char unknown[] = "invalid pointer: not the start of a heap block, or freed already";
+
+static const char *problem_in_page(const span *page, const void *block) {
+    uint32_t offset = (uint32_t)((const char *)block - page->start);
+    if (offset % page->block_size != 0) {
+        return inside;
+    }
+    if (offset / page->block_size >= page->capacity) {
+        return unknown;
+    }
+    return strata_block_is_sealed(block, strata_seal_key(page->size_class)) ? already_free : NULL;
+}
+
+static const char *problem_with(map_entry entry, const void *block) {
+    const span *found = entry_span(entry);
+    if (found == NULL) {
+        return unknown;
+    }
+    if ((entry & ENTRY_FREE) || found->kind == SPAN_SPARE) {
+        return already_free;
+    }
+    if (found->kind == SPAN_PAGE) {
+        return problem_in_page(found, block);
+    }
+    return block == found->start ? NULL : inside;
+}
+
+span *strata_span_of_live_block(const char *call, const void *block) {
+    map_entry entry = map_get(block);
+    const char *problem = problem_with(entry, block);
+    if (problem != NULL) {
+        strata_misuse(call, block, problem);
+    }
+    return entry_span(entry);
+}

@@ -1,0 +1,70 @@
+/* The C library's allocation calls. */
+#include <strata/malloc.h>
+
+#include "lib/malloc/fast.h"
+
+#include <malloc.h>
+#include <stdlib.h>
+
+/* The C library's headers name the parameters in their own way.
+ * NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
+
+STRATA_API void *malloc(size_t size) {
+    return fast_malloc(size);
+}
+
+STRATA_API void free(void *block) {
+    fast_free(block);
+}
+
+STRATA_API void *calloc(size_t count, size_t size) {
+    return strata_calloc(count, size);
+}
+
+STRATA_API void *realloc(void *block, size_t size) {
+    return strata_realloc(block, size);
+}
+
+STRATA_API void *reallocarray(void *block, size_t count, size_t size) {
+    return strata_reallocarray(block, count, size);
+}
+
+STRATA_API void free_sized(void *block, size_t size) {
+    strata_free_sized(block, size);
+}
+
+STRATA_API void free_aligned_sized(void *block, size_t alignment, size_t size) {
+    (void)alignment;
+    strata_free_sized(block, size);
+}
+
+STRATA_API int posix_memalign(void **block, size_t alignment, size_t size) {
+    return strata_posix_memalign(block, alignment, size);
+}
+
+STRATA_API void *aligned_alloc(size_t alignment, size_t size) {
+    return strata_aligned_alloc(alignment, size);
+}
+
+STRATA_API void *memalign(size_t alignment, size_t size) {
+    return strata_memalign(alignment, size);
+}
+
+STRATA_API void *valloc(size_t size) {
+    return strata_valloc(size);
+}
+
+STRATA_API void *pvalloc(size_t size) {
+    return strata_pvalloc(size);
+}
+
+STRATA_API size_t malloc_usable_size(void *block) {
+    return strata_malloc_usable_size(block);
+}
+
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
+
+/* Old programs call this, and would otherwise reach the C library's own free. */
+STRATA_API void cfree(void *block) {
+    strata_free(block);
+}

@@ -1,0 +1,105 @@
+#include "lib/malloc/purge.h"
+
+#include "lib/malloc/arena.h"
+#include "lib/malloc/residency.h"
+#include "lib/os/memory.h"
+
+/* Discards one range of a free span that is unlisted. */
+static void discard(span *free_span, char *start, size_t size, size_t unit) {
+    size_t resident = strata_residency_of(start, size).bytes;
+    if (resident == 0) {
+        return;
+    }
+    if (unit < FRAME_BYTES) {
+        /* Otherwise the kernel would soon fill the hole again, to make a huge page. */
+        uintptr_t first = round_down((uintptr_t)start, FRAME_BYTES);
+        uintptr_t last = round_up((uintptr_t)start + size, FRAME_BYTES);
+        strata_os_advise_huge((void *)first, last - first, false);
+        strata_arena.frames_broken = true;
+    } else if (strata_arena.frames_broken) {
+        strata_os_advise_huge(start, size, true);
+    }
+    if (strata_os_discard(start, size)) {
+        strata_residency_mark(start, size, false);
+        free_span->resident -= resident;
+        strata_arena.totals.returned += resident;
+    }
+}
+
+/* Discards about `wanted` resident bytes of a span, in aligned units. It starts at the back,
+ * because spans are cut from the front, and never lets a range smaller than a frame cross one. */
+static void purge_span(span *free_span, size_t wanted, size_t unit) {
+    size_t reach = strata_residency_of(free_span->start, free_span->size).reach;
+    uintptr_t first = round_up((uintptr_t)free_span->start, unit);
+    uintptr_t last = smaller(round_down((uintptr_t)span_end(free_span), unit),
+                             round_up((uintptr_t)free_span->start + reach, unit));
+    if (first >= last) {
+        return;
+    }
+    strata_arena_unlist(free_span);
+    size_t goal = free_span->resident - smaller(wanted, free_span->resident);
+    while (first < last && free_span->resident > goal) {
+        size_t size = unit == FRAME_BYTES ? round_up(free_span->resident - goal, unit)
+                                          : last - round_down(last - 1, FRAME_BYTES);
+        size = smaller(size, last - first);
+        last -= size;
+        discard(free_span, (char *)last, size, unit);
+    }
+    strata_arena_list(free_span);
+}
+
+static void purge_in_units(size_t keep, size_t unit) {
+    span *item = strata_span_set_next(&strata_arena.warm, NULL);
+    while (item != NULL && item->size >= unit && strata_arena.totals.kept > keep) {
+        span *next = strata_span_set_next(&strata_arena.warm, item);
+        purge_span(item, strata_arena.totals.kept - keep, unit);
+        item = next;
+    }
+}
+
+static size_t smallest_unit(void) {
+    return larger(SLICE_BYTES, strata_os_page_size());
+}
+
+void strata_purge_down_to(size_t keep) {
+    purge_in_units(keep, FRAME_BYTES);
+    purge_in_units(keep, smallest_unit());
+}
+
+static size_t bytes_in_use(void) {
+    return strata_arena.totals.taken + strata_arena.totals.mapped;
+}
+
+void strata_purge_after_release(void) {
+    const arena_totals *totals = &strata_arena.totals;
+    size_t allowed = larger(strata_arena.keep_bytes, bytes_in_use());
+    if (totals->kept <= allowed) {
+        strata_arena.stuck_bytes = 0;
+        return;
+    }
+    if (totals->kept - allowed <= 2 * strata_arena.stuck_bytes) {
+        return;
+    }
+    /* Going well below the mark makes purges rare. Whole frames go first: they are the cheapest to
+     * return and to get back. */
+    size_t target = allowed - allowed / 4;
+    purge_in_units(target, FRAME_BYTES);
+    if (totals->kept > allowed - allowed / 8) {
+        purge_in_units(target, smallest_unit());
+    }
+    strata_arena.stuck_bytes = totals->kept > allowed ? totals->kept - allowed : 0;
+}
+
+void strata_purge_after_growth(void) {
+    arena_totals *totals = &strata_arena.totals;
+    size_t footprint = arena_footprint(totals);
+    if (footprint <= totals->peak) {
+        return;
+    }
+    size_t slack = larger(FRAME_BYTES, bytes_in_use() / 8);
+    if (totals->kept > slack) {
+        size_t excess = smaller(footprint - totals->peak, totals->kept - slack);
+        purge_in_units(totals->kept - excess, FRAME_BYTES);
+    }
+    totals->peak = larger(totals->peak, arena_footprint(totals));
+}

@@ -1,0 +1,95 @@
+#include "lib/malloc/remote.h"
+
+#include "lib/malloc/misuse.h"
+#include "lib/malloc/page.h"
+
+#define PARCEL_BYTES (16 * KIB)
+
+/* An owner that lets notices for this many bytes of pages pile up is taken to be idle. */
+#define NEGLECTED_BYTES (512 * KIB)
+
+/* Returns the heap that got the notice, if it is neglecting them. */
+static strata_pages *send_notice(span *page) {
+    strata_pages *owner = atomic_load_explicit(&page->owner, memory_order_acquire);
+    size_t size = page->size;
+    span *top = atomic_load_explicit(&owner->noticed, memory_order_relaxed);
+    do {
+        page->next_noticed = top;
+    } while (!atomic_compare_exchange_weak(&owner->noticed, &top, page));
+    size_t waiting = atomic_fetch_add_explicit(&owner->noticed_bytes, size, memory_order_relaxed);
+    return waiting >= NEGLECTED_BYTES ? owner : NULL;
+}
+
+void strata_remote_settle(strata_pages *heap) {
+    if (atomic_load_explicit(&heap->noticed, memory_order_relaxed) == NULL) {
+        return;
+    }
+    atomic_store_explicit(&heap->noticed_bytes, 0, memory_order_relaxed);
+    span *page = atomic_exchange(&heap->noticed, NULL);
+    while (page != NULL) {
+        span *next = page->next_noticed;
+        if (span_owner(page) == heap) {
+            atomic_fetch_and(&page->remote, ~REMOTE_NOTICED);
+            strata_page_refile(heap, page);
+        } else {
+            send_notice(page); /* It was adopted while the notice was on its way. */
+        }
+        page = next;
+    }
+}
+
+/* Puts a chain on the page's remote list, and tells whether the caller must send the notice. If
+ * not, the page may be gone already. The first chain always sends one, which covers the case that
+ * the owner is changing the counts just now. */
+static bool push_chain(const parcel *chain) {
+    span *page = chain->page;
+    uintptr_t key = strata_seal_key(page->size_class);
+    uint64_t first = (uint64_t)((char *)chain->first - page->start) << 32;
+    uint64_t old = atomic_load_explicit(&page->remote, memory_order_relaxed);
+    uint64_t new = 0;
+    do {
+        uint32_t count = remote_count(old) + chain->count;
+        bool misfiled = remote_count(old) == 0 || page_used(page) <= count + page_refile_at(page);
+        strata_block_seal(chain->last, remote_first(page, old), key);
+        new = first | count | (misfiled ? REMOTE_NOTICED : old & REMOTE_NOTICED);
+    } while (!atomic_compare_exchange_weak(&page->remote, &old, new));
+    return (new & ~old &REMOTE_NOTICED) != 0;
+}
+
+static void deliver(const parcel *chain) {
+    if (!push_chain(chain)) {
+        return;
+    }
+    strata_pages *idle = send_notice(chain->page);
+    if (idle != NULL && try_lock(&idle->lock)) {
+        strata_remote_settle(idle);
+        unlock(&idle->lock);
+    }
+}
+
+void strata_remote_release(span *page, strata_free_block *block) {
+    deliver(&(parcel){.page = page, .first = block, .last = block, .count = 1});
+}
+
+void strata_remote_flush(strata_pages *sender, unsigned size_class) {
+    parcel *waiting = &sender->parcels[size_class];
+    if (waiting->page != NULL) {
+        deliver(waiting);
+        waiting->page = NULL;
+    }
+}
+
+void strata_remote_post(strata_pages *sender, span *page, strata_free_block *block) {
+    unsigned size_class = page->size_class;
+    parcel *waiting = &sender->parcels[size_class];
+    if (waiting->page != page) {
+        strata_remote_flush(sender, size_class);
+        uint32_t limit = (uint32_t)PARCEL_BYTES / page->block_size;
+        *waiting = (parcel){.page = page, .last = block, .limit = limit};
+    }
+    strata_block_seal(block, waiting->first, sender->bins[size_class].key);
+    waiting->first = block;
+    if (++waiting->count >= waiting->limit) {
+        strata_remote_flush(sender, size_class);
+    }
+}

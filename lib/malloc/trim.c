@@ -1,0 +1,51 @@
+#include "lib/malloc/trim.h"
+
+#include "lib/malloc/arena.h"
+#include "lib/malloc/purge.h"
+#include "lib/malloc/region.h"
+#include "lib/malloc/registry.h"
+#include "lib/malloc/small.h"
+#include "lib/malloc/spare.h"
+#include "lib/malloc/thread_heap.h"
+
+#include <strata/malloc.h>
+
+static void tidy(strata_pages *heap, void *unused) {
+    (void)unused;
+    strata_remote_settle(heap);
+    strata_spare_trim(heap, 0);
+}
+
+void strata_trim_heap(strata_pages *heap) {
+    strata_small_flush(heap);
+    lock(&heap->lock);
+    tidy(heap, NULL);
+    unlock(&heap->lock);
+}
+
+void strata_trim_address_space(void) {
+    strata_registry_visit(tidy, NULL);
+    lock(&strata_arena.lock);
+    strata_region_unmap_free();
+    unlock(&strata_arena.lock);
+}
+
+static size_t returned_so_far(void) {
+    lock(&strata_arena.lock);
+    size_t returned = strata_arena.totals.returned;
+    unlock(&strata_arena.lock);
+    return returned;
+}
+
+bool strata_malloc_trim(size_t keep) {
+    size_t before = returned_so_far();
+    strata_pages *own = strata_thread_heap_if_any();
+    if (own != NULL) {
+        strata_small_flush(own);
+    }
+    strata_registry_visit(tidy, NULL);
+    lock(&strata_arena.lock);
+    strata_purge_down_to(keep);
+    unlock(&strata_arena.lock);
+    return returned_so_far() > before;
+}

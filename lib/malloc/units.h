@@ -1,0 +1,77 @@
+/* The allocator's units of memory, and its size classes. */
+#ifndef LIB_MALLOC_UNITS_H
+#define LIB_MALLOC_UNITS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <strata/pages_inline.h>
+
+#define KIB ((size_t)1 << 10)
+#define MIB ((size_t)1 << 20)
+
+#define BLOCK_ALIGNMENT ((size_t)16)
+
+/* Spans are made of slices. */
+#define SLICE_SHIFT 13
+#define SLICE_BYTES ((size_t)1 << SLICE_SHIFT)
+
+/* What one huge page covers where pages have 4 KiB. Elsewhere it is merely a unit of work. */
+#define FRAME_BYTES (2 * MIB)
+
+/* Larger requests fail, so sums and roundings of sizes cannot overflow. */
+#define MAX_REQUEST ((size_t)PTRDIFF_MAX / 2)
+
+/* Classes 1 to 64 are 16 bytes apart. Then each doubling has eight, up to 32 KiB. A block of any
+ * class is called small. Class 0 has no blocks. */
+#define MAX_SMALL_SIZE (32 * KIB)
+enum { LINEAR_CLASSES = 64, LINEAR_LOG = 10, CLASS_COUNT = 1 + LINEAR_CLASSES + 5 * 8 };
+_Static_assert(STRATA_BIN_MAX_SIZE == 1 << LINEAR_LOG, "inline calls index the linear classes");
+
+static inline size_t smaller(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+static inline size_t larger(size_t a, size_t b) {
+    return a > b ? a : b;
+}
+
+static inline size_t clamp(size_t value, size_t low, size_t high) {
+    return smaller(larger(value, low), high);
+}
+
+static inline bool is_power_of_two(size_t value) {
+    return value != 0 && (value & (value - 1)) == 0;
+}
+
+/* `unit` is a power of two. */
+static inline size_t round_down(size_t value, size_t unit) {
+    return value & ~(unit - 1);
+}
+
+static inline size_t round_up(size_t value, size_t unit) {
+    return round_down(value + unit - 1, unit);
+}
+
+static inline unsigned floor_log2(uint64_t value) {
+    return 63 - (unsigned)__builtin_clzll(value);
+}
+
+static inline unsigned class_of_size(size_t size) {
+    if (size <= STRATA_BIN_MAX_SIZE) {
+        return size == 0 ? 1 : (unsigned)((size + BLOCK_ALIGNMENT - 1) / BLOCK_ALIGNMENT);
+    }
+    unsigned log = floor_log2(size - 1);
+    unsigned eighth = (unsigned)((size - 1) >> (log - 3)) & 7;
+    return LINEAR_CLASSES + 1 + (log - LINEAR_LOG) * 8 + eighth;
+}
+
+static inline size_t size_of_class(unsigned size_class) {
+    if (size_class <= LINEAR_CLASSES) {
+        return size_class * BLOCK_ALIGNMENT;
+    }
+    unsigned step = size_class - LINEAR_CLASSES - 1;
+    return (size_t)(9 + step % 8) << (LINEAR_LOG - 3 + step / 8);
+}
+
+#endif

@@ -1,0 +1,1 @@
+strata_unit_test(malloc_pages pages_test.c)

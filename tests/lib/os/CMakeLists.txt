@@ -1,0 +1,1 @@
+strata_unit_test(os_memory memory_test.c)
