@@ -23,8 +23,14 @@ static inline void *fast_malloc(size_t size) {
 /* Whether `block`, whose map entry is `entry`, is a live block of the bin's size class. Bin 0, and
  * every bin of a stand-in or observed heap, says no before the block is read. */
 static inline bool is_live_in_class(const strata_bin *bin, map_entry entry, const void *block) {
-    return is_multiple(entry_offset(entry, block), bin->reserved) &&
-           !strata_block_is_sealed(block, bin->key);
+    if (!is_multiple(entry_offset(entry, block), bin->reserved)) {
+        return false;
+    }
+    /* NULL has no entry, and so leads to bin 0. */
+    if (block == NULL) {
+        __builtin_unreachable();
+    }
+    return !strata_block_is_sealed(block, bin->key);
 }
 
 static inline void release_live(strata_pages *heap, strata_bin *bin, map_entry entry, void *block) {
