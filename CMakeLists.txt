@@ -30,6 +30,7 @@ include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 find_package(Threads REQUIRED)
 
 add_subdirectory(lib)
+add_subdirectory(formats)
 add_subdirectory(cli)
 
 if(STRATA_TESTS)

@@ -9,6 +9,7 @@ static const struct subcommand {
     int (*run)(int argc, char **argv);
     const char *summary;
 } subcommands[] = {
+    {"record", record_command, "record a program's heap calls in a trace"},
     {NULL, NULL, NULL},
 };
 

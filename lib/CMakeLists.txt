@@ -6,6 +6,7 @@ add_subdirectory(heap)
 add_subdirectory(layout)
 add_subdirectory(malloc)
 add_subdirectory(os)
+add_subdirectory(trace)
 
 add_library(strata_static STATIC $<TARGET_OBJECTS:strata_objects>)
 add_library(strata_shared SHARED $<TARGET_OBJECTS:strata_objects>)

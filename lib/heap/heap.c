@@ -10,7 +10,7 @@ strata_heap *strata_heap_create(const strata_heap_policy *policy, void *buffer, 
     strata_heap *heap = strata_space_create(policy->control_size, buffer, size, hooks);
     if (heap != NULL) {
         heap->policy = policy;
-        heap->is_guarded = heap->space.hooks.lock != NULL;
+        heap->is_guarded = heap->space.hooks.lock != NULL || strata_host_is_traced();
     }
     return heap;
 }
@@ -145,6 +145,9 @@ static void *heap_reallocate(strata_heap *heap, void *payload, size_t size, bool
             heap_release(heap, block, region);
         }
     }
+    if (heap->is_guarded && result != NULL) {
+        strata_host_trace(payload, result, size, 0);
+    }
     space_unlock(&heap->space);
     return result;
 }
@@ -157,6 +160,9 @@ void *strata_heap_allocate_aligned(strata_heap *heap, size_t size, size_t alignm
     void *payload = alignment <= HEAP_ALIGNMENT
                         ? heap_allocate(heap, size)
                         : heap_allocate_aligned(heap, size, (heap_bytes)alignment);
+    if (heap->is_guarded) {
+        strata_host_trace(NULL, payload, size, alignment);
+    }
     space_unlock(&heap->space);
     return payload;
 }
@@ -187,6 +193,7 @@ HEAP_SLOW void heap_release_guarded(strata_heap *heap, void *payload) {
         heap_refuse(heap, payload);
         return;
     }
+    strata_host_trace(payload, NULL, 0, 0);
     heap_release(heap, block_of_payload(payload), region);
     space_unlock(&heap->space);
 }

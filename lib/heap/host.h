@@ -10,7 +10,15 @@
 /* Names the misuse on standard error and aborts. */
 _Noreturn void strata_host_stop(strata_heap_misuse misuse, const void *address);
 
+bool strata_host_is_traced(void);
+
+/* Reports a call that took the block `before` and gave the block `after`; either may be NULL. */
+void strata_host_trace(const void *before, const void *after, size_t size, size_t alignment);
+
 #else
+
+#define strata_host_is_traced() false
+#define strata_host_trace(before, after, size, alignment) ((void)0)
 
 static inline void strata_host_stop(strata_heap_misuse misuse, const void *address) {
     (void)misuse;

@@ -43,7 +43,7 @@ struct strata_heap_policy {
 struct strata_heap {
     heap_space space;
     const strata_heap_policy *policy;
-    heap_word is_guarded; /* calls take the path that locks */
+    heap_word is_guarded; /* calls take the path that locks and traces */
     heap_bytes used;
     heap_bytes peak_used;
     heap_word most_passed_over;

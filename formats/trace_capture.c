@@ -1,0 +1,137 @@
+#include "formats/trace_capture.h"
+
+#include "formats/traced_child.h"
+#include "lib/trace/format.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+#include <zlib.h>
+
+enum { POLL_MILLISECONDS = 5, FLUSH_MILLISECONDS = 100, LARGEST_DRAUGHT = TRACE_RING_BYTES / 8 };
+
+typedef struct trace_output {
+    gzFile file;
+    int failure; /* the first errno value, after which events are dropped */
+    bool has_unflushed;
+    long long flushed_at;
+} trace_output;
+
+static long long milliseconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000LL + now.tv_nsec / 1000000;
+}
+
+static void note_result(trace_output *output, bool is_written) {
+    if (!is_written && output->failure == 0) {
+        output->failure = errno != 0 ? errno : EIO;
+    }
+}
+
+static void put(trace_output *output, const void *bytes, size_t size) {
+    if (output->failure == 0) {
+        note_result(output, gzwrite(output->file, bytes, (unsigned)size) == (int)size);
+        output->has_unflushed = true;
+    }
+}
+
+/* Bounds what is lost if this process is killed along with the program. */
+static void flush_now_and_then(trace_output *output) {
+    long long now = milliseconds_now();
+    if (output->failure == 0 && output->has_unflushed &&
+        now - output->flushed_at >= FLUSH_MILLISECONDS) {
+        note_result(output, gzflush(output->file, Z_SYNC_FLUSH) == Z_OK);
+        output->has_unflushed = false;
+        output->flushed_at = now;
+    }
+}
+
+/* Returns how many bytes the ring held. */
+static uint64_t drain(trace_ring *ring, trace_output *output) {
+    uint64_t start = atomic_load(&ring->drained);
+    uint64_t held = atomic_load(&ring->written) - start;
+    if (held > TRACE_RING_BYTES) {
+        errno = EFAULT; /* the program has written over the ring */
+        note_result(output, false);
+        atomic_store(&ring->drained, start + held);
+        return 0;
+    }
+    for (uint64_t done = 0; done < held;) {
+        uint64_t offset = (start + done) % TRACE_RING_BYTES;
+        uint64_t size = LARGEST_DRAUGHT - offset % LARGEST_DRAUGHT;
+        size = size < held - done ? size : held - done;
+        put(output, ring->bytes + offset, size);
+        done += size;
+        atomic_store(&ring->drained, start + done);
+    }
+    return held;
+}
+
+/* Returns the child's wait status. */
+static int follow(const traced_child *child, trace_output *output) {
+    int status = 0;
+    long pause = 0;
+    put(output, TRACE_HEADER, TRACE_HEADER_BYTES);
+    while (!traced_child_wait(child, pause, &status)) {
+        pause = drain(child->ring, output) < LARGEST_DRAUGHT ? POLL_MILLISECONDS : 0;
+        flush_now_and_then(output);
+    }
+    drain(child->ring, output);
+    uint8_t end[] = {TRACE_END, 1, WIFSIGNALED(status) ? WTERMSIG(status) : 0};
+    put(output, end, sizeof end);
+    return status;
+}
+
+static int cannot_write(const trace_capture *capture, int cause) {
+    fprintf(stderr, "strata: error: cannot write %s: %s\n", capture->path, strerror(cause));
+    return 1;
+}
+
+static int write_trace(const trace_capture *capture, const traced_child *child, int descriptor) {
+    trace_output output = {.file = gzdopen(descriptor, "wb1")};
+    note_result(&output, output.file != NULL && gzbuffer(output.file, 1 << 17) == 0);
+    note_result(&output, ftruncate(descriptor, 0) == 0 || errno == EINVAL); /* a pipe or device */
+    int status = follow(child, &output);
+    note_result(&output, gzclose(output.file) == Z_OK);
+
+    bool is_complete = output.failure == 0 && child->ring->image != 0;
+    if (output.failure != 0) {
+        cannot_write(capture, output.failure);
+    } else if (!is_complete) {
+        fprintf(stderr,
+                "strata: error: %s could not be traced; is it statically linked, set-user-ID or "
+                "built for another machine?\n",
+                capture->arguments[0]);
+    }
+    int code = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+    return code == 0 && !is_complete ? 1 : code;
+}
+
+/* An earlier file at the path is left as it is until the program has started. */
+int trace_capture_run(const trace_capture *capture) {
+    bool existed = access(capture->path, F_OK) == 0;
+    int descriptor = open(capture->path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    if (descriptor < 0) {
+        return cannot_write(capture, errno);
+    }
+    traced_child child;
+    int failure = traced_child_start(&child, capture);
+    int code = failure == ENOENT ? 127 : 126;
+    if (failure == 0) {
+        code = write_trace(capture, &child, descriptor);
+    } else {
+        fprintf(stderr, "strata: error: cannot run %s: %s\n", capture->arguments[0],
+                strerror(failure));
+        close(descriptor);
+        if (!existed) {
+            unlink(capture->path);
+        }
+    }
+    traced_child_close(&child);
+    return code;
+}

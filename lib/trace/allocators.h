@@ -1,0 +1,12 @@
+/* What the library's own allocators ask before they report through writer.h. */
+#ifndef LIB_TRACE_ALLOCATORS_H
+#define LIB_TRACE_ALLOCATORS_H
+
+#include "lib/trace/writer.h"
+
+/* Whether the program is traced and no client has taken over. It may be called before the
+ * constructors have run. Once false it stays false, so an allocator that is told so need not ask
+ * again, and its fast paths pay nothing. */
+bool strata_trace_wants_allocators(void);
+
+#endif

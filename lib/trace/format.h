@@ -1,0 +1,43 @@
+/* The bytes of a trace, for its writer here and its readers in formats/. docs/traces.md is the
+ * definition, and what it gives for a released version never changes.
+ *
+ *   | magic: 8 bytes | version: 4 bytes, low first | event | event | ...
+ *   an event:  | kind: 1 byte | length: 1 byte | that many bytes of fields |
+ *
+ * A field is a number in groups of 7 bits, low first. An address is stored as its distance from the
+ * address before it in an allocate, release or resize event. */
+#ifndef LIB_TRACE_FORMAT_H
+#define LIB_TRACE_FORMAT_H
+
+#include <stdint.h>
+
+#define TRACE_MAGIC "\x89STRATA\n"
+#define TRACE_HEADER TRACE_MAGIC "\1\0\0\0"
+
+enum {
+    TRACE_VERSION = 1,
+    TRACE_MAGIC_BYTES = sizeof TRACE_MAGIC - 1,
+    TRACE_HEADER_BYTES = sizeof TRACE_HEADER - 1,
+    TRACE_LONGEST_EVENT = 2 + UINT8_MAX,
+};
+
+typedef enum trace_kind {
+    TRACE_UNWRITTEN = 0, /* room that a killed program had not filled */
+    TRACE_END = 1,       /* the signal that ended the program, or 0 */
+    TRACE_START = 2,     /* a program starts: no block is live, and the last address is 0 */
+    TRACE_ALLOCATE = 3,  /* address, size, and perhaps the alignment's logarithm */
+    TRACE_RELEASE = 4,   /* address */
+    TRACE_RESIZE = 5,    /* old address, new address, size */
+} trace_kind;
+
+/* Folds the sign into the lowest bit, so that a short step either way is a small number. */
+static inline uint64_t trace_step_between(uint64_t from, uint64_t to) {
+    uint64_t distance = to - from;
+    return (distance << 1) ^ -(distance >> 63);
+}
+
+static inline uint64_t trace_take_step(uint64_t from, uint64_t step) {
+    return from + ((step >> 1) ^ -(step & 1));
+}
+
+#endif

@@ -1,0 +1,69 @@
+/* Starts and ends the trace that the environment asks for, and takes clients' reports. */
+#include <strata/trace.h>
+
+#include "lib/trace/allocators.h"
+#include "lib/trace/ring.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static atomic_bool has_started;
+static atomic_bool is_traced;
+static atomic_bool is_taken_over;
+
+static const trace_sink *sink_from_environment(void) {
+    const trace_sink *sink = strata_trace_ring_sink(secure_getenv(TRACE_RING_FOR_LIBRARY));
+    const char *path = secure_getenv("STRATA_TRACE");
+    if (sink != NULL || path == NULL || *path == '\0') {
+        return sink;
+    }
+    sink = strata_trace_file_sink(path);
+    if (sink == NULL) {
+        fprintf(stderr, "strata: cannot write the trace %s: %s\n", path, strerror(errno));
+    }
+    unsetenv("STRATA_TRACE"); /* or a child would write over the file */
+    return sink;
+}
+
+/* Runs before the program's own constructors, or at an allocation that comes earlier still. */
+__attribute__((constructor(102))) static void start(void) {
+    if (has_started || atomic_exchange(&has_started, true)) {
+        return;
+    }
+    int saved_errno = errno;
+    const trace_sink *sink = sink_from_environment();
+    is_traced = sink != NULL;
+    strata_trace_writer_start(sink);
+    errno = saved_errno;
+}
+
+__attribute__((destructor(102))) static void finish(void) {
+    strata_trace_writer_finish();
+}
+
+bool strata_trace_wants_allocators(void) {
+    start();
+    return is_traced && !is_taken_over;
+}
+
+bool strata_trace_take_over(void) {
+    start();
+    is_taken_over = true;
+    return is_traced;
+}
+
+void strata_trace_allocate(const void *block, size_t size, size_t alignment) {
+    strata_trace_writer_report(NULL, block, size, alignment);
+}
+
+void strata_trace_resize(const void *block, const void *resized, size_t size) {
+    if (resized != NULL) {
+        strata_trace_writer_report(block, resized, size, 0);
+    }
+}
+
+void strata_trace_release(const void *block) {
+    strata_trace_writer_report(block, NULL, 0, 0);
+}

@@ -1,0 +1,91 @@
+#include "lib/trace/writer.h"
+
+#include "lib/trace/format.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static const trace_sink *_Atomic current_sink; /* NULL while tracing is off */
+static uint64_t last_address;
+
+static const trace_sink *sink_now(void) {
+    return atomic_load_explicit(&current_sink, memory_order_relaxed);
+}
+
+static void stop(void) {
+    atomic_store_explicit(&current_sink, NULL, memory_order_relaxed);
+}
+
+static inline uint8_t *put_number(uint8_t *at, uint64_t number) {
+    while (number >= 0x80) {
+        *at++ = (uint8_t)(number | 0x80);
+        number >>= 7;
+    }
+    *at++ = (uint8_t)number;
+    return at;
+}
+
+static inline uint8_t *put_address(uint8_t *at, const void *address) {
+    uint64_t step = trace_step_between(last_address, (uintptr_t)address);
+    last_address = (uintptr_t)address;
+    return put_number(at, step);
+}
+
+void strata_trace_writer_start(const trace_sink *sink) {
+    static const uint8_t start[] = {TRACE_START, 0};
+    if (sink != NULL && sink->write(start, sizeof start) && pthread_atfork(NULL, NULL, stop) == 0) {
+        current_sink = sink;
+    }
+}
+
+void strata_trace_writer_finish(void) {
+    if (strata_trace_writer_lock()) {
+        const trace_sink *sink = sink_now();
+        if (sink != NULL && sink->finish != NULL) {
+            sink->finish();
+            stop();
+        }
+        strata_trace_writer_unlock();
+    }
+}
+
+bool strata_trace_writer_lock(void) {
+    return sink_now() != NULL && pthread_mutex_lock(&lock) == 0;
+}
+
+void strata_trace_writer_unlock(void) {
+    pthread_mutex_unlock(&lock);
+}
+
+void strata_trace_writer_call(const void *before, const void *after, size_t size,
+                              size_t alignment) {
+    const trace_sink *sink = sink_now(); /* the trace may have ended during the wait for the lock */
+    if (sink == NULL || (before == NULL && after == NULL)) {
+        return;
+    }
+    uint8_t event[TRACE_LONGEST_EVENT];
+    uint8_t *end = event + 2;
+    event[0] = before == NULL ? TRACE_ALLOCATE : after == NULL ? TRACE_RELEASE : TRACE_RESIZE;
+    if (before != NULL) {
+        end = put_address(end, before);
+    }
+    if (after != NULL) {
+        end = put_number(put_address(end, after), size);
+    }
+    if (before == NULL && alignment > 1) {
+        end = put_number(end, 64 - (unsigned)__builtin_clzll(alignment - 1));
+    }
+    event[1] = (uint8_t)(end - event - 2);
+    if (!sink->write(event, (size_t)(end - event))) {
+        stop();
+    }
+}
+
+void strata_trace_writer_report(const void *before, const void *after, size_t size,
+                                size_t alignment) {
+    if (strata_trace_writer_lock()) {
+        strata_trace_writer_call(before, after, size, alignment);
+        strata_trace_writer_unlock();
+    }
+}
