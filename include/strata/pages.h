@@ -48,6 +48,9 @@ static inline void *strata_pages_allocate(strata_pages *heap, size_t size) {
     return strata_pages_allocate_slow(heap, size);
 }
 
+/* The same, at a multiple of `alignment`, which must be a power of two. */
+STRATA_API void *strata_pages_allocate_aligned(strata_pages *heap, size_t size, size_t alignment);
+
 /* Gives back a block of this heap. Does nothing with NULL. */
 STRATA_API void strata_pages_release(strata_pages *heap, void *block);
 

@@ -1,7 +1,8 @@
 /* Words, addresses and sizes: the only casts between pointers and numbers in the heaps.
  *
  * Links are stored as words, not as pointers. So a 64-bit host can run the exact layout of a 32-bit
- * target: it defines STRATA_HEAP_MODEL_BASE as the start of a 4 GiB-aligned range of addresses. */
+ * target: it defines STRATA_HEAP_MODEL_BASE as the name of a variable that says where the
+ * target's address 0 lies. */
 #ifndef LIB_HEAP_WORD_H
 #define LIB_HEAP_WORD_H
 
@@ -11,6 +12,7 @@
 
 #ifdef STRATA_HEAP_MODEL_BASE
 typedef uint32_t heap_word;
+extern uintptr_t STRATA_HEAP_MODEL_BASE;
 #else
 typedef uintptr_t heap_word;
 #define STRATA_HEAP_MODEL_BASE 0
@@ -48,7 +50,7 @@ HEAP_FAST void *heap_pointer(heap_address address) {
 }
 
 HEAP_FAST heap_address heap_address_of(const void *pointer) {
-    return (heap_address)(uintptr_t)pointer;
+    return (heap_address)((uintptr_t)pointer - STRATA_HEAP_MODEL_BASE);
 }
 
 HEAP_FAST heap_word heap_load(heap_address address) {

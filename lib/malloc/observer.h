@@ -22,6 +22,9 @@ typedef struct {
 /* `observer` must last as long as the process. */
 void strata_malloc_observe(const malloc_observer *observer);
 
+/* Makes lib/trace the observer if the program is traced. */
+void strata_malloc_observe_if_traced(void);
+
 /* NULL when there is none. */
 const malloc_observer *strata_malloc_observer(void);
 

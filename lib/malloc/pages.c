@@ -71,6 +71,17 @@ void *strata_pages_allocate_slow(strata_pages *heap, size_t size) {
     return strata_block_allocate(heap, (block_request){.size = size, .alignment = BLOCK_ALIGNMENT});
 }
 
+void *strata_pages_allocate_aligned(strata_pages *heap, size_t size, size_t alignment) {
+    if (!is_power_of_two(alignment)) {
+        errno = EINVAL;
+        return NULL;
+    }
+    if (alignment <= BLOCK_ALIGNMENT) {
+        return strata_pages_allocate(heap, size);
+    }
+    return strata_block_allocate(heap, (block_request){.size = size, .alignment = alignment});
+}
+
 static __attribute__((noinline)) void release_slow(strata_pages *heap, void *block) {
     if (block == NULL) {
         return;

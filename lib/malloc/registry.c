@@ -91,6 +91,7 @@ static void prepare(strata_pages *heap, heap_role role) {
 }
 
 strata_pages *strata_registry_open(heap_role role) {
+    strata_malloc_observe_if_traced(); /* Comes before the lock, since it may allocate. */
     lock(&registry_lock);
     bool first = strata_seal_secret == 0;
     if (first) {
