@@ -66,23 +66,34 @@ static size_t keep_front(span *whole, size_t size) {
     return front.reach;
 }
 
-/* Lists the part of an unlisted free span that lies before its first aligned address. Uses one
- * descriptor. */
-static void skip_to_alignment(span *whole, size_t alignment) {
-    size_t gap = -(uintptr_t)whole->start & (alignment - 1);
-    if (gap > 0) {
-        span *skipped = strata_span_create(whole->start, gap);
-        skipped->resident = strata_residency_of(whole->start, gap).bytes;
-        whole->start += gap;
-        whole->size -= gap;
+/* Lists the first `size` bytes of an unlisted free span. Uses one descriptor. */
+static void skip_front(span *whole, size_t size) {
+    if (size > 0) {
+        span *skipped = strata_span_create(whole->start, size);
+        skipped->resident = strata_residency_of(whole->start, size).bytes;
+        whole->start += size;
+        whole->size -= size;
         whole->resident -= skipped->resident;
         strata_arena_list(skipped);
     }
 }
 
+/* Where to cut: at the front, which leaves room to grow, unless the back is warmer. */
+static size_t offset_of_cut(const span *whole, size_t size, size_t alignment) {
+    if (alignment > SLICE_BYTES) {
+        return -(uintptr_t)whole->start & (alignment - 1);
+    }
+    if (whole->resident == 0 || whole->resident == whole->size) {
+        return 0;
+    }
+    size_t back = whole->size - size;
+    size_t front_bytes = strata_residency_of(whole->start, size).bytes;
+    return strata_residency_of(whole->start + back, size).bytes > front_bytes ? back : 0;
+}
+
 static span *take_from(span *found, size_t size, size_t alignment) {
     strata_arena_unlist(found);
-    skip_to_alignment(found, alignment);
+    skip_front(found, offset_of_cut(found, size, alignment));
     found->resident = keep_front(found, size);
     found->kind = SPAN_LARGE;
     span_set_owner(found, NULL);

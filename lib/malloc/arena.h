@@ -22,10 +22,18 @@ typedef struct {
 } arena_totals;
 
 typedef struct {
+    uint64_t time;
+    size_t footprint; /* just after it */
+    size_t returned;  /* lately, and not wanted again so far */
+    size_t regret;    /* grows with what was wanted again */
+    size_t stuck;     /* what the system would not take */
+} purge_history;
+
+typedef struct {
     strata_os_lock lock;
     arena_totals totals;
     size_t keep_bytes;  /* STRATA_MALLOC_KEEP_BYTES */
-    size_t stuck_bytes; /* what the last purge wanted to return and could not */
+    purge_history last_purge;
     size_t pins;        /* heaps that forbid unmapping */
     bool frames_broken; /* some frame has been told to do without a huge page */
     span_set warm;

@@ -3,6 +3,9 @@
 #include "lib/malloc/arena.h"
 #include "lib/malloc/residency.h"
 #include "lib/os/memory.h"
+#include "lib/os/process.h"
+
+#define REGRET_NANOSECONDS UINT64_C(2000000000)
 
 /* Discards one range of a free span that is unlisted. */
 static void discard(span *free_span, char *start, size_t size, size_t unit) {
@@ -70,24 +73,49 @@ static size_t bytes_in_use(void) {
     return strata_arena.totals.taken + strata_arena.totals.mapped;
 }
 
-void strata_purge_after_release(void) {
+/* Memory that was returned and wanted again at once is kept the next time, within bounds: the
+ * allowance still falls to `keep_bytes` as the bytes in use fall to nothing. */
+static size_t allowance_for_regret(void) {
+    purge_history *last = &strata_arena.last_purge;
+    if (strata_os_nanoseconds() - last->time > REGRET_NANOSECONDS) {
+        last->regret = 0;
+        last->returned = 0;
+    }
+    size_t footprint = arena_footprint(&strata_arena.totals);
+    size_t regrown = smaller(footprint - smaller(footprint, last->footprint), last->returned);
+    last->regret += 4 * regrown;
+    last->returned -= regrown;
+    last->footprint += regrown;
+    return smaller(last->regret, 3 * bytes_in_use());
+}
+
+/* Going well below the mark makes purges rare. Whole frames go first: they are the cheapest to
+ * return and to get back. */
+static void purge_below(size_t allowed) {
     const arena_totals *totals = &strata_arena.totals;
-    size_t allowed = larger(strata_arena.keep_bytes, bytes_in_use());
-    if (totals->kept <= allowed) {
-        strata_arena.stuck_bytes = 0;
-        return;
-    }
-    if (totals->kept - allowed <= 2 * strata_arena.stuck_bytes) {
-        return;
-    }
-    /* Going well below the mark makes purges rare. Whole frames go first: they are the cheapest to
-     * return and to get back. */
+    purge_history *last = &strata_arena.last_purge;
+    size_t before = totals->kept;
     size_t target = allowed - allowed / 4;
     purge_in_units(target, FRAME_BYTES);
     if (totals->kept > allowed - allowed / 8) {
         purge_in_units(target, smallest_unit());
     }
-    strata_arena.stuck_bytes = totals->kept > allowed ? totals->kept - allowed : 0;
+    last->time = strata_os_nanoseconds();
+    last->footprint = arena_footprint(totals);
+    last->returned += before - totals->kept;
+    last->stuck = totals->kept - smaller(totals->kept, allowed);
+}
+
+void strata_purge_after_release(void) {
+    size_t kept = strata_arena.totals.kept;
+    if (kept <= larger(strata_arena.keep_bytes, bytes_in_use())) {
+        strata_arena.last_purge.stuck = 0;
+        return;
+    }
+    size_t allowed = larger(strata_arena.keep_bytes, bytes_in_use() + allowance_for_regret());
+    if (kept > allowed + 2 * strata_arena.last_purge.stuck) {
+        purge_below(allowed);
+    }
 }
 
 void strata_purge_after_growth(void) {
@@ -96,7 +124,7 @@ void strata_purge_after_growth(void) {
     if (footprint <= totals->peak) {
         return;
     }
-    size_t slack = larger(FRAME_BYTES, bytes_in_use() / 8);
+    size_t slack = larger(FRAME_BYTES, bytes_in_use() / 4);
     if (totals->kept > slack) {
         size_t excess = smaller(footprint - totals->peak, totals->kept - slack);
         purge_in_units(totals->kept - excess, FRAME_BYTES);
