@@ -1,14 +1,15 @@
 target_sources(strata_objects PRIVATE
-  aligned.c arena.c block.c large.c malloc.c map.c mapping.c misuse.c observer.c options.c page.c
-  pages.c purge.c region.c registry.c remote.c residency.c small.c span.c span_set.c spare.c
-  statistics.c thread_heap.c tracing.c trim.c)
+  aligned.c arena.c audit.c block.c large.c malloc.c map.c mapping.c misuse.c observer.c options.c
+  page.c pages.c purge.c region.c registry.c remote.c residency.c small.c span.c span_set.c
+  spare.c statistics.c thread_heap.c tracing.c trim.c)
 
 # libstrata-malloc.so holds the allocator's whole public interface too, so that a program which also
 # uses libstrata.so has one allocator. It is never unloaded, since threads run its code as they end.
-add_library(strata_malloc SHARED preload/c_names.c)
+add_library(strata_malloc SHARED preload/c_names.c preload/cpp_names.c preload/glibc_names.c)
 set_target_properties(strata_malloc PROPERTIES OUTPUT_NAME strata-malloc)
-target_compile_options(strata_malloc PRIVATE -fno-builtin -fexceptions -fno-plt)
+target_compile_options(strata_malloc PRIVATE
+  -fno-builtin -fexceptions -fno-plt -fsemantic-interposition)
 target_link_libraries(strata_malloc PRIVATE strata_static ${CMAKE_DL_LIBS})
 target_link_options(strata_malloc PRIVATE
   LINKER:-z,nodelete LINKER:-z,now LINKER:--undefined=strata_pages_create
-  LINKER:-Bsymbolic-functions)
+  LINKER:--dynamic-list=${CMAKE_CURRENT_SOURCE_DIR}/preload/replaceable.list)

@@ -2,6 +2,7 @@
 #include <strata/malloc.h>
 
 #include "lib/malloc/block.h"
+#include "lib/malloc/fast.h"
 #include "lib/os/memory.h"
 
 #include <errno.h>
@@ -14,9 +15,10 @@ void *strata_aligned_alloc(size_t alignment, size_t size) {
     if (alignment <= BLOCK_ALIGNMENT) {
         return strata_malloc(size);
     }
-    /* In these classes a size that is a multiple of the alignment is served exactly. */
-    if (alignment <= STRATA_BIN_MAX_SIZE && size > 0 && size <= STRATA_BIN_MAX_SIZE) {
-        return strata_malloc(round_up(size, alignment));
+    /* In the linear classes a size that is a multiple of the alignment is served exactly. */
+    void *block = NULL;
+    if (size <= STRATA_BIN_MAX_SIZE && fast_take(round_up(size, alignment), &block)) {
+        return block;
     }
     return strata_block_allocate(NULL, (block_request){.size = size, .alignment = alignment});
 }

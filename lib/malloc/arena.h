@@ -32,7 +32,7 @@ typedef struct {
 typedef struct {
     strata_os_lock lock;
     arena_totals totals;
-    size_t keep_bytes;  /* STRATA_MALLOC_KEEP_BYTES */
+    size_t keep_bytes; /* STRATA_MALLOC_KEEP_BYTES */
     purge_history last_purge;
     size_t pins;        /* heaps that forbid unmapping */
     bool frames_broken; /* some frame has been told to do without a huge page */

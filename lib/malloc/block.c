@@ -25,12 +25,10 @@ static void *try_allocate(strata_pages *heap, block_request request) {
     return block != NULL && request.zeroed ? memset(block, 0, request.size) : block;
 }
 
-static strata_pages *if_first_class(strata_pages *heap) {
-    return heap != NULL && heap->first_class ? heap : NULL;
-}
-
 static void *allocate_from(strata_pages *heap, block_request request) {
-    void *block = try_allocate(heap, request);
+    block_request generous = request;
+    generous.size += request.slack;
+    void *block = try_allocate(heap, generous);
     if (block == NULL) {
         strata_trim_heap(heap);
         block = try_allocate(heap, request);
@@ -40,8 +38,8 @@ static void *allocate_from(strata_pages *heap, block_request request) {
         block = try_allocate(heap, request);
     }
     if (block != NULL && heap->observed) {
-        strata_malloc_observer()->allocated(if_first_class(heap), block, request.size,
-                                            request.alignment);
+        strata_pages *owner = heap->first_class ? heap : NULL;
+        strata_malloc_observer()->allocated(owner, block, request.size, request.alignment);
     }
     return block;
 }
@@ -72,7 +70,7 @@ void *strata_block_allocate(strata_pages *heap, block_request request) {
 }
 
 static strata_pages *first_class_owner(const span *home) {
-    return if_first_class(atomic_load_explicit(&home->owner, memory_order_acquire));
+    return home->first_class ? span_owner(home) : NULL;
 }
 
 void strata_block_release(strata_pages *heap, span *home, void *block) {
@@ -94,64 +92,51 @@ void strata_block_release(strata_pages *heap, span *home, void *block) {
     }
 }
 
-static void report_resize(strata_pages *owner, void *block, void *resized, size_t size) {
-    const malloc_observer *observer = strata_malloc_observer();
-    if (observer != NULL && resized == block) {
-        observer->resized_in_place(owner, block, size);
-    }
-}
-
 static bool resize_without_copy(span *home, size_t size) {
     size_t usable = block_usable_size(home);
     if (home->kind == SPAN_PAGE) {
         return block_suits(usable, size);
     }
     /* The room that a move gave a growing block is not taken away at its next step. */
-    if (size <= usable && size >= usable - usable / 3 - SLICE_BYTES) {
+    if (size <= usable && size + block_slack(size, size + 1) + SLICE_BYTES >= usable) {
         return true;
     }
     /* A move by the system would free the old address before an observer heard of it. */
-    bool hidden_move = home->kind == SPAN_MAPPING && strata_malloc_observer() != NULL;
-    return size > MAX_SMALL_SIZE && size <= MAX_REQUEST && !hidden_move &&
-           strata_large_resize(home, size);
+    if (home->kind == SPAN_MAPPING && strata_malloc_observer() != NULL) {
+        return block_suits(usable, size);
+    }
+    return size > MAX_SMALL_SIZE && size <= MAX_REQUEST && strata_large_resize(home, size);
 }
 
-static void *allocate_replacement(strata_pages *owner, size_t usable, size_t size) {
-    int saved = errno;
-    block_request request = {.size = size, .alignment = BLOCK_ALIGNMENT, .growing = size > usable};
-    block_request generous = request;
-    if (usable < FRAME_BYTES && strata_malloc_observer() == NULL) {
-        generous.size = block_size_after_move(usable, size);
+static void *stay_put(span *home, void *block, size_t size) {
+    const malloc_observer *observer = strata_malloc_observer();
+    if (observer != NULL) {
+        observer->resized_in_place(first_class_owner(home), block, size);
     }
-    void *block = strata_block_allocate(owner, generous);
-    if (block == NULL && generous.size > size) {
-        block = strata_block_allocate(owner, request);
-    }
-    if (block != NULL || size <= usable) {
-        errno = saved;
-    }
-    return block;
+    return home->kind == SPAN_PAGE ? block : home->start;
 }
 
 void *strata_block_resize(span *home, void *block, size_t size) {
+    if (resize_without_copy(home, size)) {
+        return stay_put(home, block, size);
+    }
+    int saved = errno;
     strata_pages *owner = first_class_owner(home);
     size_t usable = block_usable_size(home);
-    if (resize_without_copy(home, size)) {
-        void *resized = home->kind == SPAN_PAGE ? block : home->start;
-        report_resize(owner, block, resized, size);
-        return resized;
-    }
-    void *moved = allocate_replacement(owner, usable, size);
+    block_request request = {.size = size,
+                             .alignment = BLOCK_ALIGNMENT,
+                             .slack = block_slack(usable, size),
+                             .growing = size > usable};
+    void *moved = strata_block_allocate(owner, request);
     if (moved != NULL) {
         memcpy(moved, block, smaller(usable, size));
         strata_block_release(owner, home, block);
         return moved;
     }
     /* Shrinking never fails, and the failed allocation may have made room to grow. */
-    if (size <= usable || resize_without_copy(home, size)) {
-        void *resized = home->kind == SPAN_PAGE ? block : home->start;
-        report_resize(owner, block, resized, size);
-        return resized;
+    if (size > usable && !resize_without_copy(home, size)) {
+        return NULL;
     }
-    return NULL;
+    errno = saved;
+    return stay_put(home, block, size);
 }

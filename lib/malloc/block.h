@@ -24,10 +24,11 @@ static inline bool block_suits(size_t usable, size_t size) {
     return size <= usable && size + BLOCK_ALIGNMENT > usable / 2;
 }
 
-/* What to ask for when a block must move. A block that grows gains at least a fixed share, so
- * growing by a few bytes at a time takes linear time. */
-static inline size_t block_size_after_move(size_t usable, size_t size) {
-    return size > usable ? larger(size, usable + usable / 2) : size;
+/* The extra room to ask for when a block must move. A block that grows gains at least a fixed
+ * share, so growing by a few bytes at a time takes linear time. */
+static inline size_t block_slack(size_t usable, size_t size) {
+    size_t least = usable + (usable < FRAME_BYTES ? usable / 2 : usable / 8);
+    return size > usable && size < least ? least - size : 0;
 }
 
 #endif

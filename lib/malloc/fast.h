@@ -11,13 +11,14 @@
 void *strata_malloc_slow(size_t size);
 void strata_free_slow(void *block);
 
+static inline bool fast_take(size_t size, void **block) {
+    return !STRATA_UNLIKELY(size > STRATA_BIN_MAX_SIZE) &&
+           strata_bin_pop(strata_bin_for(strata_thread_heap, size), block);
+}
+
 static inline void *fast_malloc(size_t size) {
     void *block = NULL;
-    if (STRATA_UNLIKELY(size > STRATA_BIN_MAX_SIZE ||
-                        !strata_bin_pop(strata_bin_for(strata_thread_heap, size), &block))) {
-        return strata_malloc_slow(size);
-    }
-    return block;
+    return fast_take(size, &block) ? block : strata_malloc_slow(size);
 }
 
 /* Whether `block`, whose map entry is `entry`, is a live block of the bin's size class. Bin 0, and

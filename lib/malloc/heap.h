@@ -33,8 +33,6 @@ typedef struct {
     size_t drained; /* pages that the owner has thinned out since it last filled the bin */
 } class_pages;
 
-typedef enum { HEAP_UNUSED, HEAP_THREAD, HEAP_ORPHAN, HEAP_FIRST_CLASS } heap_role;
-
 /* Fields are grouped by who writes them.
  * NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding) */
 struct strata_pages {
@@ -48,20 +46,19 @@ struct strata_pages {
     class_pages classes[CLASS_COUNT];
     span *spares; /* the newest first */
     size_t spare_bytes;
-    size_t spare_limit;
     span *large_blocks; /* of a first-class heap */
     _Atomic size_t footprint;
     _Atomic size_t peak_footprint;
     size_t limit;
 
     /* The registry's lock guards these. */
-    heap_role role;
     strata_pages *next;
     strata_pages *next_idle;
 
     /* Pages whose shelf other threads' releases have made wrong; pushed without a lock. */
     _Atomic(span *) noticed;
     _Atomic size_t noticed_bytes;
+    _Atomic bool closed; /* no thread is using it */
 };
 
 _Static_assert(offsetof(strata_pages, bins) == 0, "inline calls find the bins at the start");

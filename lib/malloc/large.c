@@ -51,6 +51,7 @@ void *strata_large_allocate(strata_pages *heap, block_request request) {
     if (block == NULL) {
         return NULL;
     }
+    block->first_class = heap->first_class;
     if (heap->first_class) {
         lock(&heap->lock);
         span_set_owner(block, heap);
@@ -73,7 +74,7 @@ static void disown(strata_pages *owner, span *block) {
 
 static bool keep_as_spare(strata_pages *heap, span *block) {
     lock(&heap->lock);
-    bool kept = block->size <= heap->spare_limit / 2;
+    bool kept = block->size <= strata_spare_limit(heap) / 2;
     if (kept) {
         heap_count_growth(heap, block->size);
         strata_spare_put(heap, block);

@@ -10,6 +10,7 @@
 typedef struct {
     size_t size; /* at most MAX_REQUEST, as is the alignment */
     size_t alignment;
+    size_t slack; /* more room, to be had if possible */
     bool zeroed;
     bool growing; /* the block replaces a smaller one, and may well grow again */
 } block_request;

@@ -90,7 +90,7 @@ void *strata_realloc(void *block, size_t size) {
         return block;
     }
     void *moved = NULL;
-    if (!take_from_bin(block_size_after_move(usable, size), &moved)) {
+    if (!take_from_bin(size + block_slack(usable, size), &moved)) {
         return realloc_slow(block, size);
     }
     memcpy(moved, block, smaller(usable, size));

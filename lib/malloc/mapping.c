@@ -5,6 +5,7 @@
 #include "lib/malloc/arena.h"
 #include "lib/malloc/map.h"
 #include "lib/malloc/purge.h"
+#include "lib/malloc/region.h"
 #include "lib/os/memory.h"
 
 size_t strata_mapping_size(size_t size) {
@@ -32,7 +33,7 @@ span *strata_mapping_create(size_t size, size_t alignment) {
         return NULL;
     }
     if (huge) {
-        strata_os_advise_huge(start, size, true);
+        strata_region_want_huge(start, size);
     }
     lock(&strata_arena.lock);
     span *mapping = describe(start, size);

@@ -74,6 +74,7 @@ span *strata_page_create(strata_pages *heap, unsigned size_class) {
         return NULL;
     }
     page->kind = SPAN_PAGE;
+    page->first_class = heap->first_class;
     page->size_class = (uint8_t)size_class;
     page->block_size = (uint32_t)size_of_class(size_class);
     page->capacity = (uint32_t)page->size / page->block_size;

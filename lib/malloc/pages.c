@@ -13,7 +13,7 @@ strata_pages *strata_pages_create(unsigned flags) {
         errno = EINVAL;
         return NULL;
     }
-    strata_pages *heap = strata_registry_open(HEAP_FIRST_CLASS);
+    strata_pages *heap = strata_registry_open(true);
     if (heap == NULL) {
         errno = ENOMEM;
     } else if (flags & STRATA_PAGES_STAY_MAPPED) {

@@ -1,6 +1,7 @@
 #include "lib/malloc/purge.h"
 
 #include "lib/malloc/arena.h"
+#include "lib/malloc/region.h"
 #include "lib/malloc/residency.h"
 #include "lib/os/memory.h"
 #include "lib/os/process.h"
@@ -20,7 +21,7 @@ static void discard(span *free_span, char *start, size_t size, size_t unit) {
         strata_os_advise_huge((void *)first, last - first, false);
         strata_arena.frames_broken = true;
     } else if (strata_arena.frames_broken) {
-        strata_os_advise_huge(start, size, true);
+        strata_region_want_huge(start, size);
     }
     if (strata_os_discard(start, size)) {
         strata_residency_mark(start, size, false);

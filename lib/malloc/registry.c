@@ -8,11 +8,6 @@
 #include "lib/os/memory.h"
 #include "lib/os/process.h"
 
-/* The heaps share an allowance of spares, so that many idle threads hold little. */
-#define ALL_SPARE_BYTES (8 * MIB)
-#define MIN_SPARE_BYTES (128 * KIB)
-#define MAX_SPARE_BYTES MIB
-
 enum { HEAPS_PER_BATCH = 16, ORPHANS_SEARCHED = 8 };
 
 STRATA_THREAD_LOCAL bool strata_malloc_forking;
@@ -20,10 +15,10 @@ STRATA_THREAD_LOCAL bool strata_malloc_forking;
 static strata_os_lock registry_lock = STRATA_OS_UNLOCKED;
 static strata_pages *all_heaps;
 static strata_pages *unused_heaps;
-static _Atomic(strata_pages *) orphans;
+static _Atomic(strata_pages *) first_orphan; /* A queue, so that each has its turn. */
+static strata_pages *last_orphan;
 static strata_pages *fresh_heaps;
 static size_t fresh_count;
-static size_t open_count;
 
 /* In the child, the heaps of the other threads stay as they are: one may have been halfway through
  * a step that takes no lock. Their pages are still retired as they empty. */
@@ -63,13 +58,17 @@ static strata_pages *create_heap(void) {
     return heap;
 }
 
-static strata_pages *find_heap(heap_role role) {
-    strata_pages *heap = orphans;
-    if (role == HEAP_THREAD && heap != NULL) {
-        orphans = heap->next_idle;
-        return heap;
+static strata_pages *next_orphan(void) {
+    strata_pages *orphan = first_orphan;
+    first_orphan = orphan->next_idle;
+    return orphan;
+}
+
+static strata_pages *find_heap(bool first_class) {
+    if (!first_class && first_orphan != NULL) {
+        return next_orphan();
     }
-    heap = unused_heaps;
+    strata_pages *heap = unused_heaps;
     if (heap != NULL) {
         unused_heaps = heap->next_idle;
         return heap;
@@ -77,29 +76,29 @@ static strata_pages *find_heap(heap_role role) {
     return create_heap();
 }
 
-static void prepare(strata_pages *heap, heap_role role) {
+static void prepare(strata_pages *heap, bool first_class) {
     lock(&heap->lock);
-    heap->role = role;
-    heap->first_class = role == HEAP_FIRST_CLASS;
+    strata_spare_sharers++;
+    heap->closed = false;
+    heap->first_class = first_class;
     heap->stay_mapped = false;
     heap->observed = strata_malloc_observer() != NULL;
     heap->limit = SIZE_MAX;
-    heap->spare_limit = clamp(ALL_SPARE_BYTES / ++open_count, MIN_SPARE_BYTES, MAX_SPARE_BYTES);
     heap->peak_footprint = heap_footprint(heap);
     strata_small_reset_bins(heap);
     unlock(&heap->lock);
 }
 
-strata_pages *strata_registry_open(heap_role role) {
+strata_pages *strata_registry_open(bool first_class) {
     strata_malloc_observe_if_traced(); /* Comes before the lock, since it may allocate. */
     lock(&registry_lock);
     bool first = strata_seal_secret == 0;
     if (first) {
         strata_seal_secret = (uintptr_t)strata_os_seed() | 1;
     }
-    strata_pages *heap = find_heap(role);
+    strata_pages *heap = find_heap(first_class);
     if (heap != NULL) {
-        prepare(heap, role);
+        prepare(heap, first_class);
     }
     unlock(&registry_lock);
     /* The earliest handler runs last before a fork, after those that may wait for a thread that is
@@ -110,28 +109,31 @@ strata_pages *strata_registry_open(heap_role role) {
     return heap;
 }
 
-/* Files a heap that nobody uses. The caller holds its lock and the registry's. */
+/* Files a closed heap. The caller holds the registry's lock. */
 static void file_idle(strata_pages *heap) {
-    if (heap_footprint(heap) > 0) {
-        heap->role = HEAP_ORPHAN;
-        heap->next_idle = orphans;
-        orphans = heap;
-    } else {
-        heap->role = HEAP_UNUSED;
+    if (heap_footprint(heap) == 0) {
         heap->next_idle = unused_heaps;
         unused_heaps = heap;
+        return;
     }
+    heap->next_idle = NULL;
+    if (first_orphan == NULL) {
+        first_orphan = heap;
+    } else {
+        last_orphan->next_idle = heap;
+    }
+    last_orphan = heap;
 }
 
 void strata_registry_close(strata_pages *heap) {
-    lock(&registry_lock);
     lock(&heap->lock);
-    heap->spare_limit = 0;
+    heap->closed = true;
+    strata_spare_sharers--;
     strata_remote_settle(heap);
     strata_spare_trim(heap, 0);
-    file_idle(heap);
-    open_count--;
     unlock(&heap->lock);
+    lock(&registry_lock);
+    file_idle(heap);
     unlock(&registry_lock);
 }
 
@@ -148,28 +150,18 @@ static span *adopt_from(strata_pages *orphan, strata_pages *heap, unsigned size_
     return page;
 }
 
-/* Makes the orphans after `last` the first, so that each has its turn to be searched. */
-static void rotate_orphans(strata_pages *last) {
-    strata_pages *tail = last;
-    while (tail->next_idle != NULL) {
-        tail = tail->next_idle;
-    }
-    tail->next_idle = orphans;
-    orphans = last->next_idle;
-    last->next_idle = NULL;
-}
-
 span *strata_registry_adopt_page(strata_pages *heap, unsigned size_class) {
-    if (atomic_load_explicit(&orphans, memory_order_relaxed) == NULL || !try_lock(&registry_lock)) {
+    if (first_orphan == NULL || !try_lock(&registry_lock)) {
         return NULL;
     }
     span *page = NULL;
-    int searched = 0;
-    for (strata_pages *orphan = orphans; orphan != NULL && page == NULL;
-         orphan = orphan->next_idle) {
+    const strata_pages *last = last_orphan;
+    for (int searched = 0; searched < ORPHANS_SEARCHED && first_orphan != NULL; searched++) {
+        strata_pages *orphan = next_orphan();
         page = adopt_from(orphan, heap, size_class);
-        if (page == NULL && ++searched == ORPHANS_SEARCHED) {
-            rotate_orphans(orphan);
+        file_idle(orphan);
+        if (page != NULL || orphan == last) {
+            break;
         }
     }
     unlock(&registry_lock);
@@ -179,11 +171,9 @@ span *strata_registry_adopt_page(strata_pages *heap, unsigned size_class) {
 void strata_registry_visit(void (*visit)(strata_pages *heap, void *context), void *context) {
     lock(&registry_lock);
     for (strata_pages *heap = all_heaps; heap != NULL; heap = heap->next) {
-        if (heap->role != HEAP_UNUSED) {
-            lock(&heap->lock);
-            visit(heap, context);
-            unlock(&heap->lock);
-        }
+        lock(&heap->lock);
+        visit(heap, context);
+        unlock(&heap->lock);
     }
     unlock(&registry_lock);
 }

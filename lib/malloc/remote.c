@@ -6,9 +6,9 @@
 #define PARCEL_BYTES (16 * KIB)
 
 /* An owner that lets notices for this many bytes of pages pile up is taken to be idle. */
-#define NEGLECTED_BYTES (512 * KIB)
+#define NEGLECTED_BYTES (256 * KIB)
 
-/* Returns the heap that got the notice, if it is neglecting them. */
+/* Returns the heap that got the notice, if it is closed or neglecting them. */
 static strata_pages *send_notice(span *page) {
     strata_pages *owner = atomic_load_explicit(&page->owner, memory_order_acquire);
     size_t size = page->size;
@@ -17,7 +17,7 @@ static strata_pages *send_notice(span *page) {
         page->next_noticed = top;
     } while (!atomic_compare_exchange_weak(&owner->noticed, &top, page));
     size_t waiting = atomic_fetch_add_explicit(&owner->noticed_bytes, size, memory_order_relaxed);
-    return waiting >= NEGLECTED_BYTES ? owner : NULL;
+    return waiting >= NEGLECTED_BYTES || owner->closed ? owner : NULL;
 }
 
 void strata_remote_settle(strata_pages *heap) {

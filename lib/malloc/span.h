@@ -32,6 +32,7 @@ typedef struct span {
     uint8_t size_class;
     uint8_t shelf;
     uint8_t kind;
+    bool first_class; /* whether its owner is */
     size_t size;
 
     struct span *previous;

@@ -2,6 +2,19 @@
 
 #include "lib/malloc/arena.h"
 
+#define ALL_SPARE_BYTES (8 * MIB)
+#define MIN_SPARE_BYTES (128 * KIB)
+#define MAX_SPARE_BYTES MIB
+
+_Atomic size_t strata_spare_sharers;
+
+size_t strata_spare_limit(const strata_pages *heap) {
+    if (heap->closed) {
+        return 0;
+    }
+    return clamp(ALL_SPARE_BYTES / strata_spare_sharers, MIN_SPARE_BYTES, MAX_SPARE_BYTES);
+}
+
 span *strata_spare_take(strata_pages *heap, size_t least, size_t most) {
     for (span *spare = heap->spares; spare != NULL; spare = spare->next) {
         if (spare->size >= least && spare->size <= most) {
@@ -19,8 +32,9 @@ void strata_spare_put(strata_pages *heap, span *unused) {
     span_set_owner(unused, NULL);
     span_list_push(&heap->spares, unused);
     heap->spare_bytes += unused->size;
-    if (heap->spare_bytes > heap->spare_limit) {
-        strata_spare_trim(heap, heap->spare_limit / 2);
+    size_t limit = strata_spare_limit(heap);
+    if (heap->spare_bytes > limit) {
+        strata_spare_trim(heap, limit / 2);
     }
 }
 

@@ -5,6 +5,12 @@
 
 #include "lib/malloc/heap.h"
 
+/* The heaps that are open. They share one allowance, so that many idle threads hold little. */
+extern _Atomic size_t strata_spare_sharers;
+
+/* How many bytes of spares the heap may hold. */
+size_t strata_spare_limit(const strata_pages *heap);
+
 /* A spare of `least` to `most` bytes, or NULL. */
 span *strata_spare_take(strata_pages *heap, size_t least, size_t most);
 

@@ -33,7 +33,7 @@ static void count_heap(strata_pages *heap, void *context) {
         }
     }
     totals->spare_bytes += heap->spare_bytes;
-    totals->heaps += heap->role != HEAP_ORPHAN;
+    totals->heaps += !heap->closed;
 }
 
 static strata_malloc_statistics gather(void) {

@@ -39,7 +39,7 @@ strata_pages *strata_thread_heap_enter(void) {
     if (strata_thread_heap != &stand_in) {
         return strata_thread_heap;
     }
-    strata_pages *heap = strata_registry_open(HEAP_THREAD);
+    strata_pages *heap = strata_registry_open(false);
     /* Opening the first heap may itself have allocated, and so have given the thread one. */
     if (heap != NULL && !ending && strata_thread_heap == &stand_in) {
         strata_thread_heap = heap; /* Comes first, because arming may allocate. */

@@ -1,0 +1,96 @@
+#include "lib/malloc/audit.h"
+
+#include "lib/malloc/arena.h"
+#include "lib/malloc/map.h"
+#include "lib/malloc/misuse.h"
+#include "lib/malloc/page.h"
+#include "lib/malloc/registry.h"
+#include "lib/malloc/residency.h"
+
+typedef struct {
+    const char *broken;
+    size_t free_bytes;
+    size_t kept_bytes;
+} findings;
+
+static void expect(findings *found, bool holds, const char *invariant) {
+    if (!holds && found->broken == NULL) {
+        found->broken = invariant;
+    }
+}
+
+static size_t audit_chain(findings *found, const strata_free_block *block, unsigned size_class) {
+    size_t count = 0;
+    for (; block != NULL && found->broken == NULL; block = block->next, count++) {
+        expect(found, strata_block_is_sealed(block, strata_seal_key(size_class)), "SEALED");
+    }
+    return count;
+}
+
+static void audit_page(findings *found, const strata_pages *heap, const span *page) {
+    uint64_t remote = page->remote;
+    size_t local_count = audit_chain(found, page->free, page->size_class);
+    size_t remote_blocks = audit_chain(found, remote_first(page, remote), page->size_class);
+    expect(found, page->kind == SPAN_PAGE && span_owner(page) == heap, "GUARDED");
+    expect(found, local_count == page->carved - page_used(page), "COUNTED");
+    expect(found, remote_blocks == remote_count(remote), "COUNTED");
+    expect(found, page->shelf == SHELF_FULL || page_live(page) < page->capacity, "SHELVED");
+    for (size_t offset = 0; offset < page->size; offset += SLICE_BYTES) {
+        map_entry entry = map_get(page->start + offset);
+        expect(found, entry_span(entry) == page, "MAPPED");
+        expect(found, entry_offset(entry, page->start + offset) == offset, "MAPPED");
+    }
+}
+
+static size_t bytes_in(const span *list) {
+    size_t bytes = 0;
+    for (; list != NULL; list = list->next) {
+        bytes += list->size;
+    }
+    return bytes;
+}
+
+static void audit_heap(strata_pages *heap, void *context) {
+    findings *found = context;
+    size_t bytes = bytes_in(heap->spares) + bytes_in(heap->large_blocks);
+    for (unsigned size_class = 1; size_class < CLASS_COUNT; size_class++) {
+        audit_chain(found, heap->closed ? NULL : heap->bins[size_class].first, size_class);
+        for (int which = 0; which < SHELF_COUNT; which++) {
+            const span *page = heap->classes[size_class].shelves[which];
+            bytes += bytes_in(page);
+            for (; page != NULL; page = page->next) {
+                expect(found, page->shelf == which && page->size_class == size_class, "SHELVED");
+                audit_page(found, heap, page);
+            }
+        }
+    }
+    expect(found, bytes == heap_footprint(heap), "COUNTED");
+}
+
+static void audit_free_spans(findings *found, const span_set *set) {
+    const span *item = NULL;
+    while ((item = strata_span_set_next(set, item)) != NULL) {
+        map_entry entry = entry_for(item) | ENTRY_FREE;
+        expect(found, map_get(item->start) == entry, "MAPPED");
+        expect(found, map_get(span_end(item) - SLICE_BYTES) == entry, "MAPPED");
+        expect(found, !(map_get(span_end(item)) & ENTRY_FREE), "MERGED");
+        expect(found, (item->resident > 0) == (set == &strata_arena.warm), "SORTED");
+        expect(found, item->resident == strata_residency_of(item->start, item->size).bytes,
+               "COUNTED");
+        found->free_bytes += item->size;
+        found->kept_bytes += item->resident;
+    }
+}
+
+const char *strata_malloc_audit(void) {
+    findings found = {0};
+    strata_registry_visit(audit_heap, &found);
+    lock(&strata_arena.lock);
+    const arena_totals *totals = &strata_arena.totals;
+    audit_free_spans(&found, &strata_arena.warm);
+    audit_free_spans(&found, &strata_arena.cold);
+    expect(&found, found.kept_bytes == totals->kept, "COUNTED");
+    expect(&found, found.free_bytes + totals->taken == totals->reserved, "COUNTED");
+    unlock(&strata_arena.lock);
+    return found.broken;
+}
