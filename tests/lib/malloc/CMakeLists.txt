@@ -1,1 +1,21 @@
-strata_unit_test(malloc_pages pages_test.c)
+if(STRATA_SANITIZE)
+  add_compile_definitions(SANITIZED=1)
+else()
+  add_compile_definitions(SANITIZED=0)
+endif()
+
+add_custom_target(malloc_tests)
+foreach(topic footprint interface lifetime misuse observer pages stress system units)
+  strata_unit_test(malloc_${topic} ${topic}_test.c)
+  add_dependencies(malloc_tests malloc_${topic})
+endforeach()
+
+foreach(call page_size map remap unmap discard)
+  target_link_options(malloc_system PRIVATE LINKER:--wrap=strata_os_${call})
+endforeach()
+
+# A sanitizer brings its own malloc, which cannot share a process with another.
+if(NOT STRATA_SANITIZE)
+  enable_language(CXX)
+  add_subdirectory(preload)
+endif()

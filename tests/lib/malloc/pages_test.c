@@ -1,22 +1,11 @@
 /* First-class heaps. */
-#include "tests/unit.h"
+#include "tests/lib/malloc/support.h"
 
-#include <pthread.h>
-#include <strata/malloc.h>
 #include <strata/pages.h>
 #include <string.h>
 
-#define KIB ((size_t)1 << 10)
-#define MIB ((size_t)1 << 20)
-
 enum { MANY = 262144 };
 static void *blocks[MANY];
-
-static size_t live_bytes(void) {
-    strata_malloc_statistics statistics;
-    strata_malloc_get_statistics(&statistics, sizeof statistics);
-    return statistics.live_bytes;
-}
 
 static size_t fill(strata_pages *heap, size_t size, size_t most) {
     size_t count = 0;
@@ -105,16 +94,16 @@ static void addresses_can_stay_mapped(void **state) {
 
 static void destroying_releases_everything(void **state) {
     (void)state;
-    size_t before = live_bytes();
+    size_t before = statistics().live_bytes;
     strata_pages *heap = strata_pages_create(0);
     size_t total = 0;
     for (size_t size = 1; size < 100 * MIB; size += size / 2 + 1) {
         assert_int_equal((uintptr_t)strata_pages_allocate(heap, size) % 16, 0);
         total += size;
     }
-    assert_true(live_bytes() >= before + total);
+    assert_true(statistics().live_bytes >= before + total);
     strata_pages_destroy(heap);
-    assert_int_equal(live_bytes(), before);
+    assert_int_equal(statistics().live_bytes, before);
     assert_null(strata_pages_create(2));
 }
 
@@ -143,9 +132,7 @@ static void another_thread_may_free(void **state) {
     (void)state;
     strata_pages *heap = strata_pages_create(0);
     fill(heap, 64, MANY);
-    pthread_t thread;
-    assert_int_equal(pthread_create(&thread, NULL, free_all, NULL), 0);
-    pthread_join(thread, NULL);
+    in_thread(free_all, NULL);
     assert_in_range(strata_pages_footprint(heap), 0, 2 * MIB);
     strata_pages_destroy(heap);
 }

@@ -1,0 +1,22 @@
+# The same tests through the C library's names, in programs linked with libstrata-malloc.so.
+foreach(topic interface lifetime misuse)
+  add_executable(malloc_preload_${topic} ../${topic}_test.c)
+  target_compile_definitions(malloc_preload_${topic} PRIVATE C_NAMES)
+  target_compile_options(malloc_preload_${topic} PRIVATE -fno-builtin)
+  target_link_libraries(malloc_preload_${topic} PRIVATE
+    strata_malloc ${CMOCKA_LIBRARY} Threads::Threads)
+  add_test(NAME malloc_preload_${topic} COMMAND malloc_preload_${topic})
+endforeach()
+
+add_compile_options(-O0 -fsized-deallocation)
+add_executable(operators operators.cpp)
+add_executable(replaced_operators operators.cpp)
+add_library(plug_in MODULE operators.cpp)
+target_compile_definitions(replaced_operators PRIVATE REPLACED)
+set_target_properties(operators replaced_operators plug_in PROPERTIES
+  CXX_STANDARD 17
+  CXX_EXTENSIONS OFF
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+add_test(NAME malloc_preload_programs
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/programs_test.py ${PROJECT_BINARY_DIR})
