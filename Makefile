@@ -4,7 +4,7 @@ JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all test lint clean
+.PHONY: all test lint bench-malloc clean
 
 all:
 	@tools/install-packages build
@@ -20,6 +20,18 @@ lint:
 	@tools/install-packages build test lint
 	@cmake -S . -B $(BUILD) --log-level=WARNING -DSTRATA_TESTS=ON $(CMAKE_FLAGS)
 	@tools/lint $(BUILD)
+
+# MALLOC_PEERS names more allocators to compare, each as LABEL=PATH.
+MALLOC_RUNS ?= 5
+MALLOC_PEERS ?=
+SYSTEM_LIBRARIES = /usr/lib/$(shell $(CC) -print-multiarch)
+
+bench-malloc: all
+	@tools/install-packages bench
+	python3 bench/malloc/compare.py -n $(MALLOC_RUNS) glibc=system \
+	    strata=$(BUILD)/libstrata-malloc.so mimalloc=$(SYSTEM_LIBRARIES)/libmimalloc.so.2 \
+	    jemalloc=$(SYSTEM_LIBRARIES)/libjemalloc.so.2 \
+	    tcmalloc=$(SYSTEM_LIBRARIES)/libtcmalloc_minimal.so.4 $(MALLOC_PEERS)
 
 clean:
 	rm -rf $(BUILD)
