@@ -1,0 +1,21 @@
+/* The compiler's limits. docs/pascal.md states them for users. */
+#ifndef PASCAL_BASE_LIMITS_H
+#define PASCAL_BASE_LIMITS_H
+
+#include <stdint.h>
+
+enum {
+    LIMIT_SOURCE_BYTES = 32 << 20,
+    /* Statements, expressions and the operators of one chain, counted together. */
+    LIMIT_NESTING = 10000,
+    LIMIT_ROUTINE_NESTING = 1000,
+    LIMIT_TYPE_NESTING = 100,
+    LIMIT_SET_VALUES = 65536,
+    LIMIT_ERRORS = 25,
+    LIMIT_LABEL = 9999,
+};
+
+/* The size of one type, and of all the variables of one block. */
+#define LIMIT_STORAGE_BYTES ((uint64_t)1 << 40)
+
+#endif

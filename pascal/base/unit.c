@@ -1,0 +1,38 @@
+#include "pascal/base/unit.h"
+
+#include "pascal/base/limits.h"
+#include "pascal/runtime/excerpt.h"
+
+#include <stdarg.h>
+
+static pas_source excerpt_source(const unit *job) {
+    return (pas_source){job->source->path, job->source->text, job->source->length};
+}
+
+void report(unit *job, span where, const char *format, ...) {
+    if (job->errors > 0 && where.start == job->last_error) {
+        return;
+    }
+    job->last_error = where.start;
+    job->errors++;
+    if (job->errors == LIMIT_ERRORS + 1) {
+        fprintf(stderr, "%s: note: only the first %d errors are shown\n", job->source->path,
+                LIMIT_ERRORS);
+    }
+    if (job->errors > LIMIT_ERRORS) {
+        return;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    pas_print_error(excerpt_source(job), where.start, format, arguments);
+    va_end(arguments);
+}
+
+const char *spelling(unit *job, span where) {
+    char *text = arena_allocate(&job->memory, PAS_QUOTE_BYTES);
+    return pas_quote(excerpt_source(job), where.start, where.end, text);
+}
+
+unsigned line_number(const unit *job, span where) {
+    return job->errors > LIMIT_ERRORS ? 0 : pas_locate(excerpt_source(job), where.start).line;
+}

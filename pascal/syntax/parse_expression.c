@@ -1,0 +1,290 @@
+/* Expressions, variable accesses and constants. */
+#include "pascal/syntax/parser.h"
+
+#include "pascal/base/limits.h"
+
+expression *new_expression(parser *p, expression_kind kind) {
+    expression *node = NEW(&p->job->memory, expression);
+    node->kind = kind;
+    node->where = p->current.where;
+    return node;
+}
+
+static expression *finish(parser *p, expression *node) {
+    if (p->previous.end > node->where.start) {
+        node->where.end = p->previous.end;
+    }
+    return node;
+}
+
+/* Starts a node over `left` at the current operator. The tree grows one level, as by nesting. */
+static expression *extend(parser *p, expression_kind kind, expression *left) {
+    expression *node = new_expression(p, kind);
+    node->left = left;
+    node->operation = p->current.kind;
+    node->where = left->where;
+    advance(p);
+    nest(p, &p->nesting, LIMIT_NESTING, "expressions");
+    return node;
+}
+
+static expression *parse_list(parser *p, expression *(*parse_item)(parser *)) {
+    expression *first = parse_item(p);
+    for (expression *last = first; accept(p, TOKEN_COMMA); last = last->next) {
+        last->next = parse_item(p);
+    }
+    return first;
+}
+
+/* actual-parameter = expression [ ":" expression [ ":" expression ] ] . */
+static expression *parse_argument(parser *p) {
+    expression *value = parse_expression(p);
+    if (!accept(p, TOKEN_COLON)) {
+        return value;
+    }
+    expression *format = new_expression(p, EXPRESSION_FORMAT);
+    format->where = value->where;
+    format->left = value;
+    format->right = parse_expression(p);
+    if (accept(p, TOKEN_COLON)) {
+        format->digits = parse_expression(p);
+    }
+    return finish(p, format);
+}
+
+/* actual-parameter-list = "(" actual-parameter { "," actual-parameter } ")" . */
+static void parse_arguments(parser *p, expression *call) {
+    span open = p->current.where;
+    call->kind = EXPRESSION_CALL;
+    advance(p);
+    if (at(p, TOKEN_CLOSE)) {
+        repair(p, open, "a call with no arguments has no parentheses in ISO Pascal");
+    } else {
+        call->list = parse_list(p, parse_argument);
+    }
+    if (!accept(p, TOKEN_CLOSE)) {
+        syntax_error(p, "',' or ')'");
+    }
+}
+
+/* index-list = "[" expression { "," expression } "]" . */
+static expression *parse_indices(parser *p, expression *node) {
+    do {
+        node = extend(p, EXPRESSION_INDEX, node);
+        node->right = parse_expression(p);
+        finish(p, node);
+    } while (at(p, TOKEN_COMMA));
+    expect(p, TOKEN_CLOSE_BRACKET);
+    return node;
+}
+
+static expression *parse_name(parser *p) {
+    expression *node = new_expression(p, EXPRESSION_NAME);
+    node->identifier = *parse_identifier(p);
+    return node;
+}
+
+/* designator = identifier ( actual-parameter-list | { index-list | "." identifier | "^" } ) . */
+expression *parse_designator(parser *p) {
+    int nesting = p->nesting;
+    expression *node = parse_name(p);
+    if (at(p, TOKEN_OPEN)) {
+        parse_arguments(p, node);
+    }
+    for (;;) {
+        finish(p, node);
+        if (at(p, TOKEN_OPEN_BRACKET)) {
+            node = parse_indices(p, node);
+        } else if (at(p, TOKEN_DOT)) {
+            node = extend(p, EXPRESSION_FIELD, node);
+            node->identifier = *parse_identifier(p);
+        } else if (at(p, TOKEN_ARROW)) {
+            node = extend(p, EXPRESSION_TARGET, node);
+        } else {
+            p->nesting = nesting;
+            return node;
+        }
+    }
+}
+
+/* member-designator = expression [ ".." expression ] . */
+static expression *parse_member(parser *p) {
+    expression *low = parse_expression(p);
+    if (!accept(p, TOKEN_RANGE)) {
+        return low;
+    }
+    expression *range = new_expression(p, EXPRESSION_RANGE);
+    range->where = low->where;
+    range->left = low;
+    range->right = parse_expression(p);
+    return finish(p, range);
+}
+
+/* set-constructor = "[" [ member-designator { "," member-designator } ] "]" . */
+static expression *parse_set_constructor(parser *p) {
+    expression *set = new_expression(p, EXPRESSION_SET);
+    advance(p);
+    if (!at(p, TOKEN_CLOSE_BRACKET)) {
+        set->list = parse_list(p, parse_member);
+    }
+    expect(p, TOKEN_CLOSE_BRACKET);
+    return finish(p, set);
+}
+
+/* literal = unsigned-number | character-string . */
+static expression *parse_literal(parser *p, const char *wanted) {
+    expression *node = new_expression(p, EXPRESSION_ERROR);
+    if (at(p, TOKEN_INTEGER)) {
+        node->kind = EXPRESSION_ORDINAL;
+        node->integer = p->current.integer;
+    } else if (at(p, TOKEN_REAL)) {
+        node->kind = EXPRESSION_REAL;
+        node->real = p->current.real;
+    } else if (at(p, TOKEN_STRING)) {
+        node->kind = EXPRESSION_STRING;
+        node->string = p->current.string;
+        node->integer = p->current.length;
+    } else {
+        syntax_error(p, wanted);
+        return node;
+    }
+    advance(p);
+    return node;
+}
+
+static bool at_sign(const parser *p) {
+    return at(p, TOKEN_PLUS) || at(p, TOKEN_MINUS);
+}
+
+static expression *parse_unary(parser *p, expression *(*parse_operand)(parser *)) {
+    expression *node = new_expression(p, EXPRESSION_UNARY);
+    node->operation = p->current.kind;
+    advance(p);
+    nest(p, &p->nesting, LIMIT_NESTING, "expressions");
+    node->left = parse_operand(p);
+    p->nesting--;
+    return finish(p, node);
+}
+
+/* factor = designator | literal | "nil" | set-constructor | "(" expression ")" | "not" factor . */
+static expression *parse_factor(parser *p) {
+    if (at(p, TOKEN_IDENTIFIER)) {
+        return parse_designator(p);
+    }
+    if (at(p, TOKEN_OPEN_BRACKET)) {
+        return parse_set_constructor(p);
+    }
+    if (at_sign(p) && p->job->options->strict) {
+        repair(p, p->current.where, "ISO 7185 needs parentheses around a sign after an operator");
+    }
+    if (at(p, TOKEN_NOT) || at_sign(p)) {
+        return parse_unary(p, parse_factor);
+    }
+    if (at(p, TOKEN_NIL)) {
+        expression *node = new_expression(p, EXPRESSION_NIL);
+        advance(p);
+        return node;
+    }
+    if (!at(p, TOKEN_OPEN)) {
+        return parse_literal(p, "a value");
+    }
+    expression *node = new_expression(p, EXPRESSION_PARENTHESES);
+    advance(p);
+    node->left = parse_expression(p);
+    expect(p, TOKEN_CLOSE);
+    return finish(p, node);
+}
+
+static expression *parse_operation(parser *p, expression *left,
+                                   expression *(*parse_operand)(parser *)) {
+    expression *node = extend(p, EXPRESSION_BINARY, left);
+    node->right = parse_operand(p);
+    return finish(p, node);
+}
+
+/* term = factor { ( "*" | "/" | "div" | "mod" | "and" ) factor } . */
+static expression *parse_term(parser *p) {
+    int nesting = p->nesting;
+    expression *node = parse_factor(p);
+    while (at(p, TOKEN_STAR) || at(p, TOKEN_SLASH) || at(p, TOKEN_DIV) || at(p, TOKEN_MOD) ||
+           at(p, TOKEN_AND)) {
+        node = parse_operation(p, node, parse_factor);
+    }
+    p->nesting = nesting;
+    return node;
+}
+
+/* simple-expression = [ sign ] term { ( "+" | "-" | "or" ) term } . */
+static expression *parse_simple_expression(parser *p) {
+    int nesting = p->nesting;
+    expression *node = at_sign(p) ? parse_unary(p, parse_term) : parse_term(p);
+    while (at_sign(p) || at(p, TOKEN_OR)) {
+        node = parse_operation(p, node, parse_term);
+    }
+    p->nesting = nesting;
+    return node;
+}
+
+static bool at_relation(const parser *p) {
+    token_kind kind = p->current.kind;
+    return (kind >= TOKEN_EQUAL && kind <= TOKEN_GREATER_EQUAL) || kind == TOKEN_IN;
+}
+
+/* expression = simple-expression [ relational-operator simple-expression ] . */
+expression *parse_expression(parser *p) {
+    int nesting = p->nesting;
+    nest(p, &p->nesting, LIMIT_NESTING, "expressions");
+    expression *node = parse_simple_expression(p);
+    if (at_relation(p)) {
+        node = parse_operation(p, node, parse_simple_expression);
+    }
+    if (at_relation(p)) {
+        repair(p, p->current.where,
+               "put each comparison in parentheses, as in (a < b) and (b < c)");
+        node->kind = EXPRESSION_ERROR;
+    }
+    while (at_relation(p)) {
+        advance(p);
+        parse_simple_expression(p);
+    }
+    p->nesting = nesting;
+    return node;
+}
+
+static expression *parse_unsigned_constant(parser *p) {
+    return at(p, TOKEN_IDENTIFIER) ? parse_name(p) : parse_literal(p, "a constant");
+}
+
+/* constant = [ sign ] ( unsigned-number | identifier ) | character-string . */
+expression *parse_constant(parser *p) {
+    expression *node =
+        at_sign(p) ? parse_unary(p, parse_unsigned_constant) : parse_unsigned_constant(p);
+    if (at_sign(p) || at(p, TOKEN_STAR) || at(p, TOKEN_SLASH) || at(p, TOKEN_DIV)) {
+        repair(p, p->current.where, "ISO Pascal allows no arithmetic in a constant");
+        advance(p);
+        parse_simple_expression(p);
+        node->kind = EXPRESSION_ERROR;
+    }
+    return node;
+}
+
+/* case-constant-list = constant { "," constant } . */
+expression *parse_constant_list(parser *p) {
+    expression *constants = parse_list(p, parse_constant);
+    if (at(p, TOKEN_RANGE)) {
+        repair(p, p->current.where, "ISO Pascal allows no range here; list each value");
+    }
+    while (accept(p, TOKEN_RANGE)) {
+        parse_list(p, parse_constant);
+    }
+    return constants;
+}
+
+/* label = digit-sequence . */
+expression *parse_label(parser *p) {
+    if (!at(p, TOKEN_INTEGER)) {
+        syntax_error(p, "a label, which is a number");
+        return new_expression(p, EXPRESSION_ERROR);
+    }
+    return parse_literal(p, "a label");
+}

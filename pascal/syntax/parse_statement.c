@@ -1,0 +1,302 @@
+/* Statements. */
+#include "pascal/syntax/parser.h"
+
+#include "pascal/base/limits.h"
+
+#include <string.h>
+
+static statement *parse_statement(parser *p);
+
+static statement *new_statement(parser *p, statement_kind kind) {
+    statement *node = NEW(&p->job->memory, statement);
+    node->kind = kind;
+    node->where = p->current.where;
+    return node;
+}
+
+static bool at_statement_word(const parser *p) {
+    return at(p, TOKEN_BEGIN) || at(p, TOKEN_IF) || at(p, TOKEN_CASE) || at(p, TOKEN_WHILE) ||
+           at(p, TOKEN_REPEAT) || at(p, TOKEN_FOR) || at(p, TOKEN_WITH) || at(p, TOKEN_GOTO);
+}
+
+static bool at_sequence_end(const parser *p) {
+    return at(p, TOKEN_END) || (at(p, TOKEN_UNTIL) && p->open_repeats > 0) ||
+           at(p, TOKEN_END_OF_FILE) || at(p, TOKEN_PROCEDURE) || at(p, TOKEN_FUNCTION);
+}
+
+static bool on_new_line(const parser *p) {
+    const char *gap = p->job->source->text + p->previous.end;
+    return memchr(gap, '\n', p->current.where.start - p->previous.end) != NULL;
+}
+
+static bool surely_starts_statement(parser *p) {
+    if (!at(p, TOKEN_IDENTIFIER)) {
+        return at_statement_word(p);
+    }
+    token_kind next = kind_after_current(p);
+    return on_new_line(p) || next == TOKEN_ASSIGN || next == TOKEN_OPEN;
+}
+
+/* Takes the `then`, `do` or `of` before a body, skipping to it if LOST. */
+static void expect_before_body(parser *p, token_kind word) {
+    if (!p->lost && !at(p, word) && surely_starts_statement(p)) {
+        repair_missing(p, word);
+        return;
+    }
+    if (!at(p, word)) {
+        expect(p, word);
+    }
+    while (!at(p, word) && !at(p, TOKEN_SEMICOLON) && !at_statement_word(p) &&
+           !at_sequence_end(p)) {
+        advance(p);
+    }
+    if (at(p, word)) {
+        p->lost = false;
+        advance(p);
+    }
+}
+
+/* Moves to the next statement of a sequence; returns false at its end. */
+static bool continue_sequence(parser *p, const char *wanted) {
+    if (!at(p, TOKEN_SEMICOLON) && !at_sequence_end(p)) {
+        if (!p->lost && surely_starts_statement(p)) {
+            repair_missing(p, TOKEN_SEMICOLON);
+            return true;
+        }
+        syntax_error(p, wanted);
+    }
+    while (!at(p, TOKEN_SEMICOLON) && !at_statement_word(p) && !at_sequence_end(p)) {
+        advance(p);
+    }
+    if (at_sequence_end(p)) {
+        return false;
+    }
+    p->lost = false;
+    span separator = p->current.where;
+    if (accept(p, TOKEN_SEMICOLON) && at(p, TOKEN_ELSE)) {
+        repair(p, separator, "a ';' cannot stand before 'else': it ends the 'if'");
+        advance(p);
+    }
+    return true;
+}
+
+/* statement-sequence = statement { ";" statement } . */
+static statement *parse_sequence(parser *p, const char *wanted) {
+    statement *first = parse_statement(p);
+    for (statement *last = first; continue_sequence(p, wanted); last = last->next) {
+        last->next = parse_statement(p);
+    }
+    return first;
+}
+
+static void expect_closing(parser *p, token_kind word, const statement *opened) {
+    if (at(p, word)) {
+        p->lost = false;
+        advance(p);
+    } else if (p->lost) {
+        syntax_error(p, "");
+    } else {
+        syntax_error(p, arena_format(&p->job->memory, "'%s' for the '%s' on line %u",
+                                     token_spelling(word), spelling(p->job, opened->where),
+                                     line_number(p->job, opened->where)));
+    }
+}
+
+/* compound-statement = "begin" statement-sequence "end" . */
+statement *parse_compound_statement(parser *p) {
+    statement *node = new_statement(p, STATEMENT_COMPOUND);
+    expect(p, TOKEN_BEGIN);
+    node->body = parse_sequence(p, "';' or 'end'");
+    expect_closing(p, TOKEN_END, node);
+    return node;
+}
+
+/* if-statement = "if" expression "then" statement [ "else" statement ] . */
+static statement *parse_if_statement(parser *p) {
+    statement *node = new_statement(p, STATEMENT_IF);
+    advance(p);
+    node->value = parse_expression(p);
+    if (at(p, TOKEN_ASSIGN)) {
+        repair(p, p->current.where, "':=' assigns; compare with '='");
+        advance(p);
+        parse_expression(p);
+        node->value->kind = EXPRESSION_ERROR;
+    }
+    expect_before_body(p, TOKEN_THEN);
+    node->body = parse_statement(p);
+    if (accept(p, TOKEN_ELSE)) {
+        node->otherwise = parse_statement(p);
+    }
+    return node;
+}
+
+static bool at_default_arm(parser *p) {
+    bool is_otherwise = at(p, TOKEN_IDENTIFIER) && strcmp(p->current.name->text, "otherwise") == 0;
+    return at(p, TOKEN_ELSE) || (is_otherwise && kind_after_current(p) != TOKEN_COLON &&
+                                 kind_after_current(p) != TOKEN_COMMA);
+}
+
+/* Moves to the next arm of a case statement; returns false after the last. */
+static bool continue_arms(parser *p) {
+    if (!at(p, TOKEN_SEMICOLON) && !at_sequence_end(p) && !at_default_arm(p)) {
+        if (!p->lost && on_new_line(p)) {
+            repair_missing(p, TOKEN_SEMICOLON);
+            return true;
+        }
+        syntax_error(p, "';' or 'end'");
+        while (!at(p, TOKEN_SEMICOLON) && !at_sequence_end(p)) {
+            at_statement_word(p) ? (void)parse_statement(p) : advance(p);
+        }
+    }
+    accept(p, TOKEN_SEMICOLON);
+    if (at_default_arm(p)) {
+        repair(p, p->current.where,
+               "a case has no 'else' or 'otherwise' in ISO Pascal; test the value with 'in' first");
+        advance(p);
+        parse_sequence(p, "';' or 'end'");
+    }
+    return !at_sequence_end(p);
+}
+
+/* case-statement = "case" expression "of" arm { ";" arm } [ ";" ] "end" .
+ * arm = case-constant-list ":" statement . */
+static statement *parse_case_statement(parser *p) {
+    statement *node = new_statement(p, STATEMENT_CASE);
+    advance(p);
+    node->value = parse_expression(p);
+    expect_before_body(p, TOKEN_OF);
+    case_arm **link = &node->arms;
+    uint32_t start = 0;
+    do {
+        start = p->current.where.start;
+        case_arm *arm = NEW(&p->job->memory, case_arm);
+        arm->constants = parse_constant_list(p);
+        expect(p, TOKEN_COLON);
+        arm->body = parse_statement(p);
+        *link = arm;
+        link = &arm->next;
+    } while (continue_arms(p) && p->current.where.start > start);
+    expect_closing(p, TOKEN_END, node);
+    return node;
+}
+
+/* while-statement = "while" expression "do" statement . */
+static statement *parse_while_statement(parser *p) {
+    statement *node = new_statement(p, STATEMENT_WHILE);
+    advance(p);
+    node->value = parse_expression(p);
+    expect_before_body(p, TOKEN_DO);
+    node->body = parse_statement(p);
+    return node;
+}
+
+/* repeat-statement = "repeat" statement-sequence "until" expression . */
+static statement *parse_repeat_statement(parser *p) {
+    statement *node = new_statement(p, STATEMENT_REPEAT);
+    advance(p);
+    p->open_repeats++;
+    node->body = parse_sequence(p, "';' or 'until'");
+    p->open_repeats--;
+    expect_closing(p, TOKEN_UNTIL, node);
+    node->value = parse_expression(p);
+    return node;
+}
+
+static void expect_assign(parser *p) {
+    expect_not(p, TOKEN_ASSIGN, TOKEN_EQUAL, "'=' compares; assign with ':='");
+}
+
+/* for-statement = "for" variable ":=" expression ( "to" | "downto" ) expression "do" statement . */
+static statement *parse_for_statement(parser *p) {
+    statement *node = new_statement(p, STATEMENT_FOR);
+    advance(p);
+    node->target = parse_designator(p);
+    expect_assign(p);
+    node->value = parse_expression(p);
+    node->downward = accept(p, TOKEN_DOWNTO);
+    if (!node->downward && !accept(p, TOKEN_TO)) {
+        syntax_error(p, "'to' or 'downto'");
+    }
+    node->limit = parse_expression(p);
+    expect_before_body(p, TOKEN_DO);
+    node->body = parse_statement(p);
+    return node;
+}
+
+/* with-statement = "with" variable { "," variable } "do" statement . */
+static statement *parse_with_statement(parser *p) {
+    statement *node = new_statement(p, STATEMENT_WITH);
+    advance(p);
+    node->target = parse_designator(p);
+    if (at(p, TOKEN_COMMA)) {
+        nest(p, &p->nesting, LIMIT_NESTING, "statements");
+        node->body = parse_with_statement(p);
+        p->nesting--;
+    } else {
+        expect_before_body(p, TOKEN_DO);
+        node->body = parse_statement(p);
+    }
+    return node;
+}
+
+/* goto-statement = "goto" label . */
+static statement *parse_goto_statement(parser *p) {
+    statement *node = new_statement(p, STATEMENT_GOTO);
+    advance(p);
+    node->value = parse_label(p);
+    return node;
+}
+
+/* simple-statement = variable ":=" expression | identifier [ actual-parameter-list ] . */
+static statement *parse_simple_statement(parser *p) {
+    statement *node = new_statement(p, STATEMENT_CALL);
+    node->value = parse_designator(p);
+    bool could_be_call =
+        node->value->kind == EXPRESSION_NAME || node->value->kind == EXPRESSION_CALL;
+    if (!could_be_call || at(p, TOKEN_ASSIGN) || at(p, TOKEN_EQUAL)) {
+        node->kind = STATEMENT_ASSIGN;
+        node->target = node->value;
+        expect_assign(p);
+        node->value = parse_expression(p);
+    }
+    return node;
+}
+
+static statement *parse_unlabelled_statement(parser *p) {
+    switch (p->current.kind) {
+    case TOKEN_IDENTIFIER:
+        return parse_simple_statement(p);
+    case TOKEN_BEGIN:
+        return parse_compound_statement(p);
+    case TOKEN_IF:
+        return parse_if_statement(p);
+    case TOKEN_CASE:
+        return parse_case_statement(p);
+    case TOKEN_WHILE:
+        return parse_while_statement(p);
+    case TOKEN_REPEAT:
+        return parse_repeat_statement(p);
+    case TOKEN_FOR:
+        return parse_for_statement(p);
+    case TOKEN_WITH:
+        return parse_with_statement(p);
+    case TOKEN_GOTO:
+        return parse_goto_statement(p);
+    default:
+        return new_statement(p, STATEMENT_EMPTY);
+    }
+}
+
+/* statement = [ label ":" ] ( simple-statement | structured-statement ) . */
+static statement *parse_statement(parser *p) {
+    expression *label = NULL;
+    if (at(p, TOKEN_INTEGER) && kind_after_current(p) == TOKEN_COLON) {
+        label = parse_label(p);
+        advance(p);
+    }
+    nest(p, &p->nesting, LIMIT_NESTING, "statements");
+    statement *node = parse_unlabelled_statement(p);
+    p->nesting--;
+    node->label = label;
+    return node;
+}

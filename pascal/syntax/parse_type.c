@@ -1,0 +1,218 @@
+/* Type denoters and conformant array schemas. */
+#include "pascal/syntax/parser.h"
+
+#include "pascal/base/limits.h"
+
+static type_node *new_type_node(parser *p, type_node_kind kind) {
+    type_node *node = NEW(&p->job->memory, type_node);
+    node->kind = kind;
+    node->where = p->current.where;
+    return node;
+}
+
+static void nest_type(parser *p) {
+    nest(p, &p->type_nesting, LIMIT_TYPE_NESTING, "types");
+}
+
+/* record-section = variable-declaration = identifier-list ":" type-denoter . */
+declaration *parse_typed_names(parser *p) {
+    declaration *node = NEW(&p->job->memory, declaration);
+    node->names = parse_identifier_list(p);
+    expect_not(p, TOKEN_COLON, TOKEN_EQUAL, "a ':' stands between a variable and its type");
+    node->type = parse_type(p);
+    return node;
+}
+
+static fields_node *parse_field_list(parser *p);
+
+/* variant = case-constant-list ":" "(" field-list ")" . */
+static variant_node *parse_variant(parser *p) {
+    variant_node *node = NEW(&p->job->memory, variant_node);
+    node->constants = parse_constant_list(p);
+    expect(p, TOKEN_COLON);
+    expect(p, TOKEN_OPEN);
+    nest_type(p);
+    node->fields = parse_field_list(p);
+    p->type_nesting--;
+    expect(p, TOKEN_CLOSE);
+    return node;
+}
+
+/* variant-part = "case" [ identifier ":" ] identifier "of" variant { ";" variant } . */
+static void parse_variant_part(parser *p, fields_node *fields) {
+    fields->tag_type = parse_identifier(p);
+    if (accept(p, TOKEN_COLON)) {
+        fields->tag = fields->tag_type;
+        fields->tag_type = parse_type_name(p, "a tag")->names;
+    }
+    expect(p, TOKEN_OF);
+    variant_node **link = &fields->variants;
+    do {
+        *link = parse_variant(p);
+        link = &(*link)->next;
+    } while (accept(p, TOKEN_SEMICOLON) && !at(p, TOKEN_END) && !at(p, TOKEN_CLOSE) && !p->lost);
+}
+
+/* field-list = [ ( fixed-part [ ";" variant-part ] | variant-part ) [ ";" ] ] . */
+static fields_node *parse_field_list(parser *p) {
+    fields_node *fields = NEW(&p->job->memory, fields_node);
+    declaration **link = &fields->fixed;
+    while (!p->lost && (at(p, TOKEN_IDENTIFIER) || kind_after_current(p) == TOKEN_COLON) &&
+           !at(p, TOKEN_CASE)) {
+        *link = parse_typed_names(p);
+        link = &(*link)->next;
+        if (!accept(p, TOKEN_SEMICOLON) && (at(p, TOKEN_IDENTIFIER) || at(p, TOKEN_CASE))) {
+            repair_missing(p, TOKEN_SEMICOLON);
+        }
+    }
+    if (accept(p, TOKEN_CASE)) {
+        parse_variant_part(p, fields);
+    }
+    return fields;
+}
+
+/* record-type = "record" field-list "end" . */
+static void parse_record_type(parser *p, type_node *node) {
+    node->kind = TYPE_NODE_RECORD;
+    node->fields = parse_field_list(p);
+    if (!at(p, TOKEN_END)) {
+        syntax_error(p, "a field or the record's 'end'");
+    }
+    while (!accept(p, TOKEN_END) && !at(p, TOKEN_END_OF_FILE) &&
+           !starts_block_part(p->current.kind)) {
+        advance(p);
+    }
+}
+
+/* array-type = "array" "[" ordinal-type { "," ordinal-type } "]" "of" type-denoter .
+ * Called after the "[" or a ",". */
+static void parse_array_indices(parser *p, type_node *node) {
+    node->kind = TYPE_NODE_ARRAY;
+    node->index = parse_type(p);
+    if (accept(p, TOKEN_COMMA)) {
+        node->element = new_type_node(p, TYPE_NODE_ARRAY);
+        node->element->packed = node->packed;
+        nest_type(p);
+        parse_array_indices(p, node->element);
+        p->type_nesting--;
+    } else {
+        expect(p, TOKEN_CLOSE_BRACKET);
+        expect(p, TOKEN_OF);
+        node->element = parse_type(p);
+    }
+}
+
+/* structured-type = [ "packed" ] ( array-type | record-type | set-type | file-type ) . */
+static bool parse_structured_type(parser *p, type_node *node) {
+    node->packed = accept(p, TOKEN_PACKED);
+    if (accept(p, TOKEN_ARRAY)) {
+        expect(p, TOKEN_OPEN_BRACKET);
+        parse_array_indices(p, node);
+    } else if (accept(p, TOKEN_RECORD)) {
+        parse_record_type(p, node);
+    } else if (at(p, TOKEN_SET) || at(p, TOKEN_FILE)) {
+        node->kind = at(p, TOKEN_SET) ? TYPE_NODE_SET : TYPE_NODE_FILE;
+        advance(p);
+        expect(p, TOKEN_OF);
+        node->element = parse_type(p);
+    } else if (node->packed) {
+        syntax_error(p, "'array', 'record', 'set' or 'file' after 'packed'");
+    }
+    return node->packed || node->kind != TYPE_NODE_ERROR;
+}
+
+static bool at_subrange(parser *p) {
+    if (at(p, TOKEN_IDENTIFIER)) {
+        token_kind next = kind_after_current(p);
+        return next == TOKEN_RANGE || next == TOKEN_PLUS || next == TOKEN_MINUS;
+    }
+    return at(p, TOKEN_INTEGER) || at(p, TOKEN_REAL) || at(p, TOKEN_STRING) || at(p, TOKEN_PLUS) ||
+           at(p, TOKEN_MINUS);
+}
+
+/* simple-type = identifier | "(" identifier-list ")" | constant ".." constant .
+ * pointer-type = "^" identifier . */
+static void parse_unstructured_type(parser *p, type_node *node) {
+    if (at_subrange(p)) {
+        node->kind = TYPE_NODE_SUBRANGE;
+        node->low = parse_constant(p);
+        expect(p, TOKEN_RANGE);
+        node->high = parse_constant(p);
+    } else if (at(p, TOKEN_IDENTIFIER)) {
+        node->kind = TYPE_NODE_NAME;
+        node->names = parse_identifier(p);
+    } else if (accept(p, TOKEN_OPEN)) {
+        node->kind = TYPE_NODE_ENUMERATION;
+        node->names = parse_identifier_list(p);
+        expect(p, TOKEN_CLOSE);
+    } else if (accept(p, TOKEN_ARROW)) {
+        node->kind = TYPE_NODE_POINTER;
+        node->names = parse_type_name(p, "what a pointer points to")->names;
+    } else {
+        syntax_error(p, "a type");
+    }
+}
+
+/* type-denoter = simple-type | structured-type | pointer-type . */
+type_node *parse_type(parser *p) {
+    nest_type(p);
+    type_node *node = new_type_node(p, TYPE_NODE_ERROR);
+    if (!parse_structured_type(p, node)) {
+        parse_unstructured_type(p, node);
+    }
+    p->type_nesting--;
+    if (p->previous.end > node->where.start) {
+        node->where.end = p->previous.end;
+    }
+    return node;
+}
+
+/* A place where only a type's name may stand. */
+type_node *parse_type_name(parser *p, const char *role) {
+    type_node *node = parse_type(p);
+    if (node->kind != TYPE_NODE_NAME) {
+        repair(p, node->where,
+               arena_format(&p->job->memory,
+                            "the type of %s must be a name; declare it under 'type' first", role));
+        p->job->syntax_is_whole = false;
+    }
+    return node;
+}
+
+/* index-type-specification = identifier ".." identifier ":" identifier .
+ * Called after the "[" or a ";". */
+static type_node *parse_schema(parser *p, bool packed) {
+    type_node *node = new_type_node(p, TYPE_NODE_CONFORMANT);
+    node->packed = packed;
+    nest_type(p);
+    if (!at(p, TOKEN_IDENTIFIER)) {
+        syntax_error(p, "bounds as in [low..high: integer]; an array with fixed bounds needs a "
+                        "name, declared under 'type'");
+    }
+    node->names = parse_identifier(p);
+    expect(p, TOKEN_RANGE);
+    node->names->next = parse_identifier(p);
+    expect(p, TOKEN_COLON);
+    node->index = parse_type_name(p, "a bound");
+    if (!packed && accept(p, TOKEN_SEMICOLON)) {
+        node->element = parse_schema(p, false);
+    } else {
+        expect(p, TOKEN_CLOSE_BRACKET);
+        expect(p, TOKEN_OF);
+        node->element = packed ? parse_type_name(p, "an element") : parse_parameter_type(p);
+    }
+    p->type_nesting--;
+    return node;
+}
+
+/* parameter-type = identifier | [ "packed" ] "array" "[" index-type-specification
+ *                  { ";" index-type-specification } "]" "of" parameter-type . */
+type_node *parse_parameter_type(parser *p) {
+    if (!at(p, TOKEN_ARRAY) && !at(p, TOKEN_PACKED)) {
+        return parse_type_name(p, "a parameter");
+    }
+    bool packed = accept(p, TOKEN_PACKED);
+    expect(p, TOKEN_ARRAY);
+    expect(p, TOKEN_OPEN_BRACKET);
+    return parse_schema(p, packed);
+}

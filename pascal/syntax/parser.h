@@ -1,0 +1,67 @@
+/* The recursive-descent parser's state and what its files share.
+ *
+ * Recovery. An error with one plain repair (a missing `;`, `=` for `:=`) is reported and parsing
+ * goes on as if it were mended. Any other makes the parser LOST: it stays silent until it has
+ * skipped to a token where a statement or declaration can start, so one mistake gives one message.
+ * Every parse function returns a node even then. */
+#ifndef PASCAL_SYNTAX_PARSER_H
+#define PASCAL_SYNTAX_PARSER_H
+
+#include "pascal/syntax/tree.h"
+
+typedef struct parser {
+    unit *job;
+    scanner scan;
+    token current, following;
+    bool has_following;
+    span previous; /* the last token taken */
+    bool lost;
+    int nesting, routine_nesting, type_nesting;
+    int open_repeats;
+} parser;
+
+static inline bool at(const parser *p, token_kind kind) {
+    return p->current.kind == kind;
+}
+
+void advance(parser *p);
+token_kind kind_after_current(parser *p);
+bool accept(parser *p, token_kind kind);
+void expect(parser *p, token_kind kind);
+
+/* Takes `kind`, or reports and takes `mistaken`, which is often typed for it. */
+void expect_not(parser *p, token_kind kind, token_kind mistaken, const char *advice);
+
+/* Takes the `;` that ends a declaration, and finds its feet there if it was LOST. */
+void expect_declaration_end(parser *p);
+
+/* Reports that `wanted` should stand here, and becomes LOST. */
+void syntax_error(parser *p, const char *wanted);
+
+/* Reports an error that parsing can go on from. */
+void repair(parser *p, span where, const char *message);
+void repair_missing(parser *p, token_kind kind);
+
+/* Counts one level of nesting; past `limit`, reports it and ends the parse. */
+void nest(parser *p, int *depth, int limit, const char *what);
+
+bool starts_block_part(token_kind kind);
+
+identifier *parse_identifier(parser *p);
+identifier *parse_identifier_list(parser *p);
+
+expression *new_expression(parser *p, expression_kind kind);
+expression *parse_expression(parser *p);
+expression *parse_designator(parser *p);
+expression *parse_constant(parser *p);
+expression *parse_constant_list(parser *p);
+expression *parse_label(parser *p);
+
+statement *parse_compound_statement(parser *p);
+
+type_node *parse_type(parser *p);
+type_node *parse_type_name(parser *p, const char *role);
+type_node *parse_parameter_type(parser *p);
+declaration *parse_typed_names(parser *p);
+
+#endif
