@@ -1,0 +1,125 @@
+/* The checker's state, and what its files share. */
+#ifndef PASCAL_CHECK_CHECKER_H
+#define PASCAL_CHECK_CHECKER_H
+
+#include "pascal/check/check.h"
+
+#include <stb/stb_ds.h>
+
+typedef struct scope {
+    int opened; /* the clock's time then, which also names the scope */
+    size_t first_symbol;
+} scope;
+
+typedef struct field_key {
+    const type *record;
+    const name *name;
+} field_key;
+
+typedef struct field_entry {
+    field_key key;
+    field *value;
+} field_entry;
+
+typedef struct string_entry {
+    int64_t key;
+    type *value;
+} string_entry;
+
+/* The values that a case statement or a variant part has listed so far. */
+typedef struct value_entry {
+    int64_t key;
+} value_entry;
+
+typedef struct pending_pointer {
+    type *pointer;
+    const identifier *domain;
+} pending_pointer;
+
+typedef struct checker {
+    unit *job;
+    program *program;
+    bool strict;
+    routine *routine, *last_routine;
+
+    int clock; /* ticks at each scope and statement */
+    scope scope;
+    symbol **visible;  /* every declaration in scope, outermost first */
+    statement **withs; /* the open `with` statements, outermost first */
+    field_entry *fields;
+    string_entry *string_types; /* by length */
+    call_fact *calls;
+
+    const name *defining; /* the type being defined, while in a `type` section */
+    pending_pointer *pending;
+    const identifier **type_uses; /* the names used since the outermost record began */
+    int open_records;
+} checker;
+
+/* scope.c */
+scope open_scope(checker *c);
+void close_scope(checker *c, scope outer);
+symbol *declare(checker *c, const identifier *id, symbol_kind kind, type *of);
+void bind(checker *c, symbol *declared);
+/* Never null: an unknown name is reported once and then means SYMBOL_UNKNOWN. */
+symbol *look_up(checker *c, const identifier *id);
+const char *describe_symbol(const symbol *meaning);
+void report_misuse(checker *c, const identifier *id, const symbol *meaning, const char *wanted);
+
+/* suggest.c: text to end a message with; empty where nothing is close. */
+const char *suggest_name(checker *c, const name *typed);
+const char *suggest_field(checker *c, const type *record, const name *typed);
+
+/* constant.c */
+void check_constant(checker *c, expression *node);
+void check_literal(checker *c, expression *node);
+void become_constant(expression *node, const expression *constant);
+void check_case_constants(checker *c, expression *list, const type *selector, value_entry **seen);
+
+/* denoter.c, record.c */
+type *check_type(checker *c, const type_node *node);
+type *check_type_name(checker *c, const identifier *id);
+type *require_ordinal_type(checker *c, type *found, span where, const char *role);
+void resolve_pointers(checker *c);
+type *check_record(checker *c, const type_node *node);
+field *find_field(checker *c, const type *record, const name *wanted);
+
+/* routine.c, block.c */
+routine *new_routine(checker *c, symbol *named);
+void check_routine(checker *c, const routine_node *node);
+void check_block(checker *c, const routine_node *node);
+void check_program_files(checker *c, const routine_node *node);
+
+/* label.c */
+label *declare_label(checker *c, const expression *number);
+void place_label(checker *c, statement *node, const region *reach, bool is_outermost);
+void check_goto(checker *c, statement *node);
+void finish_labels(checker *c);
+
+/* expression.c, variable.c, operator.c */
+type *check_expression(checker *c, expression *node);
+type *fail(checker *c, expression *node);
+void check_assignable(checker *c, const type *target, expression *value, const char *purpose);
+bool require_kind(checker *c, expression *node, bool fits, const char *wanted);
+bool is_opened_field(checker *c, const name *wanted);
+void check_name(checker *c, expression *node);
+void check_selection(checker *c, expression *node);
+void become_variable(checker *c, expression *node, symbol *variable);
+bool require_variable(checker *c, expression *node, const char *purpose);
+bool is_in_packed(const expression *node);
+void note_change(checker *c, const expression *variable);
+void check_unary(checker *c, expression *node);
+void check_binary(checker *c, expression *node);
+type *set_value_type(checker *c, type *member);
+
+/* call.c, required.c, required_file.c */
+void check_call(checker *c, expression *node, bool wants_result);
+void declare_required(checker *c);
+void check_required(checker *c, expression *node);
+void check_file_routine(checker *c, expression *node);
+bool check_argument_count(checker *c, expression *call, int wanted);
+
+/* statement.c */
+void check_body(checker *c, statement *body);
+
+#endif

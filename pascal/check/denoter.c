@@ -1,0 +1,162 @@
+/* Type denoters, other than records. */
+#include "pascal/check/checker.h"
+
+#include "pascal/base/limits.h"
+
+#include <string.h>
+
+static type *look_up_type(checker *c, const identifier *id) {
+    const symbol *meaning = look_up(c, id);
+    if (meaning->kind != SYMBOL_TYPE) {
+        report_misuse(c, id, meaning, "a type");
+        return c->program->error_type;
+    }
+    return meaning->type;
+}
+
+type *check_type_name(checker *c, const identifier *id) {
+    if (id->name == c->defining) {
+        report(c->job, id->where, "the type '%s' cannot contain itself; use a pointer, '^%s'",
+               spelling(c->job, id->where), spelling(c->job, id->where));
+        return c->program->error_type;
+    }
+    return look_up_type(c, id);
+}
+
+type *require_ordinal_type(checker *c, type *found, span where, const char *role) {
+    if (is_ordinal(found) || found->kind == TYPE_ERROR) {
+        return found;
+    }
+    report(c->job, where, "%s must be an integer, char, boolean or enumeration, not %s", role,
+           describe_type(c->job, found));
+    return c->program->error_type;
+}
+
+static type *check_enumeration(checker *c, const type_node *node) {
+    type *made = new_type(c->job, TYPE_ENUMERATION, node->where);
+    char *names = arena_allocate(&c->job->memory, node->where.end - node->where.start + 1);
+    made->value_names = names;
+    made->high = -1;
+    FOR_EACH(id, node->names) {
+        expression *constant = NEW(&c->job->memory, expression);
+        constant->kind = EXPRESSION_ORDINAL;
+        constant->type = made;
+        constant->integer = ++made->high;
+        declare(c, id, SYMBOL_CONSTANT, made)->constant = constant;
+        names = stpcpy(stpcpy(names, id->name->text), " ");
+    }
+    return made;
+}
+
+static type *check_subrange(checker *c, const type_node *node) {
+    check_constant(c, node->low);
+    check_constant(c, node->high);
+    type *host = require_ordinal_type(c, node->low->type, node->where, "a subrange's bound");
+    if (host->kind == TYPE_ERROR || node->high->kind == EXPRESSION_ERROR ||
+        !require_kind(c, node->high, node->high->type == host, describe_type(c->job, host))) {
+        return c->program->error_type;
+    }
+    if (node->low->integer > node->high->integer) {
+        report(c->job, node->where, "this subrange is empty: %s is greater than %s",
+               describe_value(c->job, host, node->low->integer),
+               describe_value(c->job, host, node->high->integer));
+        return c->program->error_type;
+    }
+    type *made = new_type(c->job, host->kind, node->where);
+    made->host = host;
+    made->low = node->low->integer;
+    made->high = node->high->integer;
+    return made;
+}
+
+static type *new_container(checker *c, type_kind kind, const type_node *node, type *element) {
+    type *made = new_type(c->job, kind, node->where);
+    made->packed = node->packed;
+    made->element = element;
+    return made;
+}
+
+static type *check_array(checker *c, const type_node *node) {
+    type *index =
+        require_ordinal_type(c, check_type(c, node->index), node->index->where, "an array's index");
+    type *made =
+        new_container(c, node->kind == TYPE_NODE_ARRAY ? TYPE_ARRAY : TYPE_CONFORMANT, node, NULL);
+    made->index = index;
+    if (made->kind == TYPE_CONFORMANT) {
+        made->low_bound = declare(c, node->names, SYMBOL_VARIABLE, index);
+        made->high_bound = declare(c, node->names->next, SYMBOL_VARIABLE, index);
+        made->low_bound->role = made->high_bound->role = ROLE_BOUND;
+    }
+    made->element = check_type(c, node->element);
+    made->holds_file = made->element->holds_file;
+    made->holds_pointer = made->element->holds_pointer;
+    bool is_broken = index->kind == TYPE_ERROR && made->kind == TYPE_ARRAY;
+    return is_broken ? c->program->error_type : made;
+}
+
+static type *check_set(checker *c, const type_node *node) {
+    span where = node->element->where;
+    type *base = require_ordinal_type(c, check_type(c, node->element), where, "a set's member");
+    if ((uint64_t)base->high - (uint64_t)base->low >= LIMIT_SET_VALUES) {
+        report(c->job, where,
+               "a set can range over at most %d values; use a subrange such as 0..255",
+               LIMIT_SET_VALUES);
+        return c->program->error_type;
+    }
+    return base->kind == TYPE_ERROR ? base : new_container(c, TYPE_SET, node, base);
+}
+
+static type *check_file(checker *c, const type_node *node) {
+    type *element = check_type(c, node->element);
+    if (element->holds_file) {
+        report(c->job, node->element->where, "a file cannot hold files");
+        return c->program->error_type;
+    }
+    return new_container(c, TYPE_FILE, node, element);
+}
+
+/* In a `type` section a pointer may name a type that is defined further down. */
+static type *check_pointer(checker *c, const type_node *node) {
+    type *made = new_container(c, TYPE_POINTER, node, c->program->error_type);
+    if (c->defining == NULL) {
+        made->element = look_up_type(c, node->names);
+        return made;
+    }
+    pending_pointer later = {made, node->names};
+    arrput(c->pending, later);
+    if (c->open_records > 0) {
+        arrput(c->type_uses, node->names);
+    }
+    return made;
+}
+
+void resolve_pointers(checker *c) {
+    while (arrlen(c->pending) > 0) {
+        pending_pointer next = arrpop(c->pending);
+        next.pointer->element = look_up_type(c, next.domain);
+    }
+}
+
+type *check_type(checker *c, const type_node *node) {
+    switch (node->kind) {
+    case TYPE_NODE_NAME:
+        return check_type_name(c, node->names);
+    case TYPE_NODE_ENUMERATION:
+        return check_enumeration(c, node);
+    case TYPE_NODE_SUBRANGE:
+        return check_subrange(c, node);
+    case TYPE_NODE_ARRAY:
+    case TYPE_NODE_CONFORMANT:
+        return check_array(c, node);
+    case TYPE_NODE_RECORD:
+        return check_record(c, node);
+    case TYPE_NODE_SET:
+        return check_set(c, node);
+    case TYPE_NODE_FILE:
+        return check_file(c, node);
+    case TYPE_NODE_POINTER:
+        return check_pointer(c, node);
+    default:
+        return c->program->error_type;
+    }
+}

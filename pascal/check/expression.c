@@ -1,0 +1,126 @@
+/* Expressions: the walk, set constructors, and whether a value suits its use. */
+#include "pascal/check/checker.h"
+
+#include <string.h>
+
+type *fail(checker *c, expression *node) {
+    node->kind = EXPRESSION_ERROR;
+    node->type = c->program->error_type;
+    return node->type;
+}
+
+bool require_kind(checker *c, expression *node, bool fits, const char *wanted) {
+    if (!fits && node->type->kind != TYPE_ERROR) {
+        report(c->job, node->where, "expected %s here, but found %s", wanted,
+               describe_type(c->job, node->type));
+    }
+    return fits;
+}
+
+static const char *mismatch_advice(checker *c, const type *target, const type *value) {
+    if (target->holds_file) {
+        return "; a file cannot be copied";
+    }
+    if (target->kind == TYPE_INTEGER && value->kind == TYPE_REAL) {
+        return "; use trunc or round, or div in place of '/'";
+    }
+    if (is_string(target) && (is_string(value) || value->kind == TYPE_CHAR)) {
+        return arena_format(&c->job->memory, "; it needs exactly %s characters, so pad with spaces",
+                            describe_value(c->job, target->index, target->index->high));
+    }
+    if (strcmp(describe_type(c->job, target), describe_type(c->job, value)) == 0) {
+        return "; types declared apart differ, even if they look alike";
+    }
+    return "";
+}
+
+/* `purpose` reads like "assign %s to %s". */
+void check_assignable(checker *c, const type *target, expression *value, const char *purpose) {
+    if (value->type->kind == TYPE_ERROR || is_assignable(target, value->type, c->strict)) {
+        return;
+    }
+    const char *attempt = arena_format(&c->job->memory, purpose, describe_type(c->job, value->type),
+                                       describe_type(c->job, target));
+    report(c->job, value->where, "cannot %s%s", attempt, mismatch_advice(c, target, value->type));
+}
+
+type *set_value_type(checker *c, type *member) {
+    type *set = new_type(c->job, TYPE_SET, (span){0, 0});
+    set->is_set_value = true;
+    set->element = member;
+    return set;
+}
+
+static void check_member(checker *c, expression *set, expression *member) {
+    type *found =
+        require_ordinal_type(c, check_expression(c, member), member->where, "a set's member");
+    set->has_call |= member->has_call;
+    if (set->type->element == NULL) {
+        set->type->element = found->host;
+    } else if (!are_compatible(set->type->element, found, true)) {
+        require_kind(c, member, false, describe_type(c->job, set->type->element));
+    }
+}
+
+static void check_set_constructor(checker *c, expression *node) {
+    node->type = set_value_type(c, NULL);
+    FOR_EACH(member, node->list) {
+        if (member->kind == EXPRESSION_RANGE) {
+            check_member(c, node, member->left);
+            check_member(c, node, member->right);
+        } else {
+            check_member(c, node, member);
+        }
+    }
+}
+
+static void check_operands(checker *c, expression *node) {
+    check_expression(c, node->left);
+    node->has_call = node->left->has_call;
+    if (node->right != NULL) {
+        check_expression(c, node->right);
+        node->has_call |= node->right->has_call;
+    }
+}
+
+type *check_expression(checker *c, expression *node) {
+    switch (node->kind) {
+    case EXPRESSION_NIL:
+        node->type = c->program->nil_type;
+        break;
+    case EXPRESSION_NAME:
+        check_name(c, node);
+        break;
+    case EXPRESSION_INDEX:
+    case EXPRESSION_FIELD:
+    case EXPRESSION_TARGET:
+        check_operands(c, node);
+        check_selection(c, node);
+        break;
+    case EXPRESSION_CALL:
+        check_call(c, node, true);
+        break;
+    case EXPRESSION_UNARY:
+        check_operands(c, node);
+        check_unary(c, node);
+        break;
+    case EXPRESSION_BINARY:
+        check_operands(c, node);
+        check_binary(c, node);
+        break;
+    case EXPRESSION_PARENTHESES:
+        check_operands(c, node);
+        node->type = node->left->type;
+        break;
+    case EXPRESSION_SET:
+        check_set_constructor(c, node);
+        break;
+    case EXPRESSION_FORMAT:
+        report(c->job, node->right->where, "only write and writeln on a text file take a width");
+        fail(c, node);
+        break;
+    default:
+        check_literal(c, node);
+    }
+    return node->type;
+}

@@ -1,0 +1,95 @@
+/* Labels and goto. A goto may leave statements, but never enter one. */
+#include "pascal/check/checker.h"
+
+#include "pascal/base/limits.h"
+
+#include <inttypes.h>
+
+typedef struct jump {
+    struct jump *next;
+    span where;
+    int time;
+    bool is_nonlocal;
+} jump;
+
+/* A label is declared like a name that is spelt as its value. */
+static identifier label_identifier(checker *c, const expression *number) {
+    const char *digits = arena_format(&c->job->memory, "%" PRId64, number->integer);
+    return (identifier){.name = intern(c->job, digits), .where = number->where};
+}
+
+label *declare_label(checker *c, const expression *number) {
+    if (number->integer > (c->strict ? LIMIT_LABEL : INT32_MAX)) {
+        report(c->job, number->where, "a label must lie between 0 and %d", LIMIT_LABEL);
+    }
+    identifier id = label_identifier(c, number);
+    label *made = NEW(&c->job->memory, label);
+    *made = (label){.number = (int)number->integer, .where = number->where, .owner = c->routine};
+    declare(c, &id, SYMBOL_LABEL, c->program->error_type)->label = made;
+    return made;
+}
+
+static label *find_label(checker *c, const expression *number) {
+    identifier id = label_identifier(c, number);
+    if (id.name->meaning == NULL) {
+        report(c->job, number->where, "label %s is not declared; list it under 'label'",
+               id.name->text);
+        return declare(c, &id, SYMBOL_UNKNOWN, c->program->error_type)->label;
+    }
+    id.name->meaning->last_use = c->clock;
+    return id.name->meaning->label;
+}
+
+void place_label(checker *c, statement *node, const region *reach, bool is_outermost) {
+    label *placed = find_label(c, node->label);
+    if (placed == NULL) {
+        return;
+    }
+    if (placed->owner != c->routine) {
+        report(c->job, node->label->where, "label %d belongs to an outer block", placed->number);
+    } else if (placed->reach != NULL) {
+        report(c->job, node->label->where, "label %d marks two statements", placed->number);
+    } else {
+        placed->reach = reach;
+        placed->is_outermost = is_outermost;
+        placed->with = arrlen(c->withs) > 0 ? arrlast(c->withs) : NULL;
+        node->own_label = placed;
+    }
+}
+
+void check_goto(checker *c, statement *node) {
+    label *target = find_label(c, node->value);
+    if (target == NULL) {
+        return;
+    }
+    jump *made = NEW(&c->job->memory, jump);
+    *made = (jump){target->jumps, node->value->where, c->clock, target->owner != c->routine};
+    target->jumps = made;
+    target->is_nonlocal |= made->is_nonlocal;
+    node->destination = target;
+}
+
+static bool can_reach(const jump *from, const label *target) {
+    if (from->is_nonlocal) {
+        return target->is_outermost;
+    }
+    return from->time >= target->reach->first && from->time < target->reach->end;
+}
+
+void finish_labels(checker *c) {
+    FOR_EACH(each, c->routine->labels) {
+        if (each->reach == NULL) {
+            if (c->strict || each->jumps != NULL) {
+                report(c->job, each->where, "label %d is declared but marks no statement",
+                       each->number);
+            }
+            continue;
+        }
+        FOR_EACH(from, each->jumps) {
+            if (!can_reach(from, each)) {
+                report(c->job, from->where, "goto %d jumps into the middle of another statement",
+                       each->number);
+            }
+        }
+    }
+}

@@ -1,0 +1,145 @@
+/* The required routines, other than those on files. */
+#include "pascal/check/checker.h"
+
+static const char *const required_names[REQUIRED_COUNT] = {
+    "abs", "sqr",  "sin",  "cos",    "exp",   "ln",      "sqrt", "arctan",  "trunc", "round",
+    "ord", "chr",  "succ", "pred",   "odd",   "eof",     "eoln", "rewrite", "reset", "get",
+    "put", "page", "read", "readln", "write", "writeln", "new",  "dispose", "pack",  "unpack",
+};
+
+void declare_required(checker *c) {
+    for (required each = 0; each < REQUIRED_COUNT; each++) {
+        identifier id = {.name = intern(c->job, required_names[each])};
+        declare(c, &id, SYMBOL_REQUIRED, c->program->error_type)->required = each;
+    }
+}
+
+/* Null where the argument does not suit. */
+static type *function_type(checker *c, required function, expression *argument) {
+    const program *types = c->program;
+    type *given = argument->type->host;
+    switch (function) {
+    case REQUIRED_ABS:
+    case REQUIRED_SQR:
+        return require_kind(c, argument, is_number(given), "a number") ? given : NULL;
+    case REQUIRED_TRUNC:
+    case REQUIRED_ROUND: {
+        bool fits = c->strict ? given->kind == TYPE_REAL : is_number(given);
+        return require_kind(c, argument, fits, "real") ? types->integer_type : NULL;
+    }
+    case REQUIRED_ORD:
+    case REQUIRED_SUCC:
+    case REQUIRED_PRED:
+        if (require_ordinal_type(c, given, argument->where, "the argument") != given) {
+            return NULL;
+        }
+        return function == REQUIRED_ORD ? types->integer_type : given;
+    case REQUIRED_CHR:
+    case REQUIRED_ODD:
+        require_kind(c, argument, given->kind == TYPE_INTEGER, "integer");
+        return function == REQUIRED_CHR ? types->char_type : types->boolean_type;
+    default:
+        require_kind(c, argument, is_number(given), "a number");
+        return types->real_type;
+    }
+}
+
+static void check_function(checker *c, expression *node) {
+    if (check_argument_count(c, node, 1)) {
+        check_expression(c, node->list);
+        node->has_call = node->list->has_call;
+        node->type = function_type(c, node->symbol->required, node->list);
+    }
+    if (node->type == NULL) {
+        fail(c, node);
+    }
+}
+
+static void check_tags(checker *c, const type *object, expression *tags) {
+    const variant_part *part = object->fields.part;
+    FOR_EACH(tag, tags) {
+        check_expression(c, tag);
+        if (object->kind == TYPE_ERROR || tag->kind == EXPRESSION_ERROR) {
+            return;
+        }
+        if (part == NULL) {
+            report(c->job, tag->where, "%s has no variant part for this tag to choose from",
+                   describe_type(c->job, object));
+            return;
+        }
+        bool is_tag_constant =
+            tag->kind == EXPRESSION_ORDINAL && are_compatible(part->tag_type, tag->type, true);
+        const variant *chosen = is_tag_constant ? variant_for(part, tag->integer) : NULL;
+        if (chosen == NULL && (c->strict || !is_tag_constant)) {
+            report(c->job, tag->where, "'%s' is not a constant that selects a variant of %s",
+                   spelling(c->job, tag->where), describe_type(c->job, object));
+            return;
+        }
+        part = chosen != NULL ? chosen->fields.part : NULL;
+    }
+}
+
+static void check_new_or_dispose(checker *c, expression *node) {
+    expression *pointer = node->list;
+    if (pointer == NULL) {
+        check_argument_count(c, node, 1);
+        return;
+    }
+    const type *given = check_expression(c, pointer);
+    bool is_pointer = given->kind == TYPE_POINTER && given->element != NULL;
+    if (!require_kind(c, pointer, is_pointer, "a pointer variable")) {
+        return;
+    }
+    check_tags(c, given->element, pointer->next);
+    c->routine->changes_outside = true;
+    if (node->symbol->required == REQUIRED_DISPOSE) {
+        call_fact fact = {.disposed = given->element};
+        arrput(c->calls, fact);
+    } else if (require_variable(c, pointer, "new")) {
+        note_change(c, pointer);
+        c->routine->allocates = true;
+    }
+}
+
+static bool require_array(checker *c, expression *node, bool packed) {
+    bool fits = is_array(node->type) && node->type->packed == packed;
+    return require_kind(c, node, fits, packed ? "a packed array" : "an array that is not packed") &&
+           require_variable(c, node, "pack or unpack");
+}
+
+/* pack(a, i, z) and unpack(z, a, i). */
+static void check_transfer(checker *c, expression *node) {
+    if (!check_argument_count(c, node, 3)) {
+        return;
+    }
+    FOR_EACH(argument, node->list) {
+        check_expression(c, argument);
+    }
+    bool packs = node->symbol->required == REQUIRED_PACK;
+    expression *loose = packs ? node->list : node->list->next;
+    expression *start = loose->next;
+    expression *tight = packs ? start->next : node->list;
+    if (!require_array(c, loose, false) || !require_array(c, tight, true)) {
+        return;
+    }
+    require_kind(c, start, are_compatible(loose->type->index, start->type, true),
+                 describe_type(c->job, loose->type->index->host));
+    if (loose->type->element != tight->type->element || loose->type->holds_file) {
+        report(c->job, tight->where, "both arrays need the same element type, and no files");
+    }
+    note_change(c, packs ? tight : loose);
+}
+
+void check_required(checker *c, expression *node) {
+    required called = node->symbol->required;
+    node->kind = EXPRESSION_REQUIRED;
+    if (called < REQUIRED_EOF) {
+        check_function(c, node);
+    } else if (called < REQUIRED_NEW) {
+        check_file_routine(c, node);
+    } else if (called < REQUIRED_PACK) {
+        check_new_or_dispose(c, node);
+    } else {
+        check_transfer(c, node);
+    }
+}

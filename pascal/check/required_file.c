@@ -1,0 +1,130 @@
+/* The required routines on files. Each ends with its file in `left`, named or implied, and only
+ * the other arguments in `list`. */
+#include "pascal/check/checker.h"
+
+static bool is_writing(required called) {
+    return called == REQUIRED_WRITE || called == REQUIRED_WRITELN || called == REQUIRED_PAGE;
+}
+
+static void imply_file(checker *c, expression *node) {
+    bool writes = is_writing(node->symbol->required);
+    symbol **file = writes ? &c->program->output : &c->program->input;
+    if (*file == NULL) {
+        report(c->job, node->where, "ISO 7185 needs '%s' in the program heading for this",
+               writes ? "output" : "input");
+        *file = NEW(&c->job->memory, symbol);
+        (*file)->type = c->program->text_type;
+    }
+    node->left = NEW(&c->job->memory, expression);
+    node->left->where = node->identifier.where;
+    become_variable(c, node->left, *file);
+}
+
+static void check_width(checker *c, expression *width) {
+    if (width != NULL) {
+        require_kind(c, width, check_expression(c, width)->kind == TYPE_INTEGER, "integer");
+    }
+}
+
+static void check_text_item(checker *c, expression *item) {
+    expression *value = item->kind == EXPRESSION_FORMAT ? item->left : item;
+    const type *given = value->type;
+    if (!is_number(given) && given->kind != TYPE_CHAR && given->kind != TYPE_BOOLEAN &&
+        !is_string(given) && given->kind != TYPE_ERROR) {
+        report(c->job, value->where,
+               "cannot write %s as text; only numbers, characters, booleans and strings",
+               describe_type(c->job, given));
+    }
+    if (item->kind != EXPRESSION_FORMAT) {
+        return;
+    }
+    check_width(c, item->right);
+    check_width(c, item->digits);
+    if (item->digits != NULL && given->kind != TYPE_REAL && given->kind != TYPE_ERROR) {
+        report(c->job, item->digits->where, "only a real takes a number of decimal places");
+    }
+}
+
+static void check_written(checker *c, const type *file, expression *item) {
+    if (file->is_text) {
+        check_text_item(c, item);
+    } else if (item->kind == EXPRESSION_FORMAT) {
+        check_expression(c, item);
+    } else {
+        check_assignable(c, file->element, item, "write %s to a file of %s");
+    }
+}
+
+static void check_read(checker *c, const type *file, expression *item) {
+    if (item->kind == EXPRESSION_FORMAT) {
+        check_expression(c, item);
+    }
+    if (!require_variable(c, item, "read")) {
+        return;
+    }
+    note_change(c, item);
+    const type *target = item->type;
+    bool fits = file->is_text ? is_number(target) || target->kind == TYPE_CHAR
+                              : is_assignable(target, file->element, c->strict);
+    if (!fits && target->kind != TYPE_ERROR) {
+        report(c->job, item->where, "cannot read %s from %s", describe_type(c->job, target),
+               file->is_text ? "text; only numbers and single characters"
+                             : describe_type(c->job, file));
+    }
+}
+
+static void check_items(checker *c, expression *node) {
+    required called = node->symbol->required;
+    if (node->list == NULL && (called == REQUIRED_READ || called == REQUIRED_WRITE)) {
+        report(c->job, node->where, "'%s' needs something to %s",
+               spelling(c->job, node->identifier.where), node->identifier.name->text);
+    }
+    FOR_EACH(item, node->list) {
+        (is_writing(called) ? check_written : check_read)(c, node->left->type, item);
+    }
+}
+
+/* Returns false where the file is missing or wrong. */
+static bool take_file(checker *c, expression *node, bool takes_items) {
+    required called = node->symbol->required;
+    expression *first = node->list;
+    bool needs_file = called >= REQUIRED_REWRITE && called <= REQUIRED_PUT;
+    if (!takes_items && (first != NULL || needs_file) && !check_argument_count(c, node, 1)) {
+        return false;
+    }
+    if (first != NULL && first->kind == EXPRESSION_FORMAT && !takes_items) {
+        check_expression(c, first);
+    }
+    bool is_file =
+        first != NULL && first->kind != EXPRESSION_FORMAT && first->type->kind == TYPE_FILE;
+    if (first == NULL || (takes_items && !is_file)) {
+        imply_file(c, node);
+        return first == NULL || first->kind != EXPRESSION_ERROR;
+    }
+    node->left = first;
+    node->list = first->next;
+    return require_kind(c, first, is_file, "a file") &&
+           require_variable(c, first, "a file routine");
+}
+
+void check_file_routine(checker *c, expression *node) {
+    required called = node->symbol->required;
+    FOR_EACH(argument, node->list) {
+        expression *value = argument->kind == EXPRESSION_FORMAT ? argument->left : argument;
+        check_expression(c, value);
+        node->has_call |= value->has_call;
+    }
+    node->type = c->program->boolean_type;
+    if (!take_file(c, node, called >= REQUIRED_READ)) {
+        return;
+    }
+    const type *file = node->left->type;
+    if (called == REQUIRED_EOLN || called == REQUIRED_PAGE || called == REQUIRED_READLN ||
+        called == REQUIRED_WRITELN) {
+        require_kind(c, node->left, file->is_text, "a text file");
+    }
+    c->routine->changes_outside |= !file->is_text;
+    if (called >= REQUIRED_READ) {
+        check_items(c, node);
+    }
+}

@@ -1,0 +1,165 @@
+/* Procedure and function declarations. */
+#include "pascal/check/checker.h"
+
+routine *new_routine(checker *c, symbol *named) {
+    routine *made = NEW(&c->job->memory, routine);
+    made->parent = c->routine;
+    made->number = c->program->routine_count++;
+    made->depth = c->routine != NULL ? c->routine->depth + 1 : 1;
+    made->symbol = named;
+    named->routine = made;
+    if (c->routine != NULL) {
+        c->routine->has_inner = true;
+    }
+    *(c->last_routine != NULL ? &c->last_routine->next : &c->program->routines) = made;
+    c->last_routine = made;
+    return made;
+}
+
+static type *check_result_type(checker *c, const routine_node *node) {
+    if (node->kind == TOKEN_PROCEDURE) {
+        if (node->result != NULL) {
+            report(c->job, node->result->where, "a procedure has no result; make it a function");
+        }
+        return NULL;
+    }
+    if (node->result == NULL) {
+        report(c->job, node->identifier.where, "the function '%s' needs a result type",
+               spelling(c->job, node->identifier.where));
+        return c->program->error_type;
+    }
+    type *result = check_type(c, node->result);
+    if (!is_simple(result) && result->kind != TYPE_ERROR) {
+        report(c->job, node->result->where,
+               "a function cannot return %s in ISO Pascal; use a var parameter",
+               describe_type(c->job, result));
+        return c->program->error_type;
+    }
+    return result;
+}
+
+static void check_heading(checker *c, const routine_node *node, type *signature);
+
+static type *check_section_type(checker *c, const parameter_node *section) {
+    if (section->heading != NULL) {
+        type *signature = new_type(c->job, TYPE_ROUTINE, section->names->where);
+        check_heading(c, section->heading, signature);
+        return signature;
+    }
+    type *of = check_type(c, section->type);
+    if (of->holds_file && !section->is_var) {
+        report(c->job, section->names->where, "a file cannot be copied; make '%s' a var parameter",
+               spelling(c->job, section->names->where));
+        return c->program->error_type;
+    }
+    return of;
+}
+
+/* A parameter list is a scope of its own, which ends before the result type. */
+static void check_heading(checker *c, const routine_node *node, type *signature) {
+    scope outer = open_scope(c);
+    symbol **link = &signature->parameters;
+    FOR_EACH(section, node->parameters) {
+        type *of = check_section_type(c, section);
+        variable_role role = section->is_var ? ROLE_VAR : ROLE_VALUE;
+        FOR_EACH(id, section->names) {
+            symbol *parameter = declare(c, id, SYMBOL_VARIABLE, of);
+            parameter->role = section->heading != NULL ? ROLE_ROUTINE : role;
+            parameter->starts_section = id == section->names;
+            *link = parameter;
+            link = &parameter->next;
+        }
+    }
+    close_scope(c, outer);
+    signature->element = check_result_type(c, node);
+}
+
+static routine *declare_routine(checker *c, const routine_node *node) {
+    type *signature = new_type(c->job, TYPE_ROUTINE, node->identifier.where);
+    routine *made = new_routine(c, declare(c, &node->identifier, SYMBOL_ROUTINE, signature));
+    c->routine = made;
+    check_heading(c, node, signature);
+    c->routine = made->parent;
+    if (signature->element != NULL) {
+        made->result = NEW(&c->job->memory, symbol);
+        *made->result = (symbol){.kind = SYMBOL_VARIABLE,
+                                 .identifier = node->identifier,
+                                 .type = signature->element,
+                                 .owner = made,
+                                 .role = ROLE_RESULT};
+    }
+    return made;
+}
+
+/* The routine that an earlier `forward` in this block promised under this name, or null. */
+static routine *promised_routine(checker *c, const routine_node *node) {
+    const symbol *earlier = node->identifier.name->meaning;
+    if (earlier == NULL || earlier->kind != SYMBOL_ROUTINE || earlier->scope != c->scope.opened ||
+        earlier->routine->body != NULL || node->is_forward) {
+        return NULL;
+    }
+    return earlier->routine;
+}
+
+static bool have_same_names(const symbol *one, const symbol *other) {
+    while (one != NULL && other != NULL && one->identifier.name == other->identifier.name) {
+        one = one->next;
+        other = other->next;
+    }
+    return one == other;
+}
+
+static void check_repeated_heading(checker *c, const routine_node *node, const symbol *promised) {
+    span where = node->identifier.where;
+    bool matches = (node->kind == TOKEN_FUNCTION) == (promised->type->element != NULL);
+    if (matches && (node->parameters != NULL || node->result != NULL)) {
+        if (c->strict) {
+            report(c->job, where, "ISO 7185 gives only the name here, as '%s' was declared forward",
+                   spelling(c->job, where));
+            return;
+        }
+        type *repeated = new_type(c->job, TYPE_ROUTINE, where);
+        check_heading(c, node, repeated);
+        matches = are_congruent(promised->type, repeated) &&
+                  have_same_names(promised->type->parameters, repeated->parameters);
+    }
+    if (!matches) {
+        report(c->job, where, "this heading differs from the forward declaration on line %u",
+               line_number(c->job, promised->identifier.where));
+    }
+}
+
+static void bind_parameters(checker *c, const type *signature) {
+    FOR_EACH(parameter, signature->parameters) {
+        bind(c, parameter);
+        for (const type *schema = parameter->type;
+             parameter->starts_section && schema->kind == TYPE_CONFORMANT;
+             schema = schema->element) {
+            bind(c, schema->low_bound);
+            bind(c, schema->high_bound);
+        }
+    }
+}
+
+void check_routine(checker *c, const routine_node *node) {
+    routine *checked = promised_routine(c, node);
+    if (checked != NULL) {
+        check_repeated_heading(c, node, checked->symbol);
+    } else {
+        checked = declare_routine(c, node);
+    }
+    if (node->is_forward) {
+        return;
+    }
+    c->routine = checked;
+    scope outer = open_scope(c);
+    bind_parameters(c, checked->symbol->type);
+    check_block(c, node);
+    close_scope(c, outer);
+    c->routine = checked->parent;
+
+    if (c->strict && checked->result != NULL && !checked->result->is_changed) {
+        report(c->job, node->identifier.where, "the function '%s' never assigns its result",
+               spelling(c->job, node->identifier.where));
+    }
+}

@@ -1,0 +1,88 @@
+/* Scopes. Each name points straight at its innermost declaration, which remembers the one that it
+ * hides, so a look-up takes constant time at any depth. */
+#include "pascal/check/checker.h"
+
+#include "pascal/base/limits.h"
+
+scope open_scope(checker *c) {
+    scope outer = c->scope;
+    c->scope = (scope){++c->clock, arrlenu(c->visible)};
+    return outer;
+}
+
+void close_scope(checker *c, scope outer) {
+    while (arrlenu(c->visible) > c->scope.first_symbol) {
+        symbol *leaving = arrpop(c->visible);
+        leaving->identifier.name->meaning = leaving->hidden;
+    }
+    c->scope = outer;
+}
+
+void bind(checker *c, symbol *declared) {
+    declared->scope = c->scope.opened;
+    declared->hidden = declared->identifier.name->meaning;
+    declared->identifier.name->meaning = declared;
+    arrput(c->visible, declared);
+}
+
+static void check_first_declaration(checker *c, const identifier *id) {
+    const symbol *earlier = id->name->meaning;
+    if (earlier == NULL || earlier->kind == SYMBOL_UNKNOWN) {
+        return;
+    }
+    if (earlier->scope == c->scope.opened) {
+        report(c->job, id->where, "'%s' is already declared, on line %u",
+               spelling(c->job, id->where), line_number(c->job, earlier->identifier.where));
+    } else if (c->strict && earlier->last_use >= c->scope.opened) {
+        report(c->job, id->where, "'%s' is declared here after this block used its outer meaning",
+               spelling(c->job, id->where));
+    }
+}
+
+symbol *declare(checker *c, const identifier *id, symbol_kind kind, type *of) {
+    check_first_declaration(c, id);
+    symbol *declared = NEW(&c->job->memory, symbol);
+    declared->kind = kind;
+    declared->identifier = *id;
+    declared->type = of;
+    declared->owner = c->routine;
+    bind(c, declared);
+    return declared;
+}
+
+symbol *look_up(checker *c, const identifier *id) {
+    symbol *meaning = id->name->meaning;
+    if (meaning == NULL) {
+        const char *advice = c->job->errors < LIMIT_ERRORS ? suggest_name(c, id->name) : "";
+        report(c->job, id->where, "'%s' is not declared%s", spelling(c->job, id->where), advice);
+        meaning = declare(c, id, SYMBOL_UNKNOWN, c->program->error_type);
+    }
+    meaning->last_use = c->clock;
+    if (c->open_records > 0) {
+        arrput(c->type_uses, id);
+    }
+    return meaning;
+}
+
+const char *describe_symbol(const symbol *meaning) {
+    if (meaning->kind == SYMBOL_REQUIRED) {
+        return meaning->required < REQUIRED_FIRST_PROCEDURE ? "a function" : "a procedure";
+    }
+    if (meaning->kind == SYMBOL_TYPE) {
+        return "a type";
+    }
+    if (meaning->type->kind == TYPE_ROUTINE) {
+        return meaning->type->element != NULL ? "a function" : "a procedure";
+    }
+    if (meaning->kind == SYMBOL_CONSTANT) {
+        return "a constant";
+    }
+    return meaning->role == ROLE_BOUND ? "an array's bound" : "a variable";
+}
+
+void report_misuse(checker *c, const identifier *id, const symbol *meaning, const char *wanted) {
+    if (meaning->kind != SYMBOL_UNKNOWN) {
+        report(c->job, id->where, "'%s' is %s, but %s is needed here", spelling(c->job, id->where),
+               describe_symbol(meaning), wanted);
+    }
+}

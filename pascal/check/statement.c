@@ -1,0 +1,188 @@
+/* Statements. */
+#include "pascal/check/checker.h"
+
+static void check_statement(checker *c, statement *node, const region *sequence, bool is_outermost);
+
+static void absorb(statement *outer, const statement *inner) {
+    outer->statements += inner->statements;
+    outer->holds_label |= inner->holds_label;
+    outer->holds_loop |= inner->holds_loop;
+}
+
+static void check_inner(checker *c, statement *outer, statement *inner) {
+    check_statement(c, inner, NULL, false);
+    absorb(outer, inner);
+}
+
+static void check_sequence(checker *c, statement *outer, bool is_outermost) {
+    region *sequence = NEW(&c->job->memory, region);
+    sequence->first = c->clock + 1;
+    FOR_EACH(each, outer->body) {
+        check_statement(c, each, sequence, is_outermost);
+        absorb(outer, each);
+    }
+    sequence->end = c->clock + 1;
+}
+
+/* Returns whether the target is a function's name, which stands for its result. */
+static bool check_result_target(checker *c, expression *target) {
+    const symbol *meaning = target->identifier.name->meaning;
+    if (meaning == NULL || meaning->kind != SYMBOL_ROUTINE ||
+        is_opened_field(c, target->identifier.name)) {
+        return false;
+    }
+    look_up(c, &target->identifier);
+    const routine *enclosing = c->routine;
+    while (enclosing != NULL && enclosing != meaning->routine) {
+        enclosing = enclosing->parent;
+    }
+    if (enclosing != NULL && enclosing->result != NULL) {
+        become_variable(c, target, enclosing->result);
+    } else {
+        report(c->job, target->where, "'%s' is %s; only a function can set its own result",
+               spelling(c->job, target->where), describe_symbol(meaning));
+        fail(c, target);
+    }
+    return true;
+}
+
+static void check_assignment(checker *c, statement *node) {
+    expression *target = node->target;
+    if (target->kind != EXPRESSION_NAME || !check_result_target(c, target)) {
+        check_expression(c, target);
+    }
+    check_expression(c, node->value);
+    if (require_variable(c, target, "an assignment")) {
+        note_change(c, target);
+        check_assignable(c, target->type, node->value, "assign %s to %s");
+    }
+}
+
+static void check_condition(checker *c, expression *condition) {
+    bool is_boolean = check_expression(c, condition)->kind == TYPE_BOOLEAN;
+    require_kind(c, condition, is_boolean, "a condition that is true or false");
+}
+
+static void check_case(checker *c, statement *node) {
+    const type *selector = require_ordinal_type(c, check_expression(c, node->value),
+                                                node->value->where, "the value of a 'case'");
+    value_entry *seen = NULL;
+    FOR_EACH(arm, node->arms) {
+        check_case_constants(c, arm->constants, selector, &seen);
+        check_inner(c, node, arm->body);
+    }
+    hmfree(seen);
+}
+
+/* Null where the target cannot control a loop. */
+static symbol *check_control_variable(checker *c, expression *target) {
+    check_expression(c, target);
+    if (!require_variable(c, target, "a 'for' loop") ||
+        require_ordinal_type(c, target->type, target->where, "a loop's variable") != target->type) {
+        fail(c, target);
+        return NULL;
+    }
+    if (target->kind != EXPRESSION_VARIABLE) {
+        report(c->job, target->where, "a loop's variable cannot be part of another variable");
+        return NULL;
+    }
+    symbol *control = target->symbol;
+    if (c->strict && (control->owner != c->routine || control->role != ROLE_DECLARED)) {
+        report(c->job, target->where, "ISO 7185 needs a loop's variable under this block's 'var'");
+    } else if (c->strict && control->is_changed_by_inner) {
+        report(c->job, target->where, "'%s' cannot control a loop: an inner routine changes it",
+               spelling(c->job, target->where));
+    }
+    note_change(c, target);
+    return control;
+}
+
+static void check_for(checker *c, statement *node) {
+    symbol *control = check_control_variable(c, node->target);
+    check_expression(c, node->value);
+    check_expression(c, node->limit);
+    check_assignable(c, node->target->type, node->value, "count with %s in a loop over %s");
+    check_assignable(c, node->target->type, node->limit, "count with %s in a loop over %s");
+    bool was_controlling = control != NULL && control->controls_loop;
+    if (control != NULL) {
+        control->controls_loop = true;
+    }
+    check_inner(c, node, node->body);
+    if (control != NULL) {
+        control->controls_loop = was_controlling;
+    }
+}
+
+static void check_with(checker *c, statement *node) {
+    expression *record = node->target;
+    bool is_record = check_expression(c, record)->kind == TYPE_RECORD;
+    if (!require_kind(c, record, is_record, "a record") || !require_variable(c, record, "'with'")) {
+        fail(c, record);
+    }
+    arrput(c->withs, node);
+    check_inner(c, node, node->body);
+    arrsetlen(c->withs, arrlenu(c->withs) - 1);
+}
+
+static void check_kind(checker *c, statement *node) {
+    switch (node->kind) {
+    case STATEMENT_EMPTY:
+        break;
+    case STATEMENT_ASSIGN:
+        check_assignment(c, node);
+        break;
+    case STATEMENT_CALL:
+        check_call(c, node->value, false);
+        break;
+    case STATEMENT_GOTO:
+        check_goto(c, node);
+        break;
+    case STATEMENT_COMPOUND:
+        check_sequence(c, node, node == c->routine->body);
+        break;
+    case STATEMENT_IF:
+    case STATEMENT_WHILE:
+        check_condition(c, node->value);
+        check_inner(c, node, node->body);
+        if (node->otherwise != NULL) {
+            check_inner(c, node, node->otherwise);
+        }
+        break;
+    case STATEMENT_CASE:
+        check_case(c, node);
+        break;
+    case STATEMENT_REPEAT:
+        check_sequence(c, node, false);
+        check_condition(c, node->value);
+        break;
+    case STATEMENT_FOR:
+        check_for(c, node);
+        break;
+    case STATEMENT_WITH:
+        check_with(c, node);
+        break;
+    }
+}
+
+/* A label can be reached from the sequence that its statement is in, or else only from within
+ * that statement. */
+static void check_statement(checker *c, statement *node, const region *sequence,
+                            bool is_outermost) {
+    region *itself = NEW(&c->job->memory, region);
+    itself->first = ++c->clock;
+    node->statements = 1;
+    node->holds_label = node->label != NULL;
+    node->holds_loop = node->kind == STATEMENT_WHILE || node->kind == STATEMENT_REPEAT ||
+                       node->kind == STATEMENT_FOR;
+    if (node->label != NULL) {
+        place_label(c, node, sequence != NULL ? sequence : itself, is_outermost);
+    }
+    node->first_call = (int)arrlen(c->calls);
+    check_kind(c, node);
+    node->end_call = (int)arrlen(c->calls);
+    itself->end = c->clock + 1;
+}
+
+void check_body(checker *c, statement *body) {
+    check_statement(c, body, NULL, false);
+}

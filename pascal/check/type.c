@@ -1,0 +1,147 @@
+#include "pascal/check/check.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+type *new_type(unit *job, type_kind kind, span where) {
+    type *made = NEW(&job->memory, type);
+    made->kind = kind;
+    made->number = ++job->program->type_count;
+    made->where = where;
+    made->host = made;
+    made->holds_pointer = kind == TYPE_POINTER;
+    made->holds_file = kind == TYPE_FILE;
+    return made;
+}
+
+bool is_string(const type *t) {
+    return t->kind == TYPE_ARRAY && t->packed && t->index->kind == TYPE_INTEGER &&
+           t->index->low == 1 && t->index->high != 1 && t->element->kind == TYPE_CHAR &&
+           t->element->host == t->element;
+}
+
+static bool are_compatible_sets(const type *left, const type *right, bool strict) {
+    if (strict && !left->is_set_value && !right->is_set_value && left->packed != right->packed) {
+        return false;
+    }
+    return left->element == NULL || right->element == NULL ||
+           are_compatible(left->element, right->element, strict);
+}
+
+/* ISO 7185, 6.4.5. */
+bool are_compatible(const type *left, const type *right, bool strict) {
+    if (left == right || left->kind == TYPE_ERROR || right->kind == TYPE_ERROR) {
+        return true;
+    }
+    if (left->kind != right->kind) {
+        return false;
+    }
+    if (is_ordinal(left)) {
+        return left->host == right->host;
+    }
+    if (left->kind == TYPE_SET) {
+        return are_compatible_sets(left, right, strict);
+    }
+    if (left->kind == TYPE_POINTER) {
+        return left->element == NULL || right->element == NULL ||
+               (!strict && left->element == right->element);
+    }
+    return is_string(left) && is_string(right) && left->index->high == right->index->high;
+}
+
+/* ISO 7185, 6.4.6, less the conditions on values, which are run-time checks. */
+bool is_assignable(const type *target, const type *value, bool strict) {
+    if (target->kind == TYPE_REAL && value->kind == TYPE_INTEGER) {
+        return true;
+    }
+    return !target->holds_file && are_compatible(target, value, strict);
+}
+
+/* ISO 7185, 6.6.3.8. The bounds of a conformant actual parameter are checked at run time. */
+bool is_conformable(const type *actual, const type *schema) {
+    if (schema->kind != TYPE_CONFORMANT || actual->kind == TYPE_ERROR) {
+        return actual == schema || actual->kind == TYPE_ERROR || schema->kind == TYPE_ERROR;
+    }
+    if (!is_array(actual) || actual->packed != schema->packed ||
+        !are_compatible(actual->index, schema->index, true)) {
+        return false;
+    }
+    bool bounds_fit =
+        actual->kind == TYPE_CONFORMANT || schema->index->kind == TYPE_ERROR ||
+        (actual->index->low >= schema->index->low && actual->index->high <= schema->index->high);
+    return bounds_fit && is_conformable(actual->element, schema->element);
+}
+
+static bool are_equivalent(const type *left, const type *right) {
+    if (left == right || left == NULL || right == NULL) {
+        return left == right;
+    }
+    if (left->kind == TYPE_ROUTINE && right->kind == TYPE_ROUTINE) {
+        return are_congruent(left, right);
+    }
+    if (left->kind == TYPE_CONFORMANT && right->kind == TYPE_CONFORMANT) {
+        return left->packed == right->packed && are_equivalent(left->index, right->index) &&
+               are_equivalent(left->element, right->element);
+    }
+    return left->kind == TYPE_ERROR || right->kind == TYPE_ERROR;
+}
+
+/* ISO 7185, 6.6.3.6. */
+bool are_congruent(const type *left, const type *right) {
+    const symbol *one = left->parameters;
+    const symbol *other = right->parameters;
+    for (; one != NULL && other != NULL; one = one->next, other = other->next) {
+        if (one->role != other->role || one->starts_section != other->starts_section ||
+            !are_equivalent(one->type, other->type)) {
+            return false;
+        }
+    }
+    return one == other && are_equivalent(left->element, right->element);
+}
+
+variant *variant_for(const variant_part *part, int64_t value) {
+    FOR_EACH(each, part->variants) {
+        FOR_EACH(constant, each->constants) {
+            if (constant->integer == value) {
+                return each;
+            }
+        }
+    }
+    return NULL;
+}
+
+const char *describe_value(unit *job, const type *ordinal, int64_t value) {
+    const char *names = ordinal->host->value_names;
+    if (names != NULL && value >= 0 && value <= ordinal->host->high) {
+        for (; value > 0; value--) {
+            names += strcspn(names, " ") + 1;
+        }
+        return arena_copy(&job->memory, names, strcspn(names, " "));
+    }
+    if (ordinal->kind != TYPE_CHAR) {
+        return arena_format(&job->memory, "%" PRId64, value);
+    }
+    return arena_format(&job->memory, value >= ' ' && value <= '~' ? "'%c'" : "chr(%d)",
+                        (int)value);
+}
+
+const char *describe_type(unit *job, const type *t) {
+    if (t->name != NULL) {
+        return t->name;
+    }
+    if (t->kind == TYPE_SET && t->where.end == 0) {
+        return t->element == NULL
+                   ? "the empty set"
+                   : arena_format(&job->memory, "set of %s", describe_type(job, t->element));
+    }
+    if (is_string(t)) {
+        return arena_format(&job->memory, "a string of %" PRId64 " characters", t->index->high);
+    }
+    if (t->kind == TYPE_CONFORMANT) {
+        return arena_format(&job->memory, "%sarray [%s..%s: %s] of %s", t->packed ? "packed " : "",
+                            t->low_bound->identifier.name->text,
+                            t->high_bound->identifier.name->text, describe_type(job, t->index),
+                            describe_type(job, t->element));
+    }
+    return spelling(job, t->where);
+}

@@ -1,0 +1,111 @@
+/* Types, and ISO 7185's rules for how they fit together. Two types are the same only if they are
+ * the same object. TYPE_ERROR fits everything, so one mistake gives one message. */
+#ifndef PASCAL_CHECK_TYPE_H
+#define PASCAL_CHECK_TYPE_H
+
+#include "pascal/syntax/tree.h"
+
+typedef enum type_kind {
+    TYPE_ERROR,
+    TYPE_INTEGER,
+    TYPE_CHAR,
+    TYPE_BOOLEAN,
+    TYPE_ENUMERATION,
+    TYPE_REAL,
+    TYPE_POINTER, /* element is null for the type of nil */
+    TYPE_SET,     /* element is null for the type of [] */
+    TYPE_ARRAY,
+    TYPE_CONFORMANT,
+    TYPE_RECORD,
+    TYPE_FILE,
+    TYPE_ROUTINE, /* parameters; element is the result, or null */
+    TYPE_RUNTIME, /* one of the run time's own structures, which plan/ places in frames */
+} type_kind;
+
+typedef struct field {
+    struct field *next;           /* in its field list */
+    struct field *next_in_record; /* through every variant */
+    identifier identifier;
+    struct type *type;
+    struct variant *variant;      /* null in the record's fixed part */
+    struct variant_part *selects; /* of a tag field */
+    uint64_t offset;              /* plan/: from the start of the record */
+} field;
+
+typedef struct field_list {
+    field *fields; /* the tag field comes last */
+    struct variant_part *part;
+} field_list;
+
+typedef struct variant {
+    struct variant *next;
+    struct variant_part *part;
+    int number; /* from 1 */
+    expression *constants;
+    field_list fields;
+} variant;
+
+typedef struct variant_part {
+    int number;
+    field *tag; /* may be null */
+    struct type *tag_type;
+    variant *variants;
+    variant *enclosing;
+    field *selector;       /* plan/, under --strict: a hidden field for the active variant */
+    uint64_t offset, size; /* plan/: of the area that the variants share */
+} variant_part;
+
+typedef struct type {
+    type_kind kind;
+    int number;
+    const char *name; /* null until a definition names it */
+    span where;
+    bool packed;
+    bool is_set_value; /* the type of a constructor, which is packed or not as needed */
+    bool is_text;
+    bool holds_file, holds_pointer;
+
+    struct type *host; /* of an ordinal type; itself unless it is a subrange */
+    int64_t low, high;
+    const char *value_names; /* of an enumeration: each name followed by a space */
+
+    struct type *index, *element;
+    struct symbol *low_bound, *high_bound; /* of a conformant array */
+    struct symbol *parameters;
+    field_list fields;
+    field *all_fields;
+
+    struct shape *shape; /* plan/ */
+} type;
+
+static inline bool is_ordinal(const type *t) {
+    return t->kind >= TYPE_INTEGER && t->kind <= TYPE_ENUMERATION;
+}
+
+static inline bool is_number(const type *t) {
+    return t->kind == TYPE_INTEGER || t->kind == TYPE_REAL;
+}
+
+static inline bool is_array(const type *t) {
+    return t->kind == TYPE_ARRAY || t->kind == TYPE_CONFORMANT;
+}
+
+/* Fits in a register. */
+static inline bool is_simple(const type *t) {
+    return is_ordinal(t) || t->kind == TYPE_REAL || t->kind == TYPE_POINTER;
+}
+
+bool is_string(const type *t);
+bool are_compatible(const type *left, const type *right, bool strict);
+bool is_assignable(const type *target, const type *value, bool strict);
+bool is_conformable(const type *actual, const type *schema);
+bool are_congruent(const type *left, const type *right);
+
+/* The type in a student's words. */
+const char *describe_type(unit *job, const type *t);
+const char *describe_value(unit *job, const type *ordinal, int64_t value);
+
+/* The variant of `part` that `value` selects, or null. */
+variant *variant_for(const variant_part *part, int64_t value);
+
+#endif
