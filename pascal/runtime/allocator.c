@@ -1,0 +1,104 @@
+#include "pascal/runtime/allocator.h"
+
+#include "pascal/runtime/heap.h"
+#include "pascal/runtime/state.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <strata/heap.h>
+#include <unistd.h>
+
+enum { GROWTH_BYTES = 64 << 10 };
+
+/* The largest region that lib/heap takes. */
+#define LARGEST_REGION ((uint64_t)127 << 30)
+
+/* A heap from lib/heap grows through one reservation, piece after piece, so it stays one region. */
+static strata_heap *region_heap;
+static char *region_next, *region_end;
+
+static void *grow_region(void *context, size_t *bytes) {
+    (void)context;
+    size_t room = (size_t)(region_end - region_next);
+    if (*bytes > room) {
+        return NULL;
+    }
+    size_t rounded = (*bytes + GROWTH_BYTES - 1) / GROWTH_BYTES * GROWTH_BYTES;
+    *bytes = rounded < room ? rounded : room;
+    region_next += *bytes;
+    return region_next - *bytes;
+}
+
+static void start_region_heap(const pas_program *program) {
+    uint64_t memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    uint64_t bytes = program->heap_size != 0 ? program->heap_size : memory;
+    bytes = bytes < LARGEST_REGION ? bytes : LARGEST_REGION;
+    while ((region_next = pas_reserve(bytes)) == NULL && bytes > GROWTH_BYTES) {
+        bytes -= bytes / 4;
+    }
+    region_end = region_next != NULL ? region_next + bytes : NULL;
+    strata_heap_hooks hooks = {.grow = grow_region};
+    region_heap = strata_heap_create(strata_heap_policy_named(program->heap), NULL, 0, &hooks);
+    if (region_heap == NULL) {
+        pas_fail("heap exhausted: %s is too small for the records of '%s'",
+                 pas_show_bytes(bytes).text, program->heap);
+    }
+}
+
+void pas_allocator_start(void) {
+    const pas_program *program = pas_running.program;
+    if (program->heap != NULL) {
+        start_region_heap(program);
+        return;
+    }
+    pas_pages = strata_pages_create(program->checks ? STRATA_PAGES_STAY_MAPPED : 0);
+    if (pas_pages == NULL) {
+        pas_fail("heap exhausted: the system is out of memory");
+    }
+    if (program->heap_size != 0) {
+        strata_pages_set_limit(pas_pages, program->heap_size);
+    }
+}
+
+void *pas_allocator_take(uint64_t bytes) {
+    return region_heap != NULL ? strata_heap_allocate(region_heap, bytes)
+                               : strata_pages_allocate(pas_pages, bytes);
+}
+
+void pas_allocator_give(void *block) {
+    if (region_heap != NULL) {
+        strata_heap_release(region_heap, block);
+    } else {
+        strata_pages_release(pas_pages, block);
+    }
+}
+
+static double measure(strata_heap_measure which) {
+    return (double)strata_heap_statistic(region_heap, which);
+}
+
+static double waste_percent(double used, double held) {
+    return held > 0 ? 100 * (1 - used / held) : 0;
+}
+
+static void report_region_heap(void) {
+    double footprint = measure(STRATA_HEAP_PEAK_FOOTPRINT);
+    double allocations = measure(STRATA_HEAP_ALLOCATIONS);
+    double needed = measure(STRATA_HEAP_PEAK_USED) + measure(STRATA_HEAP_CONTROL_BYTES);
+    pas_print_statistic("peak footprint", "%.0f bytes", footprint);
+    pas_print_statistic(
+        "internal fragmentation", "%.1f%%",
+        waste_percent(measure(STRATA_HEAP_REQUESTED_BYTES), measure(STRATA_HEAP_GRANTED_BYTES)));
+    pas_print_statistic("external fragmentation", "%.1f%%", waste_percent(needed, footprint));
+    pas_print_statistic("search length", "%.2f mean, %.0f longest",
+                        allocations > 0 ? measure(STRATA_HEAP_SEARCH_STEPS) / allocations : 0,
+                        measure(STRATA_HEAP_LONGEST_SEARCH));
+}
+
+void pas_allocator_report(void) {
+    if (region_heap != NULL) {
+        report_region_heap();
+    } else {
+        pas_print_statistic("peak footprint", "%zu bytes", strata_pages_peak_footprint(pas_pages));
+    }
+}

@@ -1,0 +1,51 @@
+#include "pascal/runtime/arithmetic.h"
+
+#include "pascal/runtime/state.h"
+
+#include <inttypes.h>
+
+PAS_FAULT static void overflow(pas_at at, int64_t left, const char *operation, int64_t right) {
+    pas_fault(at, "integer overflow: %" PRId64 " %s %" PRId64 " does not fit in an integer", left,
+              operation, right);
+}
+
+void pas_fault_sum(pas_at at, int64_t wrapped, int64_t right) {
+    overflow(at, (int64_t)((uint64_t)wrapped - (uint64_t)right), "+", right);
+}
+
+void pas_fault_difference(pas_at at, int64_t wrapped, int64_t right) {
+    overflow(at, (int64_t)((uint64_t)wrapped + (uint64_t)right), "-", right);
+}
+
+void pas_fault_product(pas_at at, int64_t left, int64_t right) {
+    overflow(at, left, "*", right);
+}
+
+void pas_fault_quotient(pas_at at, int64_t left, int64_t right) {
+    if (right != 0) {
+        overflow(at, left, "div", right);
+    }
+    pas_fault(at, "division by zero: %" PRId64 " div 0", left);
+}
+
+void pas_fault_modulus(pas_at at, int64_t left, int64_t right) {
+    pas_fault(at, "division by %s: %" PRId64 " mod %" PRId64,
+              right == 0 ? "zero" : "a negative number, which mod does not allow", left, right);
+}
+
+void pas_fault_real_division(pas_at at, double left) {
+    pas_fault(at, "division by zero: %.15g / 0", left);
+}
+
+void pas_fault_domain(pas_at at, const char *function, double value) {
+    pas_fault(at, "%s(%.15g) does not exist: the argument is %s", function, value,
+              value == 0 ? "zero" : "negative");
+}
+
+void pas_fault_whole(pas_at at, double value) {
+    pas_fault(at, "integer overflow: %.15g does not fit in an integer", value);
+}
+
+void pas_fault_real_overflow(pas_at at) {
+    pas_fault(at, "real overflow: '%s' is too large for a real", pas_subject(at).text);
+}

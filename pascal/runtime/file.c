@@ -1,0 +1,172 @@
+/* The operations that all files share, and buffer variables. */
+#include "pascal/runtime/state.h"
+#include "pascal/runtime/stream.h"
+#include "pascal/runtime/strict.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static void mark_element(pas_stream *stream, bool is_defined) {
+    if (PAS_RARELY(pas_running.program->strict)) {
+        int64_t bytes = stream->element_bytes != 0 ? (int64_t)stream->element_bytes : 1;
+        (is_defined ? pas_define : pas_undefine)(stream->element, bytes);
+    }
+}
+
+static pas_stream *bind_standard(pas_at at, pas_file *file, int descriptor, const char *name) {
+    pas_stream *stream = pas_stream_of(at, file, 0);
+    stream->origin = PAS_STANDARD;
+    stream->descriptor = descriptor;
+    stream->path = name;
+    mark_element(stream, false);
+    return stream;
+}
+
+void pas_bind_input(pas_at at, pas_file *file) {
+    pas_stream_start_reading(at, bind_standard(at, file, STDIN_FILENO, "standard input"));
+}
+
+void pas_bind_output(pas_at at, pas_file *file) {
+    pas_stream_start_writing(at, bind_standard(at, file, STDOUT_FILENO, "standard output"));
+}
+
+void pas_bind_argument(pas_at at, pas_file *file, int64_t element_bytes, int64_t number) {
+    pas_stream *stream = pas_stream_of(at, file, element_bytes);
+    stream->argument = (int)number;
+    if (number <= pas_running.argument_count) {
+        stream->origin = PAS_NAMED;
+        stream->path = pas_running.arguments[number - 1];
+    }
+}
+
+/* Opening `input` or `output` again does nothing, but neither can change its direction. */
+static bool is_standard(pas_at at, const pas_stream *stream, pas_mode mode) {
+    if (stream->origin == PAS_STANDARD && stream->mode != mode) {
+        pas_fault(at, "%s cannot be %s", stream->path, mode == PAS_READING ? "read" : "written");
+    }
+    return stream->origin == PAS_STANDARD;
+}
+
+void pas_rewrite(pas_at at, pas_file *file, int64_t element_bytes) {
+    pas_stream *stream = pas_stream_of(at, file, element_bytes);
+    if (!is_standard(at, stream, PAS_WRITING)) {
+        pas_stream_start_writing(at, stream);
+        mark_element(stream, false);
+    }
+}
+
+static void load_element(pas_at at, pas_stream *stream) {
+    pas_cursor *cursor = &stream->cursor;
+    size_t loaded = 0;
+    while (loaded < stream->element_bytes && pas_stream_fill(at, stream)) {
+        size_t available = (size_t)(cursor->read_end - cursor->read_next);
+        size_t wanted = stream->element_bytes - loaded;
+        size_t run = wanted < available ? wanted : available;
+        memcpy(stream->element + loaded, cursor->read_next, run);
+        cursor->read_next += run;
+        loaded += run;
+    }
+    if (loaded != 0 && loaded != stream->element_bytes) {
+        pas_fault(at, "the file ends %zu bytes into an element of %zu bytes", loaded,
+                  stream->element_bytes);
+    }
+    stream->at_end = loaded == 0;
+    mark_element(stream, !stream->at_end);
+}
+
+void pas_reset(pas_at at, pas_file *file, int64_t element_bytes) {
+    pas_stream *stream = pas_stream_of(at, file, element_bytes);
+    if (stream->mode == PAS_UNOPENED && stream->origin == PAS_TEMPORARY) {
+        pas_fault(at, "'%s' finds a file that was never written; %s", pas_subject(at).text,
+                  stream->argument != 0 ? "name the file to read as an argument, after '--'"
+                                        : "call rewrite first");
+    }
+    if (!is_standard(at, stream, PAS_READING)) {
+        pas_stream_start_reading(at, stream);
+    }
+    if (element_bytes != 0) {
+        load_element(at, stream);
+    }
+}
+
+void *pas_buffer(pas_at at, pas_file *file, int64_t element_bytes) {
+    bool is_new = *file == NULL;
+    pas_stream *stream = pas_stream_of(at, file, element_bytes);
+    if (is_new) {
+        mark_element(stream, false);
+    }
+    return stream->element;
+}
+
+PAS_FAULT static void fault_end(pas_at at) {
+    pas_fault(at, "'%s' reads past the end of the file", pas_subject(at).text);
+}
+
+void *pas_buffer_to_read(pas_at at, pas_file *file) {
+    pas_stream *stream = pas_stream_in(at, file, PAS_READING);
+    if (stream->at_end) {
+        fault_end(at);
+    }
+    return stream->element;
+}
+
+void pas_get(pas_at at, pas_file *file) {
+    pas_buffer_to_read(at, file);
+    load_element(at, (pas_stream *)*file);
+}
+
+void pas_put(pas_at at, pas_file *file) {
+    pas_stream *stream = pas_stream_in(at, file, PAS_WRITING);
+    pas_stream_write(at, stream, stream->element,
+                     stream->element_bytes != 0 ? stream->element_bytes : 1);
+    mark_element(stream, false);
+}
+
+static bool is_writing(const pas_file *file) {
+    return *file != NULL && ((pas_stream *)*file)->mode == PAS_WRITING;
+}
+
+bool pas_eof(pas_at at, pas_file *file) {
+    return is_writing(file) || pas_stream_in(at, file, PAS_READING)->at_end;
+}
+
+bool pas_text_more(pas_at at, pas_file *file) {
+    return !is_writing(file) && pas_stream_fill(at, pas_stream_in(at, file, PAS_READING));
+}
+
+void pas_text_need(pas_at at, pas_file *file) {
+    if (!pas_stream_fill(at, pas_stream_in(at, file, PAS_READING))) {
+        fault_end(at);
+    }
+}
+
+void *pas_text_buffer_slowly(pas_at at, pas_file *file) {
+    unsigned char *element = pas_buffer(at, file, 0);
+    pas_stream *stream = (pas_stream *)*file;
+    if (stream->mode != PAS_READING) {
+        return element;
+    }
+    bool has_more = pas_stream_fill(at, stream);
+    if (has_more && *stream->cursor.read_next != '\n') {
+        return stream->cursor.read_next;
+    }
+    mark_element(stream, has_more);
+    *element = ' ';
+    return element;
+}
+
+static void let_go(void *stream) {
+    ((pas_stream *)stream)->uses--;
+}
+
+void pas_hold_file(pas_cleanup *entry, pas_file *file) {
+    ((pas_stream *)*file)->uses++;
+    pas_enter_scope(entry, let_go, *file);
+}
+
+void pas_check_file_free(pas_at at, pas_file *file) {
+    if (*file != NULL && ((pas_stream *)*file)->uses > 0) {
+        pas_fault(at, "'%s' changes a file while a var parameter or 'with' uses its buffer",
+                  pas_subject(at).text);
+    }
+}

@@ -1,0 +1,68 @@
+/* The one header of a compiled program, which first defines PAS_CHECKS as 0 or 1 and
+ * PAS_STACK_RESERVE as a number of bytes. It brings in no header of the C library's, which keeps
+ * compiling quick and leaves the library's names free for the program. */
+#ifndef PASCAL_RUNTIME_PROGRAM_H
+#define PASCAL_RUNTIME_PROGRAM_H
+
+#include "pascal/runtime/arithmetic.h"
+#include "pascal/runtime/file.h"
+#include "pascal/runtime/heap.h"
+#include "pascal/runtime/set.h"
+#include "pascal/runtime/strict.h"
+
+#if PAS_CHECKS
+#define AT(site) ((pas_at){Chain, site})
+#else
+#define AT(site) ((pas_at){NULL, site})
+#endif
+
+PAS_INLINE uintptr_t pas_stack_pointer(void) {
+#if defined(__x86_64__)
+    uintptr_t pointer = 0;
+    __asm__("mov %%rsp, %0" : "=r"(pointer));
+    return pointer;
+#else
+    return (uintptr_t)__builtin_frame_address(0);
+#endif
+}
+
+/* Records a call, and gives the callee its entry in the chain. */
+PAS_INLINE pas_activation *pas_call(pas_at at) {
+    at.chain->site = at.site;
+    return at.chain + 1;
+}
+
+/* The same, for a callee that is recursive or has a large frame. */
+PAS_INLINE pas_activation *pas_call_needing(pas_at at, uint64_t frame_bytes) {
+    if (PAS_RARELY(pas_stack_pointer() < (uintptr_t)at.chain + PAS_STACK_RESERVE + frame_bytes)) {
+        pas_fault_stack(at, frame_bytes);
+    }
+    return pas_call(at);
+}
+
+PAS_INLINE bool pas_usually(bool condition) {
+    return __builtin_expect(condition, 1);
+}
+
+PAS_INLINE void pas_clear(void *object, uint64_t bytes) {
+    __builtin_memset(object, 0, bytes);
+}
+
+PAS_INLINE void pas_copy(void *target, const void *source, int64_t bytes) {
+    __builtin_memmove(target, source, (size_t)bytes);
+}
+
+PAS_INLINE int64_t pas_compare(const void *left, const void *right, int64_t bytes) {
+    return __builtin_memcmp(left, right, (size_t)bytes);
+}
+
+/* An element of a conformant array, counted from 0. */
+PAS_INLINE void *pas_element(void *array, int64_t index, int64_t element_bytes) {
+    return (char *)array + index * element_bytes;
+}
+
+PAS_INLINE void pas_apply(void (*action)(void *), void *object) {
+    action(object);
+}
+
+#endif

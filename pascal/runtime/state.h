@@ -1,0 +1,46 @@
+/* What the run time's own files share. Compiled programs do not see it. */
+#ifndef PASCAL_RUNTIME_STATE_H
+#define PASCAL_RUNTIME_STATE_H
+
+#include "pascal/runtime/excerpt.h"
+
+enum { PAS_EXIT_FAULT = 3 };
+
+extern struct pas_running {
+    const pas_program *program;
+    pas_activation *chain; /* the program's own entry */
+    uint64_t stack_bytes;
+    int argument_count;
+    char **arguments;
+} pas_running;
+
+/* A few words, returned by value so that one message can hold several. */
+typedef struct pas_words {
+    char text[PAS_QUOTE_BYTES];
+} pas_words;
+
+pas_words pas_subject(pas_at at); /* the site's source text */
+pas_words pas_show(pas_at at, int64_t value);
+pas_words pas_show_bytes(uint64_t bytes);
+pas_position pas_position_of(uint32_t site);
+
+/* Flushes the program's files, reports the fault with its chain, and exits. */
+PAS_FAULT void pas_fault(pas_at at, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* The same, for a failure that belongs to no place in the source. */
+PAS_FAULT void pas_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Returns false, with errno set, if some file could not be written. */
+bool pas_flush_files(void);
+
+/* Address space that is committed as it is touched; null if there is none. */
+void *pas_reserve(uint64_t bytes);
+
+/* Prints one line of --stats. */
+void pas_print_statistic(const char *name, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+void pas_start_heap(void);
+void pas_report_heap(void);
+
+#endif
