@@ -1,0 +1,176 @@
+/* Lowering: turns a routine's typed tree into steps. What its files share. */
+#ifndef PASCAL_PLAN_LOWER_H
+#define PASCAL_PLAN_LOWER_H
+
+#include "pascal/plan/planner.h"
+
+/* A `for` loop whose variable only the loop changes, so that reading it reads the counter. */
+typedef struct counted_loop {
+    struct counted_loop *outer;
+    const statement *node;
+    operand *counter;
+    range safe; /* the counts for which the index checks seen so far cannot fail */
+} counted_loop;
+
+typedef struct opened_record {
+    struct opened_record *outer;
+    const statement *node;
+    operand *place;
+    struct hold *hold;
+} opened_record;
+
+/* An entry on the clean-up list that keeps an object or a file's buffer in use. */
+typedef struct hold {
+    struct hold *outer;
+    operand *entry;
+    bool is_file;
+} hold;
+
+typedef struct spare {
+    slot *slot;
+    bool is_taken;
+} spare;
+
+typedef struct lowering {
+    unit *job;
+    const program *program;
+    const routine *routine;
+    bool checks, strict;
+    step **next_step;
+    uint32_t position;
+    counted_loop *loops;
+    opened_record *withs;
+    spare *spares; /* structured temporaries; each statement may use them all again */
+} lowering;
+
+/* What a place is wanted for. Under --strict, reading needs its variant active; writing makes it.
+ */
+typedef enum access { ACCESS_READ, ACCESS_WRITE } access;
+
+#define OPERANDS(...)                                                                              \
+    ((operands){(operand *[]){__VA_ARGS__},                                                        \
+                (int)(sizeof((operand *[]){__VA_ARGS__}) / sizeof(operand *))})
+
+/* range.c */
+extern const range ANY_INTEGER;
+range declared_range(const type *ordinal);
+bool range_within(range inner, range outer);
+range range_hull(range one, range other);
+range range_common(range one, range other);
+/* Returns false, and gives ANY_INTEGER, where the result may overflow. */
+bool range_of_operation(token_kind operation, range left, range right, range *result);
+
+/* operand.c */
+operand *new_operand(lowering *l, operand_kind kind, type *of, operand *left, operand *right);
+operand *integer_operand(lowering *l, int64_t value);
+operand *slot_operand(lowering *l, slot *stored);
+operand *variable_place(lowering *l, const symbol *variable);
+operand *field_place(lowering *l, operand *record, const field *member);
+operand *address_of(lowering *l, operand *place);
+operand *to_real(lowering *l, operand *value);
+operand *negation(lowering *l, operand *condition);
+operand *compare(lowering *l, token_kind relation, operand *left, operand *right);
+/* Integer arithmetic that is known not to overflow, or may wrap. */
+operand *compute(lowering *l, token_kind operation, operand *left, operand *right);
+operand *helper(lowering *l, const char *name, type *result, operands arguments);
+/* A helper whose result is a number or a boolean, never an address. */
+operand *function_value(lowering *l, const char *name, type *result, operands arguments);
+/* With no `right`, the operation is a sign. */
+operand *real_operation(lowering *l, token_kind operation, operand *left, operand *right);
+/* The same value, once a check has shown that it lies in `known`. */
+operand *with_range(lowering *l, const operand *value, range known);
+operands keep_operands(lowering *l, operands list);
+
+/* step.c */
+step *add_step(lowering *l, step_kind kind);
+step **begin_steps(lowering *l, step **list);
+void end_steps(lowering *l, step **outer);
+int add_site(lowering *l, span where, const type *shown);
+void assign(lowering *l, operand *target, operand *value);
+operand *define_temporary(lowering *l, type *of, operand *value);
+operand *result_of(lowering *l, step *giving, type *of);
+operand *structured_temporary(lowering *l, type *of);
+/* The same value, in a form that later steps cannot change and that is cheap to repeat. */
+operand *stable(lowering *l, operand *value);
+operand *stable_before(lowering *l, operand *value, bool call_follows);
+operand *stable_address(lowering *l, operand *address);
+/* Cheap to repeat, and good until the next store or call. */
+operand *repeatable(lowering *l, operand *value);
+/* Makes a new temporary hold the address of a value of type `of`. */
+operand *as_address(operand *temporary, type *of);
+step *serve(lowering *l, const char *service, int site, operands arguments);
+/* A service that runs only when checks are on. */
+void check(lowering *l, const char *service, span where, const type *shown, operands arguments);
+
+/* lower_place.c */
+operand *lower_place(lowering *l, const expression *node, access purpose);
+operand *stable_place(lowering *l, operand *place);
+operand *place_root(operand *place);
+void recheck_place(lowering *l, operand *place);
+operand *low_bound(lowering *l, const type *array);
+operand *high_bound(lowering *l, const type *array);
+operand *element_count(lowering *l, const type *array);
+operand *size_operand(lowering *l, type *of);
+operand *element_place(lowering *l, operand *array, operand *offset);
+operand *lower_offset(lowering *l, const type *array, const expression *index, span where);
+
+/* lower_expression.c, lower_arithmetic.c */
+operand *lower_value(lowering *l, const expression *node);
+operand *lower_structure(lowering *l, const expression *node);
+operand *load(lowering *l, operand *place, span where);
+operand *convert(lowering *l, operand *value, const type *from, type *to, span where);
+operand *lower_converted(lowering *l, const expression *node, type *to);
+operand *lower_arithmetic(lowering *l, const expression *node, operand *left, operand *right);
+operand *lower_sign(lowering *l, const expression *node);
+operand *lower_required_function(lowering *l, const expression *node);
+const expression *unwrap(const expression *node);
+
+/* lower_set_use.c */
+operand *lower_set_for(lowering *l, const expression *node, type *target);
+operand *convert_set(lowering *l, operand *set, type *target, span where);
+operand *lower_set_relation(lowering *l, const expression *node);
+operand *lower_membership(lowering *l, const expression *node);
+bool lower_set_update(lowering *l, const statement *assignment);
+
+/* lower_assignment.c */
+operand *lower_stored(lowering *l, const expression *node, type *target);
+operand *convert_stored(lowering *l, operand *place, type *target, span where);
+operand *copy_of(lowering *l, operand *value, type *of);
+void store(lowering *l, operand *place, operand *value, span where);
+void lower_assignment(lowering *l, const statement *node);
+void lower_transfer(lowering *l, const expression *node);
+
+/* lower_call.c */
+operand *lower_call(lowering *l, const expression *node);
+
+/* lower_heap.c */
+void lower_new(lowering *l, const expression *node);
+void lower_dispose(lowering *l, const expression *node);
+void initialise(lowering *l, operand *place);
+operand *action_operand(lowering *l, const char *action, type *of);
+hold *hold_place(lowering *l, operand *place, bool may_be_disposed, hold *outer);
+void let_go(lowering *l, const hold *held);
+
+/* lower_file.c */
+operand *lower_buffer(lowering *l, const expression *node);
+operand *lower_file_function(lowering *l, const expression *node);
+void lower_file_procedure(lowering *l, const expression *node);
+void bind_program_files(lowering *l);
+
+/* lower_strict.c: each does nothing without --strict. */
+void mark_defined(lowering *l, operand *place, bool is_defined);
+void require_defined(lowering *l, operand *place, span where);
+void note_store(lowering *l, operand *place, operand *value, span where);
+void use_variant(lowering *l, operand *record, const field *member, access purpose, span where);
+void require_whole(lowering *l, operand *place, span where);
+void fix_variants(lowering *l, operand *object, const expression *tags);
+void require_fixed_variants(lowering *l, operand *object, const expression *tags, span where);
+
+/* lower_statement.c, lower_for.c */
+void lower_statement(lowering *l, statement *node);
+void lower_for(lowering *l, statement *node);
+operand *loop_counter(lowering *l, const expression *variable);
+bool loop_keeps_within(lowering *l, const expression *index, const type *array);
+void note_loop_index(lowering *l, const expression *index, range bounds);
+
+#endif

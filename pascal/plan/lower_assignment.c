@@ -1,0 +1,87 @@
+/* Storing a value of any type: assignment, and pack and unpack. */
+#include "pascal/plan/lower.h"
+
+/* The value of `node`, ready to store in a variable of type `target`. */
+operand *lower_stored(lowering *l, const expression *node, type *target) {
+    if (is_simple(target)) {
+        return lower_converted(l, node, target);
+    }
+    return target->kind == TYPE_SET ? lower_set_for(l, node, target) : lower_structure(l, node);
+}
+
+/* The same, for the value in `place`. */
+operand *convert_stored(lowering *l, operand *place, type *target, span where) {
+    if (is_simple(target)) {
+        return convert(l, place, place->type, target, where);
+    }
+    return target->kind == TYPE_SET ? convert_set(l, place, target, where) : place;
+}
+
+void store(lowering *l, operand *place, operand *value, span where) {
+    type *stored = place->type;
+    note_store(l, place, value, where);
+    if (is_simple(stored) || (stored == value->type && stored->kind == TYPE_RECORD)) {
+        assign(l, place, value);
+    } else {
+        serve(l, "copy", NO_SITE,
+              OPERANDS(address_of(l, place), address_of(l, value), size_operand(l, stored)));
+    }
+}
+
+operand *copy_of(lowering *l, operand *value, type *of) {
+    if (is_simple(of)) {
+        return stable(l, value);
+    }
+    operand *copy = structured_temporary(l, of);
+    store(l, copy, value, (span){l->position, l->position});
+    return copy;
+}
+
+void lower_assignment(lowering *l, const statement *node) {
+    const expression *target = node->target;
+    if (target->type->kind == TYPE_SET && lower_set_update(l, node)) {
+        return;
+    }
+    operand *value = lower_stored(l, node->value, target->type);
+    if (target->has_call && target->type->kind != TYPE_CONFORMANT) {
+        value = copy_of(l, value, target->type);
+    }
+    operand *place = lower_place(l, target, ACCESS_WRITE);
+    require_whole(l, place, target->where);
+    store(l, place, value, target->where);
+    if (l->checks && target->kind == EXPRESSION_VARIABLE && target->symbol->role == ROLE_RESULT) {
+        slot *is_set = target->symbol->owner->plan->result_is_set;
+        assign(l, slot_operand(l, is_set), integer_operand(l, 1));
+    }
+}
+
+/* `packed` changes no layout, so both routines copy a run of elements. */
+void lower_transfer(lowering *l, const expression *node) {
+    bool packs = node->symbol->required == REQUIRED_PACK;
+    const expression *loose = packs ? node->list : node->list->next;
+    const expression *tight = packs ? loose->next->next : node->list;
+
+    operand *whole = packs ? NULL : stable_place(l, lower_place(l, tight, ACCESS_READ));
+    operand *array = stable_place(l, lower_place(l, loose, packs ? ACCESS_READ : ACCESS_WRITE));
+    operand *offset = stable(l, lower_offset(l, loose->type, loose->next, node->where));
+    whole = packs ? lower_place(l, tight, ACCESS_WRITE) : whole;
+    recheck_place(l, array);
+    recheck_place(l, whole);
+
+    operand *count = element_count(l, tight->type);
+    operand *start = compute(l, TOKEN_PLUS, offset, low_bound(l, loose->type));
+    check(l, "check_transfer", node->where, loose->type->index,
+          OPERANDS(start, count, high_bound(l, loose->type)));
+
+    operand *run = address_of(l, element_place(l, array, offset));
+    operand *from = packs ? run : address_of(l, whole);
+    operand *to = packs ? address_of(l, whole) : run;
+    operand *bytes = size_operand(l, tight->type);
+    if (l->strict) {
+        if (is_simple(tight->type->element)) {
+            check(l, "check_defined", (packs ? loose : tight)->where, NULL, OPERANDS(from, bytes));
+        }
+        serve(l, "copy_definedness", NO_SITE, OPERANDS(to, from, bytes));
+    }
+    serve(l, "copy", NO_SITE, OPERANDS(to, from, bytes));
+}

@@ -1,0 +1,197 @@
+/* The required routines on files, and buffer variables. */
+#include "pascal/plan/lower.h"
+
+/* Free Pascal's, in its ISO mode. */
+enum { INTEGER_WIDTH = 11, BOOLEAN_WIDTH = 5, REAL_WIDTH = 24 };
+
+typedef struct opened_file {
+    operand *place;
+    const expression *call;
+    int site;
+} opened_file;
+
+static operand *element_bytes(lowering *l, const type *file) {
+    return file->is_text ? integer_operand(l, 0) : size_operand(l, file->element);
+}
+
+static operand *buffer_from(lowering *l, step *giving, operand *file) {
+    type *element = file->type->element;
+    operand *address = as_address(result_of(l, giving, l->program->integer_type), element);
+    operand *place = new_operand(l, OPERAND_TARGET, element, address, NULL);
+    place->file = address_of(l, file);
+    return place;
+}
+
+static operand *buffer_of(lowering *l, operand *file, int site) {
+    operand *address = address_of(l, file);
+    step *giving = file->type->is_text
+                       ? serve(l, "text_buffer", site, OPERANDS(address))
+                       : serve(l, "buffer", site, OPERANDS(address, element_bytes(l, file->type)));
+    return buffer_from(l, giving, file);
+}
+
+static operand *lower_file(lowering *l, const expression *node) {
+    return stable_place(l, lower_place(l, node, ACCESS_WRITE));
+}
+
+operand *lower_buffer(lowering *l, const expression *node) {
+    return buffer_of(l, lower_file(l, node->left), add_site(l, node->where, NULL));
+}
+
+operand *lower_file_function(lowering *l, const expression *node) {
+    operand *file = lower_file(l, node->left);
+    const char *service = node->symbol->required == REQUIRED_EOLN ? "eoln"
+                          : file->type->is_text                   ? "text_eof"
+                                                                  : "eof";
+    step *giving = serve(l, service, add_site(l, node->where, NULL), OPERANDS(address_of(l, file)));
+    return result_of(l, giving, node->type);
+}
+
+static step *serve_file(lowering *l, const char *service, const opened_file *file) {
+    return serve(l, service, file->site, OPERANDS(address_of(l, file->place)));
+}
+
+static operand *read_from_text(lowering *l, const opened_file *file, const expression *item) {
+    const program *types = l->program;
+    type *read = item->type->kind == TYPE_CHAR   ? types->char_type
+                 : item->type->kind == TYPE_REAL ? types->real_type
+                                                 : types->integer_type;
+    const char *service = arena_format(&l->job->memory, "read_%s", read->name);
+    operand *value = result_of(l, serve_file(l, service, file), read);
+    return convert(l, value, read, item->type, item->where);
+}
+
+/* The variable is found before the file is read, as it would be for a var parameter. */
+static void lower_read(lowering *l, const opened_file *file, const expression *item) {
+    operand *place = lower_place(l, item, ACCESS_WRITE);
+    require_whole(l, place, item->where);
+    if (item->has_call) {
+        recheck_place(l, file->place);
+    }
+    if (file->place->type->is_text) {
+        store(l, place, read_from_text(l, file, item), item->where);
+        return;
+    }
+    operand *buffer = buffer_from(l, serve_file(l, "buffer_to_read", file), file->place);
+    store(l, place, convert_stored(l, buffer, item->type, item->where), item->where);
+    serve_file(l, "get", file);
+}
+
+static operand *default_width(lowering *l, const type *written) {
+    switch (written->kind) {
+    case TYPE_INTEGER:
+        return integer_operand(l, INTEGER_WIDTH);
+    case TYPE_BOOLEAN:
+        return integer_operand(l, BOOLEAN_WIDTH);
+    case TYPE_REAL:
+        return integer_operand(l, REAL_WIDTH);
+    case TYPE_CHAR:
+        return NULL;
+    default:
+        return element_count(l, written);
+    }
+}
+
+static void write_value(lowering *l, operand *file, const expression *written, operand *value,
+                        operand *width, operand *places) {
+    int site = add_site(l, written->where, NULL);
+    const type *of = written->type;
+    if (of->kind == TYPE_ARRAY) {
+        serve(l, "write_string", site,
+              OPERANDS(file, address_of(l, value), element_count(l, of), width));
+    } else if (places != NULL) {
+        serve(l, "write_fixed", site, OPERANDS(file, value, width, places));
+    } else if (width == NULL) {
+        serve(l, "write_char", site, OPERANDS(file, value));
+    } else {
+        const char *kind = of->kind == TYPE_CHAR ? "padded_char" : of->host->name;
+        serve(l, arena_format(&l->job->memory, "write_%s", kind), site,
+              OPERANDS(file, value, width));
+    }
+}
+
+static void write_to_text(lowering *l, const opened_file *file, const expression *item) {
+    bool is_formatted = item->kind == EXPRESSION_FORMAT;
+    const expression *written = is_formatted ? item->left : item;
+    const expression *digits = is_formatted ? item->digits : NULL;
+    bool digits_call = digits != NULL && digits->has_call;
+    bool format_calls = is_formatted && (item->right->has_call || digits_call);
+
+    operand *value = is_simple(written->type)
+                         ? lower_value(l, written)
+                         : load(l, lower_structure(l, written), written->where);
+    if (format_calls) {
+        value = copy_of(l, value, written->type);
+    }
+    operand *width = is_formatted ? stable_before(l, lower_value(l, item->right), digits_call)
+                                  : default_width(l, written->type);
+    operand *places = digits != NULL ? lower_value(l, digits) : NULL;
+    if (written->has_call || format_calls) {
+        recheck_place(l, file->place);
+    }
+    write_value(l, address_of(l, file->place), written, value, width, places);
+}
+
+static void lower_write(lowering *l, const opened_file *file, const expression *item) {
+    if (file->place->type->is_text) {
+        write_to_text(l, file, item);
+        return;
+    }
+    operand *value = lower_stored(l, item, file->place->type->element);
+    if (item->has_call) {
+        recheck_place(l, file->place);
+    }
+    store(l, buffer_of(l, file->place, file->site), value, item->where);
+    serve_file(l, "put", file);
+}
+
+static void lower_put(lowering *l, const opened_file *file) {
+    const type *element = file->place->type->element;
+    if (l->strict && (is_simple(element) || element->kind == TYPE_SET)) {
+        require_defined(l, buffer_of(l, file->place, file->site), file->call->where);
+    }
+    serve_file(l, "put", file);
+}
+
+void lower_file_procedure(lowering *l, const expression *node) {
+    opened_file file = {lower_file(l, node->left), node, add_site(l, node->where, NULL)};
+    required called = node->symbol->required;
+    if (l->strict) {
+        serve_file(l, "check_file_free", &file);
+    }
+    FOR_EACH(item, node->list) {
+        (called == REQUIRED_READ || called == REQUIRED_READLN ? lower_read : lower_write)(l, &file,
+                                                                                          item);
+    }
+    if (called == REQUIRED_REWRITE || called == REQUIRED_RESET) {
+        serve(l, node->symbol->identifier.name->text, file.site,
+              OPERANDS(address_of(l, file.place), element_bytes(l, file.place->type)));
+    } else if (called == REQUIRED_GET) {
+        serve_file(l, file.place->type->is_text ? "read_char" : "get", &file);
+    } else if (called == REQUIRED_PUT) {
+        lower_put(l, &file);
+    } else if (called == REQUIRED_PAGE) {
+        serve_file(l, "page", &file);
+    } else if (called == REQUIRED_READLN || called == REQUIRED_WRITELN) {
+        serve_file(l, called == REQUIRED_READLN ? "read_line" : "write_line", &file);
+    }
+}
+
+void bind_program_files(lowering *l) {
+    const program *whole = l->program;
+    int site = add_site(l, l->routine->symbol->identifier.where, NULL);
+    if (whole->input != NULL) {
+        serve(l, "bind_input", site, OPERANDS(address_of(l, variable_place(l, whole->input))));
+    }
+    if (whole->output != NULL) {
+        serve(l, "bind_output", site, OPERANDS(address_of(l, variable_place(l, whole->output))));
+    }
+    FOR_EACH(variable, l->routine->variables) {
+        if (variable->file_number > 0) {
+            serve(l, "bind_argument", site,
+                  OPERANDS(address_of(l, variable_place(l, variable)),
+                           element_bytes(l, variable->type),
+                           integer_operand(l, variable->file_number)));
+        }
+    }
+}

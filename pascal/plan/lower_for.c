@@ -1,0 +1,131 @@
+/* `for` loops, and the index checks that their counters make needless.
+ *
+ * A counter's range comes from its two limits. Where that is not enough, a small innermost loop is
+ * made twice: once without the checks of its indices `i`, `i + c` and `i - c`, which runs when both
+ * limits pass them, and once with, so that a fault still comes at its own iteration. */
+#include "pascal/plan/lower.h"
+
+enum { LARGEST_DOUBLED_LOOP = 12 };
+
+static counted_loop *loop_over(lowering *l, const expression *node) {
+    node = unwrap(node);
+    for (counted_loop *loop = l->loops; node->kind == EXPRESSION_VARIABLE && loop != NULL;
+         loop = loop->outer) {
+        if (loop->node->target->symbol == node->symbol) {
+            return loop;
+        }
+    }
+    return NULL;
+}
+
+operand *loop_counter(lowering *l, const expression *variable) {
+    const counted_loop *loop = loop_over(l, variable);
+    return loop != NULL ? loop->counter : NULL;
+}
+
+static bool is_bound_of(const expression *limit, const symbol *bound) {
+    return limit->kind == EXPRESSION_VARIABLE && limit->symbol == bound;
+}
+
+bool loop_keeps_within(lowering *l, const expression *index, const type *array) {
+    const counted_loop *loop = loop_over(l, index);
+    if (loop == NULL) {
+        return false;
+    }
+    const statement *node = loop->node;
+    return is_bound_of(node->downward ? node->limit : node->value, array->low_bound) &&
+           is_bound_of(node->downward ? node->value : node->limit, array->high_bound);
+}
+
+void note_loop_index(lowering *l, const expression *index, range bounds) {
+    index = unwrap(index);
+    if (index->kind == EXPRESSION_BINARY && index->right->kind == EXPRESSION_ORDINAL &&
+        (index->operation == TOKEN_PLUS || index->operation == TOKEN_MINUS)) {
+        range shift = {index->right->integer, index->right->integer};
+        token_kind inverse = index->operation == TOKEN_PLUS ? TOKEN_MINUS : TOKEN_PLUS;
+        range_of_operation(inverse, bounds, shift, &bounds);
+        index = index->left;
+    }
+    counted_loop *loop = loop_over(l, index);
+    if (loop != NULL) {
+        loop->safe = range_common(loop->safe, bounds);
+    }
+}
+
+/* Without --strict a loop's variable may be one that other routines can change. */
+static bool is_private(const lowering *l, const symbol *control) {
+    return control->owner == l->routine && !control->is_changed_by_inner &&
+           control->role != ROLE_VAR;
+}
+
+/* Returns the counts for which the loop's index checks cannot fail. */
+static range lower_iterations(lowering *l, statement *node, operand *first, operand *last,
+                              range counts) {
+    const symbol *control = node->target->symbol;
+    operand *counter = define_temporary(l, l->program->integer_type, first);
+    counted_loop loop = {l->loops, node, with_range(l, counter, counts), counts};
+    l->loops = is_private(l, control) ? &loop : l->loops;
+
+    step **outer = begin_steps(l, &add_step(l, STEP_LOOP)->body);
+    store(l, variable_place(l, control), counter, node->target->where);
+    lower_statement(l, node->body);
+    l->position = node->where.start;
+    operand *is_last = compare(l, TOKEN_EQUAL, counter, last);
+    add_step(l, STEP_EXIT)->value = is_last;
+    token_kind direction = node->downward ? TOKEN_MINUS : TOKEN_PLUS;
+    assign(l, counter, compute(l, direction, counter, integer_operand(l, 1)));
+    end_steps(l, outer);
+    l->loops = loop.outer;
+    return loop.safe;
+}
+
+static bool is_worth_doubling(const lowering *l, const statement *body) {
+    return !l->strict && !body->holds_loop && !body->holds_label &&
+           body->first_call == body->end_call && body->statements <= LARGEST_DOUBLED_LOOP;
+}
+
+static void lower_versions(lowering *l, statement *node, operand *first, operand *last) {
+    operand *low = node->downward ? last : first;
+    operand *high = node->downward ? first : last;
+    range counts = {low->range.low, high->range.high};
+    step *checked = NULL;
+    step **outer = begin_steps(l, &checked);
+    range safe = lower_iterations(l, node, first, last, counts);
+    step **checked_end = l->next_step;
+    end_steps(l, outer);
+
+    bool can_pass =
+        safe.low <= safe.high && low->range.high >= safe.low && high->range.low <= safe.high;
+    if (range_within(counts, safe) || !can_pass || !is_worth_doubling(l, node->body)) {
+        *l->next_step = checked;
+        l->next_step = checked_end;
+        return;
+    }
+    operand *limits_pass =
+        compare(l, TOKEN_AND, compare(l, TOKEN_GREATER_EQUAL, low, integer_operand(l, safe.low)),
+                compare(l, TOKEN_LESS_EQUAL, high, integer_operand(l, safe.high)));
+    step *branch = add_step(l, STEP_IF);
+    branch->value = helper(l, "usually", l->program->boolean_type, OPERANDS(limits_pass));
+    branch->otherwise = checked;
+    outer = begin_steps(l, &branch->body);
+    lower_iterations(l, node, first, last, safe);
+    end_steps(l, outer);
+}
+
+/* The limits must suit the variable only if the body runs at all. */
+void lower_for(lowering *l, statement *node) {
+    type *counted = node->target->type;
+    operand *first = stable(l, lower_value(l, node->value));
+    operand *last = stable(l, lower_value(l, node->limit));
+    operand *runs =
+        compare(l, node->downward ? TOKEN_GREATER_EQUAL : TOKEN_LESS_EQUAL, first, last);
+    step *branch = add_step(l, STEP_IF);
+    branch->value = runs;
+
+    step **outer = begin_steps(l, &branch->body);
+    first = convert(l, first, l->program->integer_type, counted, node->value->where);
+    last = convert(l, last, l->program->integer_type, counted, node->limit->where);
+    lower_versions(l, node, first, last);
+    end_steps(l, outer);
+    mark_defined(l, variable_place(l, node->target->symbol), false);
+}

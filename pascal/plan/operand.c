@@ -1,0 +1,152 @@
+/* Builds operands, folding constants and working out ranges on the way. */
+#include "pascal/plan/lower.h"
+
+#include <string.h>
+
+/* A deeper operand goes to a temporary, since C compilers limit the nesting of parentheses. */
+enum { DEEPEST_OPERAND = 12 };
+
+static void take_in(operand *made, const operand *part) {
+    if (part != NULL) {
+        made->is_stable &= part->is_stable;
+        made->depth = part->depth >= made->depth ? part->depth + 1 : made->depth;
+    }
+}
+
+operand *new_operand(lowering *l, operand_kind kind, type *of, operand *left, operand *right) {
+    operand *made = NEW(&l->job->memory, operand);
+    *made = (operand){.kind = kind, .type = of, .left = left, .right = right, .range = ANY_INTEGER};
+    made->is_stable = kind < OPERAND_SLOT;
+    take_in(made, left);
+    take_in(made, right);
+    if (kind >= OPERAND_SLOT) {
+        const shape *stored = shape_of(l->job, of);
+        made->range = is_ordinal(of) ? stored->representable : ANY_INTEGER;
+    } else if (of->kind == TYPE_BOOLEAN) {
+        made->range = (range){0, 1};
+    }
+    return made;
+}
+
+static operand *shallow(lowering *l, operand *value) {
+    return value->depth > DEEPEST_OPERAND ? stable(l, value) : value;
+}
+
+operand *integer_operand(lowering *l, int64_t value) {
+    operand *made = new_operand(l, OPERAND_INTEGER, l->program->integer_type, NULL, NULL);
+    made->integer = value;
+    made->range = (range){value, value};
+    return made;
+}
+
+operand *slot_operand(lowering *l, slot *stored) {
+    operand *made = new_operand(l, OPERAND_SLOT, stored->type, NULL, NULL);
+    made->slot = stored;
+    made->integer = stored->home == HOME_RECORD ? l->routine->depth - stored->owner->depth : 0;
+    /* Nothing changes a reference once it is bound, nor a parameter that no statement assigns. */
+    made->is_stable = stored->is_reference || (stored->is_parameter && !stored->symbol->is_changed);
+    return made;
+}
+
+operand *variable_place(lowering *l, const symbol *variable) {
+    operand *stored = slot_operand(l, variable->slot);
+    if (!variable->slot->is_reference) {
+        return stored;
+    }
+    return new_operand(l, OPERAND_TARGET, variable->type, stored, NULL);
+}
+
+operand *field_place(lowering *l, operand *record, const field *member) {
+    operand *made = new_operand(l, OPERAND_FIELD, member->type, record, NULL);
+    made->field = member;
+    return made;
+}
+
+operand *address_of(lowering *l, operand *place) {
+    if (place->kind == OPERAND_TARGET) {
+        return place->left;
+    }
+    operand *made = new_operand(l, OPERAND_ADDRESS, place->type, place, NULL);
+    made->is_stable = place->kind == OPERAND_SLOT;
+    return made;
+}
+
+operand *to_real(lowering *l, operand *value) {
+    if (value->type->kind == TYPE_REAL) {
+        return value;
+    }
+    if (value->kind != OPERAND_INTEGER) {
+        return new_operand(l, OPERAND_TO_REAL, l->program->real_type, value, NULL);
+    }
+    operand *made = new_operand(l, OPERAND_REAL, l->program->real_type, NULL, NULL);
+    made->real = (double)value->integer;
+    return made;
+}
+
+operand *negation(lowering *l, operand *condition) {
+    if (condition->kind == OPERAND_UNARY && condition->operation == TOKEN_NOT) {
+        return condition->left;
+    }
+    operand *made = new_operand(l, OPERAND_UNARY, l->program->boolean_type, condition, NULL);
+    made->operation = TOKEN_NOT;
+    return shallow(l, made);
+}
+
+operand *compare(lowering *l, token_kind relation, operand *left, operand *right) {
+    operand *made = new_operand(l, OPERAND_BINARY, l->program->boolean_type, left, right);
+    made->operation = relation;
+    return shallow(l, made);
+}
+
+operand *compute(lowering *l, token_kind operation, operand *left, operand *right) {
+    operand *made = new_operand(l, OPERAND_BINARY, l->program->integer_type, left, right);
+    made->operation = operation;
+    bool is_exact = range_of_operation(operation, left->range, right->range, &made->range);
+    if (is_exact && made->range.low == made->range.high) {
+        return integer_operand(l, made->range.low);
+    }
+    bool adds_zero = (operation == TOKEN_PLUS || operation == TOKEN_MINUS) &&
+                     right->kind == OPERAND_INTEGER && right->integer == 0;
+    return adds_zero ? left : shallow(l, made);
+}
+
+operands keep_operands(lowering *l, operands list) {
+    size_t bytes = (size_t)list.count * sizeof *list.items;
+    operands kept = {arena_allocate(&l->job->memory, bytes), list.count};
+    if (bytes > 0) {
+        memcpy(kept.items, list.items, bytes);
+    }
+    return kept;
+}
+
+operand *helper(lowering *l, const char *name, type *result, operands arguments) {
+    operand *made = new_operand(l, OPERAND_HELPER, result, NULL, NULL);
+    made->text = name;
+    made->arguments = keep_operands(l, arguments);
+    for (int i = 0; i < arguments.count; i++) {
+        take_in(made, arguments.items[i]);
+    }
+    /* It may read memory through an address. */
+    made->is_stable = false;
+    return made;
+}
+
+operand *real_operation(lowering *l, token_kind operation, operand *left, operand *right) {
+    operand_kind kind = right != NULL ? OPERAND_BINARY : OPERAND_UNARY;
+    operand *made = new_operand(l, kind, l->program->real_type, left, right);
+    made->operation = operation;
+    return shallow(l, made);
+}
+
+operand *function_value(lowering *l, const char *name, type *result, operands arguments) {
+    return shallow(l, helper(l, name, result, arguments));
+}
+
+operand *with_range(lowering *l, const operand *value, range known) {
+    operand *narrowed = NEW(&l->job->memory, operand);
+    *narrowed = *value;
+    known = range_common(value->range, known);
+    /* An empty range belongs to code that a fault keeps from running. */
+    narrowed->range = known.low <= known.high ? known : value->range;
+    return narrowed;
+}
