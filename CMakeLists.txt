@@ -31,6 +31,7 @@ find_package(Threads REQUIRED)
 
 add_subdirectory(lib)
 add_subdirectory(formats)
+add_subdirectory(pascal)
 add_subdirectory(cli)
 
 if(STRATA_TESTS)

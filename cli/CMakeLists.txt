@@ -5,4 +5,5 @@ set_target_properties(strata PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINAR
 target_compile_definitions(strata PRIVATE STRATA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(strata PRIVATE strata_static)
 
+include(pascal.cmake)
 include(traces.cmake)

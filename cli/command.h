@@ -22,6 +22,8 @@ int option_error(const char *command, int result, char **argv);
 bool parse_size(const char *text, uint64_t *bytes);
 
 /* The subcommands. Each takes its own name as argv[0] and returns the exit code. */
+int run_command(int argc, char **argv);
+int build_command(int argc, char **argv);
 int record_command(int argc, char **argv);
 
 #endif

@@ -9,6 +9,8 @@ static const struct subcommand {
     int (*run)(int argc, char **argv);
     const char *summary;
 } subcommands[] = {
+    {"run", run_command, "compile and run a Pascal program"},
+    {"build", build_command, "compile a Pascal program to an executable or to C"},
     {"record", record_command, "record a program's heap calls in a trace"},
     {NULL, NULL, NULL},
 };

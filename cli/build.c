@@ -1,0 +1,124 @@
+/* `strata build`: writes a Pascal program as an executable, or as C. */
+#include "cli/cache.h"
+#include "cli/command.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char usage[] =
+    "Usage: strata build PROGRAM.pas [OPTIONS] [-o FILE] [--emit=c]\n"
+    "\n"
+    "Compiles an ISO 7185 Pascal program to an executable that needs only the C library.\n"
+    "\n"
+    "  -o, --output=FILE  where to write it; the default is PROGRAM, in this folder\n"
+    "  --emit=c           write the C instead, by default to standard output\n";
+
+static bool write_and_close(FILE *file, const char *bytes, size_t count) {
+    if (file == NULL) {
+        return false;
+    }
+    bool is_whole = fwrite(bytes, 1, count, file) == count;
+    return fclose(file) == 0 && is_whole;
+}
+
+/* A regular file is replaced whole or not at all; a device or a pipe is written as it is. */
+static bool replace_file(const char *path, const char *bytes, size_t count, mode_t mode) {
+    struct stat status;
+    if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+        return write_and_close(fopen(path, "w"), bytes, count);
+    }
+    char draft[PATH_MAX + sizeof ".XXXXXX"];
+    snprintf(draft, sizeof draft, "%s.XXXXXX", path);
+    int descriptor = mkstemp(draft);
+    if (descriptor < 0) {
+        return false;
+    }
+    mode_t mask = umask(0);
+    umask(mask);
+    if (fchmod(descriptor, mode & ~mask) == 0 &&
+        write_and_close(fdopen(descriptor, "w"), bytes, count) && rename(draft, path) == 0) {
+        return true;
+    }
+    int failure = errno;
+    unlink(draft);
+    errno = failure;
+    return false;
+}
+
+static int deliver(const char *path, const char *bytes, size_t count, mode_t mode) {
+    bool is_written = path != NULL ? replace_file(path, bytes, count, mode)
+                                   : write_and_close(stdout, bytes, count);
+    return is_written ? EXIT_DONE
+                      : command_error("cannot write %s: %s",
+                                      path != NULL ? path : "standard output", strerror(errno));
+}
+
+static int build_c(const pascal_request *request) {
+    pascal_source source;
+    if (!pascal_source_read(request->path, &source)) {
+        return EXIT_REFUSED;
+    }
+    char *code = NULL;
+    size_t length = 0;
+    int status = translate(&source, &request->options, &code, &length)
+                     ? deliver(request->output, code, length, 0666)
+                     : EXIT_REFUSED;
+    free(code);
+    pascal_source_release(&source);
+    return status;
+}
+
+static int build_executable(const pascal_request *request) {
+    char cached[PATH_MAX];
+    if (!cached_executable(request, cached)) {
+        return EXIT_REFUSED;
+    }
+    struct stat status;
+    int descriptor = open(cached, O_RDONLY);
+    const char *bytes =
+        fstat(descriptor, &status) != 0
+            ? MAP_FAILED
+            : mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    if (bytes == MAP_FAILED) {
+        return command_error("cannot read %s: %s", cached, strerror(errno));
+    }
+    return deliver(request->output, bytes, (size_t)status.st_size, 0777);
+}
+
+static bool is_same_file(const char *one, const char *other) {
+    struct stat first;
+    struct stat second;
+    return stat(one, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+int build_command(int argc, char **argv) {
+    pascal_request request;
+    int status = read_pascal_request(argc, argv, usage, &request);
+    if (status != REQUEST_READ) {
+        return status;
+    }
+    if (request.arguments[0] != NULL) {
+        return usage_error("build", "a program's arguments are given when it runs");
+    }
+    if (request.trace != NULL) {
+        return usage_error("build", "to trace a built program, run it with STRATA_TRACE=FILE");
+    }
+    char stem[PATH_MAX];
+    if (request.output == NULL && !request.emits_c) {
+        const char *name = basename(request.path);
+        const char *dot = strrchr(name, '.');
+        snprintf(stem, sizeof stem, "%.*s",
+                 dot != NULL && dot > name ? (int)(dot - name) : NAME_MAX, name);
+        request.output = stem;
+    }
+    if (request.output != NULL && is_same_file(request.output, request.path)) {
+        return usage_error("build", "the output would replace the source; name another with -o");
+    }
+    return request.emits_c ? build_c(&request) : build_executable(&request);
+}

@@ -1,0 +1,22 @@
+# The subcommands that compile Pascal. The command carries what a compiled program is built with.
+find_library(XXHASH_LIBRARY NAMES libxxhash.a xxhash REQUIRED)
+
+set(runtime_files
+  libstrata-pascal.a ${PROJECT_BINARY_DIR}/libstrata-pascal.a
+  libstrata.a ${PROJECT_BINARY_DIR}/libstrata.a)
+foreach(name api pages pages_inline)
+  list(APPEND runtime_files strata/${name}.h ${PROJECT_SOURCE_DIR}/include/strata/${name}.h)
+endforeach()
+foreach(name arithmetic checks core file heap jump program set strict)
+  list(APPEND runtime_files pascal/runtime/${name}.h ${PROJECT_SOURCE_DIR}/pascal/runtime/${name}.h)
+endforeach()
+strata_embed(strata runtime_files ${runtime_files})
+
+set(program_flags "")
+if(STRATA_SANITIZE)
+  set(program_flags "-O1 -fsanitize=${STRATA_SANITIZE} -fno-sanitize-recover=all")
+endif()
+
+target_sources(strata PRIVATE build.c cache.c pascal_request.c run.c toolchain.c)
+target_compile_definitions(strata PRIVATE STRATA_PROGRAM_FLAGS="${program_flags}")
+target_link_libraries(strata PRIVATE strata_compiler strata_formats ${XXHASH_LIBRARY})

@@ -1,0 +1,13 @@
+find_library(STB_LIBRARY NAMES libstb.a stb REQUIRED)
+
+# What every compiled program links. It reaches the library through include/strata alone.
+file(GLOB runtime_sources CONFIGURE_DEPENDS runtime/*.c)
+add_library(strata_pascal STATIC ${runtime_sources})
+set_target_properties(strata_pascal PROPERTIES OUTPUT_NAME strata-pascal)
+target_compile_options(strata_pascal PRIVATE -ffunction-sections -fdata-sections)
+target_link_libraries(strata_pascal PUBLIC strata_static m)
+
+# The compiler borrows the run time's source excerpts and set operations.
+file(GLOB compiler_sources CONFIGURE_DEPENDS *.c base/*.c syntax/*.c check/*.c plan/*.c emit/*.c)
+add_library(strata_compiler STATIC ${compiler_sources})
+target_link_libraries(strata_compiler PUBLIC strata_pascal ${STB_LIBRARY})

@@ -1,0 +1,101 @@
+/* The C names of variables, fields, routines and types. */
+#include "pascal/emit/writer.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The words without an underscore that C, its compilers or the included headers give a meaning,
+ * in order. */
+// clang-format off
+static const char *const claimed_words[] = {
+    "alignas", "alignof", "asm", "auto", "bool", "break", "char", "constexpr", "continue",
+    "default", "double", "enum", "extern", "false", "float", "i386", "inline", "int", "linux",
+    "long", "nullptr", "offsetof", "register", "restrict", "return", "setjmp", "short", "signed",
+    "sigsetjmp", "sizeof", "static", "struct", "switch", "true", "typedef", "typeof", "union",
+    "unix", "unsigned", "void", "volatile",
+};
+// clang-format on
+
+static int compare_words(const void *word, const void *entry) {
+    return strcmp(word, *(const char *const *)entry);
+}
+
+static void put_local_name(writer *w, const char *text) {
+    put(w, text);
+    if (strchr(text, '_') != NULL ||
+        bsearch(text, claimed_words, sizeof claimed_words / sizeof *claimed_words,
+                sizeof *claimed_words, compare_words) != NULL) {
+        put(w, "_V");
+    }
+}
+
+void put_slot_name(writer *w, const slot *named) {
+    const symbol *variable = named->symbol;
+    if (variable == NULL && named->purpose == NULL) {
+        print(w, "T%d", named->number);
+    } else if (variable == NULL) {
+        put(w, named->purpose);
+    } else if (variable->role == ROLE_RESULT) {
+        put(w, "Result");
+    } else if (named->home == HOME_STATIC) {
+        print(w, "%s_G%d", variable->identifier.name->text, named->number);
+    } else if (variable->role == ROLE_BOUND) {
+        print(w, "%s_B%d", variable->identifier.name->text, named->number);
+    } else {
+        put_local_name(w, variable->identifier.name->text);
+    }
+}
+
+void put_field_name(writer *w, const field *named) {
+    if (named->identifier.name == NULL) {
+        print(w, "Selector%d", named->selects->number);
+    } else {
+        put_local_name(w, named->identifier.name->text);
+    }
+}
+
+void put_routine_name(writer *w, const routine *named) {
+    print(w, "%s_R%d", named->symbol->identifier.name->text, named->number);
+}
+
+void put_record_type(writer *w, const routine *owner) {
+    print(w, "struct %s_F%d", owner->symbol->identifier.name->text, owner->number);
+}
+
+void put_type(writer *w, const type *named) {
+    switch (named->kind) {
+    case TYPE_REAL:
+        put(w, "double");
+        break;
+    case TYPE_POINTER:
+        put(w, "pas_pointer");
+        break;
+    case TYPE_FILE:
+        put(w, "pas_file");
+        break;
+    case TYPE_ROUTINE:
+        put(w, "pas_routine");
+        break;
+    case TYPE_CONFORMANT:
+        put(w, "void");
+        break;
+    case TYPE_RUNTIME:
+        put(w, named->name);
+        break;
+    case TYPE_SET:
+    case TYPE_ARRAY:
+    case TYPE_RECORD:
+        print(w, "%s_T%d", named->name != NULL ? named->name : "type", named->number);
+        break;
+    default:
+        print(w, "%sint%" PRIu64 "_t", named->shape->representable.low == 0 ? "u" : "",
+              named->shape->extent.size * 8);
+    }
+}
+
+void put_declaration(writer *w, const slot *declared) {
+    put_type(w, declared->type);
+    put(w, declared->is_reference ? " *" : " ");
+    put_slot_name(w, declared);
+}

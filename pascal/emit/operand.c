@@ -1,0 +1,174 @@
+/* Operands, as C expressions. */
+#include "pascal/emit/writer.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const operators[TOKEN_KINDS] = {
+    [TOKEN_PLUS] = "+",       [TOKEN_MINUS] = "-",   [TOKEN_STAR] = "*",
+    [TOKEN_SLASH] = "/",      [TOKEN_DIV] = "/",     [TOKEN_MOD] = "%",
+    [TOKEN_EQUAL] = "==",     [TOKEN_LESS] = "<",    [TOKEN_LESS_EQUAL] = "<=",
+    [TOKEN_NOT_EQUAL] = "!=", [TOKEN_GREATER] = ">", [TOKEN_GREATER_EQUAL] = ">=",
+    [TOKEN_AND] = "&&",       [TOKEN_OR] = "||",     [TOKEN_NOT] = "!",
+};
+
+/* The fewest digits that read back as the same double. */
+static void emit_real(writer *w, double value) {
+    char text[32];
+    for (int digits = 15; digits <= 17; digits++) {
+        snprintf(text, sizeof text, "%.*g", digits, value);
+        if (strtod(text, NULL) == value) {
+            break;
+        }
+    }
+    print(w, "%s%s", text, strpbrk(text, ".e") != NULL ? "" : ".0");
+}
+
+static void emit_hops(writer *w, int64_t hops) {
+    put(w, "Link");
+    for (; hops > 1; hops--) {
+        put(w, "->Link");
+    }
+}
+
+void emit_link(writer *w, const routine *callee, int hops) {
+    if (callee->depth <= 2) {
+        put(w, "NULL");
+    } else if (hops == 0) {
+        put(w, "&Frame");
+    } else {
+        emit_hops(w, hops);
+    }
+}
+
+static void emit_slot(writer *w, const operand *place) {
+    if (place->slot->home == HOME_RECORD && place->integer == 0) {
+        put(w, "Frame.");
+    } else if (place->slot->home == HOME_RECORD) {
+        emit_hops(w, place->integer);
+        put(w, "->");
+    }
+    put_slot_name(w, place->slot);
+}
+
+/* The pointer through which a target or an object is reached. */
+static void emit_pointer(writer *w, const operand *place) {
+    if (place->kind == OPERAND_TARGET && place->left->kind == OPERAND_SLOT) {
+        emit_operand(w, place->left);
+        return;
+    }
+    put(w, "((");
+    put_type(w, place->type);
+    put(w, place->kind == OPERAND_OBJECT ? " *)pas_object(" : " *)(");
+    emit_operand(w, place->left);
+    put(w, "))");
+}
+
+static bool is_indirect(const operand *place) {
+    return place->kind == OPERAND_TARGET || place->kind == OPERAND_OBJECT;
+}
+
+/* Up to and including the `.` or `->`. */
+static void emit_container(writer *w, const operand *whole) {
+    (is_indirect(whole) ? emit_pointer : emit_operand)(w, whole);
+    put(w, is_indirect(whole) ? "->" : ".");
+}
+
+static void emit_inner(writer *w, const operand *value) {
+    bool is_negative = (value->kind == OPERAND_INTEGER && value->integer < 0) ||
+                       (value->kind == OPERAND_REAL && !(value->real > 0));
+    bool is_compound = value->kind == OPERAND_BINARY || value->kind == OPERAND_UNARY || is_negative;
+    put(w, is_compound ? "(" : "");
+    emit_operand(w, value);
+    put(w, is_compound ? ")" : "");
+}
+
+/* Whether C gives the operand 64 bits without being asked. */
+static bool is_wide(const operand *value) {
+    if (value->kind >= OPERAND_SLOT) {
+        return value->type->shape->extent.size == sizeof(int64_t);
+    }
+    return value->kind != OPERAND_INTEGER && value->type->kind == TYPE_INTEGER;
+}
+
+static void emit_binary(writer *w, const operand *value) {
+    if (value->type->kind == TYPE_INTEGER && !is_wide(value->left) && !is_wide(value->right)) {
+        put(w, "(int64_t)");
+    }
+    emit_inner(w, value->left);
+    print(w, " %s ", operators[value->operation]);
+    emit_inner(w, value->right);
+}
+
+static void emit_helper(writer *w, const operand *value) {
+    print(w, "pas_%s(", value->text);
+    for (int i = 0; i < value->arguments.count; i++) {
+        put(w, i > 0 ? ", " : "");
+        emit_operand(w, value->arguments.items[i]);
+    }
+    put(w, ")");
+}
+
+static void emit_place(writer *w, const operand *place) {
+    if (place->kind == OPERAND_SLOT) {
+        emit_slot(w, place);
+    } else if (place->kind == OPERAND_FIELD) {
+        emit_container(w, place->left);
+        put_field_name(w, place->field);
+    } else if (place->kind == OPERAND_ELEMENT) {
+        emit_container(w, place->left);
+        put(w, "At[");
+        emit_operand(w, place->right);
+        put(w, "]");
+    } else {
+        put(w, "(*");
+        emit_pointer(w, place);
+        put(w, ")");
+    }
+}
+
+void emit_operand(writer *w, const operand *value) {
+    switch (value->kind) {
+    case OPERAND_INTEGER:
+        value->type->kind == TYPE_POINTER ? put(w, "NULL") : put_integer(w, value->integer);
+        break;
+    case OPERAND_REAL:
+        emit_real(w, value->real);
+        break;
+    case OPERAND_STRING:
+        put(w, "(void *)");
+        put_string(w, value->text, (size_t)value->integer);
+        break;
+    case OPERAND_SET:
+        print(w, "(void *)Set%" PRId64, value->integer);
+        break;
+    case OPERAND_UNARY:
+    case OPERAND_TO_REAL:
+        put(w, value->kind == OPERAND_UNARY ? operators[value->operation] : "(double)");
+        emit_inner(w, value->left);
+        break;
+    case OPERAND_BINARY:
+        emit_binary(w, value);
+        break;
+    case OPERAND_HELPER:
+        emit_helper(w, value);
+        break;
+    case OPERAND_ADDRESS:
+        put(w, "&");
+        emit_operand(w, value->left);
+        break;
+    case OPERAND_ROUTINE:
+        put(w, "(pas_routine){(void (*)(void))");
+        put_routine_name(w, value->routine);
+        put(w, ", ");
+        emit_link(w, value->routine, (int)value->integer);
+        put(w, "}");
+        break;
+    case OPERAND_ACTION:
+        print(w, "%s_T%d", value->text, value->type->number);
+        break;
+    default:
+        emit_place(w, value);
+    }
+}

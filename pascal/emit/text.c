@@ -1,0 +1,83 @@
+/* Literals, indentation and #line. */
+#include "pascal/emit/writer.h"
+
+#include <inttypes.h>
+#include <stb/stb_ds.h>
+#include <stdarg.h>
+#include <string.h>
+
+void put(writer *w, const char *text) {
+    fputs_unlocked(text, w->out);
+}
+
+void print(writer *w, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(w->out, format, arguments);
+    va_end(arguments);
+}
+
+void put_integer(writer *w, int64_t value) {
+    if (value == INT64_MIN) {
+        put(w, "INT64_MIN");
+    } else {
+        print(w, "%" PRId64, value);
+    }
+}
+
+/* Whatever could end the literal, or start an escape or a trigraph, is escaped. */
+void put_string(writer *w, const char *bytes, size_t length) {
+    fputc_unlocked('"', w->out);
+    for (size_t i = 0; i < length; i++) {
+        unsigned char byte = (unsigned char)bytes[i];
+        if (byte == '"' || byte == '\\' || byte == '?') {
+            print(w, "\\%c", byte);
+        } else if (byte == '\n') {
+            put(w, "\\n");
+        } else if (byte < ' ' || byte > '~') {
+            print(w, "\\%03o", byte);
+        } else {
+            fputc_unlocked(byte, w->out);
+        }
+    }
+    fputc_unlocked('"', w->out);
+}
+
+void index_lines(writer *w) {
+    const pascal_source *source = w->job->source;
+    arrput(w->line_starts, 0);
+    for (uint32_t at = 0; at < source->length; at++) {
+        if (source->text[at] == '\n') {
+            arrput(w->line_starts, at + 1);
+        }
+    }
+}
+
+static unsigned line_of(const writer *w, uint32_t position) {
+    size_t low = 0;
+    size_t high = arrlenu(w->line_starts);
+    while (high - low > 1) {
+        size_t middle = (low + high) / 2;
+        *(w->line_starts[middle] <= position ? &low : &high) = middle;
+    }
+    return (unsigned)low + 1;
+}
+
+void name_source(writer *w, uint32_t position) {
+    w->line = line_of(w, position);
+    print(w, "\n#line %u ", w->line);
+    put_string(w, w->job->source->path, strlen(w->job->source->path));
+    put(w, "\n");
+}
+
+void start_line(writer *w, uint32_t position) {
+    unsigned line = line_of(w, position);
+    if (line != w->line + 1) {
+        print(w, "\n#line %u", line);
+    }
+    w->line = line;
+    put(w, "\n");
+    for (int i = 0; i < w->indent; i++) {
+        put(w, "    ");
+    }
+}

@@ -1,0 +1,161 @@
+/* The structured types, and their initialise and drop actions. The C compiler is made to confirm
+ * each size and offset that the plan chose. */
+#include "pascal/emit/writer.h"
+
+#include <inttypes.h>
+
+static void indent(writer *w) {
+    print(w, "%*s", 4 * w->indent, "");
+}
+
+static void emit_field(writer *w, const field *member) {
+    indent(w);
+    put_type(w, member->type);
+    put(w, " ");
+    put_field_name(w, member);
+    put(w, ";\n");
+}
+
+static void emit_variant_part(writer *w, const variant_part *part);
+
+static void emit_variant(writer *w, const variant *each) {
+    bool is_empty = each->fields.part == NULL;
+    indent(w);
+    put(w, "struct {\n");
+    w->indent++;
+    FOR_EACH(member, each->fields.fields) {
+        if (!lies_apart(member)) {
+            emit_field(w, member);
+            is_empty = false;
+        }
+    }
+    if (each->fields.part != NULL) {
+        emit_variant_part(w, each->fields.part);
+    }
+    if (is_empty) {
+        indent(w);
+        print(w, "char Empty%d_%d;\n", each->part->number, each->number);
+    }
+    w->indent--;
+    indent(w);
+    put(w, "};\n");
+}
+
+static void emit_variant_part(writer *w, const variant_part *part) {
+    if (part->selector != NULL) {
+        emit_field(w, part->selector);
+    }
+    indent(w);
+    put(w, "union {\n");
+    w->indent++;
+    FOR_EACH(each, part->variants) {
+        emit_variant(w, each);
+    }
+    w->indent--;
+    indent(w);
+    put(w, "};\n");
+}
+
+static void emit_fields(writer *w, const type *record) {
+    w->indent = 1;
+    for (const field *member = record->all_fields; member; member = member->next_in_record) {
+        if (lies_apart(member)) {
+            emit_field(w, member);
+        }
+    }
+    if (record->fields.part != NULL) {
+        emit_variant_part(w, record->fields.part);
+    } else if (record->all_fields == NULL) {
+        put(w, "    char Empty;\n");
+    }
+    w->indent = 0;
+}
+
+static void emit_confirmation(writer *w, const type *of) {
+    put(w, "_Static_assert(sizeof(");
+    put_type(w, of);
+    print(w, ") == %" PRIu64, of->shape->extent.size);
+    for (const field *member = of->all_fields; member != NULL; member = member->next_in_record) {
+        if (member->variant != NULL) {
+            put(w, "\n    && offsetof(");
+            put_type(w, of);
+            put(w, ", ");
+            put_field_name(w, member);
+            print(w, ") == %" PRIu64, member->offset);
+        }
+    }
+    put(w, ", \"the planned layout\");\n");
+}
+
+static uint64_t length_of(const type *array) {
+    return array->shape->extent.size / array->element->shape->extent.size;
+}
+
+static void emit_definition(writer *w, const type *of) {
+    put(w, "\ntypedef struct {\n");
+    if (of->kind == TYPE_RECORD) {
+        emit_fields(w, of);
+    } else if (of->kind == TYPE_SET) {
+        print(w, "    uint64_t Words[%" PRId64 "];\n", of->shape->window.count);
+    } else {
+        put(w, "    ");
+        put_type(w, of->element);
+        print(w, " At[%" PRIu64 "];\n", length_of(of));
+    }
+    put(w, "} ");
+    put_type(w, of);
+    put(w, ";\n");
+    if (of->kind == TYPE_RECORD) {
+        emit_confirmation(w, of);
+    }
+}
+
+/* `member` is null for the element `I` of an array. */
+static void emit_action_on(writer *w, bool drops, const type *of, const field *member) {
+    if (!of->holds_file && (drops || !of->holds_pointer)) {
+        return;
+    }
+    bool is_cleared = !drops && !of->shape->has_initialise;
+    if (is_cleared) {
+        put(w, "    pas_clear(&Object->");
+    } else {
+        print(w, "    %s_T%d(&Object->", drops ? "Drop" : "Initialise", of->number);
+    }
+    member != NULL ? put_field_name(w, member) : put(w, "At[I]");
+    if (is_cleared) {
+        print(w, ", %" PRIu64, of->shape->extent.size);
+    }
+    put(w, ");\n");
+}
+
+static void emit_action(writer *w, bool drops, const type *of) {
+    print(w, "static inline void %s_T%d(void *Address) {\n    ", drops ? "Drop" : "Initialise",
+          of->number);
+    put_type(w, of);
+    put(w, " *Object = Address;\n");
+    if (of->kind == TYPE_FILE) {
+        put(w, "    pas_close(Object);\n");
+    } else if (of->kind == TYPE_ARRAY) {
+        print(w, "    for (int64_t I = 0; I < %" PRIu64 "; I++)\n    ", length_of(of));
+        emit_action_on(w, drops, of->element, NULL);
+    }
+    for (const field *member = of->all_fields; member != NULL; member = member->next_in_record) {
+        emit_action_on(w, drops, member->type, member);
+    }
+    put(w, "}\n");
+}
+
+void emit_types(writer *w) {
+    FOR_EACH(each, w->job->plan->shapes) {
+        const type *of = each->type;
+        if (of->kind == TYPE_SET || of->kind == TYPE_ARRAY || of->kind == TYPE_RECORD) {
+            emit_definition(w, of);
+        }
+        if (each->has_initialise) {
+            emit_action(w, false, of);
+        }
+        if (of->holds_file && of->kind != TYPE_CONFORMANT) {
+            emit_action(w, true, of);
+        }
+    }
+}
