@@ -7,6 +7,15 @@
 
 arena strata_arena = {.lock = STRATA_OS_UNLOCKED, .keep_bytes = 32 * MIB};
 
+static void lock_noting_contention(void) {
+    if (!try_lock(&strata_arena.lock)) {
+        lock(&strata_arena.lock);
+        if (!strata_malloc_forking) {
+            atomic_store_explicit(&strata_arena.contended, true, memory_order_relaxed);
+        }
+    }
+}
+
 static span_set *set_of(const span *free_span) {
     return free_span->resident > 0 ? &strata_arena.warm : &strata_arena.cold;
 }
@@ -118,7 +127,7 @@ static span *grow(size_t size) {
 
 span *strata_arena_take(size_t size, size_t alignment) {
     size_t padded = size + larger(alignment, SLICE_BYTES) - SLICE_BYTES;
-    lock(&strata_arena.lock);
+    lock_noting_contention();
     span *found = find(padded);
     if (found == NULL) {
         found = grow(padded);
@@ -155,7 +164,7 @@ void strata_arena_give(span *list) {
     if (list == NULL) {
         return;
     }
-    lock(&strata_arena.lock);
+    lock_noting_contention();
     while (list != NULL) {
         span *next = list->next;
         give(list);

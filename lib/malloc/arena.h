@@ -34,8 +34,9 @@ typedef struct {
     arena_totals totals;
     size_t keep_bytes; /* STRATA_MALLOC_KEEP_BYTES */
     purge_history last_purge;
-    size_t pins;        /* heaps that forbid unmapping */
-    bool frames_broken; /* some frame has been told to do without a huge page */
+    size_t pins;            /* heaps that forbid unmapping */
+    bool frames_broken;     /* some frame has been told to do without a huge page */
+    _Atomic bool contended; /* a thread has had to wait to take or give a span */
     span_set warm;
     span_set cold;
 } arena;

@@ -11,6 +11,11 @@
 void *strata_malloc_slow(size_t size);
 void strata_free_slow(void *block);
 
+/* Whether the heap is neither a stand-in nor observed. */
+static inline bool heap_is_plain(const strata_pages *heap) {
+    return heap->bins[1].reserved != 0;
+}
+
 static inline bool fast_take(size_t size, void **block) {
     return !STRATA_UNLIKELY(size > STRATA_BIN_MAX_SIZE) &&
            strata_bin_pop(strata_bin_for(strata_thread_heap, size), block);
@@ -19,6 +24,12 @@ static inline bool fast_take(size_t size, void **block) {
 static inline void *fast_malloc(size_t size) {
     void *block = NULL;
     return fast_take(size, &block) ? block : strata_malloc_slow(size);
+}
+
+static inline strata_bin *bin_of_entry(strata_pages *heap, map_entry entry) {
+    size_t shifted_class = entry & (SLICE_BYTES - (1 << ENTRY_CLASS_SHIFT));
+    size_t offset = shifted_class * sizeof(strata_bin) >> ENTRY_CLASS_SHIFT;
+    return (strata_bin *)((char *)heap->bins + offset);
 }
 
 /* Whether `block`, whose map entry is `entry`, is a live block of the bin's size class. Bin 0, and
@@ -47,8 +58,13 @@ static inline void release_live(strata_pages *heap, strata_bin *bin, map_entry e
 
 static inline void fast_free(void *block) {
     strata_pages *heap = strata_thread_heap;
-    map_entry entry = map_get(block);
-    strata_bin *bin = &heap->bins[entry_class(entry)];
+    const map_leaf *leaf = map_leaf_of((uintptr_t)block);
+    if (STRATA_UNLIKELY(leaf == NULL)) {
+        strata_free_slow(block);
+        return;
+    }
+    map_entry entry = leaf_get(leaf, block);
+    strata_bin *bin = bin_of_entry(heap, entry);
     if (STRATA_UNLIKELY(!is_live_in_class(bin, entry, block))) {
         strata_free_slow(block);
         return;

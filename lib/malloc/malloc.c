@@ -13,6 +13,13 @@ static inline bool take_from_bin(size_t size, void **block) {
 }
 
 static __attribute__((noinline)) void *allocate(size_t size, bool zeroed) {
+    strata_pages *heap = strata_thread_heap;
+    if (size <= MAX_SMALL_SIZE && heap_is_plain(heap)) {
+        void *block = strata_small_allocate(heap, class_of_size(size));
+        if (block != NULL) {
+            return zeroed ? memset(block, 0, size) : block;
+        }
+    }
     block_request request = {.size = size, .alignment = BLOCK_ALIGNMENT, .zeroed = zeroed};
     return strata_block_allocate(NULL, request);
 }
@@ -50,7 +57,7 @@ void strata_free(void *block) {
 
 size_t strata_malloc_usable_size(const void *block) {
     map_entry entry = map_get(block);
-    if (is_live_in_class(&strata_thread_heap->bins[entry_class(entry)], entry, block)) {
+    if (is_live_in_class(bin_of_entry(strata_thread_heap, entry), entry, block)) {
         return size_of_class(entry_class(entry));
     }
     if (block == NULL) {
@@ -81,7 +88,7 @@ void *strata_realloc(void *block, size_t size) {
     }
     strata_pages *heap = strata_thread_heap;
     map_entry entry = map_get(block);
-    strata_bin *bin = &heap->bins[entry_class(entry)];
+    strata_bin *bin = bin_of_entry(heap, entry);
     if (STRATA_UNLIKELY(size == 0 || !is_live_in_class(bin, entry, block))) {
         return realloc_slow(block, size);
     }

@@ -1,7 +1,7 @@
 /* The map from any address to its span: a two-level table with one entry for each slice.
  *
- * An entry:  63    descriptor / 128    21 20  slice  13 12    9   8    7   class   0
- *           |                            | in the page |       | free |              |
+ * An entry:  63    descriptor / 128    21 20  slice  13 12  class  5 4   1   0
+ *           |                            | in the page |           |     | free |
  *
  * MAPPED: every slice of a page has an entry; so have the first and last slice of a free span, and
  * the first slice of any other. All other entries are 0. The class is 0 except in the pages of
@@ -18,7 +18,8 @@
 #define LEAF_SLICES ((size_t)1 << (LEAF_SHIFT - SLICE_SHIFT))
 
 typedef uint64_t map_entry;
-#define ENTRY_FREE ((map_entry)1 << 8)
+#define ENTRY_FREE ((map_entry)1)
+#define ENTRY_CLASS_SHIFT 5 /* so that masking gives the offset of the bin */
 #define ENTRY_SPAN_SHIFT 21
 #define MAX_PAGE_BYTES ((size_t)1 << ENTRY_SPAN_SHIFT)
 
@@ -41,13 +42,14 @@ static inline size_t map_slice_of(uintptr_t address) {
     return (address >> SLICE_SHIFT) % LEAF_SLICES;
 }
 
-static inline map_entry map_get(const void *address) {
-    map_leaf *leaf = map_leaf_of((uintptr_t)address);
-    if (STRATA_UNLIKELY(leaf == NULL)) {
-        return 0;
-    }
+static inline map_entry leaf_get(const map_leaf *leaf, const void *address) {
     return atomic_load_explicit(&leaf->entries[map_slice_of((uintptr_t)address)],
                                 memory_order_relaxed);
+}
+
+static inline map_entry map_get(const void *address) {
+    map_leaf *leaf = map_leaf_of((uintptr_t)address);
+    return STRATA_UNLIKELY(leaf == NULL) ? 0 : leaf_get(leaf, address);
 }
 
 /* The map covers `address`. */
@@ -66,7 +68,7 @@ static inline span *entry_span(map_entry entry) {
 }
 
 static inline unsigned entry_class(map_entry entry) {
-    return (uint8_t)entry;
+    return (uint8_t)(entry >> ENTRY_CLASS_SHIFT);
 }
 
 /* How far into its page `address` lies. */

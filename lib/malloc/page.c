@@ -6,7 +6,7 @@
 
 #define USUAL_PAGE_BYTES (64 * KIB)
 
-/* Fresh blocks are linked this many bytes at a time, so they are still in the cache when used. */
+/* Fresh blocks are linked a few at a time, so they are still in the cache when they are used. */
 #define CARVE_BYTES (4 * KIB)
 
 static class_pages *class_of_page(strata_pages *heap, const span *page) {
@@ -41,7 +41,7 @@ static void unshelve(strata_pages *heap, span *page) {
 /* A class starts with small pages, so that a little-used one costs little. */
 static size_t next_page_size(const strata_pages *heap, unsigned size_class) {
     size_t block_size = size_of_class(size_class);
-    size_t most = larger(USUAL_PAGE_BYTES, 4 * block_size);
+    size_t most = larger(USUAL_PAGE_BYTES, 8 * block_size);
     size_t share = smaller(heap->classes[size_class].page_bytes / 8, heap->limit / 32);
     size_t size = smaller((size_t)1 << floor_log2(share | 1), most);
     size = round_up(larger(size, block_size), SLICE_BYTES);
@@ -83,7 +83,7 @@ span *strata_page_create(strata_pages *heap, unsigned size_class) {
     page_set_used(page, 0);
     atomic_store_explicit(&page->remote, 0, memory_order_relaxed);
     span_set_owner(page, heap);
-    map_entry entry = entry_for(page) | (heap->first_class ? 0 : size_class);
+    map_entry entry = entry_for(page) | (heap->first_class ? 0 : size_class << ENTRY_CLASS_SHIFT);
     for (size_t offset = 0; offset < page->size; offset += SLICE_BYTES) {
         map_set(page->start + offset, entry | offset);
     }
@@ -104,8 +104,9 @@ span *strata_page_fullest(const strata_pages *heap, unsigned size_class) {
 
 static block_chain carve(span *page, uintptr_t key) {
     size_t size = page->block_size;
-    size_t batch = page->size >= USUAL_PAGE_BYTES ? 4 * CARVE_BYTES : CARVE_BYTES;
-    size_t count = clamp(batch / size, 1, page->capacity - page->carved);
+    size_t batch =
+        page->size >= USUAL_PAGE_BYTES ? larger(4 * CARVE_BYTES, 32 * size) : CARVE_BYTES;
+    size_t count = clamp((uint32_t)batch / page->block_size, 1, page->capacity - page->carved);
     char *first = page->start + page->carved * size;
     char *last = first + (count - 1) * size;
     for (char *block = first; block < last; block += size) {

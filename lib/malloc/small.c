@@ -5,7 +5,7 @@
 #include "lib/malloc/registry.h"
 
 #define BIN_BYTES (32 * KIB)
-enum { BIN_BLOCKS = 64 };
+enum { MIN_BIN_BLOCKS = 8, MAX_BIN_BLOCKS = 256 };
 
 /* When this many pages of a class have drained with no refill between, the program is letting go of
  * memory. The bin is then emptied and left without room, so that its blocks pin no pages. */
@@ -47,9 +47,10 @@ static bool refill(strata_pages *heap, unsigned size_class) {
     span *page = page_with_blocks(heap, size_class);
     if (page != NULL) {
         block_chain chain = strata_page_take_blocks(heap, page);
-        size_t capacity = clamp((uint32_t)BIN_BYTES / page->block_size, 2, BIN_BLOCKS);
+        size_t capacity =
+            clamp((uint32_t)BIN_BYTES / page->block_size, MIN_BIN_BLOCKS, MAX_BIN_BLOCKS);
         bin->first = chain.first;
-        bin->room = capacity - smaller(chain.count, capacity);
+        bin->room = larger(capacity, chain.count) - chain.count;
         heap->classes[size_class].drained = 0;
         if (heap->observed) {
             keep_one_block(heap, bin, page, chain.count);

@@ -2,9 +2,11 @@
 
 #include "lib/malloc/arena.h"
 
-#define ALL_SPARE_BYTES (8 * MIB)
+#define ALL_SPARE_BYTES (12 * MIB)
 #define MIN_SPARE_BYTES (128 * KIB)
-#define MAX_SPARE_BYTES MIB
+#define MAX_SPARE_BYTES MIB /* until threads contend for the arena */
+
+enum { SPARES_SEARCHED = 48 };
 
 _Atomic size_t strata_spare_sharers;
 
@@ -12,11 +14,15 @@ size_t strata_spare_limit(const strata_pages *heap) {
     if (heap->closed) {
         return 0;
     }
-    return clamp(ALL_SPARE_BYTES / strata_spare_sharers, MIN_SPARE_BYTES, MAX_SPARE_BYTES);
+    size_t share =
+        larger((uint32_t)ALL_SPARE_BYTES / (uint32_t)strata_spare_sharers, MIN_SPARE_BYTES);
+    return strata_arena.contended ? smaller(share, ALL_SPARE_BYTES / 3)
+                                  : smaller(share, MAX_SPARE_BYTES);
 }
 
 span *strata_spare_take(strata_pages *heap, size_t least, size_t most) {
-    for (span *spare = heap->spares; spare != NULL; spare = spare->next) {
+    span *spare = heap->spares;
+    for (int seen = 0; spare != NULL && seen < SPARES_SEARCHED; spare = spare->next, seen++) {
         if (spare->size >= least && spare->size <= most) {
             span_list_remove(&heap->spares, spare);
             heap->spare_bytes -= spare->size;
@@ -34,7 +40,7 @@ void strata_spare_put(strata_pages *heap, span *unused) {
     heap->spare_bytes += unused->size;
     size_t limit = strata_spare_limit(heap);
     if (heap->spare_bytes > limit) {
-        strata_spare_trim(heap, limit / 2);
+        strata_spare_trim(heap, limit - limit / 4);
     }
 }
 

@@ -17,8 +17,14 @@ typedef struct {
     pthread_mutex_t mutex;
 } strata_os_lock;
 
-#define STRATA_OS_UNLOCKED                                                                         \
-    { PTHREAD_MUTEX_INITIALIZER }
+/* An adaptive lock spins for a moment before it sleeps, which suits short critical sections. */
+/* clang-format off */
+#ifdef PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP
+#define STRATA_OS_UNLOCKED {PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP}
+#else
+#define STRATA_OS_UNLOCKED {PTHREAD_MUTEX_INITIALIZER}
+#endif
+/* clang-format on */
 
 static inline void strata_os_acquire(strata_os_lock *lock) {
     pthread_mutex_lock(&lock->mutex);
