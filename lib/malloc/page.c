@@ -42,10 +42,10 @@ static void unshelve(strata_pages *heap, span *page) {
 static size_t next_page_size(const strata_pages *heap, unsigned size_class) {
     size_t block_size = size_of_class(size_class);
     size_t most = larger(USUAL_PAGE_BYTES, 8 * block_size);
-    size_t share = smaller(heap->classes[size_class].page_bytes / 8, heap->limit / 32);
+    size_t share = smaller(heap->classes[size_class].page_bytes / 16, heap->limit / 32);
     size_t size = smaller((size_t)1 << floor_log2(share | 1), most);
     size = round_up(larger(size, block_size), SLICE_BYTES);
-    size_t tolerance = size >= most ? 64 : 8;
+    size_t tolerance = size >= most ? 64 : share > 0 ? 32 : 8;
     while (size % block_size > size / tolerance) {
         size += SLICE_BYTES;
     }

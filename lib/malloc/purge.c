@@ -125,7 +125,7 @@ void strata_purge_after_growth(void) {
     if (footprint <= totals->peak) {
         return;
     }
-    size_t slack = larger(FRAME_BYTES, bytes_in_use() / 4);
+    size_t slack = larger(FRAME_BYTES, bytes_in_use() / 5);
     if (totals->kept > slack) {
         size_t excess = smaller(footprint - totals->peak, totals->kept - slack);
         purge_in_units(totals->kept - excess, FRAME_BYTES);
