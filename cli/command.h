@@ -25,5 +25,6 @@ bool parse_size(const char *text, uint64_t *bytes);
 int run_command(int argc, char **argv);
 int build_command(int argc, char **argv);
 int record_command(int argc, char **argv);
+int replay_command(int argc, char **argv);
 
 #endif

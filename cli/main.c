@@ -12,6 +12,7 @@ static const struct subcommand {
     {"run", run_command, "compile and run a Pascal program"},
     {"build", build_command, "compile a Pascal program to an executable or to C"},
     {"record", record_command, "record a program's heap calls in a trace"},
+    {"replay", replay_command, "compare the allocators on a trace"},
     {NULL, NULL, NULL},
 };
 

@@ -1,0 +1,37 @@
+/* Printing the results of a replay. */
+#ifndef CLI_REPLAY_REPORT_H
+#define CLI_REPLAY_REPORT_H
+
+#include "cli/replay/result.h"
+
+enum { MOST_HEAPS = 16 };
+
+typedef struct replay_report {
+    const spool *trace;
+    const char *abi;
+    uint64_t limit;
+    bool has_fit;
+    size_t count;
+    replay_result results[MOST_HEAPS];
+} replay_report;
+
+/* Both write to standard output. */
+void report_as_text(const replay_report *report);
+void report_as_json(const replay_report *report);
+
+/* Says on standard error what the reader met besides calls. */
+void report_notes(const spool *trace);
+
+/* Each is from 0 to 1. */
+double internal_fragmentation(const replay_result *result);
+double external_fragmentation(const replay_result *result);
+
+/* 0 if the figure does not exist. */
+double footprint_ratio(const replay_result *result);
+double mean_search(const replay_result *result);
+
+/* One word, and one sentence without its full stop. */
+const char *failure_name(failure_cause cause);
+void explain_failure(const replay_failure *failure, char *text, size_t size);
+
+#endif

@@ -1,0 +1,81 @@
+#include "cli/replay/report.h"
+
+#include <inttypes.h>
+
+static void print_heading(const replay_report *report) {
+    const heap_calls_summary *summary = &report->trace->summary;
+    printf("%s: %" PRIu64 " calls, at most %" PRIu64 " blocks live; %s layout", report->trace->path,
+           summary->calls, summary->slots, report->abi);
+    if (report->limit != NO_LIMIT) {
+        printf("; heap size %" PRIu64, report->limit);
+    }
+    printf("\n\n%-12s %8s %10s %11s %14s %6s %8s %8s %6s", "heap", "ns/call", "slowest ns",
+           "peak live", "peak footprint", "ratio", "internal", "external", "search");
+    if (report->has_fit) {
+        printf(" %11s", "fits in");
+    }
+    putchar('\n');
+}
+
+/* A figure of 0 is one that does not exist. */
+static void print_figure(int width, int decimals, double figure) {
+    if (figure == 0) {
+        printf(" %*s", width, "-");
+    } else {
+        printf(" %*.*f", width, decimals, figure);
+    }
+}
+
+static void print_row(const replay_result *result, bool has_fit) {
+    printf("%-12s", result->name);
+    print_figure(8, 1, result->nanoseconds_per_call);
+    print_figure(10, 0, (double)result->slowest_nanoseconds);
+    printf(" %11" PRIu64 " %14" PRIu64, result->peak_live, result->figures.peak_footprint);
+    print_figure(6, 2, footprint_ratio(result));
+    printf(" %7.1f%% %7.1f%%", 100 * internal_fragmentation(result),
+           100 * external_fragmentation(result));
+    print_figure(6, 1, mean_search(result));
+    if (has_fit) {
+        print_figure(11, 0, (double)result->fit);
+    }
+    puts(result->failure.cause == FAILURE_NONE ? "" : "  fails");
+}
+
+static void print_request(const replay_result *result) {
+    const replay_failure *failure = &result->failure;
+    printf(" at call %" PRIu64, result->calls + 1);
+    if (failure->line != 0) {
+        printf(" (line %" PRIu64 ")", failure->line);
+    }
+    printf(", %s %" PRIu64 " bytes",
+           failure->request.kind == EVENT_RESIZE ? "a resize to" : "a request for",
+           failure->request.size);
+    if (failure->request.alignment_bits != 0) {
+        printf(" aligned to %" PRIu64, UINT64_C(1) << failure->request.alignment_bits);
+    }
+}
+
+static void print_failure(const replay_result *result) {
+    char reason[256];
+    explain_failure(&result->failure, reason, sizeof reason);
+    printf("%s fails", result->name);
+    if (result->failure.cause != FAILURE_CONTROL_BLOCK) {
+        print_request(result);
+    }
+    printf(": %s.\n", reason);
+}
+
+void report_as_text(const replay_report *report) {
+    print_heading(report);
+    for (size_t index = 0; index < report->count; index++) {
+        print_row(&report->results[index], report->has_fit);
+    }
+    const char *gap = "\n";
+    for (size_t index = 0; index < report->count; index++) {
+        if (report->results[index].failure.cause != FAILURE_NONE) {
+            fputs(gap, stdout);
+            print_failure(&report->results[index]);
+            gap = "";
+        }
+    }
+}

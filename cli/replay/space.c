@@ -1,0 +1,102 @@
+/* The pass that counts bytes. */
+#include "cli/replay/result.h"
+
+#include <string.h>
+
+typedef struct space_count {
+    uint64_t *sizes; /* by slot, as requested */
+    uint64_t live;
+    uint64_t used;
+} space_count;
+
+static uint64_t larger(uint64_t left, uint64_t right) {
+    return left > right ? left : right;
+}
+
+/* Returns false if the call fails. */
+static bool count_call(replay_pass *pass, const heap_call *call, space_count *count,
+                       replay_result *result) {
+    const allocator *with = pass->subject->allocator;
+    void **block = &pass->blocks[call->slot];
+    uint64_t leaving = *block == NULL ? 0 : with->account(pass->heap, *block, false);
+    if (!perform_call(with, pass->heap, pass->blocks, call)) {
+        return false;
+    }
+    uint64_t arriving = *block == NULL ? 0 : with->account(pass->heap, *block, true);
+    if (with->ignores_limit) {
+        heap_figures now = with->figures(pass->heap);
+        if (now.peak_footprint > pass->subject->limit) {
+            return false;
+        }
+        result->figures = now;
+    }
+    count->live += call->size - count->sizes[call->slot];
+    count->sizes[call->slot] = call->size;
+    count->used += arriving - leaving;
+    result->peak_live = larger(result->peak_live, count->live);
+    result->peak_used = larger(result->peak_used, count->used);
+    result->requested += (double)call->size;
+    result->granted += (double)arriving;
+    result->calls++;
+    return true;
+}
+
+static failure_cause cause_of(const replay_subject *subject, const replay_failure *failure) {
+    enum { LARGEST_HEADER = 8 };
+    if (subject->allocator->room == NULL) {
+        return FAILURE_FOOTPRINT;
+    }
+    if (failure->room.free_bytes < failure->request.size + LARGEST_HEADER) {
+        return FAILURE_FULL;
+    }
+    if (strcmp(subject->name, "never-free") == 0) {
+        return FAILURE_NO_REUSE;
+    }
+    return failure->room.largest_request < failure->request.size ? FAILURE_FRAGMENTATION
+                                                                 : FAILURE_POLICY;
+}
+
+static replay_failure describe_failure(const replay_pass *pass, uint64_t call, uint64_t live) {
+    const replay_subject *subject = pass->subject;
+    replay_failure failure = {
+        .request = pass->batch[call - pass->first],
+        .line = spool_line_of(subject->trace, call),
+        .live = live,
+        .room = {.capacity = subject->limit},
+    };
+    if (subject->allocator->room != NULL) {
+        failure.room = subject->allocator->room(pass->heap);
+    }
+    failure.cause = cause_of(subject, &failure);
+    return failure;
+}
+
+static bool count_batch(replay_pass *pass, space_count *count, replay_result *result) {
+    for (size_t index = 0; index < pass->count; index++) {
+        if (!count_call(pass, &pass->batch[index], count, result)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void measure_space(const replay_subject *subject, replay_result *result) {
+    space_count count = {.sizes = slot_table_create(subject->trace)};
+    replay_pass pass;
+    *result = (replay_result){.name = subject->name};
+    if (pass_begin(&pass, subject, "measuring", subject->trace->summary.calls)) {
+        while (result->failure.cause == FAILURE_NONE && pass_next_batch(&pass)) {
+            if (!count_batch(&pass, &count, result)) {
+                result->failure = describe_failure(&pass, result->calls, count.live);
+            }
+        }
+        if (!subject->allocator->ignores_limit) {
+            result->figures = subject->allocator->figures(pass.heap);
+        }
+        pass_finish(&pass);
+    } else {
+        result->failure.cause = FAILURE_CONTROL_BLOCK;
+        result->failure.room.capacity = subject->limit;
+    }
+    slot_table_destroy(subject->trace, count.sizes);
+}
