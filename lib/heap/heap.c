@@ -22,12 +22,11 @@ bool strata_heap_add_region(strata_heap *heap, void *memory, size_t size) {
     return is_added;
 }
 
-/* Whether a block for `size` bytes, with its header, stays below HEAP_SIZE_LIMIT. */
-HEAP_FAST bool heap_could_hold(size_t size) {
-    return size < HEAP_SIZE_LIMIT - BLOCK_SMALLEST_HOLE;
-}
-
+/* HEAP_SIZE_LIMIT, which no region can hold, if the request is larger still. */
 HEAP_FAST heap_bytes heap_block_size_for(size_t size) {
+    if (HEAP_RARELY(size >= HEAP_SIZE_LIMIT)) {
+        return HEAP_SIZE_LIMIT;
+    }
     heap_bytes whole = heap_round_up((heap_bytes)size + HEAP_WORD, HEAP_ALIGNMENT);
     return whole < BLOCK_SMALLEST_HOLE ? BLOCK_SMALLEST_HOLE : whole;
 }
@@ -37,37 +36,9 @@ HEAP_FAST void heap_count_used(strata_heap *heap, heap_bytes used) {
     heap->peak_used = used > heap->peak_used ? used : heap->peak_used;
 }
 
-HEAP_FAST void *heap_hand_out(strata_heap *heap, heap_address block, size_t requested) {
-    if (HEAP_RARELY(block == 0)) {
-        return NULL;
-    }
-    heap_bytes size = block_size(block);
-    heap->allocations++;
-    heap->requested += requested;
-    heap->granted += size;
-    heap_count_used(heap, heap->used + size);
-    return block_payload(block);
-}
-
-HEAP_FAST void *heap_allocate(strata_heap *heap, size_t size) {
-    if (HEAP_RARELY(!heap_could_hold(size))) {
-        return NULL;
-    }
-    return heap_hand_out(heap, heap->policy->allocate(heap, heap_block_size_for(size)), size);
-}
-
-/* Takes a block with room to spare, and gives up what lies before the aligned address and after
- * the request. */
-static void *heap_allocate_aligned(strata_heap *heap, size_t size, heap_bytes alignment) {
-    heap_bytes spare = alignment + BLOCK_SMALLEST_HOLE;
-    if (!heap_could_hold(size) || !heap_could_hold(heap_block_size_for(size) + spare)) {
-        return NULL;
-    }
-    heap_bytes whole = heap_block_size_for(size);
-    heap_address block = heap->policy->allocate(heap, whole + spare - HEAP_ALIGNMENT);
-    if (block == 0) {
-        return NULL;
-    }
+/* Gives up what lies before the first aligned address of `block`, and after `size` bytes more. */
+static heap_address heap_align(strata_heap *heap, heap_address block, heap_bytes size,
+                               heap_bytes alignment) {
     heap_region *region = space_region_of(&heap->space, block);
     heap_address payload = block + HEAP_WORD;
     if ((payload & (alignment - 1)) != 0) {
@@ -81,41 +52,63 @@ static void *heap_allocate_aligned(strata_heap *heap, size_t size, heap_bytes al
             block_set_flag(block, BLOCK_FOLLOWS_HOLE);
         }
     }
-    heap->policy->resize(heap, block, region, whole);
-    return heap_hand_out(heap, block, size);
+    heap->policy->resize(heap, block, region, size);
+    return block;
 }
 
-/* The region of `block` if the header there is a possible one, whether free or not; else NULL. */
-HEAP_FAST heap_region *heap_region_of_header(const strata_heap *heap, heap_address block) {
+HEAP_FAST void *heap_allocate(strata_heap *heap, size_t size, heap_bytes alignment) {
+    heap_bytes spare =
+        alignment > HEAP_ALIGNMENT ? alignment + BLOCK_SMALLEST_HOLE - HEAP_ALIGNMENT : 0;
+    heap_bytes whole = heap_block_size_for(size);
+    if (HEAP_RARELY(whole + spare >= HEAP_SIZE_LIMIT)) {
+        return NULL;
+    }
+    heap_address block = heap->policy->allocate(heap, whole + spare);
+    if (HEAP_RARELY(block == 0)) {
+        return NULL;
+    }
+    if (spare != 0) {
+        block = heap_align(heap, block, whole, alignment);
+    }
+    heap_bytes granted = block_size(block);
+    heap->allocations++;
+    heap->requested += size;
+    heap->granted += granted;
+    heap_count_used(heap, heap->used + granted);
+    return block_payload(block);
+}
+
+/* The region of `block` if it is in use and its header agrees with the next. Otherwise returns
+ * NULL, and stores whether there is the header of a released block. */
+HEAP_FAST heap_region *heap_region_of_used(const strata_heap *heap, heap_address block,
+                                           bool *was_block) {
     heap_region *region = space_region_of(&heap->space, block);
     if (HEAP_RARELY(region == NULL || (block + HEAP_WORD) % HEAP_ALIGNMENT != 0 ||
                     block_size(block) > region->peak - block)) {
         return NULL;
     }
-    return region;
-}
-
-/* The region of `block` if it is in use, and its header agrees with the next; else NULL. */
-HEAP_FAST heap_region *heap_region_of_used(const strata_heap *heap, heap_address block) {
-    heap_region *region = heap_region_of_header(heap, block);
-    if (HEAP_RARELY(region == NULL || block_has(block, BLOCK_FREE))) {
-        return NULL;
-    }
     heap_address next = block + block_size(block);
-    if (HEAP_RARELY(next == block || next > region->top || block_has(next, BLOCK_FOLLOWS_HOLE) ||
-                    block_size(next) > region->top - next)) {
+    *was_block = block_has(block, BLOCK_FREE);
+    if (HEAP_RARELY(*was_block || next == block || block_has(next, BLOCK_FOLLOWS_HOLE) ||
+                    block_size(next) > region->peak - next)) {
         return NULL;
     }
     return region;
 }
 
-/* Ends a call that was given something other than a block in use. Drops the lock. */
-HEAP_SLOW void heap_refuse(const strata_heap *heap, const void *payload) {
-    heap_address block = block_of_payload(payload);
-    bool was_block = heap_region_of_header(heap, block) != NULL && block_has(block, BLOCK_FREE);
-    space_unlock(&heap->space);
-    strata_space_report(&heap->space,
-                        was_block ? STRATA_HEAP_DOUBLE_RELEASE : STRATA_HEAP_WILD_RELEASE, payload);
+/* Takes the lock and returns the region of a block in use. Reports any other address, and then
+ * returns NULL without the lock. */
+static heap_region *heap_enter(const strata_heap *heap, const void *payload) {
+    bool was_block = false;
+    space_lock(&heap->space);
+    heap_region *region = heap_region_of_used(heap, block_of_payload(payload), &was_block);
+    if (region == NULL) {
+        space_unlock(&heap->space);
+        strata_space_report(&heap->space,
+                            was_block ? STRATA_HEAP_DOUBLE_RELEASE : STRATA_HEAP_WILD_RELEASE,
+                            payload);
+    }
+    return region;
 }
 
 HEAP_FAST void heap_release(strata_heap *heap, heap_address block, heap_region *region) {
@@ -125,21 +118,18 @@ HEAP_FAST void heap_release(strata_heap *heap, heap_address block, heap_region *
 
 /* Resizes in place, or else, if `may_move`, by copying. */
 static void *heap_reallocate(strata_heap *heap, void *payload, size_t size, bool may_move) {
-    heap_address block = block_of_payload(payload);
-    space_lock(&heap->space);
-    heap_region *region = heap_region_of_used(heap, block);
+    heap_region *region = heap_enter(heap, payload);
     if (region == NULL) {
-        heap_refuse(heap, payload);
         return NULL;
     }
+    heap_address block = block_of_payload(payload);
     heap_bytes old_size = block_size(block);
     void *result = NULL;
-    if (heap_could_hold(size) &&
-        heap->policy->resize(heap, block, region, heap_block_size_for(size))) {
+    if (heap->policy->resize(heap, block, region, heap_block_size_for(size))) {
         heap_count_used(heap, heap->used - old_size + block_size(block));
         result = payload;
     } else if (may_move) {
-        result = heap_allocate(heap, size);
+        result = heap_allocate(heap, size, HEAP_ALIGNMENT);
         if (result != NULL) {
             host_copy(heap_address_of(result), heap_address_of(payload), old_size - HEAP_WORD);
             heap_release(heap, block, region);
@@ -157,9 +147,7 @@ void *strata_heap_allocate_aligned(strata_heap *heap, size_t size, size_t alignm
         return NULL;
     }
     space_lock(&heap->space);
-    void *payload = alignment <= HEAP_ALIGNMENT
-                        ? heap_allocate(heap, size)
-                        : heap_allocate_aligned(heap, size, (heap_bytes)alignment);
+    void *payload = heap_allocate(heap, size, (heap_bytes)alignment);
     if (heap->is_guarded) {
         strata_host_trace(NULL, payload, size, alignment);
     }
@@ -168,10 +156,10 @@ void *strata_heap_allocate_aligned(strata_heap *heap, size_t size, size_t alignm
 }
 
 void *strata_heap_allocate(strata_heap *heap, size_t size) {
-    if (HEAP_RARELY(heap->is_guarded)) {
+    if (!HEAP_TAKES_SHORTCUTS || HEAP_RARELY(heap->is_guarded)) {
         return strata_heap_allocate_aligned(heap, size, HEAP_ALIGNMENT);
     }
-    return heap_allocate(heap, size);
+    return heap_allocate(heap, size, HEAP_ALIGNMENT);
 }
 
 bool strata_heap_resize(strata_heap *heap, void *block, size_t size) {
@@ -184,23 +172,19 @@ void *strata_heap_reallocate(strata_heap *heap, void *block, size_t size) {
 }
 
 HEAP_SLOW void heap_release_guarded(strata_heap *heap, void *payload) {
-    if (payload == NULL) {
-        return;
+    heap_region *region = payload == NULL ? NULL : heap_enter(heap, payload);
+    if (region != NULL) {
+        strata_host_trace(payload, NULL, 0, 0);
+        heap_release(heap, block_of_payload(payload), region);
+        space_unlock(&heap->space);
     }
-    space_lock(&heap->space);
-    heap_region *region = heap_region_of_used(heap, block_of_payload(payload));
-    if (region == NULL) {
-        heap_refuse(heap, payload);
-        return;
-    }
-    strata_host_trace(payload, NULL, 0, 0);
-    heap_release(heap, block_of_payload(payload), region);
-    space_unlock(&heap->space);
 }
 
 void strata_heap_release(strata_heap *heap, void *block) {
-    heap_region *region =
-        heap->is_guarded ? NULL : heap_region_of_used(heap, block_of_payload(block));
+    bool was_block = false;
+    heap_region *region = !HEAP_TAKES_SHORTCUTS || HEAP_RARELY(heap->is_guarded)
+                              ? NULL
+                              : heap_region_of_used(heap, block_of_payload(block), &was_block);
     if (HEAP_RARELY(region == NULL)) {
         heap_release_guarded(heap, block);
     } else {
@@ -210,8 +194,10 @@ void strata_heap_release(strata_heap *heap, void *block) {
 
 size_t strata_heap_usable_size(const strata_heap *heap, const void *block) {
     heap_address header = block_of_payload(block);
+    bool was_block = false;
     space_lock(&heap->space);
-    size_t size = heap_region_of_used(heap, header) == NULL ? 0 : block_size(header) - HEAP_WORD;
+    bool is_used = heap_region_of_used(heap, header, &was_block) != NULL;
+    size_t size = is_used ? block_size(header) - HEAP_WORD : 0;
     space_unlock(&heap->space);
     return size;
 }

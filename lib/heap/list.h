@@ -48,6 +48,13 @@ HEAP_FAST heap_address list_remove(heap_address hole) {
     return 0;
 }
 
+/* Puts `hole` in the place of `old`, whose links it must not overlap. */
+HEAP_FAST void list_replace(heap_address old, heap_address hole) {
+    heap_address slot = list_holder(old);
+    heap_store(slot, list_next(old));
+    list_insert(slot, hole);
+}
+
 /* Whether the list at `head` is well linked and holds only holes of `least` to `most` bytes. Adds
  * its length to `*count`. A cycle fails, since some hole in it is reached from a second slot. */
 static inline bool list_check(const strata_heap *heap, const heap_address *head, heap_bytes least,

@@ -11,8 +11,8 @@ typedef void tags_remove(strata_heap *heap, heap_address hole);
 
 /* Makes a block of `size` bytes at the low end of `hole`, which is on no list. The rest is a new
  * hole, unless it is too small to be one. */
-HEAP_FAST heap_address tags_split(strata_heap *heap, heap_address hole, heap_bytes size,
-                                  tags_insert *insert) {
+HEAP_INLINE heap_address tags_split(strata_heap *heap, heap_address hole, heap_bytes size,
+                                    tags_insert *insert) {
     heap_bytes whole = block_size(hole);
     heap_bytes rest = whole - size;
     if (rest < BLOCK_SMALLEST_HOLE) {
@@ -27,8 +27,8 @@ HEAP_FAST heap_address tags_split(strata_heap *heap, heap_address hole, heap_byt
 }
 
 /* Frees `block`, and merges it with a hole on either side or with the top. */
-HEAP_FAST void tags_merge(strata_heap *heap, heap_address block, heap_region *region,
-                          tags_insert *insert, tags_remove *remove) {
+HEAP_INLINE void tags_merge(strata_heap *heap, heap_address block, heap_region *region,
+                            tags_insert *insert, tags_remove *remove) {
     heap_word header = block_header(block);
     heap_address end = block + header_size(header);
     if (header & BLOCK_FOLLOWS_HOLE) {

@@ -63,6 +63,11 @@ HEAP_FAST heap_address tlsf_first_hole(const tlsf_heap *tlsf, unsigned size_clas
     return tlsf->lists[row * TLSF_COLUMNS + heap_lowest_bit(columns)];
 }
 
+/* Whether two sizes agree in so many leading bits that they must be of one class. */
+HEAP_FAST bool tlsf_surely_alike(heap_bytes size, heap_bytes other) {
+    return (size ^ other) <= size >> (TLSF_COLUMN_BITS + 1);
+}
+
 static heap_address tlsf_allocate(strata_heap *heap, heap_bytes size) {
     const tlsf_heap *tlsf = (const tlsf_heap *)heap;
     unsigned size_class = tlsf_class(size);
@@ -74,6 +79,14 @@ static heap_address tlsf_allocate(strata_heap *heap, heap_bytes size) {
         if (hole == 0) {
             return strata_top_allocate(heap, size);
         }
+    }
+    heap_bytes whole = block_size(hole);
+    if (HEAP_TAKES_SHORTCUTS && tlsf_surely_alike(whole, whole - size)) {
+        /* The rest of a large hole stays at the head of its list, and no bitmap changes. */
+        list_replace(hole, hole + size);
+        block_set_header(hole, size);
+        block_tag_hole(hole + size, whole - size);
+        return hole;
     }
     tlsf_remove(heap, hole);
     return tags_split(heap, hole, size, tlsf_insert);

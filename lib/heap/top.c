@@ -8,7 +8,7 @@ HEAP_FAST void top_move(heap_region *region, heap_address top) {
 
 heap_address strata_top_allocate(strata_heap *heap, heap_bytes size) {
     heap_region *region = &heap->space.first;
-    if (HEAP_RARELY(region_room(region) < size + HEAP_WORD)) {
+    if (!HEAP_TAKES_SHORTCUTS || HEAP_RARELY(region_room(region) < size + HEAP_WORD)) {
         region = strata_space_find_room(&heap->space, region, size + HEAP_WORD, 1);
         if (region == NULL) {
             return 0;
@@ -27,11 +27,10 @@ bool strata_top_extend(strata_heap *heap, heap_address block, heap_region *regio
     }
     /* Only the last region is likely to be extended by new memory. If it is not, that memory is
      * large enough for the block to move to. */
-    if (region->limit - block < size + HEAP_WORD && region->next == 0) {
-        strata_space_grow(&heap->space, size + HEAP_WORD);
-    }
-    if (region->limit - block < size + HEAP_WORD) {
-        return false;
+    while (region->limit - block < size + HEAP_WORD) {
+        if (region->next != 0 || !strata_space_grow(&heap->space, size + HEAP_WORD)) {
+            return false;
+        }
     }
     block_set_size(block, size);
     top_move(region, block + size);

@@ -26,11 +26,15 @@ typedef heap_word heap_bytes;
 #define STRATA_INTERNAL
 #endif
 
-/* A fast path is copied into its callers, unless the build asks for small code. */
+/* Unless the build asks for small code, a fast path is copied into its callers, and shortcuts are
+ * taken. A shortcut never changes a result. */
+#define HEAP_INLINE static inline __attribute__((always_inline))
 #ifdef __OPTIMIZE_SIZE__
 #define HEAP_FAST static inline
+#define HEAP_TAKES_SHORTCUTS false
 #else
-#define HEAP_FAST static inline __attribute__((always_inline))
+#define HEAP_FAST HEAP_INLINE
+#define HEAP_TAKES_SHORTCUTS true
 #endif
 #define HEAP_SLOW static __attribute__((noinline))
 #define HEAP_RARELY(condition) __builtin_expect(!!(condition), 0)
