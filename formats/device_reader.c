@@ -60,7 +60,7 @@ static bool read_device_event(heap_log *log, heap_event *event) {
     for (char *line = NULL; (line = heap_log_line(log)) != NULL;) {
         const char *call = call_on(line);
         if (call == NULL) {
-            log->notes.other_lines++;
+            log->notes.other_lines += !log->in.is_line_cut || input_fill(&log->in) == 0;
         } else if (!parse_call(call, event)) {
             return heap_log_refuse_line(log, "'malloc ADDRESS SIZE [ALIGNMENT]', 'realloc OLD NEW "
                                              "SIZE', 'free ADDRESS' or 'reset' after '@heap'");

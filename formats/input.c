@@ -69,9 +69,9 @@ char *input_line(input *in) {
     for (; stop < limit && *stop != '\n' && *stop != '\r'; stop++) {
         *stop = *stop == 0 ? ' ' : *stop;
     }
+    in->line += !in->is_line_cut; /* a line that is too long comes in pieces */
     in->is_line_cut = *stop != '\n' && *stop != '\r';
     in->next = stop + (stop < in->end) + (stop[0] == '\r' && stop[1] == '\n');
-    in->line++;
     *stop = 0;
     return (char *)line;
 }

@@ -116,9 +116,7 @@ static bool read_end(heap_log *log, fields from) {
 /* A killed program leaves at most the body of one event in room that is otherwise zero. */
 static bool read_unwritten(heap_log *log) {
     input *in = &log->in;
-    if (input_fill(in) > TRACE_LONGEST_EVENT) {
-        in->next += TRACE_LONGEST_EVENT;
-    }
+    in->next += input_fill(in) > TRACE_LONGEST_EVENT ? TRACE_LONGEST_EVENT : 0;
     log->notes.is_truncated = true;
     if (!rest_is_zero(in)) {
         input_fail_at_offset(in, "the trace is corrupt: it goes on after an event of kind 0");

@@ -8,6 +8,8 @@ function(strata_unit_test name)
   add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
+add_subdirectory(cli/traces)
+add_subdirectory(firmware)
 add_subdirectory(lib/heap)
 add_subdirectory(lib/layout)
 add_subdirectory(lib/malloc)

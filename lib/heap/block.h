@@ -51,12 +51,12 @@ HEAP_FAST void block_clear_flag(heap_address block, heap_word flag) {
 }
 
 /* Changes the size of a block in use. */
-HEAP_FAST void block_set_size(heap_address block, heap_bytes size) {
+HEAP_INLINE void block_set_size(heap_address block, heap_bytes size) {
     block_set_header(block, size | (heap_load(block) & BLOCK_FOLLOWS_HOLE));
 }
 
 /* Cuts a block in use into two, of which the first has `size` bytes, and returns the second. */
-HEAP_FAST heap_address block_split(heap_address block, heap_bytes size) {
+HEAP_BULKY heap_address block_split(heap_address block, heap_bytes size) {
     block_set_header(block + size, block_size(block) - size);
     block_set_size(block, size);
     return block + size;

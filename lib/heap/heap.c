@@ -23,7 +23,7 @@ bool strata_heap_add_region(strata_heap *heap, void *memory, size_t size) {
 }
 
 /* HEAP_SIZE_LIMIT, which no region can hold, if the request is larger still. */
-HEAP_FAST heap_bytes heap_block_size_for(size_t size) {
+HEAP_BULKY heap_bytes heap_block_size_for(size_t size) {
     if (HEAP_RARELY(size >= HEAP_SIZE_LIMIT)) {
         return HEAP_SIZE_LIMIT;
     }

@@ -26,7 +26,7 @@ HEAP_FAST void list_set_holder(heap_address hole, heap_address slot) {
 }
 
 /* Puts `hole` before the one that `slot` names. */
-HEAP_FAST void list_insert(heap_address slot, heap_address hole) {
+HEAP_INLINE void list_insert(heap_address slot, heap_address hole) {
     heap_address next = heap_load(slot);
     heap_store(list_slot_after(hole), next);
     heap_store(slot, hole);
@@ -37,7 +37,7 @@ HEAP_FAST void list_insert(heap_address slot, heap_address hole) {
 }
 
 /* Returns the slot that named `hole` if the list now ends there, and 0 if it goes on. */
-HEAP_FAST heap_address list_remove(heap_address hole) {
+HEAP_INLINE heap_address list_remove(heap_address hole) {
     heap_address slot = list_holder(hole);
     heap_address next = list_next(hole);
     heap_store(slot, next);

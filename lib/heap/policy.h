@@ -34,8 +34,8 @@ struct strata_heap_policy {
     bool (*resize)(strata_heap *heap, heap_address block, heap_region *region, heap_bytes size);
     /* Takes a hole off the policy's lists. NULL if the policy does not merge. */
     void (*remove)(strata_heap *heap, heap_address hole);
-    const char *name;
     uint16_t control_size;
+    char name[sizeof "power-of-two"];
     uint8_t kind; /* picks the check function, which a pointer here would always link */
 };
 

@@ -1,7 +1,7 @@
 /* The top of a region, which every policy cuts new blocks from. */
 #include "lib/heap/policy.h"
 
-HEAP_FAST void top_move(heap_region *region, heap_address top) {
+HEAP_BULKY void top_move(heap_region *region, heap_address top) {
     block_set_header(top, BLOCK_FREE); /* CAPPED */
     region_raise_top(region, top);
 }

@@ -27,13 +27,16 @@ typedef heap_word heap_bytes;
 #endif
 
 /* Unless the build asks for small code, a fast path is copied into its callers, and shortcuts are
- * taken. A shortcut never changes a result. */
+ * taken. A shortcut never changes a result. For small code the compiler decides, except where it is
+ * known to be wrong: HEAP_INLINE is smaller copied, and HEAP_BULKY smaller called. */
 #define HEAP_INLINE static inline __attribute__((always_inline))
 #ifdef __OPTIMIZE_SIZE__
 #define HEAP_FAST static inline
+#define HEAP_BULKY static __attribute__((noinline, unused))
 #define HEAP_TAKES_SHORTCUTS false
 #else
 #define HEAP_FAST HEAP_INLINE
+#define HEAP_BULKY HEAP_INLINE
 #define HEAP_TAKES_SHORTCUTS true
 #endif
 #define HEAP_SLOW static __attribute__((noinline))
