@@ -4,7 +4,7 @@ JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all test test-firmware bench-heap lint bench-malloc clean
+.PHONY: all test test-firmware lint bench clean
 
 all:
 	@tools/install-packages build
@@ -27,21 +27,13 @@ lint:
 	@cmake --build $(BUILD) --target strata_heap_joined
 	@tools/lint $(BUILD)
 
-# MALLOC_PEERS names more allocators to compare, each as LABEL=PATH.
-MALLOC_RUNS ?= 5
-MALLOC_PEERS ?=
-SYSTEM_LIBRARIES = /usr/lib/$(shell $(CC) -print-multiarch)
+# Each folder of bench/ adds its target to BENCHES. They run one after another, so none disturbs
+# another's times.
+include $(wildcard bench/*/bench.mk)
+.PHONY: $(BENCHES)
 
-bench-malloc: all
-	@tools/install-packages bench
-	python3 bench/malloc/compare.py -n $(MALLOC_RUNS) glibc=system \
-	    strata=$(BUILD)/libstrata-malloc.so mimalloc=$(SYSTEM_LIBRARIES)/libmimalloc.so.2 \
-	    jemalloc=$(SYSTEM_LIBRARIES)/libjemalloc.so.2 \
-	    tcmalloc=$(SYSTEM_LIBRARIES)/libtcmalloc_minimal.so.4 $(MALLOC_PEERS)
-
-bench-heap: all
-	@tools/install-packages bench firmware
-	python3 bench/heap/measure.py $(BUILD)
+bench:
+	@for target in $(BENCHES); do $(MAKE) $$target || exit 1; done
 
 clean:
 	rm -rf $(BUILD)
