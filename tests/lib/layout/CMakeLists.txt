@@ -1,1 +1,2 @@
 strata_unit_test(layout_record record_test.c)
+strata_unit_test(layout_call_graph call_graph_test.c)
