@@ -2,11 +2,11 @@
 add_library(strata_objects OBJECT)
 target_compile_options(strata_objects PRIVATE -ffunction-sections -fdata-sections)
 
-add_subdirectory(heap)
-add_subdirectory(layout)
-add_subdirectory(malloc)
-add_subdirectory(os)
-add_subdirectory(trace)
+file(GLOB parts CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(part ${parts})
+  cmake_path(GET part PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
 
 add_library(strata_static STATIC $<TARGET_OBJECTS:strata_objects>)
 add_library(strata_shared SHARED $<TARGET_OBJECTS:strata_objects>)
