@@ -18,7 +18,7 @@ static const char help[] =
     "malloc lab or a device's log of '@heap' lines; '-' is standard input.\n"
     "\n"
     "  --heap=NAME,...|all  all by default; the names are\n"
-    "                       " HEAP_NAMES "\n"
+    "      " HEAP_NAMES "\n"
     "  --heap-size=SIZE     give each heap this much, such as 64K, and name the first failure\n"
     "  --fit                find the smallest buffer that each heap completes the trace in\n"
     "  --abi=host|arm32     lay the heaps out as this machine does, or as a 32-bit ARM does\n"

@@ -48,6 +48,11 @@ int main(int argc, char **argv) {
         report_own_blocks();
     } else if (strcmp(mode, "kill") == 0) {
         die_after_a_child(argv[0]);
+    } else if (strcmp(mode, "misuse") == 0) {
+        strata_heap *heap = strata_heap_create(strata_heap_tlsf(), memory, sizeof memory, NULL);
+        void *block = strata_heap_allocate(heap, 10);
+        strata_heap_release(heap, block);
+        strata_heap_release(heap, block);
     } else {
         use_allocators();
     }

@@ -114,6 +114,12 @@ class Linked(TraceCase):
         self.assertEqual(self.run_client("kill").returncode, -signal.SIGKILL)
         self.expect(self.replay(self.trace), calls=400000, peak_live=24, truncated=True)
 
+    def test_misuse_stops_the_program_and_leaves_the_calls_before_it(self):
+        done = self.run_client("misuse")
+        self.assertEqual(done.returncode, -signal.SIGABRT)
+        self.assertIn("strata: double release of 0x", done.stderr)
+        self.expect(self.replay(self.trace), calls=2, unknown_releases=0)
+
     def test_a_trace_that_cannot_be_written_is_named_and_the_program_runs(self):
         done = self.run_client("allocators", self.folder / "absent/trace")
         self.assertEqual(done.returncode, 0)

@@ -38,6 +38,11 @@ class Replay(TraceCase):
             self.assertGreater(heap["ns_per_call"], 0)
             self.assertGreater(heap["slowest_call_ns"], 0)
 
+    def test_every_heap_pays_for_alignment(self):
+        log = "".join(f"@heap malloc {block} 8 4096\n" for block in range(1, 101))
+        for heap in self.replay(self.write(log), "--heap=all")["heaps"]:
+            self.assertGreater(heap["peak_footprint"], 99 * 4096, heap["name"])
+
     def test_sizes_follow_the_abi(self):
         path = self.write(rep(["a 0 1", "a 1 100"]))
         for abi, control, used in ("host", 200, 32 + 112), ("arm32", 120, 16 + 104):
