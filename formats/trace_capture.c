@@ -13,6 +13,7 @@
 #include <zlib.h>
 
 enum { POLL_MILLISECONDS = 5, FLUSH_MILLISECONDS = 100, LARGEST_DRAUGHT = TRACE_RING_BYTES / 8 };
+enum { WORTHWHILE_RATIO = 3 };
 
 typedef struct trace_output {
     gzFile file;
@@ -51,6 +52,17 @@ static void flush_now_and_then(trace_output *output) {
     }
 }
 
+/* Events that compress badly also compress slowly, so they are stored as they are rather than keep
+ * the program waiting. */
+static void choose_effort(trace_output *output, uint64_t backlog) {
+    if (output->failure == 0) {
+        bool is_stored = backlog > TRACE_RING_BYTES / 2 &&
+                         gzoffset(output->file) * WORTHWHILE_RATIO > gztell(output->file);
+        int level = is_stored ? Z_NO_COMPRESSION : Z_BEST_SPEED;
+        note_result(output, gzsetparams(output->file, level, Z_DEFAULT_STRATEGY) == Z_OK);
+    }
+}
+
 /* Returns how many bytes the ring held. */
 static uint64_t drain(trace_ring *ring, trace_output *output) {
     uint64_t start = atomic_load(&ring->drained);
@@ -65,6 +77,7 @@ static uint64_t drain(trace_ring *ring, trace_output *output) {
         uint64_t offset = (start + done) % TRACE_RING_BYTES;
         uint64_t size = LARGEST_DRAUGHT - offset % LARGEST_DRAUGHT;
         size = size < held - done ? size : held - done;
+        choose_effort(output, atomic_load(&ring->written) - (start + done));
         put(output, ring->bytes + offset, size);
         done += size;
         atomic_store(&ring->drained, start + done);

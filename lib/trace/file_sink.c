@@ -32,27 +32,27 @@ static bool slide_window(void) {
     return next != NULL;
 }
 
-static bool write_to_file(const uint8_t *event, size_t size) {
-    if (filled >= WINDOW_STEP && !slide_window()) {
-        return false;
-    }
-    memcpy(window + filled + 1, event + 1, size - 1);
+static uint8_t *room_in_file(void) {
+    return filled < WINDOW_STEP || slide_window() ? window + filled : NULL;
+}
+
+static uint8_t *commit_to_file(uint8_t kind, uint8_t length) {
+    window[filled + 1] = length;
     atomic_thread_fence(memory_order_release);
-    window[filled] = event[0]; /* OPEN_ENDED: the kind goes last */
-    filled += size;
-    return true;
+    window[filled] = kind; /* OPEN_ENDED: the kind goes last */
+    filled += TRACE_PREFIX_BYTES + length;
+    return room_in_file();
 }
 
 static void finish_file(void) {
-    static const uint8_t end[] = {TRACE_END, 1, 0};
-    if (write_to_file(end, sizeof end)) {
+    if (commit_to_file(TRACE_END, 1) != NULL) { /* its one field is the room's 0 */
         strata_os_file_unmap(window, WINDOW_BYTES);
         strata_os_file_finish(&file, window_offset + filled);
     }
 }
 
 const trace_sink *strata_trace_file_sink(const char *path) {
-    static const trace_sink sink = {write_to_file, finish_file};
+    static const trace_sink sink = {room_in_file, commit_to_file, finish_file};
     if (!strata_os_file_create(&file, path)) {
         return NULL;
     }
@@ -63,6 +63,7 @@ const trace_sink *strata_trace_file_sink(const char *path) {
         errno = cause;
         return NULL;
     }
-    write_to_file((const uint8_t *)TRACE_HEADER, TRACE_HEADER_BYTES);
+    memcpy(window, TRACE_HEADER, TRACE_HEADER_BYTES);
+    filled = TRACE_HEADER_BYTES;
     return &sink;
 }

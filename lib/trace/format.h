@@ -18,7 +18,8 @@ enum {
     TRACE_VERSION = 1,
     TRACE_MAGIC_BYTES = sizeof TRACE_MAGIC - 1,
     TRACE_HEADER_BYTES = sizeof TRACE_HEADER - 1,
-    TRACE_LONGEST_EVENT = 2 + UINT8_MAX,
+    TRACE_PREFIX_BYTES = 2, /* an event's kind and length */
+    TRACE_LONGEST_EVENT = TRACE_PREFIX_BYTES + UINT8_MAX,
 };
 
 typedef enum trace_kind {

@@ -7,6 +7,8 @@
 #ifndef LIB_TRACE_RING_H
 #define LIB_TRACE_RING_H
 
+#include "lib/trace/format.h"
+
 #include <stdalign.h>
 #include <stdatomic.h>
 #include <stdint.h>
@@ -25,7 +27,8 @@ typedef struct trace_ring {
     int64_t owner;   /* the only process that may write; it keeps the ring across exec */
     uint64_t image;  /* the program that last took the ring, or 0 */
     alignas(TRACE_RING_LINE) _Atomic uint64_t drained;
-    alignas(TRACE_RING_LINE) uint8_t bytes[TRACE_RING_BYTES];
+    /* An event is built whole past the end, and that part is then copied to the start. */
+    alignas(TRACE_RING_LINE) uint8_t bytes[TRACE_RING_BYTES + TRACE_LONGEST_EVENT];
 } trace_ring;
 
 #endif

@@ -4,20 +4,24 @@
 #include "lib/trace/sink.h"
 
 #include <errno.h>
+#include <string.h>
 
 static trace_ring *ring;
 static uint64_t written;
-static uint64_t room_until; /* BEHIND holds up to here, whatever the drainer does */
+static uint64_t clear_until; /* a room that starts below this is drained and does not wrap */
 
-/* Returns false if the drainer has gone. */
-static bool wait_for_room(size_t size) {
+/* Waits for the drainer, and returns NULL if it has gone. */
+static uint8_t *room_in_ring(void) {
     for (;;) {
-        room_until = atomic_load_explicit(&ring->drained, memory_order_acquire) + TRACE_RING_BYTES;
-        if (written + size <= room_until) {
-            return true;
+        uint64_t drained = atomic_load_explicit(&ring->drained, memory_order_acquire);
+        uint64_t lap_start = written - written % TRACE_RING_BYTES;
+        if (written + TRACE_LONGEST_EVENT <= drained + TRACE_RING_BYTES) {
+            uint64_t oldest = drained < lap_start ? drained : lap_start;
+            clear_until = oldest + TRACE_RING_BYTES - TRACE_LONGEST_EVENT;
+            return ring->bytes + written % TRACE_RING_BYTES;
         }
         if (strata_os_parent_process() != ring->drainer) {
-            return false;
+            return NULL;
         }
         int saved_errno = errno;
         strata_os_pause();
@@ -25,22 +29,33 @@ static bool wait_for_room(size_t size) {
     }
 }
 
-static bool write_to_ring(const uint8_t *event, size_t size) {
-    if (written + size > room_until && !wait_for_room(size)) {
-        return false;
-    }
-    uint8_t *bytes = ring->bytes;
-    uint64_t end = written;
-    for (size_t index = 0; index < size; index++) {
-        bytes[end++ % TRACE_RING_BYTES] = event[index];
-    }
+static inline void publish(uint64_t end) {
     written = end;
     atomic_store_explicit(&ring->written, end, memory_order_release);
-    return true;
+}
+
+__attribute__((noinline)) static uint8_t *commit_at_edge(uint64_t end) {
+    if (end / TRACE_RING_BYTES != written / TRACE_RING_BYTES) {
+        memcpy(ring->bytes, ring->bytes + TRACE_RING_BYTES, end % TRACE_RING_BYTES);
+    }
+    publish(end);
+    return room_in_ring();
+}
+
+static uint8_t *commit_to_ring(uint8_t kind, uint8_t length) {
+    uint8_t *event = ring->bytes + written % TRACE_RING_BYTES;
+    uint64_t end = written + TRACE_PREFIX_BYTES + length;
+    event[0] = kind;
+    event[1] = length;
+    if (end >= clear_until) {
+        return commit_at_edge(end);
+    }
+    publish(end);
+    return event + TRACE_PREFIX_BYTES + length;
 }
 
 const trace_sink *strata_trace_ring_sink(const char *path) {
-    static const trace_sink sink = {write_to_ring, NULL};
+    static const trace_sink sink = {room_in_ring, commit_to_ring, NULL};
     ring = path == NULL ? NULL : strata_os_file_map_existing(path, sizeof *ring);
     if (ring == NULL) {
         return NULL;

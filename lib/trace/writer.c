@@ -5,8 +5,16 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+#if __has_include(<sys/single_threaded.h>)
+#include <sys/single_threaded.h>
+#define IS_ONLY_THREAD __libc_single_threaded
+#else
+#define IS_ONLY_THREAD false
+#endif
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static const trace_sink *_Atomic current_sink; /* NULL while tracing is off */
+static uint8_t *room;                          /* where the sink wants the next event */
 static uint64_t last_address;
 
 static const trace_sink *sink_now(void) {
@@ -32,9 +40,16 @@ static inline uint8_t *put_address(uint8_t *at, const void *address) {
     return put_number(at, step);
 }
 
+/* Ends the event whose fields reach from the room to `end`. Returns false if no more can follow. */
+static inline bool commit(const trace_sink *sink, trace_kind kind, const uint8_t *end) {
+    room = sink->commit(kind, (uint8_t)(end - room - TRACE_PREFIX_BYTES));
+    return room != NULL;
+}
+
 void strata_trace_writer_start(const trace_sink *sink) {
-    static const uint8_t start[] = {TRACE_START, 0};
-    if (sink != NULL && sink->write(start, sizeof start) && pthread_atfork(NULL, NULL, stop) == 0) {
+    room = sink == NULL ? NULL : sink->room();
+    if (room != NULL && commit(sink, TRACE_START, room + TRACE_PREFIX_BYTES) &&
+        pthread_atfork(NULL, NULL, stop) == 0) {
         current_sink = sink;
     }
 }
@@ -64,9 +79,10 @@ void strata_trace_writer_call(const void *before, const void *after, size_t size
     if (sink == NULL || (before == NULL && after == NULL)) {
         return;
     }
-    uint8_t event[TRACE_LONGEST_EVENT];
-    uint8_t *end = event + 2;
-    event[0] = before == NULL ? TRACE_ALLOCATE : after == NULL ? TRACE_RELEASE : TRACE_RESIZE;
+    trace_kind kind = before == NULL  ? TRACE_ALLOCATE
+                      : after == NULL ? TRACE_RELEASE
+                                      : TRACE_RESIZE;
+    uint8_t *end = room + TRACE_PREFIX_BYTES;
     if (before != NULL) {
         end = put_address(end, before);
     }
@@ -76,16 +92,24 @@ void strata_trace_writer_call(const void *before, const void *after, size_t size
     if (before == NULL && alignment > 1) {
         end = put_number(end, 64 - (unsigned)__builtin_clzll(alignment - 1));
     }
-    event[1] = (uint8_t)(end - event - 2);
-    if (!sink->write(event, (size_t)(end - event))) {
+    if (!commit(sink, kind, end)) {
         stop();
+    }
+}
+
+__attribute__((noinline)) static void report_among_threads(const void *before, const void *after,
+                                                           size_t size, size_t alignment) {
+    if (strata_trace_writer_lock()) {
+        strata_trace_writer_call(before, after, size, alignment);
+        strata_trace_writer_unlock();
     }
 }
 
 void strata_trace_writer_report(const void *before, const void *after, size_t size,
                                 size_t alignment) {
-    if (strata_trace_writer_lock()) {
+    if (IS_ONLY_THREAD) {
         strata_trace_writer_call(before, after, size, alignment);
-        strata_trace_writer_unlock();
+    } else {
+        report_among_threads(before, after, size, alignment);
     }
 }

@@ -31,6 +31,11 @@ class Record(TraceCase):
         self.expect(report, unknown_releases=0, missing_releases=0, failure=None)
         self.assertAlmostEqual(report["calls"], 4 * 3 * 100000, delta=200)
 
+    def test_a_program_that_outruns_the_compressor_loses_nothing(self):
+        self.assertEqual(self.record(SUBJECT, "noise").returncode, 0)
+        self.expect(self.replay(self.trace), calls=2 * 1000000 - 16, peak_blocks=17,
+                    unknown_releases=0, missing_releases=0, unknown_events=0, truncated=False)
+
     def test_children_are_left_out_and_exec_is_followed(self):
         self.assertEqual(self.record(SUBJECT, "children").returncode, 0)
         self.expect(self.replay(self.trace), calls=2, peak_live=10)

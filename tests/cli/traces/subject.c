@@ -4,12 +4,13 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { THREADS = 4, ROUNDS = 100000, SHARED = 16, MARK = 1000000 };
+enum { THREADS = 4, ROUNDS = 100000, SHARED = 16, MARK = 1000000, NOISY_ROUNDS = 1000000 };
 
 static void *_Atomic shared[SHARED];
 
@@ -46,6 +47,15 @@ static void run_threads(void) {
     }
 }
 
+/* Events of every length that hardly compress, for several laps of the recorder's ring. */
+static void make_noise(void) {
+    uint64_t dice = 1;
+    for (size_t round = 0; round < NOISY_ROUNDS; round++) {
+        dice = dice * 6364136223846793005U + 1442695040888963407U;
+        free(atomic_exchange(&shared[dice >> 60], malloc(1 + (dice >> 40) % 1000)));
+    }
+}
+
 static int run_child(const char *program) {
     int status = 0;
     void *block = malloc(10);
@@ -70,6 +80,8 @@ int main(int argc, char **argv) {
         every_call();
     } else if (strcmp(mode, "threads") == 0) {
         run_threads();
+    } else if (strcmp(mode, "noise") == 0) {
+        make_noise();
     } else if (strcmp(mode, "children") == 0) {
         return run_child(argv[0]);
     } else {
