@@ -16,34 +16,55 @@ typedef struct lea_heap {
     heap_address large[LEA_LARGE_BINS]; /* trees of holes of 2^k to 2^(k+1) - 1 bytes */
 } lea_heap;
 
+HEAP_FAST void lea_insert_small(strata_heap *heap, heap_address hole, heap_bytes size) {
+    lea_heap *lea = (lea_heap *)heap;
+    heap_word bin = size / HEAP_ALIGNMENT;
+    list_insert(heap_address_of(&lea->small[bin]), hole);
+    lea->small_filled |= heap_bit((unsigned)bin);
+}
+
+HEAP_FAST void lea_remove_small(strata_heap *heap, heap_address hole) {
+    lea_heap *lea = (lea_heap *)heap;
+    /* A list that ends at its own head is empty, and the head's place gives the bin. */
+    heap_word bin = (list_remove(hole) - heap_address_of(lea->small)) / HEAP_WORD;
+    if (bin < LEA_SMALL_BINS) {
+        lea->small_filled ^= heap_bit((unsigned)bin);
+    }
+}
+
 HEAP_FAST void lea_insert(strata_heap *heap, heap_address hole, heap_bytes size) {
     lea_heap *lea = (lea_heap *)heap;
     if (size < LEA_SMALLEST_LARGE) {
-        unsigned bin = (unsigned)(size / HEAP_ALIGNMENT);
-        list_insert(heap_address_of(&lea->small[bin]), hole);
-        lea->small_filled |= heap_bit(bin);
-    } else {
-        unsigned bin = heap_highest_bit(size);
-        strata_tree_insert(&lea->large[bin], HOLES_BY_SIZE, hole);
-        lea->large_filled |= heap_bit(bin);
+        lea_insert_small(heap, hole, size);
+        return;
     }
+    unsigned bin = heap_highest_bit(size);
+    if (HEAP_TAKES_SHORTCUTS && lea->large[bin] == 0) {
+        tree_plant(&lea->large[bin], hole);
+    } else {
+        strata_tree_insert(&lea->large[bin], HOLES_BY_SIZE, hole);
+    }
+    lea->large_filled |= heap_bit(bin);
 }
 
 HEAP_FAST void lea_remove(strata_heap *heap, heap_address hole) {
     lea_heap *lea = (lea_heap *)heap;
     heap_bytes size = block_size(hole);
     if (size < LEA_SMALLEST_LARGE) {
-        unsigned bin = (unsigned)(size / HEAP_ALIGNMENT);
-        list_remove(hole);
-        lea->small_filled ^= (heap_word)(lea->small[bin] == 0) << bin;
+        lea_remove_small(heap, hole);
+        return;
+    }
+    unsigned bin = heap_highest_bit(size);
+    if (tree_is_leaf(lea->large[bin])) {
+        lea->large[bin] = 0;
+        lea->large_filled ^= heap_bit(bin);
     } else {
-        unsigned bin = heap_highest_bit(size);
         strata_tree_remove(&lea->large[bin], HOLES_BY_SIZE, hole);
-        lea->large_filled ^= (heap_word)(lea->large[bin] == 0) << bin;
     }
 }
 
-static heap_address lea_find_large(lea_heap *lea, heap_bytes size) {
+HEAP_SLOW heap_address lea_allocate_from_large(strata_heap *heap, heap_bytes size) {
+    lea_heap *lea = (lea_heap *)heap;
     heap_word bins = lea->large_filled & ~(heap_bit(heap_highest_bit(size)) - 1);
     heap_word steps = 0;
     heap_address hole = 0;
@@ -51,23 +72,7 @@ static heap_address lea_find_large(lea_heap *lea, heap_bytes size) {
     for (; bins != 0 && hole == 0; bins &= bins - 1) {
         hole = strata_tree_find(lea->large[heap_lowest_bit(bins)], HOLES_BY_SIZE, size, 0, &steps);
     }
-    heap_count_search(&lea->heap, hole == 0 ? steps : steps - 1);
-    return hole;
-}
-
-HEAP_FAST heap_address lea_find(lea_heap *lea, heap_bytes size) {
-    if (size < LEA_SMALLEST_LARGE) {
-        unsigned bin = (unsigned)(size / HEAP_ALIGNMENT);
-        heap_word large_enough = lea->small_filled >> bin;
-        if (large_enough != 0) {
-            return lea->small[bin + heap_lowest_bit(large_enough)];
-        }
-    }
-    return lea->large_filled == 0 ? 0 : lea_find_large(lea, size);
-}
-
-static heap_address lea_allocate(strata_heap *heap, heap_bytes size) {
-    heap_address hole = lea_find((lea_heap *)heap, size);
+    heap_count_search(heap, hole == 0 ? steps : steps - 1);
     if (hole == 0) {
         return strata_top_allocate(heap, size);
     }
@@ -75,8 +80,56 @@ static heap_address lea_allocate(strata_heap *heap, heap_bytes size) {
     return tags_split(heap, hole, size, lea_insert);
 }
 
-static void lea_release(strata_heap *heap, heap_address block, heap_region *region) {
+/* Serves a small request from the lowest large bin, if that has one hole whose rest stays in it. */
+HEAP_FAST bool lea_shave_lone_hole(lea_heap *lea, heap_bytes size, heap_address *hole) {
+    unsigned bin = heap_lowest_bit(lea->large_filled);
+    *hole = lea->large[bin];
+    heap_bytes rest = block_size(*hole) - size;
+    if (!tree_is_leaf(*hole) || rest < heap_bit(bin)) {
+        return false;
+    }
+    block_set_header(*hole, size);
+    block_tag_hole(*hole + size, rest);
+    tree_plant(&lea->large[bin], *hole + size);
+    return true;
+}
+
+static heap_address lea_allocate(strata_heap *heap, heap_bytes size) {
+    lea_heap *lea = (lea_heap *)heap;
+    if (size >= LEA_SMALLEST_LARGE) {
+        return lea_allocate_from_large(heap, size);
+    }
+    heap_word bin = size / HEAP_ALIGNMENT;
+    heap_address hole = lea->small[bin];
+    if (HEAP_TAKES_SHORTCUTS && hole != 0) {
+        lea_remove_small(heap, hole);
+        return tags_take_whole(hole, size);
+    }
+    heap_word large_enough = lea->small_filled >> bin;
+    if (large_enough != 0) {
+        hole = lea->small[bin + heap_lowest_bit(large_enough)];
+        lea_remove_small(heap, hole);
+        return tags_split(heap, hole, size, lea_insert_small);
+    }
+    if (lea->large_filled == 0) {
+        return strata_top_allocate(heap, size);
+    }
+    if (HEAP_TAKES_SHORTCUTS && lea_shave_lone_hole(lea, size, &hole)) {
+        return hole;
+    }
+    return lea_allocate_from_large(heap, size);
+}
+
+HEAP_SLOW void lea_release_any(strata_heap *heap, heap_address block, heap_region *region) {
     tags_merge(heap, block, region, lea_insert, lea_remove);
+}
+
+static void lea_release(strata_heap *heap, heap_address block, heap_region *region) {
+    if (HEAP_TAKES_SHORTCUTS && tags_merged_size(block) < LEA_SMALLEST_LARGE) {
+        tags_merge(heap, block, region, lea_insert_small, lea_remove_small);
+    } else {
+        lea_release_any(heap, block, region);
+    }
 }
 
 bool strata_lea_check(const strata_heap *heap, heap_word free_blocks) {

@@ -9,6 +9,13 @@
 typedef void tags_insert(strata_heap *heap, heap_address hole, heap_bytes size);
 typedef void tags_remove(strata_heap *heap, heap_address hole);
 
+/* Makes a block of all `size` bytes of `hole`, which is on no list. */
+HEAP_INLINE heap_address tags_take_whole(heap_address hole, heap_bytes size) {
+    block_set_header(hole, size);
+    block_clear_flag(hole + size, BLOCK_FOLLOWS_HOLE);
+    return hole;
+}
+
 /* Makes a block of `size` bytes at the low end of `hole`, which is on no list. The rest is a new
  * hole, unless it is too small to be one. */
 HEAP_INLINE heap_address tags_split(strata_heap *heap, heap_address hole, heap_bytes size,
@@ -16,14 +23,20 @@ HEAP_INLINE heap_address tags_split(strata_heap *heap, heap_address hole, heap_b
     heap_bytes whole = block_size(hole);
     heap_bytes rest = whole - size;
     if (rest < BLOCK_SMALLEST_HOLE) {
-        block_set_header(hole, whole);
-        block_clear_flag(hole + whole, BLOCK_FOLLOWS_HOLE);
-    } else {
-        block_set_header(hole, size);
-        block_tag_hole(hole + size, rest);
-        insert(heap, hole + size, rest);
+        return tags_take_whole(hole, whole);
     }
+    block_set_header(hole, size);
+    block_tag_hole(hole + size, rest);
+    insert(heap, hole + size, rest);
     return hole;
+}
+
+/* The size of `block` together with the holes on either side of it. */
+HEAP_INLINE heap_bytes tags_merged_size(heap_address block) {
+    heap_address next = block + block_size(block);
+    heap_bytes before = block_has(block, BLOCK_FOLLOWS_HOLE) ? block_size_before(block) : 0;
+    heap_bytes after = block_has(next, BLOCK_FREE) ? block_size(next) : 0;
+    return before + block_size(block) + after;
 }
 
 /* Frees `block`, and merges it with a hole on either side or with the top. */

@@ -1,14 +1,5 @@
 #include "lib/heap/tree.h"
 
-/* A slot is the address of a word that names a subtree. */
-HEAP_FAST heap_address tree_left_slot(heap_address hole) {
-    return hole + HEAP_WORD;
-}
-
-HEAP_FAST heap_address tree_right_slot(heap_address hole) {
-    return hole + 2 * HEAP_WORD;
-}
-
 HEAP_FAST heap_address tree_slot_toward(hole_order order, heap_address node, heap_address hole) {
     return hole_precedes(order, hole, node) ? tree_left_slot(node) : tree_right_slot(node);
 }

@@ -24,6 +24,26 @@ HEAP_FAST bool hole_precedes(hole_order order, heap_address hole, heap_address o
     return hole < other;
 }
 
+/* A slot is the address of a word that names a subtree. */
+HEAP_FAST heap_address tree_left_slot(heap_address hole) {
+    return hole + HEAP_WORD;
+}
+
+HEAP_FAST heap_address tree_right_slot(heap_address hole) {
+    return hole + 2 * HEAP_WORD;
+}
+
+HEAP_FAST bool tree_is_leaf(heap_address hole) {
+    return (heap_load(tree_left_slot(hole)) | heap_load(tree_right_slot(hole))) == 0;
+}
+
+/* Makes a tree of `hole` alone. */
+HEAP_FAST void tree_plant(heap_address *root, heap_address hole) {
+    *root = hole;
+    heap_store(tree_left_slot(hole), 0);
+    heap_store(tree_right_slot(hole), 0);
+}
+
 STRATA_INTERNAL void strata_tree_insert(heap_address *root, hole_order order, heap_address hole);
 STRATA_INTERNAL void strata_tree_remove(heap_address *root, hole_order order, heap_address hole);
 
