@@ -42,8 +42,8 @@ STRATA_API size_t strata_malloc_usable_size(const void *block);
 STRATA_API bool strata_malloc_trim(size_t keep);
 
 typedef enum strata_malloc_option {
-    /* Unused memory is kept for reuse up to this many bytes, or the bytes in use if they are more.
-     * 32 MiB at first. */
+    /* Unused memory is kept for reuse up to this many bytes, or in proportion to the bytes in use
+     * if that is more. 32 MiB at first. */
     STRATA_MALLOC_KEEP_BYTES,
     /* A block of this many bytes or more gets a mapping of its own, which is unmapped when it is
      * freed. 64 MiB at first. Blocks of up to 32 KiB never do. */

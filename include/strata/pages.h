@@ -55,7 +55,7 @@ STRATA_API void *strata_pages_allocate_aligned(strata_pages *heap, size_t size, 
 STRATA_API void strata_pages_release(strata_pages *heap, void *block);
 
 /* The same, faster, for a caller that vouches for its arguments: `block` is not NULL and came from
- * this heap, by a request for `size` bytes. A double release is still stopped. */
+ * this heap, by strata_pages_allocate for `size` bytes. A double release is still stopped. */
 static inline void strata_pages_release_sized(strata_pages *heap, void *block, size_t size) {
     if (size > STRATA_BIN_MAX_SIZE || !strata_bin_offer(strata_bin_for(heap, size), block)) {
         strata_pages_release(heap, block);

@@ -55,19 +55,20 @@ void strata_free(void *block) {
     fast_free(block);
 }
 
-size_t strata_malloc_usable_size(const void *block) {
+static size_t usable_size(const char *call, const void *block) {
     map_entry entry = map_get(block);
     if (is_live_in_class(bin_of_entry(strata_thread_heap, entry), entry, block)) {
         return size_of_class(entry_class(entry));
     }
-    if (block == NULL) {
-        return 0;
-    }
-    return block_usable_size(strata_span_of_live_block("malloc_usable_size", block));
+    return block_usable_size(strata_span_of_live_block(call, block));
+}
+
+size_t strata_malloc_usable_size(const void *block) {
+    return block == NULL ? 0 : usable_size("malloc_usable_size", block);
 }
 
 void strata_free_sized(void *block, size_t size) {
-    if (block != NULL && size > block_usable_size(strata_span_of_live_block("free_sized", block))) {
+    if (block != NULL && size > usable_size("free_sized", block)) {
         strata_misuse("free_sized", block, "the block is smaller than the size given");
     }
     fast_free(block);

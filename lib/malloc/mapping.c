@@ -26,9 +26,21 @@ static span *describe(char *start, size_t size) {
     return mapping;
 }
 
+/* Under a limit on address space, the arena may be holding all of it unused. */
+static char *obtain(size_t size, size_t alignment) {
+    char *start = strata_map_obtain(size, alignment);
+    if (start != NULL) {
+        return start;
+    }
+    lock(&strata_arena.lock);
+    strata_region_unmap_free();
+    unlock(&strata_arena.lock);
+    return strata_map_obtain(size, alignment);
+}
+
 span *strata_mapping_create(size_t size, size_t alignment) {
     bool huge = size >= FRAME_BYTES;
-    char *start = strata_map_obtain(size, larger(alignment, huge ? FRAME_BYTES : SLICE_BYTES));
+    char *start = obtain(size, larger(alignment, huge ? FRAME_BYTES : SLICE_BYTES));
     if (start == NULL) {
         return NULL;
     }

@@ -1,12 +1,10 @@
 #include "lib/malloc/region.h"
 
 #include "lib/malloc/arena.h"
+#include "lib/malloc/environment.h"
 #include "lib/malloc/map.h"
 #include "lib/malloc/residency.h"
 #include "lib/os/memory.h"
-#include "lib/os/process.h"
-
-#include <string.h>
 
 /* A program that fits in the first region never pays for a huge page. */
 #define FIRST_REGION_BYTES (4 * MIB)
@@ -23,16 +21,8 @@ static size_t preferred_size(void) {
     return round_up(smaller(size, strata_os_address_limit() / 64), FRAME_BYTES);
 }
 
-static _Atomic bool huge_pages_refused;
-
-/* Read once, because the environment is not safe to read while another thread changes it. */
-static __attribute__((constructor)) void read_setting(void) {
-    const char *setting = strata_os_setting("STRATA_MALLOC_HUGE_PAGES");
-    huge_pages_refused = setting != NULL && strcmp(setting, "0") == 0;
-}
-
 void strata_region_want_huge(void *start, size_t size) {
-    strata_os_advise_huge(start, size, !huge_pages_refused);
+    strata_os_advise_huge(start, size, !strata_huge_pages_refused);
 }
 
 static span *map_exactly(size_t size) {

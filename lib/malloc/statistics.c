@@ -85,10 +85,3 @@ void strata_malloc_print_statistics(void) {
              now.address_space, now.mapping_bytes, now.mapping_blocks, now.heaps);
     strata_os_write_error(text);
 }
-
-static __attribute__((destructor)) void print_at_exit(void) {
-    const char *setting = strata_os_setting("STRATA_MALLOC_STATS");
-    if (setting != NULL && strcmp(setting, "0") != 0) {
-        strata_malloc_print_statistics();
-    }
-}

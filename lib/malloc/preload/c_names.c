@@ -64,7 +64,21 @@ STRATA_API size_t malloc_usable_size(void *block) {
 
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 
-/* Old programs call this, and would otherwise reach the C library's own free. */
-STRATA_API void cfree(void *block) {
-    strata_free(block);
-}
+/* Some programs call these, and would otherwise mix the C library's own blocks with ours. */
+#define ALSO_NAMED(other, name)                                                                    \
+    STRATA_API __typeof__(name)(other) __attribute__((alias(#name), COPY_ATTRIBUTES(name)))
+
+#if __has_attribute(copy)
+#define COPY_ATTRIBUTES(name) copy(name)
+#else
+#define COPY_ATTRIBUTES(name) nothrow
+#endif
+
+ALSO_NAMED(cfree, free);
+ALSO_NAMED(__libc_free, free);
+ALSO_NAMED(__libc_malloc, malloc);
+ALSO_NAMED(__libc_calloc, calloc);
+ALSO_NAMED(__libc_realloc, realloc);
+ALSO_NAMED(__libc_memalign, memalign);
+ALSO_NAMED(__libc_valloc, valloc);
+ALSO_NAMED(__libc_pvalloc, pvalloc);

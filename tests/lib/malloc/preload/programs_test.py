@@ -107,6 +107,10 @@ class Programs(unittest.TestCase):
         symbols = run("nm", "-D", "--defined-only", LIBRARY, preload=False).stdout
         self.assertEqual(len(re.findall(r" _Z(?:nw|na|dl|da)", symbols)), 20)
 
+    def test_statistics_from_the_static_library(self):
+        done = run(HERE.parent / "malloc_observer", preload=False, STRATA_MALLOC_STATS="1")
+        self.assertRegex(done.stderr, r"peak footprint +[1-9]")
+
     def test_operators(self):
         for program in ("operators", "replaced_operators"):
             self.assertEqual(run(HERE / program).stderr, "")
