@@ -51,6 +51,9 @@ static inline void *strata_pages_allocate(strata_pages *heap, size_t size) {
 /* The same, at a multiple of `alignment`, which must be a power of two. */
 STRATA_API void *strata_pages_allocate_aligned(strata_pages *heap, size_t size, size_t alignment);
 
+/* The bytes that a live block of this heap takes, all of which may be used; 0 for NULL. */
+STRATA_API size_t strata_pages_usable_size(const strata_pages *heap, const void *block);
+
 /* Gives back a block of this heap. Does nothing with NULL. */
 STRATA_API void strata_pages_release(strata_pages *heap, void *block);
 

@@ -82,15 +82,25 @@ void *strata_pages_allocate_aligned(strata_pages *heap, size_t size, size_t alig
     return strata_block_allocate(heap, (block_request){.size = size, .alignment = alignment});
 }
 
-static __attribute__((noinline)) void release_slow(strata_pages *heap, void *block) {
-    if (block == NULL) {
-        return;
-    }
-    span *home = strata_span_of_live_block("strata_pages_release", block);
+static span *span_of_own_block(const char *call, const strata_pages *heap, const void *block) {
+    span *home = strata_span_of_live_block(call, block);
     if (span_owner(home) != heap) {
-        strata_misuse("strata_pages_release", block, "the block is from another heap");
+        strata_misuse(call, block, "the block is from another heap");
     }
-    strata_block_release(heap, home, block);
+    return home;
+}
+
+size_t strata_pages_usable_size(const strata_pages *heap, const void *block) {
+    if (block == NULL) {
+        return 0;
+    }
+    return block_usable_size(span_of_own_block("strata_pages_usable_size", heap, block));
+}
+
+static __attribute__((noinline)) void release_slow(strata_pages *heap, void *block) {
+    if (block != NULL) {
+        strata_block_release(heap, span_of_own_block("strata_pages_release", heap, block), block);
+    }
 }
 
 void strata_pages_release(strata_pages *heap, void *block) {

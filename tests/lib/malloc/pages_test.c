@@ -137,6 +137,22 @@ static void another_thread_may_free(void **state) {
     strata_pages_destroy(heap);
 }
 
+static void usable_sizes_and_the_peak_are_reported(void **state) {
+    (void)state;
+    static const size_t requested[] = {0, 17, 1024, 1025, 40000, 80 * MIB};
+    static const size_t usable[] = {16, 32, 1024, 1152, 40 * KIB, 80 * MIB};
+    strata_pages *heap = strata_pages_create(0);
+    assert_int_equal(strata_pages_usable_size(heap, NULL), 0);
+    for (size_t i = 0; i < sizeof requested / sizeof *requested; i++) {
+        void *block = strata_pages_allocate(heap, requested[i]);
+        assert_int_equal(strata_pages_usable_size(heap, block), usable[i]);
+        strata_pages_release(heap, block);
+    }
+    assert_in_range(strata_pages_footprint(heap), 0, MIB);
+    assert_in_range(strata_pages_peak_footprint(heap), 80 * MIB, 81 * MIB);
+    strata_pages_destroy(heap);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(small_blocks_pack_tightly),
@@ -147,6 +163,7 @@ int main(void) {
         cmocka_unit_test(destroying_releases_everything),
         cmocka_unit_test(resizing_stays_in_the_heap_and_its_limit),
         cmocka_unit_test(another_thread_may_free),
+        cmocka_unit_test(usable_sizes_and_the_peak_are_reported),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
