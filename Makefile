@@ -4,12 +4,19 @@ JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all test test-firmware lint bench clean
+.PHONY: all demo test test-firmware lint bench clean
 
 all:
 	@tools/install-packages build
 	@cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 	@cmake --build $(BUILD) -j $(JOBS)
+
+demo: all
+	@echo '$$ strata run examples/pascal/words.pas --stats < LICENSE | head'
+	@$(BUILD)/strata run examples/pascal/words.pas --stats < LICENSE | sed -n 1,10p
+	@echo
+	@echo '$$ strata run examples/pascal/dangling.pas'
+	@$(BUILD)/strata run examples/pascal/dangling.pas; test $$? -eq 3
 
 test:
 	@tools/install-packages build test

@@ -26,6 +26,7 @@ void emit_record(writer *w, const routine *owner) {
 void emit_heading(writer *w, const routine *declared) {
     const routine_plan *planned = declared->plan;
     put(w, planned->is_large ? "__attribute__((noinline)) static " : "static ");
+    put(w, planned->is_unrolled && !planned->is_large ? "inline " : "");
     declared->result != NULL ? put_type(w, declared->result->type) : put(w, "void");
     put(w, " ");
     put_routine_name(w, declared);

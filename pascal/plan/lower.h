@@ -152,7 +152,7 @@ hold *hold_place(lowering *l, operand *place, bool may_be_disposed, hold *outer)
 void let_go(lowering *l, const hold *held);
 
 /* lower_file.c */
-operand *lower_buffer(lowering *l, const expression *node);
+operand *lower_buffer(lowering *l, const expression *node, access purpose);
 operand *lower_file_function(lowering *l, const expression *node);
 void lower_file_procedure(lowering *l, const expression *node);
 void bind_program_files(lowering *l);

@@ -34,8 +34,14 @@ static operand *lower_file(lowering *l, const expression *node) {
     return stable_place(l, lower_place(l, node, ACCESS_WRITE));
 }
 
-operand *lower_buffer(lowering *l, const expression *node) {
-    return buffer_of(l, lower_file(l, node->left), add_site(l, node->where, NULL));
+operand *lower_buffer(lowering *l, const expression *node, access purpose) {
+    operand *file = lower_file(l, node->left);
+    int site = add_site(l, node->where, NULL);
+    if (file->type->is_text && purpose == ACCESS_WRITE) {
+        step *giving = serve(l, "text_buffer_to_change", site, OPERANDS(address_of(l, file)));
+        return buffer_from(l, giving, file);
+    }
+    return buffer_of(l, file, site);
 }
 
 operand *lower_file_function(lowering *l, const expression *node) {

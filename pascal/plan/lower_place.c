@@ -108,7 +108,7 @@ operand *lower_place(lowering *l, const expression *node, access purpose) {
     case EXPRESSION_TARGET:
         return lower_object(l, node);
     case EXPRESSION_BUFFER:
-        return lower_buffer(l, node);
+        return lower_buffer(l, node, purpose);
     case EXPRESSION_WITH_RECORD:
         return node->with->opened->place;
     default:

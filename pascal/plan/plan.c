@@ -6,12 +6,16 @@
 /* Room below the stack's limit for the run time and the C library, a fault's report included. */
 enum { RUNTIME_RESERVE_BYTES = 256 << 10 };
 
+enum { UNROLLED_STATEMENTS = 12 };
+
 /* A call checks for room only if it can repeat without bound or takes much at once. The reserve
  * below the stack's limit has room for one frame of every other routine. */
 static void plan_stack_checks(unit *job, const routine *caller, step *steps) {
     FOR_EACH(each, steps) {
         if (each->kind == STEP_CALL) {
             const routine_plan *callee = callee_plan(job, each->callee);
+            caller->plan->is_unrolled |= each->callee == caller && !caller->is_passed &&
+                                         caller->body->statements <= UNROLLED_STATEMENTS;
             each->checks_stack = callee->is_large || callee->cycle == caller->plan->cycle;
         }
         plan_stack_checks(job, caller, each->body);

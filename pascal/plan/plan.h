@@ -101,7 +101,7 @@ typedef struct operand {
     range range;
     int depth;
     bool is_stable;           /* no step can change it */
-    const expression *source; /* of an object's pointer, or a buffer's file */
+    const expression *source; /* of an object's pointer */
     struct operand *file;     /* of a buffer variable: its file's address */
 } operand;
 
@@ -168,6 +168,7 @@ typedef struct routine_plan {
     strata_extent record;
     uint64_t frame_bytes; /* an upper estimate for the machine's frame */
     bool is_large;        /* so that each call checks for room, and none is inlined */
+    bool is_unrolled;     /* small and recursive, so that it pays to inline it into itself */
     step *steps;
 
     /* What a call of it may do, through all that it calls. */

@@ -60,15 +60,30 @@ void pas_allocator_start(void) {
     }
 }
 
+/* The heaps of lib/heap keep these counts themselves. */
+static struct { uint64_t requested, granted, used, peak_used; } page_bytes;
+
+static void *take_from_pages(uint64_t bytes) {
+    void *block = strata_pages_allocate(pas_pages, bytes);
+    uint64_t granted = strata_pages_usable_size(pas_pages, block);
+    page_bytes.requested += bytes;
+    page_bytes.granted += granted;
+    page_bytes.used += granted;
+    if (page_bytes.used > page_bytes.peak_used) {
+        page_bytes.peak_used = page_bytes.used;
+    }
+    return block;
+}
+
 void *pas_allocator_take(uint64_t bytes) {
-    return region_heap != NULL ? strata_heap_allocate(region_heap, bytes)
-                               : strata_pages_allocate(pas_pages, bytes);
+    return region_heap != NULL ? strata_heap_allocate(region_heap, bytes) : take_from_pages(bytes);
 }
 
 void pas_allocator_give(void *block) {
     if (region_heap != NULL) {
         strata_heap_release(region_heap, block);
     } else {
+        page_bytes.used -= strata_pages_usable_size(pas_pages, block);
         strata_pages_release(pas_pages, block);
     }
 }
@@ -81,15 +96,17 @@ static double waste_percent(double used, double held) {
     return held > 0 ? 100 * (1 - used / held) : 0;
 }
 
-static void report_region_heap(void) {
-    double footprint = measure(STRATA_HEAP_PEAK_FOOTPRINT);
-    double allocations = measure(STRATA_HEAP_ALLOCATIONS);
-    double needed = measure(STRATA_HEAP_PEAK_USED) + measure(STRATA_HEAP_CONTROL_BYTES);
+static void report_space(double footprint, double needed, double requested, double granted) {
     pas_print_statistic("peak footprint", "%.0f bytes", footprint);
-    pas_print_statistic(
-        "internal fragmentation", "%.1f%%",
-        waste_percent(measure(STRATA_HEAP_REQUESTED_BYTES), measure(STRATA_HEAP_GRANTED_BYTES)));
+    pas_print_statistic("internal fragmentation", "%.1f%%", waste_percent(requested, granted));
     pas_print_statistic("external fragmentation", "%.1f%%", waste_percent(needed, footprint));
+}
+
+static void report_region_heap(void) {
+    double allocations = measure(STRATA_HEAP_ALLOCATIONS);
+    report_space(measure(STRATA_HEAP_PEAK_FOOTPRINT),
+                 measure(STRATA_HEAP_PEAK_USED) + measure(STRATA_HEAP_CONTROL_BYTES),
+                 measure(STRATA_HEAP_REQUESTED_BYTES), measure(STRATA_HEAP_GRANTED_BYTES));
     pas_print_statistic("search length", "%.2f mean, %.0f longest",
                         allocations > 0 ? measure(STRATA_HEAP_SEARCH_STEPS) / allocations : 0,
                         measure(STRATA_HEAP_LONGEST_SEARCH));
@@ -98,7 +115,9 @@ static void report_region_heap(void) {
 void pas_allocator_report(void) {
     if (region_heap != NULL) {
         report_region_heap();
-    } else {
-        pas_print_statistic("peak footprint", "%zu bytes", strata_pages_peak_footprint(pas_pages));
+        return;
     }
+    report_space((double)strata_pages_peak_footprint(pas_pages), (double)page_bytes.peak_used,
+                 (double)page_bytes.requested, (double)page_bytes.granted);
+    pas_print_statistic("search length", "0, as each size has a free list of its own");
 }

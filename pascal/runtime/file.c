@@ -150,9 +150,21 @@ void *pas_text_buffer_slowly(pas_at at, pas_file *file) {
     if (has_more && *stream->cursor.read_next != '\n') {
         return stream->cursor.read_next;
     }
-    mark_element(stream, has_more);
-    *element = ' ';
+    if (stream->element_at != stream->cursor.read_next) {
+        stream->element_at = stream->cursor.read_next;
+        mark_element(stream, has_more);
+        *element = ' ';
+    }
     return element;
+}
+
+/* While text is read, its buffer variable is the character under the cursor. */
+void *pas_text_buffer_to_change(pas_at at, pas_file *file) {
+    pas_stream *stream = (pas_stream *)*file;
+    if (stream != NULL && stream->mode == PAS_READING) {
+        pas_stream_preserve(at, stream);
+    }
+    return pas_text_buffer(at, file);
 }
 
 static void let_go(void *stream) {

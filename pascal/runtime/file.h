@@ -37,6 +37,7 @@ void pas_check_file_free(pas_at at, pas_file *file);
 bool pas_text_more(pas_at at, pas_file *file);
 void pas_text_need(pas_at at, pas_file *file);
 void *pas_text_buffer_slowly(pas_at at, pas_file *file);
+void *pas_text_buffer_to_change(pas_at at, pas_file *file);
 
 int64_t pas_read_integer(pas_at at, pas_file *file);
 double pas_read_real(pas_at at, pas_file *file);

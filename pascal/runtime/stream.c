@@ -122,6 +122,15 @@ static void open_temporary(pas_at at, pas_stream *stream) {
     unlink(path);
 }
 
+void pas_stream_preserve(pas_at at, pas_stream *stream) {
+    if (stream->descriptor < 0) {
+        open_temporary(at, stream);
+        stream->cursor.write_next = stream->bytes + stream->kept;
+        pas_stream_flush(at, stream);
+        stream->cursor.write_next = NULL;
+    }
+}
+
 void pas_stream_make_room(pas_at at, pas_stream *stream) {
     if (stream->cursor.write_next < stream->cursor.write_end) {
         return;
@@ -211,6 +220,7 @@ void pas_stream_start_reading(pas_at at, pas_stream *stream) {
     size_t available = stream->is_exhausted ? stream->kept : 0;
     stream->cursor = (pas_cursor){stream->bytes, stream->bytes + available, NULL, NULL};
     stream->last = '\n';
+    stream->element_at = NULL;
     stream->at_start = true;
     stream->after_return = false;
 }
@@ -249,6 +259,7 @@ static void read_more(pas_at at, pas_stream *stream) {
         return;
     }
     bool is_text = stream->element_bytes == 0;
+    stream->element_at = NULL;
     stream->is_exhausted = count == 0;
     if (count == 0 && is_text && stream->last != '\n') {
         stream->bytes[count++] = '\n';

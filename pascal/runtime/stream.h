@@ -25,9 +25,10 @@ typedef struct pas_stream {
     bool is_exhausted;  /* the descriptor has no more */
     bool at_start, after_return;
     bool is_terminal;
-    bool at_end;                         /* of a file that is not text */
-    int uses;                            /* of the buffer variable, under --strict */
-    size_t element_bytes;                /* 0 for text */
+    bool at_end;            /* of a file that is not text */
+    const void *element_at; /* the end of line, or of text, that `element` stands for */
+    int uses;               /* of the buffer variable, under --strict */
+    size_t element_bytes;   /* 0 for text */
     _Alignas(8) unsigned char element[]; /* the buffer variable */
 } pas_stream;
 
@@ -38,6 +39,9 @@ pas_stream *pas_stream_in(pas_at at, pas_file *file, pas_mode mode);
 
 void pas_stream_start_writing(pas_at at, pas_stream *stream);
 void pas_stream_start_reading(pas_at at, pas_stream *stream);
+
+/* Keeps what is being read safe from changes to the buffer. */
+void pas_stream_preserve(pas_at at, pas_stream *stream);
 
 /* Makes the cursor's read side hold something; returns false at the end of the file. */
 bool pas_stream_fill(pas_at at, pas_stream *stream);

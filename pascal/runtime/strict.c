@@ -116,7 +116,8 @@ void pas_check_variant(pas_at at, const pas_selector *selector, int64_t variant)
 }
 
 void pas_check_fixed_variant(pas_at at, const pas_selector *selector, int64_t variant) {
-    if (fixed_variant(selector) != variant) {
+    bool is_active = pas_has_variant(selector) && *selector == variant;
+    if (fixed_variant(selector) != variant && !is_active) {
         pas_fault(at, "this dispose must name the same variants as the 'new' that made the object");
     }
 }

@@ -24,7 +24,8 @@ void pas_fix_variant(pas_selector *selector, int64_t variant);
 bool pas_has_variant(const pas_selector *selector);
 void pas_check_variant(pas_at at, const pas_selector *selector, int64_t variant);
 
-/* Faults unless `new` fixed this very variant; 0 stands for none. */
+/* For a tag of dispose: faults unless `new` fixed this variant, or fixed none and this one is
+ * active. 0 stands for no tag. */
 void pas_check_fixed_variant(pas_at at, const pas_selector *selector, int64_t variant);
 void pas_check_whole_use(pas_at at, const pas_selector *selector);
 

@@ -1,0 +1,5 @@
+BENCHES += bench-pascal
+
+bench-pascal: all
+	@tools/install-packages bench
+	python3 bench/pascal/compare.py $(BUILD)/strata

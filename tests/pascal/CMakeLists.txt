@@ -1,0 +1,12 @@
+# strata_script_test(NAME SCRIPT ARGUMENT...): a Python test that drives the built command.
+function(strata_script_test name script)
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT STRATA=$<TARGET_FILE:strata>)
+endfunction()
+
+foreach(folder language faults strict errors)
+  strata_script_test(pascal_${folder} run_examples.py ${folder})
+endforeach()
+foreach(name command input options generated)
+  strata_script_test(pascal_${name} test_${name}.py)
+endforeach()

@@ -1,0 +1,3 @@
+program large(output);
+var all: array [integer] of char;         { rejected: this type is too large }
+begin end.
