@@ -10,7 +10,8 @@ strata_heap *strata_heap_create(const strata_heap_policy *policy, void *buffer, 
     strata_heap *heap = strata_space_create(policy->control_size, buffer, size, hooks);
     if (heap != NULL) {
         heap->policy = policy;
-        heap->is_guarded = heap->space.hooks.lock != NULL || strata_host_is_traced();
+        heap->is_guarded =
+            !HEAP_TAKES_SHORTCUTS || heap->space.hooks.lock != NULL || strata_host_is_traced();
     }
     return heap;
 }
@@ -80,8 +81,8 @@ HEAP_FAST void *heap_allocate(strata_heap *heap, size_t size, heap_bytes alignme
 
 /* The region of `block` if it is in use and its header agrees with the next. Otherwise returns
  * NULL, and stores whether there is the header of a released block. */
-HEAP_FAST heap_region *heap_region_of_used(const strata_heap *heap, heap_address block,
-                                           bool *was_block) {
+HEAP_INLINE heap_region *heap_region_of_used(const strata_heap *heap, heap_address block,
+                                             bool *was_block) {
     heap_region *region = space_region_of(&heap->space, block);
     if (HEAP_RARELY(region == NULL || (block + HEAP_WORD) % HEAP_ALIGNMENT != 0 ||
                     block_size(block) > region->peak - block)) {

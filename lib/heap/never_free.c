@@ -1,6 +1,6 @@
 /* Never free: allocating bumps the top, and released memory is not used again. A header still
  * records each block, so that it can be resized and walked, and a second release is noticed. */
-#include "lib/heap/policy.h"
+#include "lib/heap/top.h"
 
 static void never_free_release(strata_heap *heap, heap_address block, heap_region *region) {
     (void)heap;
@@ -10,7 +10,7 @@ static void never_free_release(strata_heap *heap, heap_address block, heap_regio
 
 static bool never_free_resize(strata_heap *heap, heap_address block, heap_region *region,
                               heap_bytes size) {
-    return size <= block_size(block) || strata_top_extend(heap, block, region, size);
+    return size <= block_size(block) || top_extend(heap, block, region, size);
 }
 
 const strata_heap_policy *strata_heap_never_free(void) {

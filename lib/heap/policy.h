@@ -63,10 +63,6 @@ _Static_assert(sizeof(struct strata_heap) == HEAP_CONTROL_POINTERS * sizeof(void
 /* Cuts a block from the top of the first region with room, growing the heap if need be; or 0. */
 STRATA_INTERNAL heap_address strata_top_allocate(strata_heap *heap, heap_bytes size);
 
-/* Lengthens `block` to `size` bytes if it is the last of its region and there is room. */
-STRATA_INTERNAL bool strata_top_extend(strata_heap *heap, heap_address block, heap_region *region,
-                                       heap_bytes size);
-
 /* Whether a free block with room for its links lies at `address`, which may be any number. */
 STRATA_INTERNAL bool strata_is_free_block(const strata_heap *heap, heap_address address);
 

@@ -90,19 +90,6 @@ bool strata_space_grow(heap_space *space, heap_bytes size) {
     return strata_space_add(space, memory, given) && given >= needed;
 }
 
-heap_region *strata_space_find_room(heap_space *space, heap_region *from, heap_bytes size,
-                                    heap_bytes alignment) {
-    do {
-        for (heap_region *region = from; region != NULL; region = region_next(region)) {
-            heap_bytes padding = -region->top & (alignment - 1);
-            if (padding + size <= region_room(region)) {
-                return region;
-            }
-        }
-    } while (strata_space_grow(space, size + alignment));
-    return NULL;
-}
-
 void strata_space_report(const heap_space *space, strata_heap_misuse misuse, const void *address) {
     if (space->hooks.misuse == NULL) {
         strata_host_stop(misuse, address);

@@ -38,11 +38,6 @@ STRATA_INTERNAL bool strata_space_add(heap_space *space, void *memory, size_t si
 /* Asks the `grow` hook for enough memory to hold `size` more bytes, wherever it lies. */
 STRATA_INTERNAL bool strata_space_grow(heap_space *space, heap_bytes size);
 
-/* The first region, from `from` on, with `size` bytes above its top once that is aligned. Grows
- * the space if there is none, and returns NULL if that fails. */
-STRATA_INTERNAL heap_region *strata_space_find_room(heap_space *space, heap_region *from,
-                                                    heap_bytes size, heap_bytes alignment);
-
 /* Tells the `misuse` hook, or stops the program. The lock is not held. */
 STRATA_INTERNAL void strata_space_report(const heap_space *space, strata_heap_misuse misuse,
                                          const void *address);
@@ -60,6 +55,21 @@ HEAP_FAST void region_raise_top(heap_region *region, heap_address top) {
     if (top > region->peak) {
         region->peak = top;
     }
+}
+
+/* The first region, from `from` on, with `size` bytes above its top once that is aligned. Grows
+ * the space if there is none, and returns NULL if that fails. */
+HEAP_INLINE heap_region *space_find_room(heap_space *space, heap_region *from, heap_bytes size,
+                                         heap_bytes alignment) {
+    do {
+        for (heap_region *region = from; region != NULL; region = region_next(region)) {
+            heap_bytes padding = -region->top & (alignment - 1);
+            if (padding + size <= region_room(region)) {
+                return region;
+            }
+        }
+    } while (strata_space_grow(space, size + alignment));
+    return NULL;
 }
 
 /* The region that has at some time handed out `address`, or NULL. */

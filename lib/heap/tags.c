@@ -1,5 +1,7 @@
 #include "lib/heap/tags.h"
 
+#include "lib/heap/top.h"
+
 bool strata_tags_resize(strata_heap *heap, heap_address block, heap_region *region,
                         heap_bytes size) {
     heap_bytes whole = block_size(block);
@@ -7,7 +9,7 @@ bool strata_tags_resize(strata_heap *heap, heap_address block, heap_region *regi
         heap_address next = block + whole;
         whole += block_size(next);
         if (!block_has(next, BLOCK_FREE) || size > whole) {
-            return strata_top_extend(heap, block, region, size);
+            return top_extend(heap, block, region, size);
         }
         heap->policy->remove(heap, next);
         block_set_size(block, whole);

@@ -74,6 +74,10 @@ static heap_address tlsf_allocate(strata_heap *heap, heap_bytes size) {
     /* The request's own class may hold smaller holes too. Trying its head lets a released block
      * serve the same request again. */
     heap_address hole = tlsf->lists[size_class];
+    if (HEAP_TAKES_SHORTCUTS && size < heap_bit(TLSF_EXACT_BITS) && hole != 0) {
+        tlsf_remove(heap, hole);
+        return tags_take_whole(hole, size);
+    }
     if (hole == 0 || block_size(hole) < size) {
         hole = tlsf_first_hole(tlsf, size_class + 1);
         if (hole == 0) {
