@@ -19,8 +19,9 @@ typedef struct lea_heap {
 HEAP_FAST void lea_insert_small(strata_heap *heap, heap_address hole, heap_bytes size) {
     lea_heap *lea = (lea_heap *)heap;
     heap_word bin = size / HEAP_ALIGNMENT;
-    list_insert(heap_address_of(&lea->small[bin]), hole);
-    lea->small_filled |= heap_bit((unsigned)bin);
+    if (!list_insert(heap_address_of(&lea->small[bin]), hole)) {
+        lea->small_filled |= heap_bit((unsigned)bin);
+    }
 }
 
 HEAP_FAST void lea_remove_small(strata_heap *heap, heap_address hole) {
@@ -30,6 +31,19 @@ HEAP_FAST void lea_remove_small(strata_heap *heap, heap_address hole) {
     if (bin < LEA_SMALL_BINS) {
         lea->small_filled ^= heap_bit((unsigned)bin);
     }
+}
+
+/* Takes the newest hole of a small bin that has one. */
+HEAP_FAST heap_address lea_pop_small(lea_heap *lea, heap_word bin) {
+    heap_address hole = lea->small[bin];
+    heap_address next = list_next(hole);
+    lea->small[bin] = next;
+    if (next == 0) {
+        lea->small_filled ^= heap_bit((unsigned)bin);
+    } else {
+        list_set_holder(next, heap_address_of(&lea->small[bin]));
+    }
+    return hole;
 }
 
 HEAP_FAST void lea_insert(strata_heap *heap, heap_address hole, heap_bytes size) {
@@ -81,17 +95,17 @@ HEAP_SLOW heap_address lea_allocate_from_large(strata_heap *heap, heap_bytes siz
 }
 
 /* Serves a small request from the lowest large bin, if that has one hole whose rest stays in it. */
-HEAP_FAST bool lea_shave_lone_hole(lea_heap *lea, heap_bytes size, heap_address *hole) {
+HEAP_FAST heap_address lea_shave_lone_hole(lea_heap *lea, heap_bytes size) {
     unsigned bin = heap_lowest_bit(lea->large_filled);
-    *hole = lea->large[bin];
-    heap_bytes rest = block_size(*hole) - size;
-    if (!tree_is_leaf(*hole) || rest < heap_bit(bin)) {
-        return false;
+    heap_address hole = lea->large[bin];
+    heap_bytes rest = block_size(hole) - size;
+    if (!tree_is_leaf(hole) || rest < heap_bit(bin)) {
+        return 0;
     }
-    block_set_header(*hole, size);
-    block_tag_hole(*hole + size, rest);
-    tree_plant(&lea->large[bin], *hole + size);
-    return true;
+    block_set_header(hole, size);
+    block_tag_hole(hole + size, rest);
+    tree_plant(&lea->large[bin], hole + size);
+    return hole;
 }
 
 static heap_address lea_allocate(strata_heap *heap, heap_bytes size) {
@@ -100,24 +114,19 @@ static heap_address lea_allocate(strata_heap *heap, heap_bytes size) {
         return lea_allocate_from_large(heap, size);
     }
     heap_word bin = size / HEAP_ALIGNMENT;
-    heap_address hole = lea->small[bin];
-    if (HEAP_TAKES_SHORTCUTS && hole != 0) {
-        lea_remove_small(heap, hole);
-        return tags_take_whole(hole, size);
+    if (HEAP_TAKES_SHORTCUTS && lea->small[bin] != 0) {
+        return tags_take_whole(lea_pop_small(lea, bin), size);
     }
     heap_word large_enough = lea->small_filled >> bin;
     if (large_enough != 0) {
-        hole = lea->small[bin + heap_lowest_bit(large_enough)];
-        lea_remove_small(heap, hole);
+        heap_address hole = lea_pop_small(lea, bin + heap_lowest_bit(large_enough));
         return tags_split(heap, hole, size, lea_insert_small);
     }
     if (lea->large_filled == 0) {
         return strata_top_allocate(heap, size);
     }
-    if (HEAP_TAKES_SHORTCUTS && lea_shave_lone_hole(lea, size, &hole)) {
-        return hole;
-    }
-    return lea_allocate_from_large(heap, size);
+    heap_address block = HEAP_TAKES_SHORTCUTS ? lea_shave_lone_hole(lea, size) : 0;
+    return block != 0 ? block : lea_allocate_from_large(heap, size);
 }
 
 HEAP_SLOW void lea_release_any(strata_heap *heap, heap_address block, heap_region *region) {

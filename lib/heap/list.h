@@ -25,8 +25,8 @@ HEAP_FAST void list_set_holder(heap_address hole, heap_address slot) {
     heap_store(hole + 2 * HEAP_WORD, slot);
 }
 
-/* Puts `hole` before the one that `slot` names. */
-HEAP_INLINE void list_insert(heap_address slot, heap_address hole) {
+/* Puts `hole` before the one that `slot` names. Returns false if there is none. */
+HEAP_INLINE bool list_insert(heap_address slot, heap_address hole) {
     heap_address next = heap_load(slot);
     heap_store(list_slot_after(hole), next);
     heap_store(slot, hole);
@@ -34,6 +34,7 @@ HEAP_INLINE void list_insert(heap_address slot, heap_address hole) {
     if (next != 0) {
         list_set_holder(next, list_slot_after(hole));
     }
+    return next != 0;
 }
 
 /* Returns the slot that named `hole` if the list now ends there, and 0 if it goes on. */

@@ -32,9 +32,11 @@ HEAP_FAST unsigned tlsf_class(heap_bytes size) {
 HEAP_FAST void tlsf_insert(strata_heap *heap, heap_address hole, heap_bytes size) {
     tlsf_heap *tlsf = (tlsf_heap *)heap;
     unsigned size_class = tlsf_class(size);
-    list_insert(heap_address_of(&tlsf->lists[size_class]), hole);
-    tlsf->columns[size_class / TLSF_COLUMNS] |= 1U << (size_class % TLSF_COLUMNS);
-    tlsf->rows |= 1U << (size_class / TLSF_COLUMNS);
+    bool was_filled = list_insert(heap_address_of(&tlsf->lists[size_class]), hole);
+    if (!HEAP_TAKES_SHORTCUTS || !was_filled) {
+        tlsf->columns[size_class / TLSF_COLUMNS] |= 1U << (size_class % TLSF_COLUMNS);
+        tlsf->rows |= 1U << (size_class / TLSF_COLUMNS);
+    }
 }
 
 HEAP_FAST void tlsf_remove(strata_heap *heap, heap_address hole) {
