@@ -12,11 +12,14 @@ import time
 from pathlib import Path
 from typing import Any
 
-WORKLOADS = Path(__file__).resolve().parent.parent / "malloc"
+HERE = Path(__file__).resolve().parent
+WORKLOADS = HERE.parent / "malloc"
 PROGRAMS: dict[str, list[str | Path]] = {
     "lua": ["lua5.4", "lua_tables.lua"],
     "sqlite": ["sqlite3", "-bail", ":memory:", ".read sqlite_orders.sql"],
     "jq": ["jq", "-nrf", "jq_group.jq"],
+    "tables": ["lua5.4", HERE / "short_lived_tables.lua"],
+    "strings": ["lua5.4", HERE / "scattered_strings.lua"],
 }
 TLSF_CALLS = ["tlsf", "create", "allocate", "allocate_aligned", "resize", "reallocate", "release",
               "add_region"]

@@ -56,17 +56,20 @@ class Firmware(unittest.TestCase):
     def test_the_heaps_need_nothing_from_outside(self):
         for compiler in CORTEX_M3, ["gcc", *STRICT], ["clang", "--target=thumbv7m-none-eabi"]:
             for level in "-Os", "-O2":
-                run(*compiler, level, "-ffreestanding", "-nostdlib", "-c", HEAPS, "-o", self.program)
+                run(*compiler, level, "-ffreestanding", "-nostdlib", "-c", HEAPS,
+                    "-o", self.program)
                 needed = run("nm", "--undefined-only", "--just-symbols", self.program).split()
                 self.assertEqual([name for name in needed if "unwind" not in name], [])
 
     def test_the_unit_tests_pass_as_32_bit_code_built_for_speed_and_for_size(self):
-        for level in "-O2", "-Os":
-            heaps = self.folder / "heaps.o"
+        builds = {level: self.folder / f"heaps{level}.o" for level in ("-O2", "-Os")}
+        for level, heaps in builds.items():
             run(*X86_32, level, "-ffreestanding", "-c", HEAPS, "-o", heaps)
-            for test in sorted((ROOT / "tests/lib/heap").glob("*_test.c")):
+        for test in sorted((ROOT / "tests/lib/heap").glob("*_test.c")):
+            run(*X86_32, "-O1", "-c", test, "-o", self.folder / "test.o")
+            for level, heaps in builds.items():
                 with self.subTest(test=test.name, level=level):
-                    run(*X86_32, "-O1", test, heaps, "-o", self.program)
+                    run(*X86_32, self.folder / "test.o", heaps, "-o", self.program)
                     run(self.program)
 
     def test_32_bit_code_needs_exactly_the_size_that_fit_reports(self):
@@ -82,7 +85,9 @@ class Firmware(unittest.TestCase):
                     self.assertEqual(done.returncode, status, (seed, heap["name"], size))
 
     def test_the_newlib_example_runs_on_a_cortex_m3_and_its_log_replays(self):
-        sources = [HERE / "newlib_program.c", ROOT / "examples/firmware/newlib_malloc.c", HEAPS]
+        heaps = self.folder / "heaps.o"
+        run(*CORTEX_M3, "-Os", "-c", HEAPS, "-o", heaps)
+        sources = [HERE / "newlib_program.c", ROOT / "examples/firmware/newlib_malloc.c", heaps]
         for library in [], ["--specs=nano.specs"]:
             build = [*CORTEX_M3, "-Os", "-std=gnu11", "-fno-builtin", "-DHEAP_LOG", *library,
                      "--specs=nosys.specs", "-nostartfiles", *sources, "-o", self.program]
