@@ -15,12 +15,12 @@ void *strata_aligned_alloc(size_t alignment, size_t size) {
     if (alignment <= BLOCK_ALIGNMENT) {
         return strata_malloc(size);
     }
-    /* In the linear classes a size that is a multiple of the alignment is served exactly. */
     void *block = NULL;
-    if (size <= STRATA_BIN_MAX_SIZE && fast_take(round_up(size, alignment), &block)) {
+    if (is_small(size, alignment) &&
+        strata_bin_pop(&strata_thread_heap->bins[aligned_class(size, alignment)], &block)) {
         return block;
     }
-    return strata_block_allocate(NULL, (block_request){.size = size, .alignment = alignment});
+    return strata_block_allocate(NULL, &(block_request){.size = size, .alignment = alignment});
 }
 
 int strata_posix_memalign(void **block, size_t alignment, size_t size) {

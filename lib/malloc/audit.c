@@ -50,6 +50,16 @@ static size_t bytes_in(const span *list) {
     return bytes;
 }
 
+static void audit_stash(findings *found, const strata_pages *heap) {
+    size_t bytes = 0;
+    const span *item = NULL;
+    while ((item = strata_span_set_next(&heap->stash, item)) != NULL) {
+        expect(found, item->kind == SPAN_SPARE && !heap->closed, "PRIVATE");
+        bytes += item->size;
+    }
+    expect(found, bytes == heap->stash_bytes, "COUNTED");
+}
+
 static void audit_heap(strata_pages *heap, void *context) {
     findings *found = context;
     size_t bytes = bytes_in(heap->spares) + bytes_in(heap->large_blocks);
@@ -65,6 +75,7 @@ static void audit_heap(strata_pages *heap, void *context) {
         }
     }
     expect(found, bytes == heap_footprint(heap), "COUNTED");
+    audit_stash(found, heap);
 }
 
 static void audit_free_spans(findings *found, const span_set *set) {

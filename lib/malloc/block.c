@@ -8,43 +8,37 @@
 #include <errno.h>
 #include <string.h>
 
-/* Pages start on a slice, so every block of a class is aligned to whatever divides its size. */
-static unsigned aligned_class(block_request request) {
-    unsigned size_class = class_of_size(round_up(larger(request.size, 1), request.alignment));
-    while ((size_of_class(size_class) & (request.alignment - 1)) != 0) {
-        size_class++;
-    }
-    return size_class;
-}
-
-static void *try_allocate(strata_pages *heap, block_request request) {
-    if (request.size > MAX_SMALL_SIZE || request.alignment > SLICE_BYTES) {
+static void *try_allocate(strata_pages *heap, const block_request *request) {
+    if (!is_small(request->size, request->alignment)) {
         return strata_large_allocate(heap, request);
     }
-    void *block = strata_small_allocate(heap, aligned_class(request));
-    return block != NULL && request.zeroed ? memset(block, 0, request.size) : block;
+    void *block = strata_small_allocate(heap, aligned_class(request->size, request->alignment));
+    return block != NULL && request->zeroed ? memset(block, 0, request->size) : block;
 }
 
-static void *allocate_from(strata_pages *heap, block_request request) {
-    block_request generous = request;
-    generous.size += request.slack;
-    void *block = try_allocate(heap, generous);
+static void *try_with_slack(strata_pages *heap, block_request request) {
+    request.size += request.slack;
+    return try_allocate(heap, &request);
+}
+
+static void *allocate_from(strata_pages *heap, const block_request *request) {
+    void *block = request->slack > 0 ? try_with_slack(heap, *request) : try_allocate(heap, request);
     if (block == NULL) {
         strata_trim_heap(heap);
         block = try_allocate(heap, request);
     }
-    if (block == NULL && heap_can_grow(heap, request.size + MAX_SMALL_SIZE)) {
+    if (block == NULL && heap_can_grow(heap, request->size + MAX_SMALL_SIZE)) {
         strata_trim_address_space();
         block = try_allocate(heap, request);
     }
     if (block != NULL && heap->observed) {
         strata_pages *owner = heap->first_class ? heap : NULL;
-        strata_malloc_observer()->allocated(owner, block, request.size, request.alignment);
+        strata_malloc_observer()->allocated(owner, block, request->size, request->alignment);
     }
     return block;
 }
 
-static void *allocate_from_thread(block_request request) {
+static void *allocate_from_thread(const block_request *request) {
     strata_pages *heap = strata_thread_heap_enter();
     if (heap == NULL) {
         strata_trim_address_space();
@@ -58,9 +52,9 @@ static void *allocate_from_thread(block_request request) {
     return block;
 }
 
-void *strata_block_allocate(strata_pages *heap, block_request request) {
+void *strata_block_allocate(strata_pages *heap, const block_request *request) {
     void *block = NULL;
-    if (request.size <= MAX_REQUEST && request.alignment <= MAX_REQUEST) {
+    if (request->size <= MAX_REQUEST && request->alignment <= MAX_REQUEST) {
         block = heap != NULL ? allocate_from(heap, request) : allocate_from_thread(request);
     }
     if (block == NULL) {
@@ -127,7 +121,7 @@ void *strata_block_resize(span *home, void *block, size_t size) {
                              .alignment = BLOCK_ALIGNMENT,
                              .slack = block_slack(usable, size),
                              .growing = size > usable};
-    void *moved = strata_block_allocate(owner, request);
+    void *moved = strata_block_allocate(owner, &request);
     if (moved != NULL) {
         memcpy(moved, block, smaller(usable, size));
         strata_block_release(owner, home, block);

@@ -6,7 +6,7 @@
 
 /* Allocates from `heap`, or from the thread's for NULL. The request's size and alignment may be of
  * any magnitude. On failure sets errno and returns NULL. */
-void *strata_block_allocate(strata_pages *heap, block_request request);
+void *strata_block_allocate(strata_pages *heap, const block_request *request);
 
 /* Releases a live block in the span `home`. `heap` is the first-class heap that the caller is using
  * and that the block is from, or NULL. */

@@ -1,8 +1,9 @@
 /* A heap: what one thread allocates from. Each thread has one, and strata_pages_create makes more.
  *
- *     bins  <->  pages on shelves  <->  spare spans  <->  the arena
+ *     small blocks:  bins  <->  pages on shelves  <->  spare spans  <->  the arena
+ *     large blocks:  the stash  <->  the arena
  *
- * PRIVATE: only the thread that is using the heap touches its bins, its class states and the
+ * PRIVATE: only the thread that is using the heap touches its bins, its stash and the
  *          `free` lists of its pages, and it needs no lock for that.
  * GUARDED: the shelves, the spares, the large blocks and the footprint change under `lock`. Another
  *          thread takes it only to tidy up for an owner that is idle or gone.
@@ -11,7 +12,7 @@
 #define LIB_MALLOC_HEAP_H
 
 #include "lib/malloc/lock.h"
-#include "lib/malloc/span.h"
+#include "lib/malloc/span_set.h"
 
 #include <strata/pages.h>
 
@@ -40,12 +41,17 @@ struct strata_pages {
     bool observed; /* see observer.h */
     bool stay_mapped;
     bool first_class;
+    uint8_t stash_overflows; /* since the last request for a large block */
+    size_t drained_bytes; /* of pages that the owner has thinned out since it last filled a bin */
+    _Atomic size_t stash_bytes;
+    span_set stash;
     parcel parcels[CLASS_COUNT];
 
     strata_os_lock lock;
     class_pages classes[CLASS_COUNT];
     span *spares; /* the newest first */
     size_t spare_bytes;
+    bool letting_go;    /* of memory, so it may soon be idle and should keep few spares */
     span *large_blocks; /* of a first-class heap */
     _Atomic size_t footprint;
     _Atomic size_t peak_footprint;

@@ -2,7 +2,7 @@
 
 #include "lib/malloc/arena.h"
 #include "lib/malloc/mapping.h"
-#include "lib/malloc/spare.h"
+#include "lib/malloc/stash.h"
 
 #include <string.h>
 
@@ -11,42 +11,31 @@
 
 _Atomic size_t strata_large_mapping_bytes = 64 * MIB;
 
-static span *take_spare(strata_pages *heap, size_t size) {
-    lock(&heap->lock);
-    span *spare = strata_spare_take(heap, size, size + size / 4);
-    if (spare != NULL) {
-        heap_count_shrinkage(heap, spare->size);
-        spare->kind = SPAN_LARGE;
-    }
-    unlock(&heap->lock);
-    return spare;
-}
-
 static span *take_mapping(const strata_pages *heap, size_t size, size_t alignment) {
     size = strata_mapping_size(size);
     return heap_can_grow(heap, size) ? strata_mapping_create(size, alignment) : NULL;
 }
 
-static span *obtain_span(strata_pages *heap, block_request request) {
-    size_t size = round_up(larger(request.size, 1), SLICE_BYTES);
+static span *obtain_span(strata_pages *heap, const block_request *request) {
+    size_t size = round_up(larger(request->size, 1), SLICE_BYTES);
     size_t threshold = atomic_load_explicit(&strata_large_mapping_bytes, memory_order_relaxed);
     bool may_map = !heap->stay_mapped && threshold != SIZE_MAX;
     span *found = NULL;
-    if (may_map && larger(size, request.alignment) >= threshold) {
-        found = take_mapping(heap, size, request.alignment);
-    } else if (size < GROWING_MAPPING_BYTES && request.alignment <= SLICE_BYTES) {
-        found = take_spare(heap, size);
-    } else if (may_map && request.growing && heap_can_grow(heap, size)) {
+    if (may_map && larger(size, request->alignment) >= threshold) {
+        found = take_mapping(heap, size, request->alignment);
+    } else if (size < GROWING_MAPPING_BYTES && request->alignment <= SLICE_BYTES) {
+        found = heap_can_grow(heap, size + size / 4) ? strata_stash_take(heap, size) : NULL;
+    } else if (may_map && request->growing && heap_can_grow(heap, size)) {
         found = strata_arena_take_resident(size);
-        found = found != NULL ? found : take_mapping(heap, size, request.alignment);
+        found = found != NULL ? found : take_mapping(heap, size, request->alignment);
     }
     if (found == NULL && heap_can_grow(heap, size)) {
-        found = strata_arena_take(size, request.alignment);
+        found = strata_arena_take(size, request->alignment);
     }
     return found;
 }
 
-void *strata_large_allocate(strata_pages *heap, block_request request) {
+void *strata_large_allocate(strata_pages *heap, const block_request *request) {
     span *block = obtain_span(heap, request);
     if (block == NULL) {
         return NULL;
@@ -59,8 +48,8 @@ void *strata_large_allocate(strata_pages *heap, block_request request) {
         heap_count_growth(heap, block->size);
         unlock(&heap->lock);
     }
-    if (request.zeroed) {
-        memset(block->start, 0, smaller(block->resident, request.size));
+    if (request->zeroed) {
+        memset(block->start, 0, smaller(block->resident, request->size));
     }
     return block->start;
 }
@@ -72,17 +61,6 @@ static void disown(strata_pages *owner, span *block) {
     unlock(&owner->lock);
 }
 
-static bool keep_as_spare(strata_pages *heap, span *block) {
-    lock(&heap->lock);
-    bool kept = block->size <= strata_spare_limit(heap) / 2;
-    if (kept) {
-        heap_count_growth(heap, block->size);
-        strata_spare_put(heap, block);
-    }
-    unlock(&heap->lock);
-    return kept;
-}
-
 void strata_large_release(strata_pages *heap, span *block) {
     strata_pages *owner = span_owner(block);
     if (owner != NULL) {
@@ -90,7 +68,7 @@ void strata_large_release(strata_pages *heap, span *block) {
     }
     if (block->kind == SPAN_MAPPING) {
         strata_mapping_destroy(block);
-    } else if (heap == NULL || !keep_as_spare(heap, block)) {
+    } else if (heap == NULL || !strata_stash_offer(heap, block)) {
         block->next = NULL;
         strata_arena_give(block);
     }

@@ -1,12 +1,13 @@
 /* Large blocks: each is a span of the arena or a mapping. The caller holds no lock.
  *
- * A first-class heap owns and lists its large blocks. Those of threads have no owner, and become
- * the spares of whichever thread releases them. */
+ * A first-class heap owns and lists its large blocks. Those of threads have no owner, and go to
+ * the stash of whichever thread releases them. */
 #ifndef LIB_MALLOC_LARGE_H
 #define LIB_MALLOC_LARGE_H
 
 #include "lib/malloc/heap.h"
 
+/* Passed by address: copying one just after filling it in stalls the processor. */
 typedef struct {
     size_t size; /* at most MAX_REQUEST, as is the alignment */
     size_t alignment;
@@ -19,7 +20,7 @@ typedef struct {
 extern _Atomic size_t strata_large_mapping_bytes;
 
 /* NULL on failure. */
-void *strata_large_allocate(strata_pages *heap, block_request request);
+void *strata_large_allocate(strata_pages *heap, const block_request *request);
 
 /* `heap` is the caller's own, or NULL if it has none. */
 void strata_large_release(strata_pages *heap, span *block);

@@ -21,7 +21,7 @@ static __attribute__((noinline)) void *allocate(size_t size, bool zeroed) {
         }
     }
     block_request request = {.size = size, .alignment = BLOCK_ALIGNMENT, .zeroed = zeroed};
-    return strata_block_allocate(NULL, request);
+    return strata_block_allocate(NULL, &request);
 }
 
 __attribute__((noinline)) void *strata_malloc_slow(size_t size) {

@@ -5,6 +5,7 @@
 #include "lib/malloc/block.h"
 #include "lib/malloc/fast.h"
 #include "lib/malloc/registry.h"
+#include "lib/malloc/stash.h"
 
 #include <errno.h>
 
@@ -42,6 +43,7 @@ void strata_pages_destroy(strata_pages *heap) {
         return;
     }
     retire_every_page(heap);
+    strata_stash_flush(heap);
     while (heap->large_blocks != NULL) {
         strata_large_release(NULL, heap->large_blocks);
     }
@@ -68,7 +70,8 @@ void *strata_pages_allocate_slow(strata_pages *heap, size_t size) {
     if (size <= MAX_SMALL_SIZE && strata_bin_pop(&heap->bins[class_of_size(size)], &block)) {
         return block;
     }
-    return strata_block_allocate(heap, (block_request){.size = size, .alignment = BLOCK_ALIGNMENT});
+    return strata_block_allocate(heap,
+                                 &(block_request){.size = size, .alignment = BLOCK_ALIGNMENT});
 }
 
 void *strata_pages_allocate_aligned(strata_pages *heap, size_t size, size_t alignment) {
@@ -79,7 +82,7 @@ void *strata_pages_allocate_aligned(strata_pages *heap, size_t size, size_t alig
     if (alignment <= BLOCK_ALIGNMENT) {
         return strata_pages_allocate(heap, size);
     }
-    return strata_block_allocate(heap, (block_request){.size = size, .alignment = alignment});
+    return strata_block_allocate(heap, &(block_request){.size = size, .alignment = alignment});
 }
 
 static span *span_of_own_block(const char *call, const strata_pages *heap, const void *block) {

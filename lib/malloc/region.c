@@ -5,19 +5,37 @@
 #include "lib/malloc/map.h"
 #include "lib/malloc/residency.h"
 #include "lib/os/memory.h"
+#include "lib/os/resident.h"
 
-/* A program that fits in the first region never pays for a huge page. */
+/* The first regions are plain: they have no huge pages. So a program that is small, or touches
+ * little of what it allocates, never pays for one. */
 #define FIRST_REGION_BYTES (4 * MIB)
+#define MAX_PLAIN_BYTES (64 * MIB)
 #define MIN_REGION_BYTES (256 * MIB)
 #define MAX_REGION_BYTES (1024 * MIB)
 
-/* Large regions let free spans merge. Under a limit, stacks and other mappings need their share. */
-static size_t preferred_size(void) {
+/* The newest region, if it is plain. The arena's lock guards it. */
+static struct {
+    char *start;
+    size_t size;
+} plain_region;
+
+static bool should_be_plain(size_t needed) {
     size_t reserved = strata_arena.totals.reserved;
     if (reserved == 0) {
-        return FIRST_REGION_BYTES;
+        return needed <= FIRST_REGION_BYTES;
     }
-    size_t size = clamp(reserved, MIN_REGION_BYTES, MAX_REGION_BYTES);
+    if (needed > FRAME_BYTES || reserved >= MAX_PLAIN_BYTES || plain_region.size == 0) {
+        return false;
+    }
+    size_t touched = strata_os_resident_bytes(plain_region.start, plain_region.size);
+    return touched < plain_region.size / 8 * 5;
+}
+
+/* Large regions let free spans merge. Under a limit, stacks and other mappings need their share. */
+static size_t preferred_size(bool plain) {
+    size_t reserved = strata_arena.totals.reserved;
+    size_t size = clamp(reserved, plain ? FIRST_REGION_BYTES : MIN_REGION_BYTES, MAX_REGION_BYTES);
     return round_up(smaller(size, strata_os_address_limit() / 64), FRAME_BYTES);
 }
 
@@ -25,7 +43,7 @@ void strata_region_want_huge(void *start, size_t size) {
     strata_os_advise_huge(start, size, !strata_huge_pages_refused);
 }
 
-static span *map_exactly(size_t size) {
+static span *map_exactly(size_t size, bool plain) {
     char *start = strata_span_reserve(1) ? strata_map_obtain(size, FRAME_BYTES) : NULL;
     if (start == NULL) {
         return NULL;
@@ -35,21 +53,20 @@ static span *map_exactly(size_t size) {
         return NULL;
     }
     strata_arena.totals.reserved += size;
-    if (strata_arena.totals.reserved > FIRST_REGION_BYTES) {
-        strata_region_want_huge(start, size);
-    } else {
-        strata_os_advise_huge(start, size, false);
-    }
+    strata_os_advise_huge(start, size, !plain && !strata_huge_pages_refused);
+    plain_region.start = start;
+    plain_region.size = plain ? size : 0;
     return strata_span_create(start, size);
 }
 
 span *strata_region_map(size_t size) {
     size_t needed = round_up(size, FRAME_BYTES);
-    size_t wanted = larger(needed, preferred_size());
-    span *region = map_exactly(wanted);
+    bool plain = should_be_plain(needed);
+    size_t wanted = larger(needed, preferred_size(plain));
+    span *region = map_exactly(wanted, plain);
     while (region == NULL && wanted > needed) {
         wanted = larger(needed, round_down(wanted / 4, FRAME_BYTES));
-        region = map_exactly(wanted);
+        region = map_exactly(wanted, plain);
     }
     return region;
 }

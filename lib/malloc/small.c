@@ -11,6 +11,9 @@ enum { MIN_BIN_BLOCKS = 8, MAX_BIN_BLOCKS = 256 };
  * memory. The bin is then emptied and left without room, so that its blocks pin no pages. */
 enum { DRAINED_PAGES = 4 };
 
+/* The same for every bin, when pages of all classes together reach this size. */
+#define DRAINED_BYTES MIB
+
 void strata_small_reset_bins(strata_pages *heap) {
     for (unsigned size_class = 1; size_class < CLASS_COUNT; size_class++) {
         heap->bins[size_class] = (strata_bin){
@@ -52,6 +55,8 @@ static bool refill(strata_pages *heap, unsigned size_class) {
         bin->first = chain.first;
         bin->room = larger(capacity, chain.count) - chain.count;
         heap->classes[size_class].drained = 0;
+        heap->drained_bytes = 0;
+        heap->letting_go = false;
         if (heap->observed) {
             keep_one_block(heap, bin, page, chain.count);
         }
@@ -104,10 +109,24 @@ static void flush_bin(strata_pages *heap, unsigned size_class) {
     strata_remote_flush(heap, size_class);
 }
 
+static void let_go(strata_pages *heap) {
+    heap->drained_bytes = 0;
+    lock(&heap->lock);
+    heap->letting_go = true;
+    unlock(&heap->lock);
+    strata_small_flush(heap);
+}
+
 void strata_small_release_and_refile(strata_pages *heap, span *page, strata_free_block *block) {
     unsigned size_class = page->size_class;
-    if (push_and_refile(heap, page, block) &&
-        ++heap->classes[size_class].drained % DRAINED_PAGES == 0) {
+    size_t size = page->size;
+    if (!push_and_refile(heap, page, block)) {
+        return;
+    }
+    heap->drained_bytes += size;
+    if (heap->drained_bytes >= DRAINED_BYTES) {
+        let_go(heap);
+    } else if (++heap->classes[size_class].drained % DRAINED_PAGES == 0) {
         flush_bin(heap, size_class);
     }
 }

@@ -39,6 +39,9 @@ void strata_spare_put(strata_pages *heap, span *unused) {
     span_list_push(&heap->spares, unused);
     heap->spare_bytes += unused->size;
     size_t limit = strata_spare_limit(heap);
+    if (heap->letting_go) {
+        limit = smaller(limit, 2 * MIN_SPARE_BYTES);
+    }
     if (heap->spare_bytes > limit) {
         strata_spare_trim(heap, limit - limit / 4);
     }

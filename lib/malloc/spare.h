@@ -1,4 +1,4 @@
-/* A heap's few unused spans. They serve any size class, or a large block, without the arena's lock.
+/* A heap's few unused spans. They serve any size class without the arena's lock.
  * They count toward the heap's footprint. The caller holds the heap's lock. */
 #ifndef LIB_MALLOC_SPARE_H
 #define LIB_MALLOC_SPARE_H
@@ -8,7 +8,7 @@
 /* The heaps that are open. They share one allowance, so that many idle threads hold little. */
 extern _Atomic size_t strata_spare_sharers;
 
-/* How many bytes of spares the heap may hold. */
+/* How many bytes of spares the heap may hold, and how many in its stash. Needs no lock. */
 size_t strata_spare_limit(const strata_pages *heap);
 
 /* A spare of `least` to `most` bytes, or NULL. */

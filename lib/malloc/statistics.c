@@ -4,6 +4,7 @@
 #include "lib/malloc/arena.h"
 #include "lib/malloc/registry.h"
 #include "lib/malloc/small.h"
+#include "lib/malloc/stash.h"
 #include "lib/malloc/thread_heap.h"
 #include "lib/os/process.h"
 
@@ -32,7 +33,7 @@ static void count_heap(strata_pages *heap, void *context) {
             count_shelf(totals, heap->classes[size_class].shelves[which]);
         }
     }
-    totals->spare_bytes += heap->spare_bytes;
+    totals->spare_bytes += heap->spare_bytes + heap->stash_bytes;
     totals->heaps += !heap->closed;
 }
 
@@ -40,6 +41,7 @@ static strata_malloc_statistics gather(void) {
     strata_pages *own = strata_thread_heap_if_any();
     if (own != NULL) {
         strata_small_flush(own);
+        strata_stash_flush(own);
     }
     heap_totals heaps = {0};
     strata_registry_visit(count_heap, &heaps);

@@ -2,6 +2,7 @@
 
 #include "lib/malloc/registry.h"
 #include "lib/malloc/small.h"
+#include "lib/malloc/stash.h"
 
 /* The C library frees a few blocks after a thread's exit hooks have run. A heap opened for those
  * would never be closed. */
@@ -18,6 +19,7 @@ static strata_os_once exit_hook_once = STRATA_OS_NOT_YET;
 
 static void close_heap(strata_pages *heap) {
     strata_small_flush(heap);
+    strata_stash_flush(heap);
     strata_registry_close(heap);
 }
 

@@ -6,6 +6,7 @@
 #include "lib/malloc/registry.h"
 #include "lib/malloc/small.h"
 #include "lib/malloc/spare.h"
+#include "lib/malloc/stash.h"
 #include "lib/malloc/thread_heap.h"
 
 #include <strata/malloc.h>
@@ -18,6 +19,7 @@ static void tidy(strata_pages *heap, void *unused) {
 
 void strata_trim_heap(strata_pages *heap) {
     strata_small_flush(heap);
+    strata_stash_flush(heap);
     lock(&heap->lock);
     tidy(heap, NULL);
     unlock(&heap->lock);
@@ -42,6 +44,7 @@ bool strata_malloc_trim(size_t keep) {
     strata_pages *own = strata_thread_heap_if_any();
     if (own != NULL) {
         strata_small_flush(own);
+        strata_stash_flush(own);
     }
     strata_registry_visit(tidy, NULL);
     lock(&strata_arena.lock);

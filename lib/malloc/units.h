@@ -66,6 +66,16 @@ static inline unsigned class_of_size(size_t size) {
     return LINEAR_CLASSES + 1 + (log - LINEAR_LOG) * 8 + eighth;
 }
 
+static inline bool is_small(size_t size, size_t alignment) {
+    return size <= MAX_SMALL_SIZE && alignment <= SLICE_BYTES;
+}
+
+/* Pages start on a slice, so a block is aligned to whatever divides the size of its class. Classes
+ * are a power of two apart, so rounding a size up to one keeps it a multiple of the alignment. */
+static inline unsigned aligned_class(size_t size, size_t alignment) {
+    return class_of_size(round_up(larger(size, 1), alignment));
+}
+
 static inline size_t size_of_class(unsigned size_class) {
     if (size_class <= LINEAR_CLASSES) {
         return size_class * BLOCK_ALIGNMENT;

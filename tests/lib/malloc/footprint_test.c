@@ -126,6 +126,38 @@ static void idle_threads_keep_little(void) {
     }
 }
 
+static size_t largest_block;
+
+/* Frees all that it allocates, in random order, and then idles. */
+static void *tidy_up_then_idle(void *unused) {
+    static void *blocks[4000];
+    uint64_t seed = 1;
+    size_t count = 0;
+    for (size_t total = 0; total < 16 * MIB && count < sizeof blocks / sizeof *blocks; count++) {
+        size_t size = 1 + random_below(&seed, largest_block);
+        blocks[count] = strata_malloc(size);
+        total += size;
+    }
+    for (; count > 0; count--) {
+        size_t victim = random_below(&seed, count);
+        strata_free(blocks[victim]);
+        blocks[victim] = blocks[count - 1];
+    }
+    pthread_barrier_wait(&barrier);
+    pause();
+    return unused;
+}
+
+static void threads_that_tidy_up_keep_little(void) {
+    pthread_barrier_init(&barrier, NULL, 2);
+    for (int i = 0; i < POOL_THREADS; i++) {
+        largest_block = (4 * KIB) << (i % 8);
+        start_thread(tidy_up_then_idle, NULL);
+        pthread_barrier_wait(&barrier);
+    }
+    require_footprint_below(32 * MIB + 512 * KIB * POOL_THREADS);
+}
+
 static void *leave_holes(void *result) {
     *(node **)result = thin(build_list(32 * MIB), 2);
     return NULL;
@@ -152,6 +184,15 @@ static void a_small_service_stays_small(void) {
     }
     REQUIRE(statistics().peak_footprint < 2 * MIB);
     REQUIRE(SANITIZED || process_bytes(1) < before + 2 * MIB);
+}
+
+/* Huge pages would make the whole of each buffer resident. */
+static void buffers_that_are_hardly_used_cost_little(void) {
+    size_t before = process_bytes(1);
+    for (int i = 0; i < 100; i++) {
+        memset(strata_malloc(512 * KIB), 1, 100);
+    }
+    REQUIRE(SANITIZED || process_bytes(1) < before + MIB + 100 * (size_t)sysconf(_SC_PAGESIZE));
 }
 
 /* Two buffers, so that each is in the other's way. Counts a move as a copy even where it is not. */
@@ -204,8 +245,10 @@ int main(void) {
         CHILD_TEST(empty_pages_serve_other_sizes),
         CHILD_TEST(one_thread_only_frees),
         CHILD_TEST(idle_threads_keep_little),
+        CHILD_TEST(threads_that_tidy_up_keep_little),
         CHILD_TEST(pages_of_ended_threads_are_adopted),
         CHILD_TEST(a_small_service_stays_small),
+        CHILD_TEST(buffers_that_are_hardly_used_cost_little),
         CHILD_TEST(grow_two_buffers),
         CHILD_TEST(grow_two_buffers_without_mappings),
         CHILD_TEST(a_huge_block_grows_without_a_copy),

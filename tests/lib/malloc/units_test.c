@@ -28,9 +28,21 @@ static void only_the_start_of_a_block_is_a_multiple(void **state) {
     assert_false(is_multiple(0, 0));
 }
 
+static void an_aligned_class_is_a_multiple_of_the_alignment(void **state) {
+    (void)state;
+    for (size_t alignment = BLOCK_ALIGNMENT; is_small(0, alignment); alignment *= 2) {
+        for (size_t size = 0; is_small(size, alignment); size++) {
+            size_t block_size = size_of_class(aligned_class(size, alignment));
+            assert_in_range(block_size, larger(size, 1), MAX_SMALL_SIZE);
+            assert_int_equal(block_size % alignment, 0);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_size_gets_the_smallest_class_that_fits),
+        cmocka_unit_test(an_aligned_class_is_a_multiple_of_the_alignment),
         cmocka_unit_test(only_the_start_of_a_block_is_a_multiple),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

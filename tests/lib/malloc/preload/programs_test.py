@@ -87,6 +87,13 @@ class Programs(unittest.TestCase):
         self.assertRegex(python(program).stdout, r"VmFlags:.* hg")
         self.assertNotRegex(python(program, STRATA_MALLOC_HUGE_PAGES="0").stdout, r"VmFlags:.* hg")
 
+    @unittest.skipUnless(Path("/sys/kernel/mm/transparent_hugepage").exists(), "needs huge pages")
+    def test_small_blocks_that_are_used_get_huge_pages(self):
+        program = """
+            blocks = [bytearray(1000) for _ in range(20000)]
+            print(open("/proc/self/smaps").read())"""
+        self.assertRegex(python(program).stdout, r"VmFlags:.* hg")
+
     def test_a_library_opened_late_and_closed_before_a_thread_ends(self):
         for library in ("libstrata.so", "libstrata-malloc.so"):
             done = python(f"""
