@@ -40,7 +40,9 @@ class Replay(TraceCase):
 
     def test_every_heap_pays_for_alignment(self):
         log = "".join(f"@heap malloc {block} 8 4096\n" for block in range(1, 101))
-        for heap in self.replay(self.write(log), "--heap=all")["heaps"]:
+        # A sanitizer puts its own malloc, whose padding cannot be seen, in the system's place.
+        names = set(HEAPS) - {"system"} if os.environ.get("SANITIZE") else HEAPS
+        for heap in self.replay(self.write(log), f"--heap={','.join(names)}")["heaps"]:
             self.assertGreater(heap["peak_footprint"], 99 * 4096, heap["name"])
 
     def test_sizes_follow_the_abi(self):
