@@ -7,3 +7,4 @@ target_link_libraries(strata PRIVATE strata_static)
 
 include(pascal.cmake)
 include(traces.cmake)
+include(layout.cmake)

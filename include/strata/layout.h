@@ -103,6 +103,29 @@ STRATA_API bool strata_call_graph_is_recursive(const strata_call_graph *graph, s
  * routine of the graph. Takes time in proportion to the calls that the group makes. */
 STRATA_API size_t strata_call_graph_cycle(strata_call_graph *graph, size_t routine, size_t *cycle);
 
+/* Storage association.
+ *
+ * Variables that are tied together, as FORTRAN's EQUIVALENCE ties them, form a set in which each
+ * has a fixed place. At first each variable is a set by itself. */
+typedef struct strata_association strata_association;
+
+/* The variables are numbered from 0. Null if memory runs out. */
+STRATA_API strata_association *strata_association_create(size_t variables);
+STRATA_API void strata_association_destroy(strata_association *association);
+
+/* Makes `second` start `distance` bytes after `first` starts. Nothing changes if that contradicts
+ * earlier ties, or would put two starts more than INT64_MAX bytes apart. */
+STRATA_API strata_layout_status strata_association_tie(strata_association *association,
+                                                       size_t first, size_t second,
+                                                       int64_t distance);
+
+/* The variable that stands for this one's set, until the next tie. */
+STRATA_API size_t strata_association_set(const strata_association *association, size_t variable);
+
+/* How far the variable starts after the lowest start in its set. */
+STRATA_API uint64_t strata_association_offset(const strata_association *association,
+                                              size_t variable);
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,2 +1,3 @@
 strata_unit_test(layout_record record_test.c)
 strata_unit_test(layout_call_graph call_graph_test.c)
+strata_unit_test(layout_association association_test.c)

@@ -1,0 +1,225 @@
+#include "cli/layout/options.h"
+
+#include "cli/command.h"
+#include "formats/firmware/image.h"
+#include "formats/fortran/fortran.h"
+#include "formats/words.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+static const char help[] =
+    "Usage: strata layout FILE... [OPTIONS]\n"
+    "\n"
+    "Shows where each variable lies, what can share space, and how deep the stack can get.\n"
+    "\n"
+    "  PROGRAM.pas   Pascal: variables, record types, activation records and the call graph\n"
+    "  NAME.calls    a call graph, one routine a line: 'name size: callee callee'\n"
+    "  NAME.ci ...   C, from gcc -fcallgraph-info=su: the worst-case stack. Beside them, the\n"
+    "                linked Cortex-M ELF file adds libraries, helpers and assembly, and .calls\n"
+    "                files add sizes and the targets of indirect calls\n"
+    "  NAME.f ...    FORTRAN 77: COMMON and EQUIVALENCE\n"
+    "\n"
+    "  --format=text|json|dot\n"
+    "  -o PAGE.html              write a picture; any other file gets the chosen format\n"
+    "  --abi=x86-64|i386|arm32   sizes and alignments; for C, x86-64 adds its red zone\n"
+    "  -h, --help                print this\n"
+    "\n"
+    "Call graphs and C:\n"
+    "  --entry=NAME,...          the entry points; by default, all that nothing calls\n"
+    "  --interrupt=NAME[@N],...  handlers, which add to the stack; of those with one priority N,\n"
+    "                            only the heaviest does\n"
+    "  --recursion-depth=N       no routine is active more than N times at once\n"
+    "  --limit=SIZE              fail if the stack may be larger than this, such as 4K\n"
+    "\n"
+    "FORTRAN:\n"
+    "  -I FOLDER                 also look here for included files\n"
+    "  --line-length=N           read up to this column, not 72\n";
+
+enum { SHORTEST_LINE = 7 };
+
+/* `words` is a list such as "a|b|c". Returns the number of the one that `text` is, or -1. */
+static int number_in(const char *words, const char *text) {
+    for (int number = 0;; number++) {
+        size_t length = strcspn(words, "|");
+        if (length == strlen(text) && strncasecmp(words, text, length) == 0) {
+            return number;
+        }
+        if (words[length] == '\0') {
+            return -1;
+        }
+        words += length + 1;
+    }
+}
+
+static int choose(const char *option, const char *words, int *choice) {
+    *choice = number_in(words, optarg);
+    return *choice >= 0 ? OPTIONS_READ
+                        : usage_error("layout", "%s takes %s, not '%s'", option, words, optarg);
+}
+
+static int read_count(const char *option, unsigned least, uint64_t *count) {
+    const char *text = optarg;
+    if (take_number(&text, count) && is_blank(text) && *count >= least && *count <= INT32_MAX) {
+        return OPTIONS_READ;
+    }
+    return usage_error("layout", "%s takes a number from %u up, not '%s'", option, least, optarg);
+}
+
+static void add_interrupt(layout_options *options, const char *text) {
+    interrupt_option added = {.name = text};
+    const char *sign = strrchr(text, '@');
+    if (sign != NULL && sign[1] != '\0') {
+        char *end = NULL;
+        added.priority = strtol(sign + 1, &end, 10);
+        added.has_priority = *end == '\0';
+    }
+    if (added.has_priority) {
+        added.name = pool_copy_part(options->pool, text, (size_t)(sign - text));
+    }
+    arrput(options->interrupts, added);
+}
+
+/* Lists add up, since a handler that was dropped would lower the bound unseen. */
+static int read_names(layout_options *options, bool are_interrupts) {
+    for (const char *list = optarg;; list++) {
+        list += strspn(list, " ");
+        size_t length = strcspn(list, ",");
+        if (length == 0) {
+            return usage_error("layout", "a name is missing in '%s'", optarg);
+        }
+        const char *name = pool_copy_part(options->pool, list, length);
+        if (are_interrupts) {
+            add_interrupt(options, name);
+        } else {
+            arrput(options->entries, name);
+        }
+        list += length;
+        if (*list == '\0') {
+            return OPTIONS_READ;
+        }
+    }
+}
+
+static int read_option(int option, char **argv, layout_options *options) {
+    int choice = 0;
+    int code = OPTIONS_READ;
+    switch (option) {
+    case 'h':
+        fputs(help, stdout);
+        return EXIT_DONE;
+    case 'f':
+        code = choose("--format", "text|json|dot", &choice);
+        options->format = (layout_format)choice;
+        return code;
+    case 'a':
+        code = choose("--abi", "x86-64|i386|arm32", &choice);
+        options->abi = (layout_abi)choice;
+        return code;
+    case 'o':
+        options->output = optarg;
+        return code;
+    case 'e':
+    case 'i':
+        return read_names(options, option == 'i');
+    case 'r':
+        return read_count("--recursion-depth", 1, &options->recursion_depth);
+    case 'l':
+        return parse_size(optarg, &options->limit)
+                   ? code
+                   : usage_error("layout", "--limit takes a size such as 4K, not '%s'", optarg);
+    case 'I':
+        arrput(options->include_folders, optarg);
+        return code;
+    case 'L':
+        return read_count("--line-length", SHORTEST_LINE, &options->line_length);
+    default:
+        return option_error("layout", option, argv);
+    }
+}
+
+static int add_file(layout_options *options, const char *path) {
+    static const char *const endings[INPUT_KINDS] = {".calls", ".ci", ".elf|.axf",
+                                                     ".f|.for|.f77|.ftn", ".pas|.pp|.p"};
+    if (access(path, F_OK) != 0) {
+        fail_at((text_place){path, 0}, "%s", strerror(errno));
+        return EXIT_REFUSED;
+    }
+    const char *ending = strrchr(path, '.');
+    int kind = ending != NULL ? 0 : INPUT_KINDS;
+    while (kind < INPUT_KINDS && number_in(endings[kind], ending) < 0) {
+        kind++;
+    }
+    if (kind == INPUT_KINDS && !is_elf_file(path)) {
+        fail_at((text_place){path, 0},
+                "this is no ELF file, and its name does not end in .pas, .calls, .ci or .f");
+        return EXIT_REFUSED;
+    }
+    arrput(options->files[kind == INPUT_KINDS ? INPUT_ELF : kind], path);
+    arrput(options->paths, path);
+    return OPTIONS_READ;
+}
+
+static int check_together(const layout_options *options) {
+    size_t count = arrlenu(options->paths);
+    size_t fortran = arrlenu(options->files[INPUT_FORTRAN]);
+    size_t pascal = arrlenu(options->files[INPUT_PASCAL]);
+    if (count == 0) {
+        return usage_error("layout", "name a file");
+    }
+    if ((fortran > 0 && fortran < count) || (pascal > 0 && count > 1)) {
+        return usage_error("layout", "give one Pascal program, or FORTRAN files, or call graphs");
+    }
+    if (arrlenu(options->files[INPUT_ELF]) > 1) {
+        return usage_error("layout", "give one ELF file");
+    }
+    bool asks_of_stack = options->entries != NULL || options->interrupts != NULL ||
+                         options->recursion_depth != 0 || options->limit != 0;
+    if (asks_of_stack && fortran + pascal > 0) {
+        return usage_error("layout", "--entry, --interrupt, --recursion-depth and --limit are for "
+                                     ".calls, .ci and ELF files");
+    }
+    return OPTIONS_READ;
+}
+
+int layout_options_read(int argc, char **argv, text_pool *pool, layout_options *options) {
+    static const struct option known[] = {
+        {"format", required_argument, NULL, 'f'},
+        {"abi", required_argument, NULL, 'a'},
+        {"entry", required_argument, NULL, 'e'},
+        {"interrupt", required_argument, NULL, 'i'},
+        {"recursion-depth", required_argument, NULL, 'r'},
+        {"limit", required_argument, NULL, 'l'},
+        {"line-length", required_argument, NULL, 'L'},
+        {"help", no_argument, NULL, 'h'},
+        {0},
+    };
+    *options = (layout_options){.pool = pool,
+                                .format = FORMAT_NOT_GIVEN,
+                                .abi = ABI_NOT_GIVEN,
+                                .line_length = FORTRAN_LINE_LENGTH};
+    int code = OPTIONS_READ;
+    for (int option = 0;
+         code == OPTIONS_READ && (option = getopt_long(argc, argv, ":ho:I:", known, NULL)) != -1;) {
+        code = read_option(option, argv, options);
+    }
+    for (int index = optind; code == OPTIONS_READ && index < argc; index++) {
+        code = add_file(options, argv[index]);
+    }
+    return code == OPTIONS_READ ? check_together(options) : code;
+}
+
+void layout_options_release(layout_options *options) {
+    for (int kind = 0; kind < INPUT_KINDS; kind++) {
+        arrfree(options->files[kind]);
+    }
+    arrfree(options->paths);
+    arrfree(options->entries);
+    arrfree(options->interrupts);
+    arrfree(options->include_folders);
+}

@@ -1,0 +1,135 @@
+#include "cli/layout/phrases.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* Adds `part` to a growing string, after `joint` unless it is the first. */
+static void append(char **text, const char *joint, const char *part) {
+    for (const char *each = *text != NULL ? joint : ""; *each != '\0'; each++) {
+        arrput(*text, *each);
+    }
+    for (; *part != '\0'; part++) {
+        arrput(*text, *part);
+    }
+}
+
+static const char *finish(const layout_report *report, char *text) {
+    const char *kept = text != NULL ? pool_copy_part(report->pool, text, arrlenu(text)) : "";
+    arrfree(text);
+    return kept;
+}
+
+const char *doubt_name(doubt kind) {
+    static const char *const names[] = {"recursion", "indirect call", "dynamic frame",
+                                        "unknown size"};
+    return names[kind];
+}
+
+const char *doubts_phrase(const layout_report *report, unsigned doubts) {
+    char *text = NULL;
+    for (doubt kind = 0; kind < DOUBT_KINDS; kind++) {
+        if (has_doubt(doubts, kind)) {
+            append(&text, ", ", doubt_name(kind));
+        }
+    }
+    return finish(report, text);
+}
+
+const char *bound_phrase(const layout_report *report, uint64_t bytes, unsigned doubts) {
+    if (doubts == 0) {
+        return pool_format(report->pool, "%" PRIu64 " byte%s", bytes, bytes == 1 ? "" : "s");
+    }
+    return pool_format(report->pool, "no bound (%s); the known part is %" PRIu64 " bytes",
+                       doubts_phrase(report, doubts), bytes);
+}
+
+const char *range_phrase(const layout_report *report, uint64_t offset, uint64_t size) {
+    if (size == 0) {
+        return "-";
+    }
+    return pool_format(report->pool, "%" PRIu64 "-%" PRIu64, offset, offset + size - 1);
+}
+
+const char *frame_phrase(const layout_report *report, const report_routine *routine,
+                         uint64_t size) {
+    if (has_doubt(routine->own_doubts, DOUBT_UNKNOWN_SIZE)) {
+        return "?";
+    }
+    bool may_grow = has_doubt(routine->own_doubts, DOUBT_DYNAMIC_FRAME);
+    return pool_format(report->pool, "%" PRIu64 "%s", size, may_grow ? "+" : "");
+}
+
+const char *names_phrase(const layout_report *report, const size_t *routines, const char *joint) {
+    char *text = NULL;
+    for (size_t step = 0; step < arrlenu(routines); step++) {
+        append(&text, joint, report->routines[routines[step]].name);
+    }
+    return finish(report, text);
+}
+
+const char *cycle_phrase(const layout_report *report, const report_cycle *cycle) {
+    const char *others = "";
+    if (cycle->group_size > arrlenu(cycle->routines)) {
+        others = pool_format(report->pool, " (among %zu routines that can all reach each other)",
+                             cycle->group_size);
+    }
+    return pool_format(report->pool, "%s -> %s%s", names_phrase(report, cycle->routines, " -> "),
+                       report->routines[cycle->routines[0]].name, others);
+}
+
+const char *entry_phrase(const layout_report *report, const report_entry *entry) {
+    const char *name = report->routines[entry->routine].name;
+    if (entry->has_priority) {
+        return pool_format(report->pool, "Interrupt %s (priority %ld)", name, entry->priority);
+    }
+    return pool_format(report->pool, "%s %s", entry->is_interrupt ? "Interrupt" : "Entry point",
+                       name);
+}
+
+const char *sum_phrase(const layout_report *report) {
+    char *text = NULL;
+    for (size_t index = 0; index < arrlenu(report->entries); index++) {
+        const report_entry *entry = &report->entries[index];
+        if (entry->is_counted) {
+            const char *name = report->routines[entry->routine].name;
+            append(&text, " + ", pool_format(report->pool, "%s %" PRIu64, name, entry->need));
+        }
+    }
+    return finish(report, text);
+}
+
+const char *routine_remarks(const layout_report *report, const report_routine *routine) {
+    char *text = NULL;
+    uint64_t depth = report->options->recursion_depth;
+    if (routine->source != NULL) {
+        append(&text, "; ", routine->source);
+    }
+    if (routine->size_origin != NULL && strcmp(routine->size_origin, "machine code") == 0) {
+        append(&text, "; ", "sized from its code");
+    } else if (routine->size_origin != NULL && strcmp(routine->size_origin, "stated") == 0) {
+        append(&text, "; ", "size as stated");
+    }
+    if (routine->own_doubts != 0) {
+        append(&text, "; ", doubts_phrase(report, routine->own_doubts));
+    }
+    if (routine->is_recursive && depth != 0) {
+        append(&text, "; ", pool_format(report->pool, "its cycle, %" PRIu64 " deep", depth));
+    }
+    return finish(report, text);
+}
+
+const char *variable_remarks(const layout_report *report, const report_variable *variable) {
+    char *text = NULL;
+    for (size_t index = 0; index < arrlenu(variable->overlays); index++) {
+        append(&text, "", index == 0 ? "overlays " : ", ");
+        append(&text, "", variable->overlays[index]);
+    }
+    if (variable->overlays_more) {
+        append(&text, " ", "and more");
+    }
+    if (variable->padded_offset != variable->offset) {
+        append(&text, "; ",
+               pool_format(report->pool, "gfortran pads it to %" PRIu64, variable->padded_offset));
+    }
+    return finish(report, text);
+}

@@ -1,0 +1,51 @@
+#include "cli/layout/report.h"
+
+#include <string.h>
+
+static void release_area(report_area *area) {
+    for (size_t index = 0; index < arrlenu(area->variables); index++) {
+        arrfree(area->variables[index].overlays);
+    }
+    arrfree(area->variables);
+}
+
+void report_release(layout_report *report) {
+    for (size_t index = 0; index < arrlenu(report->routines); index++) {
+        arrfree(report->routines[index].callees);
+    }
+    for (size_t index = 0; index < arrlenu(report->entries); index++) {
+        arrfree(report->entries[index].path);
+    }
+    for (size_t index = 0; index < arrlenu(report->cycles); index++) {
+        arrfree(report->cycles[index].routines);
+    }
+    for (size_t index = 0; index < arrlenu(report->areas); index++) {
+        release_area(&report->areas[index]);
+    }
+    arrfree(report->routines);
+    arrfree(report->entries);
+    arrfree(report->cycles);
+    arrfree(report->areas);
+    arrfree(report->warnings);
+    arrfree(report->notes);
+}
+
+bool has_doubt(unsigned doubts, doubt kind) {
+    return (doubts >> kind & 1) != 0;
+}
+
+uint64_t step_size(const layout_report *report, size_t routine) {
+    const report_routine *step = &report->routines[routine];
+    bool is_last = step->heaviest_callee == STRATA_NO_ROUTINE;
+    return step->need - (is_last ? 0 : report->routines[step->heaviest_callee].need);
+}
+
+size_t end_of_views(const layout_report *report, size_t first) {
+    const report_area *areas = report->areas;
+    size_t end = first + 1;
+    while (end < arrlenu(areas) && strcmp(areas[first].kind, "common") == 0 &&
+           strcmp(areas[end].title, areas[first].title) == 0) {
+        end++;
+    }
+    return end;
+}

@@ -1,0 +1,117 @@
+/* The report as aligned text. The totals come last, where a terminal leaves them in view. */
+#include "cli/layout/phrases.h"
+#include "cli/layout/summary.h"
+#include "cli/layout/table.h"
+
+static void write_variables(const layout_report *report, const report_area *area, FILE *out) {
+    text_table table = {report->pool, "    ", ">><<<", NULL};
+    table_add_headings(&table, "offset|size|name|type|");
+    for (size_t index = 0; index < arrlenu(area->variables); index++) {
+        const report_variable *variable = &area->variables[index];
+        table_add_number(&table, variable->offset);
+        table_add_number(&table, variable->size);
+        table_add(&table, variable->name);
+        table_add(&table, variable->type);
+        table_add(&table, variable_remarks(report, variable));
+    }
+    table_print(&table, out);
+}
+
+static void write_areas(const layout_report *report, FILE *out) {
+    for (size_t index = 0; index < arrlenu(report->areas);) {
+        fprintf(out, "%s\n", report->areas[index].title);
+        for (size_t end = end_of_views(report, index); index < end; index++) {
+            const report_area *area = &report->areas[index];
+            fprintf(out, "  in %s (%s): %s%s\n", area->unit, area->source,
+                    bound_phrase(report, area->size, 0), area->is_saved ? ", saved" : "");
+            write_variables(report, area, out);
+        }
+        fputc('\n', out);
+    }
+}
+
+static void write_overlay(const layout_report *report, FILE *out) {
+    text_table table = {report->pool, "", "<>>><", NULL};
+    table_add_headings(&table, "routine|size|sequential|layered|calls");
+    for (size_t index = 0; index < arrlenu(report->routines); index++) {
+        const report_routine *routine = &report->routines[index];
+        uint64_t size = routine->record.size;
+        table_add(&table, routine->name);
+        table_add_number(&table, size);
+        table_add(&table, range_phrase(report, routine->sequential_offset, size));
+        table_add(&table, has_doubt(routine->doubts, DOUBT_RECURSION)
+                              ? "?"
+                              : range_phrase(report, routine->offset, size));
+        table_add(&table, names_phrase(report, routine->callees, " "));
+    }
+    table_print(&table, out);
+    fputc('\n', out);
+}
+
+static void write_functions(const layout_report *report, FILE *out) {
+    text_table table = {report->pool, "", "<>><", NULL};
+    table_add_headings(&table, "function|frame|with callees|");
+    for (size_t index = 0; index < arrlenu(report->routines); index++) {
+        const report_routine *routine = &report->routines[index];
+        table_add(&table, routine->name);
+        table_add(&table, frame_phrase(report, routine, routine->record.size));
+        if (routine->doubts == 0) {
+            table_add_number(&table, routine->need);
+        } else {
+            table_add(&table, "no bound");
+        }
+        table_add(&table, routine_remarks(report, routine));
+    }
+    table_print(&table, out);
+    fputc('\n', out);
+}
+
+static void write_entry(const layout_report *report, const report_entry *entry, FILE *out) {
+    fprintf(out, "%s: %s\n", entry_phrase(report, entry),
+            bound_phrase(report, entry->need, report->routines[entry->routine].doubts));
+    text_table table = {report->pool, "  ", "><<", NULL};
+    path_step *steps = path_steps(report, entry);
+    for (size_t index = 0; index < arrlenu(steps); index++) {
+        table_add(&table, steps[index].size);
+        table_add(&table, steps[index].name);
+        table_add(&table, steps[index].remarks);
+    }
+    arrfree(steps);
+    table_print(&table, out);
+    fputc('\n', out);
+}
+
+static void write_remarks(const layout_report *report, FILE *out) {
+    const char **remarks = graph_remarks(report);
+    for (size_t index = 0; index < arrlenu(remarks); index++) {
+        fprintf(out, "%s\n", remarks[index]);
+    }
+    if (remarks != NULL) {
+        fputc('\n', out);
+    }
+    arrfree(remarks);
+}
+
+static void write_totals(const layout_report *report, FILE *out) {
+    report_total *totals = report_totals(report);
+    for (size_t index = 0; index < arrlenu(totals); index++) {
+        report_total total = totals[index];
+        fprintf(out, "%s: %s", total.name, total.value);
+        fprintf(out, *total.detail != '\0' ? " (%s)\n" : "%s\n", total.detail);
+    }
+    arrfree(totals);
+}
+
+void write_layout_text(const layout_report *report, FILE *out) {
+    write_areas(report, out);
+    if (report->kind == REPORT_C) {
+        write_functions(report, out);
+    } else if (report->kind != REPORT_FORTRAN) {
+        write_overlay(report, out);
+    }
+    for (size_t index = 0; shows_entries(report) && index < arrlenu(report->entries); index++) {
+        write_entry(report, &report->entries[index], out);
+    }
+    write_remarks(report, out);
+    write_totals(report, out);
+}

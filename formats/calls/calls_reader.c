@@ -1,0 +1,204 @@
+/* line = name [size] ":" {name} ["#" comment] .
+ *
+ * A name with a blank or a '#' in it stands in double quotes. Callees are looked up once every file
+ * has been read. */
+#include "formats/calls/routines.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct callee_list {
+    size_t caller;
+    char *names;
+} callee_list;
+
+typedef struct calls_reader {
+    routine_table *table;
+    bool is_alone; /* no other kind of file gave routines */
+    callee_list *lists;
+} calls_reader;
+
+static bool is_separator(char character) {
+    return character == ' ' || character == ',' || (character >= '\t' && character <= '\r');
+}
+
+static char *skip_separators(char *text) {
+    while (is_separator(*text)) {
+        text++;
+    }
+    return text;
+}
+
+/* Cuts off the comment, and checks that what is left can be printed. */
+static bool trim_line(char *line, text_place place) {
+    bool is_quoted = false;
+    for (; *line != '\0' && (*line != '#' || is_quoted); line++) {
+        is_quoted ^= *line == '"';
+        if ((unsigned char)*line < ' ' && !is_separator(*line)) {
+            return fail_at(place, "the line holds a control character");
+        }
+    }
+    *line = '\0';
+    return !is_quoted || fail_at(place, "a quote is not closed");
+}
+
+/* Null if no name is left. */
+static char *take_name(char **text) {
+    char *start = skip_separators(*text);
+    if (*start == '\0') {
+        return NULL;
+    }
+    bool is_quoted = *start == '"';
+    start += is_quoted;
+    char *end = start;
+    while (*end != '\0' && (is_quoted ? *end != '"' : !is_separator(*end))) {
+        end++;
+    }
+    *text = end + (*end != '\0');
+    *end = '\0';
+    return start;
+}
+
+static bool fail_as_ambiguous(routine_table *table, const char *name, text_place place) {
+    return fail_at(place, "several routines are named '%s'; write %s", name,
+                   routine_choices(table, name));
+}
+
+/* Null after an error. */
+static known_routine *state_routine(routine_table *table, const char *name, text_place place) {
+    ptrdiff_t index = routine_table_find(table, name);
+    if (index == AMBIGUOUS_ROUTINE) {
+        fail_as_ambiguous(table, name, place);
+        return NULL;
+    }
+    if (index == NO_SUCH_ROUTINE) {
+        index = (ptrdiff_t)global_routine(table, name);
+    }
+    known_routine *routine = &table->routines[index];
+    if (routine->stated.path != NULL) {
+        fail_at(place, "'%s' is repeated; it was first given at %s:%" PRIu64, name,
+                routine->stated.path, routine->stated.line);
+        return NULL;
+    }
+    routine->stated = place;
+    return routine;
+}
+
+/* A stated size never lowers a measured one, and bounds a dynamic frame only if it covers the
+ * frame's fixed part. */
+static void state_size(known_routine *routine, uint64_t size) {
+    if (size >= routine->size) {
+        routine->size = size;
+        routine->size_origin = SIZE_STATED;
+        routine->is_dynamic = false;
+    }
+}
+
+static bool read_size(known_routine *routine, char **text) {
+    char *start = skip_separators(*text);
+    if (!isdigit((unsigned char)*start)) {
+        return fail_at(routine->stated,
+                       "expected a size in bytes after '%s', as in '%s 16: callee'", routine->name,
+                       routine->name);
+    }
+    bool is_hexadecimal = start[0] == '0' && tolower((unsigned char)start[1]) == 'x';
+    uint64_t size = strtoull(start, text, is_hexadecimal ? 16 : 10);
+    if (size > LARGEST_FRAME) {
+        return fail_at(routine->stated, "the size of '%s' is too large", routine->name);
+    }
+    *text += strspn(*text, " \t");
+    if (**text != ':') {
+        return fail_at(routine->stated, "expected a whole number and ':' after '%s'",
+                       routine->name);
+    }
+    state_size(routine, size);
+    return true;
+}
+
+static bool read_line(calls_reader *reader, char *text, text_place place) {
+    routine_table *table = reader->table;
+    char *name = take_name(&text);
+    if (name == NULL) {
+        return true;
+    }
+    size_t length = strlen(name);
+    bool has_colon = length > 0 && name[length - 1] == ':';
+    name[length - has_colon] = '\0';
+    if (*name == '\0') {
+        return fail_at(place, "expected 'name size: callee callee'");
+    }
+    known_routine *routine = state_routine(table, name, place);
+    if (routine == NULL) {
+        return false;
+    }
+    if (has_colon || *skip_separators(text) == ':') {
+        if (strcmp(name, INDIRECT_CALL) == 0 && !reader->is_alone) {
+            state_size(routine, 0);
+        } else if (routine->size_origin == SIZE_UNKNOWN) {
+            return fail_at(place, "'%s' needs a size before the ':'", name);
+        }
+    } else if (!read_size(routine, &text)) {
+        return false;
+    }
+    text = skip_separators(text) + !has_colon;
+    callee_list list = {(size_t)(routine - table->routines), (char *)pool_copy(table->pool, text)};
+    arrput(reader->lists, list);
+    return true;
+}
+
+static bool read_file(calls_reader *reader, const char *path) {
+    text_file file;
+    if (!text_file_open(&file, path)) {
+        return false;
+    }
+    bool is_good = true;
+    for (char *line = NULL; is_good && (line = text_file_line(&file)) != NULL;) {
+        is_good = trim_line(line, file.place) && read_line(reader, line, file.place);
+    }
+    return text_file_close(&file) && is_good;
+}
+
+static bool add_callees(routine_table *table, callee_list list) {
+    known_routine *caller = &table->routines[list.caller];
+    for (const char *name = NULL; (name = take_name(&list.names)) != NULL;) {
+        ptrdiff_t callee = routine_table_find(table, name);
+        if (callee == AMBIGUOUS_ROUTINE) {
+            return fail_as_ambiguous(table, name, caller->stated);
+        }
+        if (callee == NO_SUCH_ROUTINE) {
+            return fail_at(caller->stated, "'%s' calls '%s', which is not defined", caller->name,
+                           name);
+        }
+        arrput(caller->callees, (size_t)callee);
+        caller->calls_indirectly = false;
+    }
+    return true;
+}
+
+/* A line for INDIRECT_CALL serves the routines that list no targets of their own. */
+static void share_indirect_targets(routine_table *table) {
+    ptrdiff_t shared = routine_table_find(table, INDIRECT_CALL);
+    for (size_t index = 0; shared >= 0 && index < arrlenu(table->routines); index++) {
+        known_routine *routine = &table->routines[index];
+        if (routine->calls_indirectly) {
+            arrput(routine->callees, (size_t)shared);
+            routine->calls_indirectly = false;
+        }
+    }
+}
+
+bool read_calls_files(routine_table *table, const char *const *paths, size_t count) {
+    calls_reader reader = {.table = table, .is_alone = arrlenu(table->routines) == 0};
+    bool is_good = true;
+    for (size_t index = 0; is_good && index < count; index++) {
+        is_good = read_file(&reader, paths[index]);
+    }
+    for (size_t index = 0; is_good && index < arrlenu(reader.lists); index++) {
+        is_good = add_callees(table, reader.lists[index]);
+    }
+    arrfree(reader.lists);
+    share_indirect_targets(table);
+    return is_good;
+}

@@ -1,0 +1,125 @@
+#include "formats/calls/routines.h"
+
+#include <string.h>
+
+enum { SPELLINGS = 4, CHOICES_SHOWN = 4 };
+
+void routine_table_release(routine_table *table) {
+    for (size_t index = 0; index < arrlenu(table->routines); index++) {
+        arrfree(table->routines[index].callees);
+    }
+    arrfree(table->routines);
+    shfree(table->globals);
+    shfree(table->locals);
+}
+
+size_t routine_table_add(routine_table *table, const char *symbol, const char *unit) {
+    const char *copy = pool_copy(table->pool, symbol);
+    arrput(table->routines, ((known_routine){.name = copy, .symbol = copy, .unit = unit}));
+    return arrlenu(table->routines) - 1;
+}
+
+size_t global_routine(routine_table *table, const char *symbol) {
+    ptrdiff_t slot = shgeti(table->globals, symbol);
+    if (slot >= 0) {
+        return (size_t)table->globals[slot].value;
+    }
+    size_t index = routine_table_add(table, symbol, NULL);
+    shput(table->globals, table->routines[index].symbol, (ptrdiff_t)index);
+    return index;
+}
+
+/* The ways to write a local routine's name, shortest first. */
+static void spell(routine_table *table, const known_routine *routine, const char *symbol,
+                  const char **spellings) {
+    const char *file = basename(routine->unit);
+    spellings[0] = symbol;
+    spellings[2] = pool_format(table->pool, "%s:%s", routine->unit, symbol);
+    spellings[1] = spellings[2] + (file - routine->unit);
+    spellings[3] = pool_format(table->pool, "%s:%s", routine->origin, symbol);
+}
+
+static void claim(routine_name **names, const char *name, size_t routine) {
+    ptrdiff_t slot = shgeti(*names, name);
+    if (slot < 0) {
+        shput(*names, name, (ptrdiff_t)routine);
+    } else if ((*names)[slot].value != (ptrdiff_t)routine) {
+        (*names)[slot].value = AMBIGUOUS_ROUTINE;
+    }
+}
+
+/* gcc's copy of f, such as f.constprop.0, answers to f where nothing else does. */
+static void claim_names_of_copies(routine_table *table) {
+    routine_name *stems = NULL;
+    for (size_t index = 0; index < arrlenu(table->routines); index++) {
+        const known_routine *routine = &table->routines[index];
+        size_t length = strcspn(routine->symbol, ".");
+        if (routine->unit != NULL && routine->symbol[length] != '\0') {
+            const char *spellings[SPELLINGS];
+            spell(table, routine, pool_copy_part(table->pool, routine->symbol, length), spellings);
+            for (size_t each = 0; each < SPELLINGS; each++) {
+                claim(&stems, spellings[each], index);
+            }
+        }
+    }
+    for (size_t slot = 0; slot < shlenu(stems); slot++) {
+        if (shgeti(table->locals, stems[slot].key) < 0) {
+            shput(table->locals, stems[slot].key, stems[slot].value);
+        }
+    }
+    shfree(stems);
+}
+
+void routine_table_name(routine_table *table) {
+    const char **spellings = NULL;
+    size_t *locals = NULL;
+    for (size_t index = 0; index < arrlenu(table->routines); index++) {
+        const known_routine *routine = &table->routines[index];
+        if (routine->unit != NULL) {
+            const char **added = arraddnptr(spellings, SPELLINGS);
+            spell(table, routine, routine->symbol, added);
+            for (size_t each = 0; each < SPELLINGS; each++) {
+                claim(&table->locals, added[each], index);
+            }
+            arrput(locals, index);
+        }
+    }
+    for (size_t place = 0; place < arrlenu(locals); place++) {
+        const char **spelling = spellings + place * SPELLINGS;
+        const char **last = spelling + SPELLINGS - 1;
+        while (spelling < last &&
+               routine_table_find(table, *spelling) != (ptrdiff_t)locals[place]) {
+            spelling++;
+        }
+        table->routines[locals[place]].name = *spelling;
+    }
+    arrfree(spellings);
+    arrfree(locals);
+    claim_names_of_copies(table);
+}
+
+ptrdiff_t routine_table_find(routine_table *table, const char *name) {
+    ptrdiff_t slot = shgeti(table->globals, name);
+    if (slot >= 0) {
+        return table->globals[slot].value;
+    }
+    slot = shgeti(table->locals, name);
+    return slot >= 0 ? table->locals[slot].value : NO_SUCH_ROUTINE;
+}
+
+const char *routine_choices(routine_table *table, const char *name) {
+    const char *colon = strrchr(name, ':');
+    const char *wanted = colon != NULL ? colon + 1 : name;
+    size_t length = strlen(wanted);
+    const char *choices = "";
+    size_t count = 0;
+    for (size_t index = 0; index < arrlenu(table->routines) && count < CHOICES_SHOWN; index++) {
+        const known_routine *routine = &table->routines[index];
+        if (strncmp(routine->symbol, wanted, length) == 0 &&
+            (routine->symbol[length] == '\0' || routine->symbol[length] == '.')) {
+            choices = pool_format(table->pool, "%s%s%s", choices, count++ > 0 ? " or " : "",
+                                  routine->name);
+        }
+    }
+    return choices;
+}

@@ -1,0 +1,8 @@
+foreach(name IN ITEMS calls ci fortran output)
+  add_test(NAME layout_${name} COMMAND Python3::Interpreter -B -m unittest ${name}_test
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(layout_${name} PROPERTIES ENVIRONMENT BUILD=${PROJECT_BINARY_DIR})
+endforeach()
+
+# The tests compile these themselves. The target is never built: it tells clang-tidy how to read them.
+add_library(layout_lint OBJECT EXCLUDE_FROM_ALL firmware/hook.c firmware/program.c painted.c)
