@@ -1,1 +1,2 @@
-target_sources(strata_objects PRIVATE memory.c process.c shared_file.c thread.c)
+target_sources(strata_objects PRIVATE
+  machine_stack.c memory.c process.c reserve.c shared_file.c thread.c)

@@ -9,4 +9,7 @@
  * again, and its fast paths pay nothing. */
 bool strata_trace_wants_allocators(void);
 
+/* Whether the program is traced, whoever reports its blocks. */
+bool strata_trace_is_on(void);
+
 #endif

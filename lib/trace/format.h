@@ -29,6 +29,7 @@ typedef enum trace_kind {
     TRACE_ALLOCATE = 3,  /* address, size, and perhaps the alignment's logarithm */
     TRACE_RELEASE = 4,   /* address */
     TRACE_RESIZE = 5,    /* old address, new address, size */
+    /* 16 to 63 are the collectors': <strata/gc_events.h> */
 } trace_kind;
 
 /* Folds the sign into the lowest bit, so that a short step either way is a small number. */

@@ -48,6 +48,11 @@ bool strata_trace_wants_allocators(void) {
     return is_traced && !is_taken_over;
 }
 
+bool strata_trace_is_on(void) {
+    start();
+    return is_traced;
+}
+
 bool strata_trace_take_over(void) {
     start();
     is_taken_over = true;

@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
+#include <string.h>
 
 #if __has_include(<sys/single_threaded.h>)
 #include <sys/single_threaded.h>
@@ -112,4 +113,32 @@ void strata_trace_writer_report(const void *before, const void *after, size_t si
     } else {
         report_among_threads(before, after, size, alignment);
     }
+}
+
+/* Its length, which fits one byte, and then its bytes. */
+static uint8_t *put_text(uint8_t *at, const char *text) {
+    size_t length = strnlen(text, INT8_MAX);
+    while (length > 0 && (text[length] & 0xC0) == 0x80) {
+        length--;
+    }
+    *at++ = (uint8_t)length;
+    return mempcpy(at, text, length);
+}
+
+void strata_trace_writer_event(uint8_t kind, const uint64_t *numbers, size_t count,
+                               const char *text) {
+    if (!strata_trace_writer_lock()) {
+        return;
+    }
+    const trace_sink *sink = sink_now();
+    if (sink != NULL) {
+        uint8_t *end = room + TRACE_PREFIX_BYTES;
+        for (size_t i = 0; i < count; i++) {
+            end = put_number(end, numbers[i]);
+        }
+        if (!commit(sink, kind, text != NULL ? put_text(end, text) : end)) {
+            stop();
+        }
+    }
+    strata_trace_writer_unlock();
 }

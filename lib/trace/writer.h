@@ -23,4 +23,9 @@ void strata_trace_writer_call(const void *before, const void *after, size_t size
 void strata_trace_writer_report(const void *before, const void *after, size_t size,
                                 size_t alignment);
 
+/* Writes an event of up to 8 numbers and then, unless it is NULL, a text. A long text is cut
+ * between two characters. Takes the lock itself. */
+void strata_trace_writer_event(uint8_t kind, const uint64_t *numbers, size_t count,
+                               const char *text);
+
 #endif

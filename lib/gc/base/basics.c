@@ -1,0 +1,36 @@
+#include "lib/gc/base/basics.h"
+
+#include "lib/os/memory.h"
+#include "lib/os/process.h"
+#include "lib/os/reserve.h"
+
+#include <stdlib.h>
+
+void strata_gc_fatal(const char *problem) {
+    strata_os_write_error("strata: ");
+    strata_os_write_error(problem);
+    strata_os_write_error("\n");
+    abort();
+}
+
+char *strata_gc_reserve(size_t *bytes) {
+    /* A heap makes up to two reservations, and the program needs room of its own. */
+    size_t wanted = size_min(*bytes, strata_os_address_limit() / 3);
+    for (; wanted >= 4 * GC_HUGE_PAGE; wanted /= 2) {
+        *bytes = wanted / (2 * GC_HUGE_PAGE) * (2 * GC_HUGE_PAGE);
+        char *start = strata_os_reserve(*bytes, GC_HUGE_PAGE);
+        if (start != NULL) {
+            strata_os_advise_huge(start + GC_HUGE_PAGE, *bytes - GC_HUGE_PAGE, true);
+            return start;
+        }
+    }
+    return NULL;
+}
+
+bool strata_gc_discard(char *start, char *end) {
+    size_t page = strata_os_page_size();
+    uintptr_t first = size_round_up((uintptr_t)start, page);
+    uintptr_t last = (uintptr_t)end & ~(page - 1);
+    return first < last && strata_os_discard((void *)first, last - first) &&
+           first == (uintptr_t)start && last == (uintptr_t)end;
+}

@@ -1,0 +1,69 @@
+#include "lib/gc/base/list.h"
+
+#include "lib/os/memory.h"
+
+#include <stdlib.h>
+
+static void *granted(void *mapping) {
+    if (mapping == NULL) {
+        strata_gc_fatal("no memory is left for the collector's own records");
+    }
+    return mapping;
+}
+
+void *strata_gc_array_new(size_t capacity, size_t item_bytes) {
+    return granted(strata_os_map(capacity * item_bytes, 0));
+}
+
+void *strata_gc_array_grown(void *items, size_t capacity, size_t item_bytes) {
+    size_t next = array_next_capacity(capacity);
+    if (capacity == 0) {
+        return strata_gc_array_new(next, item_bytes);
+    }
+    return granted(strata_os_remap(items, capacity * item_bytes, next * item_bytes));
+}
+
+void strata_gc_array_free(void *items, size_t capacity, size_t item_bytes) {
+    if (capacity > 0) {
+        strata_os_unmap(items, capacity * item_bytes);
+    }
+}
+
+void strata_gc_list_free(gc_list *list) {
+    strata_gc_array_free(list->items, list->capacity, sizeof *list->items);
+    *list = (gc_list){0};
+}
+
+void strata_gc_list_reset(gc_list *list) {
+    list->count = 0;
+    if (list->capacity * sizeof *list->items > 2 * GC_MIB) {
+        strata_gc_list_free(list);
+    }
+}
+
+void strata_gc_list_take_all(gc_list *to, gc_list *from) {
+    for (size_t i = 0; i < from->count; i++) {
+        list_push(to, from->items[i]);
+    }
+    from->count = 0;
+}
+
+static int compare_addresses(const void *left, const void *right) {
+    uintptr_t a = (uintptr_t)(*(void *const *)left);
+    uintptr_t b = (uintptr_t)(*(void *const *)right);
+    return (a > b) - (a < b);
+}
+
+void strata_gc_list_sort(gc_list *list) {
+    if (list->count < 2) {
+        return;
+    }
+    qsort(list->items, list->count, sizeof *list->items, compare_addresses);
+    size_t kept = 1;
+    for (size_t i = 1; i < list->count; i++) {
+        if (list->items[i] != list->items[kept - 1]) {
+            list->items[kept++] = list->items[i];
+        }
+    }
+    list->count = kept;
+}

@@ -1,0 +1,22 @@
+/* The free blocks of a space. */
+#ifndef LIB_GC_BLOCKS_POOL_H
+#define LIB_GC_BLOCKS_POOL_H
+
+#include "lib/gc/blocks/blocks.h"
+
+#define NO_BLOCK SIZE_MAX
+
+/* The first of `count` blocks in a row, now used, or NO_BLOCK. Past the first `*dirty_count` of
+ * them they read as zero. */
+size_t strata_gc_pool_take(gc_blocks *blocks, size_t count, size_t *dirty_count);
+
+void strata_gc_pool_give(gc_blocks *blocks, size_t first, size_t count);
+
+static inline void blocks_list_partial(gc_blocks *blocks, size_t number) {
+    const gc_block *block = &blocks->table[number];
+    uint32_t *head = &blocks->partial[block->kind][block->size_class];
+    blocks->next_partial[number] = *head;
+    *head = (uint32_t)number + 1;
+}
+
+#endif

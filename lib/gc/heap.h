@@ -1,0 +1,244 @@
+/* What all collectors share. Each one's heap starts with a strata_gc.
+ *
+ * An object lies in the blocks, where it never moves, or in a region, where it was bumped.
+ *
+ * LOCKED:  the lock guards all that mutators share, and is held throughout a pause.
+ * STOPPED: in a pause every other mutator is parked or blocking, and none holds a run or a cursor.
+ * TYPED:   a cell in use starts with a header, or with 0 if it holds no object. */
+#ifndef LIB_GC_HEAP_H
+#define LIB_GC_HEAP_H
+
+#include "lib/gc/base/list.h"
+#include "lib/gc/base/table.h"
+#include "lib/gc/blocks/blocks.h"
+#include "lib/gc/object.h"
+#include "lib/gc/region.h"
+#include "lib/os/condition.h"
+#include "lib/os/machine_stack.h"
+
+/* One for each size class of each kind that objects have. */
+enum { CURSOR_COUNT = (KIND_TYPED + 1) * CLASS_COUNT };
+
+static inline unsigned cursor_for(const gc_blocks *blocks, unsigned kind, size_t bytes) {
+    return kind * CLASS_COUNT + class_for(blocks, bytes);
+}
+
+typedef struct gc_mutator {
+    strata_gc_mutator shown;
+    strata_gc *heap;
+    void (*store)(struct gc_mutator *mutator, void *object, strata_gc_word *slot, uintptr_t value);
+    strata_gc_run no_run; /* always empty */
+    strata_gc_run region_run;
+    strata_gc_run runs[CURSOR_COUNT];
+    gc_cursor cursors[CURSOR_COUNT];
+
+    strata_gc_word owner;     /* of the running stack */
+    strata_gc_frame *own_top; /* of the thread's own stack, while another runs */
+
+    gc_list remembered;  /* generational: entries of the remembered set, not yet handed in */
+    gc_list overwritten; /* generational: objects to mark, not yet handed in */
+
+    struct gc_mutator *next;
+    bool is_blocking;
+    strata_os_machine_stack machine_stack;
+} gc_mutator;
+
+typedef enum gc_demand {
+    DEMAND_ROOM,   /* enough has been allocated: do what is due */
+    DEMAND_STRESS, /* move or free whatever can be, cheaply */
+    DEMAND_ALL,    /* reclaim all that is dead, and shrink */
+} gc_demand;
+
+/* `count` values in a row. */
+typedef struct gc_values {
+    void *start;
+    const strata_gc_layout *layout;
+    size_t count;
+} gc_values;
+
+/* A collector that needs to see stores has all of these. */
+typedef struct gc_barrier {
+    void (*store)(gc_mutator *mutator, void *object, strata_gc_word *slot, uintptr_t value);
+    /* Around any other write to the slots of values, in `object` or in roots. */
+    void (*before_write)(gc_mutator *mutator, void *object, gc_values values);
+    void (*after_write)(gc_mutator *mutator, void *object, gc_values values);
+    /* Sets the mutator's quiet and watched ranges. */
+    void (*attach)(gc_mutator *mutator);
+} gc_barrier;
+
+/* Any function but `collect` may be NULL. */
+typedef struct gc_collector {
+    const char *name;
+    size_t heap_bytes;
+    bool has_nursery;
+    const gc_barrier *barrier;
+    bool (*start)(strata_gc *heap);
+    void (*finish)(strata_gc *heap);
+    /* In a pause. Sets the heap's `room`. */
+    void (*collect)(strata_gc *heap, gc_demand demand);
+    /* Takes in what a mutator has logged, as it stops or leaves. */
+    void (*gather)(gc_mutator *mutator);
+    /* Just before the mutator leaves one owner's stack for another's. Either may be NULL. */
+    void (*switch_stack)(gc_mutator *mutator, void *from, void *to);
+    /* In a pause. `objects` maps each object to the number of references to it. What is wrong
+     * goes to strata_gc_complain. */
+    void (*verify)(strata_gc *heap, const gc_table *objects);
+} gc_collector;
+
+/* Objects that a tracing collector looks at after it has traced. */
+typedef struct gc_watch {
+    gc_list objects;
+    size_t settled; /* this many come first, and are of no concern to a minor collection */
+} gc_watch;
+
+struct strata_gc {
+    const gc_collector *collector;
+    strata_gc_options options;
+    gc_encoding encoding;
+    gc_type *types;
+    uint32_t type_count;
+    uint32_t number; /* among the process's heaps, in a trace */
+    bool is_observed;
+    bool has_reclaim_hooks;
+
+    gc_blocks blocks;
+    char *moving_start; /* the regions lie in this range */
+    size_t moving_bytes;
+    gc_region regions[2];
+    gc_region *region;     /* where objects are born, or NULL */
+    size_t largest_moving; /* the bytes of the largest object that is born there */
+    size_t moving_cost;    /* what each byte of it counts toward the limit */
+
+    size_t limit;
+    size_t room;  /* the next collection is due when `taken` passes this */
+    size_t taken; /* bytes handed to mutators since the last one */
+
+    strata_os_lock lock;
+    strata_os_condition parked;
+    strata_os_condition resumed;
+    gc_mutator *mutators;
+    size_t mutator_count;
+    size_t running_count;
+    bool is_stopping;
+
+    strata_gc_root *roots;
+    strata_gc_root *ambiguous_roots;
+    struct gc_handle *handles;
+    gc_table pins;     /* object to count */
+    gc_list pinned;    /* in a pause: by a pin or an ambiguous root, in address order */
+    size_t root_bytes; /* a measure of the last visit to the roots */
+
+    gc_watch weak;
+    gc_watch finalizable;
+    gc_watch reclaimable;
+    gc_list queue; /* values that await finalization, from `queue_next` on */
+    size_t queue_next;
+
+    uint32_t hashes_given;
+    strata_gc_statistics statistics;
+    gc_table checked; /* empty between checks, which reuse its memory */
+    char complaint[200];
+};
+
+extern const gc_collector strata_gc_mark_sweep;
+extern const gc_collector strata_gc_refcount;
+extern const gc_collector strata_gc_mark_compact;
+extern const gc_collector strata_gc_copying;
+extern const gc_collector strata_gc_generational;
+
+static inline gc_mutator *mutator_from(strata_gc_mutator *shown) {
+    return (gc_mutator *)shown;
+}
+
+static inline bool heap_counts(const strata_gc *heap) {
+    return heap->collector == &strata_gc_refcount;
+}
+
+GC_INLINE bool heap_may_move(const strata_gc *heap, const void *address) {
+    return (uintptr_t)address - (uintptr_t)heap->moving_start < heap->moving_bytes;
+}
+
+/* The object of this heap that a value refers to, or NULL. */
+GC_INLINE char *heap_object(const strata_gc *heap, uintptr_t value) {
+    char *address = address_in(&heap->encoding, value);
+    return blocks_hold(&heap->blocks, address) || heap_may_move(heap, address) ? address : NULL;
+}
+
+GC_INLINE uintptr_t heap_reference(const strata_gc *heap, const void *object) {
+    return (uintptr_t)object | heap->encoding.tag;
+}
+
+GC_INLINE const gc_type *heap_type_of(const strata_gc *heap, const void *object) {
+    return type_in(heap->types, *header_of(object));
+}
+
+/* ---- types.c ---- */
+
+bool strata_gc_types_start(strata_gc *heap);
+void strata_gc_types_finish(strata_gc *heap);
+
+/* ---- sizing.c ---- */
+
+/* Reserves the regions, and has objects of up to `largest` bytes born in the first. */
+bool strata_gc_start_regions(strata_gc *heap, size_t count, size_t largest, size_t cost);
+
+/* The bytes that the heap may still take before its limit. */
+size_t strata_gc_spare(const strata_gc *heap);
+
+size_t strata_gc_footprint(const strata_gc *heap);
+
+/* After the heap has grown: notes the peak, and gives back spare memory if it is over the limit. */
+void strata_gc_note_growth(strata_gc *heap);
+
+/* How much may be allocated between collections that each trace this much. */
+size_t strata_gc_room_for(const strata_gc *heap, size_t traced_bytes);
+
+/* Records a collection of the whole heap, which found this much alive, and returns how much may
+ * be allocated before the next. Plain bytes are those that cost nearly nothing to keep. */
+size_t strata_gc_note_live(strata_gc *heap, size_t scanned_bytes, size_t plain_bytes);
+
+/* ---- world.c ---- */
+
+/* Takes the lock, but first waits out any pause that another thread has asked for. */
+void strata_gc_lock_at_safepoint(gc_mutator *mutator);
+
+/* Between these, and with the lock so taken, STOPPED holds. */
+void strata_gc_stop_world(gc_mutator *mutator);
+void strata_gc_resume_world(strata_gc *heap);
+
+/* Stops the world, collects and resumes. The lock is taken as above. */
+void strata_gc_pause_for(gc_mutator *mutator, gc_demand demand);
+
+/* Takes a mutator off its heap, whatever its frames. LOCKED. */
+void strata_gc_free_mutator(gc_mutator *mutator);
+
+/* ---- allocate.c ---- */
+
+/* A zeroed cell for an object of `bytes`, or NULL at the limit. A safepoint. */
+char *strata_gc_take_cell(gc_mutator *mutator, const gc_type *type, size_t bytes);
+
+/* As strata_gc_allocate, without any collector's short cut. */
+void *strata_gc_allocate_plainly(gc_mutator *mutator, void *slot, uint32_t header);
+
+/* Gives back the mutator's runs and cursors. LOCKED. */
+void strata_gc_return_runs(gc_mutator *mutator);
+
+/* ---- inspect.c ---- */
+
+/* Every object of the regions, or of the blocks, whose sweep must be finished. STOPPED. */
+void strata_gc_walk_regions(strata_gc *heap, strata_gc_walker *each, void *context);
+void strata_gc_walk_blocks(strata_gc *heap, strata_gc_walker *each, void *context);
+
+/* Finishes the sweep, and walks both. */
+void strata_gc_walk_all(strata_gc *heap, strata_gc_walker *each, void *context);
+
+/* ---- verify.c ---- */
+
+/* As strata_gc_verify, in a world that is STOPPED already. */
+const char *strata_gc_check(strata_gc *heap);
+
+/* Keeps the first complaint of a check. */
+__attribute__((format(printf, 2, 3))) void strata_gc_complain(strata_gc *heap, const char *format,
+                                                              ...);
+
+#endif

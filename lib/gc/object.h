@@ -1,0 +1,148 @@
+/* Objects, their types, and references to them.
+ *
+ *   low | header | fields ... | tail ... | high
+ *       ^ cell   ^ object                        gc_inline.h draws the header */
+#ifndef LIB_GC_OBJECT_H
+#define LIB_GC_OBJECT_H
+
+#include "lib/gc/base/bits.h"
+
+#include <strata/gc.h>
+
+enum {
+    HEADER_FORWARDED = 1 << 0, /* the rest of the header is the address of the copy */
+    HEADER_STAYS = 1 << 1,     /* pinned for this collection */
+    HEADER_FINALIZE = 1 << 2,
+    HEADER_REMEMBERED = 1 << 3,  /* generational: all its slots are, as one entry */
+    HEADER_CANDIDATE = 1 << 4,   /* refcount: its count has fallen since the last search */
+    HEADER_ON_TRIAL = 1 << 5,    /* refcount: not yet shown to be alive */
+    HEADER_WEAKLY_HELD = 1 << 6, /* refcount: it is the key of some weak object */
+    HEADER_SUBTRACTED = 1 << 7,  /* refcount: a weak object whose value does not count it */
+    HEADER_NUMBER_SHIFT = 30,    /* to the count or the hash */
+};
+
+typedef enum gc_shape {
+    SHAPE_BITMAP, /* `slots` names them all */
+    SHAPE_VECTOR, /* and then comes a tail of plain slots */
+    SHAPE_OTHER,
+} gc_shape;
+
+typedef struct gc_type {
+    uint64_t slots;
+    size_t bytes;         /* with the header, without the tail */
+    size_t element_bytes; /* 0 if there is no tail */
+    const strata_gc_description *description;
+    uint8_t shape;
+    uint8_t kind;         /* of its blocks */
+    uint8_t cursor;       /* which of a set of cursors serves it, if it is small and has no tail */
+    bool is_fixed;        /* never allocated in a region */
+    bool is_watched;      /* weak, or it has a reclaim hook */
+    bool has_loose_slots; /* a word that is a slot now may not be one later */
+    bool is_common;       /* small, SHAPE_BITMAP, no tail, and nobody watches or observes it */
+    char padding[25];     /* to a size that a shift can index by */
+} gc_type;
+
+_Static_assert(sizeof(gc_type) == 64, "one cache line");
+
+/* The fields of STRATA_GC_WEAK_TYPE. No visitor sees them. */
+typedef struct gc_weak {
+    strata_gc_word key;
+    strata_gc_word value;
+    struct gc_weak *next; /* refcount: the others with the same key */
+    struct gc_weak *previous;
+} gc_weak;
+
+typedef struct gc_encoding {
+    uintptr_t tag_mask;
+    uintptr_t tag;
+    uintptr_t address_mask;
+} gc_encoding;
+
+/* The address in a value that has a reference's tag, or NULL. It may lie outside the heap. */
+GC_INLINE char *address_in(const gc_encoding *encoding, uintptr_t value) {
+    bool has_tag = (value & encoding->tag_mask) == encoding->tag;
+    return GC_USUALLY(has_tag) ? (char *)(value & encoding->address_mask) : NULL;
+}
+
+/* The same value, tags and all, for an object that has moved. */
+GC_INLINE uintptr_t redirected(const gc_encoding *encoding, uintptr_t value, const void *object) {
+    return (value & ~encoding->address_mask) | (uintptr_t)object;
+}
+
+GC_INLINE strata_gc_word *header_of(const void *object) {
+    return (strata_gc_word *)object - 1;
+}
+
+GC_INLINE char *cell_of(const void *object) {
+    return (char *)header_of(object);
+}
+
+GC_INLINE char *object_in(const void *cell) {
+    return (char *)cell + STRATA_GC_HEADER_BYTES;
+}
+
+GC_INLINE const gc_type *type_in(const gc_type *types, uintptr_t header) {
+    return &types[header >> STRATA_GC_TYPE_SHIFT & STRATA_GC_TYPE_MASK];
+}
+
+GC_INLINE char *forwarded_to(uintptr_t header) {
+    return (char *)(header - HEADER_FORWARDED);
+}
+
+GC_INLINE size_t tail_length(const void *object) {
+    return *(const strata_gc_word *)object;
+}
+
+GC_INLINE char *tail_of(const gc_type *type, const void *object) {
+    return cell_of(object) + type->bytes;
+}
+
+/* With the header. */
+GC_INLINE size_t object_bytes(const gc_type *type, const void *object) {
+    if (GC_USUALLY(type->element_bytes == 0)) {
+        return type->bytes;
+    }
+    return size_round_up(type->bytes + tail_length(object) * type->element_bytes, 8);
+}
+
+/* Copies an object of a few words faster than a call to memcpy would. `to` lies below `from`, or
+ * clear of it. */
+GC_INLINE void copy_cell(char *to, const char *from, size_t bytes) {
+    typedef uintptr_t pair __attribute__((vector_size(16), aligned(8), may_alias));
+    if (GC_RARELY(bytes > 256)) {
+        __builtin_memmove(to, from, bytes);
+        return;
+    }
+    pair last = *(const pair *)(from + bytes - sizeof(pair));
+    size_t done = 0;
+    do {
+        *(pair *)(to + done) = *(const pair *)(from + done);
+        done += sizeof(pair);
+        __asm__("" : "+r"(done)); /* or the compiler turns the loop back into that call */
+    } while (done + sizeof(pair) < bytes);
+    *(pair *)(to + bytes - sizeof(pair)) = last;
+}
+
+/* A longer tail is scanned in pieces. */
+enum { LONGEST_SIMPLE_TAIL = 512 };
+
+GC_INLINE bool has_simple_slots(const gc_type *type, const void *object) {
+    return GC_USUALLY(type->shape == SHAPE_BITMAP) ||
+           (type->shape == SHAPE_VECTOR && tail_length(object) <= LONGEST_SIMPLE_TAIL);
+}
+
+/* The fast way over an object that has_simple_slots. Returns the length of its tail of slots. */
+GC_INLINE size_t each_simple_slot(const gc_type *type, void *object,
+                                  void (*each)(strata_gc_word *slot, void *context),
+                                  void *context) {
+    size_t length = GC_RARELY(type->shape == SHAPE_VECTOR) ? tail_length(object) : 0;
+    for (uint64_t left = type->slots; left != 0; left &= left - 1) {
+        each((strata_gc_word *)object + lowest_bit(left), context);
+    }
+    for (size_t i = 0; i < length; i++) {
+        each((strata_gc_word *)tail_of(type, object) + i, context);
+    }
+    return length;
+}
+
+#endif

@@ -1,0 +1,119 @@
+/* Objects that stay where they are: by a client's pin, or because an ambiguous root may be a
+ * pointer to them. Either also keeps them alive. */
+#include "lib/gc/roots.h"
+
+void strata_gc_pin(strata_gc_mutator *mutator, void *object) {
+    strata_gc *heap = mutator_from(mutator)->heap;
+    if (heap_object(heap, heap_reference(heap, object)) == NULL) {
+        strata_gc_fatal("strata_gc_pin: the object is not in this heap");
+    }
+    strata_os_acquire(&heap->lock);
+    strata_gc_table_enter(&heap->pins, object)->value++;
+    strata_os_release(&heap->lock);
+    hold_reference(mutator_from(mutator), heap_reference(heap, object));
+}
+
+void strata_gc_unpin(strata_gc_mutator *mutator, void *object) {
+    strata_gc *heap = mutator_from(mutator)->heap;
+    strata_os_acquire(&heap->lock);
+    gc_entry *entry = strata_gc_table_find(&heap->pins, object);
+    if (entry == NULL) {
+        strata_gc_fatal("strata_gc_unpin: the object is not pinned");
+    }
+    if (--entry->value == 0) {
+        strata_gc_table_remove(&heap->pins, entry);
+    }
+    strata_os_release(&heap->lock);
+    drop_reference(mutator_from(mutator), heap_reference(heap, object));
+}
+
+typedef struct search {
+    strata_gc *heap;
+    bool in_blocks;
+    gc_list suspects; /* addresses in the regions */
+    size_t next_suspect;
+} search;
+
+static void consider(search *state, uintptr_t address) {
+    strata_gc *heap = state->heap;
+    if (heap_may_move(heap, (void *)address)) {
+        list_push(&state->suspects, (void *)address);
+    } else if (state->in_blocks) {
+        char *cell = blocks_find_cell(&heap->blocks, address);
+        if (cell != NULL) {
+            list_push(&heap->pinned, object_in(cell));
+        }
+    }
+}
+
+/* A stack has parts that the sanitizers guard, and a blocking thread goes on using its own. */
+__attribute__((no_sanitize("address", "thread"))) static void
+scan_words(search *state, const void *start, size_t size) {
+    uintptr_t end = (uintptr_t)start + size;
+    uintptr_t tags = ~(state->heap->encoding.address_mask | 7);
+    for (uintptr_t at = size_round_up((uintptr_t)start, 8); at + 8 <= end; at += 8) {
+        consider(state, *(const volatile uintptr_t *)at & ~tags);
+    }
+}
+
+static void scan_ambiguous_roots(search *state) {
+    const strata_gc *heap = state->heap;
+    for (const strata_gc_root *root = heap->ambiguous_roots; root != NULL; root = root->next) {
+        scan_words(state, root->range.base, root->range.count);
+    }
+    if (!heap->options.scan_stacks) {
+        return;
+    }
+    for (const gc_mutator *mutator = heap->mutators; mutator != NULL; mutator = mutator->next) {
+        const strata_os_machine_stack *stack = &mutator->machine_stack;
+        scan_words(state, stack->newest, sizeof stack->newest);
+        scan_words(state, stack->top, (size_t)(stack->base - stack->top));
+    }
+}
+
+/* Skips the suspects below `start`, and tells whether the next lies below `end`. */
+static bool has_suspect(search *state, const char *start, const char *end) {
+    for (; state->next_suspect < state->suspects.count; state->next_suspect++) {
+        const char *suspect = state->suspects.items[state->next_suspect];
+        if (suspect >= start) {
+            return suspect < end;
+        }
+    }
+    return false;
+}
+
+static void pin_if_suspected(void *object, size_t bytes, void *context) {
+    search *state = context;
+    if (has_suspect(state, cell_of(object), cell_of(object) + bytes)) {
+        list_push(&state->heap->pinned, object);
+    }
+}
+
+/* Only the extents that hold a suspect are parsed. */
+static void pin_suspects(search *state, const gc_region *region) {
+    for (size_t i = 0; i < region_extent_count(region); i++) {
+        gc_extent extent = region_extent(region, i);
+        if (has_suspect(state, extent.start, extent.end)) {
+            strata_gc_extent_walk(state->heap, extent, pin_if_suspected, state);
+        }
+    }
+}
+
+void strata_gc_find_pinned(strata_gc *heap, bool in_blocks) {
+    strata_gc_list_reset(&heap->pinned);
+    for (size_t i = 0; i < heap->pins.capacity && heap->pins.count > 0; i++) {
+        void *object = heap->pins.entries[i].key;
+        if (object != NULL && (in_blocks || heap_may_move(heap, object))) {
+            list_push(&heap->pinned, object);
+        }
+    }
+    search state = {.heap = heap, .in_blocks = in_blocks};
+    scan_ambiguous_roots(&state);
+    if (state.suspects.count > 0) {
+        strata_gc_list_sort(&state.suspects);
+        pin_suspects(&state, &heap->regions[0]);
+        pin_suspects(&state, &heap->regions[1]);
+        strata_gc_list_free(&state.suspects);
+    }
+    strata_gc_list_sort(&heap->pinned);
+}

@@ -1,0 +1,150 @@
+/* Frees objects whose count is zero, and uses their cells again. */
+#include "lib/gc/refcount/counts.h"
+
+#include <string.h>
+
+GC_INLINE void list_cell(counted_heap *self, char *object, unsigned cursor, size_t bytes) {
+    *header_of(object) = 0;
+    *(char **)object = self->free_lists[cursor];
+    self->free_lists[cursor] = object;
+    self->listed_bytes += bytes;
+}
+
+GC_INLINE void unlist_cell(counted_heap *self, char *object, unsigned cursor, size_t bytes) {
+    self->free_lists[cursor] = *(char **)object;
+    self->listed_bytes = size_less(self->listed_bytes, bytes);
+    self->heap.statistics.allocated_bytes += bytes;
+}
+
+void strata_gc_free_counted(counted_heap *self, char *object) {
+    strata_gc *heap = &self->heap;
+    const gc_type *type = heap_type_of(heap, object);
+    if (type->description->reclaim != NULL) {
+        type->description->reclaim(object, heap->options.context);
+    }
+    report(heap, STRATA_GC_EVENT_FREE, object, 0);
+    const gc_block *block = &heap->blocks.table[block_number(&heap->blocks, object)];
+    if (block->state == BLOCK_SMALL) {
+        list_cell(self, object, block->kind * CLASS_COUNT + block->size_class, block->cell_bytes);
+        return;
+    }
+    heap->taken = size_less(heap->taken, block->cell_bytes);
+    strata_gc_blocks_free_large(&heap->blocks, cell_of(object));
+    if (heap->blocks.dirty_count * BLOCK_BYTES > 2 * (self->most_listed + heap->room)) {
+        strata_gc_blocks_trim(&heap->blocks, self->most_listed + heap->room);
+    }
+}
+
+void strata_gc_enqueue_counted(counted_heap *self, char *object) {
+    *header_of(object) &= ~(uintptr_t)HEADER_FINALIZE;
+    list_push(&self->heap.queue, (void *)heap_reference(&self->heap, object));
+}
+
+GC_OUT_OF_LINE void release_any(counted_heap *self, char *object) {
+    if (*header_of(object) & HEADER_WEAKLY_HELD) {
+        strata_gc_clear_weak(self, object);
+    }
+    if (*header_of(object) & HEADER_FINALIZE) {
+        strata_gc_enqueue_counted(self, object);
+        strata_gc_count_up(self, heap_reference(&self->heap, object));
+        return;
+    }
+    if (strata_gc_type_of(object) == STRATA_GC_WEAK_TYPE) {
+        strata_gc_end_weak(self, (gc_weak *)object);
+    }
+    strata_gc_visitor visitor = {.slots = strata_gc_count_slots_down, .heap = &self->heap};
+    strata_gc_visit_object(&visitor, object);
+    strata_gc_free_counted(self, object);
+}
+
+GC_INLINE void lose_slot(strata_gc_word *slot, void *context) {
+    counted_heap *self = context;
+    char *object = counted_object(&self->heap, *slot);
+    if (object != NULL && count_down(object)) {
+        list_push(&self->dying, object);
+    }
+}
+
+/* Most of the heap is free cells: a collection hands them back, and whole blocks with them. */
+GC_OUT_OF_LINE void consider_shrinking(counted_heap *self) {
+    strata_gc *heap = &self->heap;
+    size_t most = blocks_used_bytes(&heap->blocks) / 4 * 3;
+    if (self->listed_bytes <= most) {
+        self->most_listed = most;
+        return;
+    }
+    strata_gc_list_reset(&self->dying);
+    strata_gc_collect(&heap->mutators->shown);
+}
+
+void strata_gc_release(counted_heap *self, char *object) {
+    const gc_type *types = self->heap.types;
+    for (;;) {
+        uintptr_t header = *header_of(object);
+        const gc_type *type = type_in(types, header);
+        if (GC_USUALLY(type->is_common && !(header & (HEADER_FINALIZE | HEADER_WEAKLY_HELD)))) {
+            for (uint64_t left = type->slots; left != 0; left &= left - 1) {
+                lose_slot((strata_gc_word *)object + lowest_bit(left), self);
+            }
+            list_cell(self, object, type->cursor, type->bytes);
+        } else {
+            release_any(self, object);
+        }
+        if (self->dying.count == 0) {
+            break;
+        }
+        object = list_pop(&self->dying);
+    }
+    if (GC_RARELY(self->listed_bytes > self->most_listed)) {
+        consider_shrinking(self);
+    }
+}
+
+char *strata_gc_take_counted_cell(gc_mutator *mutator, const gc_type *type, size_t bytes) {
+    counted_heap *self = (counted_heap *)mutator->heap;
+    if (bytes <= LARGEST_CELL) {
+        unsigned cursor = cursor_for(&self->heap.blocks, type->kind, bytes);
+        char *object = self->free_lists[cursor];
+        if (object != NULL) {
+            unlist_cell(self, object, cursor, strata_gc_class_bytes(cursor % CLASS_COUNT));
+            return memset(cell_of(object), 0, bytes);
+        }
+    }
+    return strata_gc_take_cell(mutator, type, bytes);
+}
+
+GC_INLINE void zero_cell(char *cell, size_t bytes) {
+    typedef uintptr_t pair __attribute__((vector_size(16), aligned(8), may_alias));
+    size_t left = bytes;
+    do {
+        left -= sizeof(pair);
+        *(pair *)(cell + left) = (pair){0};
+        __asm__("" : "+r"(left)); /* or the compiler turns the loop into a call */
+    } while (left >= sizeof(pair));
+}
+
+void *strata_gc_allocate_counted(gc_mutator *mutator, void *slot, uint32_t header) {
+    counted_heap *self = (counted_heap *)mutator->heap;
+    const gc_type *type = type_in(self->heap.types, header);
+    if (GC_RARELY(!type->is_common)) {
+        return strata_gc_allocate_plainly(mutator, slot, header);
+    }
+    char *object = self->free_lists[type->cursor];
+    strata_gc_run *run = &mutator->runs[type->cursor];
+    if (GC_USUALLY(object != NULL)) {
+        unlist_cell(self, object, type->cursor, type->bytes);
+        zero_cell(cell_of(object), type->bytes);
+    } else if (run->next != run->end) {
+        object = object_in(run->next);
+        run->next += mutator->cursors[type->cursor].cell_bytes;
+    } else {
+        return strata_gc_allocate_plainly(mutator, slot, header);
+    }
+    *header_of(object) = header | COUNT_ONE;
+    char *lost = counted_object(&self->heap, *(strata_gc_word *)slot);
+    *(strata_gc_word *)slot = heap_reference(&self->heap, object);
+    if (lost != NULL && GC_RARELY(count_down(lost))) {
+        strata_gc_release(self, lost);
+    }
+    return object;
+}

@@ -1,0 +1,132 @@
+/* Root stacks, registered roots and handles. */
+#include "lib/gc/roots.h"
+
+#include "lib/gc/visit.h"
+
+#include <stdlib.h>
+
+typedef struct gc_handle {
+    void *slot;
+    strata_gc_root root;
+    struct gc_handle *next;
+    struct gc_handle **link;
+} gc_handle;
+
+void strata_gc_unwind(strata_gc_mutator *mutator, strata_gc_frame *mark) {
+    while (mutator->counts && mutator->top != mark) {
+        if (mutator->top == NULL) {
+            strata_gc_fatal("strata_gc_unwind: the mark is not on the running stack");
+        }
+        strata_gc_pop(mutator, mutator->top);
+    }
+    mutator->top = mark;
+}
+
+void *strata_gc_switch(strata_gc_mutator *shown, void *owner) {
+    gc_mutator *mutator = mutator_from(shown);
+    const strata_gc *heap = mutator->heap;
+    strata_gc_stack *from = (strata_gc_stack *)(mutator->owner & heap->encoding.address_mask);
+    strata_gc_stack *to = owner;
+    if (heap->collector->switch_stack != NULL) {
+        heap->collector->switch_stack(mutator, from, to);
+    }
+    *(from != NULL ? &from->top : &mutator->own_top) = shown->top;
+    strata_gc_frame **saved = to != NULL ? &to->top : &mutator->own_top;
+    shown->top = *saved;
+    *saved = NULL;
+    strata_gc_set(shown, &mutator->owner, to != NULL ? (void *)heap_reference(heap, to) : NULL);
+    return from;
+}
+
+static void link_root(strata_gc *heap, strata_gc_root **list, strata_gc_root *root) {
+    strata_os_acquire(&heap->lock);
+    root->next = *list;
+    root->link = list;
+    if (root->next != NULL) {
+        root->next->link = &root->next;
+    }
+    *list = root;
+    strata_os_release(&heap->lock);
+}
+
+void strata_gc_add_root(strata_gc_mutator *shown, strata_gc_root *root, void *values,
+                        const strata_gc_layout *layout, size_t count) {
+    strata_gc *heap = mutator_from(shown)->heap;
+    root->range = (strata_gc_frame){.base = values, .shape = (uintptr_t)layout, .count = count};
+    link_root(heap, &heap->roots, root);
+    if (shown->counts) {
+        heap->collector->barrier->after_write(mutator_from(shown), NULL,
+                                              frame_values(&root->range));
+    }
+}
+
+bool strata_gc_add_ambiguous_root(strata_gc_mutator *shown, strata_gc_root *root, void *start,
+                                  size_t size) {
+    strata_gc *heap = mutator_from(shown)->heap;
+    if (shown->counts) {
+        return false;
+    }
+    root->range = (strata_gc_frame){.base = start, .count = size};
+    link_root(heap, &heap->ambiguous_roots, root);
+    return true;
+}
+
+void strata_gc_remove_root(strata_gc_mutator *shown, strata_gc_root *root) {
+    gc_mutator *mutator = mutator_from(shown);
+    strata_gc *heap = mutator->heap;
+    strata_os_acquire(&heap->lock);
+    if (root->link == NULL) {
+        strata_gc_fatal("strata_gc_remove_root: it is not a root");
+    }
+    *root->link = root->next;
+    if (root->next != NULL) {
+        root->next->link = root->link;
+    }
+    root->link = NULL;
+    strata_os_release(&heap->lock);
+    if (shown->counts) {
+        heap->collector->barrier->before_write(mutator, NULL, frame_values(&root->range));
+        heap->collector->barrier->after_write(mutator, NULL, (gc_values){0});
+    }
+}
+
+void **strata_gc_new_handle(strata_gc_mutator *mutator, const void *value) {
+    strata_gc *heap = mutator_from(mutator)->heap;
+    gc_handle *handle = malloc(sizeof *handle);
+    if (handle == NULL) {
+        return NULL;
+    }
+    strata_os_acquire(&heap->lock);
+    *handle = (gc_handle){.slot = (void *)value, .next = heap->handles, .link = &heap->handles};
+    if (handle->next != NULL) {
+        handle->next->link = &handle->next;
+    }
+    heap->handles = handle;
+    strata_os_release(&heap->lock);
+    strata_gc_add_root(mutator, &handle->root, &handle->slot, NULL, 1);
+    return &handle->slot;
+}
+
+void strata_gc_free_handle(strata_gc_mutator *mutator, void **handle) {
+    strata_gc *heap = mutator_from(mutator)->heap;
+    gc_handle *whole = (gc_handle *)handle;
+    if (whole == NULL) {
+        return;
+    }
+    strata_gc_remove_root(mutator, &whole->root);
+    strata_os_acquire(&heap->lock);
+    *whole->link = whole->next;
+    if (whole->next != NULL) {
+        whole->next->link = whole->link;
+    }
+    strata_os_release(&heap->lock);
+    free(whole);
+}
+
+void strata_gc_free_handles(strata_gc *heap) {
+    while (heap->handles != NULL) {
+        gc_handle *handle = heap->handles;
+        heap->handles = handle->next;
+        free(handle);
+    }
+}

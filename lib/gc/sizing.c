@@ -1,0 +1,96 @@
+/* How large a heap is, and may become. */
+#include "lib/gc/heap.h"
+
+#include <string.h>
+
+#define LEAST_ROOM (4 * GC_MIB)
+#define LEAST_ROOM_PER_MUTATOR GC_MIB
+
+bool strata_gc_start_regions(strata_gc *heap, size_t count, size_t largest, size_t cost) {
+    size_t bytes = 2 * heap->limit + 32 * GC_MIB;
+    heap->moving_start = strata_gc_reserve(&bytes);
+    if (heap->moving_start == NULL) {
+        return false;
+    }
+    heap->moving_bytes = bytes;
+    for (size_t i = 0; i < count; i++) {
+        char *start = heap->moving_start + i * (bytes / count);
+        heap->regions[i] = (gc_region){.start = start,
+                                       .end = start + bytes / count,
+                                       .next = start,
+                                       .resident = start,
+                                       .highest = start};
+    }
+    heap->limit = size_min(heap->limit, bytes / 4 * 3);
+    heap->region = &heap->regions[0];
+    heap->largest_moving = largest;
+    heap->moving_cost = cost;
+    return true;
+}
+
+size_t strata_gc_spare(const strata_gc *heap) {
+    size_t moving = heap->regions[0].used_bytes + heap->regions[1].used_bytes;
+    return size_less(heap->limit, blocks_used_bytes(&heap->blocks) + heap->moving_cost * moving);
+}
+
+size_t strata_gc_footprint(const strata_gc *heap) {
+    return blocks_footprint(&heap->blocks) + region_footprint(&heap->regions[0]) +
+           region_footprint(&heap->regions[1]);
+}
+
+static size_t excess(const strata_gc *heap) {
+    return size_less(strata_gc_footprint(heap), heap->limit);
+}
+
+static void trim_excess(strata_gc *heap) {
+    size_t free_bytes = heap->blocks.dirty_count * BLOCK_BYTES;
+    strata_gc_blocks_trim(&heap->blocks, size_less(free_bytes, excess(heap)));
+    for (gc_region *region = heap->regions; region < heap->regions + 2; region++) {
+        size_t over = excess(heap);
+        if (over > 0) {
+            strata_gc_region_trim(region, size_less(region_footprint(region), over + REGION_STEP));
+        }
+    }
+}
+
+void strata_gc_note_growth(strata_gc *heap) {
+    if (excess(heap) > 0) {
+        trim_excess(heap);
+    }
+    strata_gc_statistics *statistics = &heap->statistics;
+    statistics->peak_footprint = size_max(statistics->peak_footprint, strata_gc_footprint(heap));
+}
+
+size_t strata_gc_room_for(const strata_gc *heap, size_t traced_bytes) {
+    size_t least = size_max(LEAST_ROOM, heap->mutator_count * LEAST_ROOM_PER_MUTATOR);
+    size_t base = size_max(least, traced_bytes) / 100;
+    return base * size_min(heap->options.room_percent, size_max(1, heap->blocks.bytes / base));
+}
+
+size_t strata_gc_note_live(strata_gc *heap, size_t scanned_bytes, size_t plain_bytes) {
+    heap->statistics.collections++;
+    heap->statistics.live_bytes = scanned_bytes + plain_bytes;
+    return strata_gc_room_for(heap, scanned_bytes + plain_bytes / 4 + heap->root_bytes);
+}
+
+void strata_gc_count_outside(strata_gc_mutator *mutator, size_t bytes) {
+    strata_gc *heap = mutator_from(mutator)->heap;
+    strata_os_acquire(&heap->lock);
+    heap->taken += size_min(bytes, size_less(SIZE_MAX / 2, heap->taken));
+    if (heap->taken > heap->room) {
+        strata_gc_return_runs(mutator_from(mutator)); /* so the next allocation notices */
+    }
+    strata_os_release(&heap->lock);
+}
+
+void strata_gc_get_statistics(strata_gc_mutator *mutator, strata_gc_statistics *statistics,
+                              size_t size) {
+    strata_gc *heap = mutator_from(mutator)->heap;
+    strata_os_acquire(&heap->lock);
+    strata_gc_return_runs(mutator_from(mutator));
+    strata_gc_statistics now = heap->statistics;
+    now.footprint = strata_gc_footprint(heap);
+    strata_os_release(&heap->lock);
+    memset(statistics, 0, size);
+    memcpy(statistics, &now, size_min(size, sizeof now));
+}

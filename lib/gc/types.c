@@ -1,0 +1,201 @@
+/* Checks a client's descriptions, and turns them into what the collectors read. */
+#include "lib/gc/events.h"
+#include "lib/gc/visit.h"
+#include "lib/os/memory.h"
+#include "lib/os/reserve.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_TYPES = STRATA_GC_TYPE_MASK + 1,
+    DEEPEST_LAYOUT = 1000,
+    KNOWN_FLAGS = STRATA_GC_HAS_TAIL | STRATA_GC_FIXED | STRATA_GC_OWNS_STACK,
+    WORD = sizeof(strata_gc_word),
+};
+
+#define LARGEST_LAYOUT ((size_t)1 << 46)
+
+/* What a layout comes to. */
+typedef struct summary {
+    uint64_t slots; /* in the first 64 words */
+    bool has_further_slots;
+    bool has_visit;
+} summary;
+
+static bool has_slots(summary found) {
+    return found.slots != 0 || found.has_further_slots || found.has_visit;
+}
+
+static bool summarize(const strata_gc_layout *layout, size_t depth, summary *found);
+
+static bool add_part(const strata_gc_part *part, size_t size, size_t depth, summary *found) {
+    summary each;
+    size_t step = layout_bytes(part->layout);
+    if (!summarize(part->layout, depth + 1, &each) || part->offset > size ||
+        (step > 0 && part->count > (size - part->offset) / step)) {
+        return false;
+    }
+    if (!has_slots(each) || part->count == 0) {
+        return true;
+    }
+    if (part->offset % WORD != 0 || (part->count > 1 && (step % WORD != 0 || step == 0))) {
+        return false;
+    }
+    found->has_visit |= each.has_visit;
+    found->has_further_slots |= each.has_further_slots;
+    for (size_t i = 0; i < part->count && each.slots != 0; i++) {
+        size_t shift = (part->offset + i * step) / WORD;
+        if (shift >= 64) {
+            found->has_further_slots = true;
+            break;
+        }
+        if ((found->slots & each.slots << shift) != 0) {
+            return false;
+        }
+        found->slots |= each.slots << shift;
+        found->has_further_slots |= each.slots << shift >> shift != each.slots;
+    }
+    return true;
+}
+
+static bool summarize(const strata_gc_layout *layout, size_t depth, summary *found) {
+    if (layout == NULL) {
+        *found = (summary){.slots = 1};
+        return true;
+    }
+    *found = (summary){.slots = layout->slots, .has_visit = layout->visit != NULL};
+    size_t words = layout->size / WORD;
+    if (depth > DEEPEST_LAYOUT || layout->size > LARGEST_LAYOUT ||
+        (words < 64 && layout->slots >> words != 0)) {
+        return false;
+    }
+    for (size_t i = 0; i < layout->part_count; i++) {
+        if (!add_part(&layout->parts[i], layout->size, depth, found)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Whether the library's own words at the start of the object are there, and are no slots. */
+static bool leaves_room(const strata_gc_description *description, summary head, size_t bytes) {
+    return description->layout.size >= bytes && (head.slots & (bit_at(bytes / WORD) - 1)) == 0;
+}
+
+static bool summarize_tail(const strata_gc_description *description, summary head, summary *tail) {
+    size_t step = layout_bytes(description->tail);
+    if ((description->flags & STRATA_GC_OWNS_STACK) || !leaves_room(description, head, WORD) ||
+        !summarize(description->tail, 0, tail) || step == 0) {
+        return false;
+    }
+    return !has_slots(*tail) || (description->layout.size % WORD == 0 && step % WORD == 0);
+}
+
+static bool translate(const strata_gc *heap, const strata_gc_description *description,
+                      gc_type *type) {
+    bool has_tail = description->flags & STRATA_GC_HAS_TAIL;
+    bool owns_stack = description->flags & STRATA_GC_OWNS_STACK;
+    summary head;
+    summary tail = {0};
+    if ((description->flags & ~KNOWN_FLAGS) != 0 || !summarize(&description->layout, 0, &head) ||
+        (has_tail && !summarize_tail(description, head, &tail)) ||
+        (owns_stack && !leaves_room(description, head, sizeof(strata_gc_stack)))) {
+        return false;
+    }
+    size_t bytes = STRATA_GC_HEADER_BYTES + description->layout.size;
+    *type = (gc_type){
+        .slots = head.slots,
+        .bytes = has_tail ? bytes : size_max(size_round_up(bytes, WORD), SMALLEST_CELL),
+        .element_bytes = has_tail ? layout_bytes(description->tail) : 0,
+        .kind = has_slots(head) || has_slots(tail) || owns_stack ? KIND_TYPED : KIND_PLAIN,
+        .is_fixed = owns_stack || (description->flags & STRATA_GC_FIXED),
+        .is_watched = description->reclaim != NULL,
+        .has_loose_slots = head.has_visit || tail.has_visit || owns_stack,
+    };
+    if (head.has_further_slots || type->has_loose_slots) {
+        type->shape = SHAPE_OTHER;
+    } else if (has_slots(tail)) {
+        type->shape = type->element_bytes == WORD ? SHAPE_VECTOR : SHAPE_OTHER;
+    }
+    if (type->bytes <= LARGEST_CELL) {
+        type->cursor = (uint8_t)cursor_for(&heap->blocks, type->kind, type->bytes);
+        type->is_common = type->shape == SHAPE_BITMAP && !has_tail && !type->is_watched &&
+                          !heap->is_observed && !heap->options.stress;
+    }
+    return true;
+}
+
+/* Only a type that needs nothing but a header gets a run that is ever filled. */
+static strata_gc_type handle_for(const strata_gc *heap, uint32_t number) {
+    const gc_type *type = &heap->types[number];
+    strata_gc_type handle = {.header = number << STRATA_GC_TYPE_SHIFT,
+                             .bytes = SMALLEST_CELL,
+                             .run = offsetof(gc_mutator, no_run)};
+    if (heap_counts(heap) || heap->is_observed || heap->options.stress || type->is_watched ||
+        type->element_bytes != 0 || type->bytes > LARGEST_CELL) {
+        return handle;
+    }
+    if (heap->region != NULL && !type->is_fixed) {
+        handle.bytes = (uint16_t)type->bytes;
+        handle.run = offsetof(gc_mutator, region_run);
+    } else {
+        handle.bytes = (uint16_t)strata_gc_class_bytes(type->cursor % CLASS_COUNT);
+        handle.run = (uint16_t)(offsetof(gc_mutator, runs) + type->cursor * sizeof(strata_gc_run));
+    }
+    return handle;
+}
+
+bool strata_gc_define_sized(strata_gc *heap, const strata_gc_description *description, size_t size,
+                            strata_gc_type *type) {
+    strata_gc_description *copy = calloc(1, sizeof *copy);
+    if (copy == NULL) {
+        return false;
+    }
+    memcpy(copy, description, size_min(size, sizeof *copy));
+    strata_os_acquire(&heap->lock);
+    uint32_t number = heap->type_count;
+    bool is_defined = number < MOST_TYPES && translate(heap, copy, &heap->types[number]);
+    if (is_defined) {
+        heap->types[number].description = copy;
+        heap->has_reclaim_hooks |= copy->reclaim != NULL;
+        __atomic_store_n(&heap->type_count, number + 1, __ATOMIC_RELEASE);
+        *type = handle_for(heap, number);
+        strata_gc_emit(heap, &(strata_gc_event){.kind = STRATA_GC_EVENT_TYPE,
+                                                .type = number,
+                                                .number = copy->layout.size,
+                                                .name = copy->name != NULL ? copy->name : ""});
+    } else {
+        free(copy);
+    }
+    strata_os_release(&heap->lock);
+    return is_defined;
+}
+
+const strata_gc_description *strata_gc_describe(const strata_gc *heap, uint32_t number) {
+    uint32_t count = __atomic_load_n(&heap->type_count, __ATOMIC_ACQUIRE);
+    return number < count ? heap->types[number].description : NULL;
+}
+
+bool strata_gc_types_start(strata_gc *heap) {
+    static const strata_gc_description weak = {.name = "weak", .layout.size = sizeof(gc_weak)};
+    strata_gc_type type;
+    heap->types = strata_os_reserve(MOST_TYPES * sizeof(gc_type), 0);
+    heap->type_count = STRATA_GC_WEAK_TYPE;
+    if (heap->types == NULL || !strata_gc_define(heap, &weak, &type)) {
+        return false;
+    }
+    heap->types[STRATA_GC_WEAK_TYPE].is_watched = true;
+    heap->types[STRATA_GC_WEAK_TYPE].is_common = false;
+    return true;
+}
+
+void strata_gc_types_finish(strata_gc *heap) {
+    if (heap->types == NULL) {
+        return;
+    }
+    for (uint32_t number = 0; number < heap->type_count; number++) {
+        free((void *)heap->types[number].description);
+    }
+    strata_os_unmap(heap->types, MOST_TYPES * sizeof(gc_type));
+}

@@ -1,0 +1,199 @@
+/* Mutators, and stopping them. A mutator is running, or parked at a safepoint, or blocking. */
+#include "lib/gc/events.h"
+#include "lib/os/process.h"
+
+#include <stdlib.h>
+
+static void note_machine_stack(gc_mutator *mutator) {
+    if (mutator->heap->options.scan_stacks && !strata_os_note_stack(&mutator->machine_stack)) {
+        strata_gc_fatal("a heap that scans stacks was used off its thread's own stack");
+    }
+}
+
+static void stop_running(gc_mutator *mutator) {
+    strata_gc *heap = mutator->heap;
+    note_machine_stack(mutator);
+    heap->running_count--;
+    if (heap->is_stopping) {
+        strata_os_wake_all(&heap->parked);
+    }
+}
+
+static void start_running(strata_gc *heap) {
+    while (heap->is_stopping) {
+        strata_os_wait(&heap->resumed, &heap->lock);
+    }
+    heap->running_count++;
+}
+
+void strata_gc_lock_at_safepoint(gc_mutator *mutator) {
+    strata_gc *heap = mutator->heap;
+    strata_os_acquire(&heap->lock);
+    if (mutator->is_blocking) {
+        strata_gc_fatal("a blocking thread used the heap");
+    }
+    if (heap->is_stopping) {
+        stop_running(mutator);
+        start_running(heap);
+    }
+}
+
+static void set_stopping(strata_gc *heap, bool is_stopping) {
+    heap->is_stopping = is_stopping;
+    for (gc_mutator *each = heap->mutators; each != NULL; each = each->next) {
+        __atomic_store_n(&each->shown.must_stop, is_stopping, __ATOMIC_RELAXED);
+    }
+}
+
+static void hand_in(gc_mutator *mutator) {
+    strata_gc_return_runs(mutator);
+    if (mutator->heap->collector->gather != NULL) {
+        mutator->heap->collector->gather(mutator);
+    }
+}
+
+void strata_gc_stop_world(gc_mutator *mutator) {
+    strata_gc *heap = mutator->heap;
+    note_machine_stack(mutator);
+    set_stopping(heap, true);
+    while (heap->running_count > 1) {
+        strata_os_wait(&heap->parked, &heap->lock);
+    }
+    for (gc_mutator *each = heap->mutators; each != NULL; each = each->next) {
+        hand_in(each);
+    }
+}
+
+void strata_gc_resume_world(strata_gc *heap) {
+    set_stopping(heap, false);
+    strata_os_wake_all(&heap->resumed);
+}
+
+static void check_or_stop(strata_gc *heap) {
+    const char *complaint = strata_gc_check(heap);
+    if (complaint != NULL) {
+        strata_gc_fatal(complaint);
+    }
+}
+
+static void note_pause(strata_gc *heap, uint64_t nanoseconds) {
+    strata_gc_statistics *statistics = &heap->statistics;
+    statistics->pauses++;
+    statistics->total_pause_nanoseconds += nanoseconds;
+    if (nanoseconds > statistics->longest_pause_nanoseconds) {
+        statistics->longest_pause_nanoseconds = nanoseconds;
+    }
+    report(heap, STRATA_GC_EVENT_END, NULL, nanoseconds);
+}
+
+void strata_gc_pause_for(gc_mutator *mutator, gc_demand demand) {
+    strata_gc *heap = mutator->heap;
+    uint64_t start = strata_os_nanoseconds();
+    strata_gc_stop_world(mutator);
+    if (heap->options.stress) {
+        check_or_stop(heap); /* first, so a client's stale reference is named and not followed */
+    }
+    bool is_minor = heap->collector->has_nursery && demand != DEMAND_ALL;
+    report(heap, STRATA_GC_EVENT_BEGIN, NULL,
+           is_minor ? STRATA_GC_PAUSE_MINOR : STRATA_GC_PAUSE_FULL);
+    heap->collector->collect(heap, demand);
+    heap->taken = 0;
+    strata_gc_note_growth(heap);
+    note_pause(heap, strata_os_nanoseconds() - start);
+    strata_gc_resume_world(heap);
+}
+
+void strata_gc_collect(strata_gc_mutator *shown) {
+    gc_mutator *mutator = mutator_from(shown);
+    strata_gc_lock_at_safepoint(mutator);
+    strata_gc_pause_for(mutator, DEMAND_ALL);
+    strata_os_release(&mutator->heap->lock);
+}
+
+void strata_gc_safepoint_slow(strata_gc_mutator *shown) {
+    strata_gc_lock_at_safepoint(mutator_from(shown));
+    strata_os_release(&mutator_from(shown)->heap->lock);
+}
+
+void strata_gc_enter_blocking(strata_gc_mutator *shown) {
+    gc_mutator *mutator = mutator_from(shown);
+    strata_os_acquire(&mutator->heap->lock);
+    if (mutator->is_blocking) {
+        strata_gc_fatal("strata_gc_enter_blocking: the thread is blocking already");
+    }
+    mutator->is_blocking = true;
+    stop_running(mutator);
+    strata_os_release(&mutator->heap->lock);
+}
+
+void strata_gc_leave_blocking(strata_gc_mutator *shown) {
+    gc_mutator *mutator = mutator_from(shown);
+    strata_os_acquire(&mutator->heap->lock);
+    if (!mutator->is_blocking) {
+        strata_gc_fatal("strata_gc_leave_blocking: the thread is not blocking");
+    }
+    start_running(mutator->heap);
+    mutator->is_blocking = false;
+    strata_os_release(&mutator->heap->lock);
+}
+
+static void enlist(strata_gc *heap, gc_mutator *mutator) {
+    start_running(heap);
+    mutator->heap = heap;
+    mutator->shown = (strata_gc_mutator){.quiet_bytes = UINTPTR_MAX,
+                                         .address_mask = heap->encoding.address_mask,
+                                         .tag = heap->encoding.tag};
+    const gc_barrier *barrier = heap->collector->barrier;
+    if (barrier != NULL) {
+        mutator->store = barrier->store;
+        barrier->attach(mutator);
+    }
+    mutator->next = heap->mutators;
+    heap->mutators = mutator;
+    heap->mutator_count++;
+}
+
+strata_gc_mutator *strata_gc_attach(strata_gc *heap) {
+    gc_mutator *mutator = calloc(1, sizeof *mutator);
+    if (mutator == NULL) {
+        return NULL;
+    }
+    bool is_ready = !heap->options.scan_stacks || strata_os_find_stack(&mutator->machine_stack);
+    strata_os_acquire(&heap->lock);
+    if (is_ready && !(heap_counts(heap) && heap->mutators != NULL)) {
+        enlist(heap, mutator);
+    } else {
+        free(mutator);
+        mutator = NULL;
+    }
+    strata_os_release(&heap->lock);
+    return (strata_gc_mutator *)mutator;
+}
+
+void strata_gc_free_mutator(gc_mutator *mutator) {
+    strata_gc *heap = mutator->heap;
+    hand_in(mutator);
+    gc_mutator **link = &heap->mutators;
+    while (*link != mutator) {
+        link = &(*link)->next;
+    }
+    *link = mutator->next;
+    heap->mutator_count--;
+    heap->running_count -= !mutator->is_blocking;
+    strata_os_wake_all(&heap->parked);
+    strata_gc_list_free(&mutator->remembered);
+    strata_gc_list_free(&mutator->overwritten);
+    free(mutator);
+}
+
+void strata_gc_detach(strata_gc_mutator *shown) {
+    strata_gc *heap = mutator_from(shown)->heap;
+    if (mutator_from(shown)->is_blocking) {
+        strata_gc_leave_blocking(shown);
+    }
+    strata_gc_switch(shown, NULL);
+    strata_gc_unwind(shown, NULL);
+    strata_os_acquire(&heap->lock);
+    strata_gc_free_mutator(mutator_from(shown));
+    strata_os_release(&heap->lock);
+}
