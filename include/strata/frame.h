@@ -58,13 +58,14 @@ typedef struct strata_control_options {
 STRATA_API bool strata_control_start_sized(strata_control *control,
                                            const strata_control_options *options, size_t size);
 
-/* False if memory is short. */
+/* False if memory is short, or the options name only one of a pair. The control must not move. */
 static inline bool strata_control_start(strata_control *control,
                                         const strata_control_options *options) {
     return strata_control_start_sized(control, options, sizeof *options);
 }
 
-/* Releases the stacks, those of all tasks included. Destroy a collected heap first. */
+/* Releases the stacks, those of all tasks included. Destroy a collected heap first. Inside a task,
+ * which is running on one of them, it does nothing. */
 STRATA_API void strata_control_end(strata_control *control);
 
 /* ---- Records ---- */
@@ -97,6 +98,10 @@ typedef struct strata_frame {
 
 static inline void *strata_frame_record(const strata_frame *frame) {
     return (char *)frame - frame->shape->header_offset;
+}
+
+static inline strata_frame *strata_frame_of(void *record, const strata_frame_shape *shape) {
+    return (strata_frame *)(void *)((char *)record + shape->header_offset);
 }
 
 /* Takes `size` bytes, a multiple of 8, at `top`: a record, or variable-length data above one. NULL
@@ -143,6 +148,37 @@ static inline void strata_frame_leave(strata_control *control, strata_frame *fra
         strata_frame_free(control, record);
     }
 }
+
+/* Makes the slots of a record that is not on the heap roots, until strata_frame_pop_roots. They
+ * must hold values already. `roots` lies anywhere else. With no collector both do nothing. */
+static inline void strata_frame_push_roots(strata_control *control, strata_gc_frame *roots,
+                                           void *record, const strata_frame_shape *shape) {
+    if (control->mutator != NULL && shape->layout != NULL) {
+        strata_gc_push_values(control->mutator, roots, record, shape->layout, 1);
+    } else if (control->mutator != NULL) {
+        strata_gc_push(control->mutator, roots, record, 0);
+    }
+}
+
+static inline void strata_frame_pop_roots(strata_control *control, strata_gc_frame *roots) {
+    if (control->mutator != NULL) {
+        strata_gc_pop(control->mutator, roots);
+    }
+}
+
+/* Ends the newest record and enters `callee` in its place, with the same control link and site.
+ * Both are on the stack. Returns where the callee now lies. If they are roots, their frames are the
+ * top two: pass the lower as `roots`, which becomes the callee's, and the other is popped.
+ * Leave the display first, if the ending record entered it. */
+STRATA_API void *strata_frame_tail_call(strata_control *control, strata_gc_frame *roots,
+                                        void *callee, const strata_frame_shape *shape,
+                                        strata_frame *access);
+
+/* Calls `each` for the live records of a task, or with NULL of the thread itself, newest first. It
+ * stops and returns false as soon as `each` does. */
+typedef bool strata_frame_walker(strata_frame *frame, void *context);
+STRATA_API bool strata_frame_walk(const strata_control *control, const strata_task *task,
+                                  strata_frame_walker *each, void *context);
 
 /* ---- Access links and the display ---- */
 
@@ -194,14 +230,29 @@ typedef struct strata_bounds {
  * length is negative. */
 STRATA_API bool strata_dope_size(const strata_bounds *bounds, size_t dimensions, size_t *size);
 
+/* An element of an array that is stored row by row; NULL if an index is out of its bounds. */
+static inline void *strata_dope_element(void *data, const strata_bounds *bounds, size_t dimensions,
+                                        size_t element_size, const int64_t *indexes) {
+    uint64_t position = 0;
+    for (size_t i = 0; i < dimensions; i++) {
+        if (STRATA_GC_RARELY(indexes[i] < bounds[i].low || indexes[i] > bounds[i].high)) {
+            return NULL;
+        }
+        uint64_t low = (uint64_t)bounds[i].low;
+        position = position * ((uint64_t)bounds[i].high - low + 1) + ((uint64_t)indexes[i] - low);
+    }
+    return (char *)data + position * element_size;
+}
+
 /* ---- Records on the heap, and closures ---- */
 
 /* On a collected heap, readies `type` for records of this shape; otherwise does nothing. */
 STRATA_API bool strata_frame_define(strata_control *control, const strata_frame_shape *shape,
                                     strata_gc_type *type);
 
-/* A record on the heap, or NULL if there is no room. A collected one is zeroed, is written to the
- * root `slot`, and keeps `parent` alive, which is NULL or a record on the heap. */
+/* A record on the heap, or NULL if there is no room. Its header has its `shape`. A collected one is
+ * zeroed, is written to the root `slot`, and keeps `parent` alive: NULL, or a record on the heap
+ * that something other than `slot` holds during the call. */
 STRATA_API void *strata_frame_new(strata_control *control, void *slot,
                                   const strata_frame_shape *shape, strata_gc_type type,
                                   strata_frame *parent);
@@ -209,6 +260,17 @@ STRATA_API void *strata_frame_new(strata_control *control, void *slot,
 /* The object to name in strata_gc_store for a slot of a collected record. */
 static inline void *strata_frame_object(void *record) {
     return (void **)record - 1;
+}
+
+/* The value that keeps a collected record alive from any slot, such as one in a closure of the
+ * client's own making. NULL for NULL. */
+static inline void *strata_frame_reference(const strata_control *control,
+                                           const strata_frame *frame) {
+    if (frame == NULL) {
+        return NULL;
+    }
+    return (void *)((uintptr_t)strata_frame_object(strata_frame_record(frame)) |
+                    control->mutator->tag);
 }
 
 /* A routine with its access link. */
@@ -244,7 +306,7 @@ STRATA_API void strata_scope_enter(strata_control *control, strata_scope *scope,
                                    strata_binding *bindings, size_t count);
 STRATA_API void strata_scope_leave(strata_control *control);
 
-/* The newest binding of a name, or NULL. Adds the control links that it follows to `links`. */
+/* The newest binding of a name, or NULL. Adds the links that it follows to `links`, if given. */
 STRATA_API strata_binding *strata_scope_find(strata_control *control, size_t name, uint64_t *links);
 
 /* Makes the names mean what they did when `scope`, still live, was `control->scope`: deep binding.
@@ -258,10 +320,18 @@ typedef struct strata_thunk {
     strata_scope *scope;
 } strata_thunk;
 
+/* Returns the address of a thunk's variable, or puts its value in `temporary` and returns that. */
+typedef void *strata_thunk_code(strata_frame *access, void *temporary);
+
+/* Calls the thunk's code, a strata_thunk_code, in the thunk's scope. */
+STRATA_API void *strata_thunk_force(strata_control *control, const strata_thunk *thunk,
+                                    void *temporary);
+
 /* ---- Unwinding ---- */
 
 /* An entry of the clean-up list, in its owner's storage. If its task is found dead, `abandon` runs
- * in place of `drop`, under the rules of a reclaim hook; it may be NULL. */
+ * in place of `drop`, under the rules of a reclaim hook; it may be NULL. So in a collected task the
+ * entry must not lie in a collected record, nor `abandon` use one: the shape's hook is for that. */
 typedef struct strata_cleanup {
     struct strata_cleanup *previous;
     void (*drop)(void *object);
@@ -316,13 +386,25 @@ STRATA_API strata_task *strata_task_new(strata_control *control, void *slot,
                                         void (*body)(void *argument), void *argument,
                                         strata_frame *access);
 
-/* Runs a task until it suspends or finishes. False, at once, unless it was suspended. */
+/* Ends a task that is not running, or returns false. A suspended one is unwound, on the caller's
+ * machine stack, so its clean-ups must not suspend. A collected task stays, as a finished one; any
+ * other is freed. */
+STRATA_API bool strata_task_destroy(strata_control *control, strata_task *task);
+
+/* Runs a task until it suspends or finishes. False, at once, unless this control made it and it is
+ * suspended. */
 STRATA_API bool strata_task_resume(strata_control *control, strata_task *task);
 
 /* Returns to the resumer. False, at once, outside a task. */
 STRATA_API bool strata_task_suspend(strata_control *control);
 
 STRATA_API strata_task_state strata_task_get_state(const strata_task *task);
+
+/* The task that resumed a running one; NULL if the thread itself did, or it is not running. */
+STRATA_API strata_task *strata_task_resumer(const strata_task *task);
+
+/* The newest record of a task in any state, or with NULL of the thread itself. */
+STRATA_API strata_frame *strata_task_top_sp(const strata_control *control, const strata_task *task);
 
 /* The lowest address of the task's machine stack, which grows down to it. Nothing guards it. */
 STRATA_API void *strata_task_stack_end(const strata_task *task);

@@ -1,0 +1,213 @@
+#include "lib/frame/stack_pool.h"
+
+#include "lib/os/memory.h"
+#include "lib/os/reserve.h"
+
+#include <stdint.h>
+#include <strata/malloc.h>
+#include <string.h>
+
+enum {
+    MOST_SLICES = 64, /* the bits of `cold` */
+    USUAL_CHUNK_BYTES = 128 << 20,
+    LOW_END_BYTES = 256, /* of a machine stack, in the page of its neighbour's top */
+};
+
+struct stack_chunk {
+    stack_chunk *next;
+    stack_chunk **link;
+    char *start;
+    uint64_t cold;
+    uint64_t cooling; /* the slices that are about to be cold */
+    stack_chunk *next_cooling;
+};
+
+static size_t round_up(size_t size, size_t page) {
+    return (size + page - 1) & ~(page - 1);
+}
+
+static uint64_t all_slices(const stack_pool *pool) {
+    return UINT64_MAX >> (MOST_SLICES - pool->slices_per_chunk);
+}
+
+static size_t chunk_bytes(const stack_pool *pool) {
+    return pool->page_bytes + pool->slices_per_chunk * (pool->machine_bytes + pool->control_bytes);
+}
+
+char *strata_stack_pool_machine(const stack_pool *pool, stack_slice slice) {
+    char *first = slice.chunk->start + pool->page_bytes - LOW_END_BYTES;
+    return first + slice.index * pool->machine_bytes;
+}
+
+char *strata_stack_pool_control(const stack_pool *pool, stack_slice slice) {
+    size_t machine_stacks = pool->slices_per_chunk * pool->machine_bytes;
+    char *first = slice.chunk->start + pool->page_bytes + machine_stacks;
+    return first + slice.index * pool->control_bytes;
+}
+
+/* ---- Chunks ---- */
+
+static void link_chunk(stack_chunk **list, stack_chunk *chunk) {
+    chunk->next = *list;
+    chunk->link = list;
+    if (*list != NULL) {
+        (*list)->link = &chunk->next;
+    }
+    *list = chunk;
+}
+
+static void unlink_chunk(stack_chunk *chunk) {
+    *chunk->link = chunk->next;
+    if (chunk->next != NULL) {
+        chunk->next->link = chunk->link;
+    }
+}
+
+static bool add_chunk(stack_pool *pool) {
+    stack_chunk *chunk = strata_calloc(1, sizeof *chunk);
+    if (chunk == NULL) {
+        return false;
+    }
+    chunk->start = strata_os_reserve(chunk_bytes(pool), 0);
+    if (chunk->start == NULL) {
+        strata_free(chunk);
+        return false;
+    }
+    strata_os_advise_huge(chunk->start, chunk_bytes(pool), false);
+    chunk->cold = all_slices(pool);
+    link_chunk(&pool->open, chunk);
+    return true;
+}
+
+static void free_chunk(const stack_pool *pool, stack_chunk *chunk) {
+    strata_os_unmap(chunk->start, chunk_bytes(pool));
+    strata_free(chunk);
+}
+
+static void free_chunks(const stack_pool *pool, stack_chunk *chunk) {
+    while (chunk != NULL) {
+        stack_chunk *next = chunk->next;
+        free_chunk(pool, chunk);
+        chunk = next;
+    }
+}
+
+/* ---- Giving memory back ---- */
+
+static void discard_pages_within(const stack_pool *pool, const char *start, const char *end) {
+    uintptr_t first = round_up((uintptr_t)start, pool->page_bytes);
+    uintptr_t last = (uintptr_t)end & ~(pool->page_bytes - 1);
+    if (first < last) {
+        strata_os_discard((void *)first, last - first);
+    }
+}
+
+/* Works on whole runs of cold slices, since neighbours share a page. */
+static void discard_cooling(const stack_pool *pool, stack_chunk *chunk) {
+    for (size_t index = 0; index < pool->slices_per_chunk; index++) {
+        stack_slice first = {chunk, index};
+        bool is_resident = false;
+        for (; index < pool->slices_per_chunk && (chunk->cold >> index & 1); index++) {
+            is_resident |= chunk->cooling >> index & 1;
+        }
+        if (is_resident) {
+            stack_slice past = {chunk, index};
+            discard_pages_within(pool, strata_stack_pool_machine(pool, first),
+                                 strata_stack_pool_machine(pool, past));
+            discard_pages_within(pool, strata_stack_pool_control(pool, first),
+                                 strata_stack_pool_control(pool, past));
+        }
+    }
+}
+
+static void cool_chunk(stack_pool *pool, stack_chunk *chunk) {
+    unlink_chunk(chunk);
+    chunk->cold |= chunk->cooling;
+    if (chunk->cold == all_slices(pool)) {
+        free_chunk(pool, chunk);
+        return;
+    }
+    discard_cooling(pool, chunk);
+    chunk->cooling = 0;
+    link_chunk(&pool->open, chunk);
+}
+
+static void cool_older_half(stack_pool *pool) {
+    size_t count = pool->warm_count / 2;
+    stack_chunk *chunks = NULL;
+    for (size_t i = 0; i < count; i++) {
+        stack_chunk *chunk = pool->warm[i].chunk;
+        if (chunk->cooling == 0) {
+            chunk->next_cooling = chunks;
+            chunks = chunk;
+        }
+        chunk->cooling |= (uint64_t)1 << pool->warm[i].index;
+    }
+    while (chunks != NULL) {
+        stack_chunk *next = chunks->next_cooling;
+        cool_chunk(pool, chunks);
+        chunks = next;
+    }
+    pool->warm_count -= count;
+    memmove(pool->warm, pool->warm + count, pool->warm_count * sizeof *pool->warm);
+}
+
+/* ---- The pool ---- */
+
+void strata_stack_pool_start(stack_pool *pool, size_t machine_bytes, size_t control_bytes) {
+    pool->lock = (strata_os_lock)STRATA_OS_UNLOCKED;
+    pool->page_bytes = strata_os_page_size();
+    pool->machine_bytes = round_up(machine_bytes, pool->page_bytes);
+    pool->control_bytes = round_up(control_bytes, pool->page_bytes);
+    size_t slices = 1 + USUAL_CHUNK_BYTES / (pool->machine_bytes + pool->control_bytes);
+    pool->slices_per_chunk = slices < MOST_SLICES ? slices : MOST_SLICES;
+}
+
+void strata_stack_pool_end(stack_pool *pool) {
+    free_chunks(pool, pool->open);
+    free_chunks(pool, pool->full);
+}
+
+static bool take_cold(stack_pool *pool, stack_slice *slice) {
+    if (pool->open == NULL && !add_chunk(pool)) {
+        return false;
+    }
+    stack_chunk *chunk = pool->open;
+    *slice = (stack_slice){chunk, (size_t)__builtin_ctzll(chunk->cold)};
+    chunk->cold &= chunk->cold - 1;
+    if (chunk->cold == 0) {
+        unlink_chunk(chunk);
+        link_chunk(&pool->full, chunk);
+    }
+    return true;
+}
+
+bool strata_stack_pool_take(stack_pool *pool, stack_slice *slice) {
+    bool found = true;
+    strata_os_acquire(&pool->lock);
+    if (pool->warm_count > 0) {
+        *slice = pool->warm[--pool->warm_count];
+    } else {
+        found = take_cold(pool, slice);
+    }
+    pool->taken += found;
+    strata_os_release(&pool->lock);
+    return found;
+}
+
+void strata_stack_pool_give(stack_pool *pool, stack_slice slice) {
+    strata_os_acquire(&pool->lock);
+    if (pool->warm_count == STACK_POOL_MOST_WARM) {
+        cool_older_half(pool);
+    }
+    pool->warm[pool->warm_count++] = slice;
+    pool->taken--;
+    strata_os_release(&pool->lock);
+}
+
+size_t strata_stack_pool_taken(stack_pool *pool) {
+    strata_os_acquire(&pool->lock);
+    size_t taken = pool->taken;
+    strata_os_release(&pool->lock);
+    return taken;
+}

@@ -1,0 +1,3 @@
+foreach(topic heap_record links record scope task task_memory unwind)
+  strata_unit_test(frame_${topic} ${topic}_test.c)
+endforeach()
