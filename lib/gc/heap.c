@@ -10,6 +10,7 @@
 static const gc_collector *const collectors[] = {
     [STRATA_GC_MARK_SWEEP] = &strata_gc_mark_sweep,     [STRATA_GC_REFCOUNT] = &strata_gc_refcount,
     [STRATA_GC_MARK_COMPACT] = &strata_gc_mark_compact, [STRATA_GC_COPYING] = &strata_gc_copying,
+    [STRATA_GC_GENERATIONAL] = &strata_gc_generational,
 };
 
 enum { COLLECTOR_COUNT = sizeof collectors / sizeof *collectors };

@@ -1,0 +1,74 @@
+/* A nursery in front of mark-sweep's blocks. A minor collection copies the nursery's survivors into
+ * the blocks. The blocks are marked a slice at a time, after minor collections, and swept lazily;
+ * so no pause grows with the old space.
+ *
+ * An object is YOUNG if it lies in the nursery. A pinned one stays there, and stays young.
+ *
+ * REMEMBERED: every slot of an old object that refers to a young one is in the remembered set, or
+ *             in a mutator's log. Roots are not: every minor collection visits them.
+ * SNAPSHOT:   a marking reaches all that was alive when it began. Roots and the nursery are visited
+ *             then; a reference overwritten in an old object is logged; later objects are born
+ *             marked. */
+#ifndef LIB_GC_GENERATIONAL_GENERATIONAL_H
+#define LIB_GC_GENERATIONAL_GENERATIONAL_H
+
+#include "lib/gc/marking.h"
+
+/* An entry of the remembered set is a slot, or this plus an object with loose slots. */
+enum { WHOLE_OBJECT = 1 };
+
+typedef struct promoter {
+    gc_tracer tracer;
+    gc_list unscanned;
+    void *holder; /* the old object whose slots are being visited, or NULL */
+    size_t promoted_bytes;
+    strata_gc_run runs[CURSOR_COUNT];
+    gc_cursor cursors[CURSOR_COUNT];
+} promoter;
+
+typedef struct generational_heap {
+    strata_gc heap;
+    promoter promoter;
+    gc_list remembered;
+    gc_list rereading;      /* the remembered set, while a minor collection builds the next */
+    size_t most_remembered; /* past this many entries, repeats are dropped */
+
+    gc_marking marking;
+    uint64_t cycle; /* counts markings */
+    size_t nursery_bytes;
+    size_t old_room;   /* the old space may grow by this between the ends of two markings */
+    size_t old_growth; /* and has grown by this */
+    size_t growth_before_marking;
+    size_t bytes_to_mark; /* at most */
+    double marked_bytes_per_nanosecond;
+} generational_heap;
+
+static inline bool is_marking(const strata_gc *heap) {
+    return heap->blocks.born_marked;
+}
+
+/* ---- barrier.c ---- */
+
+extern const gc_barrier strata_gc_generational_barrier;
+
+void strata_gc_gather_logs(gc_mutator *mutator);
+void strata_gc_switch_with_barrier(gc_mutator *mutator, void *from, void *to);
+
+/* ---- minor.c ---- */
+
+/* Empties the nursery of all that is not pinned, and returns the bytes promoted. */
+size_t strata_gc_collect_nursery(generational_heap *self);
+
+/* ---- major.c ---- */
+
+/* Each follows a minor collection. The first does what is due in the old space, until about the
+ * time `deadline`; the second, a very little; the third, a whole collection. */
+void strata_gc_advance_old(generational_heap *self, uint64_t deadline);
+void strata_gc_nudge_old(generational_heap *self);
+void strata_gc_collect_old(generational_heap *self);
+
+/* How far the old space may grow after the next slice of this length, if marking is to end in time.
+ */
+size_t strata_gc_growth_per_slice(const generational_heap *self, uint64_t nanoseconds);
+
+#endif
