@@ -1,0 +1,112 @@
+/* The blocks and their marker by themselves, as a conservative collector uses them: no headers,
+ * no types, and a kind of its own. */
+#include "lib/gc/blocks/marker.h"
+#include "support.h"
+
+#include <string.h>
+
+enum { KIND_WORDS = 5 };
+
+static gc_blocks blocks;
+
+static int open_space(void **state) {
+    (void)state;
+    return !strata_gc_blocks_start(&blocks, 256 * MIB);
+}
+
+static int close_space(void **state) {
+    (void)state;
+    strata_gc_blocks_finish(&blocks);
+    return 0;
+}
+
+static char *take(size_t bytes, unsigned kind) {
+    if (bytes > LARGEST_CELL) {
+        size_t dirty_bytes = 0;
+        char *cell = strata_gc_blocks_take_large(&blocks, bytes, kind, SIZE_MAX, &dirty_bytes);
+        return memset(cell, 0, dirty_bytes);
+    }
+    gc_cursor cursor;
+    strata_gc_run run = {0};
+    assert_true(strata_gc_blocks_lend(&blocks, &cursor, kind, class_for(&blocks, bytes), SIZE_MAX));
+    assert_true(cursor_advance(&cursor, &run));
+    char *cell = memset(run.next, 0, cursor.cell_bytes);
+    run.next += cursor.cell_bytes;
+    strata_gc_blocks_return(&blocks, &cursor, &run);
+    return cell;
+}
+
+static void every_inner_address_finds_its_cell(void **state) {
+    (void)state;
+    for (size_t bytes = 16; bytes < 3 * (size_t)BLOCK_BYTES; bytes += bytes < 1024 ? 16 : 496) {
+        char *cell = take(bytes, KIND_PLAIN);
+        assert_int_equal((uintptr_t)cell % 16, 0);
+        assert_ptr_equal(blocks_find_cell(&blocks, (uintptr_t)cell), cell);
+        assert_ptr_equal(blocks_find_cell(&blocks, (uintptr_t)cell + bytes - 1), cell);
+        size_t cell_bytes = blocks.table[block_number(&blocks, cell)].cell_bytes;
+        assert_null(blocks_find_cell(&blocks, (uintptr_t)cell + cell_bytes));
+    }
+    assert_null(blocks_find_cell(&blocks, (uintptr_t)blocks.start - 1));
+    assert_null(blocks_find_cell(&blocks, 0));
+}
+
+static void the_reciprocal_divides_exactly(void **state) {
+    (void)state;
+    for (unsigned size_class = 0; size_class < CLASS_COUNT; size_class++) {
+        size_t bytes = strata_gc_class_bytes(size_class);
+        const gc_block *block = &blocks.table[block_number(&blocks, take(bytes, KIND_PLAIN))];
+        assert_int_equal(cell_count(block), BLOCK_BYTES / bytes);
+        for (size_t offset = 0; offset < BLOCK_BYTES; offset++) {
+            REQUIRE(cell_number(block, (void *)offset) == offset / bytes);
+        }
+    }
+}
+
+static size_t scan_words(gc_marker *marker, void *cell, void *context) {
+    (void)context;
+    const gc_block *block = &blocks.table[block_number(&blocks, cell)];
+    assert_int_equal(block->kind, KIND_WORDS);
+    for (size_t i = 0; i < block->cell_bytes / 8; i++) {
+        marker_mark_ambiguous(marker, &blocks, ((uintptr_t *)cell)[i]);
+    }
+    return 1;
+}
+
+static void marking_goes_by_kind_and_sweeping_frees_the_rest(void **state) {
+    (void)state;
+    char **first = (char **)take(32, KIND_WORDS);
+    char **large = (char **)take(40000, KIND_WORDS);
+    char **plain = (char **)take(32, KIND_PLAIN);
+    char *dead = take(32, KIND_WORDS);
+    char *dead_large = take(40000, KIND_PLAIN);
+    first[3] = (char *)large + 39999;
+    large[4999] = (char *)plain + 5;
+    plain[0] = dead;
+
+    gc_marker marker = {0};
+    marker_begin(&marker, &blocks);
+    assert_true(marker_mark_ambiguous(&marker, &blocks, (uintptr_t)first + 31));
+    assert_int_equal(marker_drain(&marker, SIZE_MAX, scan_words, NULL), 2);
+    assert_int_equal(marker.plain_bytes, 32);
+    strata_gc_list_free(&marker.stack);
+    strata_gc_blocks_begin_sweep(&blocks);
+
+    assert_ptr_equal(take(32, KIND_WORDS), dead);
+    blocks_finish_sweep(&blocks);
+    assert_ptr_equal(blocks_find_cell(&blocks, (uintptr_t)plain), plain);
+    assert_null(blocks_find_cell(&blocks, (uintptr_t)dead_large + 20000));
+    assert_int_equal(blocks_footprint(&blocks), 8 * BLOCK_BYTES);
+    strata_gc_blocks_trim(&blocks, 0);
+    assert_in_range(blocks_footprint(&blocks), 5 * BLOCK_BYTES, 8 * BLOCK_BYTES);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup_teardown(every_inner_address_finds_its_cell, open_space,
+                                        close_space),
+        cmocka_unit_test_setup_teardown(the_reciprocal_divides_exactly, open_space, close_space),
+        cmocka_unit_test_setup_teardown(marking_goes_by_kind_and_sweeping_frees_the_rest,
+                                        open_space, close_space),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

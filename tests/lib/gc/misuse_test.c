@@ -1,0 +1,129 @@
+/* Verification finds a client's mistakes, and misuse stops the program with a message. */
+#include "support.h"
+
+#include <signal.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static void assert_complaint(const char *words) {
+    const char *complaint = strata_gc_verify(mutator);
+    assert_non_null(complaint);
+    assert_non_null(strstr(complaint, words));
+}
+
+static void a_stale_reference_is_found(void **state) {
+    (void)state;
+    new_pair(&roots[0], 1);
+    pair *stale = new_pair(&roots[1], 2);
+    SET(roots[1], NULL);
+    assert_int_equal(count_survivors(), 1);
+    roots[0]->left = stale;
+    assert_complaint("of the pair at");
+    roots[0]->left = NULL;
+    roots[1] = (pair *)&roots[0]->number;
+    assert_complaint("the root at");
+    roots[1] = NULL;
+    assert_null(strata_gc_verify(mutator));
+}
+
+static void an_overrun_is_found(void **state) {
+    (void)state;
+    text *first = strata_gc_allocate_array(mutator, &roots[0], text_type, 8);
+    first->length = 1000000;
+    assert_complaint("damaged");
+    first->length = 8;
+}
+
+static void a_store_without_its_barrier_is_found(void **state) {
+    (void)state;
+    new_pair(&roots[0], 1);
+    strata_gc_collect(mutator);
+    new_pair(&roots[1], 2);
+    roots[0]->left = roots[1];
+    if (is_counted()) {
+        assert_complaint("has the count 1, but 2 references");
+    } else if (options.collector == STRATA_GC_GENERATIONAL) {
+        assert_complaint("without a barrier");
+    } else {
+        assert_null(strata_gc_verify(mutator));
+    }
+}
+
+static void assert_stops(void (*misuse)(void), const char *words) {
+    int ends[2];
+    assert_int_equal(pipe(ends), 0);
+    pid_t child = fork();
+    if (child == 0) {
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+        dup2(ends[1], STDERR_FILENO);
+        misuse();
+        _exit(0);
+    }
+    close(ends[1]);
+    int status = 0;
+    waitpid(child, &status, 0);
+    char message[400] = "";
+    assert_true(read(ends[0], message, sizeof message - 1) > 0);
+    close(ends[0]);
+    assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT);
+    assert_non_null(strstr(message, words));
+}
+
+static void forget_a_root(void) {
+    options.stress = true;
+    reopen_heap();
+    strata_gc_allocate_array(mutator, &roots[0], vector_type, 30);
+    pair *unrooted = new_pair(&roots[1], 1);
+    SET(roots[1], NULL);
+    strata_gc_collect(mutator);
+    roots[1] = unrooted;
+    new_pair(&roots[2], 2);
+}
+
+static void unpin_twice(void) {
+    strata_gc_pin(mutator, new_pair(&roots[0], 1));
+    strata_gc_unpin(mutator, roots[0]);
+    strata_gc_unpin(mutator, roots[0]);
+}
+
+static void read_a_pair_weakly(void) {
+    strata_gc_weak_key(mutator, new_pair(&roots[0], 1));
+}
+
+static void give_a_pair_a_tail(void) {
+    strata_gc_allocate_array(mutator, &roots[0], pair_type, 1);
+}
+
+static void collect_while_blocking(void) {
+    strata_gc_enter_blocking(mutator);
+    strata_gc_collect(mutator);
+}
+
+static void remove_a_root_twice(void) {
+    strata_gc_root root;
+    strata_gc_add_root(mutator, &root, NULL, NULL, 0);
+    strata_gc_remove_root(mutator, &root);
+    strata_gc_remove_root(mutator, &root);
+}
+
+static void misuse_stops_the_program(void **state) {
+    (void)state;
+    assert_stops(forget_a_root, "where there is no object");
+    assert_stops(unpin_twice, "not pinned");
+    assert_stops(read_a_pair_weakly, "not a weak reference");
+    assert_stops(give_a_pair_a_tail, "has no tail");
+    assert_stops(collect_while_blocking, "blocking");
+    assert_stops(remove_a_root_twice, "not a root");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        HEAP_TEST(a_stale_reference_is_found),
+        HEAP_TEST(an_overrun_is_found),
+        HEAP_TEST(a_store_without_its_barrier_is_found),
+        HEAP_TEST(misuse_stops_the_program),
+    };
+    return run_on_every_collector(tests, COUNT_OF(tests)) != 0;
+}
