@@ -9,13 +9,15 @@ target_link_libraries(strata_formats PUBLIC ZLIB::ZLIB PRIVATE ${STB_LIBRARY})
 # What `strata layout` reads: call graphs, firmware and FORTRAN.
 find_library(ELF_LIBRARY elf REQUIRED)
 find_library(CAPSTONE_LIBRARY capstone REQUIRED)
+find_library(XXHASH_LIBRARY NAMES libxxhash.a xxhash REQUIRED)
 
 add_library(strata_program_formats STATIC
   text_file.c text_pool.c
-  calls/calls_reader.c calls/ci_reader.c calls/routines.c
+  calls/calls_reader.c calls/ci_reader.c calls/name_index.c calls/routines.c
   firmware/firmware.c firmware/frame_walk.c firmware/image.c firmware/machine.c firmware/thumb.c
   fortran/agreement.c fortran/declarations.c fortran/expression.c fortran/padding.c
   fortran/parser.c fortran/placement.c fortran/reader.c fortran/statements.c fortran/storage.c
   fortran/types.c)
 target_link_libraries(strata_program_formats
-  PUBLIC strata_formats strata_static ${STB_LIBRARY} PRIVATE ${ELF_LIBRARY} ${CAPSTONE_LIBRARY})
+  PUBLIC strata_formats strata_static ${STB_LIBRARY}
+  PRIVATE ${ELF_LIBRARY} ${CAPSTONE_LIBRARY} ${XXHASH_LIBRARY})

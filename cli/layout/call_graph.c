@@ -123,10 +123,18 @@ static void reach_start_up_code(graph_study *study) {
     arrfree(before);
 }
 
+/* Most routines are the program's own, and going through those in order is kind to the cache. */
 static void reach_program(graph_study *study) {
-    for (size_t index = 0; index < arrlenu(study->table.routines); index++) {
-        if (is_part_of_program(study, &study->table.routines[index])) {
-            reach(study, index);
+    const known_routine *routines = study->table.routines;
+    for (size_t index = 0; index < arrlenu(study->numbers); index++) {
+        if (is_part_of_program(study, &routines[index])) {
+            study->numbers[index] = REACHED;
+        }
+    }
+    for (size_t index = 0; index < arrlenu(study->numbers); index++) {
+        const size_t *callees = study->numbers[index] == REACHED ? routines[index].callees : NULL;
+        for (size_t call = 0; call < arrlenu(callees); call++) {
+            reach(study, callees[call]);
         }
     }
     if (study->has_firmware && study->firmware.entry >= 0) {
@@ -194,7 +202,7 @@ static void note_possibly_weak(graph_study *study) {
     for (size_t index = 0; index < arrlenu(study->table.routines); index++) {
         const known_routine *routine = &study->table.routines[index];
         if (routine->unit != NULL && strchr(routine->symbol, '.') == NULL &&
-            shgeti(study->table.globals, routine->symbol) >= 0) {
+            name_index_find(&study->table.globals, routine->symbol) != NO_SUCH_NAME) {
             arrput(study->report->notes,
                    pool_format(study->report->pool,
                                "%s is taken to be static. If it is weak, it and %s are one "
@@ -202,6 +210,19 @@ static void note_possibly_weak(graph_study *study) {
                                routine->name, routine->symbol));
         }
     }
+}
+
+/* A `.ci` file does not name its target. On x86-64 each frame holds a return address, and is made
+ * of such words. */
+static bool may_be_x86_64(const routine_table *table) {
+    for (size_t index = 0; index < arrlenu(table->routines); index++) {
+        const known_routine *routine = &table->routines[index];
+        bool is_of_words = routine->size > 0 && routine->size % sizeof(uint64_t) == 0;
+        if (routine->size_origin == SIZE_FROM_COMPILER && !is_of_words) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static void describe_target(graph_study *study) {
@@ -218,9 +239,9 @@ static void describe_target(graph_study *study) {
     arrput(report->notes, "The compiler's helpers are not counted, nor are inline assembly and "
                           "exception frames; for a Cortex-M, give the linked ELF file too.");
     report->red_zone = options->abi == ABI_X86_64 ? X86_64_RED_ZONE : 0;
-    if (options->abi == ABI_NOT_GIVEN) {
-        arrput(report->notes, "On x86-64 a leaf may use a red zone below its frame; --abi=x86-64 "
-                              "counts it.");
+    if (options->abi == ABI_NOT_GIVEN && may_be_x86_64(&study->table)) {
+        arrput(report->notes, "If this is x86-64 code, a leaf may use 128 bytes more than gcc "
+                              "reports (the red zone); --abi=x86-64 counts them.");
     }
     note_possibly_weak(study);
 }
@@ -246,6 +267,7 @@ static bool study_graph(graph_study *study) {
         reach_program(study);
     }
     copy_routines(study);
+    routine_table_release(&study->table);
     if (!overlay_routines(report)) {
         return false;
     }

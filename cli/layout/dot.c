@@ -1,8 +1,7 @@
 /* The report for Graphviz: the call graph, or for FORTRAN the units that share each block. */
+#include "cli/layout/buffer.h"
 #include "cli/layout/phrases.h"
 #include "cli/layout/summary.h"
-
-#include <inttypes.h>
 
 #define HEAVY_STYLE "color=\"#d55e00\", penwidth=2.5"
 
@@ -12,80 +11,106 @@ typedef struct unit_number {
 } unit_number;
 
 /* Graphviz reads escapes and HTML entities in a label. */
-static void write_escaped(const char *text, FILE *out) {
-    for (; *text != '\0'; text++) {
-        if (*text == '"' || *text == '\\') {
-            putc('\\', out);
+static void add_escaped(char **text, const char *label) {
+    for (; *label != '\0'; label++) {
+        if (*label == '"' || *label == '\\') {
+            arrput(*text, '\\');
         }
-        putc(*text, out);
-        if (*text == '&') {
-            fputs("amp;", out);
+        arrput(*text, *label);
+        if (*label == '&') {
+            buffer_add(text, "amp;");
         }
     }
 }
 
-static void write_routine(const layout_report *report, size_t index, FILE *out) {
+static void add_numbered(char **text, const char *before, uint64_t number) {
+    buffer_add(text, before);
+    buffer_add_number(text, number);
+}
+
+/* Leaves the label open. */
+static void add_node(char **text, const char *prefix, size_t number, const char *label) {
+    add_numbered(text, prefix, number);
+    buffer_add(text, " [label=\"");
+    add_escaped(text, label);
+}
+
+static void add_routine(char **text, const layout_report *report, size_t index) {
     const report_routine *routine = &report->routines[index];
-    fprintf(out, "  r%zu [label=\"", index);
-    write_escaped(routine->name, out);
-    fprintf(out, "\\n%s bytes", frame_phrase(report, routine, routine->record.size));
+    add_node(text, "  r", index, routine->name);
     if (routine->own_doubts != 0) {
-        fprintf(out, "\\n%s", doubts_phrase(report, routine->own_doubts));
-    } else if (routine->doubts == 0 && report->kind == REPORT_C) {
-        fprintf(out, "\\n%" PRIu64 " with callees", routine->need);
-    } else if (routine->doubts == 0) {
-        fprintf(out, " at %" PRIu64, routine->offset);
+        buffer_add(text, pool_format(report->pool, "\\n%s bytes\\n%s",
+                                     frame_phrase(report, routine, routine->record.size),
+                                     doubts_phrase(report, routine->own_doubts)));
+    } else {
+        add_numbered(text, "\\n", routine->record.size);
+        buffer_add(text, " bytes");
     }
-    fprintf(out, "\"%s%s];\n", routine->own_doubts != 0 ? ", style=dashed" : "",
-            routine->is_on_worst_path ? ", " HEAVY_STYLE : "");
+    if (routine->doubts == 0 && report->kind == REPORT_C) {
+        add_numbered(text, "\\nwith callees ", routine->need);
+    } else if (routine->doubts == 0) {
+        add_numbered(text, " at ", routine->offset);
+    }
+    buffer_add(text, routine->own_doubts != 0 ? "\", style=dashed" : "\"");
+    buffer_add(text, routine->is_on_worst_path ? ", " HEAVY_STYLE "];\n" : "];\n");
     for (size_t call = 0; call < arrlenu(routine->callees); call++) {
         size_t callee = routine->callees[call];
         bool is_heavy = routine->is_on_worst_path && callee == routine->heaviest_callee;
-        fprintf(out, "  r%zu -> r%zu%s;\n", index, callee, is_heavy ? " [" HEAVY_STYLE "]" : "");
+        add_numbered(text, "  r", index);
+        add_numbered(text, " -> r", callee);
+        buffer_add(text, is_heavy ? " [" HEAVY_STYLE "];\n" : ";\n");
     }
 }
 
-static void write_sharing(const layout_report *report, FILE *out) {
+static void add_sharing(char **text, const layout_report *report) {
     unit_number *units = NULL;
-    fputs("  rankdir=LR;\n", out);
+    buffer_add(text, "  rankdir=LR;\n");
     for (size_t first = 0, index = 0; index < arrlenu(report->areas); first = index) {
-        fprintf(out, "  a%zu [label=\"", first);
-        write_escaped(report->areas[first].title, out);
-        fputs("\"];\n", out);
+        add_node(text, "  a", first, report->areas[first].title);
+        buffer_add(text, "\"];\n");
         for (size_t end = end_of_views(report, first); index < end; index++) {
             const report_area *area = &report->areas[index];
             if (shgeti(units, area->unit) < 0) {
                 shput(units, area->unit, index);
-                fprintf(out, "  u%zu [shape=ellipse, label=\"", index);
-                write_escaped(area->unit, out);
-                fputs("\"];\n", out);
+                add_node(text, "  u", index, area->unit);
+                buffer_add(text, "\", shape=ellipse];\n");
             }
-            fprintf(out, "  u%zu -> a%zu [label=\"%" PRIu64 "\"];\n", shget(units, area->unit),
-                    first, area->size);
+            add_numbered(text, "  u", shget(units, area->unit));
+            add_numbered(text, " -> a", first);
+            add_numbered(text, " [label=", area->size);
+            buffer_add(text, "];\n");
         }
     }
     shfree(units);
 }
 
-void write_layout_dot(const layout_report *report, FILE *out) {
-    fputs("digraph layout {\n  node [shape=box, fontname=sans];\n  edge [fontname=sans];\n"
-          "  fontname=sans;\n  label=\"",
-          out);
+static void add_caption(char **text, const layout_report *report) {
+    buffer_add(text, "  label=\"");
     report_total *totals = report_totals(report);
     for (size_t index = 0; index < arrlenu(totals); index++) {
-        fprintf(out, "%s: %s\\n", totals[index].name, totals[index].value);
+        buffer_add(text,
+                   pool_format(report->pool, "%s: %s\\n", totals[index].name, totals[index].value));
     }
     arrfree(totals);
     for (size_t index = 0; index < arrlenu(report->notes); index++) {
-        write_escaped(report->notes[index], out);
-        fputs("\\n", out);
+        add_escaped(text, report->notes[index]);
+        buffer_add(text, "\\n");
     }
-    fputs("\";\n", out);
+    buffer_add(text, "\";\n");
+}
+
+void write_layout_dot(const layout_report *report, FILE *out) {
+    char *text = NULL;
+    buffer_add(&text, "digraph layout {\n  fontname=sans;\n  node [shape=box, fontname=sans];\n"
+                      "  edge [fontname=sans];\n");
+    add_caption(&text, report);
     for (size_t index = 0; index < arrlenu(report->routines); index++) {
-        write_routine(report, index, out);
+        add_routine(&text, report, index);
+        buffer_drain(&text, out);
     }
     if (report->kind == REPORT_FORTRAN) {
-        write_sharing(report, out);
+        add_sharing(&text, report);
     }
-    fputs("}\n", out);
+    buffer_add(&text, "}\n");
+    buffer_finish(&text, out);
 }

@@ -1,5 +1,8 @@
-/* The report as JSON. Each item of a list is built, written on a line of its own and released, so
- * that a large graph is never held twice. */
+/* The report as JSON, with each item of a list on a line of its own.
+ *
+ * Jansson encodes every string. The lists that grow with the call graph are put together from
+ * names that were encoded once, which is several times faster than building them as values. */
+#include "cli/layout/buffer.h"
 #include "cli/layout/phrases.h"
 
 #include <jansson.h>
@@ -7,10 +10,12 @@
 typedef struct json_writer {
     const layout_report *report;
     FILE *out;
-    json_t **names; /* of the routines */
+    char *names;         /* of the routines, encoded, end to end */
+    size_t *name_starts; /* one more than there are routines */
+    char *text;          /* yet to be written */
 } json_writer;
 
-typedef json_t *item_maker(const json_writer *writer, size_t index);
+typedef void item_writer(json_writer *writer, size_t index);
 
 /* JSON has no way to hold bytes that are not UTF-8, so those are spelled out, as \xE9. */
 static json_t *text_value(const char *text) {
@@ -39,10 +44,6 @@ static void set_bytes(json_t *object, const char *key, uint64_t bytes) {
     set(object, key, json_integer((json_int_t)bytes));
 }
 
-static void set_bytes_if(json_t *object, const char *key, uint64_t bytes, bool is_known) {
-    set(object, key, is_known ? json_integer((json_int_t)bytes) : json_null());
-}
-
 static void set_text_if_any(json_t *object, const char *key, const char *text) {
     if (text != NULL) {
         set(object, key, text_value(text));
@@ -59,54 +60,94 @@ static json_t *doubt_list(unsigned doubts) {
     return list;
 }
 
-static json_t *name_list(const json_writer *writer, const size_t *routines) {
-    json_t *list = json_array();
-    for (size_t index = 0; index < arrlenu(routines); index++) {
-        json_array_append(list, writer->names[routines[index]]);
-    }
-    return list;
+static int add_piece(const char *piece, size_t size, void *buffer) {
+    buffer_add_part(buffer, piece, size);
+    return 0;
 }
 
-static json_t *routine_item(const json_writer *writer, size_t index) {
-    const report_routine *routine = &writer->report->routines[index];
-    json_t *item = json_object();
-    set(item, "name", json_incref(writer->names[index]));
-    set_bytes_if(item, "offset", routine->offset, !has_doubt(routine->doubts, DOUBT_RECURSION));
-    set_bytes_if(item, "size", routine->record.size,
-                 !has_doubt(routine->own_doubts, DOUBT_UNKNOWN_SIZE));
-    if (writer->report->kind == REPORT_C) {
-        set_bytes_if(item, "stack", routine->need, routine->doubts == 0);
+/* Releases the value. */
+static void add_value(char **buffer, json_t *value) {
+    json_dump_callback(value, add_piece, buffer, JSON_ENCODE_ANY);
+    json_decref(value);
+}
+
+static void add_key(json_writer *writer, const char *key) {
+    buffer_add(&writer->text, ", \"");
+    buffer_add(&writer->text, key);
+    buffer_add(&writer->text, "\": ");
+}
+
+static void add_member(json_writer *writer, const char *key, json_t *value) {
+    add_key(writer, key);
+    add_value(&writer->text, value);
+}
+
+static void add_bytes(json_writer *writer, const char *key, uint64_t bytes, bool is_known) {
+    add_key(writer, key);
+    if (is_known) {
+        buffer_add_number(&writer->text, bytes);
     } else {
-        set_bytes(item, "sequential_offset", routine->sequential_offset);
+        buffer_add(&writer->text, "null");
     }
-    set_text_if_any(item, "size_from", routine->size_origin);
-    set_text_if_any(item, "source", routine->source);
-    if (routine->own_doubts != 0) {
-        set(item, "doubts", doubt_list(routine->own_doubts));
-    }
-    set(item, "calls", name_list(writer, routine->callees));
-    return item;
 }
 
-static json_t *entry_item(const json_writer *writer, size_t index) {
+static void add_name(json_writer *writer, const char *before, size_t routine) {
+    const size_t *start = &writer->name_starts[routine];
+    buffer_add(&writer->text, before);
+    buffer_add_part(&writer->text, writer->names + start[0], start[1] - start[0]);
+}
+
+static void add_name_list(json_writer *writer, const size_t *routines) {
+    buffer_add(&writer->text, "[");
+    for (size_t index = 0; index < arrlenu(routines); index++) {
+        add_name(writer, index > 0 ? ", " : "", routines[index]);
+    }
+    buffer_add(&writer->text, "]");
+}
+
+static void add_routine(json_writer *writer, size_t index) {
+    const report_routine *routine = &writer->report->routines[index];
+    add_name(writer, "{\"name\": ", index);
+    add_bytes(writer, "offset", routine->offset, !has_doubt(routine->doubts, DOUBT_RECURSION));
+    add_bytes(writer, "size", routine->record.size,
+              !has_doubt(routine->own_doubts, DOUBT_UNKNOWN_SIZE));
+    if (writer->report->kind == REPORT_C) {
+        add_bytes(writer, "stack", routine->need, routine->doubts == 0);
+        add_member(writer, "size_from", text_value(routine->size_origin));
+    } else {
+        add_bytes(writer, "sequential_offset", routine->sequential_offset, true);
+    }
+    if (routine->source != NULL) {
+        add_member(writer, "source", text_value(routine->source));
+    }
+    if (routine->own_doubts != 0) {
+        add_member(writer, "doubts", doubt_list(routine->own_doubts));
+    }
+    add_key(writer, "calls");
+    add_name_list(writer, routine->callees);
+    buffer_add(&writer->text, "}");
+}
+
+static void add_entry(json_writer *writer, size_t index) {
     const report_entry *entry = &writer->report->entries[index];
     unsigned doubts = writer->report->routines[entry->routine].doubts;
-    json_t *item = json_pack("{sOsb}", "name", writer->names[entry->routine], "interrupt",
-                             entry->is_interrupt);
-    set_bytes_if(item, "stack", entry->need, doubts == 0);
+    add_name(writer, "{\"name\": ", entry->routine);
+    add_member(writer, "interrupt", json_boolean(entry->is_interrupt));
+    add_bytes(writer, "stack", entry->need, doubts == 0);
     if (doubts != 0) {
-        set_bytes(item, "known_part", entry->need);
-        set(item, "doubts", doubt_list(doubts));
+        add_bytes(writer, "known_part", entry->need, true);
+        add_member(writer, "doubts", doubt_list(doubts));
     }
-    set(item, "path", name_list(writer, entry->path));
+    add_key(writer, "path");
+    add_name_list(writer, entry->path);
     if (entry->is_path_cut) {
-        set(item, "path_goes_on", json_true());
+        add_member(writer, "path_goes_on", json_true());
     }
-    return item;
+    buffer_add(&writer->text, "}");
 }
 
-static json_t *cycle_item(const json_writer *writer, size_t index) {
-    return name_list(writer, writer->report->cycles[index].routines);
+static void add_cycle(json_writer *writer, size_t index) {
+    add_name_list(writer, writer->report->cycles[index].routines);
 }
 
 static json_t *variable_item(const report_variable *variable) {
@@ -128,7 +169,7 @@ static json_t *variable_item(const report_variable *variable) {
     return item;
 }
 
-static json_t *area_item(const json_writer *writer, size_t index) {
+static void add_area(json_writer *writer, size_t index) {
     const report_area *area = &writer->report->areas[index];
     json_t *item = json_pack("{sososs}", "name", text_value(area->name), "unit",
                              text_value(area->unit), "kind", area->kind);
@@ -142,65 +183,60 @@ static json_t *area_item(const json_writer *writer, size_t index) {
         json_array_append_new(variables, variable_item(&area->variables[each]));
     }
     set(item, "variables", variables);
-    return item;
+    add_value(&writer->text, item);
 }
 
-static json_t *warning_item(const json_writer *writer, size_t index) {
+static void add_warning(json_writer *writer, size_t index) {
     const report_warning *warning = &writer->report->warnings[index];
-    return json_pack("{sosIso}", "file", text_value(warning->place.path), "line",
-                     (json_int_t)warning->place.line, "message", text_value(warning->message));
+    add_value(&writer->text,
+              json_pack("{sosIso}", "file", text_value(warning->place.path), "line",
+                        (json_int_t)warning->place.line, "message", text_value(warning->message)));
 }
 
-static json_t *note_item(const json_writer *writer, size_t index) {
-    return text_value(writer->report->notes[index]);
+static void add_note(json_writer *writer, size_t index) {
+    add_value(&writer->text, text_value(writer->report->notes[index]));
 }
 
-static int write_piece(const char *piece, size_t size, void *out) {
-    return fwrite_unlocked(piece, 1, size, out) == size ? 0 : -1;
-}
-
-static void write_value(FILE *out, json_t *value, size_t flags) {
-    json_dump_callback(value, write_piece, out, JSON_ENCODE_ANY | flags);
-    json_decref(value);
-}
-
-static void write_list(const json_writer *writer, const char *key, size_t count, item_maker *make) {
-    fprintf(writer->out, ",\n \"%s\": [", key);
+static void add_list(json_writer *writer, const char *key, size_t count, item_writer *add_item) {
+    buffer_add(&writer->text, ",\n \"");
+    buffer_add(&writer->text, key);
+    buffer_add(&writer->text, "\": [");
     for (size_t index = 0; index < count; index++) {
-        fputs(index == 0 ? "\n  " : ",\n  ", writer->out);
-        write_value(writer->out, make(writer, index), 0);
+        buffer_add(&writer->text, index == 0 ? "\n  " : ",\n  ");
+        add_item(writer, index);
+        buffer_drain(&writer->text, writer->out);
     }
-    fputs(count == 0 ? "]" : "\n ]", writer->out);
+    buffer_add(&writer->text, count == 0 ? "]" : "\n ]");
 }
 
-static json_t *totals(const layout_report *report) {
-    json_t *object = json_object();
-    set_bytes(object, "sequential", report->sequential);
-    set_bytes_if(object, "layered", report->layered, report->doubts == 0);
-    set(object, "doubts", doubt_list(report->doubts));
+static void add_totals(json_writer *writer) {
+    const layout_report *report = writer->report;
+    buffer_add(&writer->text, "{\"sequential\": ");
+    buffer_add_number(&writer->text, report->sequential);
+    add_bytes(writer, "layered", report->layered, report->doubts == 0);
+    add_member(writer, "doubts", doubt_list(report->doubts));
     if (report->kind == REPORT_C) {
-        set_bytes(object, "exception_frame", report->exception_frame);
-        set_bytes(object, "red_zone", report->red_zone);
+        add_bytes(writer, "exception_frame", report->exception_frame, true);
+        add_bytes(writer, "red_zone", report->red_zone, true);
     }
-    return object;
 }
 
 void write_layout_json(const layout_report *report, FILE *out) {
-    json_writer writer = {report, out, NULL};
+    json_writer writer = {.report = report, .out = out};
+    arrput(writer.name_starts, 0);
     for (size_t index = 0; index < arrlenu(report->routines); index++) {
-        arrput(writer.names, text_value(report->routines[index].name));
+        add_value(&writer.names, text_value(report->routines[index].name));
+        arrput(writer.name_starts, arrlenu(writer.names));
     }
-    fputc('{', out);
-    write_value(out, totals(report), JSON_EMBED);
-    write_list(&writer, "routines", arrlenu(report->routines), routine_item);
-    write_list(&writer, "entries", arrlenu(report->entries), entry_item);
-    write_list(&writer, "cycles", arrlenu(report->cycles), cycle_item);
-    write_list(&writer, "areas", arrlenu(report->areas), area_item);
-    write_list(&writer, "warnings", arrlenu(report->warnings), warning_item);
-    write_list(&writer, "notes", arrlenu(report->notes), note_item);
-    fputs("}\n", out);
-    for (size_t index = 0; index < arrlenu(writer.names); index++) {
-        json_decref(writer.names[index]);
-    }
+    add_totals(&writer);
+    add_list(&writer, "routines", arrlenu(report->routines), add_routine);
+    add_list(&writer, "entries", arrlenu(report->entries), add_entry);
+    add_list(&writer, "cycles", arrlenu(report->cycles), add_cycle);
+    add_list(&writer, "areas", arrlenu(report->areas), add_area);
+    add_list(&writer, "warnings", arrlenu(report->warnings), add_warning);
+    add_list(&writer, "notes", arrlenu(report->notes), add_note);
+    buffer_add(&writer.text, "}\n");
+    buffer_finish(&writer.text, out);
     arrfree(writer.names);
+    arrfree(writer.name_starts);
 }

@@ -8,12 +8,12 @@
  * path stops where it meets an earlier one, so that the report grows no faster than the graph. */
 enum { REPEATED_STEPS = 100000 };
 
+/* Arrays with an item for each group, but for `next_members`, which has one for each routine. */
 typedef struct group_facts {
-    size_t last_member; /* the members are chained through `earlier_members` */
-    size_t first_member;
-    size_t size;
-    unsigned doubts;
-    bool is_called;
+    size_t *first_members; /* one more than the routine's number, so that 0 ends a list */
+    size_t *next_members;
+    uint8_t *doubts;
+    bool *is_called;
 } group_facts;
 
 static bool fail_to_plan(strata_layout_status status) {
@@ -62,7 +62,6 @@ static bool plan_layered(layout_report *report, strata_call_graph *graph) {
         routine->offset = strata_call_graph_offset(graph, index);
         routine->need = strata_call_graph_need(graph, index);
         routine->heaviest_callee = strata_call_graph_heaviest_callee(graph, index);
-        routine->group = strata_call_graph_group(graph, index);
         routine->is_recursive = strata_call_graph_is_recursive(graph, index);
         if (routine->is_recursive && status == STRATA_LAYOUT_CYCLE) {
             routine->own_doubts |= 1U << DOUBT_RECURSION;
@@ -71,55 +70,76 @@ static bool plan_layered(layout_report *report, strata_call_graph *graph) {
     return true;
 }
 
-/* A group calls only lower ones, so their doubts are known by its turn. */
-static void spread_doubts(const report_routine *routines, group_facts *groups,
-                          const size_t *earlier_members) {
-    for (size_t number = 0; number < arrlenu(routines) && groups[number].size > 0; number++) {
-        size_t member = groups[number].last_member;
-        for (size_t left = groups[number].size; left > 0; left--) {
-            groups[number].doubts |= routines[member].own_doubts;
-            for (size_t call = 0; call < arrlenu(routines[member].callees); call++) {
-                size_t called = routines[routines[member].callees[call]].group;
-                groups[number].doubts |= groups[called].doubts;
-                groups[called].is_called |= called != number;
-            }
-            member = earlier_members[member];
-        }
+static void list_members(const strata_call_graph *graph, size_t count, const group_facts *groups) {
+    for (size_t index = count; index-- > 0;) {
+        size_t group = strata_call_graph_group(graph, index);
+        groups->next_members[index] = groups->first_members[group];
+        groups->first_members[group] = index + 1;
     }
 }
 
-static void add_cycle(layout_report *report, const size_t *routines, size_t length, size_t size) {
-    report_cycle cycle = {.group_size = size};
-    for (size_t step = 0; step < length; step++) {
-        arrput(cycle.routines, routines[step]);
+/* A group calls only lower ones, so their doubts are known by its turn. */
+static void spread_doubts(const layout_report *report, const strata_call_graph *graph,
+                          const group_facts *groups) {
+    for (size_t group = 0; groups->first_members[group] != 0; group++) {
+        unsigned doubts = 0;
+        for (size_t member = groups->first_members[group]; member != 0;
+             member = groups->next_members[member - 1]) {
+            const report_routine *routine = &report->routines[member - 1];
+            doubts |= routine->own_doubts;
+            for (size_t call = 0; call < arrlenu(routine->callees); call++) {
+                size_t called = strata_call_graph_group(graph, routine->callees[call]);
+                doubts |= groups->doubts[called];
+                groups->is_called[called] |= called != group;
+            }
+        }
+        groups->doubts[group] = (uint8_t)doubts;
     }
-    arrput(report->cycles, cycle);
+}
+
+static report_cycle cycle_from(strata_call_graph *graph, const group_facts *groups, size_t first,
+                               size_t *scratch) {
+    report_cycle cycle = {0};
+    size_t length = strata_call_graph_cycle(graph, first, scratch);
+    for (size_t step = 0; step < length; step++) {
+        arrput(cycle.routines, scratch[step]);
+    }
+    for (size_t member = first + 1; member != 0; member = groups->next_members[member - 1]) {
+        cycle.group_size++;
+    }
+    return cycle;
+}
+
+static void describe_groups(layout_report *report, strata_call_graph *graph,
+                            const group_facts *groups, size_t *scratch) {
+    for (size_t index = 0; index < arrlenu(report->routines); index++) {
+        report_routine *routine = &report->routines[index];
+        size_t group = strata_call_graph_group(graph, index);
+        bool is_first = groups->first_members[group] == index + 1;
+        routine->doubts = groups->doubts[group];
+        routine->is_root = is_first && !groups->is_called[group];
+        if (is_first && routine->is_recursive) {
+            arrput(report->cycles, cycle_from(graph, groups, index, scratch));
+        }
+    }
 }
 
 static bool study_groups(layout_report *report, strata_call_graph *graph) {
-    size_t count = arrlenu(report->routines);
-    group_facts *groups = calloc(count + 1, sizeof *groups);
-    size_t *scratch = calloc(count + 1, sizeof *scratch);
-    bool has_memory = groups != NULL && scratch != NULL;
-    for (size_t index = 0; has_memory && index < count; index++) {
-        group_facts *group = &groups[report->routines[index].group];
-        scratch[index] = group->last_member;
-        group->last_member = index;
-        group->first_member = group->size++ == 0 ? index : group->first_member;
-    }
+    size_t room = arrlenu(report->routines) + 1;
+    group_facts groups = {calloc(room, sizeof(size_t)), calloc(room, sizeof(size_t)),
+                          calloc(room, sizeof(uint8_t)), calloc(room, sizeof(bool))};
+    size_t *scratch = calloc(room, sizeof *scratch);
+    bool has_memory = groups.first_members != NULL && groups.next_members != NULL &&
+                      groups.doubts != NULL && groups.is_called != NULL && scratch != NULL;
     if (has_memory) {
-        spread_doubts(report->routines, groups, scratch);
+        list_members(graph, room - 1, &groups);
+        spread_doubts(report, graph, &groups);
+        describe_groups(report, graph, &groups, scratch);
     }
-    for (size_t index = 0; has_memory && index < count; index++) {
-        report_routine *routine = &report->routines[index];
-        const group_facts *group = &groups[routine->group];
-        routine->doubts = group->doubts;
-        routine->is_root = index == group->first_member && !group->is_called;
-        if (index == group->first_member && routine->is_recursive) {
-            add_cycle(report, scratch, strata_call_graph_cycle(graph, index, scratch), group->size);
-        }
-    }
-    free(groups);
+    free(groups.first_members);
+    free(groups.next_members);
+    free(groups.doubts);
+    free(groups.is_called);
     free(scratch);
     return has_memory || fail_to_plan(STRATA_LAYOUT_NO_MEMORY);
 }

@@ -134,8 +134,8 @@ static void put_view(const drawing *picture, size_t number) {
                column, end, shown->area->source, units,
                bound_phrase(picture->report, shown->area->size, 0));
     if (shown->area->size > 0) {
-        put_markup(picture->out, "<div class=\"extent\" style=\"grid-area:2/%u/%u/%u\"></div>\n",
-                   column, row_at(picture, shown->area->size), end);
+        put_markup(picture->out, "<div class=\"extent\" style=\"grid-area:2/%u/%u\"></div>\n",
+                   column, row_at(picture, shown->area->size));
     }
 }
 

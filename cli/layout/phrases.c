@@ -1,16 +1,16 @@
 #include "cli/layout/phrases.h"
 
+#include "cli/layout/buffer.h"
+
 #include <inttypes.h>
 #include <string.h>
 
 /* Adds `part` to a growing string, after `joint` unless it is the first. */
 static void append(char **text, const char *joint, const char *part) {
-    for (const char *each = *text != NULL ? joint : ""; *each != '\0'; each++) {
-        arrput(*text, *each);
+    if (*text != NULL) {
+        buffer_add(text, joint);
     }
-    for (; *part != '\0'; part++) {
-        arrput(*text, *part);
-    }
+    buffer_add(text, part);
 }
 
 static const char *finish(const layout_report *report, char *text) {
@@ -43,11 +43,20 @@ const char *bound_phrase(const layout_report *report, uint64_t bytes, unsigned d
                        doubts_phrase(report, doubts), bytes);
 }
 
-const char *range_phrase(const layout_report *report, uint64_t offset, uint64_t size) {
-    if (size == 0) {
-        return "-";
+void add_range(char **buffer, uint64_t offset, uint64_t size) {
+    if (size > 0) {
+        buffer_add_number(buffer, offset);
     }
-    return pool_format(report->pool, "%" PRIu64 "-%" PRIu64, offset, offset + size - 1);
+    buffer_add(buffer, "-");
+    if (size > 0) {
+        buffer_add_number(buffer, offset + size - 1);
+    }
+}
+
+const char *range_phrase(const layout_report *report, uint64_t offset, uint64_t size) {
+    char *text = NULL;
+    add_range(&text, offset, size);
+    return finish(report, text);
 }
 
 const char *frame_phrase(const layout_report *report, const report_routine *routine,
@@ -59,11 +68,20 @@ const char *frame_phrase(const layout_report *report, const report_routine *rout
     return pool_format(report->pool, "%" PRIu64 "%s", size, may_grow ? "+" : "");
 }
 
+void add_names(char **buffer, const layout_report *report, const size_t *routines,
+               const char *joint) {
+    for (size_t step = 0; step < arrlenu(routines); step++) {
+        __builtin_prefetch(report->routines[routines[step]].name);
+    }
+    for (size_t step = 0; step < arrlenu(routines); step++) {
+        buffer_add(buffer, step > 0 ? joint : "");
+        buffer_add(buffer, report->routines[routines[step]].name);
+    }
+}
+
 const char *names_phrase(const layout_report *report, const size_t *routines, const char *joint) {
     char *text = NULL;
-    for (size_t step = 0; step < arrlenu(routines); step++) {
-        append(&text, joint, report->routines[routines[step]].name);
-    }
+    add_names(&text, report, routines, joint);
     return finish(report, text);
 }
 

@@ -15,11 +15,14 @@ const char *bound_phrase(const layout_report *report, uint64_t bytes, unsigned d
 
 /* "23-37", or "-" for an empty record. */
 const char *range_phrase(const layout_report *report, uint64_t offset, uint64_t size);
+void add_range(char **buffer, uint64_t offset, uint64_t size);
 
 /* A frame's `size`, or "?" if it is not known, or "16+" if it may grow. */
 const char *frame_phrase(const layout_report *report, const report_routine *routine, uint64_t size);
 
 const char *names_phrase(const layout_report *report, const size_t *routines, const char *joint);
+void add_names(char **buffer, const layout_report *report, const size_t *routines,
+               const char *joint);
 
 /* "a -> b -> a", with the size of its group if that is larger. */
 const char *cycle_phrase(const layout_report *report, const report_cycle *cycle);

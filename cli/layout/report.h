@@ -38,7 +38,6 @@ typedef struct report_routine {
     uint64_t sequential_offset;
     uint64_t need;
     size_t heaviest_callee;
-    size_t group;
     bool is_recursive;
     bool is_root; /* it is the first of a group that no other calls */
 

@@ -1,63 +1,79 @@
 #include "cli/layout/table.h"
 
-#include <inttypes.h>
-#include <string.h>
-
 /* A wider cell pushes its own row out of line, and no other. */
 enum { WIDEST_COLUMN = 48, MOST_COLUMNS = 8, GUTTER = 2 };
 
+typedef struct cell {
+    const char *text;
+    size_t length;
+    size_t width; /* in characters of UTF-8; not counted much past WIDEST_COLUMN */
+} cell;
+
+char **table_open_cell(text_table *table) {
+    arrput(table->cells, '\0');
+    return &table->cells;
+}
+
 void table_add(text_table *table, const char *text) {
-    arrput(table->cells, text);
+    buffer_add(table_open_cell(table), text);
 }
 
 void table_add_number(text_table *table, uint64_t number) {
-    table_add(table, pool_format(table->pool, "%" PRIu64, number));
+    buffer_add_number(table_open_cell(table), number);
 }
 
 void table_add_headings(text_table *table, const char *headings) {
     for (size_t column = 0; table->sides[column] != '\0'; column++) {
         size_t length = strcspn(headings, "|");
-        table_add(table, pool_copy_part(table->pool, headings, length));
+        buffer_add_part(table_open_cell(table), headings, length);
         headings += length + (headings[length] != '\0');
     }
 }
 
-/* In characters of UTF-8. */
-static size_t width_of(const char *text) {
-    size_t width = 0;
-    for (; *text != '\0'; text++) {
-        width += (*text & 0xC0) != 0x80;
+static cell take_cell(const char **next) {
+    cell taken = {*next + 1, strlen(*next + 1), 0};
+    for (size_t byte = 0; byte < taken.length && taken.width <= WIDEST_COLUMN; byte++) {
+        taken.width += (taken.text[byte] & 0xC0) != 0x80;
     }
-    return width;
+    *next = taken.text + taken.length;
+    return taken;
 }
 
 /* Blanks are put off until text follows them, so that no line ends in any. */
-static void print_row(const text_table *table, const char **row, const size_t *widths, FILE *out) {
+static void add_row(const text_table *table, const char **next, const size_t *widths, char **text) {
     size_t blanks = strlen(table->indent);
     for (size_t column = 0; table->sides[column] != '\0'; column++) {
-        size_t width = width_of(row[column]);
-        size_t spare = widths[column] > width ? widths[column] - width : 0;
+        cell each = take_cell(next);
+        size_t spare = widths[column] > each.width ? widths[column] - each.width : 0;
         blanks += table->sides[column] == '>' ? spare : 0;
-        for (; width > 0 && blanks > 0; blanks--) {
-            putc_unlocked(' ', out);
+        if (each.length > 0) {
+            char *room = arraddnptr(*text, blanks + each.length);
+            memset(room, ' ', blanks);
+            memcpy(room + blanks, each.text, each.length);
+            blanks = 0;
         }
-        fputs(row[column], out);
         blanks += GUTTER + (table->sides[column] == '<' ? spare : 0);
     }
-    putc('\n', out);
+    arrput(*text, '\n');
 }
 
 void table_print(text_table *table, FILE *out) {
-    size_t columns = strlen(table->sides);
+    arrput(table->cells, '\0');
+    const char *end = &arrlast(table->cells);
     size_t widths[MOST_COLUMNS] = {0};
-    for (size_t index = 0; index < arrlenu(table->cells); index++) {
-        size_t width = width_of(table->cells[index]);
-        if (width > widths[index % columns] && width <= WIDEST_COLUMN) {
-            widths[index % columns] = width;
+    for (const char *next = table->cells; next < end;) {
+        for (size_t column = 0; table->sides[column] != '\0'; column++) {
+            size_t width = take_cell(&next).width;
+            if (width > widths[column] && width <= WIDEST_COLUMN) {
+                widths[column] = width;
+            }
         }
     }
-    for (size_t index = 0; index < arrlenu(table->cells); index += columns) {
-        print_row(table, table->cells + index, widths, out);
+    char *text = NULL;
+    for (const char *next = table->cells; next < end;) {
+        add_row(table, &next, widths, &text);
+        buffer_drain(&text, out);
     }
+    buffer_finish(&text, out);
     arrfree(table->cells);
 }

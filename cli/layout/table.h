@@ -1,20 +1,18 @@
-/* Text in aligned columns. */
+/* Text in aligned columns. Cells are added row by row. */
 #ifndef CLI_LAYOUT_TABLE_H
 #define CLI_LAYOUT_TABLE_H
 
-#include "formats/text_pool.h"
-
-#include <stdint.h>
-#include <stdio.h>
+#include "cli/layout/buffer.h"
 
 typedef struct text_table {
-    text_pool *pool;
     const char *indent;
     const char *sides; /* '<' or '>' for each column: the side that its cells keep to */
-    const char **cells;
+    char *cells;       /* a buffer, with a null before each cell */
 } text_table;
 
-/* Cells are added row by row. The text must last until the table is printed. */
+/* Returns the buffer to add the new cell's text to. */
+char **table_open_cell(text_table *table);
+
 void table_add(text_table *table, const char *text);
 void table_add_number(text_table *table, uint64_t number);
 

@@ -4,7 +4,7 @@
 #include "cli/layout/table.h"
 
 static void write_variables(const layout_report *report, const report_area *area, FILE *out) {
-    text_table table = {report->pool, "    ", ">><<<", NULL};
+    text_table table = {.indent = "    ", .sides = ">><<<"};
     table_add_headings(&table, "offset|size|name|type|");
     for (size_t index = 0; index < arrlenu(area->variables); index++) {
         const report_variable *variable = &area->variables[index];
@@ -31,25 +31,27 @@ static void write_areas(const layout_report *report, FILE *out) {
 }
 
 static void write_overlay(const layout_report *report, FILE *out) {
-    text_table table = {report->pool, "", "<>>><", NULL};
+    text_table table = {.indent = "", .sides = "<>>><"};
     table_add_headings(&table, "routine|size|sequential|layered|calls");
     for (size_t index = 0; index < arrlenu(report->routines); index++) {
         const report_routine *routine = &report->routines[index];
         uint64_t size = routine->record.size;
         table_add(&table, routine->name);
         table_add_number(&table, size);
-        table_add(&table, range_phrase(report, routine->sequential_offset, size));
-        table_add(&table, has_doubt(routine->doubts, DOUBT_RECURSION)
-                              ? "?"
-                              : range_phrase(report, routine->offset, size));
-        table_add(&table, names_phrase(report, routine->callees, " "));
+        add_range(table_open_cell(&table), routine->sequential_offset, size);
+        if (has_doubt(routine->doubts, DOUBT_RECURSION)) {
+            table_add(&table, "?");
+        } else {
+            add_range(table_open_cell(&table), routine->offset, size);
+        }
+        add_names(table_open_cell(&table), report, routine->callees, " ");
     }
     table_print(&table, out);
     fputc('\n', out);
 }
 
 static void write_functions(const layout_report *report, FILE *out) {
-    text_table table = {report->pool, "", "<>><", NULL};
+    text_table table = {.indent = "", .sides = "<>><"};
     table_add_headings(&table, "function|frame|with callees|");
     for (size_t index = 0; index < arrlenu(report->routines); index++) {
         const report_routine *routine = &report->routines[index];
@@ -69,7 +71,7 @@ static void write_functions(const layout_report *report, FILE *out) {
 static void write_entry(const layout_report *report, const report_entry *entry, FILE *out) {
     fprintf(out, "%s: %s\n", entry_phrase(report, entry),
             bound_phrase(report, entry->need, report->routines[entry->routine].doubts));
-    text_table table = {report->pool, "  ", "><<", NULL};
+    text_table table = {.indent = "  ", .sides = "><<"};
     path_step *steps = path_steps(report, entry);
     for (size_t index = 0; index < arrlenu(steps); index++) {
         table_add(&table, steps[index].size);

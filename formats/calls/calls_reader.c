@@ -18,6 +18,7 @@ typedef struct calls_reader {
     routine_table *table;
     bool is_alone; /* no other kind of file gave routines */
     callee_list *lists;
+    text_pool names; /* of the lists */
 } calls_reader;
 
 static bool is_separator(char character) {
@@ -143,7 +144,8 @@ static bool read_line(calls_reader *reader, char *text, text_place place) {
         return false;
     }
     text = skip_separators(text) + !has_colon;
-    callee_list list = {(size_t)(routine - table->routines), (char *)pool_copy(table->pool, text)};
+    callee_list list = {(size_t)(routine - table->routines),
+                        (char *)pool_copy(&reader->names, text)};
     arrput(reader->lists, list);
     return true;
 }
@@ -160,19 +162,40 @@ static bool read_file(calls_reader *reader, const char *path) {
     return text_file_close(&file) && is_good;
 }
 
-static bool add_callees(routine_table *table, callee_list list) {
-    known_routine *caller = &table->routines[list.caller];
-    for (const char *name = NULL; (name = take_name(&list.names)) != NULL;) {
-        ptrdiff_t callee = routine_table_find(table, name);
-        if (callee == AMBIGUOUS_ROUTINE) {
-            return fail_as_ambiguous(table, name, caller->stated);
+static bool add_call(routine_table *table, size_t index, const char *name) {
+    known_routine *caller = &table->routines[index];
+    ptrdiff_t callee = routine_table_find(table, name);
+    if (callee == AMBIGUOUS_ROUTINE) {
+        return fail_as_ambiguous(table, name, caller->stated);
+    }
+    if (callee == NO_SUCH_ROUTINE) {
+        return fail_at(caller->stated, "'%s' calls '%s', which is not defined", caller->name, name);
+    }
+    arrput(caller->callees, (size_t)callee);
+    caller->calls_indirectly = false;
+    return true;
+}
+
+static bool add_calls(routine_table *table, callee_list *lists) {
+    for (size_t list = 0; list < arrlenu(lists);) {
+        const char *names[NAME_BATCH];
+        size_t callers[NAME_BATCH];
+        size_t count = 0;
+        while (count < NAME_BATCH && list < arrlenu(lists)) {
+            callers[count] = lists[list].caller;
+            names[count] = take_name(&lists[list].names);
+            if (names[count] != NULL) {
+                count++;
+            } else {
+                list++;
+            }
         }
-        if (callee == NO_SUCH_ROUTINE) {
-            return fail_at(caller->stated, "'%s' calls '%s', which is not defined", caller->name,
-                           name);
+        name_index_prefetch(&table->globals, names, count);
+        for (size_t call = 0; call < count; call++) {
+            if (!add_call(table, callers[call], names[call])) {
+                return false;
+            }
         }
-        arrput(caller->callees, (size_t)callee);
-        caller->calls_indirectly = false;
     }
     return true;
 }
@@ -195,10 +218,9 @@ bool read_calls_files(routine_table *table, const char *const *paths, size_t cou
     for (size_t index = 0; is_good && index < count; index++) {
         is_good = read_file(&reader, paths[index]);
     }
-    for (size_t index = 0; is_good && index < arrlenu(reader.lists); index++) {
-        is_good = add_callees(table, reader.lists[index]);
-    }
+    is_good = is_good && add_calls(table, reader.lists);
     arrfree(reader.lists);
+    pool_release(&reader.names);
     share_indirect_targets(table);
     return is_good;
 }

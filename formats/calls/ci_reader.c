@@ -20,9 +20,14 @@ typedef struct ci_reader {
     routine_table *table;
     text_file file;
     const char *unit; /* null outside a graph */
-    routine_name *locals;
+    name_index locals;
     size_t last_caller;
     const char *last_caller_title;
+
+    /* Calls whose callees are yet to be looked up. Their titles lie end to end. */
+    size_t callers[NAME_BATCH];
+    size_t waiting_count;
+    char *waiting_titles;
 } ci_reader;
 
 static char *skip_blanks(char *text) {
@@ -32,10 +37,10 @@ static char *skip_blanks(char *text) {
     return text;
 }
 
-static bool take(char **text, const char *word) {
+static inline bool take(char **text, const char *word) {
     char *start = skip_blanks(*text);
     size_t length = strlen(word);
-    if (strncmp(start, word, length) != 0) {
+    if (*start != *word || strncmp(start, word, length) != 0) {
         return false;
     }
     *text = start + length;
@@ -44,7 +49,7 @@ static bool take(char **text, const char *word) {
 
 /* Takes `key: "value"`, and returns the value. It ends at the first quote that the next key, the
  * end of the item or the end of the line follows. */
-static char *take_value(char **text, const char *key, const char *next_key) {
+static inline char *take_value(char **text, const char *key, const char *next_key) {
     if (!take(text, key) || !take(text, ":") || !take(text, "\"")) {
         return NULL;
     }
@@ -71,13 +76,13 @@ static size_t routine_titled(ci_reader *reader, const char *title) {
         return global_routine(reader->table, without_star(title));
     }
     const char *symbol = without_star(colon + 1);
-    ptrdiff_t slot = shgeti(reader->locals, symbol);
-    if (slot >= 0) {
-        return (size_t)reader->locals[slot].value;
+    ptrdiff_t known = name_index_find(&reader->locals, symbol);
+    if (known != NO_SUCH_NAME) {
+        return (size_t)known;
     }
     size_t index = routine_table_add(reader->table, symbol, reader->unit);
     reader->table->routines[index].origin = reader->file.place.path;
-    shput(reader->locals, reader->table->routines[index].symbol, (ptrdiff_t)index);
+    name_index_set(&reader->locals, reader->table->routines[index].symbol, (ptrdiff_t)index);
     return index;
 }
 
@@ -145,6 +150,32 @@ static bool read_node(ci_reader *reader, char *text) {
     return define(reader, &reader->table->routines[index], label);
 }
 
+static void add_waiting_calls(ci_reader *reader) {
+    const char *titles[NAME_BATCH] = {NULL};
+    const char *title = reader->waiting_titles;
+    size_t count = reader->waiting_count;
+    for (size_t call = 0; call < count; call++) {
+        titles[call] = title;
+        title += strlen(title) + 1;
+    }
+    name_index_prefetch(&reader->table->globals, titles, count);
+    for (size_t call = 0; call < count; call++) {
+        size_t callee = routine_titled(reader, titles[call]);
+        arrput(reader->table->routines[reader->callers[call]].callees, callee);
+    }
+    reader->waiting_count = 0;
+    arrsetlen(reader->waiting_titles, 0);
+}
+
+static void add_call(ci_reader *reader, size_t caller, const char *title) {
+    size_t size = strlen(title) + 1;
+    memcpy(arraddnptr(reader->waiting_titles, size), title, size);
+    reader->callers[reader->waiting_count++] = caller;
+    if (reader->waiting_count == NAME_BATCH) {
+        add_waiting_calls(reader);
+    }
+}
+
 static bool read_edge(ci_reader *reader, char *text) {
     const char *source = take_value(&text, "sourcename", "targetname");
     const char *target = source != NULL ? take_value(&text, "targetname", "label") : NULL;
@@ -157,8 +188,7 @@ static bool read_edge(ci_reader *reader, char *text) {
     if (strcmp(target, INDIRECT_CALL) == 0) {
         reader->table->routines[caller].calls_indirectly = true;
     } else {
-        size_t callee = routine_titled(reader, target);
-        arrput(reader->table->routines[caller].callees, callee);
+        add_call(reader, caller, target);
     }
     return true;
 }
@@ -174,7 +204,7 @@ static bool open_graph(ci_reader *reader, char *text) {
     }
     reader->unit = pool_copy(reader->table->pool, title);
     reader->last_caller_title = NULL;
-    shfree(reader->locals);
+    name_index_release(&reader->locals);
     return true;
 }
 
@@ -189,6 +219,7 @@ static bool read_line(ci_reader *reader, char *text) {
         return read_node(reader, take(&text, "{") ? text : "");
     }
     if (take(&text, "}") && is_blank(text)) {
+        add_waiting_calls(reader);
         reader->unit = NULL;
         return true;
     }
@@ -208,7 +239,8 @@ bool read_ci_file(routine_table *table, const char *path) {
             is_good = read_line(&reader, line);
         }
     }
-    shfree(reader.locals);
+    name_index_release(&reader.locals);
+    arrfree(reader.waiting_titles);
     if (!text_file_close(&reader.file) || !is_good) {
         return false;
     }

@@ -9,8 +9,8 @@ void routine_table_release(routine_table *table) {
         arrfree(table->routines[index].callees);
     }
     arrfree(table->routines);
-    shfree(table->globals);
-    shfree(table->locals);
+    name_index_release(&table->globals);
+    name_index_release(&table->locals);
 }
 
 size_t routine_table_add(routine_table *table, const char *symbol, const char *unit) {
@@ -20,12 +20,12 @@ size_t routine_table_add(routine_table *table, const char *symbol, const char *u
 }
 
 size_t global_routine(routine_table *table, const char *symbol) {
-    ptrdiff_t slot = shgeti(table->globals, symbol);
-    if (slot >= 0) {
-        return (size_t)table->globals[slot].value;
+    ptrdiff_t known = name_index_find(&table->globals, symbol);
+    if (known != NO_SUCH_NAME) {
+        return (size_t)known;
     }
     size_t index = routine_table_add(table, symbol, NULL);
-    shput(table->globals, table->routines[index].symbol, (ptrdiff_t)index);
+    name_index_set(&table->globals, table->routines[index].symbol, (ptrdiff_t)index);
     return index;
 }
 
@@ -39,18 +39,15 @@ static void spell(routine_table *table, const known_routine *routine, const char
     spellings[3] = pool_format(table->pool, "%s:%s", routine->origin, symbol);
 }
 
-static void claim(routine_name **names, const char *name, size_t routine) {
-    ptrdiff_t slot = shgeti(*names, name);
-    if (slot < 0) {
-        shput(*names, name, (ptrdiff_t)routine);
-    } else if ((*names)[slot].value != (ptrdiff_t)routine) {
-        (*names)[slot].value = AMBIGUOUS_ROUTINE;
-    }
+static void claim(name_index *names, const char *name, size_t routine) {
+    ptrdiff_t owner = name_index_find(names, name);
+    bool is_free = owner == NO_SUCH_NAME || owner == (ptrdiff_t)routine;
+    name_index_set(names, name, is_free ? (ptrdiff_t)routine : AMBIGUOUS_ROUTINE);
 }
 
 /* gcc's copy of f, such as f.constprop.0, answers to f where nothing else does. */
 static void claim_names_of_copies(routine_table *table) {
-    routine_name *stems = NULL;
+    name_index stems = {0};
     for (size_t index = 0; index < arrlenu(table->routines); index++) {
         const known_routine *routine = &table->routines[index];
         size_t length = strcspn(routine->symbol, ".");
@@ -62,12 +59,13 @@ static void claim_names_of_copies(routine_table *table) {
             }
         }
     }
-    for (size_t slot = 0; slot < shlenu(stems); slot++) {
-        if (shgeti(table->locals, stems[slot].key) < 0) {
-            shput(table->locals, stems[slot].key, stems[slot].value);
+    for (size_t place = 0; place < arrlenu(stems.slots); place++) {
+        name_slot stem = stems.slots[place];
+        if (stem.name != NULL && name_index_find(&table->locals, stem.name) == NO_SUCH_NAME) {
+            name_index_set(&table->locals, stem.name, stem.number);
         }
     }
-    shfree(stems);
+    name_index_release(&stems);
 }
 
 void routine_table_name(routine_table *table) {
@@ -99,12 +97,8 @@ void routine_table_name(routine_table *table) {
 }
 
 ptrdiff_t routine_table_find(routine_table *table, const char *name) {
-    ptrdiff_t slot = shgeti(table->globals, name);
-    if (slot >= 0) {
-        return table->globals[slot].value;
-    }
-    slot = shgeti(table->locals, name);
-    return slot >= 0 ? table->locals[slot].value : NO_SUCH_ROUTINE;
+    ptrdiff_t global = name_index_find(&table->globals, name);
+    return global != NO_SUCH_NAME ? global : name_index_find(&table->locals, name);
 }
 
 const char *routine_choices(routine_table *table, const char *name) {

@@ -5,6 +5,7 @@
 #ifndef FORMATS_CALLS_ROUTINES_H
 #define FORMATS_CALLS_ROUTINES_H
 
+#include "formats/calls/name_index.h"
 #include "formats/text_file.h"
 #include "formats/text_pool.h"
 
@@ -14,7 +15,7 @@
 /* Every JSON reader holds a number of this size exactly. */
 #define LARGEST_FRAME (((uint64_t)1 << 53) - 1)
 
-enum { NO_SUCH_ROUTINE = -1, AMBIGUOUS_ROUTINE = -2 };
+enum { NO_SUCH_ROUTINE = NO_SUCH_NAME, AMBIGUOUS_ROUTINE = -2 };
 
 typedef enum size_origin {
     SIZE_UNKNOWN,
@@ -38,17 +39,12 @@ typedef struct known_routine {
     size_t *callees; /* may repeat */
 } known_routine;
 
-typedef struct routine_name {
-    const char *key;
-    ptrdiff_t value;
-} routine_name;
-
 /* Starts as {0}, but for the pool. */
 typedef struct routine_table {
     text_pool *pool;
     known_routine *routines;
-    routine_name *globals;
-    routine_name *locals; /* every way to write each local routine's name */
+    name_index globals;
+    name_index locals; /* every way to write each local routine's name */
 } routine_table;
 
 void routine_table_release(routine_table *table);

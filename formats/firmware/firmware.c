@@ -15,8 +15,8 @@ typedef struct linker {
     const routine_table *compiled;
     routine_table linked;
     routine_address *by_address; /* in the order of the linked routines */
-    routine_name *locals;        /* by FILE:NAME, with the file's folders left out */
-    routine_name *weak;
+    name_index locals;           /* by FILE:NAME, with the file's folders left out */
+    name_index weak;
     bool *has_lost_callee; /* it calls a static function that cannot be told from its namesakes */
     size_t *seen_in;       /* one more than the last routine whose code calls it */
 } linker;
@@ -58,31 +58,28 @@ static void add_symbols(linker *link) {
         ptrdiff_t routine = (ptrdiff_t)routine_at(link, symbol->address);
         if (symbol->file != NULL) {
             const char *key = local_key(link, symbol->file, symbol->name);
-            ptrdiff_t value = shgeti(link->locals, key) < 0 ? routine : AMBIGUOUS_ROUTINE;
-            shput(link->locals, key, value);
+            bool is_new = name_index_find(&link->locals, key) == NO_SUCH_NAME;
+            ptrdiff_t value = is_new ? routine : AMBIGUOUS_ROUTINE;
+            name_index_set(&link->locals, key, value);
             continue;
         }
         const char *name = pool_copy(link->linked.pool, symbol->name);
-        shput(link->linked.globals, name, routine);
+        name_index_set(&link->linked.globals, name, routine);
         if (symbol->is_weak) {
-            shput(link->weak, name, routine);
+            name_index_set(&link->weak, name, routine);
         }
     }
-}
-
-static ptrdiff_t look_up(routine_name **names, const char *name) {
-    ptrdiff_t slot = shgeti(*names, name);
-    return slot >= 0 ? (*names)[slot].value : NO_SUCH_ROUTINE;
 }
 
 /* The linked routine that a compiled one became. gcc names a weak function as if it were static;
  * if a strong one replaced it, only the code shows that, by calling the other. */
 static ptrdiff_t counterpart(linker *link, const known_routine *compiled) {
     if (compiled->unit == NULL) {
-        return look_up(&link->linked.globals, compiled->symbol);
+        return name_index_find(&link->linked.globals, compiled->symbol);
     }
-    ptrdiff_t local = look_up(&link->locals, local_key(link, compiled->unit, compiled->symbol));
-    return local != NO_SUCH_ROUTINE ? local : look_up(&link->weak, compiled->symbol);
+    ptrdiff_t local =
+        name_index_find(&link->locals, local_key(link, compiled->unit, compiled->symbol));
+    return local != NO_SUCH_ROUTINE ? local : name_index_find(&link->weak, compiled->symbol);
 }
 
 static void adopt(known_routine *linked, const known_routine *compiled) {
@@ -205,8 +202,8 @@ bool read_firmware(routine_table *table, const char *path, firmware_facts *facts
     *table = link.linked;
     image_close(&link.image);
     hmfree(link.by_address);
-    shfree(link.locals);
-    shfree(link.weak);
+    name_index_release(&link.locals);
+    name_index_release(&link.weak);
     arrfree(link.has_lost_callee);
     arrfree(link.seen_in);
     return is_good;

@@ -32,14 +32,16 @@ static bool is_case_table(machine_value table, const machine_code *code) {
            label > code->start + 1 && label < code->end;
 }
 
-static machine_value result_of(thumb_operation operation, machine_value left, machine_value right,
-                               const machine_code *code) {
+static machine_value load_indexed(const machine_state *state, machine_value left,
+                                  machine_value right, const machine_code *code) {
+    bool is_case = is_case_table(left, code) || is_case_table(right, code) ||
+                   (state->has_case_table && left.kind == VALUE_UNKNOWN);
+    return is_case ? (machine_value){VALUE_CASE_LABEL, 0} : UNKNOWN;
+}
+
+static machine_value compute(thumb_operation operation, machine_value left, machine_value right) {
     if (operation == THUMB_MOVE) {
         return left;
-    }
-    if (operation == THUMB_LOAD_INDEXED) {
-        bool is_case = is_case_table(left, code) || is_case_table(right, code);
-        return is_case ? (machine_value){VALUE_CASE_LABEL, 0} : UNKNOWN;
     }
     if (right.kind != VALUE_CONSTANT) {
         return operation == THUMB_ADD && left.kind == VALUE_CONSTANT ? plus(right, left.number)
@@ -63,9 +65,13 @@ bool machine_run(machine_state *state, const thumb_instruction *instruction,
     machine_value *stack = &state->registers[THUMB_SP];
     machine_value old_stack = *stack;
     if (operation >= THUMB_MOVE) {
-        state->registers[instruction->target] =
-            result_of(operation, machine_read(state, instruction->left),
-                      machine_read(state, instruction->right), code);
+        machine_value left = machine_read(state, instruction->left);
+        machine_value right = machine_read(state, instruction->right);
+        machine_value result = operation == THUMB_LOAD_INDEXED
+                                   ? load_indexed(state, left, right, code)
+                                   : compute(operation, left, right);
+        state->registers[instruction->target] = result;
+        state->has_case_table |= is_case_table(result, code);
     }
     stack->number += (uint32_t)instruction->stack_change;
     unsigned clobbered = operation == THUMB_CALL ? CLOBBERED_BY_CALL : instruction->clobbered;
@@ -105,6 +111,10 @@ bool machine_merge(machine_state *state, const machine_state *other) {
             *value = UNKNOWN;
             has_changed = true;
         }
+    }
+    if (!state->has_case_table && other->has_case_table) {
+        state->has_case_table = true;
+        has_changed = true;
     }
     if (state->follows_call && !other->follows_call) {
         state->follows_call = false;

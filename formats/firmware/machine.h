@@ -22,6 +22,7 @@ typedef struct machine_state {
     machine_value registers[THUMB_REGISTERS];
     uint32_t conditional_count; /* the instructions left in an IT block */
     bool follows_call;          /* with nothing but padding since */
+    bool has_case_table;        /* its address has been loaded, and may since have been spilled */
 } machine_state;
 
 /* The function that is being run. */

@@ -22,13 +22,17 @@ static int compare_numbers(uint64_t left, uint64_t right) {
     return (left > right) - (left < right);
 }
 
+/* The order in which gfortran looks at them. */
 static int compare_tied(const void *left, const void *right) {
     const tied_variable *first = left;
     const tied_variable *second = right;
     int order = compare_numbers(first->set, second->set);
     order = order != 0 ? order : compare_numbers(first->variable->offset, second->variable->offset);
     order = order != 0 ? order : compare_numbers(first->variable->size, second->variable->size);
-    return order != 0 ? order : first->variable < second->variable ? -1 : 1;
+    order = order != 0 ? order : first->variable->is_member - second->variable->is_member;
+    return order != 0 ? order
+                      : compare_numbers(first->variable->element.alignment,
+                                        second->variable->element.alignment);
 }
 
 /* gfortran pads for each variable that was misaligned before the run moved, by a whole unit if an

@@ -12,6 +12,7 @@ void strata_call_graph_destroy(strata_call_graph *graph) {
         free(graph->routines);
         free(graph->calls);
         free(graph->first_call);
+        free(graph->needs);
         free(graph);
     }
 }
@@ -50,7 +51,7 @@ uint64_t strata_call_graph_offset(const strata_call_graph *graph, size_t routine
 }
 
 uint64_t strata_call_graph_need(const strata_call_graph *graph, size_t routine) {
-    return graph->routines[routine].need;
+    return graph->needs[routine];
 }
 
 size_t strata_call_graph_heaviest_callee(const strata_call_graph *graph, size_t routine) {

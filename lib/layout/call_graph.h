@@ -11,7 +11,6 @@
 typedef struct strata_routine {
     strata_extent record;
     uint64_t offset;
-    uint64_t need;
     size_t heaviest_callee;
     size_t reached_from; /* STRATA_NO_ROUTINE, except during the search for a cycle */
     bool is_recursive;
@@ -35,6 +34,8 @@ struct strata_call_graph {
     size_t *groups;
     size_t *order;
     size_t *callees;
+
+    uint64_t *needs; /* apart from the routines, since planning reads one for every call */
 };
 
 /* Establishes INDEXED and ORDERED. False if memory runs out. */

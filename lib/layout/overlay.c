@@ -1,6 +1,8 @@
 /* The sequential and the layered plan. */
 #include "lib/layout/call_graph.h"
 
+#include <stdlib.h>
+
 /* A run of the graph's `order`, and what its routines call. */
 typedef struct group {
     const size_t *members;
@@ -28,9 +30,9 @@ static void note_calls(const strata_call_graph *graph, size_t caller, group *fou
         if (graph->groups[callee] == graph->groups[caller]) {
             found->is_recursive = true;
         } else if (found->heaviest_callee == STRATA_NO_ROUTINE ||
-                   graph->routines[callee].need > found->floor) {
+                   graph->needs[callee] > found->floor) {
             found->heaviest_callee = callee;
-            found->floor = graph->routines[callee].need;
+            found->floor = graph->needs[callee];
         }
     }
 }
@@ -64,7 +66,7 @@ static bool place_group(strata_call_graph *graph, const group *placed, uint64_t 
     for (size_t index = 0; index < placed->count; index++) {
         strata_routine *member = &graph->routines[placed->members[index]];
         member->offset += start;
-        member->need = whole.size;
+        graph->needs[placed->members[index]] = whole.size;
         member->heaviest_callee = placed->heaviest_callee;
         member->is_recursive = placed->is_recursive;
     }
@@ -74,7 +76,9 @@ static bool place_group(strata_call_graph *graph, const group *placed, uint64_t 
 strata_layout_status strata_call_graph_plan_layered(strata_call_graph *graph, uint64_t depth,
                                                     strata_extent *area) {
     *area = (strata_extent){0, 1};
-    if (!strata_call_graph_find_groups(graph)) {
+    free(graph->needs);
+    graph->needs = calloc(graph->routine_count + 1, sizeof *graph->needs);
+    if (graph->needs == NULL || !strata_call_graph_find_groups(graph)) {
         return STRATA_LAYOUT_NO_MEMORY;
     }
     bool has_cycle = false;

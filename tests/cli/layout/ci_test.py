@@ -72,6 +72,11 @@ class Stack(LayoutCase):
                              self.write("b.ci", ci("b.c", hook=(4,))))
         self.assertIn("a.c:hook is taken to be static", report["notes"][-1])
 
+    def test_the_red_zone_is_counted_on_request_and_else_pointed_out(self):
+        name = self.write("a.ci", ci("a.c", main=(16,)))
+        self.assertIn("red zone", self.report(name)["notes"][-1])
+        self.assertEqual(self.report(name, "--abi=x86-64")["layered"], 144)
+
     def test_saved_forms_and_odd_file_names(self):
         text = ci('my "odd" dir/C:\\a.c', main=(16, "f_"), f_=(4,))
         for form in text, "\ufeff" + text.replace("\n", "\r\n\r\n"), text.rstrip():

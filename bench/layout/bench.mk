@@ -1,0 +1,5 @@
+BENCHES += bench-layout
+
+bench-layout: all
+	@tools/install-packages bench
+	python3 bench/layout/measure.py $(BUILD)
