@@ -75,6 +75,7 @@ typedef struct fortran_options {
 typedef struct fortran_program {
     text_pool *pool;
     fortran_options options;
+    size_t unit_count;
     fortran_area *areas;
     fortran_warning *warnings;
 } fortran_program;

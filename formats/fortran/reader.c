@@ -14,10 +14,10 @@ static const char *const executable_words[] = {
 /* These may stand among the declarations, and place nothing. */
 static const char *const neutral_words[] = {"DATA", "FORMAT(", "NAMELIST/", "VOLATILE", NULL};
 
-/* Declarations from later standards and from dialects. */
+/* Declarations from later standards and from dialects, and a misspelt type that is no DO. */
 static const char *const foreign_words[] = {
-    "ALLOCATABLE", "AUTOMATIC", "CONTAINS",  "INCLUDE", "INTERFACE", "MODULE",  "POINTER",
-    "RECORD",      "STATIC",    "STRUCTURE", "TYPE(",   "USE",       "VIRTUAL", NULL};
+    "ALLOCATABLE", "AUTOMATIC", "CONTAINS",  "DOUBLE", "INCLUDE", "INTERFACE", "MODULE", "POINTER",
+    "RECORD",      "STATIC",    "STRUCTURE", "TYPE(",  "USE",     "VIRTUAL",   NULL};
 
 static const char *const heading_words[] = {"PROGRAM", "SUBROUTINE", "FUNCTION", "BLOCKDATA", NULL};
 
@@ -34,6 +34,12 @@ static bool starts_with_any(const char *text, const char *const *words) {
  * such as COMMON /A/ X = 1 or REAL*8 X = 1, which is for its own parser to judge. */
 static bool is_assignment(const char *text) {
     return *skip_nested(text, "=:,/*") == '=';
+}
+
+/* Such as OUTER: DO I = 1, N. */
+static bool is_named_construct(const char *text) {
+    const char *stop = skip_nested(text, "=:,/*");
+    return *stop == ':' && starts_with_any(stop + 1, executable_words);
 }
 
 static bool is_end(const char *text) {
@@ -200,10 +206,10 @@ static bool parse_statement(fortran_parser *parser) {
 static bool read_statement(void *context, const fortran_statement *statement) {
     fortran_unit *unit = context;
     fortran_parser parser = {unit, statement, statement->text, 0};
-    bool assigns = is_assignment(statement->text);
+    bool is_executable = is_assignment(statement->text) || is_named_construct(statement->text);
     if (unit->name == NULL) {
         begin_unit(unit, fortran_place(&parser));
-        if (!assigns && !parse_heading(parser)) {
+        if (!is_executable && !parse_heading(parser)) {
             return false;
         }
         if (unit->name != NULL) {
@@ -211,7 +217,7 @@ static bool read_statement(void *context, const fortran_statement *statement) {
         }
         unit->name = "MAIN";
     }
-    if (assigns) {
+    if (is_executable) {
         unit->is_executing = true;
         return true;
     }
@@ -219,14 +225,20 @@ static bool read_statement(void *context, const fortran_statement *statement) {
         return parse_statement(&parser);
     }
     bool is_good = lay_out_unit(unit);
+    unit->program->unit_count++;
     release_unit(unit);
     return is_good;
 }
 
 bool read_fortran_file(fortran_program *program, const char *path) {
     fortran_unit unit = {.program = program};
+    size_t earlier_units = program->unit_count;
     bool is_good = read_statements(program, path, read_statement, &unit) &&
                    (unit.name == NULL || fail_at(unit.place, "%s has no END", unit.name));
+    if (program->unit_count == earlier_units) {
+        arrput(program->warnings,
+               ((fortran_warning){{path, 1}, "there is no program unit in this file"}));
+    }
     release_unit(&unit);
     return is_good;
 }

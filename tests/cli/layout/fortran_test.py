@@ -93,6 +93,7 @@ class Fortran(LayoutCase):
         areas = self.areas(unit(
             "REAL*8 FUNCTION F(X, N)", "DIMENSION X(N, *)", "COMMON /X/ A", "DATA I, J /4H;END, 1*2H'!/",
             "COMMONER(K) = K", "REALX = 1", "DO 10 I = 1, 2", "IF (I .EQ. 1) END = 2",
+            "REALLY: DO WHILE (A)", "DO 20, I = 1, 2",
             "CALL G(5H;END;, 'A;END')", "FORMAT (1X5H;END;)", "END IF", "END FILE 3", "ENTRY G(Y)")
             + unit("REAL FUNCTIONS(2)", "COMMON /X/ FUNCTIONS") + unit("BLOCK DATA", "COMMON /X/ B"))
         self.assertEqual([(area["unit"], area["size"]) for area in areas],
@@ -143,6 +144,7 @@ class Fortran(LayoutCase):
                 ("REAL A(2)", "COMMON A(2)", "A already has dimensions"),
                 ("REAL A", "DIMENSION B(2", "expected ')'"),
                 ("REAL A", "COMON /X/ A", "expected a FORTRAN 77 statement"),
+                ("REAL A", "DOUBLE PRECISON B", "expected a FORTRAN 77 statement"),
                 ("REAL A", "POINTER (P, A)", "expected a FORTRAN 77 statement"),
                 ("REAL A", "REAL, POINTER :: B", "expected an attribute"),
                 ("REAL A", "SUBROUTINE S", "MAIN has had no END")):
@@ -151,6 +153,7 @@ class Fortran(LayoutCase):
             self.assertIn(message, done.stderr)
 
     def test_other_bad_files(self):
+        self.assertEqual(self.warnings(""), ["there is no program unit in this file"])
         deep = "      REAL A(\n" + "     &((((((((((\n" * 30
         for source, message in (("      COMMON A,\n     &  B,\n     &  2C\n", "3: error: expected a name"),
                                 ("      COMMON A\n", "1: error: MAIN has no END"),
