@@ -14,11 +14,22 @@ typedef struct callee_list {
     char *names;
 } callee_list;
 
+/* A line whose routine is yet to be looked up. */
+typedef struct waiting_line {
+    text_place place;
+    bool has_colon; /* straight after the name */
+    char *rest;
+} waiting_line;
+
 typedef struct calls_reader {
     routine_table *table;
     bool is_alone; /* no other kind of file gave routines */
     callee_list *lists;
-    text_pool names; /* of the lists */
+    text_pool lines;
+
+    const char *names[NAME_BATCH];
+    waiting_line waiting[NAME_BATCH];
+    size_t waiting_count;
 } calls_reader;
 
 static bool is_separator(char character) {
@@ -118,8 +129,43 @@ static bool read_size(known_routine *routine, char **text) {
     return true;
 }
 
-static bool read_line(calls_reader *reader, char *text, text_place place) {
+static bool read_line(calls_reader *reader, const char *name, waiting_line line) {
     routine_table *table = reader->table;
+    if (*name == '\0') {
+        return fail_at(line.place, "expected 'name size: callee callee'");
+    }
+    known_routine *routine = state_routine(table, name, line.place);
+    if (routine == NULL) {
+        return false;
+    }
+    if (line.has_colon || *skip_separators(line.rest) == ':') {
+        if (strcmp(name, INDIRECT_CALL) == 0 && !reader->is_alone) {
+            state_size(routine, 0);
+        } else if (routine->size_origin == SIZE_UNKNOWN) {
+            return fail_at(line.place, "'%s' needs a size before the ':'", name);
+        }
+    } else if (!read_size(routine, &line.rest)) {
+        return false;
+    }
+    char *callees = skip_separators(line.rest) + !line.has_colon;
+    arrput(reader->lists, ((callee_list){(size_t)(routine - table->routines), callees}));
+    return true;
+}
+
+static bool read_waiting_lines(calls_reader *reader) {
+    size_t count = reader->waiting_count;
+    reader->waiting_count = 0;
+    name_index_prefetch(&reader->table->globals, reader->names, count);
+    for (size_t index = 0; index < count; index++) {
+        if (!read_line(reader, reader->names[index], reader->waiting[index])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool add_line(calls_reader *reader, const char *line, text_place place) {
+    char *text = (char *)pool_copy(&reader->lines, line);
     char *name = take_name(&text);
     if (name == NULL) {
         return true;
@@ -127,27 +173,9 @@ static bool read_line(calls_reader *reader, char *text, text_place place) {
     size_t length = strlen(name);
     bool has_colon = length > 0 && name[length - 1] == ':';
     name[length - has_colon] = '\0';
-    if (*name == '\0') {
-        return fail_at(place, "expected 'name size: callee callee'");
-    }
-    known_routine *routine = state_routine(table, name, place);
-    if (routine == NULL) {
-        return false;
-    }
-    if (has_colon || *skip_separators(text) == ':') {
-        if (strcmp(name, INDIRECT_CALL) == 0 && !reader->is_alone) {
-            state_size(routine, 0);
-        } else if (routine->size_origin == SIZE_UNKNOWN) {
-            return fail_at(place, "'%s' needs a size before the ':'", name);
-        }
-    } else if (!read_size(routine, &text)) {
-        return false;
-    }
-    text = skip_separators(text) + !has_colon;
-    callee_list list = {(size_t)(routine - table->routines),
-                        (char *)pool_copy(&reader->names, text)};
-    arrput(reader->lists, list);
-    return true;
+    reader->names[reader->waiting_count] = name;
+    reader->waiting[reader->waiting_count++] = (waiting_line){place, has_colon, text};
+    return reader->waiting_count < NAME_BATCH || read_waiting_lines(reader);
 }
 
 static bool read_file(calls_reader *reader, const char *path) {
@@ -157,9 +185,9 @@ static bool read_file(calls_reader *reader, const char *path) {
     }
     bool is_good = true;
     for (char *line = NULL; is_good && (line = text_file_line(&file)) != NULL;) {
-        is_good = trim_line(line, file.place) && read_line(reader, line, file.place);
+        is_good = trim_line(line, file.place) && add_line(reader, line, file.place);
     }
-    return text_file_close(&file) && is_good;
+    return text_file_close(&file) && is_good && read_waiting_lines(reader);
 }
 
 static bool add_call(routine_table *table, size_t index, const char *name) {
@@ -220,7 +248,7 @@ bool read_calls_files(routine_table *table, const char *const *paths, size_t cou
     }
     is_good = is_good && add_calls(table, reader.lists);
     arrfree(reader.lists);
-    pool_release(&reader.names);
+    pool_release(&reader.lines);
     share_indirect_targets(table);
     return is_good;
 }
