@@ -4,10 +4,11 @@ find_library(XXHASH_LIBRARY NAMES libxxhash.a xxhash REQUIRED)
 set(runtime_files
   libstrata-pascal.a ${PROJECT_BINARY_DIR}/libstrata-pascal.a
   libstrata.a ${PROJECT_BINARY_DIR}/libstrata.a)
-foreach(name api pages pages_inline)
+foreach(name api frame gc gc_events gc_inline pages pages_inline)
   list(APPEND runtime_files strata/${name}.h ${PROJECT_SOURCE_DIR}/include/strata/${name}.h)
 endforeach()
-foreach(name arithmetic checks core file heap jump program set strict)
+foreach(name activation arithmetic checks collected core explicit file heap jump name program set
+             strict)
   list(APPEND runtime_files pascal/runtime/${name}.h ${PROJECT_SOURCE_DIR}/pascal/runtime/${name}.h)
 endforeach()
 strata_embed(strata runtime_files ${runtime_files})

@@ -3,6 +3,7 @@
 #include "cli/command.h"
 
 #include <getopt.h>
+#include <strata/gc.h>
 #include <strata/heap.h>
 #include <string.h>
 
@@ -11,20 +12,31 @@ static const char shared_help[] =
     "  --strict           refuse all that ISO 7185 does not allow, and add the costly checks\n"
     "  --stats            report the static area, the stack and the heap at the end\n"
     "  --leaks            list the objects still live at the end, by the line of their new\n"
-    "  --heap=NAME        pages (the default), never-free, first-fit, next-fit, best-fit, lea,\n"
-    "                     power-of-two or tlsf\n"
     "  --heap-size=SIZE   limit the heap, as in 64M\n"
     "  --stack-size=SIZE  limit the stack; the default is 1G\n"
-    "  --frames=native    activation records live on the machine's stack\n"
-    "  --nonlocal=link    outer variables are reached by access links\n"
-    "  -h, --help         print this\n";
+    "  -h, --help         print this\n"
+    "\n"
+    "Storage strategies, with the default first:\n"
+    "  --heap=NAME        pages, never-free, first-fit, next-fit, best-fit, lea, power-of-two or\n"
+    "                     tlsf; or a collector: refcount, mark-sweep, mark-compact or copying.\n"
+    "                     A program with closures or tasks gets mark-sweep\n"
+    "  --no-cycles        refcount leaves cycles of garbage\n"
+    "  --stress           a collector runs, and verifies the heap, at every allocation\n"
+    "  --frames=KIND      where activation records lie: native, stack, static, sequential, heap\n"
+    "  --nonlocal=WAY     how outer variables are reached: link, display\n"
+    "  --blocks=WAY       the records of declare blocks: merged, separate\n"
+    "  --scope=RULE       static, dynamic\n"
+    "  --binding=RULE     of a passed routine's names, under dynamic scope: shallow, deep\n"
+    "  --pass=MODE        of unmarked parameters: value, reference, value-result, name\n";
 
 // clang-format off
 enum {
     OPTION_FILE = 1, OPTION_HELP = 'h', OPTION_OUTPUT = 'o',
-    OPTION_NO_CHECKS = 256, OPTION_STRICT, OPTION_STATS, OPTION_LEAKS, OPTION_HEAP,
-    OPTION_HEAP_SIZE, OPTION_STACK_SIZE, OPTION_FRAMES, OPTION_NONLOCAL, OPTION_EMIT, OPTION_TRACE,
-    OPTION_VERSION,
+    OPTION_NO_CHECKS = 256, OPTION_STRICT, OPTION_STATS, OPTION_LEAKS, OPTION_NO_CYCLES,
+    OPTION_STRESS,
+    OPTION_FRAMES, OPTION_NONLOCAL, OPTION_BLOCKS, OPTION_SCOPE, OPTION_BINDING, OPTION_PASS,
+    OPTION_EMIT,
+    OPTION_HEAP, OPTION_HEAP_SIZE, OPTION_STACK_SIZE, OPTION_TRACE, OPTION_VERSION,
 };
 // clang-format on
 
@@ -35,16 +47,78 @@ static const struct option known_options[] = {
     {"strict", no_argument, NULL, OPTION_STRICT},
     {"stats", no_argument, NULL, OPTION_STATS},
     {"leaks", no_argument, NULL, OPTION_LEAKS},
+    {"no-cycles", no_argument, NULL, OPTION_NO_CYCLES},
+    {"stress", no_argument, NULL, OPTION_STRESS},
     {"heap", required_argument, NULL, OPTION_HEAP},
     {"heap-size", required_argument, NULL, OPTION_HEAP_SIZE},
     {"stack-size", required_argument, NULL, OPTION_STACK_SIZE},
     {"frames", required_argument, NULL, OPTION_FRAMES},
     {"nonlocal", required_argument, NULL, OPTION_NONLOCAL},
+    {"blocks", required_argument, NULL, OPTION_BLOCKS},
+    {"scope", required_argument, NULL, OPTION_SCOPE},
+    {"binding", required_argument, NULL, OPTION_BINDING},
+    {"pass", required_argument, NULL, OPTION_PASS},
     {"emit", required_argument, NULL, OPTION_EMIT},
     {"output", required_argument, NULL, OPTION_OUTPUT},
     {"trace", required_argument, NULL, OPTION_TRACE},
     {0},
 };
+
+/* The options from OPTION_FRAMES to OPTION_EMIT, with their values in the order of their enums. */
+static const struct choice {
+    const char *option, *values;
+} choices[] = {
+    {"--frames", "native, stack, static, sequential, heap"},
+    {"--nonlocal", "link, display"},
+    {"--blocks", "merged, separate"},
+    {"--scope", "static, dynamic"},
+    {"--binding", "shallow, deep"},
+    {"--pass", "value, reference, value-result, name"},
+    {"--emit", "c"},
+};
+
+/* -1 if it is not among them. */
+static int position_among(const char *values, const char *wanted) {
+    for (int position = 0; *values != '\0'; position++) {
+        size_t length = strcspn(values, ",");
+        if (strlen(wanted) == length && strncmp(values, wanted, length) == 0) {
+            return position;
+        }
+        values += length + strspn(values + length, ", ");
+    }
+    return -1;
+}
+
+static int read_choice(const char *command, int option, pascal_request *request) {
+    const struct choice *choice = &choices[option - OPTION_FRAMES];
+    pascal_options *options = &request->options;
+    bool *const switches[] = {&options->uses_display, &options->separate_blocks,
+                              &options->dynamic_scope, &options->deep_binding};
+    int position = position_among(choice->values, optarg);
+    if (position < 0) {
+        return usage_error(command, "%s cannot be '%s'; choose from %s", choice->option, optarg,
+                           choice->values);
+    }
+    if (option == OPTION_FRAMES) {
+        options->frames = (pascal_frames)position;
+    } else if (option == OPTION_PASS) {
+        options->pass = (pascal_pass)position;
+    } else if (option == OPTION_EMIT) {
+        request->emits_c = true;
+    } else {
+        *switches[option - OPTION_NONLOCAL] = position == 1;
+    }
+    return REQUEST_READ;
+}
+
+static void read_switch(int option, pascal_options *options) {
+    options->checks &= option != OPTION_NO_CHECKS;
+    options->strict |= option == OPTION_STRICT;
+    options->stats |= option == OPTION_STATS;
+    options->leaks |= option == OPTION_LEAKS;
+    options->keeps_cycles |= option == OPTION_NO_CYCLES;
+    options->stress |= option == OPTION_STRESS;
+}
 
 static int read_size(const char *command, const char *option, uint64_t *bytes) {
     if (!parse_size(optarg, bytes)) {
@@ -53,19 +127,13 @@ static int read_size(const char *command, const char *option, uint64_t *bytes) {
     return REQUEST_READ;
 }
 
-static int read_only_value(const char *command, const char *option, const char *value) {
-    if (strcmp(optarg, value) != 0) {
-        return usage_error(command, "%s can be '%s', but not '%s'", option, value, optarg);
-    }
-    return REQUEST_READ;
-}
-
 static int read_heap(const char *command, pascal_options *options) {
-    bool is_pages = strcmp(optarg, "pages") == 0;
-    if (!is_pages && strata_heap_policy_named(optarg) == NULL) {
+    strata_gc_collector collector;
+    if (strcmp(optarg, "pages") != 0 && strata_heap_policy_named(optarg) == NULL &&
+        !strata_gc_collector_named(optarg, &collector)) {
         return usage_error(command, "there is no heap called '%s'", optarg);
     }
-    options->heap = is_pages ? NULL : optarg;
+    options->heap = optarg;
     return REQUEST_READ;
 }
 
@@ -85,13 +153,6 @@ static int read_valued_option(int option, char **argv, pascal_request *request) 
         return read_size(command, "--heap-size", &request->options.heap_size);
     case OPTION_STACK_SIZE:
         return read_size(command, "--stack-size", &request->options.stack_size);
-    case OPTION_FRAMES:
-        return read_only_value(command, "--frames", "native");
-    case OPTION_NONLOCAL:
-        return read_only_value(command, "--nonlocal", "link");
-    case OPTION_EMIT:
-        request->emits_c = true;
-        return read_only_value(command, "--emit", "c");
     case OPTION_OUTPUT:
         request->output = optarg;
         return REQUEST_READ;
@@ -115,11 +176,10 @@ int read_pascal_request(int argc, char **argv, const char *usage, pascal_request
         } else if (option == OPTION_VERSION) {
             puts("strata " STRATA_VERSION);
             status = EXIT_DONE;
-        } else if (option >= OPTION_NO_CHECKS && option <= OPTION_LEAKS) {
-            request->options.checks &= option != OPTION_NO_CHECKS;
-            request->options.strict |= option == OPTION_STRICT;
-            request->options.stats |= option == OPTION_STATS;
-            request->options.leaks |= option == OPTION_LEAKS;
+        } else if (option >= OPTION_NO_CHECKS && option <= OPTION_STRESS) {
+            read_switch(option, &request->options);
+        } else if (option >= OPTION_FRAMES && option <= OPTION_EMIT) {
+            status = read_choice(argv[0], option, request);
         } else {
             status = read_valued_option(option, argv, request);
         }

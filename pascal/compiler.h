@@ -14,15 +14,40 @@ typedef struct pascal_source {
     uint32_t length;
 } pascal_source;
 
+/* The first value of each choice is its default. */
+typedef enum pascal_frames {
+    FRAMES_NATIVE,
+    FRAMES_STACK,
+    FRAMES_STATIC,
+    FRAMES_SEQUENTIAL,
+    FRAMES_HEAP,
+} pascal_frames;
+
+typedef enum pascal_pass { PASS_VALUE, PASS_REFERENCE, PASS_VALUE_RESULT, PASS_NAME } pascal_pass;
+
 typedef struct pascal_options {
     bool checks;
     bool strict;
     bool stats;
     bool leaks;
-    const char *heap;    /* the name of an explicit heap; null for `pages` */
-    bool trace;          /* report each new and dispose to lib/trace */
+    bool trace; /* report each new and dispose to lib/trace */
+
+    const char *heap; /* null for the default, which depends on the program */
+    bool keeps_cycles;
+    bool stress;
     uint64_t heap_size;  /* 0 for no limit */
     uint64_t stack_size; /* 0 for the default */
+
+    pascal_frames frames;
+    pascal_pass pass;
+    bool uses_display;
+    bool separate_blocks;
+    bool dynamic_scope;
+    bool deep_binding;
+
+    /* For a plan of another machine's storage, from which no C is made; 0 for this machine's. */
+    uint64_t pointer_bytes;
+    uint64_t widest_alignment;
 } pascal_options;
 
 /* Returns false after printing why the file cannot be used. */

@@ -23,8 +23,9 @@ typedef struct unit {
 
     struct routine_node *syntax; /* from syntax/ */
     bool syntax_is_whole;        /* every syntax error had one plain repair */
-    struct program *program;     /* from check/ */
-    struct plan *plan;           /* from plan/ */
+    bool has_name_parameters;
+    struct program *program; /* from check/ */
+    struct plan *plan;       /* from plan/ */
 } unit;
 
 /* Prints an error with its line and a caret. A second error at the same place is dropped, and so

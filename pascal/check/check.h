@@ -14,10 +14,17 @@ typedef enum required {
     REQUIRED_READLN, REQUIRED_WRITE, REQUIRED_WRITELN, REQUIRED_NEW, REQUIRED_DISPOSE,
     REQUIRED_PACK, REQUIRED_UNPACK,
 
+    REQUIRED_COLLECT, REQUIRED_RESUME, REQUIRED_SUSPEND,
+    REQUIRED_LOW, REQUIRED_HIGH, REQUIRED_LIVEOBJECTS, REQUIRED_FINISHED,
+
     REQUIRED_COUNT,
-    REQUIRED_FIRST_PROCEDURE = REQUIRED_REWRITE,
+    REQUIRED_FIRST_ADDED = REQUIRED_COLLECT,
 } required;
 // clang-format on
+
+static inline bool is_required_function(required called) {
+    return called < REQUIRED_REWRITE || called >= REQUIRED_LOW;
+}
 
 typedef enum symbol_kind {
     SYMBOL_UNKNOWN, /* already reported */
@@ -31,36 +38,58 @@ typedef enum symbol_kind {
 
 typedef enum variable_role {
     ROLE_DECLARED, /* under `var` */
+    ROLE_OWN,
+    ROLE_RESULT,
+    ROLE_DOPE, /* a bound of a variable-length local array */
+    ROLE_WITH, /* the record that a `with` opened */
+
+    /* Parameters. Those from ROLE_VAR on are good only until the call returns. */
+    ROLE_BOUND, /* of a conformant array */
     ROLE_VALUE,
     ROLE_VAR,
+    ROLE_REF,
+    ROLE_INOUT,
+    ROLE_NAME,
     ROLE_ROUTINE,
-    ROLE_BOUND, /* of a conformant array */
-    ROLE_RESULT,
 } variable_role;
 
 typedef struct symbol {
-    struct symbol *next; /* among its routine's parameters, or its variables */
+    struct symbol *next; /* among the parameters, or the variables of its routine or block */
     symbol_kind kind;
     identifier identifier;
     type *type;
     struct routine *owner;
 
-    expression *constant;
+    expression *constant; /* also the value of a ROLE_DOPE bound */
     struct routine *routine;
     struct label *label;
     required required;
+    int node; /* in the call graph, from 1; 0 for none */
 
     variable_role role;
-    bool starts_section; /* of a parameter list */
+    bool starts_section; /* the first of the names that share one type denoter */
     bool is_used_by_inner, is_changed, is_changed_by_inner;
     bool controls_loop; /* true while its `for` is being checked */
-    int file_number;    /* its place among the heading's files, from 1 */
-    struct slot *slot;  /* plan/ */
+    bool is_overlaid;
+    struct symbol *overlays; /* the variable that it is `absolute` to */
+    int dynamic_number;      /* of a bound: as a name's */
+    int file_number;         /* its place among the heading's files, from 1 */
+    struct slot *slot;       /* plan/ */
 
     /* While it is in scope. */
     struct symbol *hidden;
     int scope, last_use;
 } symbol;
+
+static inline bool is_bound(const symbol *variable) {
+    return variable->role == ROLE_BOUND || variable->role == ROLE_DOPE;
+}
+
+/* Whether a variable is only another name for some other storage. */
+static inline bool is_alias(const symbol *variable) {
+    return variable->role == ROLE_VAR || variable->role == ROLE_REF ||
+           variable->role == ROLE_NAME || variable->role == ROLE_WITH;
+}
 
 /* A run of statements, by the order in which they start. */
 typedef struct region {
@@ -74,31 +103,67 @@ typedef struct label {
     struct routine *owner;
     const region *reach; /* where a goto to it may stand; null until it is placed */
     bool is_outermost;
-    statement *with; /* the innermost `with` around it */
+    struct routine *host; /* where it is placed: its owner, or a separate block of that */
+    statement *enclosing; /* the innermost `with` or `declare` around it */
     struct jump *jumps;
     bool is_nonlocal; /* an inner routine goes to it */
 } label;
 
-/* One call of a routine, of a routine parameter (both null), or of dispose. */
+/* An edge of the call graph, or a dispose. A routine parameter, a name parameter and a type of
+ * closure are nodes too, which "call" all that can be passed or assigned to them. */
 typedef struct call_fact {
-    struct routine *callee;
+    symbol *caller, *callee;
     type *disposed;
+    struct routine *within; /* the routine whose text has it */
+    span where;
 } call_fact;
+
+typedef enum routine_kind {
+    ROUTINE_DECLARED,
+    ROUTINE_THUNK,   /* finds the argument of a name parameter */
+    ROUTINE_BLOCK,   /* a `declare` under --blocks=separate; its result says which goto left it */
+    ROUTINE_STARTER, /* a task's first routine: keeps the arguments, suspends, then calls */
+} routine_kind;
+
+/* A routine's outermost use of something that ends with an enclosing routine's call. */
+typedef struct borrowing {
+    int depth; /* of that routine; 0 for no such use */
+    span where;
+    const symbol *parameter; /* null for a goto */
+} borrowing;
+
+typedef struct goto_fact {
+    struct goto_fact *next;
+    const label *destination;
+} goto_fact;
 
 typedef struct routine {
     struct routine *next; /* the program first, and each routine before those inside it */
     struct routine *parent;
+    struct routine *written; /* the declared routine whose text it is part of, perhaps itself */
+    routine_kind kind;
     int number;
     int depth; /* the program's is 1 */
     symbol *symbol;
     symbol *result;
     symbol *variables;
+    statement *blocks, *last_block; /* each `declare` before those inside it */
     label *labels;
-    statement *body; /* null while it is only declared forward */
+    statement *body;        /* null while it is only declared forward, and in a thunk or starter */
+    expression *expression; /* a thunk's argument, or the call that a starter makes */
+    goto_fact *gotos;       /* in a separate block, to labels of its written routine */
     span end;
-    bool has_inner, is_passed;
-    bool allocates;       /* calls new itself */
-    bool changes_outside; /* may itself change a variable that is not its own */
+    bool has_inner, declares_routine;
+    bool is_passed; /* as a parameter, thunk, closure or task */
+    bool outlives;  /* as a closure or task */
+
+    /* What its own text does. */
+    bool allocates;
+    bool stores_pointer;  /* in a variable that is not its own */
+    bool changes_outside; /* a variable that is not its own */
+    int reach;            /* the least depth, above the program's, of a record that it uses */
+    borrowing borrows;
+
     struct routine_plan *plan;
 } routine;
 
@@ -106,9 +171,28 @@ typedef struct program {
     routine *routines;
     int routine_count, type_count;
     call_fact *calls; /* statements name ranges of these */
+    int call_count, node_count;
+    int dynamic_names;
     symbol *input, *output;
+    symbol *task_switch; /* what `resume` and `suspend` call; it may do anything */
+    symbol *any_thunk;   /* under dynamic scope: what a non-local name may turn out to be */
     type *error_type, *integer_type, *real_type, *char_type, *boolean_type, *text_type, *nil_type;
+    type *task_type;
+    bool has_closures, has_tasks, has_weak, has_unique, has_absolute, counts_objects;
 } program;
+
+/* Whether, under dynamic scope, a use of `variable` in `user` looks for its newest binding. */
+bool is_found_dynamically(const unit *job, const symbol *variable, const routine *user);
+
+/* The number by which it is looked for, from 1; 0 if it never is. */
+int dynamic_number(const symbol *variable);
+
+/* Notes that `user` needs the record of `owner`, which encloses it or is itself. */
+void note_reach(routine *user, const routine *owner);
+void note_borrowing(routine *user, borrowing use);
+
+/* Whether an argument could be passed to a var parameter of this type. */
+bool is_variable_of(const expression *actual, const type *formal);
 
 type *new_type(unit *job, type_kind kind, span where);
 

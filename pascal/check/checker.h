@@ -41,14 +41,18 @@ typedef struct checker {
     program *program;
     bool strict;
     routine *routine, *last_routine;
+    bool is_spawned; /* the routine whose heading is being checked */
 
     int clock; /* ticks at each scope and statement */
     scope scope;
-    symbol **visible;  /* every declaration in scope, outermost first */
-    statement **withs; /* the open `with` statements, outermost first */
+    symbol **visible;     /* every declaration in scope, outermost first */
+    statement **withs;    /* the open `with` statements, outermost first */
+    statement *enclosing; /* the innermost open `with` or `declare` */
     field_entry *fields;
     string_entry *string_types; /* by length */
     call_fact *calls;
+    symbol **closure_callees; /* one for each distinct signature */
+    symbol *spawner;          /* the caller of every task */
 
     const name *defining; /* the type being defined, while in a `type` section */
     pending_pointer *pending;
@@ -73,20 +77,28 @@ const char *suggest_field(checker *c, const type *record, const name *typed);
 /* constant.c */
 void check_constant(checker *c, expression *node);
 void check_literal(checker *c, expression *node);
+bool is_constant_expression(checker *c, const expression *node);
 void become_constant(expression *node, const expression *constant);
 void check_case_constants(checker *c, expression *list, const type *selector, value_entry **seen);
 
-/* denoter.c, record.c */
+/* denoter.c, array.c, record.c */
 type *check_type(checker *c, const type_node *node);
 type *check_type_name(checker *c, const identifier *id);
 type *require_ordinal_type(checker *c, type *found, span where, const char *role);
+type *check_array(checker *c, const type_node *node, bool may_vary);
 void resolve_pointers(checker *c);
 type *check_record(checker *c, const type_node *node);
 field *find_field(checker *c, const type *record, const name *wanted);
 
 /* routine.c, block.c */
 routine *new_routine(checker *c, symbol *named);
+/* A routine that the compiler makes inside the current one, which it then becomes. */
+routine *enter_made_routine(checker *c, routine_kind kind, span where);
+symbol *hidden_variable(checker *c, const char *text, variable_role role, type *of, span where);
+void check_heading(checker *c, const routine_node *node, type *signature);
 void check_routine(checker *c, const routine_node *node);
+void check_declare(checker *c, statement *node);
+void add_block(statement *node);
 void check_block(checker *c, const routine_node *node);
 void check_program_files(checker *c, const routine_node *node);
 
@@ -96,7 +108,7 @@ void place_label(checker *c, statement *node, const region *reach, bool is_outer
 void check_goto(checker *c, statement *node);
 void finish_labels(checker *c);
 
-/* expression.c, variable.c, operator.c */
+/* expression.c, variable.c, use.c, operator.c */
 type *check_expression(checker *c, expression *node);
 type *fail(checker *c, expression *node);
 void check_assignable(checker *c, const type *target, expression *value, const char *purpose);
@@ -108,11 +120,27 @@ void become_variable(checker *c, expression *node, symbol *variable);
 bool require_variable(checker *c, expression *node, const char *purpose);
 bool is_in_packed(const expression *node);
 void note_change(checker *c, const expression *variable);
+/* Taking the value of a unique variable leaves nil in it. */
+void note_move(checker *c, const expression *source);
+/* For an argument that the callee may change; unlike a var argument, it may control a loop. */
+void note_exposure(checker *c, const expression *variable);
 void check_unary(checker *c, expression *node);
 void check_binary(checker *c, expression *node);
 type *set_value_type(checker *c, type *member);
 
-/* call.c, required.c, required_file.c */
+/* closure.c */
+type *check_closure_type(checker *c, const type_node *node);
+void check_closure(checker *c, expression *node);
+void check_spawn(checker *c, expression *node);
+
+/* call_graph.c */
+void note_call(checker *c, symbol *caller, symbol *callee, span where);
+/* Notes that calling `holder` may call `passed`. */
+void note_passing(checker *c, symbol *holder, symbol *passed, span where);
+
+/* call.c, argument.c, required.c, required_file.c, required_added.c */
+void check_arguments(checker *c, expression *call);
+void check_added_routine(checker *c, expression *node);
 void check_call(checker *c, expression *node, bool wants_result);
 void declare_required(checker *c);
 void check_required(checker *c, expression *node);
@@ -121,5 +149,6 @@ bool check_argument_count(checker *c, expression *call, int wanted);
 
 /* statement.c */
 void check_body(checker *c, statement *body);
+void check_inner(checker *c, statement *outer, statement *inner);
 
 #endif

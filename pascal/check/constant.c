@@ -40,8 +40,66 @@ void become_constant(expression *node, const expression *constant) {
     *node = copy;
 }
 
+static bool is_folded(token_kind operation) {
+    return operation == TOKEN_PLUS || operation == TOKEN_MINUS || operation == TOKEN_STAR ||
+           operation == TOKEN_DIV;
+}
+
+bool is_constant_expression(checker *c, const expression *node) {
+    switch (node->kind) {
+    case EXPRESSION_NAME: {
+        const symbol *meaning = node->identifier.name->meaning;
+        return !is_opened_field(c, node->identifier.name) &&
+               (meaning == NULL || meaning->kind == SYMBOL_CONSTANT);
+    }
+    case EXPRESSION_BINARY:
+        return is_folded(node->operation) && is_constant_expression(c, node->left) &&
+               is_constant_expression(c, node->right);
+    case EXPRESSION_UNARY:
+    case EXPRESSION_PARENTHESES:
+        return node->operation != TOKEN_NOT && is_constant_expression(c, node->left);
+    default:
+        return node->kind <= EXPRESSION_STRING;
+    }
+}
+
+static bool fold(token_kind operation, int64_t left, int64_t right, int64_t *result) {
+    switch (operation) {
+    case TOKEN_PLUS:
+        return !__builtin_add_overflow(left, right, result) && *result != INT64_MIN;
+    case TOKEN_MINUS:
+        return !__builtin_sub_overflow(left, right, result) && *result != INT64_MIN;
+    case TOKEN_STAR:
+        return !__builtin_mul_overflow(left, right, result) && *result != INT64_MIN;
+    default:
+        *result = right != 0 ? left / right : 0;
+        return right != 0;
+    }
+}
+
+static void check_constant_operation(checker *c, expression *node) {
+    expression *left = node->left;
+    expression *right = node->right;
+    check_constant(c, left);
+    check_constant(c, right);
+    if (!require_kind(c, left, left->type->kind == TYPE_INTEGER, "integer") ||
+        !require_kind(c, right, right->type->kind == TYPE_INTEGER, "integer")) {
+        fail(c, node);
+    } else if (!fold(node->operation, left->integer, right->integer, &left->integer)) {
+        report(c->job, node->where, "this constant overflows or divides by zero");
+        fail(c, node);
+    } else {
+        become_constant(node, left);
+    }
+}
+
 void check_constant(checker *c, expression *node) {
-    if (node->kind == EXPRESSION_UNARY) {
+    if (node->kind == EXPRESSION_BINARY && is_folded(node->operation)) {
+        check_constant_operation(c, node);
+    } else if (node->kind == EXPRESSION_PARENTHESES) {
+        check_constant(c, node->left);
+        become_constant(node, node->left);
+    } else if (node->kind == EXPRESSION_UNARY && node->operation != TOKEN_NOT) {
         check_constant(c, node->left);
         check_unary(c, node);
     } else if (node->kind == EXPRESSION_NAME) {
@@ -52,6 +110,9 @@ void check_constant(checker *c, expression *node) {
             report_misuse(c, &node->identifier, meaning, "a constant");
             fail(c, node);
         }
+    } else if (node->kind > EXPRESSION_STRING) {
+        report(c->job, node->where, "a constant is needed here");
+        fail(c, node);
     } else {
         check_literal(c, node);
     }

@@ -1,4 +1,4 @@
-/* Type denoters, other than records. */
+/* Type denoters, other than arrays, records and closures. */
 #include "pascal/check/checker.h"
 
 #include "pascal/base/limits.h"
@@ -76,24 +76,6 @@ static type *new_container(checker *c, type_kind kind, const type_node *node, ty
     return made;
 }
 
-static type *check_array(checker *c, const type_node *node) {
-    type *index =
-        require_ordinal_type(c, check_type(c, node->index), node->index->where, "an array's index");
-    type *made =
-        new_container(c, node->kind == TYPE_NODE_ARRAY ? TYPE_ARRAY : TYPE_CONFORMANT, node, NULL);
-    made->index = index;
-    if (made->kind == TYPE_CONFORMANT) {
-        made->low_bound = declare(c, node->names, SYMBOL_VARIABLE, index);
-        made->high_bound = declare(c, node->names->next, SYMBOL_VARIABLE, index);
-        made->low_bound->role = made->high_bound->role = ROLE_BOUND;
-    }
-    made->element = check_type(c, node->element);
-    made->holds_file = made->element->holds_file;
-    made->holds_pointer = made->element->holds_pointer;
-    bool is_broken = index->kind == TYPE_ERROR && made->kind == TYPE_ARRAY;
-    return is_broken ? c->program->error_type : made;
-}
-
 static type *check_set(checker *c, const type_node *node) {
     span where = node->element->where;
     type *base = require_ordinal_type(c, check_type(c, node->element), where, "a set's member");
@@ -108,18 +90,29 @@ static type *check_set(checker *c, const type_node *node) {
 
 static type *check_file(checker *c, const type_node *node) {
     type *element = check_type(c, node->element);
-    if (element->holds_file) {
-        report(c->job, node->element->where, "a file cannot hold files");
+    if (needs_drop(element)) {
+        report(c->job, node->element->where, "a file cannot hold %s",
+               element->holds_file ? "files" : "unique pointers");
         return c->program->error_type;
     }
     return new_container(c, TYPE_FILE, node, element);
 }
 
+static void point_to(checker *c, type *pointer, const identifier *domain) {
+    pointer->element = look_up_type(c, domain);
+    pointer->element->is_owned |= pointer->pointer == POINTER_UNIQUE;
+    pointer->element->is_weakly_held |= pointer->pointer == POINTER_WEAK;
+}
+
 /* In a `type` section a pointer may name a type that is defined further down. */
 static type *check_pointer(checker *c, const type_node *node) {
     type *made = new_container(c, TYPE_POINTER, node, c->program->error_type);
+    made->pointer = node->pointer;
+    made->holds_unique = node->pointer == POINTER_UNIQUE;
+    c->program->has_unique |= node->pointer == POINTER_UNIQUE;
+    c->program->has_weak |= node->pointer == POINTER_WEAK;
     if (c->defining == NULL) {
-        made->element = look_up_type(c, node->names);
+        point_to(c, made, node->names);
         return made;
     }
     pending_pointer later = {made, node->names};
@@ -133,7 +126,7 @@ static type *check_pointer(checker *c, const type_node *node) {
 void resolve_pointers(checker *c) {
     while (arrlen(c->pending) > 0) {
         pending_pointer next = arrpop(c->pending);
-        next.pointer->element = look_up_type(c, next.domain);
+        point_to(c, next.pointer, next.domain);
     }
 }
 
@@ -147,7 +140,7 @@ type *check_type(checker *c, const type_node *node) {
         return check_subrange(c, node);
     case TYPE_NODE_ARRAY:
     case TYPE_NODE_CONFORMANT:
-        return check_array(c, node);
+        return check_array(c, node, false);
     case TYPE_NODE_RECORD:
         return check_record(c, node);
     case TYPE_NODE_SET:
@@ -156,6 +149,8 @@ type *check_type(checker *c, const type_node *node) {
         return check_file(c, node);
     case TYPE_NODE_POINTER:
         return check_pointer(c, node);
+    case TYPE_NODE_CLOSURE:
+        return check_closure_type(c, node);
     default:
         return c->program->error_type;
     }

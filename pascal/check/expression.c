@@ -21,6 +21,11 @@ static const char *mismatch_advice(checker *c, const type *target, const type *v
     if (target->holds_file) {
         return "; a file cannot be copied";
     }
+    if (target->holds_unique) {
+        return target->kind == TYPE_POINTER
+                   ? "; a unique pointer takes only nil, new or another unique pointer"
+                   : "; it holds a unique pointer, so it cannot be copied";
+    }
     if (target->kind == TYPE_INTEGER && value->kind == TYPE_REAL) {
         return "; use trunc or round, or div in place of '/'";
     }
@@ -37,6 +42,9 @@ static const char *mismatch_advice(checker *c, const type *target, const type *v
 /* `purpose` reads like "assign %s to %s". */
 void check_assignable(checker *c, const type *target, expression *value, const char *purpose) {
     if (value->type->kind == TYPE_ERROR || is_assignable(target, value->type, c->strict)) {
+        if (target->holds_unique) {
+            note_move(c, value);
+        }
         return;
     }
     const char *attempt = arena_format(&c->job->memory, purpose, describe_type(c->job, value->type),
@@ -99,6 +107,12 @@ type *check_expression(checker *c, expression *node) {
         break;
     case EXPRESSION_CALL:
         check_call(c, node, true);
+        break;
+    case EXPRESSION_CLOSURE:
+        check_closure(c, node);
+        break;
+    case EXPRESSION_SPAWN:
+        check_spawn(c, node);
         break;
     case EXPRESSION_UNARY:
         check_operands(c, node);

@@ -45,14 +45,15 @@ void place_label(checker *c, statement *node, const region *reach, bool is_outer
     if (placed == NULL) {
         return;
     }
-    if (placed->owner != c->routine) {
+    if (placed->owner != c->routine->written) {
         report(c->job, node->label->where, "label %d belongs to an outer block", placed->number);
     } else if (placed->reach != NULL) {
         report(c->job, node->label->where, "label %d marks two statements", placed->number);
     } else {
         placed->reach = reach;
         placed->is_outermost = is_outermost;
-        placed->with = arrlen(c->withs) > 0 ? arrlast(c->withs) : NULL;
+        placed->host = c->routine;
+        placed->enclosing = c->enclosing;
         node->own_label = placed;
     }
 }
@@ -63,10 +64,21 @@ void check_goto(checker *c, statement *node) {
         return;
     }
     jump *made = NEW(&c->job->memory, jump);
-    *made = (jump){target->jumps, node->value->where, c->clock, target->owner != c->routine};
+    *made =
+        (jump){target->jumps, node->value->where, c->clock, target->owner != c->routine->written};
     target->jumps = made;
     target->is_nonlocal |= made->is_nonlocal;
     node->destination = target;
+    if (made->is_nonlocal) {
+        note_borrowing(c->routine, (borrowing){target->owner->depth, node->where, NULL});
+        note_reach(c->routine, target->owner);
+        return;
+    }
+    for (routine *block = c->routine; block->kind == ROUTINE_BLOCK; block = block->parent) {
+        goto_fact *fact = NEW(&c->job->memory, goto_fact);
+        *fact = (goto_fact){block->gotos, target};
+        block->gotos = fact;
+    }
 }
 
 static bool can_reach(const jump *from, const label *target) {

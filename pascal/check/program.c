@@ -40,6 +40,12 @@ static void predeclare_all(checker *c) {
     predeclare_constant(c, "maxint", whole->integer_type, INT64_MAX);
     predeclare_constant(c, "false", whole->boolean_type, 0);
     predeclare_constant(c, "true", whole->boolean_type, 1);
+    whole->task_type = new_type(c->job, TYPE_POINTER, (span){0, 0});
+    whole->task_type->name = "task";
+    whole->task_type->pointer = POINTER_TASK;
+    if (!c->strict) {
+        predeclare(c, "task", SYMBOL_TYPE, whole->task_type);
+    }
     declare_required(c);
 }
 
@@ -77,6 +83,7 @@ void check_program_files(checker *c, const routine_node *node) {
 
 static void keep_calls(checker *c) {
     size_t count = arrlenu(c->calls);
+    c->program->call_count = (int)count;
     c->program->calls = arena_allocate(&c->job->memory, count * sizeof(call_fact));
     for (size_t i = 0; i < count; i++) {
         c->program->calls[i] = c->calls[i];
@@ -89,6 +96,7 @@ static void release_checker(checker *c) {
     hmfree(c->fields);
     hmfree(c->string_types);
     arrfree(c->calls);
+    arrfree(c->closure_callees);
     arrfree(c->pending);
     arrfree(c->type_uses);
 }
@@ -100,6 +108,12 @@ bool check_program(unit *job) {
     named->identifier = job->syntax->identifier;
     named->type = new_type(job, TYPE_ROUTINE, named->identifier.where);
     c.routine = new_routine(&c, named);
+    job->program->task_switch = NEW(&job->memory, symbol);
+    c.spawner = NEW(&job->memory, symbol);
+    if (job->options->dynamic_scope &&
+        (job->has_name_parameters || job->options->pass == PASS_NAME)) {
+        job->program->any_thunk = NEW(&job->memory, symbol);
+    }
 
     open_scope(&c);
     predeclare_all(&c);

@@ -26,8 +26,7 @@ static field *add_field(checker *c, record_builder *builder, const identifier *i
     hmput(c->fields, key, made);
     *builder->next_in_record = made;
     builder->next_in_record = &made->next_in_record;
-    record->holds_file |= of->holds_file;
-    record->holds_pointer |= of->holds_pointer;
+    include_part(record, of);
     return made;
 }
 

@@ -2,13 +2,15 @@
 #include "pascal/check/checker.h"
 
 static const char *const required_names[REQUIRED_COUNT] = {
-    "abs", "sqr",  "sin",  "cos",    "exp",   "ln",      "sqrt", "arctan",  "trunc", "round",
-    "ord", "chr",  "succ", "pred",   "odd",   "eof",     "eoln", "rewrite", "reset", "get",
-    "put", "page", "read", "readln", "write", "writeln", "new",  "dispose", "pack",  "unpack",
+    "abs",     "sqr",     "sin",   "cos",         "exp",      "ln",     "sqrt",    "arctan",
+    "trunc",   "round",   "ord",   "chr",         "succ",     "pred",   "odd",     "eof",
+    "eoln",    "rewrite", "reset", "get",         "put",      "page",   "read",    "readln",
+    "write",   "writeln", "new",   "dispose",     "pack",     "unpack", "collect", "resume",
+    "suspend", "low",     "high",  "liveobjects", "finished",
 };
 
 void declare_required(checker *c) {
-    for (required each = 0; each < REQUIRED_COUNT; each++) {
+    for (required each = 0; each < (c->strict ? REQUIRED_FIRST_ADDED : REQUIRED_COUNT); each++) {
         identifier id = {.name = intern(c->job, required_names[each])};
         declare(c, &id, SYMBOL_REQUIRED, c->program->error_type)->required = each;
     }
@@ -45,7 +47,7 @@ static type *function_type(checker *c, required function, expression *argument) 
 }
 
 static void check_function(checker *c, expression *node) {
-    if (check_argument_count(c, node, 1)) {
+    if (check_argument_count(c, node, 1) && node->list != NULL) {
         check_expression(c, node->list);
         node->has_call = node->list->has_call;
         node->type = function_type(c, node->symbol->required, node->list);
@@ -86,15 +88,16 @@ static void check_new_or_dispose(checker *c, expression *node) {
         return;
     }
     const type *given = check_expression(c, pointer);
-    bool is_pointer = given->kind == TYPE_POINTER && given->element != NULL;
-    if (!require_kind(c, pointer, is_pointer, "a pointer variable")) {
+    if (!require_kind(c, pointer, points_to_object(given), "a pointer variable")) {
         return;
     }
     check_tags(c, given->element, pointer->next);
     c->routine->changes_outside = true;
     if (node->symbol->required == REQUIRED_DISPOSE) {
-        call_fact fact = {.disposed = given->element};
+        call_fact fact = {.disposed = given->element, .within = c->routine};
         arrput(c->calls, fact);
+        given->element->is_disposed = c->routine->stores_pointer = true;
+        note_move(c, pointer);
     } else if (require_variable(c, pointer, "new")) {
         note_change(c, pointer);
         c->routine->allocates = true;
@@ -124,8 +127,8 @@ static void check_transfer(checker *c, expression *node) {
     }
     require_kind(c, start, are_compatible(loose->type->index, start->type, true),
                  describe_type(c->job, loose->type->index->host));
-    if (loose->type->element != tight->type->element || loose->type->holds_file) {
-        report(c->job, tight->where, "both arrays need the same element type, and no files");
+    if (loose->type->element != tight->type->element || needs_drop(loose->type)) {
+        report(c->job, tight->where, "both arrays need the same element type, which can be copied");
     }
     note_change(c, packs ? tight : loose);
 }
@@ -139,6 +142,8 @@ void check_required(checker *c, expression *node) {
         check_file_routine(c, node);
     } else if (called < REQUIRED_PACK) {
         check_new_or_dispose(c, node);
+    } else if (called >= REQUIRED_FIRST_ADDED) {
+        check_added_routine(c, node);
     } else {
         check_transfer(c, node);
     }

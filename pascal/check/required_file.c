@@ -124,6 +124,7 @@ void check_file_routine(checker *c, expression *node) {
         require_kind(c, node->left, file->is_text, "a text file");
     }
     c->routine->changes_outside |= !file->is_text;
+    c->routine->stores_pointer |= file->element->holds_pointer;
     if (called >= REQUIRED_READ) {
         check_items(c, node);
     }

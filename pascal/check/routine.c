@@ -6,13 +6,40 @@ routine *new_routine(checker *c, symbol *named) {
     made->parent = c->routine;
     made->number = c->program->routine_count++;
     made->depth = c->routine != NULL ? c->routine->depth + 1 : 1;
+    made->reach = made->depth;
+    made->written = made;
     made->symbol = named;
     named->routine = made;
+    named->node = ++c->program->node_count;
     if (c->routine != NULL) {
         c->routine->has_inner = true;
     }
     *(c->last_routine != NULL ? &c->last_routine->next : &c->program->routines) = made;
     c->last_routine = made;
+    return made;
+}
+
+routine *enter_made_routine(checker *c, routine_kind kind, span where) {
+    routine *written = c->routine->written;
+    symbol *named = NEW(&c->job->memory, symbol);
+    named->kind = SYMBOL_ROUTINE;
+    named->identifier = (identifier){.name = written->symbol->identifier.name, .where = where};
+    named->type = new_type(c->job, TYPE_ROUTINE, where);
+    c->routine = new_routine(c, named);
+    c->routine->kind = kind;
+    c->routine->written = written;
+    c->routine->end = where;
+    return c->routine;
+}
+
+/* No program can spell `text`, which has a capital. */
+symbol *hidden_variable(checker *c, const char *text, variable_role role, type *of, span where) {
+    symbol *made = NEW(&c->job->memory, symbol);
+    *made = (symbol){.kind = SYMBOL_VARIABLE,
+                     .identifier = {.name = intern(c->job, text), .where = where},
+                     .type = of,
+                     .owner = c->routine,
+                     .role = role};
     return made;
 }
 
@@ -38,7 +65,44 @@ static type *check_result_type(checker *c, const routine_node *node) {
     return result;
 }
 
-static void check_heading(checker *c, const routine_node *node, type *signature);
+/* --pass leaves alone what its mode cannot apply to. */
+static variable_role role_of(const checker *c, const parameter_node *section, const type *of) {
+    static const variable_role marked[] = {[MARK_VAR] = ROLE_VAR,
+                                           [MARK_REF] = ROLE_REF,
+                                           [MARK_INOUT] = ROLE_INOUT,
+                                           [MARK_NAME] = ROLE_NAME};
+    static const variable_role unmarked[] = {[PASS_VALUE] = ROLE_VALUE,
+                                             [PASS_REFERENCE] = ROLE_REF,
+                                             [PASS_VALUE_RESULT] = ROLE_INOUT,
+                                             [PASS_NAME] = ROLE_NAME};
+    if (section->heading != NULL) {
+        return ROLE_ROUTINE;
+    }
+    if (section->mark != MARK_NONE) {
+        return marked[section->mark];
+    }
+    if (of->holds_unique || c->is_spawned) {
+        return ROLE_VALUE;
+    }
+    variable_role role = unmarked[c->job->options->pass];
+    return role == ROLE_NAME && of->kind == TYPE_CONFORMANT ? ROLE_REF : role;
+}
+
+/* Null if the section's mark suits its type. */
+static const char *passing_objection(parameter_mark mark, const type *of) {
+    bool is_copied = mark == MARK_NONE || mark == MARK_INOUT;
+    bool is_moved = mark == MARK_NONE && of->kind == TYPE_POINTER;
+    if (of->holds_file && is_copied) {
+        return "a file cannot be copied";
+    }
+    if (of->holds_unique && mark != MARK_VAR && !is_moved) {
+        return "a unique pointer cannot be copied";
+    }
+    if (of->kind == TYPE_CONFORMANT && mark == MARK_NAME) {
+        return "a conformant array cannot be passed by name";
+    }
+    return NULL;
+}
 
 static type *check_section_type(checker *c, const parameter_node *section) {
     if (section->heading != NULL) {
@@ -47,8 +111,9 @@ static type *check_section_type(checker *c, const parameter_node *section) {
         return signature;
     }
     type *of = check_type(c, section->type);
-    if (of->holds_file && !section->is_var) {
-        report(c->job, section->names->where, "a file cannot be copied; make '%s' a var parameter",
+    const char *objection = passing_objection(section->mark, of);
+    if (objection != NULL) {
+        report(c->job, section->names->where, "%s; make '%s' a var parameter", objection,
                spelling(c->job, section->names->where));
         return c->program->error_type;
     }
@@ -56,15 +121,17 @@ static type *check_section_type(checker *c, const parameter_node *section) {
 }
 
 /* A parameter list is a scope of its own, which ends before the result type. */
-static void check_heading(checker *c, const routine_node *node, type *signature) {
+void check_heading(checker *c, const routine_node *node, type *signature) {
     scope outer = open_scope(c);
     symbol **link = &signature->parameters;
     FOR_EACH(section, node->parameters) {
         type *of = check_section_type(c, section);
-        variable_role role = section->is_var ? ROLE_VAR : ROLE_VALUE;
         FOR_EACH(id, section->names) {
             symbol *parameter = declare(c, id, SYMBOL_VARIABLE, of);
-            parameter->role = section->heading != NULL ? ROLE_ROUTINE : role;
+            parameter->role = role_of(c, section, of);
+            if (parameter->role == ROLE_NAME && c->program->any_thunk != NULL) {
+                note_call(c, c->program->any_thunk, parameter, id->where);
+            }
             parameter->starts_section = id == section->names;
             *link = parameter;
             link = &parameter->next;
@@ -74,11 +141,18 @@ static void check_heading(checker *c, const routine_node *node, type *signature)
     signature->element = check_result_type(c, node);
 }
 
+static void check_own_heading(checker *c, const routine_node *node, type *signature) {
+    c->is_spawned = node->identifier.name->is_spawned;
+    check_heading(c, node, signature);
+    c->is_spawned = false;
+}
+
 static routine *declare_routine(checker *c, const routine_node *node) {
     type *signature = new_type(c->job, TYPE_ROUTINE, node->identifier.where);
     routine *made = new_routine(c, declare(c, &node->identifier, SYMBOL_ROUTINE, signature));
+    c->routine->declares_routine = true;
     c->routine = made;
-    check_heading(c, node, signature);
+    check_own_heading(c, node, signature);
     c->routine = made->parent;
     if (signature->element != NULL) {
         made->result = NEW(&c->job->memory, symbol);
@@ -119,7 +193,7 @@ static void check_repeated_heading(checker *c, const routine_node *node, const s
             return;
         }
         type *repeated = new_type(c->job, TYPE_ROUTINE, where);
-        check_heading(c, node, repeated);
+        check_own_heading(c, node, repeated);
         matches = are_congruent(promised->type, repeated) &&
                   have_same_names(promised->type->parameters, repeated->parameters);
     }

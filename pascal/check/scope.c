@@ -66,7 +66,7 @@ symbol *look_up(checker *c, const identifier *id) {
 
 const char *describe_symbol(const symbol *meaning) {
     if (meaning->kind == SYMBOL_REQUIRED) {
-        return meaning->required < REQUIRED_FIRST_PROCEDURE ? "a function" : "a procedure";
+        return is_required_function(meaning->required) ? "a function" : "a procedure";
     }
     if (meaning->kind == SYMBOL_TYPE) {
         return "a type";

@@ -9,7 +9,7 @@ static void absorb(statement *outer, const statement *inner) {
     outer->holds_loop |= inner->holds_loop;
 }
 
-static void check_inner(checker *c, statement *outer, statement *inner) {
+void check_inner(checker *c, statement *outer, statement *inner) {
     check_statement(c, inner, NULL, false);
     absorb(outer, inner);
 }
@@ -138,7 +138,7 @@ static void check_kind(checker *c, statement *node) {
         check_goto(c, node);
         break;
     case STATEMENT_COMPOUND:
-        check_sequence(c, node, node == c->routine->body);
+        check_sequence(c, node, node == c->routine->written->body);
         break;
     case STATEMENT_IF:
     case STATEMENT_WHILE:
@@ -159,7 +159,12 @@ static void check_kind(checker *c, statement *node) {
         check_for(c, node);
         break;
     case STATEMENT_WITH:
-        check_with(c, node);
+    case STATEMENT_DECLARE:
+        node->owner = c->routine;
+        node->enclosing = c->enclosing;
+        c->enclosing = node;
+        (node->kind == STATEMENT_WITH ? check_with : check_declare)(c, node);
+        c->enclosing = node->enclosing;
         break;
     }
 }

@@ -14,6 +14,12 @@ type *new_type(unit *job, type_kind kind, span where) {
     return made;
 }
 
+void include_part(type *whole, const type *part) {
+    whole->holds_file |= part->holds_file;
+    whole->holds_pointer |= part->holds_pointer;
+    whole->holds_unique |= part->holds_unique;
+}
+
 bool is_string(const type *t) {
     return t->kind == TYPE_ARRAY && t->packed && t->index->kind == TYPE_INTEGER &&
            t->index->low == 1 && t->index->high != 1 && t->element->kind == TYPE_CHAR &&
@@ -26,6 +32,16 @@ static bool are_compatible_sets(const type *left, const type *right, bool strict
     }
     return left->element == NULL || right->element == NULL ||
            are_compatible(left->element, right->element, strict);
+}
+
+static bool are_compatible_pointers(const type *left, const type *right, bool strict) {
+    if (is_nil(left) || is_nil(right)) {
+        return true;
+    }
+    if (left->pointer == POINTER_CLOSURE || right->pointer == POINTER_CLOSURE) {
+        return left->callee == right->callee;
+    }
+    return !strict && left->element == right->element;
 }
 
 /* ISO 7185, 6.4.5. */
@@ -43,8 +59,7 @@ bool are_compatible(const type *left, const type *right, bool strict) {
         return are_compatible_sets(left, right, strict);
     }
     if (left->kind == TYPE_POINTER) {
-        return left->element == NULL || right->element == NULL ||
-               (!strict && left->element == right->element);
+        return are_compatible_pointers(left, right, strict);
     }
     return is_string(left) && is_string(right) && left->index->high == right->index->high;
 }
@@ -53,6 +68,10 @@ bool are_compatible(const type *left, const type *right, bool strict) {
 bool is_assignable(const type *target, const type *value, bool strict) {
     if (target->kind == TYPE_REAL && value->kind == TYPE_INTEGER) {
         return true;
+    }
+    if (target->holds_unique && value->kind != TYPE_ERROR) {
+        return (value->pointer == POINTER_UNIQUE || is_nil(value)) &&
+               are_compatible(target, value, strict);
     }
     return !target->holds_file && are_compatible(target, value, strict);
 }
@@ -137,7 +156,7 @@ const char *describe_type(unit *job, const type *t) {
     if (is_string(t)) {
         return arena_format(&job->memory, "a string of %" PRId64 " characters", t->index->high);
     }
-    if (t->kind == TYPE_CONFORMANT) {
+    if (t->kind == TYPE_CONFORMANT && t->low_bound->role == ROLE_BOUND) {
         return arena_format(&job->memory, "%sarray [%s..%s: %s] of %s", t->packed ? "packed " : "",
                             t->low_bound->identifier.name->text,
                             t->high_bound->identifier.name->text, describe_type(job, t->index),

@@ -12,10 +12,10 @@ typedef enum type_kind {
     TYPE_BOOLEAN,
     TYPE_ENUMERATION,
     TYPE_REAL,
-    TYPE_POINTER, /* element is null for the type of nil */
+    TYPE_POINTER, /* element is null for nil and for a task, and a closure's signature */
     TYPE_SET,     /* element is null for the type of [] */
     TYPE_ARRAY,
-    TYPE_CONFORMANT,
+    TYPE_CONFORMANT, /* an array whose bounds are set on entry: a parameter or a local */
     TYPE_RECORD,
     TYPE_FILE,
     TYPE_ROUTINE, /* parameters; element is the result, or null */
@@ -63,7 +63,10 @@ typedef struct type {
     bool packed;
     bool is_set_value; /* the type of a constructor, which is packed or not as needed */
     bool is_text;
-    bool holds_file, holds_pointer;
+    bool holds_file, holds_pointer, holds_unique;
+    bool is_disposed, is_owned, is_weakly_held; /* by some dispose, unique or weak pointer */
+    pointer_kind pointer;
+    struct symbol *callee; /* of a closure: stands for every routine that it can hold */
 
     struct type *host; /* of an ordinal type; itself unless it is a subrange */
     int64_t low, high;
@@ -90,10 +93,27 @@ static inline bool is_array(const type *t) {
     return t->kind == TYPE_ARRAY || t->kind == TYPE_CONFORMANT;
 }
 
+/* Whether it has a `^`. */
+static inline bool points_to_object(const type *t) {
+    return t->kind == TYPE_POINTER && t->pointer < POINTER_CLOSURE && t->element != NULL;
+}
+
+static inline bool is_nil(const type *t) {
+    return t->kind == TYPE_POINTER && t->pointer == POINTER_PLAIN && t->element == NULL;
+}
+
+/* Whether something must be done when a value's life ends. */
+static inline bool needs_drop(const type *t) {
+    return t->holds_file || t->holds_unique;
+}
+
 /* Fits in a register. */
 static inline bool is_simple(const type *t) {
     return is_ordinal(t) || t->kind == TYPE_REAL || t->kind == TYPE_POINTER;
 }
+
+/* Notes that `whole` holds a `part`. */
+void include_part(type *whole, const type *part);
 
 bool is_string(const type *t);
 bool are_compatible(const type *left, const type *right, bool strict);

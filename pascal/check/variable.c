@@ -1,18 +1,5 @@
-/* Names in expressions, variable accesses, and what changes a variable. */
+/* Names in expressions, and variable accesses. */
 #include "pascal/check/checker.h"
-
-void become_variable(checker *c, expression *node, symbol *variable) {
-    node->kind = EXPRESSION_VARIABLE;
-    node->symbol = variable;
-    node->type = variable->type;
-    variable->is_used_by_inner |= variable->owner != c->routine;
-    /* Using a conformant array means using its bounds. */
-    for (const type *schema = variable->type; schema->kind == TYPE_CONFORMANT;
-         schema = schema->element) {
-        schema->low_bound->is_used_by_inner |= variable->is_used_by_inner;
-        schema->high_bound->is_used_by_inner |= variable->is_used_by_inner;
-    }
-}
 
 bool is_opened_field(checker *c, const name *wanted) {
     for (size_t i = 0; i < arrlenu(c->withs); i++) {
@@ -21,6 +8,17 @@ bool is_opened_field(checker *c, const name *wanted) {
         }
     }
     return false;
+}
+
+/* A thunk or a separate block reaches the record of a `with` around it through a variable. */
+static void share_opened_record(checker *c, statement *with) {
+    if (with->variables == NULL) {
+        with->variables = hidden_variable(c, "With", ROLE_WITH, with->target->type, with->where);
+        with->variables->owner = with->owner;
+        with->variables->is_used_by_inner = true;
+        add_block(with);
+    }
+    note_reach(c->routine, with->owner);
 }
 
 /* Returns whether an open `with` accounts for the name. */
@@ -40,6 +38,9 @@ static bool check_opened_field(checker *c, expression *node) {
                                        .where = node->where,
                                        .type = record,
                                        .with = c->withs[i]};
+            if (c->withs[i]->owner != c->routine) {
+                share_opened_record(c, c->withs[i]);
+            }
             return true;
         }
     }
@@ -66,7 +67,7 @@ void check_name(checker *c, expression *node) {
 static bool is_variable(const expression *node) {
     switch (node->kind) {
     case EXPRESSION_VARIABLE:
-        return node->symbol->role != ROLE_BOUND;
+        return !is_bound(node->symbol);
     case EXPRESSION_INDEX:
     case EXPRESSION_FIELD:
     case EXPRESSION_TARGET:
@@ -75,6 +76,10 @@ static bool is_variable(const expression *node) {
     default:
         return false;
     }
+}
+
+bool is_variable_of(const expression *actual, const type *formal) {
+    return is_variable(actual) && is_conformable(actual->type, formal);
 }
 
 bool require_variable(checker *c, expression *node, const char *purpose) {
@@ -122,12 +127,13 @@ static void check_field(checker *c, expression *node) {
 
 static void check_target(checker *c, expression *node) {
     const type *from = node->left->type;
-    if (from->kind != TYPE_POINTER && from->kind != TYPE_FILE) {
+    if (!points_to_object(from) && from->kind != TYPE_FILE) {
         refuse_selection(c, node, "a pointer or a file");
         return;
     }
     node->kind = from->kind == TYPE_FILE ? EXPRESSION_BUFFER : EXPRESSION_TARGET;
     node->type = from->element;
+    c->routine->stores_pointer |= from->kind == TYPE_FILE && from->element->holds_pointer;
 }
 
 void check_selection(checker *c, expression *node) {
@@ -140,37 +146,5 @@ void check_selection(checker *c, expression *node) {
         check_field(c, node);
     } else {
         check_target(c, node);
-    }
-}
-
-/* The variable that `node` is an element or field of, or null. */
-static const expression *container(const expression *node) {
-    if (node->kind != EXPRESSION_INDEX && node->kind != EXPRESSION_FIELD) {
-        return NULL;
-    }
-    return node->left->kind == EXPRESSION_WITH_RECORD ? node->left->with->target : node->left;
-}
-
-bool is_in_packed(const expression *node) {
-    const expression *whole = container(node);
-    return whole != NULL && (whole->type->packed || is_in_packed(whole));
-}
-
-void note_change(checker *c, const expression *variable) {
-    const expression *root = variable;
-    while (container(root) != NULL) {
-        root = container(root);
-    }
-    if (root->kind != EXPRESSION_VARIABLE) {
-        c->routine->changes_outside = true;
-        return;
-    }
-    symbol *changed = root->symbol;
-    changed->is_changed = true;
-    changed->is_changed_by_inner |= changed->owner != c->routine;
-    c->routine->changes_outside |= changed->owner != c->routine || changed->role == ROLE_VAR;
-    if (changed->controls_loop) {
-        report(c->job, variable->where, "'%s' controls a 'for' loop and cannot be changed in it",
-               spelling(c->job, variable->where));
     }
 }

@@ -39,11 +39,14 @@ void put_slot_name(writer *w, const slot *named) {
     } else if (variable->role == ROLE_RESULT) {
         put(w, "Result");
     } else if (named->home == HOME_STATIC) {
-        print(w, "%s_G%d", variable->identifier.name->text, named->number);
-    } else if (variable->role == ROLE_BOUND) {
+        print(w, "%s_G%d_%d", variable->identifier.name->text, named->owner->number, named->number);
+    } else if (is_bound(variable) || named->block != NULL) {
         print(w, "%s_B%d", variable->identifier.name->text, named->number);
     } else {
         put_local_name(w, variable->identifier.name->text);
+    }
+    if (variable != NULL && named->purpose != NULL) {
+        put(w, named->purpose);
     }
 }
 
@@ -60,7 +63,7 @@ void put_routine_name(writer *w, const routine *named) {
 }
 
 void put_record_type(writer *w, const routine *owner) {
-    print(w, "struct %s_F%d", owner->symbol->identifier.name->text, owner->number);
+    print(w, "%s_F%d", owner->symbol->identifier.name->text, owner->number);
 }
 
 void put_type(writer *w, const type *named) {
@@ -75,7 +78,7 @@ void put_type(writer *w, const type *named) {
         put(w, "pas_file");
         break;
     case TYPE_ROUTINE:
-        put(w, "pas_routine");
+        put(w, w->job->options->dynamic_scope ? "strata_thunk" : "strata_routine");
         break;
     case TYPE_CONFORMANT:
         put(w, "void");
@@ -95,6 +98,10 @@ void put_type(writer *w, const type *named) {
 }
 
 void put_declaration(writer *w, const slot *declared) {
+    if (declared->symbol != NULL && declared->symbol->is_overlaid && !declared->is_reference &&
+        !declared->is_parameter) {
+        put(w, "_Alignas(8) ");
+    }
     put_type(w, declared->type);
     put(w, declared->is_reference ? " *" : " ");
     put_slot_name(w, declared);

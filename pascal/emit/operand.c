@@ -25,48 +25,75 @@ static void emit_real(writer *w, double value) {
     print(w, "%s%s", text, strpbrk(text, ".e") != NULL ? "" : ".0");
 }
 
-static void emit_hops(writer *w, int64_t hops) {
+static void emit_link(writer *w, int64_t hops) {
     put(w, "Link");
     for (; hops > 1; hops--) {
-        put(w, "->Link");
+        put(w, "->access");
     }
 }
 
-void emit_link(writer *w, const routine *callee, int hops) {
-    if (callee->depth <= 2) {
-        put(w, "NULL");
-    } else if (hops == 0) {
-        put(w, "&Frame");
-    } else {
-        emit_hops(w, hops);
+static void emit_record_address(writer *w, const operand *record) {
+    if (record->left == NULL) {
+        put(w, "Frame");
+        return;
     }
+    put(w, "RECORD(");
+    put_record_type(w, record->routine);
+    put(w, ", ");
+    emit_operand(w, record->left);
+    put(w, ")");
 }
 
 static void emit_slot(writer *w, const operand *place) {
-    if (place->slot->home == HOME_RECORD && place->integer == 0) {
-        put(w, "Frame.");
-    } else if (place->slot->home == HOME_RECORD) {
-        emit_hops(w, place->integer);
+    if (place->slot->home == HOME_RECORD) {
+        emit_record_address(w, place->left);
         put(w, "->");
+    } else if (place->slot->home == HOME_ROOT) {
+        put(w, "Roots.");
     }
     put_slot_name(w, place->slot);
 }
 
-/* The pointer through which a target or an object is reached. */
+static void emit_routine_value(writer *w, const operand *value) {
+    if (value->left != NULL) {
+        put(w, "(");
+        put_type(w, value->type);
+        put(w, "){");
+    }
+    put(w, "(void (*)(void))");
+    put_routine_name(w, value->routine);
+    if (value->left != NULL) {
+        put(w, ", ");
+        emit_operand(w, value->left);
+        put(w, w->job->options->dynamic_scope ? ", pas_control.scope}" : "}");
+    }
+}
+
+/* The pointer through which a target, an object or an element of variable place is reached. */
 static void emit_pointer(writer *w, const operand *place) {
-    if (place->kind == OPERAND_TARGET && place->left->kind == OPERAND_SLOT) {
+    if (place->kind == OPERAND_TARGET && place->left->kind == OPERAND_SLOT &&
+        place->left->slot->is_reference) {
         emit_operand(w, place->left);
         return;
     }
     put(w, "((");
     put_type(w, place->type);
-    put(w, place->kind == OPERAND_OBJECT ? " *)pas_object(" : " *)(");
-    emit_operand(w, place->left);
+    if (place->kind == OPERAND_ELEMENT) {
+        put(w, " *)pas_element(&");
+        emit_operand(w, place->left);
+        put(w, ", ");
+        emit_operand(w, place->right);
+        put(w, ", ");
+        emit_operand(w, place->stride);
+    } else {
+        put(w, place->kind == OPERAND_OBJECT ? " *)pas_object(" : " *)(");
+        emit_operand(w, place->left);
+    }
     put(w, "))");
 }
 
 static bool is_indirect(const operand *place) {
-    return place->kind == OPERAND_TARGET || place->kind == OPERAND_OBJECT;
+    return place->kind == OPERAND_TARGET || place->kind == OPERAND_OBJECT || place->stride != NULL;
 }
 
 /* Up to and including the `.` or `->`. */
@@ -116,7 +143,7 @@ static void emit_place(writer *w, const operand *place) {
     } else if (place->kind == OPERAND_FIELD) {
         emit_container(w, place->left);
         put_field_name(w, place->field);
-    } else if (place->kind == OPERAND_ELEMENT) {
+    } else if (!is_indirect(place)) {
         emit_container(w, place->left);
         put(w, "At[");
         emit_operand(w, place->right);
@@ -159,14 +186,22 @@ void emit_operand(writer *w, const operand *value) {
         emit_operand(w, value->left);
         break;
     case OPERAND_ROUTINE:
-        put(w, "(pas_routine){(void (*)(void))");
-        put_routine_name(w, value->routine);
-        put(w, ", ");
-        emit_link(w, value->routine, (int)value->integer);
-        put(w, "}");
+        emit_routine_value(w, value);
         break;
-    case OPERAND_ACTION:
+    case OPERAND_OF_TYPE:
         print(w, "%s_T%d", value->text, value->type->number);
+        break;
+    case OPERAND_OF_ROUTINE:
+        print(w, "%s_R%d", value->text, value->routine->number);
+        break;
+    case OPERAND_LINK:
+        emit_link(w, value->integer);
+        break;
+    case OPERAND_RECORD:
+        emit_record_address(w, value);
+        break;
+    case OPERAND_WORD:
+        put(w, value->text);
         break;
     default:
         emit_place(w, value);

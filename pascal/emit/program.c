@@ -9,7 +9,10 @@
 
 static void emit_prelude(writer *w) {
     put(w, "/* Made by strata from a Pascal program. AT(n) is an entry of Sites, at the end. */\n");
-    print(w, "#define PAS_CHECKS %d\n", w->job->options->checks);
+    const plan *whole = w->job->plan;
+    print(w, "#define PAS_CHAIN %d\n#define PAS_COLLECTED %d\n", whole->has_chain,
+          whole->is_collected);
+    print(w, "#define PAS_TAGS %d\n#define PAS_WATCHED %d\n", whole->has_tags, whole->is_watched);
     print(w, "#define PAS_STACK_RESERVE %" PRIu64 "\n", w->job->plan->stack_reserve);
     put(w, "#include \"pascal/runtime/program.h\"\n");
     if (w->job->plan->has_nonlocal_goto) {
@@ -30,19 +33,25 @@ static void emit_data(writer *w) {
         }
         put(w, "};\n");
     }
-    FOR_EACH(each, w->job->program->routines->plan->slots) {
-        if (each->home == HOME_STATIC) {
-            put(w, "static ");
-            put_declaration(w, each);
-            put(w, ";\n");
+    FOR_EACH(owner, w->job->program->routines) {
+        FOR_EACH(each, owner->plan->slots) {
+            if (each->home == HOME_STATIC) {
+                put(w, "static ");
+                put_declaration(w, each);
+                put(w, ";\n");
+            }
         }
+    }
+    if (w->job->plan->static_record_bytes > 0) {
+        print(w, "static _Alignas(8) char Records[%" PRIu64 "];\n",
+              w->job->plan->static_record_bytes);
     }
 }
 
 static void emit_routines(writer *w) {
     const routine *routines = w->job->program->routines;
     FOR_EACH(each, routines) {
-        if (each->plan->has_record) {
+        if (each->plan->record_home != RECORD_NONE) {
             emit_record(w, each);
         }
     }
@@ -69,11 +78,16 @@ static void emit_value_names(writer *w) {
 }
 
 static void emit_sites(writer *w) {
+    static const char *const routine_kinds[] = {[ROUTINE_DECLARED] = "",
+                                                [ROUTINE_THUNK] = "a thunk in ",
+                                                [ROUTINE_BLOCK] = "a block in ",
+                                                [ROUTINE_STARTER] = "a task spawned in "};
     put(w, "\nstatic const pas_site Sites[] = {\n");
     int number = 0;
     FOR_EACH(each, w->job->plan->sites) {
-        print(w, "    [%d] = {%u, %u, \"%s\", ", number++, each->where.start, each->where.end,
-              spelling(w->job, each->routine->symbol->identifier.where));
+        print(w, "    [%d] = {%u, %u, \"%s%s\", ", number++, each->where.start, each->where.end,
+              routine_kinds[each->routine->kind],
+              spelling(w->job, each->routine->written->symbol->identifier.where));
         if (each->shown != NULL && each->shown->host->value_names != NULL) {
             print(w, "Names%d},\n", each->shown->host->number);
         } else {
@@ -95,6 +109,35 @@ static void emit_source(writer *w) {
     put(w, ";\n");
 }
 
+static void emit_type_lists(writer *w) {
+    put(w, "\nstatic const pas_type *const Types[] = {");
+    FOR_EACH(each, w->job->plan->shapes) {
+        if (each->is_object) {
+            print(w, "&Type_T%d, ", each->type->number);
+        }
+    }
+    put(w, "NULL};\nstatic const pas_record_type RecordTypes[] = {");
+    FOR_EACH(each, w->job->program->routines) {
+        if (lies_on_heap(each->plan)) {
+            print(w, "{&Shape_R%d, &Handle_R%d}, ", each->number, each->number);
+        }
+    }
+    put(w, "{NULL}};\n");
+}
+
+static void emit_heap_choices(writer *w) {
+    const pascal_options *options = w->job->options;
+    const plan *whole = w->job->plan;
+    put(w, "    .heap = ");
+    put_string(w, whole->heap, strlen(whole->heap));
+    put(w,
+        whole->is_collected
+            ? ", .heap_kind = &pas_collected_heap, .types = Types, .record_types = RecordTypes,\n"
+            : ", .heap_kind = &pas_explicit_heap,\n");
+    print(w, "    .has_tags = PAS_TAGS, .counts_objects = %d, .keeps_cycles = %d, .stress = %d,\n",
+          w->job->program->counts_objects, options->keeps_cycles, options->stress);
+}
+
 static void emit_main(writer *w) {
     const pascal_options *options = w->job->options;
     const plan *whole = w->job->plan;
@@ -103,13 +146,13 @@ static void emit_main(writer *w) {
     print(w, ", Source, sizeof Source - 1},\n    .sites = Sites, .site_count = %d,\n    .body = ",
           whole->site_count);
     put_routine_name(w, w->job->program->routines);
-    print(w, ",\n    .checks = PAS_CHECKS, .strict = %d, .stats = %d, .leaks = %d, .trace = %d,\n",
-          options->strict && options->checks, options->stats, options->leaks, options->trace);
-    if (options->heap != NULL) {
-        put(w, "    .heap = ");
-        put_string(w, options->heap, strlen(options->heap));
-        put(w, ",\n");
-    }
+    print(w, ",\n    .checks = %d, .strict = %d, .stats = %d, .leaks = %d, .trace = %d,\n",
+          options->checks, options->strict && options->checks, options->stats, options->leaks,
+          options->trace);
+    emit_heap_choices(w);
+    print(w, "    .has_control_stack = %d, .display_depth = %d, .shallow_names = %d,\n",
+          whole->has_control_stack, whole->display_depth,
+          options->uses_display ? w->job->program->dynamic_names : 0);
     print(w, "    .heap_size = %" PRIu64 ", .stack_size = %" PRIu64 ",\n", options->heap_size,
           options->stack_size);
     print(w, "    .stack_reserve = PAS_STACK_RESERVE, .static_bytes = %" PRIu64 ",\n};\n",
@@ -128,6 +171,9 @@ void emit_program(unit *job, FILE *out) {
     emit_value_names(&w);
     emit_sites(&w);
     emit_source(&w);
+    if (job->plan->is_collected) {
+        emit_type_lists(&w);
+    }
     emit_main(&w);
     arrfree(w.line_starts);
 }

@@ -1,28 +1,21 @@
-/* Routines and their activation records, as C functions and structs. */
+/* Routines, as C functions. */
 #include "pascal/emit/writer.h"
 
-static void put_link_type(writer *w, const routine *linked) {
-    linked->depth > 2 ? put_record_type(w, linked->parent) : put(w, "void");
-    put(w, " *");
+static void put_arrival(writer *w, const char *separator, const slot *passed) {
+    put(w, separator);
+    put_declaration(w, passed->arrival != NULL ? passed->arrival : passed);
 }
 
-void emit_record(writer *w, const routine *owner) {
-    put(w, "\n");
-    put_record_type(w, owner);
-    put(w, " {\n    ");
-    put_link_type(w, owner);
-    put(w, "Link;\n");
-    FOR_EACH(each, owner->plan->slots) {
-        if (each->home == HOME_RECORD) {
-            put(w, "    ");
-            put_declaration(w, each);
-            put(w, ";\n");
-        }
+/* Returns the separator for the next. */
+static const char *put_parameter(writer *w, const char *separator, const symbol *formal) {
+    const slot *passed = formal->slot->source != NULL ? formal->slot->source : formal->slot;
+    put_arrival(w, separator, passed);
+    if (passed->base != NULL) {
+        put_arrival(w, ", ", passed->base);
     }
-    put(w, "};\n");
+    return ", ";
 }
 
-/* Every routine that is passed takes its access link as `void *`, so that one C type calls all. */
 void emit_heading(writer *w, const routine *declared) {
     const routine_plan *planned = declared->plan;
     put(w, planned->is_large ? "__attribute__((noinline)) static " : "static ");
@@ -31,50 +24,50 @@ void emit_heading(writer *w, const routine *declared) {
     put(w, " ");
     put_routine_name(w, declared);
     const char *separator = "(";
-    if (w->job->options->checks || declared->parent == NULL) {
+    if (w->job->plan->has_chain || declared->parent == NULL) {
         put(w, "(pas_activation *Chain");
         separator = ", ";
     }
     if (planned->has_link) {
         put(w, separator);
-        declared->is_passed ? put(w, "void *") : put_link_type(w, declared);
-        put(w, declared->is_passed ? "Environment" : "Link");
+        put(w, "strata_frame *Link");
         separator = ", ";
     }
-    FOR_EACH(each, planned->slots) {
-        if (each->is_parameter) {
-            put(w, separator);
-            put_declaration(w, each);
-            separator = ", ";
+    FOR_EACH(formal, declared->symbol->type->parameters) {
+        separator = put_parameter(w, separator, formal);
+        for (const type *schema = formal->type;
+             formal->starts_section && schema->kind == TYPE_CONFORMANT; schema = schema->element) {
+            put_parameter(w, put_parameter(w, separator, schema->low_bound), schema->high_bound);
         }
     }
     put(w, *separator == '(' ? "(void)" : ")");
 }
 
-static void emit_record_entry(writer *w, const routine *owner, uint32_t position) {
-    start_line(w, position);
-    put_record_type(w, owner);
-    put(w, owner->depth > 2 ? " Frame; Frame.Link = Link;" : " Frame;");
+static void emit_roots(writer *w, const routine *owner, uint32_t position) {
+    bool has_roots = false;
     FOR_EACH(each, owner->plan->slots) {
-        if (each->is_parameter && each->home == HOME_RECORD) {
-            put(w, " Frame.");
+        if (each->home == HOME_ROOT) {
+            if (!has_roots) {
+                start_line(w, position);
+            }
+            put(w, has_roots ? ", " : "struct { pas_pointer ");
             put_slot_name(w, each);
-            put(w, " = ");
-            put_slot_name(w, each);
-            put(w, ";");
+            has_roots = true;
         }
     }
+    const char *separator = "; } Roots = {";
+    FOR_EACH(each, owner->plan->slots) {
+        if (each->home == HOME_ROOT) {
+            put(w, separator);
+            each->is_parameter ? put_slot_name(w, each) : put(w, "NULL");
+            separator = ", ";
+        }
+    }
+    put(w, has_roots ? "};" : "");
 }
 
 static void emit_locals(writer *w, const routine *owner, uint32_t position) {
-    if (owner->is_passed) {
-        start_line(w, position);
-        put_link_type(w, owner);
-        put(w, "Link = Environment;");
-    }
-    if (owner->plan->has_record) {
-        emit_record_entry(w, owner, position);
-    }
+    emit_roots(w, owner, position);
     FOR_EACH(each, owner->plan->slots) {
         if (each->home == HOME_NATIVE && !each->is_parameter && !each->is_defined_by_step) {
             start_line(w, each->symbol != NULL ? each->symbol->identifier.where.start : position);
@@ -95,8 +88,9 @@ void emit_routine(writer *w, const routine *defined) {
     emit_steps(w, defined->plan->steps);
     if (defined->result != NULL) {
         start_line(w, defined->end.start);
-        put(w,
-            defined->result->slot->home == HOME_RECORD ? "return Frame.Result;" : "return Result;");
+        put(w, "return ");
+        put_slot_name(w, defined->plan->returned);
+        put(w, ";");
     }
     w->indent = 0;
     start_line(w, defined->end.start);

@@ -33,8 +33,10 @@ static void emit_service(writer *w, const step *call) {
 static void emit_parameter_types(writer *w, const type *signature) {
     FOR_EACH(parameter, signature->parameters) {
         put(w, ", ");
-        put_type(w, parameter->type);
-        put(w, is_passed_by_address(parameter) ? " *" : "");
+        put_type(w, parameter->role == ROLE_NAME ? signature : parameter->type);
+        if (is_passed_by_address(parameter)) {
+            put(w, w->job->plan->is_collected ? " *, pas_pointer" : " *");
+        }
         for (const type *schema = parameter->type;
              parameter->starts_section && schema->kind == TYPE_CONFORMANT;
              schema = schema->element) {
@@ -50,7 +52,7 @@ static void emit_code_pointer(writer *w, const step *call) {
     const type *signature = call->value->type;
     put(w, "((");
     signature->element != NULL ? put_type(w, signature->element) : put(w, "void");
-    put(w, call->site != NO_SITE ? " (*)(pas_activation *, void *" : " (*)(void *");
+    put(w, call->site != NO_SITE ? " (*)(pas_activation *, strata_frame *" : " (*)(strata_frame *");
     emit_parameter_types(w, signature);
     put(w, "))");
     emit_operand(w, call->value);
@@ -72,9 +74,9 @@ static void emit_call(writer *w, const step *call) {
     put(w, has_link && call->site != NO_SITE ? ", " : "");
     if (callee == NULL) {
         emit_operand(w, call->value);
-        put(w, ".link");
+        put(w, ".access");
     } else if (has_link) {
-        emit_link(w, callee, call->hops);
+        emit_operand(w, call->link);
     }
     emit_arguments(w, call, !has_link && call->site == NO_SITE);
 }
@@ -176,16 +178,30 @@ static void emit_switch(writer *w, const step *choice) {
     close_block(w, "}}");
 }
 
-static void emit_landing(writer *w, const operand *landing) {
-    emit_condition(w, "", landing, ".cleanups = pas_cleanups; ");
-    emit_condition(w, "if (_setjmp(", landing, ".registers)) ");
-    emit_condition(w, "switch (", landing, ".label) {");
+static void put_label(writer *w, const label *placed) {
+    placed->number == END_LABEL ? put(w, "LabelEnd") : print(w, "Label%d", placed->number);
+}
+
+static void emit_landing(writer *w, const step *landing) {
+    emit_condition(w, "if (_setjmp(", landing->target, ".registers)) {");
+    emit_block(w, landing->body);
+    emit_condition(w, " switch (", landing->target, ".label) {");
     FOR_EACH(each, w->routine->labels) {
         if (each->is_nonlocal) {
             print(w, " case %d: goto Label%d;", each->number, each->number);
         }
     }
-    put(w, " }");
+    put(w, " }}");
+}
+
+static void emit_record_start(writer *w, const operand *address) {
+    put(w, "struct ");
+    put_record_type(w, w->routine);
+    if (address != NULL) {
+        emit_condition(w, " *const Frame = ", address, ";");
+    } else {
+        put(w, " Record, *const Frame = &Record;");
+    }
 }
 
 static void emit_step(writer *w, const step *next) {
@@ -217,13 +233,19 @@ static void emit_step(writer *w, const step *next) {
         emit_switch(w, next);
         break;
     case STEP_LABEL:
-        print(w, "Label%d:;", next->label->number);
+        put_label(w, next->label);
+        put(w, ":;");
         break;
     case STEP_GOTO:
-        print(w, "goto Label%d;", next->label->number);
+        put(w, "goto ");
+        put_label(w, next->label);
+        put(w, ";");
         break;
     case STEP_LANDING:
-        emit_landing(w, next->target);
+        emit_landing(w, next);
+        break;
+    case STEP_RECORD:
+        emit_record_start(w, next->value);
         break;
     }
 }

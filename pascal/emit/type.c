@@ -1,8 +1,9 @@
-/* The structured types, and their initialise and drop actions. The C compiler is made to confirm
+/* The structured types, and their actions and descriptions. The C compiler is made to confirm
  * each size and offset that the plan chose. */
 #include "pascal/emit/writer.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static void indent(writer *w) {
     print(w, "%*s", 4 * w->indent, "");
@@ -112,7 +113,7 @@ static void emit_definition(writer *w, const type *of) {
 
 /* `member` is null for the element `I` of an array. */
 static void emit_action_on(writer *w, bool drops, const type *of, const field *member) {
-    if (!of->holds_file && (drops || !of->holds_pointer)) {
+    if (drops ? !needs_drop(of) : !of->holds_file && !of->holds_pointer) {
         return;
     }
     bool is_cleared = !drops && !of->shape->has_initialise;
@@ -135,6 +136,8 @@ static void emit_action(writer *w, bool drops, const type *of) {
     put(w, " *Object = Address;\n");
     if (of->kind == TYPE_FILE) {
         put(w, "    pas_close(Object);\n");
+    } else if (of->kind == TYPE_POINTER) {
+        print(w, "    pas_release_owned(*Object, &Type_T%d);\n", of->element->number);
     } else if (of->kind == TYPE_ARRAY) {
         print(w, "    for (int64_t I = 0; I < %" PRIu64 "; I++)\n    ", length_of(of));
         emit_action_on(w, drops, of->element, NULL);
@@ -145,17 +148,60 @@ static void emit_action(writer *w, bool drops, const type *of) {
     put(w, "}\n");
 }
 
+static void emit_description(writer *w, const type *of) {
+    bool is_collected = w->job->plan->is_collected;
+    if (is_collected) {
+        print(w, "static strata_gc_type Handles_T%d[2];\n", of->number);
+    }
+    const char *name = describe_type(w->job, of);
+    print(w, "static const pas_type Type_T%d = {", of->number);
+    put_string(w, name, strlen(name));
+    print(w, ", %" PRIu64 ", .is_weakly_held = %d, .holds_file = %d", of->shape->extent.size,
+          of->is_weakly_held, of->holds_file);
+    if (needs_drop(of)) {
+        print(w, ", .drop = Drop_T%d", of->number);
+    }
+    if (is_collected && of->holds_pointer) {
+        print(w, ", .layout = &Layout_T%d", of->number);
+    }
+    if (is_collected) {
+        print(w, ", .handles = Handles_T%d", of->number);
+    }
+    put(w, "};\n");
+}
+
+static void emit_type(writer *w, const type *of) {
+    if (of->kind == TYPE_SET || of->kind == TYPE_ARRAY || of->kind == TYPE_RECORD) {
+        emit_definition(w, of);
+    }
+    if (of->shape->has_initialise) {
+        emit_action(w, false, of);
+    }
+    if (needs_drop(of)) {
+        emit_action(w, true, of);
+    }
+    if (w->job->plan->is_collected && of->holds_file) {
+        print(w,
+              "static inline void Abandon_T%d(void *Address) { pas_abandon(Drop_T%d, Address); }\n",
+              of->number, of->number);
+    }
+    if (w->job->plan->is_collected && of->holds_pointer) {
+        emit_type_layout(w, of);
+    }
+    if (of->shape->is_object) {
+        emit_description(w, of);
+    }
+}
+
 void emit_types(writer *w) {
     FOR_EACH(each, w->job->plan->shapes) {
-        const type *of = each->type;
-        if (of->kind == TYPE_SET || of->kind == TYPE_ARRAY || of->kind == TYPE_RECORD) {
-            emit_definition(w, of);
+        if (each->type->is_owned && each->is_object) {
+            print(w, "static const pas_type Type_T%d;\n", each->type->number);
         }
-        if (each->has_initialise) {
-            emit_action(w, false, of);
-        }
-        if (of->holds_file && of->kind != TYPE_CONFORMANT) {
-            emit_action(w, true, of);
+    }
+    FOR_EACH(each, w->job->plan->shapes) {
+        if (each->type->kind != TYPE_CONFORMANT) {
+            emit_type(w, each->type);
         }
     }
 }

@@ -32,22 +32,27 @@ void name_source(writer *w, uint32_t position);
 void put_slot_name(writer *w, const slot *named);
 void put_field_name(writer *w, const field *named);
 void put_routine_name(writer *w, const routine *named);
-void put_record_type(writer *w, const routine *owner);
+void put_record_type(writer *w, const routine *owner); /* its tag */
 void put_type(writer *w, const type *named);
 void put_declaration(writer *w, const slot *declared);
 
 /* type.c */
 void emit_types(writer *w);
 
+/* layout.c */
+void emit_type_layout(writer *w, const type *of);
+void emit_record_layout(writer *w, const routine *owner);
+
+/* record.c */
+void emit_record(writer *w, const routine *owner);
+
 /* operand.c */
 void emit_operand(writer *w, const operand *value);
-void emit_link(writer *w, const routine *callee, int hops);
 
 /* step.c */
 void emit_steps(writer *w, const step *steps);
 
 /* routine.c */
-void emit_record(writer *w, const routine *owner);
 void emit_heading(writer *w, const routine *declared);
 void emit_routine(writer *w, const routine *defined);
 

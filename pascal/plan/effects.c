@@ -1,116 +1,135 @@
-/* What each routine may do through all that it calls, and which routines are recursive.
- *
- * Tarjan's algorithm finds the call graph's cycles, callees first. A call through a routine
- * parameter goes to one extra node, which calls every routine that is passed anywhere. */
+/* What each routine may do through all that it calls, and which routines are recursive. */
 #include "pascal/plan/planner.h"
 
-#include <stb/stb_ds.h>
+#include <stdlib.h>
 
-typedef struct node {
-    const routine *routine; /* null for the extra node */
-    int order, lowest;      /* 0 until it is visited */
-    bool is_open;
-} node;
+static void require_memory(bool has_enough) {
+    if (!has_enough) {
+        fputs("strata: error: out of memory\n", stderr);
+        exit(EXIT_FAILURE);
+    }
+}
 
-typedef struct search {
-    unit *job;
-    node *nodes; /* by the routine's number, the extra one last */
-    node **open;
-    int visited;
-} search;
+strata_call_graph *make_call_graph(unit *job) {
+    const program *whole = job->program;
+    strata_extent *records =
+        arena_allocate(&job->memory, (size_t)whole->node_count * sizeof *records);
+    FOR_EACH(each, whole->routines) {
+        records[each->symbol->node - 1] = each->plan->record;
+    }
+    strata_call_graph *graph = strata_call_graph_create();
+    require_memory(graph != NULL);
+    for (int i = 0; i < whole->node_count; i++) {
+        strata_extent record = records[i].size != 0 ? records[i] : (strata_extent){0, 1};
+        require_memory(strata_call_graph_add_routine(graph, record));
+    }
+    for (const call_fact *call = whole->calls; call < whole->calls + whole->call_count; call++) {
+        require_memory(call->callee == NULL ||
+                       strata_call_graph_add_call(graph, (size_t)call->caller->node - 1,
+                                                  (size_t)call->callee->node - 1));
+    }
+    return graph;
+}
 
-uint64_t disposal_bit(const type *object) {
+static uint64_t disposal_bit(const type *object) {
     return (uint64_t)1 << object->number % 64;
 }
 
-routine_plan *callee_plan(unit *job, const routine *callee) {
-    return callee != NULL ? callee->plan : &job->plan->any_passed;
-}
-
-static void merge(struct effects *into, struct effects from) {
+static void merge(effects *into, effects from) {
     into->disposes |= from.disposes;
-    into->allocates |= from.allocates;
+    into->collects |= from.collects;
+    into->stores_pointer |= from.stores_pointer;
     into->changes_outside |= from.changes_outside;
 }
 
-static node *node_of(search *walk, const routine *callee) {
-    node *found = &walk->nodes[callee != NULL ? callee->number : walk->job->program->routine_count];
-    found->routine = callee;
-    return found;
+/* Unique pointers are released in so many places that any routine counts as doing so. */
+static effects own_effects(const unit *job, const routine *own) {
+    effects done = {.stores_pointer = own->stores_pointer || job->program->has_unique,
+                    .changes_outside = own->changes_outside || job->program->has_unique};
+    FOR_EACH(parameter, own->symbol->type->parameters) {
+        done.changes_outside |= parameter->role == ROLE_INOUT;
+        done.stores_pointer |= parameter->role == ROLE_INOUT && parameter->type->holds_pointer;
+    }
+    done.collects = job->plan->is_collected && (own->allocates || lies_on_heap(own->plan) ||
+                                                (done.stores_pointer && job->plan->is_counted));
+    return done;
 }
 
-static void visit(search *walk, node *caller);
+typedef struct callee_list {
+    struct callee_list *next;
+    size_t group;
+} callee_list;
 
-static void follow(search *walk, node *caller, const routine *callee) {
-    node *next = node_of(walk, callee);
-    if (next->order == 0) {
-        visit(walk, next);
-    }
-    if (next->is_open && next->lowest < caller->lowest) {
-        caller->lowest = next->lowest;
-    }
-    merge(&callee_plan(walk->job, caller->routine)->effects,
-          callee_plan(walk->job, callee)->effects);
+typedef struct group {
+    effects effects;
+    callee_list *callees;
+} group;
+
+static size_t group_of(const strata_call_graph *graph, const symbol *callable) {
+    return strata_call_graph_group(graph, (size_t)callable->node - 1);
 }
 
-static void follow_calls(search *walk, node *caller) {
-    const routine *own = caller->routine;
-    if (own == NULL) {
-        FOR_EACH(each, walk->job->program->routines) {
-            if (each->is_passed) {
-                follow(walk, caller, each);
-            }
+static void gather(unit *job, const strata_call_graph *graph, group *groups) {
+    const program *whole = job->program;
+    FOR_EACH(each, whole->routines) {
+        merge(&groups[group_of(graph, each->symbol)].effects, own_effects(job, each));
+    }
+    if (whole->task_switch->node != 0) {
+        groups[group_of(graph, whole->task_switch)].effects =
+            (effects){UINT64_MAX, job->plan->is_collected, true, true, 0};
+    }
+    for (const call_fact *call = whole->calls; call < whole->calls + whole->call_count; call++) {
+        if (call->disposed != NULL) {
+            groups[group_of(graph, call->within->symbol)].effects.disposes |=
+                disposal_bit(call->disposed);
+            continue;
         }
-        return;
-    }
-    own->plan->effects = (struct effects){0, own->allocates, own->changes_outside};
-    for (int i = own->body->first_call; i < own->body->end_call; i++) {
-        call_fact call = walk->job->program->calls[i];
-        if (call.disposed != NULL) {
-            own->plan->effects.disposes |= disposal_bit(call.disposed);
-        } else {
-            follow(walk, caller, call.callee);
-        }
-    }
-}
-
-static void visit(search *walk, node *caller) {
-    caller->order = caller->lowest = ++walk->visited;
-    caller->is_open = true;
-    arrput(walk->open, caller);
-    follow_calls(walk, caller);
-    if (caller->lowest != caller->order) {
-        return;
-    }
-    /* The cycle's first routine has gathered the effects of all the others. */
-    while (caller->is_open) {
-        node *member = arrpop(walk->open);
-        routine_plan *planned = callee_plan(walk->job, member->routine);
-        member->is_open = false;
-        planned->cycle = caller->order;
-        planned->effects = callee_plan(walk->job, caller->routine)->effects;
+        group *caller = &groups[group_of(graph, call->caller)];
+        callee_list *added = NEW(&job->memory, callee_list);
+        *added = (callee_list){caller->callees, group_of(graph, call->callee)};
+        caller->callees = added;
     }
 }
 
 void plan_effects(unit *job) {
-    size_t count = (size_t)job->program->routine_count + 1;
-    search walk = {job, arena_allocate(&job->memory, count * sizeof(node)), NULL, 0};
-    FOR_EACH(each, job->program->routines) {
-        if (node_of(&walk, each)->order == 0) {
-            visit(&walk, node_of(&walk, each));
+    size_t nodes = (size_t)job->program->node_count;
+    strata_call_graph *graph = make_call_graph(job);
+    strata_extent area;
+    require_memory(strata_call_graph_plan_layered(graph, 1, &area) == STRATA_LAYOUT_DONE);
+    group *groups = arena_allocate(&job->memory, nodes * sizeof *groups);
+    gather(job, graph, groups);
+    /* A group calls only those before it. */
+    for (size_t i = 0; i < nodes; i++) {
+        groups[i].effects.cycle = i;
+        FOR_EACH(callee, groups[i].callees) {
+            merge(&groups[i].effects, groups[callee->group].effects);
         }
     }
-    arrfree(walk.open);
+    job->plan->effects = arena_allocate(&job->memory, (nodes + 1) * sizeof(effects));
+    for (size_t i = 0; i < nodes; i++) {
+        job->plan->effects[i + 1] = groups[strata_call_graph_group(graph, i)].effects;
+    }
+    FOR_EACH(each, job->program->routines) {
+        each->plan->effects = *effects_of(job, each->symbol);
+    }
+    strata_call_graph_destroy(graph);
 }
 
-bool may_dispose(unit *job, const statement *within, const type *object) {
+const effects *effects_of(const unit *job, const symbol *called) {
+    return &job->plan->effects[called->node];
+}
+
+/* A null `object` may be of any type. */
+bool may_dispose(const effects *done, const type *object) {
+    return object == NULL || object->is_owned || (done->disposes & disposal_bit(object)) != 0;
+}
+
+bool statement_may_dispose(unit *job, const statement *within, const type *object) {
+    effects done = {0};
     for (int i = within->first_call; i < within->end_call; i++) {
         call_fact call = job->program->calls[i];
-        uint64_t disposes = call.disposed != NULL ? disposal_bit(call.disposed)
-                                                  : callee_plan(job, call.callee)->effects.disposes;
-        if ((disposes & disposal_bit(object)) != 0) {
-            return true;
-        }
+        done.disposes |= call.disposed != NULL ? disposal_bit(call.disposed)
+                                               : effects_of(job, call.callee)->disposes;
     }
-    return false;
+    return may_dispose(&done, object);
 }

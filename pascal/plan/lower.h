@@ -12,12 +12,18 @@ typedef struct counted_loop {
     range safe; /* the counts for which the index checks seen so far cannot fail */
 } counted_loop;
 
-typedef struct opened_record {
-    struct opened_record *outer;
-    const statement *node;
+/* Steps to run on the way out of a statement or a scope, however that is left by local means. */
+typedef struct deferral {
+    struct deferral *earlier;
+    step *steps;
+    struct spare *spare; /* the temporary that is then free again, or null */
+} deferral;
+
+/* A `with` or `declare` whose body is being lowered. */
+typedef struct open_scope {
     operand *place;
-    struct hold *hold;
-} opened_record;
+    const deferral *entered; /* the last one before its body */
+} open_scope;
 
 /* An entry on the clean-up list that keeps an object or a file's buffer in use. */
 typedef struct hold {
@@ -27,6 +33,7 @@ typedef struct hold {
 } hold;
 
 typedef struct spare {
+    struct spare *next;
     slot *slot;
     bool is_taken;
 } spare;
@@ -34,22 +41,28 @@ typedef struct spare {
 typedef struct lowering {
     unit *job;
     const program *program;
+    plan *plan;
     const routine *routine;
     bool checks, strict;
     step **next_step;
     uint32_t position;
     counted_loop *loops;
-    opened_record *withs;
-    spare *spares; /* structured temporaries; each statement may use them all again */
+    deferral *deferred;
+    const deferral *entered; /* the last one before the routine's body */
+    spare *spares;
+    label *end; /* of a separate block */
 } lowering;
 
-/* What a place is wanted for. Under --strict, reading needs its variant active; writing makes it.
+/* What a place is wanted for. Under --strict, reading needs its variant active, and the others make
+ * it so. Writing needs a name parameter to be a variable; lending, to `ref` or `inout`, does not.
  */
-typedef enum access { ACCESS_READ, ACCESS_WRITE } access;
+typedef enum access { ACCESS_READ, ACCESS_LEND, ACCESS_WRITE } access;
 
 #define OPERANDS(...)                                                                              \
     ((operands){(operand *[]){__VA_ARGS__},                                                        \
                 (int)(sizeof((operand *[]){__VA_ARGS__}) / sizeof(operand *))})
+
+#define NO_OPERANDS ((operands){NULL, 0})
 
 /* range.c */
 extern const range ANY_INTEGER;
@@ -63,8 +76,15 @@ bool range_of_operation(token_kind operation, range left, range right, range *re
 /* operand.c */
 operand *new_operand(lowering *l, operand_kind kind, type *of, operand *left, operand *right);
 operand *integer_operand(lowering *l, int64_t value);
+operand *nil_operand(lowering *l);
+operand *word_operand(lowering *l, const char *text, type *of);
+operand *type_operand(lowering *l, const char *wanted, type *of);
+operand *routine_operand(lowering *l, const char *wanted, const routine *described);
+/* What a slot holds, and the place that it is or refers to. */
 operand *slot_operand(lowering *l, slot *stored);
-operand *variable_place(lowering *l, const symbol *variable);
+operand *slot_place(lowering *l, slot *stored);
+/* Under a collector, an address that has a base is an offset from it. */
+operand *target_place(lowering *l, type *of, operand *address, operand *base);
 operand *field_place(lowering *l, operand *record, const field *member);
 operand *address_of(lowering *l, operand *place);
 operand *to_real(lowering *l, operand *value);
@@ -85,24 +105,62 @@ operands keep_operands(lowering *l, operands list);
 step *add_step(lowering *l, step_kind kind);
 step **begin_steps(lowering *l, step **list);
 void end_steps(lowering *l, step **outer);
+void append_steps(lowering *l, step *first);
 int add_site(lowering *l, span where, const type *shown);
 void assign(lowering *l, operand *target, operand *value);
 operand *define_temporary(lowering *l, type *of, operand *value);
 operand *result_of(lowering *l, step *giving, type *of);
-operand *structured_temporary(lowering *l, type *of);
 /* The same value, in a form that later steps cannot change and that is cheap to repeat. */
 operand *stable(lowering *l, operand *value);
 operand *stable_before(lowering *l, operand *value, bool call_follows);
-operand *stable_address(lowering *l, operand *address);
 /* Cheap to repeat, and good until the next store or call. */
 operand *repeatable(lowering *l, operand *value);
 /* Makes a new temporary hold the address of a value of type `of`. */
 operand *as_address(operand *temporary, type *of);
 step *serve(lowering *l, const char *service, int site, operands arguments);
+operand *ask(lowering *l, const char *service, int site, operands arguments, type *result);
 /* A service that runs only when checks are on. */
 void check(lowering *l, const char *service, span where, const type *shown, operands arguments);
 
+/* temporary.c */
+/* The steps up to end_steps run when the current statement or scope is left. */
+step **begin_deferred(lowering *l);
+void defer(lowering *l, const char *service, int site, operands arguments);
+/* Adds the steps deferred since `mark`, newest first: for a goto, and for the end. */
+void run_deferred(lowering *l, const deferral *mark);
+void end_deferred(lowering *l, const deferral *mark);
+/* A place for a value until the statement ends. A unique one then releases its object. */
+operand *structured_temporary(lowering *l, type *of);
+/* A stable value that, if it is a pointer, also outlasts a collection. */
+operand *kept(lowering *l, operand *value);
+/* The pointer that a call or an allocation left in pas_returned, which is then cleared. */
+operand *take_returned(lowering *l, operand *value);
+void give_returned(lowering *l, operand *value);
+/* Ends what a variable or temporary holds, and leaves nil in its pointers. */
+void empty_place(lowering *l, operand *place);
+/* A value that outlasts the temporaries made since `mark`, which are given up. */
+operand *settle(lowering *l, operand *value, const deferral *mark);
+
+/* lower_link.c */
+operand *frame_of(lowering *l, const routine *owner);
+operand *record_of(lowering *l, const routine *owner);
+operand *link_for(lowering *l, const routine *callee);
+operand *routine_value(lowering *l, const routine *passed, type *of);
+
+/* lower_name.c */
+/* Where a variable is declared to be, and what a use of its name finds. */
+operand *variable_place(lowering *l, const symbol *variable);
+operand *named_place(lowering *l, const symbol *variable, span where, access purpose);
+void bind_names(lowering *l, const symbol *parameters, const symbol *variables);
+void lower_thunk(lowering *l);
+
 /* lower_place.c */
+/* The object that a place lies in, which may be nil, or null where it surely lies in none. */
+operand *base_of(lowering *l, operand *place);
+/* The two halves of a reference to a place. */
+operand *base_or_nil(lowering *l, operand *place);
+operand *offset_of(lowering *l, operand *place, operand *base);
+void bind_reference(lowering *l, slot *reference, operand *place);
 operand *lower_place(lowering *l, const expression *node, access purpose);
 operand *stable_place(lowering *l, operand *place);
 operand *place_root(operand *place);
@@ -136,18 +194,54 @@ bool lower_set_update(lowering *l, const statement *assignment);
 operand *lower_stored(lowering *l, const expression *node, type *target);
 operand *convert_stored(lowering *l, operand *place, type *target, span where);
 operand *copy_of(lowering *l, operand *value, type *of);
+/* Only the bits, through the collector's barrier if it needs one. */
+void write_place(lowering *l, operand *place, operand *value);
+/* A copy of a variable as it is, even if that is undefined. */
+void transfer(lowering *l, operand *place, operand *from);
 void store(lowering *l, operand *place, operand *value, span where);
 void lower_assignment(lowering *l, const statement *node);
 void lower_transfer(lowering *l, const expression *node);
 
 /* lower_call.c */
 operand *lower_call(lowering *l, const expression *node);
+/* Calls a routine, or the one in `value`, with arguments that are lowered already. */
+operand *make_call(lowering *l, const symbol *called, operand *value, operand **arguments,
+                   span where);
+
+/* lower_task.c */
+operand *lower_closure(lowering *l, const expression *node);
+operand *lower_spawn(lowering *l, const expression *node);
+void lower_starter(lowering *l);
+operand *lower_added_routine(lowering *l, const expression *node);
+
+/* lower_scope.c */
+void prepare_variable(lowering *l, slot *own);
+void enter_variables(lowering *l, const symbol *variables);
+void enter_drop(lowering *l, slot *own);
+void lower_declare(lowering *l, statement *node);
+/* Makes room for a variable-length array whose bounds are set. */
+void make_array(lowering *l, const symbol *array);
+
+/* lower_parameter.c */
+void receive_parameters(lowering *l);
+void return_parameters(lowering *l);
+
+/* lower_record.c */
+void open_record(lowering *l);
 
 /* lower_heap.c */
 void lower_new(lowering *l, const expression *node);
 void lower_dispose(lowering *l, const expression *node);
 void initialise(lowering *l, operand *place);
-operand *action_operand(lowering *l, const char *action, type *of);
+operand *object_type(lowering *l, type *of);
+/* The pointer that a weak one stands for; any other as it is. */
+operand *strengthened(lowering *l, operand *place);
+/* Takes a unique pointer's value, and gives the temporary that now owns it. */
+operand *lower_moved(lowering *l, const expression *node);
+/* Gives the value of such a temporary, which is left with nil. */
+operand *disown(lowering *l, operand *value);
+/* The type of the object that a place lies in; null if that is not known. */
+const type *holding_type(operand *place);
 hold *hold_place(lowering *l, operand *place, bool may_be_disposed, hold *outer);
 void let_go(lowering *l, const hold *held);
 
@@ -168,6 +262,7 @@ void require_fixed_variants(lowering *l, operand *object, const expression *tags
 
 /* lower_statement.c, lower_for.c */
 void lower_statement(lowering *l, statement *node);
+void lower_goto(lowering *l, const label *destination, span where);
 void lower_for(lowering *l, statement *node);
 operand *loop_counter(lowering *l, const expression *variable);
 bool loop_keeps_within(lowering *l, const expression *index, const type *array);

@@ -12,25 +12,80 @@ operand *lower_stored(lowering *l, const expression *node, type *target) {
 /* The same, for the value in `place`. */
 operand *convert_stored(lowering *l, operand *place, type *target, span where) {
     if (is_simple(target)) {
-        return convert(l, place, place->type, target, where);
+        return convert(l, strengthened(l, place), place->type, target, where);
     }
     return target->kind == TYPE_SET ? convert_set(l, place, target, where) : place;
 }
 
+/* Whether the collector must hear of a pointer's being stored in a place. */
+static bool needs_barrier(lowering *l, operand *place) {
+    if (!l->plan->is_collected || !place->type->holds_pointer) {
+        return false;
+    }
+    if (base_of(l, place) != NULL || !l->plan->is_counted) {
+        return base_of(l, place) != NULL;
+    }
+    const operand *root = place_root(place);
+    return root->kind != OPERAND_SLOT || root->slot->home == HOME_STATIC ||
+           (root->slot->home != HOME_NATIVE && root->slot->owner->plan->has_roots);
+}
+
+/* `to` lies in `place`, and holds whole elements of it or all of it. */
+static void copy_bytes(lowering *l, operand *place, operand *to, operand *from, operand *bytes) {
+    if (!needs_barrier(l, place)) {
+        serve(l, "copy", NO_SITE, OPERANDS(to, from, bytes));
+        return;
+    }
+    type *repeated = is_array(place->type) ? fixed_element(place->type->element) : place->type;
+    serve(l, "copy_values", NO_SITE,
+          OPERANDS(base_or_nil(l, place), to, from, type_operand(l, "&Layout", repeated), bytes));
+}
+
+void write_place(lowering *l, operand *place, operand *value) {
+    type *stored = place->type;
+    bool is_whole = is_simple(stored) || stored->kind == TYPE_ROUTINE ||
+                    (stored == value->type && stored->kind == TYPE_RECORD);
+    if (l->program->has_absolute) {
+        serve(l, "retype", NO_SITE, NO_OPERANDS);
+    }
+    if (is_whole && !needs_barrier(l, place)) {
+        assign(l, place, value);
+    } else if (!is_simple(stored)) {
+        copy_bytes(l, place, address_of(l, place), address_of(l, value), size_operand(l, stored));
+    } else if (base_of(l, place) != NULL) {
+        serve(l, "store", NO_SITE, OPERANDS(base_of(l, place), address_of(l, place), value));
+    } else {
+        serve(l, "set", NO_SITE, OPERANDS(address_of(l, place), value));
+    }
+    if (l->program->has_absolute) {
+        serve(l, "retype", NO_SITE, NO_OPERANDS);
+    }
+}
+
+void transfer(lowering *l, operand *place, operand *from) {
+    if (l->strict) {
+        serve(l, "copy_definedness", NO_SITE,
+              OPERANDS(address_of(l, place), address_of(l, from), size_operand(l, place->type)));
+    }
+    write_place(l, place, from);
+}
+
+/* A unique pointer's old object goes to a temporary, which releases it as the statement ends. */
 void store(lowering *l, operand *place, operand *value, span where) {
     type *stored = place->type;
     note_store(l, place, value, where);
-    if (is_simple(stored) || (stored == value->type && stored->kind == TYPE_RECORD)) {
-        assign(l, place, value);
-    } else {
-        serve(l, "copy", NO_SITE,
-              OPERANDS(address_of(l, place), address_of(l, value), size_operand(l, stored)));
+    if (stored->pointer == POINTER_WEAK) {
+        value = helper(l, "weaken", stored, OPERANDS(value, object_type(l, stored->element)));
+    } else if (stored->pointer == POINTER_UNIQUE) {
+        write_place(l, structured_temporary(l, stored), place);
+        value = disown(l, value);
     }
+    write_place(l, place, value);
 }
 
 operand *copy_of(lowering *l, operand *value, type *of) {
     if (is_simple(of)) {
-        return stable(l, value);
+        return kept(l, value);
     }
     operand *copy = structured_temporary(l, of);
     store(l, copy, value, (span){l->position, l->position});
@@ -43,8 +98,9 @@ void lower_assignment(lowering *l, const statement *node) {
         return;
     }
     operand *value = lower_stored(l, node->value, target->type);
-    if (target->has_call && target->type->kind != TYPE_CONFORMANT) {
-        value = copy_of(l, value, target->type);
+    if (target->has_call) {
+        bool is_sized = target->type->kind != TYPE_CONFORMANT;
+        value = is_sized ? copy_of(l, value, target->type) : stable_place(l, value);
     }
     operand *place = lower_place(l, target, ACCESS_WRITE);
     require_whole(l, place, target->where);
@@ -83,5 +139,5 @@ void lower_transfer(lowering *l, const expression *node) {
         }
         serve(l, "copy_definedness", NO_SITE, OPERANDS(to, from, bytes));
     }
-    serve(l, "copy", NO_SITE, OPERANDS(to, from, bytes));
+    copy_bytes(l, packs ? whole : array, to, from, bytes);
 }

@@ -1,59 +1,53 @@
-/* Calls of the program's own routines. */
+/* Calls of the program's own routines, and of closures. */
 #include "pascal/plan/lower.h"
 
 #include <stb/stb_ds.h>
 
-static int hops_to_link(const lowering *l, const routine *callee) {
-    return l->routine->depth - callee->parent->depth;
-}
-
-static operand *lower_routine_argument(lowering *l, const expression *actual) {
+static operand *lower_routine_argument(lowering *l, const symbol *formal,
+                                       const expression *actual) {
     if (actual->kind == EXPRESSION_VARIABLE) {
         return variable_place(l, actual->symbol);
     }
-    operand *made = new_operand(l, OPERAND_ROUTINE, actual->type, NULL, NULL);
-    made->routine = actual->symbol->routine;
-    made->integer = hops_to_link(l, made->routine);
-    return made;
+    type *of = formal->role == ROLE_NAME ? actual->symbol->type : actual->type;
+    return routine_value(l, actual->symbol->routine, of);
 }
 
-/* The callee gets a copy, unless nothing can change the original or the parameter while it runs. */
-static operand *lower_structured_argument(lowering *l, const routine *callee, const symbol *formal,
-                                          const expression *actual, bool call_follows) {
+static operand *lower_variable_argument(lowering *l, const symbol *formal, const expression *actual,
+                                        bool call_follows) {
+    operand *place = lower_place(l, actual, formal->role == ROLE_VAR ? ACCESS_WRITE : ACCESS_LEND);
+    require_whole(l, place, actual->where);
+    return call_follows ? stable_place(l, place) : place;
+}
+
+/* A value that is passed by address. The callee may change it, unless it is a value parameter. */
+static operand *lower_lent_value(lowering *l, const symbol *formal, const expression *actual,
+                                 bool call_follows) {
     type *of = formal->type->kind == TYPE_CONFORMANT ? actual->type : formal->type;
     operand *value = lower_stored(l, actual, of);
-    bool is_constant = value->kind == OPERAND_TARGET && value->left->kind == OPERAND_STRING;
-    bool can_share = callee != NULL && !formal->is_changed && !l->strict &&
-                     (is_constant || (!call_follows && !callee->plan->effects.changes_outside));
-    return can_share ? value : copy_of(l, value, of);
+    if (of->kind == TYPE_CONFORMANT) {
+        return call_follows ? stable_place(l, value) : value;
+    }
+    if (formal->role == ROLE_VALUE && !call_follows) {
+        return value;
+    }
+    operand *copy = structured_temporary(l, of);
+    store(l, copy, value, actual->where);
+    return copy;
 }
 
-static operand *lower_argument(lowering *l, const routine *callee, const symbol *formal,
-                               const expression *actual, bool call_follows) {
-    if (formal->role == ROLE_ROUTINE) {
-        return lower_routine_argument(l, actual);
+static operand *lower_argument(lowering *l, const symbol *formal, const expression *actual,
+                               bool call_follows) {
+    if (formal->role == ROLE_ROUTINE || formal->role == ROLE_NAME) {
+        return lower_routine_argument(l, formal, actual);
     }
-    if (formal->role == ROLE_VAR) {
-        operand *place = lower_place(l, actual, ACCESS_WRITE);
-        require_whole(l, place, actual->where);
-        return call_follows ? stable_place(l, place) : place;
+    if (formal->role != ROLE_VALUE && is_variable_of(actual, formal->type)) {
+        return lower_variable_argument(l, formal, actual, call_follows);
     }
-    if (is_simple(formal->type)) {
-        return stable_before(l, lower_converted(l, actual, formal->type), call_follows);
+    if (is_passed_by_address(formal)) {
+        return lower_lent_value(l, formal, actual, call_follows);
     }
-    return lower_structured_argument(l, callee, formal, actual, call_follows);
-}
-
-static void pass_bounds(lowering *l, operand ***passed, const type *schema,
-                        const expression *actual) {
-    const type *array = actual->type;
-    for (; schema->kind == TYPE_CONFORMANT; schema = schema->element, array = array->element) {
-        operand *low = convert(l, low_bound(l, array), array->index, schema->index, actual->where);
-        operand *high =
-            convert(l, high_bound(l, array), array->index, schema->index, actual->where);
-        arrput(*passed, low);
-        arrput(*passed, high);
-    }
+    operand *value = lower_converted(l, actual, formal->type);
+    return formal->type->holds_unique ? value : stable_before(l, value, call_follows);
 }
 
 static const expression *last_with_call(const expression *arguments) {
@@ -70,59 +64,134 @@ static operand **lower_arguments(lowering *l, const expression *node) {
     operand **lowered = NULL;
     FOR_EACH(actual, node->list) {
         last_call = actual == last_call ? NULL : last_call;
-        operand *next = lower_argument(l, node->symbol->routine, formal, actual, last_call != NULL);
+        operand *next =
+            lower_argument(l, formal, actual, last_call != NULL || l->program->has_unique);
         arrput(lowered, next);
         formal = formal->next;
     }
     return lowered;
 }
 
-/* Turns places into addresses, and holds the objects that the callee might dispose. */
-static operands pass_arguments(lowering *l, const expression *node, hold **held) {
-    uint64_t disposes = callee_plan(l->job, node->symbol->routine)->effects.disposes;
-    bool has_inner_call = last_with_call(node->list) != NULL;
-    operand **lowered = lower_arguments(l, node);
-    operand **next = lowered;
-    operand **passed = NULL;
-    const symbol *formal = node->symbol->type->parameters;
-    for (const expression *actual = node->list; actual != NULL; actual = actual->next) {
-        operand *value = *next++;
-        if (formal->role == ROLE_VAR) {
-            if (has_inner_call) {
-                recheck_place(l, value);
-            }
-            bool at_risk = (disposes & disposal_bit(place_root(value)->type)) != 0;
-            *held = hold_place(l, value, at_risk, *held);
-        }
-        value = is_passed_by_address(formal) ? address_of(l, value) : value;
-        arrput(passed, value);
-        if (formal->starts_section) {
-            pass_bounds(l, &passed, formal->type, actual);
-        }
-        formal = formal->next;
+static void pass_bounds(lowering *l, operand ***passed, const type *schema, const type *array,
+                        span where) {
+    for (; schema->kind == TYPE_CONFORMANT; schema = schema->element, array = array->element) {
+        operand *low = convert(l, low_bound(l, array), array->index, schema->index, where);
+        operand *high = convert(l, high_bound(l, array), array->index, schema->index, where);
+        arrput(*passed, low);
+        arrput(*passed, high);
     }
-    operands kept = keep_operands(l, (operands){passed, (int)arrlen(passed)});
-    arrfree(lowered);
+}
+
+/* Turns places into references, and adds the bounds of conformant arrays. */
+static operands pass_arguments(lowering *l, const symbol *called, operand **lowered, span where) {
+    bool takes_bases =
+        called->routine != NULL ? called->routine->plan->takes_bases : l->plan->is_collected;
+    operand **passed = NULL;
+    FOR_EACH(formal, called->type->parameters) {
+        operand *value = *lowered++;
+        const type *given = value->type;
+        if (!is_passed_by_address(formal)) {
+            value = formal->type->holds_unique ? disown(l, value) : value;
+            arrput(passed, value);
+        } else {
+            operand *base = takes_bases ? base_or_nil(l, value) : nil_operand(l);
+            operand *offset = offset_of(l, value, base);
+            arrput(passed, offset);
+            if (takes_bases) {
+                arrput(passed, base);
+            }
+        }
+        if (formal->starts_section) {
+            pass_bounds(l, &passed, formal->type, given, where);
+        }
+    }
+    operands arguments = keep_operands(l, (operands){passed, (int)arrlen(passed)});
     arrfree(passed);
-    return kept;
+    return arguments;
+}
+
+static operand *take_result(lowering *l, operand *result, const effects *done) {
+    type *of = result->type;
+    if (of->kind == TYPE_POINTER && l->plan->is_counted && done->collects) {
+        result = take_returned(l, result);
+    }
+    if (!of->holds_unique) {
+        return result;
+    }
+    operand *owner = structured_temporary(l, of);
+    write_place(l, owner, result);
+    return owner;
+}
+
+/* A thunk always binds deep. */
+static bool binds_deep(const lowering *l, const symbol *called) {
+    const pascal_options *options = l->job->options;
+    return options->dynamic_scope && called->routine == NULL &&
+           (options->deep_binding || called->kind != SYMBOL_VARIABLE);
+}
+
+operand *make_call(lowering *l, const symbol *called, operand *value, operand **arguments,
+                   span where) {
+    const routine *callee = called->routine;
+    const effects *done = effects_of(l->job, called);
+    operands passed = pass_arguments(l, called, arguments, where);
+    operand *link = callee != NULL && callee->plan->has_link ? link_for(l, callee) : NULL;
+    operand *callers_names =
+        binds_deep(l, called)
+            ? ask(l, "bind_deep", NO_SITE, OPERANDS(address_of(l, value)), l->plan->address_type)
+            : NULL;
+    step *call = add_step(l, STEP_CALL);
+    call->arguments = passed;
+    call->callee = callee;
+    call->node = called->node;
+    call->value = value;
+    call->link = link;
+    call->site = l->plan->has_chain ? add_site(l, where, NULL) : NO_SITE;
+    call->may_collect = done->collects;
+    operand *result =
+        called->type->element != NULL ? result_of(l, call, called->type->element) : NULL;
+    if (callers_names != NULL) {
+        serve(l, "unbind_deep", NO_SITE, OPERANDS(callers_names));
+    }
+    return result != NULL ? take_result(l, result, done) : NULL;
+}
+
+/* The closure is kept until the statement ends, and so are the records that it uses. */
+static operand *lower_called(lowering *l, const expression *node) {
+    if (node->left == NULL) {
+        return node->symbol->routine == NULL ? variable_place(l, node->symbol) : NULL;
+    }
+    operand *closure = kept(l, lower_value(l, node->left));
+    check(l, "check_closure", node->left->where, NULL, OPERANDS(closure));
+    type *signature = node->symbol->type;
+    return target_place(l, signature, helper(l, "routine_in", signature, OPERANDS(closure)), NULL);
+}
+
+/* Holds the objects that the callee might dispose while it has references into them. */
+static hold *hold_arguments(lowering *l, const expression *node, operand **lowered) {
+    const effects *done = effects_of(l->job, node->symbol);
+    bool has_inner_call = last_with_call(node->list) != NULL;
+    hold *held = NULL;
+    FOR_EACH(formal, node->symbol->type->parameters) {
+        operand *place = *lowered++;
+        if (formal->role != ROLE_VALUE && is_passed_by_address(formal)) {
+            if (has_inner_call) {
+                recheck_place(l, place);
+            }
+            held = hold_place(l, place, may_dispose(done, holding_type(place)), held);
+        }
+    }
+    return held;
 }
 
 operand *lower_call(lowering *l, const expression *node) {
-    hold *held = NULL;
-    operands arguments = pass_arguments(l, node, &held);
-    step *call = add_step(l, STEP_CALL);
-    call->arguments = arguments;
-    call->callee = node->symbol->routine;
-    call->site = l->checks ? add_site(l, node->where, NULL) : NO_SITE;
-    call->may_collect = callee_plan(l->job, call->callee)->effects.allocates;
-    if (call->callee != NULL) {
-        call->hops = hops_to_link(l, call->callee);
-    } else {
-        call->value = variable_place(l, node->symbol);
-    }
-    operand *result = node->type != NULL ? result_of(l, call, node->type) : NULL;
+    operand *value = lower_called(l, node);
+    operand **lowered = lower_arguments(l, node);
+    hold *held = hold_arguments(l, node, lowered);
+    operand *result = make_call(l, node->symbol, value, lowered, node->where);
     for (; held != NULL; held = held->outer) {
         let_go(l, held);
     }
+    arrfree(lowered);
     return result;
 }

@@ -10,7 +10,7 @@ const expression *unwrap(const expression *node) {
 
 operand *load(lowering *l, operand *place, span where) {
     require_defined(l, place, where);
-    return place;
+    return strengthened(l, place);
 }
 
 /* An array or a record, as a place; a string constant is one too. */
@@ -43,6 +43,9 @@ operand *convert(lowering *l, operand *value, const type *from, type *to, span w
 }
 
 operand *lower_converted(lowering *l, const expression *node, type *to) {
+    if (to->holds_unique) {
+        return lower_moved(l, node);
+    }
     return convert(l, lower_value(l, node), node->type, to, node->where);
 }
 
@@ -131,7 +134,14 @@ operand *lower_value(lowering *l, const expression *node) {
         return lower_binary(l, node);
     case EXPRESSION_CALL:
         return lower_call(l, node);
+    case EXPRESSION_CLOSURE:
+        return lower_closure(l, node);
+    case EXPRESSION_SPAWN:
+        return lower_spawn(l, node);
     case EXPRESSION_REQUIRED:
+        if (node->symbol->required >= REQUIRED_FIRST_ADDED) {
+            return lower_added_routine(l, node);
+        }
         return node->symbol->required >= REQUIRED_EOF ? lower_file_function(l, node)
                                                       : lower_required_function(l, node);
     default: {

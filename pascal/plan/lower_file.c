@@ -17,7 +17,7 @@ static operand *element_bytes(lowering *l, const type *file) {
 static operand *buffer_from(lowering *l, step *giving, operand *file) {
     type *element = file->type->element;
     operand *address = as_address(result_of(l, giving, l->program->integer_type), element);
-    operand *place = new_operand(l, OPERAND_TARGET, element, address, NULL);
+    operand *place = target_place(l, element, address, NULL);
     place->file = address_of(l, file);
     return place;
 }
@@ -31,13 +31,19 @@ static operand *buffer_of(lowering *l, operand *file, int site) {
 }
 
 static operand *lower_file(lowering *l, const expression *node) {
-    return stable_place(l, lower_place(l, node, ACCESS_WRITE));
+    operand *file = stable_place(l, lower_place(l, node, ACCESS_WRITE));
+    type *element = file->type->element;
+    if (l->plan->is_collected && element->holds_pointer) {
+        serve(l, "root_file", add_site(l, node->where, NULL),
+              OPERANDS(address_of(l, file), type_operand(l, "&Layout", element)));
+    }
+    return file;
 }
 
 operand *lower_buffer(lowering *l, const expression *node, access purpose) {
     operand *file = lower_file(l, node->left);
     int site = add_site(l, node->where, NULL);
-    if (file->type->is_text && purpose == ACCESS_WRITE) {
+    if (file->type->is_text && purpose != ACCESS_READ) {
         step *giving = serve(l, "text_buffer_to_change", site, OPERANDS(address_of(l, file)));
         return buffer_from(l, giving, file);
     }

@@ -24,6 +24,11 @@ operand *loop_counter(lowering *l, const expression *variable) {
 }
 
 static bool is_bound_of(const expression *limit, const symbol *bound) {
+    if (limit->kind == EXPRESSION_REQUIRED) {
+        required called = limit->symbol->required;
+        return (called == REQUIRED_LOW && limit->list->type->low_bound == bound) ||
+               (called == REQUIRED_HIGH && limit->list->type->high_bound == bound);
+    }
     return limit->kind == EXPRESSION_VARIABLE && limit->symbol == bound;
 }
 
@@ -54,8 +59,8 @@ void note_loop_index(lowering *l, const expression *index, range bounds) {
 
 /* Without --strict a loop's variable may be one that other routines can change. */
 static bool is_private(const lowering *l, const symbol *control) {
-    return control->owner == l->routine && !control->is_changed_by_inner &&
-           control->role != ROLE_VAR;
+    return control->owner == l->routine && !control->is_changed_by_inner && !is_alias(control) &&
+           control->role != ROLE_OWN && !control->is_overlaid && control->overlays == NULL;
 }
 
 /* Returns the counts for which the loop's index checks cannot fail. */
@@ -67,7 +72,9 @@ static range lower_iterations(lowering *l, statement *node, operand *first, oper
     l->loops = is_private(l, control) ? &loop : l->loops;
 
     step **outer = begin_steps(l, &add_step(l, STEP_LOOP)->body);
-    store(l, variable_place(l, control), counter, node->target->where);
+    const deferral *mark = l->deferred;
+    store(l, lower_place(l, node->target, ACCESS_WRITE), counter, node->target->where);
+    end_deferred(l, mark);
     lower_statement(l, node->body);
     l->position = node->where.start;
     operand *is_last = compare(l, TOKEN_EQUAL, counter, last);
@@ -115,8 +122,10 @@ static void lower_versions(lowering *l, statement *node, operand *first, operand
 /* The limits must suit the variable only if the body runs at all. */
 void lower_for(lowering *l, statement *node) {
     type *counted = node->target->type;
+    const deferral *mark = l->deferred;
     operand *first = stable(l, lower_value(l, node->value));
     operand *last = stable(l, lower_value(l, node->limit));
+    end_deferred(l, mark);
     operand *runs =
         compare(l, node->downward ? TOKEN_GREATER_EQUAL : TOKEN_LESS_EQUAL, first, last);
     step *branch = add_step(l, STEP_IF);
@@ -127,5 +136,7 @@ void lower_for(lowering *l, statement *node) {
     last = convert(l, last, l->program->integer_type, counted, node->limit->where);
     lower_versions(l, node, first, last);
     end_steps(l, outer);
-    mark_defined(l, variable_place(l, node->target->symbol), false);
+    if (l->strict) {
+        mark_defined(l, variable_place(l, node->target->symbol), false);
+    }
 }

@@ -1,13 +1,20 @@
 /* Variable accesses: the place that each names, and the checks on the way to it. */
 #include "pascal/plan/lower.h"
 
+static operand *bound_value(lowering *l, const symbol *bound) {
+    if (bound->constant != NULL && bound->constant->kind == EXPRESSION_ORDINAL) {
+        return integer_operand(l, bound->constant->integer);
+    }
+    return stable(l, named_place(l, bound, bound->identifier.where, ACCESS_READ));
+}
+
 operand *low_bound(lowering *l, const type *array) {
-    return array->kind == TYPE_CONFORMANT ? variable_place(l, array->low_bound)
+    return array->kind == TYPE_CONFORMANT ? bound_value(l, array->low_bound)
                                           : integer_operand(l, array->index->low);
 }
 
 operand *high_bound(lowering *l, const type *array) {
-    return array->kind == TYPE_CONFORMANT ? variable_place(l, array->high_bound)
+    return array->kind == TYPE_CONFORMANT ? bound_value(l, array->high_bound)
                                           : integer_operand(l, array->index->high);
 }
 
@@ -25,12 +32,9 @@ operand *size_operand(lowering *l, type *of) {
 
 operand *element_place(lowering *l, operand *array, operand *offset) {
     type *element = array->type->element;
-    if (array->type->kind == TYPE_ARRAY) {
-        return new_operand(l, OPERAND_ELEMENT, element, array, offset);
-    }
-    operand *address = helper(l, "element", element,
-                              OPERANDS(address_of(l, array), offset, size_operand(l, element)));
-    return new_operand(l, OPERAND_TARGET, element, stable_address(l, address), NULL);
+    operand *made = new_operand(l, OPERAND_ELEMENT, element, array, offset);
+    made->stride = array->type->kind == TYPE_CONFORMANT ? size_operand(l, element) : NULL;
+    return made;
 }
 
 operand *lower_offset(lowering *l, const type *array, const expression *index, span where) {
@@ -56,10 +60,50 @@ operand *place_root(operand *place) {
     return place;
 }
 
-/* The roots of places are stable already, which leaves their indices. */
+operand *base_of(lowering *l, operand *place) {
+    operand *root = place_root(place);
+    if (root->kind == OPERAND_OBJECT) {
+        return root->left;
+    }
+    if (root->kind != OPERAND_SLOT) {
+        return root->base;
+    }
+    bool is_collected = l->plan->is_collected && root->slot->home == HOME_RECORD &&
+                        lies_on_heap(root->slot->owner->plan);
+    return is_collected ? helper(l, "record_object", l->program->nil_type, OPERANDS(root->left))
+                        : NULL;
+}
+
+operand *base_or_nil(lowering *l, operand *place) {
+    operand *base = base_of(l, place);
+    return base != NULL ? base : nil_operand(l);
+}
+
+operand *offset_of(lowering *l, operand *place, operand *base) {
+    operand *address = address_of(l, place);
+    if (!l->plan->is_collected || base->kind == OPERAND_INTEGER) {
+        return address;
+    }
+    return helper(l, "offset", place->type, OPERANDS(base, address));
+}
+
+void bind_reference(lowering *l, slot *reference, operand *place) {
+    operand *base = reference->base != NULL ? base_or_nil(l, place) : nil_operand(l);
+    assign(l, slot_operand(l, reference), offset_of(l, place, base));
+    if (reference->base != NULL) {
+        write_place(l, slot_operand(l, reference->base), base);
+    }
+}
+
+/* The same place, whatever calls and collections follow. */
 operand *stable_place(lowering *l, operand *place) {
     if (place->kind == OPERAND_FIELD) {
         return field_place(l, stable_place(l, place->left), place->field);
+    }
+    if (place->kind == OPERAND_OBJECT) {
+        operand *object = new_operand(l, OPERAND_OBJECT, place->type, kept(l, place->left), NULL);
+        object->source = place->source;
+        return object;
     }
     if (place->kind == OPERAND_ELEMENT) {
         operand *array = stable_place(l, place->left);
@@ -72,7 +116,11 @@ operand *stable_place(lowering *l, operand *place) {
 void recheck_place(lowering *l, operand *place) {
     operand *root = place_root(place);
     if (root->kind == OPERAND_OBJECT) {
-        check(l, "check_pointer", root->source->where, NULL, OPERANDS(root->left));
+        bool can_dangle = root->type->is_disposed || root->type->is_owned;
+        check(l, can_dangle ? "check_pointer" : "check_not_nil", root->source->where, NULL,
+              OPERANDS(root->left));
+    } else if (root->source != NULL) {
+        check(l, "check_pointer_value", root->source->where, NULL, OPERANDS(root->base));
     }
 }
 
@@ -110,8 +158,9 @@ operand *lower_place(lowering *l, const expression *node, access purpose) {
     case EXPRESSION_BUFFER:
         return lower_buffer(l, node, purpose);
     case EXPRESSION_WITH_RECORD:
-        return node->with->opened->place;
+        return node->with->owner == l->routine ? node->with->opened->place
+                                               : variable_place(l, node->with->variables);
     default:
-        return variable_place(l, node->symbol);
+        return named_place(l, node->symbol, node->where, purpose);
     }
 }

@@ -1,95 +1,145 @@
-/* A routine's entry and exit: preparing its variables, and its clean-up list. */
+/* A routine as a whole: its entry, its body and its exit. */
 #include "pascal/plan/lower.h"
 
-#include <stb/stb_ds.h>
-
-static void map_static(lowering *l, const symbol *variable) {
-    step *mapping = serve(l, "map_static", add_site(l, variable->identifier.where, NULL),
-                          OPERANDS(size_operand(l, variable->type)));
-    assign(l, slot_operand(l, variable->slot),
-           as_address(result_of(l, mapping, l->program->integer_type), variable->type));
-}
-
-/* A C compiler may assume anything about a value that was never set, even that its checks pass. So
- * whatever it could keep in registers starts at zero, which costs nothing where the program sets
- * it. The static area starts at zero by itself. */
-static void prepare(lowering *l, slot *own) {
-    operand *place = own->symbol != NULL ? variable_place(l, own->symbol) : slot_operand(l, own);
-    if (own->home == HOME_STATIC) {
-        if (own->is_reference) {
-            map_static(l, own->symbol);
-        }
-    } else if (is_simple(own->type)) {
-        assign(l, place, integer_operand(l, 0));
-    } else if (size_of(l->job, own->type) <= CLEARED_WHOLE_BYTES) {
-        serve(l, "clear", NO_SITE, OPERANDS(address_of(l, place), size_operand(l, own->type)));
-    } else {
-        initialise(l, place);
-        return;
-    }
-    mark_defined(l, place, false);
-}
-
-static void prepare_variables(lowering *l) {
+static void count_call(lowering *l) {
     const routine *own = l->routine;
-    FOR_EACH(each, own->plan->slots) {
-        if (each->is_parameter && !each->is_reference) {
-            mark_defined(l, slot_operand(l, each), true);
+    if (l->job->options->stats) {
+        serve(l, "count_depth", add_site(l, own->symbol->identifier.where, NULL), NO_OPERANDS);
+        if (own->kind == ROUTINE_DECLARED && own->parent != NULL) {
+            serve(l, "count_call", NO_SITE, NO_OPERANDS);
         }
-    }
-    if (own->result != NULL) {
-        prepare(l, own->result->slot);
-        prepare(l, own->plan->result_is_set);
-    }
-    FOR_EACH(variable, own->variables) {
-        prepare(l, variable->slot);
     }
 }
 
-/* Puts each variable that holds files on the clean-up list; returns the entries, oldest first. */
-static operand **enter_scope(lowering *l) {
-    operand **entries = NULL;
-    FOR_EACH(variable, l->routine->variables) {
-        if (variable->type->holds_file && l->routine->parent != NULL) {
-            slot *entry = add_slot(l->job, l->routine, l->job->plan->cleanup_type);
-            operand *address = address_of(l, slot_operand(l, entry));
-            arrput(entries, address);
-            serve(l, "enter_scope", NO_SITE,
-                  OPERANDS(address, action_operand(l, "Drop", variable->type),
-                           address_of(l, variable_place(l, variable))));
+static step *set_landing(lowering *l) {
+    operand *landing = slot_operand(l, l->routine->plan->landing);
+    operand *display = nil_operand(l);
+    if (l->plan->display_depth > 0) {
+        type *words = words_type(l->job, (uint64_t)l->plan->display_depth + 1);
+        display = address_of(l, slot_operand(l, add_slot(l->job, l->routine, words)));
+    }
+    serve(l, "set_landing", NO_SITE, OPERANDS(address_of(l, landing), display));
+    step *made = add_step(l, STEP_LANDING);
+    made->target = landing;
+    return made;
+}
+
+/* A goto from an inner routine cuts short a statement, and perhaps blocks, of this one. */
+static void lower_arrival(lowering *l, step *landing) {
+    step **outer = begin_steps(l, &landing->body);
+    FOR_EACH(each, l->spares) {
+        operand *place = slot_operand(l, each->slot);
+        if (place->type->holds_unique) {
+            serve(l, "drop", add_site(l, l->routine->end, NULL),
+                  OPERANDS(type_operand(l, "Drop", place->type), address_of(l, place)));
+        }
+        empty_place(l, place);
+    }
+    FOR_EACH(each, l->routine->plan->slots) {
+        if (each->block != NULL && holds_pointer(each)) {
+            empty_place(l, slot_operand(l, each));
         }
     }
-    return entries;
+    end_steps(l, outer);
+}
+
+static void lower_entry(lowering *l) {
+    const routine *own = l->routine;
+    count_call(l);
+    receive_parameters(l);
+    if (own->result != NULL) {
+        if (own->result->type->holds_unique) {
+            enter_drop(l, own->result->slot);
+        }
+        mark_defined(l, variable_place(l, own->result), false);
+    }
+    if (own->kind == ROUTINE_BLOCK) {
+        assign(l, variable_place(l, own->result), integer_operand(l, 0));
+    }
+    enter_variables(l, own->variables);
+    if (own->kind != ROUTINE_THUNK) {
+        bind_names(l, own->symbol->type->parameters, own->variables);
+    }
+    if (own->parent == NULL) {
+        bind_program_files(l);
+    }
+}
+
+static void lower_body(lowering *l) {
+    const routine *own = l->routine;
+    l->entered = l->deferred;
+    if (own->kind == ROUTINE_THUNK) {
+        lower_thunk(l);
+    } else if (own->kind == ROUTINE_STARTER) {
+        lower_starter(l);
+    } else {
+        lower_statement(l, own->body);
+    }
+    end_deferred(l, l->entered);
+    if (own->kind == ROUTINE_BLOCK) {
+        add_step(l, STEP_LABEL)->label = l->end;
+    }
+}
+
+/* Under counting, pas_returned holds a pointer while the routine's own roots let go of it. */
+static void lower_result(lowering *l) {
+    routine_plan *planned = l->routine->plan;
+    operand *place = variable_place(l, l->routine->result);
+    if (planned->result_is_set != NULL) {
+        check(l, "check_result", l->routine->end, NULL,
+              OPERANDS(slot_operand(l, planned->result_is_set)));
+    }
+    operand *value = define_temporary(l, place->type, strengthened(l, place));
+    planned->returned = value->slot;
+    if (place->type->kind == TYPE_POINTER && l->plan->is_counted && planned->has_roots) {
+        give_returned(l, value);
+    }
+    if (place->type->holds_unique || planned->record_home == RECORD_LASTING) {
+        empty_place(l, place);
+    }
+}
+
+/* A unique pointer in a temporary must be released if a goto leaves this routine. */
+static void guard_temporaries(lowering *l) {
+    FOR_EACH(each, l->spares) {
+        if (each->slot->type->holds_unique && l->plan->has_nonlocal_goto) {
+            enter_drop(l, each->slot);
+        }
+    }
 }
 
 void lower_routine(unit *job, const routine *lowered) {
-    routine_plan *planned = lowered->plan;
+    uint32_t start = lowered->body != NULL ? lowered->body->where.start : lowered->end.start;
+    step *inner = NULL;
     lowering l = {.job = job,
                   .program = job->program,
+                  .plan = job->plan,
                   .routine = lowered,
                   .checks = job->options->checks,
                   .strict = job->options->checks && job->options->strict,
-                  .next_step = &planned->steps,
-                  .position = lowered->body->where.start};
-    prepare_variables(&l);
-    if (lowered->parent == NULL) {
-        bind_program_files(&l);
-    }
-    operand **entries = enter_scope(&l);
-    if (planned->landing != NULL) {
-        add_step(&l, STEP_LANDING)->target = slot_operand(&l, planned->landing);
-    }
-    lower_statement(&l, lowered->body);
+                  .next_step = &inner,
+                  .position = start,
+                  .end = NEW(&job->memory, label)};
+    l.end->number = END_LABEL;
+    lower_entry(&l);
+    step *landing = lowered->plan->landing != NULL ? set_landing(&l) : NULL;
+    lower_body(&l);
 
     l.position = lowered->end.start;
+    if (landing != NULL) {
+        lower_arrival(&l, landing);
+    }
+    return_parameters(&l);
     if (lowered->result != NULL) {
-        check(&l, "check_result", lowered->end, NULL,
-              OPERANDS(slot_operand(&l, planned->result_is_set)));
+        lower_result(&l);
     }
-    while (arrlen(entries) > 0) {
-        operand *entry = arrpop(entries);
-        serve(&l, "leave_scope", NO_SITE, OPERANDS(entry));
-    }
-    arrfree(entries);
-    arrfree(l.spares);
+    end_deferred(&l, NULL);
+
+    l.next_step = &lowered->plan->steps;
+    l.position = start;
+    open_record(&l);
+    guard_temporaries(&l);
+    append_steps(&l, inner);
+    l.position = lowered->end.start;
+    end_deferred(&l, NULL);
 }

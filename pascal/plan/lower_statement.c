@@ -1,7 +1,5 @@
-/* Statements, other than `for` and assignment. */
+/* Statements, other than `for`, `declare` and assignment. */
 #include "pascal/plan/lower.h"
-
-#include <stb/stb_ds.h>
 
 static void lower_into(lowering *l, step **list, statement *node) {
     step **outer = begin_steps(l, list);
@@ -16,6 +14,8 @@ static void lower_procedure(lowering *l, const expression *call) {
         lower_new(l, call);
     } else if (call->symbol->required == REQUIRED_DISPOSE) {
         lower_dispose(l, call);
+    } else if (call->symbol->required >= REQUIRED_FIRST_ADDED) {
+        lower_added_routine(l, call);
     } else if (call->symbol->required >= REQUIRED_PACK) {
         lower_transfer(l, call);
     } else {
@@ -23,24 +23,32 @@ static void lower_procedure(lowering *l, const expression *call) {
     }
 }
 
-static void lower_goto(lowering *l, const label *destination) {
-    if (destination->owner != l->routine) {
+/* A goto out of a separate block returns the label's number, plus one, to the code around it. */
+void lower_goto(lowering *l, const label *destination, span where) {
+    if (destination->owner != l->routine->written) {
         operand *landing = slot_operand(l, destination->owner->plan->landing);
-        serve(l, "jump", NO_SITE,
+        serve(l, "jump", add_site(l, where, NULL),
               OPERANDS(address_of(l, landing), integer_operand(l, destination->number)));
         return;
     }
-    for (const opened_record *left = l->withs; left != NULL && left->node != destination->with;
-         left = left->outer) {
-        if (left->hold != NULL) {
-            let_go(l, left->hold);
-        }
+    const statement *scope = destination->enclosing;
+    bool stays_within = scope != NULL && scope->owner == l->routine;
+    run_deferred(l, stays_within ? scope->opened->entered : l->entered);
+    if (destination->host != l->routine) {
+        assign(l, variable_place(l, l->routine->result),
+               integer_operand(l, (int64_t)destination->number + 1));
+        destination = l->end;
     }
     add_step(l, STEP_GOTO)->label = destination;
 }
 
+static operand *lower_condition(lowering *l, const expression *node) {
+    const deferral *mark = l->deferred;
+    return settle(l, lower_value(l, node), mark);
+}
+
 static void lower_if(lowering *l, statement *node) {
-    operand *condition = lower_value(l, node->value);
+    operand *condition = lower_condition(l, node->value);
     step *branch = add_step(l, STEP_IF);
     branch->value = condition;
     lower_into(l, &branch->body, node->body);
@@ -50,7 +58,7 @@ static void lower_if(lowering *l, statement *node) {
 }
 
 static void lower_case(lowering *l, statement *node) {
-    operand *value = repeatable(l, lower_value(l, node->value));
+    operand *value = repeatable(l, lower_condition(l, node->value));
     step *choice = add_step(l, STEP_SWITCH);
     choice->value = value;
     step **outer = begin_steps(l, &choice->otherwise);
@@ -73,7 +81,7 @@ static void lower_sequence(lowering *l, statement *first) {
 
 static void lower_exit(lowering *l, const expression *condition, bool exits_when) {
     l->position = condition->where.start;
-    operand *value = lower_value(l, condition);
+    operand *value = lower_condition(l, condition);
     value = exits_when ? value : negation(l, value);
     add_step(l, STEP_EXIT)->value = value;
 }
@@ -92,23 +100,30 @@ static void lower_loop(lowering *l, statement *node) {
 
 static void lower_with(lowering *l, statement *node) {
     operand *place = stable_place(l, lower_place(l, node->target, ACCESS_WRITE));
-    const operand *root = place_root(place);
-    bool at_risk = root->kind == OPERAND_OBJECT && may_dispose(l->job, node->body, root->type);
-    opened_record opened = {l->withs, node, place, hold_place(l, place, at_risk, NULL)};
-    l->withs = node->opened = &opened;
-    lower_statement(l, node->body);
-    l->withs = opened.outer;
-    node->opened = NULL;
-    if (opened.hold != NULL) {
-        let_go(l, opened.hold);
+    bool at_risk = statement_may_dispose(l->job, node->body, holding_type(place));
+    const hold *held = hold_place(l, place, at_risk, NULL);
+    if (held != NULL) {
+        step **outer = begin_deferred(l);
+        let_go(l, held);
+        end_steps(l, outer);
     }
+    if (node->variables != NULL) {
+        slot *shared = node->variables->slot;
+        bind_reference(l, shared, place);
+        if (shared->base != NULL) {
+            step **outer = begin_deferred(l);
+            empty_place(l, slot_operand(l, shared->base));
+            end_steps(l, outer);
+        }
+    }
+    node->opened = NEW(&l->job->memory, open_scope);
+    *node->opened = (open_scope){place, l->deferred};
+    lower_statement(l, node->body);
 }
 
 void lower_statement(lowering *l, statement *node) {
+    const deferral *mark = l->deferred;
     l->position = node->where.start;
-    for (size_t i = 0; i < arrlenu(l->spares); i++) {
-        l->spares[i].is_taken = false;
-    }
     if (node->own_label != NULL) {
         add_step(l, STEP_LABEL)->label = node->own_label;
     }
@@ -122,7 +137,7 @@ void lower_statement(lowering *l, statement *node) {
         lower_procedure(l, node->value);
         break;
     case STATEMENT_GOTO:
-        lower_goto(l, node->destination);
+        lower_goto(l, node->destination, node->where);
         break;
     case STATEMENT_COMPOUND:
         lower_sequence(l, node->body);
@@ -143,5 +158,9 @@ void lower_statement(lowering *l, statement *node) {
     case STATEMENT_WITH:
         lower_with(l, node);
         break;
+    case STATEMENT_DECLARE:
+        lower_declare(l, node);
+        break;
     }
+    end_deferred(l, mark);
 }

@@ -19,7 +19,7 @@ void require_defined(lowering *l, operand *place, span where) {
     }
     check(l, "check_defined", where, NULL,
           OPERANDS(address_of(l, place), size_operand(l, place->type)));
-    if (place->type->kind == TYPE_POINTER) {
+    if (points_to_object(place->type)) {
         check(l, "check_pointer_value", where, NULL, OPERANDS(place));
     }
 }
@@ -99,7 +99,7 @@ static void enter_variant(lowering *l, operand *record, const variant *used, acc
     }
     operand *selector = selector_of(l, record, part);
     operand *number = integer_operand(l, used->number);
-    if (purpose == ACCESS_WRITE) {
+    if (purpose != ACCESS_READ) {
         step *branch = add_step(l, STEP_IF);
         branch->value = part->tag == NULL
                             ? integer_operand(l, 1)

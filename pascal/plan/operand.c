@@ -39,21 +39,55 @@ operand *integer_operand(lowering *l, int64_t value) {
     return made;
 }
 
-operand *slot_operand(lowering *l, slot *stored) {
-    operand *made = new_operand(l, OPERAND_SLOT, stored->type, NULL, NULL);
-    made->slot = stored;
-    made->integer = stored->home == HOME_RECORD ? l->routine->depth - stored->owner->depth : 0;
-    /* Nothing changes a reference once it is bound, nor a parameter that no statement assigns. */
-    made->is_stable = stored->is_reference || (stored->is_parameter && !stored->symbol->is_changed);
+operand *nil_operand(lowering *l) {
+    return new_operand(l, OPERAND_INTEGER, l->program->nil_type, NULL, NULL);
+}
+
+operand *word_operand(lowering *l, const char *text, type *of) {
+    operand *made = new_operand(l, OPERAND_WORD, of, NULL, NULL);
+    made->text = text;
+    made->is_stable = false;
     return made;
 }
 
-operand *variable_place(lowering *l, const symbol *variable) {
-    operand *stored = slot_operand(l, variable->slot);
-    if (!variable->slot->is_reference) {
-        return stored;
+operand *type_operand(lowering *l, const char *wanted, type *of) {
+    operand *made = new_operand(l, OPERAND_OF_TYPE, of, NULL, NULL);
+    made->text = wanted;
+    shape_of(l->job, of);
+    return made;
+}
+
+operand *routine_operand(lowering *l, const char *wanted, const routine *described) {
+    operand *made = new_operand(l, OPERAND_OF_ROUTINE, l->plan->address_type, NULL, NULL);
+    made->text = wanted;
+    made->routine = described;
+    return made;
+}
+
+operand *slot_operand(lowering *l, slot *stored) {
+    operand *made = new_operand(l, OPERAND_SLOT, stored->type, NULL, NULL);
+    made->slot = stored;
+    made->left = stored->home == HOME_RECORD ? record_of(l, stored->owner) : NULL;
+    made->is_stable = stored->is_constant;
+    return made;
+}
+
+operand *target_place(lowering *l, type *of, operand *address, operand *base) {
+    if (base != NULL && l->plan->is_collected) {
+        address = helper(l, "based", of, OPERANDS(base, address));
     }
-    return new_operand(l, OPERAND_TARGET, variable->type, stored, NULL);
+    operand *made = new_operand(l, OPERAND_TARGET, of, address, NULL);
+    made->base = base;
+    return made;
+}
+
+operand *slot_place(lowering *l, slot *stored) {
+    operand *held = slot_operand(l, stored);
+    if (!stored->is_reference) {
+        return held;
+    }
+    return target_place(l, stored->type, held,
+                        stored->base != NULL ? slot_operand(l, stored->base) : NULL);
 }
 
 operand *field_place(lowering *l, operand *record, const field *member) {

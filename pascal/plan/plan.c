@@ -1,7 +1,10 @@
 /* The order of the plan's decisions. */
 #include "pascal/plan/planner.h"
 
+#include "pascal/runtime/heap.h"
 #include "pascal/runtime/jump.h"
+
+#include <string.h>
 
 /* Room below the stack's limit for the run time and the C library, a fault's report included. */
 enum { RUNTIME_RESERVE_BYTES = 256 << 10 };
@@ -13,10 +16,11 @@ enum { UNROLLED_STATEMENTS = 12 };
 static void plan_stack_checks(unit *job, const routine *caller, step *steps) {
     FOR_EACH(each, steps) {
         if (each->kind == STEP_CALL) {
-            const routine_plan *callee = callee_plan(job, each->callee);
+            bool is_large = each->callee != NULL && each->callee->plan->is_large;
+            bool recurses = job->plan->effects[each->node].cycle == caller->plan->effects.cycle;
+            each->checks_stack = job->options->checks && (is_large || recurses);
             caller->plan->is_unrolled |= each->callee == caller && !caller->is_passed &&
                                          caller->body->statements <= UNROLLED_STATEMENTS;
-            each->checks_stack = callee->is_large || callee->cycle == caller->plan->cycle;
         }
         plan_stack_checks(job, caller, each->body);
         plan_stack_checks(job, caller, each->otherwise);
@@ -36,30 +40,69 @@ static void plan_stack(unit *job) {
     }
 }
 
+static void choose_heap(unit *job) {
+    const pascal_options *options = job->options;
+    const program *whole = job->program;
+    plan *made = job->plan;
+    strata_gc_collector collector = STRATA_GC_MARK_SWEEP;
+    made->heap = options->heap;
+    if (made->heap == NULL) {
+        made->heap =
+            whole->has_closures || whole->has_tasks ? strata_gc_collector_name(collector) : "pages";
+    }
+    made->is_collected = strata_gc_collector_named(made->heap, &collector);
+    made->is_counted = made->is_collected && collector == STRATA_GC_REFCOUNT;
+    made->has_tags = options->checks || whole->has_weak || whole->has_unique;
+    made->is_watched =
+        options->stats || options->leaks || whole->counts_objects ||
+        (!made->is_collected && (options->trace || strcmp(made->heap, "pages") != 0));
+}
+
+#define RUNTIME_TYPE(job, name) runtime_type(job, #name, sizeof(name) / sizeof(void *))
+
 static void start_plan(unit *job) {
+    const pascal_options *options = job->options;
     plan *made = job->plan = NEW(&job->memory, plan);
     made->next_shape = &made->shapes;
     made->next_site = &made->sites;
-    made->cleanup_type = runtime_type(job, "pas_cleanup", sizeof(pas_cleanup));
-    made->landing_type = runtime_type(job, "pas_landing", sizeof(pas_landing));
+    made->has_chain = options->checks || options->stats || options->frames != FRAMES_NATIVE ||
+                      job->program->has_tasks;
+    made->has_control_stack = options->frames == FRAMES_STACK;
+    made->address_type = RUNTIME_TYPE(job, void *);
+    made->cleanup_type = RUNTIME_TYPE(job, strata_cleanup);
+    made->array_cleanup_type = RUNTIME_TYPE(job, pas_array_cleanup);
+    made->header_type = RUNTIME_TYPE(job, strata_frame);
+    made->landing_type = RUNTIME_TYPE(job, pas_landing);
+    made->roots_type = RUNTIME_TYPE(job, strata_gc_frame);
     made->selector_type = new_type(job, TYPE_INTEGER, (span){0, 0});
     made->selector_type->low = INT32_MIN;
     made->selector_type->high = INT32_MAX;
+    FOR_EACH(each, job->program->routines) {
+        each->plan = NEW(&job->memory, routine_plan);
+        if (options->uses_display && each->depth > made->display_depth) {
+            made->display_depth = each->depth;
+        }
+    }
 }
 
 bool plan_program(unit *job) {
     start_plan(job);
+    choose_heap(job);
+    plan_escapes(job);
+    plan_effects(job);
     FOR_EACH(each, job->program->routines) {
-        each->plan = NEW(&job->memory, routine_plan);
         plan_variables(job, each);
     }
     if (job->errors > 0) {
         return false;
     }
-    plan_effects(job);
     FOR_EACH(each, job->program->routines) {
         lower_routine(job, each);
         plan_frame(job, each);
+    }
+    plan_owned_objects(job);
+    if (job->errors == 0) {
+        plan_static_records(job);
     }
     plan_stack(job);
     return job->errors == 0;

@@ -4,9 +4,11 @@
  * PURE:     an operand has no effect and cannot fault, so C may evaluate it in any order. Calls
  *           and checks are steps, and run in Pascal's order: left to right, and an assignment's
  *           value before its target.
- * BASED:    a place in the heap is a pointer in a temporary plus a path of fields and indices. No
- *           step keeps its address for later, other than for a var parameter, where the explicit
- *           heaps make that safe: nothing moves, and the object is held against dispose.
+ * BASED:    a place in the heap is a pointer plus a path of fields and indices, and a reference
+ *           is a base plus an offset. No address into a collected object lives across a step that
+ *           may collect. Records on the heap never move, so links are plain addresses.
+ * ROOTED:   in a routine that may collect, each pointer that lives across such a step is in a root.
+ *           Under counting, every store of a pointer is such a step.
  * SOUND:    an operand's range holds whatever is in memory, undefined values included, so a check
  *           that the range removes could never have failed. */
 #ifndef PASCAL_PLAN_PLAN_H
@@ -14,6 +16,7 @@
 
 #include "pascal/check/check.h"
 
+#include <strata/frame.h>
 #include <strata/layout.h>
 
 typedef struct range {
@@ -33,46 +36,71 @@ typedef struct shape {
     range representable; /* of an ordinal type */
     window window;       /* of a set */
     bool has_initialise; /* large, with pointers or files to clear one by one */
+    bool is_object;      /* the heap is told of it */
 } shape;
 
 typedef enum home {
     HOME_NATIVE, /* a C local or parameter, which the C compiler may keep in a register */
+    HOME_ROOT,   /* a pointer on the machine's stack that the collector knows of */
     HOME_RECORD, /* the activation record, where inner routines reach it */
     HOME_STATIC,
 } home;
+
+/* The parts of an activation record, in their order. */
+typedef enum section {
+    SECTION_PARAMETERS,
+    SECTION_RESULT,
+    SECTION_HEADER,
+    SECTION_LOCALS,
+    SECTION_BLOCKS, /* the space that sibling blocks share */
+    SECTION_DOPE,
+    SECTION_TEMPORARIES,
+    SECTION_COUNT,
+} section;
 
 /* The storage of a variable or a temporary. */
 typedef struct slot {
     struct slot *next;
     const symbol *symbol; /* null for the plan's own */
-    const char *purpose;  /* of one of the plan's own that has a name */
+    const char *purpose;  /* the name of one of the plan's own, or what it is to its symbol */
+    statement *block;     /* the `declare` or `with` that it belongs to, or null */
     int number;
     type *type;
     const routine *owner;
     home home;
-    bool is_reference; /* holds the address of a value of `type` */
-    bool is_parameter;
+    section section;
+    uint64_t offset; /* in the record */
+
+    bool is_reference;       /* holds the address of a value of `type`, or its offset from `base` */
+    bool is_parameter;       /* of the C function */
+    bool is_constant;        /* once it is set */
     bool is_defined_by_step; /* a scalar temporary, declared where it first gets a value */
-    uint64_t offset;         /* in the record */
+    struct slot *base;       /* of a reference that may lead into a collected heap */
+    struct slot *arrival;    /* the C parameter that it is set from */
+    struct slot *source;     /* the reference that it is a copy of */
 } slot;
 
 typedef enum operand_kind {
-    OPERAND_INTEGER, /* integer; also nil */
-    OPERAND_REAL,    /* real */
-    OPERAND_STRING,  /* the address of `text`, of length `integer` */
-    OPERAND_SET,     /* the address of the constant numbered `integer` */
-    OPERAND_UNARY,   /* operation left */
-    OPERAND_BINARY,  /* left operation right, with C's meaning */
-    OPERAND_TO_REAL, /* left */
-    OPERAND_HELPER,  /* the run time's pure function `text`, of `arguments` */
-    OPERAND_ADDRESS, /* of the place `left` */
-    OPERAND_ROUTINE, /* `routine`, with its access link `integer` hops away */
-    OPERAND_ACTION,  /* the action `text` of `type` */
+    OPERAND_INTEGER,    /* integer; also nil */
+    OPERAND_REAL,       /* real */
+    OPERAND_STRING,     /* the address of `text`, of length `integer` */
+    OPERAND_SET,        /* the address of the constant numbered `integer` */
+    OPERAND_UNARY,      /* operation left */
+    OPERAND_BINARY,     /* left operation right, with C's meaning */
+    OPERAND_TO_REAL,    /* left */
+    OPERAND_HELPER,     /* the run time's pure function `text`, of `arguments` */
+    OPERAND_ADDRESS,    /* of the place `left` */
+    OPERAND_ROUTINE,    /* `routine`, with the access link `left`; only its code, with none */
+    OPERAND_OF_TYPE,    /* the action or description `text` of `type` */
+    OPERAND_OF_ROUTINE, /* the description `text` of `routine` */
+    OPERAND_LINK,       /* the access link, followed until it is `integer` hops away */
+    OPERAND_RECORD,     /* the address of `routine`'s record: the running one, or that at `left` */
+    OPERAND_WORD,       /* the C expression `text` */
 
     /* Places. */
-    OPERAND_SLOT,    /* slot, `integer` hops away */
+    OPERAND_SLOT,    /* slot; `left` is its record, if it lies in one */
     OPERAND_FIELD,   /* left.field */
-    OPERAND_ELEMENT, /* left[right], counted from 0 */
+    OPERAND_ELEMENT, /* left[right], counted from 0; `stride` for an array of variable length */
     OPERAND_TARGET,  /* what the address `left` points to */
     OPERAND_OBJECT,  /* what the Pascal pointer `left` points to */
 } operand_kind;
@@ -91,8 +119,8 @@ typedef struct operand {
         int64_t integer;
         double real;
     };
+    const char *text;
     union {
-        const char *text;
         slot *slot;
         const field *field;
         const routine *routine;
@@ -101,8 +129,10 @@ typedef struct operand {
     range range;
     int depth;
     bool is_stable;           /* no step can change it */
-    const expression *source; /* of an object's pointer */
-    struct operand *file;     /* of a buffer variable: its file's address */
+    const expression *source; /* of an object's pointer, or of a variable that was found */
+    struct operand *base;     /* of a target: the object that it lies in, which may be nil */
+    struct operand *stride;
+    struct operand *file; /* of a buffer variable: its file's address */
 } operand;
 
 typedef enum step_kind {
@@ -116,7 +146,8 @@ typedef enum step_kind {
     STEP_SWITCH,  /* on value: arms, else otherwise */
     STEP_LABEL,
     STEP_GOTO,
-    STEP_LANDING, /* readies the landing `target` for the routine's non-local labels */
+    STEP_LANDING, /* a non-local goto comes to `target` here, and runs `body` before its label */
+    STEP_RECORD,  /* the routine's record is at `value`, or with none on the machine's stack */
 } step_kind;
 
 typedef struct arm {
@@ -125,7 +156,7 @@ typedef struct arm {
     struct step *body;
 } arm;
 
-enum { NO_SITE = -1 };
+enum { NO_SITE = -1, END_LABEL = -1 };
 
 typedef struct step {
     struct step *next;
@@ -138,7 +169,8 @@ typedef struct step {
     operand *target, *value;
     const char *service;
     const routine *callee;
-    int hops; /* to the callee's access link */
+    int node;      /* what is called, in the call graph */
+    operand *link; /* the callee's access link, if it takes one */
     operands arguments;
     struct step *body, *otherwise;
     arm *arms;
@@ -159,49 +191,91 @@ typedef struct set_constant {
     uint64_t *words;
 } set_constant;
 
+/* What a call may do, through all that it calls. */
+typedef struct effects {
+    uint64_t disposes; /* a bit for each type, by its number modulo 64 */
+    bool collects;
+    bool stores_pointer, changes_outside;
+    size_t cycle; /* routines that can call each other have the same number */
+} effects;
+
+typedef enum record_home {
+    RECORD_NONE, /* the program's variables are static, and a native routine may need no record */
+    RECORD_NATIVE,
+    RECORD_STACK,
+    RECORD_STATIC,
+    RECORD_HEAP,
+    RECORD_LASTING, /* on the heap, for a closure or a task to use after the routine returns */
+} record_home;
+
 typedef struct routine_plan {
-    slot *slots; /* the parameters first, in the order of a call's arguments */
+    slot *slots;
     slot **next_slot;
-    int temporaries;
-    slot *result_is_set, *landing;
-    bool has_link, has_record;
+    int slot_count;
+    slot *header, *result_is_set, *landing;
+    slot *returned; /* the temporary that the function returns */
+    effects effects;
+    bool has_link;
+    bool has_roots;   /* see ROOTED */
+    bool takes_bases; /* each reference that it is passed has a base */
+
+    record_home record_home;
     strata_extent record;
+    slot **fields; /* of the record, by section, then ended by a null */
+    bool record_holds_pointer;
+    uint64_t record_offset; /* of a static record, in the area that they all lie in */
+
     uint64_t frame_bytes; /* an upper estimate for the machine's frame */
     bool is_large;        /* so that each call checks for room, and none is inlined */
     bool is_unrolled;     /* small and recursive, so that it pays to inline it into itself */
     step *steps;
-
-    /* What a call of it may do, through all that it calls. */
-    struct effects {
-        uint64_t disposes; /* a bit for each type, by its number modulo 64 */
-        bool allocates, changes_outside;
-    } effects;
-    int cycle; /* routines that can call each other have the same number */
 } routine_plan;
 
 typedef struct plan {
+    const char *heap;
+    bool is_collected, is_counted;
+    bool has_tags;   /* a dangling pointer can be told from a live one */
+    bool is_watched; /* objects are counted, or come from an explicit heap other than `pages` */
+    bool has_chain, has_control_stack, has_nonlocal_goto;
+    int display_depth; /* 0 for no display */
+
     shape *shapes, **next_shape;
     site *sites, **next_site;
     int site_count;
     set_constant *sets;
-    type *window_types;      /* of sets in the middle of an expression; linked through `index` */
-    routine_plan any_passed; /* stands for whatever a routine parameter holds */
-    type *cleanup_type, *landing_type, *selector_type;
-    bool has_nonlocal_goto;
-    uint64_t static_bytes, stack_reserve;
+    effects *effects;   /* by node of the call graph */
+    type *window_types; /* of sets in the middle of an expression; linked through `index` */
+    type *address_type, *cleanup_type, *array_cleanup_type, *header_type, *landing_type,
+        *roots_type, *selector_type;
+    uint64_t static_bytes; /* of variables and static records */
+    uint64_t static_record_bytes, stack_reserve;
 } plan;
+
+static inline bool lies_on_heap(const routine_plan *planned) {
+    return planned->record_home >= RECORD_HEAP;
+}
+
+/* Whether a slot holds pointers that a collector would have to see. */
+static inline bool holds_pointer(const slot *stored) {
+    return stored->type->holds_pointer && !stored->is_reference;
+}
 
 /* Whether a field of a variant has storage of its own, outside the variants' shared area. */
 static inline bool lies_apart(const field *member) {
     return member->variant == NULL || member->type->holds_pointer || member->type->holds_file;
 }
 
-/* Whether a parameter arrives as an address. A structured value parameter is the address of a copy
- * that the caller makes. */
+/* Whether a parameter arrives as a reference. The callee copies a structured value if it must. */
 static inline bool is_passed_by_address(const symbol *parameter) {
-    return parameter->role == ROLE_VAR ||
-           (parameter->role == ROLE_VALUE && !is_simple(parameter->type));
+    return parameter->role == ROLE_VALUE
+               ? !is_simple(parameter->type)
+               : parameter->role >= ROLE_VAR && parameter->role < ROLE_NAME;
 }
+
+strata_extent slot_extent(const unit *job, const slot *placed);
+
+/* The call graph, whose routine n is the node n + 1. Records that are not planned yet are empty. */
+strata_call_graph *make_call_graph(unit *job);
 
 /* The third pass. */
 bool plan_program(unit *job);

@@ -11,18 +11,36 @@ enum { CLEARED_WHOLE_BYTES = 256 };
 const shape *shape_of(unit *job, type *of);
 uint64_t size_of(unit *job, type *of);
 window window_over(range values);
-type *runtime_type(unit *job, const char *name, uint64_t bytes);
+/* The element that is left when the dimensions of variable length are taken away. */
+type *fixed_element(type *of);
+/* Marks a type as one that the heap is told of, with all that its unique pointers own. */
+void plan_object(unit *job, type *of);
+void plan_owned_objects(unit *job);
+type *runtime_type(unit *job, const char *name, uint64_t words);
+type *words_type(unit *job, uint64_t count);
+type *thunk_type(unit *job, type *result);
+
+/* escape.c */
+void plan_escapes(unit *job);
 
 /* effects.c */
 void plan_effects(unit *job);
-uint64_t disposal_bit(const type *object);
-routine_plan *callee_plan(unit *job, const routine *callee);
-bool may_dispose(unit *job, const statement *within, const type *object);
+const effects *effects_of(const unit *job, const symbol *called);
+bool may_dispose(const effects *done, const type *object);
+bool statement_may_dispose(unit *job, const statement *within, const type *object);
 
 /* storage.c */
 void plan_variables(unit *job, const routine *owner);
 slot *add_slot(unit *job, const routine *owner, type *of);
+/* Room for a value in the middle of a statement, where a collector can see it if it has to. */
+slot *add_temporary(unit *job, const routine *owner, type *of);
+
+/* record.c */
+void plan_record(unit *job, const routine *owner);
 void plan_frame(unit *job, const routine *owner);
+
+/* overlay.c */
+void plan_static_records(unit *job);
 
 /* lower_routine.c */
 void lower_routine(unit *job, const routine *lowered);

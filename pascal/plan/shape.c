@@ -3,7 +3,23 @@
 
 #include "pascal/base/limits.h"
 
-static const strata_extent WORD = {8, 8};
+static strata_extent scalar_extent(const unit *job, uint64_t bytes) {
+    uint64_t widest = job->options->widest_alignment;
+    return (strata_extent){bytes, widest != 0 && widest < bytes ? widest : bytes};
+}
+
+static strata_extent address_extent(const unit *job) {
+    uint64_t bytes = job->options->pointer_bytes;
+    return scalar_extent(job, bytes != 0 ? bytes : sizeof(void *));
+}
+
+strata_extent slot_extent(const unit *job, const slot *placed) {
+    strata_extent extent = placed->is_reference ? address_extent(job) : placed->type->shape->extent;
+    if (placed->symbol != NULL && placed->symbol->is_overlaid) {
+        extent.alignment = scalar_extent(job, sizeof(int64_t)).alignment;
+    }
+    return extent;
+}
 
 /* An ordinal takes the smallest of these that holds its values. */
 static const struct representation {
@@ -14,12 +30,12 @@ static const struct representation {
     {2, {INT16_MIN, INT16_MAX}}, {4, {INT32_MIN, INT32_MAX}}, {8, {INT64_MIN, INT64_MAX}},
 };
 
-static void shape_ordinal(shape *made) {
+static void shape_ordinal(const unit *job, shape *made) {
     const struct representation *each = representations;
     while (made->type->low < each->values.low || made->type->high > each->values.high) {
         each++;
     }
-    made->extent = (strata_extent){each->bytes, each->bytes};
+    made->extent = scalar_extent(job, each->bytes);
     made->representable = each->values;
 }
 
@@ -115,18 +131,21 @@ static bool shape_array(unit *job, shape *made) {
 
 static bool measure(unit *job, shape *made) {
     type *of = made->type;
-    made->extent = WORD;
+    bool is_number_or_set = of->kind == TYPE_REAL || of->kind == TYPE_SET;
+    made->extent = is_number_or_set ? scalar_extent(job, sizeof(double)) : address_extent(job);
     if (is_ordinal(of)) {
-        shape_ordinal(made);
+        shape_ordinal(job, made);
     } else if (of->kind == TYPE_SET) {
         made->window = window_over((range){of->element->low, of->element->high});
         made->extent.size *= (uint64_t)made->window.count;
     } else if (of->kind == TYPE_ROUTINE) {
-        made->extent.size *= 2;
+        made->extent.size *= job->options->dynamic_scope ? 3 : 2;
     } else if (of->kind == TYPE_ARRAY) {
         return shape_array(job, made);
     } else if (of->kind == TYPE_RECORD) {
         return shape_record(job, made);
+    } else if (of->kind == TYPE_CONFORMANT) {
+        shape_of(job, of->element);
     }
     return true;
 }
@@ -152,10 +171,48 @@ uint64_t size_of(unit *job, type *of) {
     return shape_of(job, of)->extent.size;
 }
 
-type *runtime_type(unit *job, const char *name, uint64_t bytes) {
+type *fixed_element(type *of) {
+    while (of->kind == TYPE_CONFORMANT) {
+        of = of->element;
+    }
+    return of;
+}
+
+void plan_object(unit *job, type *of) {
+    shape_of(job, of);
+    of->shape->is_object = true;
+}
+
+/* The list grows as it is walked. */
+void plan_owned_objects(unit *job) {
+    FOR_EACH(each, job->plan->shapes) {
+        if (each->type->pointer == POINTER_UNIQUE) {
+            plan_object(job, each->type->element);
+        }
+    }
+}
+
+type *runtime_type(unit *job, const char *name, uint64_t words) {
     type *made = new_type(job, TYPE_RUNTIME, (span){0, 0});
     made->name = name;
     made->shape = NEW(&job->memory, shape);
-    made->shape->extent = (strata_extent){bytes, WORD.alignment};
+    made->shape->extent = address_extent(job);
+    made->shape->extent.size *= words;
+    return made;
+}
+
+type *words_type(unit *job, uint64_t count) {
+    type *made = new_type(job, TYPE_ARRAY, (span){0, 0});
+    made->index = new_type(job, TYPE_INTEGER, (span){0, 0});
+    made->index->low = 1;
+    made->index->high = (int64_t)count;
+    made->element = job->plan->address_type;
+    return made;
+}
+
+type *thunk_type(unit *job, type *result) {
+    type *made = new_type(job, TYPE_ROUTINE, (span){0, 0});
+    made->parameters = NEW(&job->memory, symbol);
+    *made->parameters = (symbol){.kind = SYMBOL_VARIABLE, .type = result, .role = ROLE_VAR};
     return made;
 }

@@ -1,8 +1,6 @@
 /* Appends steps, and makes the temporaries and sites that they need. */
 #include "pascal/plan/lower.h"
 
-#include <stb/stb_ds.h>
-
 step *add_step(lowering *l, step_kind kind) {
     step *made = NEW(&l->job->memory, step);
     made->kind = kind;
@@ -24,7 +22,7 @@ void end_steps(lowering *l, step **outer) {
 }
 
 int add_site(lowering *l, span where, const type *shown) {
-    plan *whole = l->job->plan;
+    plan *whole = l->plan;
     site *made = NEW(&l->job->memory, site);
     *made = (site){NULL, where, l->routine, shown};
     *whole->next_site = made;
@@ -41,9 +39,8 @@ void assign(lowering *l, operand *target, operand *value) {
 operand *result_of(lowering *l, step *giving, type *of) {
     bool is_widened = is_ordinal(of) && of->kind != TYPE_BOOLEAN;
     giving->result = add_slot(l->job, l->routine, is_widened ? l->program->integer_type : of);
-    giving->result->is_defined_by_step = true;
+    giving->result->is_defined_by_step = giving->result->is_constant = true;
     operand *made = slot_operand(l, giving->result);
-    made->is_stable = true;
     if (is_ordinal(of)) {
         made->range = shape_of(l->job, of)->representable;
     }
@@ -62,18 +59,6 @@ operand *as_address(operand *temporary, type *of) {
     return temporary;
 }
 
-operand *structured_temporary(lowering *l, type *of) {
-    for (size_t i = 0; i < arrlenu(l->spares); i++) {
-        if (!l->spares[i].is_taken && l->spares[i].slot->type == of) {
-            l->spares[i].is_taken = true;
-            return slot_operand(l, l->spares[i].slot);
-        }
-    }
-    spare made = {add_slot(l->job, l->routine, of), true};
-    arrput(l->spares, made);
-    return slot_operand(l, made.slot);
-}
-
 operand *stable(lowering *l, operand *value) {
     if (value->is_stable && value->depth == 0) {
         return value;
@@ -81,15 +66,8 @@ operand *stable(lowering *l, operand *value) {
     return with_range(l, define_temporary(l, value->type, value), value->range);
 }
 
-operand *stable_address(lowering *l, operand *address) {
-    if (address->is_stable) {
-        return address;
-    }
-    return as_address(define_temporary(l, l->program->integer_type, address), address->type);
-}
-
 operand *stable_before(lowering *l, operand *value, bool call_follows) {
-    return call_follows ? stable(l, value) : value;
+    return call_follows ? kept(l, value) : value;
 }
 
 operand *repeatable(lowering *l, operand *value) {
@@ -102,6 +80,17 @@ step *serve(lowering *l, const char *service, int site, operands arguments) {
     made->site = site;
     made->arguments = keep_operands(l, arguments);
     return made;
+}
+
+operand *ask(lowering *l, const char *service, int site, operands arguments, type *result) {
+    return result_of(l, serve(l, service, site, arguments), result);
+}
+
+void append_steps(lowering *l, step *first) {
+    *l->next_step = first;
+    while (*l->next_step != NULL) {
+        l->next_step = &(*l->next_step)->next;
+    }
 }
 
 void check(lowering *l, const char *service, span where, const type *shown, operands arguments) {

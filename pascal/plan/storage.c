@@ -1,122 +1,303 @@
-/* Where each variable lives: the static area, the activation record, or a C local. */
+/* Where each variable lives: the static area, the activation record, a root, or a C local. */
 #include "pascal/plan/planner.h"
-
-#include "pascal/base/limits.h"
 
 enum {
     /* The executable's own data must lie within 2 GiB of its code; past this, a static variable is
      * mapped when the program starts. */
     LINKED_STATIC_BYTES = 1 << 30,
-    LARGE_FRAME_BYTES = 4096,
-    FRAME_OVERHEAD_BYTES = 128,
+    SMALL_STATIC_BYTES = 4096,
 };
 
 slot *add_slot(unit *job, const routine *owner, type *of) {
     slot *made = NEW(&job->memory, slot);
     made->type = of;
     made->owner = owner;
-    made->number = ++owner->plan->temporaries;
+    made->number = ++owner->plan->slot_count;
+    made->section = SECTION_TEMPORARIES;
     shape_of(job, of);
     *owner->plan->next_slot = made;
     owner->plan->next_slot = &made->next;
     return made;
 }
 
-static strata_extent slot_extent(const slot *placed) {
-    return placed->is_reference ? (strata_extent){8, 8} : placed->type->shape->extent;
+static void place_in_static_area(unit *job, slot *placed) {
+    uint64_t bytes = slot_extent(job, placed).size;
+    placed->home = HOME_STATIC;
+    if (bytes > SMALL_STATIC_BYTES && job->plan->static_bytes + bytes > LINKED_STATIC_BYTES) {
+        placed->is_reference = placed->is_constant = true;
+    }
+    job->plan->static_bytes += bytes;
 }
 
-/* Only what inner routines use needs an address that they can find. A non-local goto restores
- * registers to older values, so its target keeps nothing in them. */
-static void choose_home(unit *job, slot *placed, bool is_used_by_inner) {
-    const routine *owner = placed->owner;
-    bool is_captured = is_used_by_inner || owner->plan->landing != NULL;
-    if (owner->parent != NULL && is_captured) {
-        placed->home = HOME_RECORD;
-        strata_layout_append(&owner->plan->record, slot_extent(placed), &placed->offset);
-    } else if (owner->parent == NULL) {
-        uint64_t bytes = placed->type->shape->extent.size;
-        placed->home = is_captured || !is_simple(placed->type) ? HOME_STATIC : HOME_NATIVE;
-        placed->is_reference =
-            bytes > LARGE_FRAME_BYTES && job->plan->static_bytes + bytes > LINKED_STATIC_BYTES;
-        job->plan->static_bytes += bytes;
+static void place_in_record(unit *job, slot *placed) {
+    routine_plan *planned = placed->owner->plan;
+    if (placed->owner->parent == NULL) {
+        place_in_static_area(job, placed);
+        return;
+    }
+    placed->home = HOME_RECORD;
+    if (planned->record_home == RECORD_NONE) {
+        planned->record_home = RECORD_NATIVE;
     }
 }
 
-static void add_variable(unit *job, const routine *owner, symbol *variable) {
-    slot *placed = variable->slot = add_slot(job, owner, variable->type);
-    placed->symbol = variable;
-    placed->is_parameter = variable->role != ROLE_DECLARED && variable->role != ROLE_RESULT;
-    placed->is_reference = is_passed_by_address(variable);
-    choose_home(job, placed, variable->is_used_by_inner);
+/* With native frames, only what inner routines or a collector must find needs a place in memory. A
+ * non-local goto restores registers to older values, so its target keeps nothing in them. */
+static void choose_home(unit *job, slot *placed, bool is_captured) {
+    const routine_plan *planned = placed->owner->plan;
+    bool is_scalar = placed->is_reference || is_simple(placed->type);
+    bool is_root = planned->has_roots && holds_pointer(placed);
+    bool is_global = placed->owner->parent == NULL && placed->symbol != NULL;
+    if (is_captured || planned->landing != NULL || job->options->frames != FRAMES_NATIVE ||
+        (!is_scalar && (is_root || is_global))) {
+        place_in_record(job, placed);
+    } else if (is_root) {
+        placed->home = HOME_ROOT;
+    }
 }
 
-static slot *add_own(unit *job, const routine *owner, type *of, const char *purpose) {
+slot *add_temporary(unit *job, const routine *owner, type *of) {
+    slot *made = add_slot(job, owner, of);
+    if (of->kind == TYPE_POINTER) {
+        made->home = owner->plan->has_roots ? HOME_ROOT : HOME_NATIVE;
+    } else {
+        choose_home(job, made, false);
+    }
+    return made;
+}
+
+static slot *add_own(unit *job, const routine *owner, type *of, const char *purpose, section part) {
     slot *placed = add_slot(job, owner, of);
     placed->purpose = purpose;
+    placed->section = part;
     return placed;
 }
 
-static void add_landing(unit *job, const routine *owner) {
-    FOR_EACH(each, owner->labels) {
-        if (each->is_nonlocal && owner->plan->landing == NULL) {
-            owner->plan->landing = add_own(job, owner, job->plan->landing_type, "Landing");
-            choose_home(job, owner->plan->landing, true);
-            job->plan->has_nonlocal_goto = true;
-        }
+/* A further slot that serves the same variable as `main`. */
+static slot *add_companion(unit *job, const slot *main, type *of, const char *purpose) {
+    const char *before = main->purpose != NULL ? main->purpose : "";
+    slot *made = add_own(job, main->owner, of, arena_format(&job->memory, "%s_%s", before, purpose),
+                         main->section);
+    made->symbol = main->symbol;
+    made->block = main->block;
+    made->is_constant = true;
+    return made;
+}
+
+static void make_reference(unit *job, slot *placed, bool has_base, bool is_captured) {
+    placed->is_reference = placed->is_constant = true;
+    choose_home(job, placed, is_captured);
+    if (has_base) {
+        placed->base = add_companion(job, placed, job->program->nil_type, "Base");
+        choose_home(job, placed->base, is_captured);
+    }
+}
+
+/* Under dynamic scope any routine may use or change a variable whose name is looked for. */
+static slot *add_variable_slot(unit *job, const routine *owner, symbol *variable, section part) {
+    if (dynamic_number(variable) != 0) {
+        variable->is_used_by_inner = true;
+        variable->is_changed = variable->is_changed_by_inner = !is_bound(variable);
+    }
+    type *of = variable->role == ROLE_NAME ? thunk_type(job, variable->type) : variable->type;
+    slot *placed = variable->slot = add_own(job, owner, of, NULL, part);
+    placed->symbol = variable;
+    return placed;
+}
+
+static bool lasts(const symbol *variable) {
+    return variable->is_used_by_inner && variable->owner->plan->record_home == RECORD_LASTING;
+}
+
+static void make_array_reference(unit *job, slot *placed) {
+    const symbol *array = placed->symbol;
+    placed->section = SECTION_DOPE;
+    job->plan->has_control_stack |= !lasts(array);
+    make_reference(job, placed, job->plan->is_collected && lasts(array), array->is_used_by_inner);
+}
+
+/* A pointer that waits while its routine's record is allocated must be a root. */
+static void add_arrival(unit *job, slot *placed) {
+    const routine_plan *planned = placed->owner->plan;
+    if (placed->home <= HOME_ROOT && placed->type->pointer != POINTER_WEAK) {
+        placed->is_parameter = true;
+        return;
+    }
+    slot *arrival = placed->arrival = add_companion(job, placed, placed->type, "In");
+    arrival->is_reference = placed->is_reference;
+    arrival->is_parameter = true;
+    if (holds_pointer(placed) && planned->has_roots && lies_on_heap(planned)) {
+        arrival->home = HOME_ROOT;
+    }
+}
+
+/* The callee shares a structured value only if nothing can change either while it runs. */
+static bool is_copied(const unit *job, const symbol *formal) {
+    if (formal->role != ROLE_VALUE) {
+        return formal->role == ROLE_INOUT;
+    }
+    bool lives_in_record =
+        job->options->frames != FRAMES_NATIVE && formal->type->kind != TYPE_CONFORMANT;
+    return !is_simple(formal->type) &&
+           (formal->is_changed || formal->owner->plan->effects.changes_outside || lasts(formal) ||
+            lives_in_record || job->options->strict);
+}
+
+/* The reference that a value is copied from is needed after entry only to copy it back. */
+static slot *add_source(unit *job, slot *placed) {
+    const routine_plan *planned = placed->owner->plan;
+    slot *source = placed->source = add_companion(job, placed, placed->type, "From");
+    if (placed->symbol->role == ROLE_INOUT) {
+        make_reference(job, source, planned->takes_bases, false);
+        return source;
+    }
+    source->is_reference = true;
+    if (planned->takes_bases) {
+        source->base = add_companion(job, source, job->program->nil_type, "Base");
+        source->base->home = planned->has_roots && lies_on_heap(planned) ? HOME_ROOT : HOME_NATIVE;
+    }
+    return source;
+}
+
+static void add_parameter(unit *job, const routine *owner, symbol *formal) {
+    slot *placed = add_variable_slot(job, owner, formal, SECTION_PARAMETERS);
+    slot *passed = placed;
+    if (is_copied(job, formal)) {
+        passed = add_source(job, placed);
+    }
+    if (passed == placed && is_passed_by_address(formal)) {
+        make_reference(job, placed, owner->plan->takes_bases, formal->is_used_by_inner);
+    } else if (formal->type->kind == TYPE_CONFORMANT) {
+        make_array_reference(job, placed);
+    } else {
+        placed->is_constant = !formal->is_changed && placed->type->kind <= TYPE_POINTER;
+        choose_home(job, placed, formal->is_used_by_inner);
+    }
+    add_arrival(job, passed);
+    if (passed->base != NULL) {
+        add_arrival(job, passed->base);
     }
 }
 
 /* A conformant array's bounds follow the first array that has them. */
 static void add_parameters(unit *job, const routine *owner) {
     FOR_EACH(parameter, owner->symbol->type->parameters) {
-        add_variable(job, owner, parameter);
+        add_parameter(job, owner, parameter);
         for (type *schema = parameter->type;
              parameter->starts_section && schema->kind == TYPE_CONFORMANT;
              schema = schema->element) {
-            add_variable(job, owner, schema->low_bound);
-            add_variable(job, owner, schema->high_bound);
+            add_parameter(job, owner, schema->low_bound);
+            add_parameter(job, owner, schema->high_bound);
+        }
+    }
+}
+
+static void add_bound(unit *job, const slot *array, symbol *bound) {
+    slot *placed = add_variable_slot(job, array->owner, bound, SECTION_DOPE);
+    placed->is_constant = true;
+    choose_home(job, placed, bound->is_used_by_inner);
+}
+
+static void add_array(unit *job, slot *placed) {
+    const symbol *array = placed->symbol;
+    if (job->options->frames == FRAMES_STATIC || job->options->frames == FRAMES_SEQUENTIAL) {
+        report(job, array->identifier.where,
+               "static frames have fixed sizes, but the bounds of '%s' are known only on entry",
+               spelling(job, array->identifier.where));
+    }
+    make_array_reference(job, placed);
+    for (type *each = array->type; array->starts_section && each->kind == TYPE_CONFORMANT;
+         each = each->element) {
+        add_bound(job, placed, each->low_bound);
+        add_bound(job, placed, each->high_bound);
+    }
+}
+
+static void check_overlay(unit *job, symbol *variable) {
+    uint64_t own = size_of(job, variable->type);
+    uint64_t under = size_of(job, variable->overlays->type);
+    if (own > under) {
+        report(job, variable->identifier.where, "'%s' takes %ju bytes, but '%s' has only %ju",
+               spelling(job, variable->identifier.where), (uintmax_t)own,
+               spelling(job, variable->overlays->identifier.where), (uintmax_t)under);
+    }
+    variable->overlays->is_used_by_inner |= dynamic_number(variable) != 0;
+}
+
+/* As in a variant record, pointers and files have room of their own. */
+static void add_variable(unit *job, const routine *owner, symbol *variable, statement *block) {
+    if (variable->overlays != NULL) {
+        check_overlay(job, variable);
+        return;
+    }
+    slot *placed = add_variable_slot(job, owner, variable, SECTION_LOCALS);
+    placed->block = block;
+    if (variable->role == ROLE_OWN) {
+        place_in_static_area(job, placed);
+    } else if (variable->role == ROLE_WITH) {
+        placed->section = SECTION_TEMPORARIES;
+        make_reference(job, placed, job->plan->is_collected, true);
+    } else if (variable->type->kind == TYPE_CONFORMANT) {
+        add_array(job, placed);
+    } else {
+        if (block != NULL && !variable->type->holds_pointer && !variable->type->holds_file) {
+            placed->section = SECTION_BLOCKS;
+        }
+        choose_home(job, placed, variable->is_used_by_inner);
+    }
+}
+
+static void add_landing(unit *job, const routine *owner) {
+    FOR_EACH(each, owner->labels) {
+        if (each->is_nonlocal && owner->plan->landing == NULL) {
+            owner->plan->landing =
+                add_own(job, owner, job->plan->landing_type, "Landing", SECTION_TEMPORARIES);
+            place_in_record(job, owner->plan->landing);
+            job->plan->has_nonlocal_goto = true;
+        }
+    }
+}
+
+static void add_result(unit *job, const routine *owner) {
+    bool is_captured = owner->result->is_used_by_inner;
+    choose_home(job, add_variable_slot(job, owner, owner->result, SECTION_RESULT), is_captured);
+    if (owner->kind == ROUTINE_DECLARED && job->options->checks) {
+        owner->plan->result_is_set =
+            add_own(job, owner, job->program->boolean_type, "HasResult", SECTION_TEMPORARIES);
+        if (is_captured || owner->plan->landing != NULL) {
+            place_in_record(job, owner->plan->result_is_set);
         }
     }
 }
 
 void plan_variables(unit *job, const routine *owner) {
+    const program *whole = job->program;
     routine_plan *planned = owner->plan;
+    bool is_collected = job->plan->is_collected;
     planned->next_slot = &planned->slots;
     planned->has_link = owner->depth > 2 || owner->is_passed;
-    planned->has_record = owner->has_inner && owner->parent != NULL;
-    planned->record = (strata_extent){sizeof(void *), sizeof(void *)}; /* the access link */
+    planned->has_roots = planned->effects.collects;
+    planned->takes_bases = is_collected && (planned->effects.collects ||
+                                            planned->effects.stores_pointer || owner->is_passed);
     add_landing(job, owner);
     add_parameters(job, owner);
     if (owner->result != NULL) {
-        add_variable(job, owner, owner->result);
-        planned->result_is_set = add_own(job, owner, job->program->boolean_type, "HasResult");
-        choose_home(job, planned->result_is_set, owner->result->is_used_by_inner);
+        add_result(job, owner);
     }
-    if (owner->parent == NULL && job->program->input != NULL) {
-        add_variable(job, owner, job->program->input);
+    if (owner->parent == NULL && whole->input != NULL) {
+        add_variable(job, owner, whole->input, NULL);
     }
-    if (owner->parent == NULL && job->program->output != NULL) {
-        add_variable(job, owner, job->program->output);
+    if (owner->parent == NULL && whole->output != NULL) {
+        add_variable(job, owner, whole->output, NULL);
     }
     FOR_EACH(variable, owner->variables) {
-        add_variable(job, owner, variable);
+        add_variable(job, owner, variable, NULL);
     }
-    planned->temporaries = 0;
-}
-
-void plan_frame(unit *job, const routine *owner) {
-    uint64_t total = 0;
-    uint64_t in_memory = 0;
-    FOR_EACH(each, owner->plan->slots) {
-        if (each->home != HOME_STATIC && total <= LIMIT_STORAGE_BYTES) {
-            total += slot_extent(each).size;
-            in_memory += each->is_defined_by_step ? 0 : slot_extent(each).size;
+    for (statement *block = owner->blocks; block != NULL; block = block->next_block) {
+        FOR_EACH(variable, block->variables) {
+            add_variable(job, owner, variable, block);
         }
     }
-    if (total > LIMIT_STORAGE_BYTES) {
-        report(job, owner->symbol->identifier.where, "its variables pass the limit of 1 TiB");
-    }
-    owner->plan->frame_bytes = total + FRAME_OVERHEAD_BYTES;
-    owner->plan->is_large = in_memory > LARGE_FRAME_BYTES;
+    planned->header = add_own(job, owner, job->plan->header_type, "Header", SECTION_HEADER);
+    planned->header->home = HOME_RECORD;
 }

@@ -1,6 +1,6 @@
 #include "pascal/runtime/allocator.h"
 
-#include "pascal/runtime/heap.h"
+#include "pascal/runtime/explicit.h"
 #include "pascal/runtime/state.h"
 
 #include <inttypes.h>
@@ -47,11 +47,11 @@ static void start_region_heap(const pas_program *program) {
 
 void pas_allocator_start(void) {
     const pas_program *program = pas_running.program;
-    if (program->heap != NULL) {
+    if (strata_heap_policy_named(program->heap) != NULL) {
         start_region_heap(program);
         return;
     }
-    pas_pages = strata_pages_create(program->checks ? STRATA_PAGES_STAY_MAPPED : 0);
+    pas_pages = strata_pages_create(program->has_tags ? STRATA_PAGES_STAY_MAPPED : 0);
     if (pas_pages == NULL) {
         pas_fail("heap exhausted: the system is out of memory");
     }
@@ -65,6 +65,9 @@ static struct { uint64_t requested, granted, used, peak_used; } page_bytes;
 
 static void *take_from_pages(uint64_t bytes) {
     void *block = strata_pages_allocate(pas_pages, bytes);
+    if (!pas_running.program->stats) {
+        return block;
+    }
     uint64_t granted = strata_pages_usable_size(pas_pages, block);
     page_bytes.requested += bytes;
     page_bytes.granted += granted;
@@ -75,7 +78,7 @@ static void *take_from_pages(uint64_t bytes) {
     return block;
 }
 
-void *pas_allocator_take(uint64_t bytes) {
+void *pas_allocator_take(size_t bytes) {
     return region_heap != NULL ? strata_heap_allocate(region_heap, bytes) : take_from_pages(bytes);
 }
 
@@ -83,7 +86,8 @@ void pas_allocator_give(void *block) {
     if (region_heap != NULL) {
         strata_heap_release(region_heap, block);
     } else {
-        page_bytes.used -= strata_pages_usable_size(pas_pages, block);
+        page_bytes.used -=
+            pas_running.program->stats ? strata_pages_usable_size(pas_pages, block) : 0;
         strata_pages_release(pas_pages, block);
     }
 }

@@ -1,11 +1,11 @@
-/* The heap that --heap chose, behind the calls that do not need to be inline. */
+/* The explicit heap that --heap chose, behind the calls that do not need to be inline. */
 #ifndef PASCAL_RUNTIME_ALLOCATOR_H
 #define PASCAL_RUNTIME_ALLOCATOR_H
 
-#include <stdint.h>
+#include <stddef.h>
 
 void pas_allocator_start(void);
-void *pas_allocator_take(uint64_t bytes);
+void *pas_allocator_take(size_t bytes);
 void pas_allocator_give(void *block);
 
 /* Prints its lines of --stats. */

@@ -1,26 +1,21 @@
-/* Counts objects for --stats and --leaks, and reports them to a trace. Under --leaks each block
- * starts with one more word, which holds the site of its `new`. */
-#include "pascal/runtime/allocator.h"
+#include "pascal/runtime/census.h"
+
 #include "pascal/runtime/heap.h"
 #include "pascal/runtime/state.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <strata/trace.h>
 
 typedef struct tally {
     uint64_t objects, bytes;
 } tally;
 
-static tally made, live, peak;
+static tally made, disposed, live, peak;
 static tally *live_by_site;
-static bool is_traced;
 
-void pas_start_heap(void) {
+void pas_start_census(void) {
     const pas_program *program = pas_running.program;
-    is_traced = program->trace && strata_trace_take_over();
-    pas_allocator_start();
     if (program->leaks && (live_by_site = calloc(program->site_count, sizeof(tally))) == NULL) {
         pas_fail("out of memory for --leaks");
     }
@@ -36,35 +31,28 @@ static void subtract(tally *count, uint64_t bytes) {
     count->bytes -= bytes;
 }
 
-void *pas_take_watched(pas_at at, uint64_t block_bytes, uint64_t object_bytes) {
-    uint64_t *block = pas_allocator_take(block_bytes + (live_by_site != NULL ? sizeof *block : 0));
-    if (block == NULL) {
-        return NULL;
-    }
-    add(&made, object_bytes);
-    add(&live, object_bytes);
+void pas_count_birth(uint64_t site, uint64_t bytes) {
+    add(&made, bytes);
+    add(&live, bytes);
     peak.objects = live.objects > peak.objects ? live.objects : peak.objects;
     peak.bytes = live.bytes > peak.bytes ? live.bytes : peak.bytes;
     if (live_by_site != NULL) {
-        add(&live_by_site[at.site], object_bytes);
-        *block++ = at.site;
+        add(&live_by_site[site], bytes);
     }
-    if (is_traced) {
-        strata_trace_allocate(block, object_bytes, 0);
-    }
-    return block;
 }
 
-void pas_give_watched(void *block, uint64_t object_bytes) {
-    uint64_t *start = block;
-    if (is_traced) {
-        strata_trace_release(block);
+void pas_count_death(uint64_t site, uint64_t bytes, bool is_disposed) {
+    subtract(&live, bytes);
+    if (is_disposed) {
+        add(&disposed, bytes);
     }
-    subtract(&live, object_bytes);
     if (live_by_site != NULL) {
-        subtract(&live_by_site[*--start], object_bytes);
+        subtract(&live_by_site[site], bytes);
     }
-    pas_allocator_give(start);
+}
+
+int64_t pas_live_objects(void) {
+    return (int64_t)live.objects;
 }
 
 void pas_print_statistic(const char *name, const char *format, ...) {
@@ -80,13 +68,14 @@ static void print_tally(const char *name, tally count) {
     pas_print_statistic(name, "%" PRIu64 " objects, %" PRIu64 " bytes", count.objects, count.bytes);
 }
 
-static void report_statistics(const pas_program *program) {
-    pas_print_statistic("heap", "%s", program->heap != NULL ? program->heap : "pages");
+void pas_report_census(bool follows_deaths) {
+    pas_print_statistic("heap", "%s", pas_running.program->heap);
     print_tally("allocated by new", made);
-    print_tally("disposed", (tally){made.objects - live.objects, made.bytes - live.bytes});
-    print_tally("peak live", peak);
-    print_tally("live at exit", live);
-    pas_allocator_report();
+    print_tally("disposed", disposed);
+    if (follows_deaths) {
+        print_tally("peak live", peak);
+        print_tally("live at exit", live);
+    }
 }
 
 static int in_source_order(const void *left, const void *right) {
@@ -96,7 +85,8 @@ static int in_source_order(const void *left, const void *right) {
     return (one > other) - (one < other);
 }
 
-static void report_leaks(const pas_program *program) {
+void pas_report_leaks(void) {
+    const pas_program *program = pas_running.program;
     uint32_t *leaking = calloc(program->site_count, sizeof *leaking);
     if (leaking == NULL) {
         pas_fail("out of memory for --leaks");
@@ -117,17 +107,7 @@ static void report_leaks(const pas_program *program) {
                 pas_subject((pas_at){NULL, leaking[i]}).text);
     }
     if (count == 0) {
-        fputs("no leaks: every object was disposed\n", stderr);
+        fputs("no leaks: no object is left\n", stderr);
     }
     free(leaking);
-}
-
-void pas_report_heap(void) {
-    const pas_program *program = pas_running.program;
-    if (program->stats) {
-        report_statistics(program);
-    }
-    if (program->leaks) {
-        report_leaks(program);
-    }
 }

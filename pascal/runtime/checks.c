@@ -38,11 +38,3 @@ void pas_fault_result(pas_at at) {
     pas_fault(at, "the function '%s' ends without setting its result",
               pas_running.program->sites[at.site].routine);
 }
-
-void pas_fault_stack(pas_at at, uint64_t frame_bytes) {
-    pas_fault(at,
-              "stack overflow: this call, %td deep, needs about %s more than the stack's %s; "
-              "check the recursion, or raise --stack-size",
-              at.chain - pas_running.chain + 1, pas_show_bytes(frame_bytes).text,
-              pas_show_bytes(pas_running.stack_bytes).text);
-}

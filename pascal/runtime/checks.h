@@ -11,14 +11,14 @@ PAS_FAULT void pas_fault_step(pas_at at, int64_t value, int64_t step);
 PAS_FAULT void pas_fault_transfer(pas_at at, int64_t start, int64_t count, int64_t high);
 PAS_FAULT void pas_fault_case(pas_at at, int64_t value);
 PAS_FAULT void pas_fault_result(pas_at at);
-PAS_FAULT void pas_fault_stack(pas_at at, uint64_t frame_bytes);
 
 PAS_INLINE bool pas_within(int64_t value, int64_t low, int64_t high) {
     return (uint64_t)value - (uint64_t)low <= (uint64_t)high - (uint64_t)low;
 }
 
 PAS_INLINE void pas_check_index(pas_at at, int64_t value, int64_t low, int64_t high) {
-    if (PAS_RARELY(!pas_within(value, low, high))) {
+    uint64_t length = (uint64_t)high - (uint64_t)low + 1; /* 0 for an empty array */
+    if (PAS_RARELY((uint64_t)value - (uint64_t)low >= length)) {
         pas_fault_index(at, value, low, high);
     }
 }

@@ -14,6 +14,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <strata/frame.h>
 
 #define PAS_INLINE static inline __attribute__((always_inline))
 #define PAS_FAULT __attribute__((noreturn, cold))
@@ -38,11 +39,30 @@ typedef struct pas_activation {
     uint32_t site;
 } pas_activation;
 
-/* A site in the running activation. Without checks there is no chain. */
+/* A site in the running activation. A program that needs no chain has none. */
 typedef struct pas_at {
     pas_activation *chain;
     uint32_t site;
 } pas_at;
+
+typedef struct pas_tagged_address *pas_pointer;
+
+/* A type of which the program makes objects. */
+typedef struct pas_type {
+    const char *name;
+    uint64_t bytes;
+    void (*drop)(void *object); /* null if it holds no file or unique pointer */
+    bool is_weakly_held;        /* so a word after the object holds its weak pointers' value */
+    bool holds_file;
+    const strata_gc_layout *layout; /* under a collector, if it holds pointers */
+    strata_gc_type *handles;        /* under a collector: for one object, then for an array */
+} pas_type;
+
+/* A routine whose records lie on the heap. */
+typedef struct pas_record_type {
+    const strata_frame_shape *shape;
+    strata_gc_type *handle;
+} pas_record_type;
 
 typedef struct pas_program {
     pas_source source;
@@ -50,37 +70,23 @@ typedef struct pas_program {
     uint32_t site_count;
     void (*body)(pas_activation *chain);
     bool checks, strict, stats, leaks, trace;
-    const char *heap;               /* null for `pages` */
+    bool has_tags, counts_objects, keeps_cycles, stress;
+    const struct pas_heap_kind *heap_kind;
+    const char *heap;
+    const pas_type *const *types;        /* ended by a null */
+    const pas_record_type *record_types; /* ended by a null shape */
+    bool has_control_stack;
+    uint32_t display_depth, shallow_names;
     uint64_t heap_size, stack_size; /* 0 for the default */
     uint64_t stack_reserve;         /* room for the frames that no check precedes */
     uint64_t static_bytes;
 } pas_program;
 
-/* A procedure or function passed as a parameter, with its access link. */
-typedef struct pas_routine {
-    void (*code)(void);
-    void *link;
-} pas_routine;
+/* The registers of lib/frame. */
+extern strata_control pas_control;
 
-/* An entry of the clean-up list. Entries lie in their owners' frames, newest first; a routine that
- * returns takes its own off, and a non-local goto runs all that it passes. */
-typedef struct pas_cleanup {
-    struct pas_cleanup *previous;
-    void (*drop)(void *object);
-    void *object;
-} pas_cleanup;
-
-extern pas_cleanup *pas_cleanups;
-
-PAS_INLINE void pas_enter_scope(pas_cleanup *entry, void (*drop)(void *), void *object) {
-    *entry = (pas_cleanup){pas_cleanups, drop, object};
-    pas_cleanups = entry;
-}
-
-PAS_INLINE void pas_leave_scope(pas_cleanup *entry) {
-    pas_cleanups = entry->previous;
-    entry->drop(entry->object);
-}
+/* A root that carries a pointer from a call or an allocation to its user, who then clears it. */
+extern pas_pointer pas_returned;
 
 /* Zeroed room for a static variable too large for the executable's own data. */
 void *pas_map_static(pas_at at, uint64_t bytes);

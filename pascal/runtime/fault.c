@@ -65,7 +65,7 @@ static void print_activation(uint32_t site, const char *link, ptrdiff_t repeats)
 /* The start of the run of equal entries that ends before `end`. */
 static const pas_activation *run_start(const pas_activation *end) {
     const pas_activation *start = end - 1;
-    while (start > pas_running.chain && start[-1].site == start->site) {
+    while (start > pas_chain_start() && start[-1].site == start->site) {
         start--;
     }
     return start;
@@ -77,7 +77,7 @@ static void print_chain(pas_at at) {
         return;
     }
     ptrdiff_t runs = 0;
-    for (const pas_activation *end = at.chain; end > pas_running.chain; end = run_start(end)) {
+    for (const pas_activation *end = at.chain; end > pas_chain_start(); end = run_start(end)) {
         runs++;
     }
     ptrdiff_t folded = 0;

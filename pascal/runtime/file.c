@@ -1,4 +1,5 @@
 /* The operations that all files share, and buffer variables. */
+#include "pascal/runtime/kept_elements.h"
 #include "pascal/runtime/state.h"
 #include "pascal/runtime/stream.h"
 #include "pascal/runtime/strict.h"
@@ -53,16 +54,21 @@ void pas_rewrite(pas_at at, pas_file *file, int64_t element_bytes) {
         pas_stream_start_writing(at, stream);
         mark_element(stream, false);
     }
+    if (stream->kept_elements != NULL) {
+        pas_kept_forget(stream->kept_elements);
+    }
 }
 
 static void load_element(pas_at at, pas_stream *stream) {
     pas_cursor *cursor = &stream->cursor;
+    unsigned char *element =
+        stream->kept_elements != NULL ? pas_kept_arrival(stream->kept_elements) : stream->element;
     size_t loaded = 0;
     while (loaded < stream->element_bytes && pas_stream_fill(at, stream)) {
         size_t available = (size_t)(cursor->read_end - cursor->read_next);
         size_t wanted = stream->element_bytes - loaded;
         size_t run = wanted < available ? wanted : available;
-        memcpy(stream->element + loaded, cursor->read_next, run);
+        memcpy(element + loaded, cursor->read_next, run);
         cursor->read_next += run;
         loaded += run;
     }
@@ -72,6 +78,9 @@ static void load_element(pas_at at, pas_stream *stream) {
     }
     stream->at_end = loaded == 0;
     mark_element(stream, !stream->at_end);
+    if (stream->kept_elements != NULL && !stream->at_end) {
+        pas_kept_load(stream->kept_elements);
+    }
 }
 
 void pas_reset(pas_at at, pas_file *file, int64_t element_bytes) {
@@ -83,6 +92,9 @@ void pas_reset(pas_at at, pas_file *file, int64_t element_bytes) {
     }
     if (!is_standard(at, stream, PAS_READING)) {
         pas_stream_start_reading(at, stream);
+    }
+    if (stream->kept_elements != NULL) {
+        pas_kept_rewind(stream->kept_elements);
     }
     if (element_bytes != 0) {
         load_element(at, stream);
@@ -120,6 +132,9 @@ void pas_put(pas_at at, pas_file *file) {
     pas_stream_write(at, stream, stream->element,
                      stream->element_bytes != 0 ? stream->element_bytes : 1);
     mark_element(stream, false);
+    if (stream->kept_elements != NULL) {
+        pas_kept_append(at, stream->kept_elements);
+    }
 }
 
 static bool is_writing(const pas_file *file) {
@@ -171,9 +186,9 @@ static void let_go(void *stream) {
     ((pas_stream *)stream)->uses--;
 }
 
-void pas_hold_file(pas_cleanup *entry, pas_file *file) {
+void pas_hold_file(strata_cleanup *entry, pas_file *file) {
     ((pas_stream *)*file)->uses++;
-    pas_enter_scope(entry, let_go, *file);
+    strata_cleanup_push(&pas_control, entry, let_go, NULL, *file);
 }
 
 void pas_check_file_free(pas_at at, pas_file *file) {

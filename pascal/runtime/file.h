@@ -27,10 +27,13 @@ void *pas_buffer_to_read(pas_at at, pas_file *file);
 void pas_get(pas_at at, pas_file *file);
 bool pas_eof(pas_at at, pas_file *file);
 
+/* Under a collector, comes before each use of a file whose elements hold pointers. */
+void pas_root_file(pas_at at, pas_file *file, const strata_gc_layout *element);
+
 void pas_put(pas_at at, pas_file *file);
 
 /* Under --strict, a file may not move while a var parameter or `with` uses its buffer. */
-void pas_hold_file(pas_cleanup *entry, pas_file *file);
+void pas_hold_file(strata_cleanup *entry, pas_file *file);
 void pas_check_file_free(pas_at at, pas_file *file);
 
 /* Brings the next character into the cursor; at the end, returns false or faults. */

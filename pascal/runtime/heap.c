@@ -1,25 +1,17 @@
 /* The faults of pointers and of the heap. */
-#include "pascal/runtime/heap.h"
-
+#include "pascal/runtime/heap_kind.h"
 #include "pascal/runtime/state.h"
 
 #include <stdio.h>
 
-strata_pages *pas_pages;
-uint16_t pas_tag;
-
-void pas_drop_use(void *header) {
-    ((pas_header *)header)->uses--;
-}
+pas_pointer pas_returned;
 
 /* " on line N", while the dead object's tombstone stands. */
 static pas_words disposal(pas_pointer pointer) {
-    const pas_tombstone *tombstone = pas_tombstone_of(pointer);
+    uint32_t site = pas_running.program->heap_kind->disposal_site(pointer);
     pas_words words = {""};
-    if (tombstone->check == pas_check_word(pointer) &&
-        tombstone->site < pas_running.program->site_count) {
-        snprintf(words.text, sizeof words.text, " on line %u",
-                 pas_position_of(tombstone->site).line);
+    if (site < pas_running.program->site_count) {
+        snprintf(words.text, sizeof words.text, " on line %u", pas_position_of(site).line);
     }
     return words;
 }
@@ -36,7 +28,7 @@ void pas_fault_dispose(pas_at at, pas_pointer pointer) {
     if (pointer == NULL) {
         pas_fault(at, "cannot dispose '%s': it is nil", pas_subject(at).text);
     }
-    if (!pas_is_live(pointer)) {
+    if (!pas_running.program->heap_kind->is_live(pointer)) {
         pas_fault(at, "double dispose: the object of '%s' was already disposed%s",
                   pas_subject(at).text, disposal(pointer).text);
     }

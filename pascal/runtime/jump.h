@@ -9,10 +9,14 @@
 /* Lies in the record of each routine that an inner one goes to. */
 typedef struct pas_landing {
     jmp_buf registers;
-    pas_cleanup *cleanups;
+    strata_mark mark;
     int64_t label;
 } pas_landing;
 
-__attribute__((noreturn)) void pas_jump(pas_landing *landing, int64_t label);
+PAS_INLINE void pas_set_landing(pas_landing *landing, void *display) {
+    strata_mark_set(&pas_control, &landing->mark, display);
+}
+
+__attribute__((noreturn)) void pas_jump(pas_at at, pas_landing *landing, int64_t label);
 
 #endif

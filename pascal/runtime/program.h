@@ -1,16 +1,28 @@
-/* The one header of a compiled program, which first defines PAS_CHECKS as 0 or 1 and
- * PAS_STACK_RESERVE as a number of bytes. It brings in no header of the C library's, which keeps
+/* The one header of a compiled program, which first defines PAS_STACK_RESERVE as a number of bytes,
+ * and these as 0 or 1: PAS_CHAIN, for a chain of activations; PAS_COLLECTED, for a collected heap;
+ * PAS_TAGS, for pointers that can be told to dangle; PAS_WATCHED, for objects that are counted or
+ * come from a heap other than `pages`. It brings in no header of the C library's, which keeps
  * compiling quick and leaves the library's names free for the program. */
 #ifndef PASCAL_RUNTIME_PROGRAM_H
 #define PASCAL_RUNTIME_PROGRAM_H
 
+#include "pascal/runtime/activation.h"
 #include "pascal/runtime/arithmetic.h"
 #include "pascal/runtime/file.h"
-#include "pascal/runtime/heap.h"
+#include "pascal/runtime/name.h"
 #include "pascal/runtime/set.h"
 #include "pascal/runtime/strict.h"
 
-#if PAS_CHECKS
+#if PAS_COLLECTED
+#include "pascal/runtime/collected.h"
+#else
+#include "pascal/runtime/explicit.h"
+#endif
+
+/* The record, of this type, that a link points into. */
+#define RECORD(type, link) ((struct type *)((char *)(link)-offsetof(struct type, Header)))
+
+#if PAS_CHAIN
 #define AT(site) ((pas_at){Chain, site})
 #else
 #define AT(site) ((pas_at){NULL, site})
@@ -59,6 +71,11 @@ PAS_INLINE int64_t pas_compare(const void *left, const void *right, int64_t byte
 /* An element of a conformant array, counted from 0. */
 PAS_INLINE void *pas_element(void *array, int64_t index, int64_t element_bytes) {
     return (char *)array + index * element_bytes;
+}
+
+/* The address of a variable, for one that is `absolute` to it. */
+PAS_INLINE void *pas_overlay(void *variable) {
+    return variable;
 }
 
 PAS_INLINE void pas_apply(void (*action)(void *), void *object) {

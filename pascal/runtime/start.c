@@ -1,4 +1,6 @@
 /* Starts a program on a stack of its own, laid out as core.h draws it, and ends it. */
+#include "pascal/runtime/census.h"
+#include "pascal/runtime/heap_kind.h"
 #include "pascal/runtime/state.h"
 
 #include <errno.h>
@@ -20,12 +22,23 @@ enum {
 };
 
 struct pas_running pas_running;
-pas_cleanup *pas_cleanups;
 
 void *pas_reserve(uint64_t bytes) {
     void *area = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     return area == MAP_FAILED ? NULL : area;
+}
+
+void *pas_grow(void *items, size_t count, size_t *capacity, size_t item_bytes) {
+    if (count < *capacity) {
+        return items;
+    }
+    *capacity = 2 * *capacity + 64;
+    items = reallocarray(items, *capacity, item_bytes);
+    if (items == NULL) {
+        pas_fail("the system is out of memory");
+    }
+    return items;
 }
 
 void *pas_map_static(pas_at at, uint64_t bytes) {
@@ -80,7 +93,8 @@ static void *run_body(void *mapped_bytes) {
     if (!program->checks) {
         catch_crashes();
     }
-    pas_start_heap();
+    pas_start_census();
+    program->heap_kind->start();
     program->body(pas_running.chain);
     if (!pas_flush_files()) {
         pas_fail("cannot write the program's output: %s", strerror(errno));
@@ -89,8 +103,9 @@ static void *run_body(void *mapped_bytes) {
         pas_print_statistic("static area", "%" PRIu64 " bytes", program->static_bytes);
         pas_print_statistic("stack touched", "%" PRIu64 " bytes",
                             touched_bytes((char *)pas_running.chain, *(uint64_t *)mapped_bytes));
+        pas_report_activations();
     }
-    pas_report_heap();
+    program->heap_kind->report();
     exit(EXIT_SUCCESS);
 }
 

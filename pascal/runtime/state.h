@@ -40,7 +40,14 @@ void *pas_reserve(uint64_t bytes);
 void pas_print_statistic(const char *name, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
-void pas_start_heap(void);
-void pas_report_heap(void);
+/* The oldest entry of the running chain: the program's, or a task's. */
+pas_activation *pas_chain_start(void);
+
+/* Starts lib/frame, with the heap's part of the options filled in. */
+void pas_start_control(strata_control_options *options);
+void pas_report_activations(void);
+
+/* Makes room for one more item in a vector from malloc. */
+void *pas_grow(void *items, size_t count, size_t *capacity, size_t item_bytes);
 
 #endif

@@ -1,5 +1,6 @@
 #include "pascal/runtime/stream.h"
 
+#include "pascal/runtime/kept_elements.h"
 #include "pascal/runtime/state.h"
 
 #include <errno.h>
@@ -63,7 +64,11 @@ void pas_close(pas_file *file) {
         close(stream->descriptor);
     }
     free(stream->bytes);
-    free(stream);
+    if (stream->kept_elements != NULL) {
+        pas_kept_close(stream->kept_elements);
+    } else {
+        free(stream);
+    }
     *file = NULL;
 }
 

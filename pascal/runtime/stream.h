@@ -25,10 +25,11 @@ typedef struct pas_stream {
     bool is_exhausted;  /* the descriptor has no more */
     bool at_start, after_return;
     bool is_terminal;
-    bool at_end;            /* of a file that is not text */
-    const void *element_at; /* the end of line, or of text, that `element` stands for */
-    int uses;               /* of the buffer variable, under --strict */
-    size_t element_bytes;   /* 0 for text */
+    bool at_end;                    /* of a file that is not text */
+    const void *element_at;         /* the end of line, or of text, that `element` stands for */
+    int uses;                       /* of the buffer variable, under --strict */
+    struct pas_kept *kept_elements; /* under a collector, if they hold pointers */
+    size_t element_bytes;           /* 0 for text */
     _Alignas(8) unsigned char element[]; /* the buffer variable */
 } pas_stream;
 

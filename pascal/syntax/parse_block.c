@@ -8,7 +8,21 @@
 static routine_node *parse_heading(parser *p);
 static void parse_block(parser *p, routine_node *routine);
 
-/* formal-parameter-section = [ "var" ] identifier-list ":" parameter-type | heading . */
+/* mark = "var" | "ref" | "inout" | "name" . */
+static parameter_mark parse_mark(parser *p) {
+    static const char *const words[] = {
+        [MARK_REF] = "ref", [MARK_INOUT] = "inout", [MARK_NAME] = "name"};
+    for (parameter_mark mark = MARK_REF; mark <= MARK_NAME; mark++) {
+        if (at_added_word(p, words[mark], TOKEN_IDENTIFIER)) {
+            take_addition(p);
+            p->job->has_name_parameters |= mark == MARK_NAME;
+            return mark;
+        }
+    }
+    return accept(p, TOKEN_VAR) ? MARK_VAR : MARK_NONE;
+}
+
+/* formal-parameter-section = [ mark ] identifier-list ":" parameter-type | heading . */
 static parameter_node *parse_parameter_section(parser *p) {
     parameter_node *node = NEW(&p->job->memory, parameter_node);
     if (at(p, TOKEN_PROCEDURE) || at(p, TOKEN_FUNCTION)) {
@@ -18,7 +32,7 @@ static parameter_node *parse_parameter_section(parser *p) {
         p->type_nesting--;
         return node;
     }
-    node->is_var = accept(p, TOKEN_VAR);
+    node->mark = parse_mark(p);
     node->names = parse_identifier_list(p);
     expect(p, TOKEN_COLON);
     node->type = parse_parameter_type(p);
@@ -38,24 +52,30 @@ static parameter_node *parse_parameter_list(parser *p) {
     return first;
 }
 
-/* heading = ( "procedure" | "function" ) identifier [ formal-parameter-list ]
- *           [ ":" identifier ] . */
-static routine_node *parse_heading(parser *p) {
-    routine_node *node = NEW(&p->job->memory, routine_node);
-    node->kind = p->current.kind;
-    advance(p);
-    node->identifier = *parse_identifier(p);
+/* signature = [ formal-parameter-list ] [ ":" identifier ] . */
+void parse_signature(parser *p, routine_node *node) {
     if (accept(p, TOKEN_OPEN)) {
-        if (at(p, TOKEN_CLOSE)) {
-            repair(p, p->previous, "a routine with no parameters has no parentheses in ISO Pascal");
-            advance(p);
-        } else {
+        if (!at(p, TOKEN_CLOSE)) {
             node->parameters = parse_parameter_list(p);
+        } else {
+            if (p->job->options->strict) {
+                repair(p, p->previous, "in ISO 7185 a routine with no parameters has no '()'");
+            }
+            advance(p);
         }
     }
     if (accept(p, TOKEN_COLON)) {
         node->result = parse_type_name(p, "a result");
     }
+}
+
+/* heading = ( "procedure" | "function" ) identifier signature . */
+static routine_node *parse_heading(parser *p) {
+    routine_node *node = NEW(&p->job->memory, routine_node);
+    node->kind = p->current.kind;
+    advance(p);
+    node->identifier = *parse_identifier(p);
+    parse_signature(p, node);
     return node;
 }
 
@@ -90,21 +110,38 @@ static declaration *parse_definition(parser *p, part_kind kind) {
     return node;
 }
 
+/* variable-declaration = identifier-list ":" type-denoter [ "absolute" identifier ] . */
+static declaration *parse_variables(parser *p) {
+    declaration *node = parse_typed_names(p);
+    if (at_added_word(p, "absolute", TOKEN_IDENTIFIER)) {
+        take_addition(p);
+        node->absolute = parse_identifier(p);
+    }
+    return node;
+}
+
+static bool at_own_section(parser *p) {
+    return at_added_word(p, "own", TOKEN_IDENTIFIER);
+}
+
 static bool at_declaration(parser *p, part_kind kind) {
     token_kind next = kind_after_current(p);
+    if (at_own_section(p)) {
+        return false;
+    }
     if (at(p, TOKEN_IDENTIFIER)) {
-        return kind != PART_VAR || (next != TOKEN_ASSIGN && next != TOKEN_OPEN);
+        return kind < PART_VAR || (next != TOKEN_ASSIGN && next != TOKEN_OPEN);
     }
     return p->current.name != NULL && !at(p, TOKEN_BEGIN) &&
            (next == TOKEN_COLON || next == TOKEN_COMMA);
 }
 
-/* section = ( "const" | "type" | "var" ) declaration ";" { declaration ";" } . */
+/* section = ( "const" | "type" | "var" | "own" ) declaration ";" { declaration ";" } . */
 static declaration *parse_section(parser *p, part_kind kind) {
     declaration *first = NULL;
     declaration **link = &first;
     do {
-        *link = kind == PART_VAR ? parse_typed_names(p) : parse_definition(p, kind);
+        *link = kind >= PART_VAR ? parse_variables(p) : parse_definition(p, kind);
         link = &(*link)->next;
         expect_declaration_end(p);
     } while (at_declaration(p, kind));
@@ -121,7 +158,7 @@ static expression *parse_labels(parser *p) {
     return first;
 }
 
-static part *parse_part(parser *p) {
+part *parse_part(parser *p) {
     part *node = NEW(&p->job->memory, part);
     if (accept(p, TOKEN_LABEL)) {
         node->kind = PART_LABEL;
@@ -129,6 +166,10 @@ static part *parse_part(parser *p) {
     } else if (at(p, TOKEN_PROCEDURE) || at(p, TOKEN_FUNCTION)) {
         node->kind = PART_ROUTINE;
         node->routine = parse_routine(p);
+    } else if (at_own_section(p)) {
+        take_addition(p);
+        node->kind = PART_OWN;
+        node->declarations = parse_section(p, PART_OWN);
     } else {
         node->kind = at(p, TOKEN_CONST) ? PART_CONST : at(p, TOKEN_TYPE) ? PART_TYPE : PART_VAR;
         advance(p);
@@ -145,10 +186,9 @@ static bool at_statement(parser *p) {
 /* block = [ label-declaration-part ] [ constants ] [ types ] [ variables ]
  *         { routine-declaration } compound-statement . */
 static void parse_block(parser *p, routine_node *routine) {
-    part **link = &routine->parts;
-    const part *last = NULL;
+    part *last = NULL;
     while (!at(p, TOKEN_BEGIN) && !at(p, TOKEN_END_OF_FILE) && !at_statement(p)) {
-        if (!starts_block_part(p->current.kind)) {
+        if (!starts_block_part(p->current.kind) && !at_own_section(p)) {
             syntax_error(p, "'begin' or a declaration");
             advance(p);
             continue;
@@ -162,8 +202,7 @@ static void parse_block(parser *p, routine_node *routine) {
                    "ISO 7185 allows one section each, in the order label, const, type, var, "
                    "routines");
         }
-        *link = next;
-        link = &next->next;
+        *(last != NULL ? &last->next : &routine->parts) = next;
         last = next;
     }
     routine->body = parse_compound_statement(p);

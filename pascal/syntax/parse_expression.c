@@ -52,15 +52,15 @@ static expression *parse_argument(parser *p) {
     return finish(p, format);
 }
 
-/* actual-parameter-list = "(" actual-parameter { "," actual-parameter } ")" . */
+/* actual-parameter-list = "(" actual-parameter { "," actual-parameter } ")" .
+ * Called after the "(". */
 static void parse_arguments(parser *p, expression *call) {
-    span open = p->current.where;
+    span open = p->previous;
     call->kind = EXPRESSION_CALL;
-    advance(p);
-    if (at(p, TOKEN_CLOSE)) {
-        repair(p, open, "a call with no arguments has no parentheses in ISO Pascal");
-    } else {
+    if (!at(p, TOKEN_CLOSE)) {
         call->list = parse_list(p, parse_argument);
+    } else if (p->job->options->strict) {
+        repair(p, open, "in ISO 7185 a call with no arguments has no '()'");
     }
     if (!accept(p, TOKEN_CLOSE)) {
         syntax_error(p, "',' or ')'");
@@ -84,11 +84,11 @@ static expression *parse_name(parser *p) {
     return node;
 }
 
-/* designator = identifier ( actual-parameter-list | { index-list | "." identifier | "^" } ) . */
+/* designator = identifier { actual-parameter-list | index-list | "." identifier | "^" } . */
 expression *parse_designator(parser *p) {
     int nesting = p->nesting;
     expression *node = parse_name(p);
-    if (at(p, TOKEN_OPEN)) {
+    if (accept(p, TOKEN_OPEN)) {
         parse_arguments(p, node);
     }
     for (;;) {
@@ -100,6 +100,9 @@ expression *parse_designator(parser *p) {
             node->identifier = *parse_identifier(p);
         } else if (at(p, TOKEN_ARROW)) {
             node = extend(p, EXPRESSION_TARGET, node);
+        } else if (at(p, TOKEN_OPEN)) {
+            node = extend(p, EXPRESSION_CALL, node);
+            parse_arguments(p, node);
         } else {
             p->nesting = nesting;
             return node;
@@ -166,8 +169,36 @@ static expression *parse_unary(parser *p, expression *(*parse_operand)(parser *)
     return finish(p, node);
 }
 
-/* factor = designator | literal | "nil" | set-constructor | "(" expression ")" | "not" factor . */
+/* closure = "@" identifier . */
+static expression *parse_closure(parser *p) {
+    expression *node = new_expression(p, EXPRESSION_CLOSURE);
+    take_addition(p);
+    node->identifier = *parse_identifier(p);
+    return finish(p, node);
+}
+
+/* spawn = "spawn" identifier [ actual-parameter-list ] . */
+static expression *parse_spawn(parser *p) {
+    expression *node = new_expression(p, EXPRESSION_SPAWN);
+    take_addition(p);
+    node->left = parse_name(p);
+    node->left->identifier.name->is_spawned = true;
+    if (accept(p, TOKEN_OPEN)) {
+        parse_arguments(p, node->left);
+    }
+    finish(p, node->left);
+    return finish(p, node);
+}
+
+/* factor = designator | literal | "nil" | set-constructor | "(" expression ")" | "not" factor
+ *        | closure | spawn . */
 static expression *parse_factor(parser *p) {
+    if (at_added_word(p, "spawn", TOKEN_IDENTIFIER)) {
+        return parse_spawn(p);
+    }
+    if (at(p, TOKEN_ARROW) && p->job->source->text[p->current.where.start] == '@') {
+        return parse_closure(p);
+    }
     if (at(p, TOKEN_IDENTIFIER)) {
         return parse_designator(p);
     }

@@ -262,10 +262,27 @@ static statement *parse_simple_statement(parser *p) {
     return node;
 }
 
+static bool at_declare(parser *p) {
+    return at_added_word(p, "declare", TOKEN_VAR) || at_added_word(p, "declare", TOKEN_CONST) ||
+           at_added_word(p, "declare", TOKEN_TYPE);
+}
+
+/* declare-statement = "declare" section { section } compound-statement . */
+static statement *parse_declare_statement(parser *p) {
+    statement *node = new_statement(p, STATEMENT_DECLARE);
+    take_addition(p);
+    for (part **link = &node->parts; at(p, TOKEN_VAR) || at(p, TOKEN_CONST) || at(p, TOKEN_TYPE);
+         link = &(*link)->next) {
+        *link = parse_part(p);
+    }
+    node->body = parse_compound_statement(p);
+    return node;
+}
+
 static statement *parse_unlabelled_statement(parser *p) {
     switch (p->current.kind) {
     case TOKEN_IDENTIFIER:
-        return parse_simple_statement(p);
+        return at_declare(p) ? parse_declare_statement(p) : parse_simple_statement(p);
     case TOKEN_BEGIN:
         return parse_compound_statement(p);
     case TOKEN_IF:

@@ -14,7 +14,7 @@ static void nest_type(parser *p) {
     nest(p, &p->type_nesting, LIMIT_TYPE_NESTING, "types");
 }
 
-/* record-section = variable-declaration = identifier-list ":" type-denoter . */
+/* record-section = identifier-list ":" type-denoter . */
 declaration *parse_typed_names(parser *p) {
     declaration *node = NEW(&p->job->memory, declaration);
     node->names = parse_identifier_list(p);
@@ -84,11 +84,28 @@ static void parse_record_type(parser *p, type_node *node) {
     }
 }
 
-/* array-type = "array" "[" ordinal-type { "," ordinal-type } "]" "of" type-denoter .
+/* index-type = ordinal-type | expression ".." expression . */
+static type_node *parse_index_type(parser *p) {
+    token_kind next = kind_after_current(p);
+    bool is_name = next == TOKEN_COMMA || next == TOKEN_CLOSE_BRACKET;
+    if (p->job->options->strict || is_name || at(p, TOKEN_OPEN)) {
+        return parse_type(p);
+    }
+    type_node *node = new_type_node(p, TYPE_NODE_SUBRANGE);
+    node->low = parse_expression(p);
+    expect(p, TOKEN_RANGE);
+    node->high = parse_expression(p);
+    if (p->previous.end > node->where.start) {
+        node->where.end = p->previous.end;
+    }
+    return node;
+}
+
+/* array-type = "array" "[" index-type { "," index-type } "]" "of" type-denoter .
  * Called after the "[" or a ",". */
 static void parse_array_indices(parser *p, type_node *node) {
     node->kind = TYPE_NODE_ARRAY;
-    node->index = parse_type(p);
+    node->index = parse_index_type(p);
     if (accept(p, TOKEN_COMMA)) {
         node->element = new_type_node(p, TYPE_NODE_ARRAY);
         node->element->packed = node->packed;
@@ -130,10 +147,33 @@ static bool at_subrange(parser *p) {
            at(p, TOKEN_MINUS);
 }
 
+/* closure-type = "reference" "to" ( "procedure" | "function" ) signature . */
+static void parse_closure_type(parser *p, type_node *node) {
+    take_addition(p);
+    advance(p);
+    if (!at(p, TOKEN_PROCEDURE) && !at(p, TOKEN_FUNCTION)) {
+        syntax_error(p, "'procedure' or 'function'");
+        return;
+    }
+    node->kind = TYPE_NODE_CLOSURE;
+    node->heading = NEW(&p->job->memory, routine_node);
+    node->heading->kind = p->current.kind;
+    node->heading->identifier = (identifier){.name = p->current.name, .where = p->current.where};
+    advance(p);
+    parse_signature(p, node->heading);
+}
+
 /* simple-type = identifier | "(" identifier-list ")" | constant ".." constant .
- * pointer-type = "^" identifier . */
+ * pointer-type = [ "weak" | "unique" ] "^" identifier . */
 static void parse_unstructured_type(parser *p, type_node *node) {
-    if (at_subrange(p)) {
+    bool is_weak = at_added_word(p, "weak", TOKEN_ARROW);
+    if (is_weak || at_added_word(p, "unique", TOKEN_ARROW)) {
+        node->pointer = is_weak ? POINTER_WEAK : POINTER_UNIQUE;
+        take_addition(p);
+    }
+    if (at_added_word(p, "reference", TOKEN_TO)) {
+        parse_closure_type(p, node);
+    } else if (at_subrange(p)) {
         node->kind = TYPE_NODE_SUBRANGE;
         node->low = parse_constant(p);
         expect(p, TOKEN_RANGE);
@@ -153,7 +193,7 @@ static void parse_unstructured_type(parser *p, type_node *node) {
     }
 }
 
-/* type-denoter = simple-type | structured-type | pointer-type . */
+/* type-denoter = simple-type | structured-type | pointer-type | closure-type . */
 type_node *parse_type(parser *p) {
     nest_type(p);
     type_node *node = new_type_node(p, TYPE_NODE_ERROR);

@@ -1,6 +1,8 @@
 /* Taking tokens, and recovering from the wrong ones. */
 #include "pascal/syntax/parser.h"
 
+#include <string.h>
+
 void advance(parser *p) {
     int errors = p->job->errors;
     bool was_whole = p->job->syntax_is_whole;
@@ -74,6 +76,19 @@ void expect_not(parser *p, token_kind kind, token_kind mistaken, const char *adv
     } else {
         expect(p, kind);
     }
+}
+
+bool at_added_word(parser *p, const char *word, token_kind following) {
+    return at(p, TOKEN_IDENTIFIER) && strcmp(p->current.name->text, word) == 0 &&
+           kind_after_current(p) == following;
+}
+
+void take_addition(parser *p) {
+    if (p->job->options->strict) {
+        report(p->job, p->current.where, "'%s' is an addition to ISO 7185, so --strict refuses it",
+               spelling(p->job, p->current.where));
+    }
+    advance(p);
 }
 
 bool starts_block_part(token_kind kind) {

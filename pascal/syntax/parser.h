@@ -47,6 +47,13 @@ void nest(parser *p, int *depth, int limit, const char *what);
 
 bool starts_block_part(token_kind kind);
 
+/* Whether one of strata's added words stands here. They are not reserved, so it takes the token
+ * after to tell. */
+bool at_added_word(parser *p, const char *word, token_kind following);
+
+/* Takes the added word or sign that stands here, which --strict refuses. */
+void take_addition(parser *p);
+
 identifier *parse_identifier(parser *p);
 identifier *parse_identifier_list(parser *p);
 
@@ -58,6 +65,9 @@ expression *parse_constant_list(parser *p);
 expression *parse_label(parser *p);
 
 statement *parse_compound_statement(parser *p);
+
+part *parse_part(parser *p);
+void parse_signature(parser *p, routine_node *node);
 
 type_node *parse_type(parser *p);
 type_node *parse_type_name(parser *p, const char *role);

@@ -169,7 +169,8 @@ static void scan_string(scanner *scan, token *string) {
 }
 
 static bool take(scanner *scan, const char text[3]) {
-    if (scan->text[scan->at] != text[0] || (text[1] != '\0' && peek(scan, 1) != text[1])) {
+    if (scan->text[scan->at] != text[0] ||
+        (text[1] != '\0' && peek(scan, 1) != (unsigned char)text[1])) {
         return false;
     }
     scan->at += text[1] != '\0' ? 2 : 1;

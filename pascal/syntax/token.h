@@ -29,6 +29,8 @@ typedef struct name {
     const char *text;       /* in lower case */
     token_kind kind;        /* TOKEN_IDENTIFIER, or the reserved word that it spells */
     struct symbol *meaning; /* check/ keeps the innermost declaration here */
+    bool is_spawned;        /* it follows `spawn` somewhere */
+    int dynamic_number;     /* check/: from 1, if dynamic scope ever looks for it */
 } name;
 
 typedef struct name_entry {

@@ -21,19 +21,21 @@ typedef enum expression_kind {
     EXPRESSION_INDEX,       /* left[right] */
     EXPRESSION_FIELD,       /* left.identifier; checked: field */
     EXPRESSION_TARGET,      /* left^ */
-    EXPRESSION_CALL,        /* identifier(list); checked: symbol */
+    EXPRESSION_CALL,        /* identifier(list), or the closure left(list); checked: symbol */
     EXPRESSION_UNARY,       /* operation left */
     EXPRESSION_BINARY,      /* left operation right */
     EXPRESSION_PARENTHESES, /* (left) */
     EXPRESSION_SET,         /* [list] */
     EXPRESSION_RANGE,       /* left..right, in a set */
     EXPRESSION_FORMAT,      /* left:right:digits, in a call */
+    EXPRESSION_CLOSURE,     /* @identifier; checked: symbol */
+    EXPRESSION_SPAWN,       /* spawn left, a call; checked: symbol, the routine that starts it */
 
     /* Made by check/. */
     EXPRESSION_VARIABLE,    /* symbol */
     EXPRESSION_BUFFER,      /* left^, of a file */
     EXPRESSION_WITH_RECORD, /* the record that `with` opened */
-    EXPRESSION_ROUTINE,     /* symbol, as an argument */
+    EXPRESSION_ROUTINE,     /* symbol, as an argument: a routine or a thunk */
     EXPRESSION_REQUIRED,    /* symbol(list); left is the file, where there is one */
 } expression_kind;
 
@@ -55,7 +57,7 @@ typedef struct expression {
     struct symbol *symbol;
     struct field *field;
     struct statement *with;
-    bool has_call; /* evaluating it runs one of the program's routines */
+    bool has_call; /* evaluating it runs one of the program's routines, or allocates */
 } expression;
 
 typedef struct case_arm {
@@ -76,6 +78,7 @@ typedef enum statement_kind {
     STATEMENT_REPEAT,   /* repeat body until value */
     STATEMENT_FOR,      /* for target := value to limit do body */
     STATEMENT_WITH,     /* with target do body; one statement for each record listed */
+    STATEMENT_DECLARE,  /* declare parts body */
 } statement_kind;
 
 typedef struct statement {
@@ -86,6 +89,7 @@ typedef struct statement {
     expression *target, *value, *limit;
     struct statement *body, *otherwise;
     case_arm *arms;
+    struct part *parts;
     bool downward;
 
     /* Checked. */
@@ -93,7 +97,15 @@ typedef struct statement {
     int first_call, end_call; /* the calls within it, by their numbers in the routine */
     int statements;           /* how many it holds, itself included */
     bool holds_label, holds_loop;
-    struct opened_record *opened; /* plan/: what a `with` opened */
+
+    /* Checked, of a `with` or a `declare`. */
+    struct routine *owner;
+    struct routine *separate;     /* the routine that a separate block has become */
+    struct statement *enclosing;  /* the `with` or `declare` around it */
+    struct statement *next_block; /* among those of its owner that have variables */
+    struct symbol *variables;     /* a `with` has one if a thunk or a block uses its record */
+    struct open_scope *opened;    /* plan/ */
+    uint64_t shared_end;          /* plan/: of its variables, in the space that blocks share */
 } statement;
 
 /* identifiers ":" type, in a record or under `var`. */
@@ -101,7 +113,8 @@ typedef struct declaration {
     struct declaration *next;
     identifier *names;
     struct type_node *type;
-    expression *value; /* of a constant */
+    expression *value;    /* of a constant */
+    identifier *absolute; /* the variable that these lie over */
 } declaration;
 
 typedef struct variant_node {
@@ -128,7 +141,17 @@ typedef enum type_node_kind {
     TYPE_NODE_SET,         /* set of element */
     TYPE_NODE_FILE,        /* file of element */
     TYPE_NODE_POINTER,     /* ^names */
+    TYPE_NODE_CLOSURE,     /* reference to heading */
 } type_node_kind;
+
+/* A closure or a task is held as a pointer is, but has no `^`. */
+typedef enum pointer_kind {
+    POINTER_PLAIN,
+    POINTER_WEAK,
+    POINTER_UNIQUE,
+    POINTER_CLOSURE,
+    POINTER_TASK,
+} pointer_kind;
 
 typedef struct type_node {
     type_node_kind kind;
@@ -138,19 +161,30 @@ typedef struct type_node {
     expression *low, *high;
     struct type_node *index, *element;
     fields_node *fields;
+    pointer_kind pointer;
+    struct routine_node *heading;
 } type_node;
+
+typedef enum parameter_mark { MARK_NONE, MARK_VAR, MARK_REF, MARK_INOUT, MARK_NAME } parameter_mark;
 
 typedef struct parameter_node {
     struct parameter_node *next;
-    bool is_var;
+    parameter_mark mark;
     identifier *names;
     type_node *type;
     struct routine_node *heading; /* of a procedure or function parameter */
 } parameter_node;
 
-typedef enum part_kind { PART_LABEL, PART_CONST, PART_TYPE, PART_VAR, PART_ROUTINE } part_kind;
+typedef enum part_kind {
+    PART_LABEL,
+    PART_CONST,
+    PART_TYPE,
+    PART_VAR,
+    PART_OWN,
+    PART_ROUTINE
+} part_kind;
 
-/* One `label`, `const`, `type` or `var` section, or one routine. */
+/* One `label`, `const`, `type`, `var` or `own` section, or one routine. */
 typedef struct part {
     struct part *next;
     part_kind kind;

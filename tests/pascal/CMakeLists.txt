@@ -2,9 +2,12 @@
 function(strata_script_test name script)
   add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT STRATA=$<TARGET_FILE:strata>)
+  if(STRATA_SANITIZE) # which makes each program several times slower to compile
+    set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT STRATA_COVER=2)
+  endif()
 endfunction()
 
-foreach(folder language faults strict errors)
+foreach(folder language storage faults strict errors)
   strata_script_test(pascal_${folder} run_examples.py ${folder})
 endforeach()
 foreach(name command input options generated)

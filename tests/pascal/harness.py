@@ -7,6 +7,20 @@ from pathlib import Path
 
 STRATA = os.environ["STRATA"]
 HEAPS = ["pages", "never-free", "first-fit", "next-fit", "best-fit", "lea", "power-of-two", "tlsf"]
+COLLECTORS = ["refcount", "mark-sweep", "mark-compact", "copying"]
+FRAMES = ["native", "stack", "static", "sequential", "heap"]
+
+
+def pairwise_cover():
+    """Option lists in which each value of --heap, --frames, --nonlocal and --blocks meets each of the others'."""
+    rows = []
+    for shift in range(len(FRAMES)):
+        for number, heap in enumerate(COLLECTORS + HEAPS):
+            turn = number // 2 + shift
+            rows.append([f"--heap={heap}", f"--frames={FRAMES[(number + shift) % len(FRAMES)]}",
+                         "--nonlocal=" + ["link", "display"][turn % 2],
+                         "--blocks=" + ["merged", "separate"][(number + turn // 2) % 2]])
+    return rows
 
 
 class PascalTest(unittest.TestCase):
@@ -21,7 +35,7 @@ class PascalTest(unittest.TestCase):
         return name
 
     def start(self, *command, stdin=b"", **environment):
-        done = subprocess.run(command, input=stdin, capture_output=True, cwd=self.folder, timeout=300,
+        done = subprocess.run(command, input=stdin, capture_output=True, cwd=self.folder, timeout=120,
                               env={**self.environment, **environment})
         done.output = done.stdout.decode(errors="replace")
         done.errors = done.stderr.decode(errors="replace")

@@ -26,9 +26,9 @@ class Usage(PascalTest):
             (["run", "test.pas", "--heap=best"], "no heap called 'best'"),
             (["run", "test.pas", "--heap-size=lots"], "needs a size"),
             (["run", "test.pas", "--stack-size"], "needs a value"),
-            (["run", "test.pas", "--frames=round"], "can be 'native'"),
+            (["run", "test.pas", "--frames=round"], "choose from native, stack"),
             (["run", "test.pas", "-o", "x"], "belong to 'strata build'"),
-            (["build", "test.pas", "--emit=asm"], "can be 'c'"),
+            (["build", "test.pas", "--emit=asm"], "choose from c"),
             (["build", "test.pas", "-o", "./test.pas"], "would replace the source"),
         ]:
             with self.subTest(arguments):

@@ -1,5 +1,5 @@
 program syntax(output);
-var a: array [1..] of integer;            { rejected: expected a constant }
+var a: array [1..] of integer;            { rejected: expected a value }
     to: integer;                          { rejected: 'to' is a reserved word }
     i: integer;
 procedure p(a: array [1..9] of integer);  { rejected: needs a name }

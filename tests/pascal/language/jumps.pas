@@ -1,3 +1,4 @@
+{ static frames refuse it }
 program jumps(output);
 label 1, 2, 0099;
 type link = ^node; node = record value: integer end;

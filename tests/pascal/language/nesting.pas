@@ -1,3 +1,4 @@
+{ static frames refuse it } { only: large heaps }
 program nesting(output);
 function manorboy(k: integer; function x1: integer; function x2: integer; function x3: integer;
                   function x4: integer; function x5: integer): integer;

@@ -1,3 +1,4 @@
+{ static frames refuse it }
 program records(output);
 type
   kind = (leaf, pair, empty);

@@ -1,0 +1,145 @@
+/* The arguments of a call, by the mode of their parameters. */
+#include "pascal/check/checker.h"
+
+static void check_routine_argument(checker *c, symbol *formal, expression *actual) {
+    if (actual->kind != EXPRESSION_NAME) {
+        report(c->job, actual->where, "the parameter '%s' needs the name of %s",
+               formal->identifier.name->text, describe_symbol(formal));
+        return;
+    }
+    symbol *passed = look_up(c, &actual->identifier);
+    if (passed->kind == SYMBOL_REQUIRED) {
+        report(c->job, actual->where, "'%s' is built in and cannot be passed; wrap it in your own",
+               spelling(c->job, actual->where));
+    } else if (passed->kind == SYMBOL_TYPE || passed->type->kind != TYPE_ROUTINE) {
+        report_misuse(c, &actual->identifier, passed, describe_symbol(formal));
+    } else if (!are_congruent(formal->type, passed->type)) {
+        report(c->job, actual->where, "the parameters or result of '%s' differ from those of '%s'",
+               spelling(c->job, actual->where), formal->identifier.name->text);
+    } else if (passed->kind == SYMBOL_VARIABLE) {
+        become_variable(c, actual, passed);
+        note_passing(c, formal, passed, actual->where);
+    } else {
+        actual->kind = EXPRESSION_ROUTINE;
+        actual->symbol = passed;
+        actual->type = passed->type;
+        passed->routine->is_passed = true;
+        note_passing(c, formal, passed, actual->where);
+    }
+}
+
+static void refuse_type(checker *c, const symbol *formal, const expression *actual) {
+    report(c->job, actual->where, "the %sparameter '%s' needs %s%s, but is given %s",
+           formal->role == ROLE_VAR ? "var " : "", formal->identifier.name->text,
+           formal->type->kind == TYPE_CONFORMANT ? "" : "exactly the type ",
+           describe_type(c->job, formal->type), describe_type(c->job, actual->type));
+}
+
+static void check_var_argument(checker *c, const symbol *formal, expression *actual) {
+    check_expression(c, actual);
+    if (!require_variable(c, actual, "a var parameter")) {
+        return;
+    }
+    note_change(c, actual);
+    bool is_tag = actual->kind == EXPRESSION_FIELD && actual->field->selects != NULL;
+    if (!is_conformable(actual->type, formal->type)) {
+        refuse_type(c, formal, actual);
+    } else if (c->strict && (is_tag || is_in_packed(actual))) {
+        report(c->job, actual->where, "ISO 7185 cannot pass %s as a var parameter",
+               is_tag ? "a tag field" : "part of a packed variable");
+    }
+}
+
+/* Also for ref, inout and name, which take any value that a value parameter would. */
+static void check_value_argument(checker *c, const symbol *formal, expression *actual) {
+    check_expression(c, actual);
+    if (formal->role != ROLE_VALUE && is_variable_of(actual, formal->type)) {
+        note_exposure(c, actual);
+    } else if (formal->type->kind != TYPE_CONFORMANT) {
+        check_assignable(c, formal->type, actual, "pass %s where %s is needed");
+    } else if (actual->type->kind == TYPE_CONFORMANT && (c->strict || formal->role != ROLE_VALUE)) {
+        report(c->job, actual->where,
+               "a conformant array cannot be passed on by value; make '%s' a var parameter",
+               formal->identifier.name->text);
+    } else if (!is_conformable(actual->type, formal->type) || needs_drop(actual->type)) {
+        refuse_type(c, formal, actual);
+    }
+}
+
+/* The name parameter that an argument merely hands on, or null. */
+static symbol *thunk_handed_on(checker *c, const symbol *formal, const expression *actual) {
+    if (actual->kind != EXPRESSION_NAME || is_opened_field(c, actual->identifier.name)) {
+        return NULL;
+    }
+    symbol *meaning = actual->identifier.name->meaning;
+    bool is_thunk = meaning != NULL && meaning->kind == SYMBOL_VARIABLE &&
+                    meaning->role == ROLE_NAME && meaning->type == formal->type;
+    return is_thunk && !is_found_dynamically(c->job, meaning, c->routine) ? meaning : NULL;
+}
+
+/* The argument becomes a routine of the caller's, whose parameter is room for a value. */
+static void check_name_argument(checker *c, symbol *formal, expression *actual) {
+    symbol *handed_on = thunk_handed_on(c, formal, actual);
+    if (handed_on != NULL) {
+        become_variable(c, actual, handed_on);
+        note_passing(c, formal, handed_on, actual->where);
+        return;
+    }
+    routine *thunk = enter_made_routine(c, ROUTINE_THUNK, actual->where);
+    thunk->is_passed = true;
+    thunk->stores_pointer = formal->type->holds_pointer;
+    thunk->symbol->type->parameters =
+        hidden_variable(c, "Room", ROLE_VAR, formal->type, actual->where);
+    thunk->expression = NEW(&c->job->memory, expression);
+    *thunk->expression = *actual;
+    check_value_argument(c, formal, thunk->expression);
+    c->routine = thunk->parent;
+    *actual = (expression){.next = actual->next,
+                           .kind = EXPRESSION_ROUTINE,
+                           .where = actual->where,
+                           .type = formal->type,
+                           .symbol = thunk->symbol};
+    note_passing(c, formal, thunk->symbol, actual->where);
+}
+
+static void check_argument(checker *c, symbol *formal, expression *actual) {
+    switch (formal->role) {
+    case ROLE_ROUTINE:
+        check_routine_argument(c, formal, actual);
+        break;
+    case ROLE_VAR:
+        check_var_argument(c, formal, actual);
+        break;
+    case ROLE_NAME:
+        check_name_argument(c, formal, actual);
+        break;
+    default:
+        check_value_argument(c, formal, actual);
+    }
+}
+
+static bool share_bounds(const type *one, const type *other) {
+    return one == other || (is_string(one) && are_compatible(one, other, true)) ||
+           one->kind == TYPE_ERROR || other->kind == TYPE_ERROR;
+}
+
+void check_arguments(checker *c, expression *call) {
+    int count = 0;
+    FOR_EACH(parameter, call->symbol->type->parameters) {
+        count++;
+    }
+    if (!check_argument_count(c, call, count)) {
+        return;
+    }
+    const expression *previous = NULL;
+    expression *actual = call->list;
+    FOR_EACH(formal, call->symbol->type->parameters) {
+        check_argument(c, formal, actual);
+        if (formal->type->kind == TYPE_CONFORMANT && !formal->starts_section && previous != NULL &&
+            !share_bounds(previous->type, actual->type)) {
+            report(c->job, actual->where, "arrays that share one pair of bounds need one type");
+        }
+        previous = actual;
+        actual = actual->next;
+    }
+}

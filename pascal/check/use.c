@@ -1,0 +1,135 @@
+/* Notes how each routine uses and changes variables, for the plan. */
+#include "pascal/check/checker.h"
+
+void note_reach(routine *user, const routine *owner) {
+    if (owner->depth > 1 && owner->depth < user->reach) {
+        user->reach = owner->depth;
+    }
+}
+
+void note_borrowing(routine *user, borrowing use) {
+    bool is_outermost = user->borrows.depth == 0 || use.depth < user->borrows.depth;
+    if (use.depth != 0 && use.depth < user->depth && is_outermost) {
+        user->borrows = use;
+    }
+}
+
+bool is_found_dynamically(const unit *job, const symbol *variable, const routine *user) {
+    bool is_static = variable->role == ROLE_ROUTINE || variable->role == ROLE_RESULT ||
+                     variable == job->program->input || variable == job->program->output;
+    return job->options->dynamic_scope && !is_static && variable->owner->written != user->written;
+}
+
+int dynamic_number(const symbol *variable) {
+    if (variable->role == ROLE_ROUTINE || variable->role == ROLE_RESULT) {
+        return 0;
+    }
+    return is_bound(variable) ? variable->dynamic_number
+                              : variable->identifier.name->dynamic_number;
+}
+
+/* A bound is looked for as itself and not by name, so that it is found beside its array. */
+static void note_dynamic_use(checker *c, symbol *variable) {
+    int *number =
+        is_bound(variable) ? &variable->dynamic_number : &variable->identifier.name->dynamic_number;
+    if (*number == 0) {
+        *number = ++c->program->dynamic_names;
+    }
+}
+
+static void note_use(checker *c, symbol *variable, span where) {
+    if (variable->owner == NULL) {
+        return;
+    }
+    if (is_found_dynamically(c->job, variable, c->routine)) {
+        note_dynamic_use(c, variable);
+        return;
+    }
+    variable->is_used_by_inner |= variable->owner != c->routine;
+    if (variable->overlays != NULL) {
+        note_use(c, variable->overlays, where);
+    } else if (variable->role != ROLE_OWN) {
+        note_reach(c->routine, variable->owner);
+    }
+    if (variable->role >= ROLE_VAR) {
+        note_borrowing(c->routine, (borrowing){variable->owner->depth, where, variable});
+    }
+}
+
+void become_variable(checker *c, expression *node, symbol *variable) {
+    node->kind = EXPRESSION_VARIABLE;
+    node->symbol = variable;
+    node->type = variable->type;
+    note_use(c, variable, node->where);
+    for (const type *schema = variable->type; schema->kind == TYPE_CONFORMANT;
+         schema = schema->element) {
+        note_use(c, schema->low_bound, node->where);
+        note_use(c, schema->high_bound, node->where);
+    }
+    symbol *thunk = variable->role == ROLE_NAME ? variable : NULL;
+    if (c->program->any_thunk != NULL && is_found_dynamically(c->job, variable, c->routine)) {
+        thunk = c->program->any_thunk;
+    }
+    if (thunk != NULL) {
+        node->has_call = true;
+        note_call(c, c->routine->symbol, thunk, node->where);
+    }
+}
+
+/* The variable that `node` is an element or field of, or null. */
+static const expression *container(const expression *node) {
+    if (node->kind != EXPRESSION_INDEX && node->kind != EXPRESSION_FIELD) {
+        return NULL;
+    }
+    return node->left->kind == EXPRESSION_WITH_RECORD ? node->left->with->target : node->left;
+}
+
+bool is_in_packed(const expression *node) {
+    const expression *whole = container(node);
+    return whole != NULL && (whole->type->packed || is_in_packed(whole));
+}
+
+/* The entire variable that `node` is part of, or null if it lies behind a `^`. */
+static symbol *entire_variable(const expression *node) {
+    while (container(node) != NULL) {
+        node = container(node);
+    }
+    return node->kind == EXPRESSION_VARIABLE ? node->symbol : NULL;
+}
+
+static symbol *note_store(checker *c, const expression *variable) {
+    symbol *changed = entire_variable(variable);
+    bool is_outside = changed == NULL || changed->owner != c->routine || is_alias(changed) ||
+                      changed->role == ROLE_OWN || changed->overlays != NULL;
+    c->routine->changes_outside |= is_outside;
+    c->routine->stores_pointer |= is_outside && variable->type->holds_pointer;
+    if (changed != NULL) {
+        changed->is_changed = true;
+        changed->is_changed_by_inner |= changed->owner != c->routine;
+    }
+    return changed;
+}
+
+void note_change(checker *c, const expression *variable) {
+    const symbol *changed = note_store(c, variable);
+    if (changed != NULL && changed->controls_loop) {
+        report(c->job, variable->where, "'%s' controls a 'for' loop and cannot be changed in it",
+               spelling(c->job, variable->where));
+    }
+}
+
+void note_exposure(checker *c, const expression *variable) {
+    symbol *changed = note_store(c, variable);
+    if (changed != NULL) {
+        changed->is_changed_by_inner = true;
+    }
+}
+
+void note_move(checker *c, const expression *source) {
+    while (source->kind == EXPRESSION_PARENTHESES) {
+        source = source->left;
+    }
+    if (source->type->pointer == POINTER_UNIQUE) {
+        note_store(c, source);
+    }
+}

@@ -1,0 +1,16 @@
+/* The program's types, as a collector knows them. */
+#ifndef PASCAL_RUNTIME_COLLECTED_TYPES_H
+#define PASCAL_RUNTIME_COLLECTED_TYPES_H
+
+#include "pascal/runtime/heap.h"
+
+void pas_define_types(strata_gc *heap);
+
+/* Whether the census hears of each object that is reclaimed, which slows collections. */
+bool pas_follows_deaths(void);
+
+static inline uint64_t *pas_site_word(void *object, const pas_type *type) {
+    return (uint64_t *)((char *)object + pas_whole_words(pas_object_bytes(type)));
+}
+
+#endif
