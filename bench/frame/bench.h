@@ -13,10 +13,14 @@ static inline double seconds(void) {
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
+static inline _Noreturn void fail(const char *what) {
+    fprintf(stderr, "failed: %s\n", what);
+    exit(1);
+}
+
 static inline void require(bool is_true, const char *what) {
     if (!is_true) {
-        fprintf(stderr, "failed: %s\n", what);
-        exit(1);
+        fail(what);
     }
 }
 

@@ -37,7 +37,9 @@ static int count_mappings(void) {
 
 static __attribute__((noinline)) void suspend_at(int depth) {
     void *record = strata_frame_reserve(&control, RECORD_BYTES);
-    require(record != NULL, "a record");
+    if (record == NULL) {
+        fail("a record");
+    }
     memset(record, depth, RECORD_BYTES);
     if (depth > 1) {
         suspend_at(depth - 1);

@@ -153,9 +153,11 @@ static inline void strata_frame_leave(strata_control *control, strata_frame *fra
  * must hold values already. `roots` lies anywhere else. With no collector both do nothing. */
 static inline void strata_frame_push_roots(strata_control *control, strata_gc_frame *roots,
                                            void *record, const strata_frame_shape *shape) {
-    if (control->mutator != NULL && shape->layout != NULL) {
+    if (control->mutator == NULL) {
+        roots->below = NULL;
+    } else if (shape->layout != NULL) {
         strata_gc_push_values(control->mutator, roots, record, shape->layout, 1);
-    } else if (control->mutator != NULL) {
+    } else {
         strata_gc_push(control->mutator, roots, record, 0);
     }
 }
@@ -250,13 +252,6 @@ static inline void *strata_dope_element(void *data, const strata_bounds *bounds,
 STRATA_API bool strata_frame_define(strata_control *control, const strata_frame_shape *shape,
                                     strata_gc_type *type);
 
-/* A record on the heap, or NULL if there is no room. Its header has its `shape`. A collected one is
- * zeroed, is written to the root `slot`, and keeps `parent` alive: NULL, or a record on the heap
- * that something other than `slot` holds during the call. */
-STRATA_API void *strata_frame_new(strata_control *control, void *slot,
-                                  const strata_frame_shape *shape, strata_gc_type type,
-                                  strata_frame *parent);
-
 /* The object to name in strata_gc_store for a slot of a collected record. */
 static inline void *strata_frame_object(void *record) {
     return (void **)record - 1;
@@ -271,6 +266,30 @@ static inline void *strata_frame_reference(const strata_control *control,
     }
     return (void *)((uintptr_t)strata_frame_object(strata_frame_record(frame)) |
                     control->mutator->tag);
+}
+
+STRATA_API void *strata_frame_new_slow(strata_control *control, void *slot,
+                                       const strata_frame_shape *shape, strata_gc_type type,
+                                       strata_frame *parent);
+
+/* A record on the heap, or NULL if there is no room. Its header has its `shape`. A collected one is
+ * zeroed, is written to the root `slot`, and keeps `parent` alive: NULL, or a record on the heap
+ * that something other than `slot` holds during the call. */
+static inline void *strata_frame_new(strata_control *control, void *slot,
+                                     const strata_frame_shape *shape, strata_gc_type type,
+                                     strata_frame *parent) {
+    if (control->mutator == NULL || shape->reclaim != NULL) {
+        return strata_frame_new_slow(control, slot, shape, type, parent);
+    }
+    void **object = (void **)strata_gc_allocate(control->mutator, slot, type);
+    if (object == NULL) {
+        return NULL;
+    }
+    strata_frame_of(object + 1, shape)->shape = shape;
+    if (parent != NULL) {
+        strata_gc_store(control->mutator, object, object, strata_frame_reference(control, parent));
+    }
+    return object + 1;
 }
 
 /* A routine with its access link. */

@@ -67,9 +67,11 @@ bool strata_frame_define(strata_control *control, const strata_frame_shape *shap
     return true;
 }
 
-static char *new_collected_record(strata_control *control, void *slot,
-                                  const strata_frame_shape *shape, strata_gc_type type,
-                                  const strata_frame *parent) {
+/* Out of line, so that an uncollected record saves no registers for it. */
+__attribute__((noinline)) static char *new_collected_record(strata_control *control, void *slot,
+                                                            const strata_frame_shape *shape,
+                                                            strata_gc_type type,
+                                                            const strata_frame *parent) {
     record_object *object = strata_gc_allocate(control->mutator, slot, type);
     if (object == NULL) {
         return NULL;
@@ -84,8 +86,8 @@ static char *new_collected_record(strata_control *control, void *slot,
     return object->record;
 }
 
-void *strata_frame_new(strata_control *control, void *slot, const strata_frame_shape *shape,
-                       strata_gc_type type, strata_frame *parent) {
+void *strata_frame_new_slow(strata_control *control, void *slot, const strata_frame_shape *shape,
+                            strata_gc_type type, strata_frame *parent) {
     char *record = control->mutator == NULL
                        ? control->state->options.allocate(shape->size)
                        : new_collected_record(control, slot, shape, type, parent);

@@ -58,12 +58,18 @@ __attribute__((no_sanitize_address)) static inline void sanitizer_forget(sanitiz
     }
 }
 
+/* The marks around variables would outlast the mapping, and trouble its next user. */
+static inline void sanitizer_clear(void *start, size_t size) {
+    __asan_unpoison_memory_region(start, size);
+}
+
 #else
 
 #define sanitizer_depart(other, in_transit) ((void)0)
 #define sanitizer_arrive(other, in_transit) ((void)0)
 #define sanitizer_search(stack) ((void)0)
 #define sanitizer_stop_searching(stack) ((void)0)
+#define sanitizer_clear(start, size) ((void)0)
 #define sanitizer_forget(stack, context) ((void)0)
 
 #endif

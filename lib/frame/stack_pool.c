@@ -1,5 +1,6 @@
 #include "lib/frame/stack_pool.h"
 
+#include "lib/frame/sanitizer.h"
 #include "lib/os/memory.h"
 #include "lib/os/reserve.h"
 
@@ -87,6 +88,9 @@ static void free_chunk(const stack_pool *pool, stack_chunk *chunk) {
 static void free_chunks(const stack_pool *pool, stack_chunk *chunk) {
     while (chunk != NULL) {
         stack_chunk *next = chunk->next;
+        if (pool->taken > 0) {
+            sanitizer_clear(chunk->start, chunk_bytes(pool));
+        }
         free_chunk(pool, chunk);
         chunk = next;
     }

@@ -237,6 +237,29 @@ static void a_switch_keeps_the_registers(void **state) {
     run_explicit(options, churn_on_both_sides);
 }
 
+static void fill_stack(void *argument) {
+    (void)argument;
+    char *end = strata_task_stack_end(control.task);
+    char *near_top = (char *)__builtin_frame_address(0) - 512;
+    for (volatile char *byte = end; byte < near_top; byte++) {
+        *byte = 1;
+    }
+}
+
+/* Under AddressSanitizer, a stack that was left mid-call must not spoil the next one there. */
+static void a_control_may_end_with_tasks_suspended(void **state) {
+    (void)state;
+    for (int round = 0; round < 2; round++) {
+        int yielded = 0;
+        start_control(options);
+        strata_task *task =
+            strata_task_new(&control, NULL, round == 0 ? generator : fill_stack, &yielded, NULL);
+        assert_true(strata_task_resume(&control, task));
+        end_control();
+        counted_release(task);
+    }
+}
+
 static void end_everything_and_exit(void *argument) {
     (void)argument;
     end_control();
@@ -271,6 +294,7 @@ int main(void) {
         cmocka_unit_test(running_tasks_need_no_other_reference),
         cmocka_unit_test(a_task_keeps_its_record_until_it_ends),
         cmocka_unit_test(a_switch_keeps_the_registers),
+        cmocka_unit_test(a_control_may_end_with_tasks_suspended),
         cmocka_unit_test(a_program_may_end_inside_a_task),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
