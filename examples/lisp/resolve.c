@@ -66,7 +66,7 @@ static void locate(node *use, symbol *name, lambda *user) {
     use->is_local = name->local != NULL;
     if (use->is_local) {
         use->index = name->local->index;
-        for (; user != name->local->owner; user = user->outer) {
+        for (; user != name->local->owner && user->outer != NULL; user = user->outer) {
             user->outer->is_captured = true;
             use->hops++;
         }

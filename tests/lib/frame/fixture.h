@@ -51,7 +51,7 @@ static inline void end_control(void) {
 /* Under stress the heap has a tag too, which the library must put on its own references. */
 static inline void run_collected(strata_control_options options, bool stress, void (*test)(void)) {
     for (strata_gc_collector each = 0; strata_gc_collector_name(each) != NULL; each++) {
-        heap_options = (strata_gc_options){.collector = each, .stress = stress};
+        heap_options = (strata_gc_options){.collector = each, .stress = stress, .limit = 64 << 20};
         heap_options.tag_mask = stress ? 3 : 0;
         heap_options.tag = stress ? 2 : 0;
         start_heap();
@@ -83,6 +83,7 @@ static inline void run_everywhere(strata_control_options options, void (*test)(v
 /* ---- Roots and objects; with no collector, these do nothing ---- */
 
 static inline void push_roots(strata_gc_frame *roots, void *slots, size_t count) {
+    *roots = (strata_gc_frame){0};
     if (mutator != NULL) {
         strata_gc_push(mutator, roots, slots, count);
     }

@@ -73,7 +73,9 @@ static void closures_share_only_the_record_of_their_own_call(void **state) {
 
 static void count_explicitly(void) {
     assert_true(strata_frame_define(&control, &shape, &type));
-    counter *record = new_counter(NULL, NULL);
+    void *slot = NULL;
+    counter *record = new_counter(&slot, NULL);
+    assert_null(slot);
     strata_frame_call(&control, &record->frame, NULL, 0);
     strata_frame_enter(&control, &record->frame, &shape);
     strata_routine *closure =

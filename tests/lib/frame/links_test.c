@@ -31,7 +31,7 @@ static void sort(void) {
         {.name = "partition", .home = STRATA_FRAME_ELSEWHERE, .depth = 3},
         {.name = "exchange", .home = STRATA_FRAME_ELSEWHERE, .depth = 2},
     };
-    strata_frame frames[5];
+    static strata_frame frames[5];
     strata_frame *program = call_at(&frames[0], &shapes[0]);
     strata_frame *quicksort_1_9 = call_at(&frames[1], &shapes[1]);
     strata_frame *quicksort_1_3 = call_at(&frames[2], &shapes[1]);
