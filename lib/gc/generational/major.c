@@ -87,7 +87,7 @@ static void end_marking(generational_heap *self, gc_demand demand) {
 static bool mark_until(generational_heap *self, uint64_t deadline) {
     report_phase(&self->heap, STRATA_GC_PHASE_TRACE);
     uint64_t start = strata_os_nanoseconds();
-    uint64_t now = start;
+    uint64_t now = 0;
     size_t marked_before = marked_bytes(self);
     do {
         if (strata_gc_marking_step(&self->marking, WORK_BETWEEN_CLOCKS)) {

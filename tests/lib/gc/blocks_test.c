@@ -29,7 +29,7 @@ static char *take(size_t bytes, unsigned kind) {
     gc_cursor cursor;
     strata_gc_run run = {0};
     assert_true(strata_gc_blocks_lend(&blocks, &cursor, kind, class_for(&blocks, bytes), SIZE_MAX));
-    assert_true(cursor_advance(&cursor, &run));
+    REQUIRE(cursor_advance(&cursor, &run));
     char *cell = memset(run.next, 0, cursor.cell_bytes);
     run.next += cursor.cell_bytes;
     strata_gc_blocks_return(&blocks, &cursor, &run);

@@ -65,7 +65,7 @@ static void large_garbage_does_not_grow_the_heap(void **state) {
 static void keep_replacing(size_t bytes) {
     enum { KEPT = 1000, LENGTH = 500 };
     strata_gc_allocate_array(mutator, &roots[0], vector_type, KEPT);
-    for (size_t i = 0; i < bytes / (8 * LENGTH); i++) {
+    for (size_t i = 0; i < bytes / 8 / LENGTH; i++) {
         vector *newest = strata_gc_allocate_array(mutator, &roots[1], vector_type, LENGTH);
         STORE(newest, items[0], newest);
         STORE((vector *)roots[0], items[i % KEPT], newest);
@@ -102,7 +102,7 @@ static size_t fill_heap(size_t bytes) {
 
 static void at_the_limit_allocation_fails_and_the_heap_goes_on(void **state) {
     (void)state;
-    static const size_t sizes[] = {32, 16384 * 8, 512, 4096, 64};
+    static const size_t sizes[] = {32, MIB / 8, 512, 4096, 64};
     options.limit = 4 * MIB;
     reopen_heap();
     size_t usable = options.limit / (options.collector == STRATA_GC_COPYING ? 2 : 1);
@@ -113,7 +113,7 @@ static void at_the_limit_allocation_fails_and_the_heap_goes_on(void **state) {
         strata_gc_clear(mutator, NULL, roots, NULL, 2);
     }
     make_garbage(20 * MIB);
-    assert_in_range(statistics().peak_footprint, 1, options.limit + 128 * 1024);
+    assert_in_range(statistics().peak_footprint, 1, options.limit + MIB / 8);
 }
 
 static void an_impossible_size_is_refused_at_once(void **state) {

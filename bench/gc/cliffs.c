@@ -1,0 +1,129 @@
+/* Shapes of heap that a generational collector could be much slower on than mark-sweep. The second
+ * argument names one. */
+#include "workload.h"
+
+#include <string.h>
+
+typedef struct node {
+    struct node *left, *right;
+    uint64_t number;
+} node;
+
+static strata_gc_mutator *mutator;
+static strata_gc_type node_type;
+static strata_gc_type table_type;
+
+static struct {
+    table *nodes;
+    node *list, *newest;
+} held;
+
+static node *new_node(uint64_t number) {
+    node *made = checked(strata_gc_allocate(mutator, &held.newest, node_type));
+    made->number = number;
+    return made;
+}
+
+static void put(size_t index, uint64_t number) {
+    node *made = new_node(number);
+    strata_gc_store(mutator, held.nodes, &held.nodes->items[index], made);
+}
+
+/* Fills a table, and then replaces its nodes at random. */
+static uint64_t churn_table(size_t length, size_t replacements) {
+    checked(strata_gc_allocate_array(mutator, &held.nodes, table_type, length));
+    for (size_t i = 0; i < length; i++) {
+        put(i, i);
+    }
+    uint64_t seed = 1;
+    for (size_t i = 0; i < replacements; i++) {
+        put(next_random(&seed) % length, i);
+    }
+    uint64_t sum = 0;
+    for (size_t i = 0; i < length; i++) {
+        sum += ((const node *)held.nodes->items[i])->number;
+    }
+    return sum;
+}
+
+static uint64_t huge_array(void) {
+    return churn_table(10000000, 15000000);
+}
+
+enum { FULL_HEAP_NODES = 2250000, FULL_HEAP_LIMIT = 100000000 }; /* 40 bytes each, with the slot */
+
+static uint64_t full_heap(void) {
+    return churn_table(FULL_HEAP_NODES, 8000000);
+}
+
+/* A queue: nodes join at one end and leave at the other. */
+static uint64_t long_list(void) {
+    enum { LENGTH = 10000000, ROUNDS = 40000000 };
+    node *last = NULL;
+    strata_gc_frame frame;
+    strata_gc_push(mutator, &frame, &last, 1);
+    strata_gc_set(mutator, &last, new_node(0));
+    strata_gc_set(mutator, &held.list, last);
+    uint64_t sum = 0;
+    for (uint64_t i = 1; i < ROUNDS; i++) {
+        node *made = new_node(i);
+        strata_gc_store(mutator, last, &last->right, made);
+        strata_gc_set(mutator, &last, made);
+        if (i >= LENGTH) {
+            sum += held.list->number;
+            strata_gc_set(mutator, &held.list, held.list->right);
+        }
+    }
+    strata_gc_pop(mutator, &frame);
+    return sum;
+}
+
+static void grow_tree(node **result, int depth) {
+    node *children[2] = {NULL, NULL};
+    strata_gc_frame frame;
+    strata_gc_push(mutator, &frame, children, 2);
+    for (int i = 0; i < 2 && depth > 0; i++) {
+        grow_tree(&children[i], depth - 1);
+    }
+    node *parent = checked(strata_gc_allocate(mutator, result, node_type));
+    parent->number = (uint64_t)depth;
+    strata_gc_store(mutator, parent, &parent->left, children[0]);
+    strata_gc_store(mutator, parent, &parent->right, children[1]);
+    strata_gc_pop(mutator, &frame);
+}
+
+static uint64_t sum_tree(const node *tree) {
+    return tree != NULL ? tree->number + sum_tree(tree->left) + sum_tree(tree->right) : 0;
+}
+
+static uint64_t all_survive(void) {
+    grow_tree(&held.list, 24);
+    return sum_tree(held.list);
+}
+
+int main(int argc, char **argv) {
+    static const struct {
+        const char *name;
+        uint64_t (*run)(void);
+        size_t limit;
+    } shapes[] = {{"huge-array", huge_array, 0},
+                  {"long-list", long_list, 0},
+                  {"all-survive", all_survive, 0},
+                  {"full-heap", full_heap, FULL_HEAP_LIMIT}};
+    for (size_t i = 0; argc > 2 && i < sizeof shapes / sizeof *shapes; i++) {
+        if (strcmp(argv[2], shapes[i].name) == 0) {
+            strata_gc *heap = open_heap(argv[1], shapes[i].limit);
+            mutator = checked(strata_gc_attach(heap));
+            node_type = define_record(heap, "node", sizeof(node),
+                                      STRATA_GC_SLOT(node, left) | STRATA_GC_SLOT(node, right));
+            table_type = define_table(heap);
+            strata_gc_root root;
+            strata_gc_add_root(mutator, &root, &held, NULL, 3);
+            print_results(mutator, shapes[i].run());
+            strata_gc_destroy(heap);
+            return 0;
+        }
+    }
+    fputs("usage: cliffs COLLECTOR huge-array|long-list|all-survive|full-heap\n", stderr);
+    return 2;
+}
