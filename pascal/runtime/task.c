@@ -22,14 +22,16 @@ void pas_fault_closure(pas_at at) {
     pas_fault(at, "cannot call '%s': it is nil", pas_subject(at).text);
 }
 
-/* Under a collector the starter's parameter has a base, as every reference does. */
+/* Under a collector the starter's parameter is an offset and then a base, as every reference is.
+ * The arguments lie in the spawner's storage, which stays alive and in place, so the base is nil.
+ */
 static void begin(void *argument) {
     const spawning *task = argument;
     pas_activation *chain = pas_chain_start();
     chain[-1].site = task->site;
     if (pas_running.program->heap_kind->is_collected) {
-        ((void (*)(pas_activation *, strata_frame *, pas_pointer, void *))task->starter)(
-            chain, task->link, NULL, task->arguments);
+        ((void (*)(pas_activation *, strata_frame *, void *, pas_pointer))task->starter)(
+            chain, task->link, task->arguments, NULL);
     } else {
         ((void (*)(pas_activation *, strata_frame *, void *))task->starter)(chain, task->link,
                                                                             task->arguments);
