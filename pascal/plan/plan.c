@@ -44,7 +44,7 @@ static void choose_heap(unit *job) {
     const pascal_options *options = job->options;
     const program *whole = job->program;
     plan *made = job->plan;
-    strata_gc_collector collector = STRATA_GC_MARK_SWEEP;
+    strata_gc_collector collector = STRATA_GC_GENERATIONAL;
     made->heap = options->heap;
     if (made->heap == NULL) {
         made->heap =
