@@ -7,15 +7,15 @@ from pathlib import Path
 
 STRATA = os.environ["STRATA"]
 HEAPS = ["pages", "never-free", "first-fit", "next-fit", "best-fit", "lea", "power-of-two", "tlsf"]
-COLLECTORS = ["refcount", "mark-sweep", "mark-compact", "copying"]
+COLLECTORS = ["refcount", "mark-sweep", "mark-compact", "copying", "generational"]
 FRAMES = ["native", "stack", "static", "sequential", "heap"]
 
 
-def pairwise_cover():
+def pairwise_cover(heaps):
     """Option lists in which each value of --heap, --frames, --nonlocal and --blocks meets each of the others'."""
     rows = []
     for shift in range(len(FRAMES)):
-        for number, heap in enumerate(COLLECTORS + HEAPS):
+        for number, heap in enumerate(heaps):
             turn = number // 2 + shift
             rows.append([f"--heap={heap}", f"--frames={FRAMES[(number + shift) % len(FRAMES)]}",
                          "--nonlocal=" + ["link", "display"][turn % 2],

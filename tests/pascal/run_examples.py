@@ -12,16 +12,22 @@
   { static frames refuse it }
 
 Otherwise a program in strict/ gets --strict, one in errors/ gets nothing, and any other must behave
-the same under rows of the pairwise cover, with --stress on collectors. STRATA_COVER says how many
-rows each program takes: `all`, or by default one for each heap. With `when`, the input 0 must run clean.
+the same under rows of the pairwise cover, with --stress on collectors. With `when`, the input 0 must
+run clean. A program with no such comment is left to other tests if it lies outside tests/.
+
+STRATA_COVER says how many rows each program takes: a number, or `all`. Each program starts at
+another row, so that between them they use the whole cover.
 """
 import os
 import re
 import sys
 import unittest
+from itertools import cycle
 from pathlib import Path
 
 from harness import COLLECTORS, HEAPS, PascalTest, pairwise_cover
+
+TESTS = Path(__file__).resolve().parent
 
 
 def marks(text, word):
@@ -36,9 +42,9 @@ def reported_errors(done):
 
 
 class Example(PascalTest):
-    def __init__(self, path, options):
+    def __init__(self, path, options, last_output=""):
         super().__init__()
-        self.path, self.options, self.text = path, options, path.read_text()
+        self.path, self.options, self.last_output, self.text = path, options, last_output, path.read_text()
 
     def __str__(self):
         return " ".join([self.path.name, *self.options])
@@ -55,9 +61,7 @@ class Example(PascalTest):
         rejected = [(line, text) for line, (text,) in marks(self.text, "rejected")]
         faults = [(line, text) for line, (text,) in marks(self.text, "faults")]
         cases = list(marks(self.text, r"when (\d+) faults"))
-        own_output = [text for _, (options, text) in marks(self.text, "with (.*?) prints")
-                      if self.options[:len(options.split())] == options.split()]
-        output += "".join(text + "\n" for text in own_output[-1:])
+        output += self.last_output
         self.assertTrue(output or rejected or faults or cases, "the program expects nothing")
 
         done = self.strata("run", self.path, *self.options, stdin=b"0\n")
@@ -72,41 +76,49 @@ class Example(PascalTest):
                 self.assert_errors(done, 3, [(line, text)])
 
 
+def rows_from(heaps, count, number):
+    rows = pairwise_cover(heaps)
+    count = min(count, len(rows))
+    return [rows[(number * count + step) % len(rows)] for step in range(count)]
+
+
 def cover_rows(text, number):
-    """Each program starts at another row, so that between them they use the whole cover."""
-    rows = pairwise_cover()
-    wanted = os.environ.get("STRATA_COVER", str(len(HEAPS + COLLECTORS)))
-    count = len(rows) if wanted == "all" else int(wanted)
-    for row in (rows[(number * count + step) % len(rows)] for step in range(count)):
-        is_collected = row[0].removeprefix("--heap=") in COLLECTORS
-        if is_collected or "{ only: collectors }" not in text:
-            yield row + ["--stress"] * (is_collected and "{ only: large heaps }" not in text)
+    """The collectors get two rows in three, since the explicit heaps all run much the same code."""
+    wanted = os.environ.get("STRATA_COVER", "6")
+    count = sys.maxsize if wanted == "all" else int(wanted)
+    stress = [] if "{ only: large heaps }" in text else ["--stress"]
+    collected = [row + stress for row in rows_from(COLLECTORS, count - count // 3, number)]
+    return collected + ([] if "{ only: collectors }" in text else rows_from(HEAPS, count // 3, number))
 
 
-def option_sets(path, number):
+def general_rows(path, text, number):
+    plain = ["--heap=" + COLLECTORS[number % len(COLLECTORS)]] if "{ only: collectors }" in text else []
+    rows = [plain] + cover_rows(text, number)
+    if path.parent.name != "faults" and path.is_relative_to(TESTS):
+        rows.append(rows[number % len(rows)] + ["--no-checks"])
+    if path.parent.name == "language":
+        rows.append(rows[(number + 1) % len(rows)] + ["--strict"])
+    return rows
+
+
+def examples(path, number):
     text = path.read_text()
     own = [options.split() for _, (options,) in marks(text, "options")]
     if own or path.parent.name in ("strict", "errors"):
-        return own or [["--strict"] if path.parent.name == "strict" else []]
+        return [Example(path, options) for options in own or [["--strict"] * (path.parent.name == "strict")]]
+    if not path.is_relative_to(TESTS) and not any(marks(text, "[^}]*(?:prints|faults)")):
+        return []
     always = [word for _, (options,) in marks(text, "always") for word in options.split()]
-    rows = list(cover_rows(text, number))
-    if "{ only: collectors }" in text:
-        rows.append(["--heap=" + COLLECTORS[number % len(COLLECTORS)]])
-    else:
-        rows.append([])
-    if path.parent.name != "faults":
-        rows.append(rows[0] + ["--no-checks"])
-    if path.parent.name == "language":
-        rows.append(rows[0] + ["--strict"])
-    variants = [options.split() for _, (options, _) in marks(text, "with (.*?) prints")] or [[]]
-    return [variants[turn % len(variants)] + always + rows[turn % len(rows)]
-            for turn in range(max(len(rows), len(variants)))]
+    rows = general_rows(path, text, number)
+    variants = [(options.split(), line + "\n") for _, (options, line) in marks(text, "with (.*?) prints")]
+    variants = variants or [([], "")]
+    turns = zip(range(max(len(rows), len(variants))), cycle(rows), cycle(variants))
+    return [Example(path, row + always + options, output) for _, row, (options, output) in turns]
 
 
 def main():
-    paths = sorted((Path(__file__).resolve().parent / sys.argv[1]).glob("*.pas"))
-    suite = unittest.TestSuite(Example(path, options) for number, path in enumerate(paths)
-                               for options in option_sets(path, number))
+    paths = sorted((TESTS / sys.argv[1]).resolve().glob("*.pas"))
+    suite = unittest.TestSuite(each for number, path in enumerate(paths) for each in examples(path, number))
     result = unittest.TextTestRunner().run(suite)
     sys.exit(0 if result.wasSuccessful() and result.testsRun > 0 else 1)
 

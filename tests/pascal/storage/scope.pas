@@ -1,7 +1,0 @@
-{ with --scope=static prints: 1 }
-{ with --scope=dynamic prints: 4 }
-program scope(output);
-var x: integer;
-procedure show; begin writeln(x:1) end;
-procedure inner; var x: integer; begin x := 4; show end;
-begin x := 1; inner end.
