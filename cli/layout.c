@@ -9,6 +9,9 @@ static bool make_report(layout_report *report) {
     if (report->options->files[INPUT_FORTRAN] != NULL) {
         return report_fortran(report);
     }
+    if (report->options->files[INPUT_PASCAL] != NULL) {
+        return report_pascal(report);
+    }
     return report_call_graph(report);
 }
 

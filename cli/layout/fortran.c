@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_OVERLAYS = 8 };
-
 typedef struct block_rank {
     const char *key; /* its name */
     size_t value;
@@ -90,7 +88,7 @@ static report_variable *describe_variables(text_pool *pool, const fortran_area *
                                  .type = type_of(pool, variable),
                                  .offset = variable->offset,
                                  .size = variable->size,
-                                 .padded_offset = variable->padded_offset};
+                                 .gfortran_shift = variable->padded_offset - variable->offset};
         if (variable->size > 0) {
             find_overlays(pool, &open, &shown);
             arrput(open, variable);

@@ -150,21 +150,27 @@ static void add_cycle(json_writer *writer, size_t index) {
     add_name_list(writer, writer->report->cycles[index].routines);
 }
 
-static json_t *variable_item(const report_variable *variable) {
+static json_t *text_list(const char **texts) {
+    json_t *list = json_array();
+    for (size_t index = 0; index < arrlenu(texts); index++) {
+        json_array_append_new(list, text_value(texts[index]));
+    }
+    return list;
+}
+
+static json_t *variable_item(const report_area *area, const report_variable *variable) {
     json_t *item = json_pack("{so}", "name", text_value(variable->name));
-    set_bytes(item, "offset", variable->offset);
+    set(item, "offset",
+        area->has_no_offsets ? json_null() : json_integer((json_int_t)variable->offset));
     set_bytes(item, "size", variable->size);
     set_text_if_any(item, "type", variable->type);
     set_text_if_any(item, "class", variable->class);
-    if (variable->padded_offset != variable->offset) {
-        set_bytes(item, "gfortran_offset", variable->padded_offset);
+    set_text_if_any(item, "role", variable->role);
+    if (variable->gfortran_shift != 0) {
+        set_bytes(item, "gfortran_offset", variable->offset + variable->gfortran_shift);
     }
     if (variable->overlays != NULL) {
-        json_t *overlays = json_array();
-        for (size_t index = 0; index < arrlenu(variable->overlays); index++) {
-            json_array_append_new(overlays, text_value(variable->overlays[index]));
-        }
-        set(item, "overlays", overlays);
+        set(item, "overlays", text_list(variable->overlays));
     }
     return item;
 }
@@ -178,9 +184,16 @@ static void add_area(json_writer *writer, size_t index) {
     if (area->is_saved) {
         set(item, "saved", json_true());
     }
+    if (writer->report->kind == REPORT_PASCAL) {
+        set_bytes(item, "padding", area->padding);
+    }
+    if (area->tighter_order != NULL) {
+        set(item, "tighter_order", text_list(area->tighter_order));
+        set_bytes(item, "tighter_size", area->tighter_size);
+    }
     json_t *variables = json_array();
     for (size_t each = 0; each < arrlenu(area->variables); each++) {
-        json_array_append_new(variables, variable_item(&area->variables[each]));
+        json_array_append_new(variables, variable_item(area, &area->variables[each]));
     }
     set(item, "variables", variables);
     add_value(&writer->text, item);

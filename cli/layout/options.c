@@ -1,6 +1,7 @@
 #include "cli/layout/options.h"
 
 #include "cli/command.h"
+#include "cli/pascal_request.h"
 #include "formats/firmware/image.h"
 #include "formats/fortran/fortran.h"
 #include "formats/words.h"
@@ -30,6 +31,8 @@ static const char help[] =
     "  --abi=x86-64|i386|arm32   sizes and alignments; for C, x86-64 adds its red zone\n"
     "  -h, --help                print this\n"
     "\n"
+    "Pascal takes the options of 'strata run', but --frames=stack is the default.\n"
+    "\n"
     "Call graphs and C:\n"
     "  --entry=NAME,...          the entry points; by default, all that nothing calls\n"
     "  --interrupt=NAME[@N],...  handlers, which add to the stack; of those with one priority N,\n"
@@ -41,7 +44,7 @@ static const char help[] =
     "  -I FOLDER                 also look here for included files\n"
     "  --line-length=N           read up to this column, not 72\n";
 
-enum { SHORTEST_LINE = 7 };
+enum { SHORTEST_LINE = 7, OPTION_FILE = 1 };
 
 /* `words` is a list such as "a|b|c". Returns the number of the one that `text` is, or -1. */
 static int number_in(const char *words, const char *text) {
@@ -143,18 +146,24 @@ static int read_option(int option, char **argv, layout_options *options) {
     }
 }
 
-static int add_file(layout_options *options, const char *path) {
+/* INPUT_KINDS if its name does not tell. */
+static int kind_of(const char *path) {
     static const char *const endings[INPUT_KINDS] = {".calls", ".ci", ".elf|.axf",
                                                      ".f|.for|.f77|.ftn", ".pas|.pp|.p"};
-    if (access(path, F_OK) != 0) {
-        fail_at((text_place){path, 0}, "%s", strerror(errno));
-        return EXIT_REFUSED;
-    }
     const char *ending = strrchr(path, '.');
     int kind = ending != NULL ? 0 : INPUT_KINDS;
     while (kind < INPUT_KINDS && number_in(endings[kind], ending) < 0) {
         kind++;
     }
+    return kind;
+}
+
+static int add_file(layout_options *options, const char *path) {
+    if (access(path, F_OK) != 0) {
+        fail_at((text_place){path, 0}, "%s", strerror(errno));
+        return EXIT_REFUSED;
+    }
+    int kind = kind_of(path);
     if (kind == INPUT_KINDS && !is_elf_file(path)) {
         fail_at((text_place){path, 0},
                 "this is no ELF file, and its name does not end in .pas, .calls, .ci or .f");
@@ -172,7 +181,7 @@ static int check_together(const layout_options *options) {
     if (count == 0) {
         return usage_error("layout", "name a file");
     }
-    if ((fortran > 0 && fortran < count) || (pascal > 0 && count > 1)) {
+    if (fortran > 0 && fortran < count) {
         return usage_error("layout", "give one Pascal program, or FORTRAN files, or call graphs");
     }
     if (arrlenu(options->files[INPUT_ELF]) > 1) {
@@ -185,6 +194,34 @@ static int check_together(const layout_options *options) {
                                      ".calls, .ci and ELF files");
     }
     return OPTIONS_READ;
+}
+
+static bool names_pascal(int argc, char **argv) {
+    for (int index = 1; index < argc; index++) {
+        if (argv[index][0] != '-' && kind_of(argv[index]) == INPUT_PASCAL) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* `words` are what is left of the command line: the program, and the compiler's options. Native
+ * frames would leave most variables without an offset to show, so they are not the default. */
+static int read_pascal_words(char ***words, layout_options *options) {
+    pascal_request request;
+    arrins(*words, 0, (char *)"layout");
+    arrins(*words, 1, (char *)"--frames=stack");
+    arrput(*words, NULL);
+    optind = 0;
+    int code = read_pascal_request((int)arrlen(*words) - 1, *words, help, &request);
+    if (code != REQUEST_READ) {
+        return code;
+    }
+    if (request.emits_c || request.output != NULL || request.trace != NULL) {
+        return usage_error("layout", "--emit, --output and --trace are for other commands");
+    }
+    options->pascal = request.options;
+    return add_file(options, request.path);
 }
 
 int layout_options_read(int argc, char **argv, text_pool *pool, layout_options *options) {
@@ -203,14 +240,28 @@ int layout_options_read(int argc, char **argv, text_pool *pool, layout_options *
                                 .format = FORMAT_NOT_GIVEN,
                                 .abi = ABI_NOT_GIVEN,
                                 .line_length = FORTRAN_LINE_LENGTH};
+    bool is_pascal = names_pascal(argc, argv);
+    char **words = NULL;
     int code = OPTIONS_READ;
-    for (int option = 0;
-         code == OPTIONS_READ && (option = getopt_long(argc, argv, ":ho:I:", known, NULL)) != -1;) {
-        code = read_option(option, argv, options);
+    for (int option = 0; code == OPTIONS_READ &&
+                         (option = getopt_long(argc, argv, "-:ho:I:", known, NULL)) != -1;) {
+        bool is_unknown = option == '?' && optopt == 0;
+        if (option == OPTION_FILE || (is_unknown && is_pascal)) {
+            arrput(words, argv[optind - 1]);
+        } else {
+            code = read_option(option, argv, options);
+        }
     }
-    for (int index = optind; code == OPTIONS_READ && index < argc; index++) {
-        code = add_file(options, argv[index]);
+    for (int index = optind; index < argc; index++) {
+        arrput(words, argv[index]);
     }
+    if (code == OPTIONS_READ && is_pascal) {
+        code = read_pascal_words(&words, options);
+    }
+    for (size_t index = 0; code == OPTIONS_READ && !is_pascal && index < arrlenu(words); index++) {
+        code = add_file(options, words[index]);
+    }
+    arrfree(words);
     return code == OPTIONS_READ ? check_together(options) : code;
 }
 

@@ -3,6 +3,7 @@
 #define CLI_LAYOUT_OPTIONS_H
 
 #include "formats/text_pool.h"
+#include "pascal/compiler.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -40,6 +41,8 @@ typedef struct layout_options {
 
     const char **include_folders;
     uint64_t line_length;
+
+    pascal_options pascal;
 } layout_options;
 
 enum { OPTIONS_READ = -1 };

@@ -132,7 +132,7 @@ static void put_view(const drawing *picture, size_t number) {
                "<div class=\"unit\" style=\"grid-area:1/%u/2/%u\" title=\"%s\">%s<small>%s</small>"
                "</div>\n",
                column, end, shown->area->source, units,
-               bound_phrase(picture->report, shown->area->size, 0));
+               area_size_phrase(picture->report, shown->area));
     if (shown->area->size > 0) {
         put_markup(picture->out, "<div class=\"extent\" style=\"grid-area:2/%u/%u\"></div>\n",
                    column, row_at(picture, shown->area->size));
@@ -175,6 +175,10 @@ static size_t draw_area(const layout_report *report, size_t first, size_t end, F
         put_box(&picture, picture.boxes[index]);
     }
     fputs("</div>\n", out);
+    if (report->areas[first].tighter_order != NULL) {
+        put_markup(out, "<p class=\"quiet advice\">%s</p>\n",
+                   tighter_phrase(report, &report->areas[first]));
+    }
     put_left_out(out, picture.views_left_out, "units");
     put_left_out(out, picture.names_left_out, "names");
     fputs("</article>\n", out);
@@ -183,14 +187,33 @@ static size_t draw_area(const layout_report *report, size_t first, size_t end, F
     return count;
 }
 
+/* Returns how many names it listed. */
+static size_t list_area(const report_area *area, FILE *out) {
+    size_t count = arrlenu(area->variables) < MOST_BOXES ? arrlenu(area->variables) : MOST_BOXES;
+    put_markup(out, "<article class=\"panel\"><h3>%s</h3><table>\n", area->title);
+    for (size_t index = 0; index < count; index++) {
+        const report_variable *variable = &area->variables[index];
+        put_markup(out,
+                   "<tr><td class=\"number\">%u</td><td><code>%s</code></td>"
+                   "<td class=\"quiet\">%s</td></tr>\n",
+                   variable->size, variable->name, variable->type);
+    }
+    fputs("</table>\n", out);
+    put_left_out(out, arrlenu(area->variables) - count, "names");
+    fputs("</article>\n", out);
+    return count;
+}
+
 void draw_areas(const layout_report *report, FILE *out) {
     fputs("<section><h2>Areas</h2><p class=\"quiet\">Offsets run down, not to scale. Names that "
-          "stand side by side share bytes.</p><div class=\"cards\">\n",
+          "stand side by side share bytes, and hatched bytes have no name.</p><div "
+          "class=\"cards\">\n",
           out);
     size_t first = 0;
     for (size_t boxes = 0; first < arrlenu(report->areas) && boxes < MOST_BOXES_ON_PAGE;) {
         size_t end = end_of_views(report, first);
-        boxes += 1 + draw_area(report, first, end, out);
+        boxes += 1 + (report->areas[first].has_no_offsets ? list_area(&report->areas[first], out)
+                                                          : draw_area(report, first, end, out));
         first = end;
     }
     fputs("</div>\n", out);

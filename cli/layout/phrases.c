@@ -138,16 +138,40 @@ const char *routine_remarks(const layout_report *report, const report_routine *r
 
 const char *variable_remarks(const layout_report *report, const report_variable *variable) {
     char *text = NULL;
+    if (variable->role != NULL) {
+        append(&text, "", variable->role);
+    }
+    if (variable->target != NULL) {
+        append(&text, ": ", variable->target);
+    }
     for (size_t index = 0; index < arrlenu(variable->overlays); index++) {
-        append(&text, "", index == 0 ? "overlays " : ", ");
+        append(&text, index == 0 ? "; " : "", index == 0 ? "overlays " : ", ");
         append(&text, "", variable->overlays[index]);
     }
     if (variable->overlays_more) {
         append(&text, " ", "and more");
     }
-    if (variable->padded_offset != variable->offset) {
+    if (variable->gfortran_shift != 0) {
         append(&text, "; ",
-               pool_format(report->pool, "gfortran pads it to %" PRIu64, variable->padded_offset));
+               pool_format(report->pool, "gfortran pads it to %" PRIu64,
+                           variable->offset + variable->gfortran_shift));
     }
     return finish(report, text);
+}
+
+const char *area_size_phrase(const layout_report *report, const report_area *area) {
+    const char *size = bound_phrase(report, area->size, 0);
+    if (area->padding > 0) {
+        return pool_format(report->pool, "%s, with %" PRIu64 " of padding", size, area->padding);
+    }
+    return area->is_saved ? pool_format(report->pool, "%s, saved", size) : size;
+}
+
+const char *tighter_phrase(const layout_report *report, const report_area *area) {
+    char *text = NULL;
+    for (size_t index = 0; index < arrlenu(area->tighter_order); index++) {
+        append(&text, ", ", area->tighter_order[index]);
+    }
+    return pool_format(report->pool, "A tighter order takes %s: %s",
+                       bound_phrase(report, area->tighter_size, 0), finish(report, text));
 }

@@ -36,7 +36,13 @@ const char *sum_phrase(const layout_report *report);
 /* What else there is to say of a routine on a path: its source, its doubts, its recursion. */
 const char *routine_remarks(const layout_report *report, const report_routine *routine);
 
-/* What a variable overlays, and where gfortran puts it if that is elsewhere. */
+/* A variable's role, what it overlays, and where gfortran puts it if that is elsewhere. */
 const char *variable_remarks(const layout_report *report, const report_variable *variable);
+
+/* "24 bytes, with 10 of padding" */
+const char *area_size_phrase(const layout_report *report, const report_area *area);
+
+/* "A tighter order takes 16 bytes: d, l, a, b" */
+const char *tighter_phrase(const layout_report *report, const report_area *area);
 
 #endif

@@ -7,6 +7,7 @@ static void release_area(report_area *area) {
         arrfree(area->variables[index].overlays);
     }
     arrfree(area->variables);
+    arrfree(area->tighter_order);
 }
 
 void report_release(layout_report *report) {

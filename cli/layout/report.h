@@ -13,6 +13,8 @@
 /* Every JSON reader holds a number of this size exactly. */
 #define LARGEST_TOTAL (((uint64_t)1 << 53) - 1)
 
+enum { MOST_OVERLAYS = 8 };
+
 typedef enum report_kind { REPORT_CALLS, REPORT_C, REPORT_FORTRAN, REPORT_PASCAL } report_kind;
 
 /* What keeps a total from being a bound. A set of them has a bit for each. */
@@ -65,11 +67,13 @@ typedef struct report_cycle {
 typedef struct report_variable {
     const char *name;
     const char *type;
-    const char *class; /* or null */
+    const char *class;  /* these three are for Pascal, and may be null */
+    const char *role;   /* as "var parameter" */
+    const char *target; /* what its bytes lead to */
     uint64_t offset;
     uint64_t size;
-    uint64_t padded_offset; /* gfortran's by default; else the same as `offset` */
-    const char **overlays;  /* earlier variables that it overlaps, at the element where it starts */
+    uint64_t gfortran_shift; /* how much further gfortran puts it by default */
+    const char **overlays; /* earlier variables that it overlaps, at the element where it starts */
     bool overlays_more;
 } report_variable;
 
@@ -82,6 +86,12 @@ typedef struct report_area {
     uint64_t size;
     bool is_saved;
     report_variable *variables; /* by offset */
+
+    /* For Pascal. */
+    bool has_no_offsets; /* the C compiler places its variables */
+    uint64_t padding;
+    const char **tighter_order; /* of a record type's fixed part; null if none is */
+    uint64_t tighter_size;
 } report_area;
 
 typedef struct report_warning {
@@ -112,6 +122,7 @@ typedef struct layout_report {
 /* The inputs. Each prints an error and returns false if it refuses its files. */
 bool report_call_graph(layout_report *report);
 bool report_fortran(layout_report *report);
+bool report_pascal(layout_report *report);
 
 /* overlay.c. Each prints an error and returns false if a total is too large. */
 bool overlay_routines(layout_report *report);

@@ -17,13 +17,55 @@ static void write_variables(const layout_report *report, const report_area *area
     table_print(&table, out);
 }
 
-static void write_areas(const layout_report *report, FILE *out) {
+static void add_padding(text_table *table, uint64_t start, uint64_t end) {
+    if (start < end) {
+        table_add_number(table, start);
+        table_add_number(table, end - start);
+        table_add(table, "(padding)");
+        for (size_t column = 3; table->sides[column] != '\0'; column++) {
+            table_add(table, "");
+        }
+    }
+}
+
+static void write_pascal_area(const layout_report *report, const report_area *area, FILE *out) {
+    text_table table = {.indent = "  ", .sides = ">><<<<"};
+    uint64_t end = area->has_no_offsets ? UINT64_MAX : 0;
+    fprintf(out, "%s (%s): %s\n", area->title, area->source, area_size_phrase(report, area));
+    if (area->variables != NULL) {
+        table_add_headings(&table, strcmp(area->kind, "type") == 0 ? "offset|size|name|type"
+                                                                   : "offset|size|name|type|class");
+    }
+    for (size_t index = 0; index < arrlenu(area->variables); index++) {
+        const report_variable *variable = &area->variables[index];
+        add_padding(&table, end, variable->offset);
+        end = variable->offset + variable->size > end ? variable->offset + variable->size : end;
+        if (area->has_no_offsets) {
+            table_add(&table, "-");
+        } else {
+            table_add_number(&table, variable->offset);
+        }
+        table_add_number(&table, variable->size);
+        table_add(&table, variable->name);
+        table_add(&table, variable->type);
+        table_add(&table, variable->class != NULL ? variable->class : "");
+        table_add(&table, variable_remarks(report, variable));
+    }
+    add_padding(&table, end, area->size);
+    table_print(&table, out);
+    if (area->tighter_order != NULL) {
+        fprintf(out, "  %s\n", tighter_phrase(report, area));
+    }
+    fputc('\n', out);
+}
+
+static void write_fortran_areas(const layout_report *report, FILE *out) {
     for (size_t index = 0; index < arrlenu(report->areas);) {
         fprintf(out, "%s\n", report->areas[index].title);
         for (size_t end = end_of_views(report, index); index < end; index++) {
             const report_area *area = &report->areas[index];
-            fprintf(out, "  in %s (%s): %s%s\n", area->unit, area->source,
-                    bound_phrase(report, area->size, 0), area->is_saved ? ", saved" : "");
+            fprintf(out, "  in %s (%s): %s\n", area->unit, area->source,
+                    area_size_phrase(report, area));
             write_variables(report, area, out);
         }
         fputc('\n', out);
@@ -105,10 +147,15 @@ static void write_totals(const layout_report *report, FILE *out) {
 }
 
 void write_layout_text(const layout_report *report, FILE *out) {
-    write_areas(report, out);
+    for (size_t index = 0; report->kind == REPORT_PASCAL && index < arrlenu(report->areas);
+         index++) {
+        write_pascal_area(report, &report->areas[index], out);
+    }
     if (report->kind == REPORT_C) {
         write_functions(report, out);
-    } else if (report->kind != REPORT_FORTRAN) {
+    } else if (report->kind == REPORT_FORTRAN) {
+        write_fortran_areas(report, out);
+    } else {
         write_overlay(report, out);
     }
     for (size_t index = 0; shows_entries(report) && index < arrlenu(report->entries); index++) {

@@ -1,4 +1,4 @@
-foreach(name IN ITEMS calls ci fortran output)
+foreach(name IN ITEMS calls ci fortran output pascal)
   add_test(NAME layout_${name} COMMAND Python3::Interpreter -B -m unittest ${name}_test
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(layout_${name} PROPERTIES ENVIRONMENT BUILD=${PROJECT_BINARY_DIR})

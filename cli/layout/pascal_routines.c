@@ -1,0 +1,116 @@
+/* The call graph of a Pascal program. */
+#include "cli/layout/pascal.h"
+
+#include <inttypes.h>
+
+/* A node is a routine, or stands for all that a parameter or a type of closure can hold. */
+typedef struct node {
+    const routine *routine;
+    int *callees;
+    const routine *last_caller;
+} node;
+
+typedef struct name_count {
+    const char *key;
+    size_t value;
+} name_count;
+
+static const char *plain_name(const pascal_study *study, const routine *named) {
+    static const char *const kinds[] = {
+        [ROUTINE_THUNK] = "thunk", [ROUTINE_BLOCK] = "block", [ROUTINE_STARTER] = "task"};
+    if (named->kind == ROUTINE_DECLARED) {
+        return written_name(study, &named->symbol->identifier);
+    }
+    return pool_format(study->report->pool, "%s@%" PRIu64, kinds[named->kind],
+                       line_of(study, named->symbol->identifier.where));
+}
+
+static size_t count_name(name_count **counts, const char *text) {
+    size_t count = shget(*counts, text) + 1;
+    shput(*counts, text, count);
+    return count;
+}
+
+/* Routines of one name are told apart as OUTER.NAME, and then by a number. */
+static void tell_apart(const pascal_study *study) {
+    report_routine *routines = study->report->routines;
+    text_pool *pool = study->report->pool;
+    name_count *plain = NULL;
+    name_count *given = NULL;
+    for (size_t index = 0; index < arrlenu(routines); index++) {
+        count_name(&plain, routines[index].name);
+    }
+    FOR_EACH(each, study->job->program->routines) {
+        const char **text = &routines[each->number].name;
+        if (shget(plain, *text) > 1 && each->depth > 2 && each->kind == ROUTINE_DECLARED) {
+            *text = pool_format(pool, "%s.%s", plain_name(study, each->parent), *text);
+        }
+        size_t count = count_name(&given, *text);
+        *text = count > 1 ? pool_format(pool, "%s#%zu", *text, count) : *text;
+    }
+    shfree(plain);
+    shfree(given);
+}
+
+static size_t *routines_called(node *nodes, const routine *caller) {
+    size_t *called = NULL;
+    int *reached = NULL;
+    arrput(reached, caller->symbol->node);
+    for (size_t next = 0; next < arrlenu(reached); next++) {
+        const int *callees = nodes[reached[next]].callees;
+        for (size_t call = 0; call < arrlenu(callees); call++) {
+            node *callee = &nodes[callees[call]];
+            if (callee->last_caller != caller && callee->routine != NULL) {
+                arrput(called, (size_t)callee->routine->number);
+            } else if (callee->last_caller != caller) {
+                arrput(reached, callees[call]);
+            }
+            callee->last_caller = caller;
+        }
+    }
+    arrfree(reached);
+    return called;
+}
+
+static void add_calls(const pascal_study *study) {
+    const program *whole = study->job->program;
+    size_t count = (size_t)whole->node_count + 1;
+    node *nodes = arena_allocate(&study->job->memory, count * sizeof *nodes);
+    FOR_EACH(each, whole->routines) {
+        nodes[each->symbol->node].routine = each;
+    }
+    for (const call_fact *call = whole->calls; call < whole->calls + whole->call_count; call++) {
+        if (call->callee != NULL) {
+            arrput(nodes[call->caller->node].callees, call->callee->node);
+        }
+    }
+    FOR_EACH(each, whole->routines) {
+        study->report->routines[each->number].callees = routines_called(nodes, each);
+    }
+    for (size_t index = 0; index < count; index++) {
+        arrfree(nodes[index].callees);
+    }
+}
+
+/* As under --frames=static, a routine that nothing calls still has a place. */
+bool add_pascal_routines(const pascal_study *study) {
+    layout_report *report = study->report;
+    FOR_EACH(each, study->job->program->routines) {
+        strata_extent record = each->plan->record;
+        report_routine shown = {.name = plain_name(study, each),
+                                .source = source_of(study, each->symbol->identifier.where),
+                                .record = record.size != 0 ? record : (strata_extent){0, 1}};
+        arrput(report->routines, shown);
+    }
+    tell_apart(study);
+    add_calls(study);
+    if (!overlay_routines(report)) {
+        return false;
+    }
+    for (size_t index = 0; index < arrlenu(report->routines); index++) {
+        if (report->routines[index].is_root) {
+            arrput(report->entries, ((report_entry){.routine = index}));
+        }
+    }
+    return total_entries(report);
+}

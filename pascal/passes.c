@@ -1,0 +1,50 @@
+/* The driver: the list of passes. */
+#include "pascal/passes.h"
+
+#include "pascal/check/check.h"
+#include "pascal/plan/plan.h"
+#include "pascal/syntax/tree.h"
+
+#include <pthread.h>
+#include <stb/stb_ds.h>
+#include <string.h>
+
+/* The passes recurse as deep as the limits allow, and along chains of calls and of named types, so
+ * they run on a stack of their own whatever `ulimit -s` says. Only its used part is resident. */
+enum { STACK_BASE_BYTES = 64 << 20, STACK_BYTES_PER_SOURCE_BYTE = 16 };
+
+typedef struct compilation {
+    unit job;
+    plan_reader *read;
+    void *context;
+} compilation;
+
+static void *run_passes(void *argument) {
+    compilation *work = argument;
+    unit *job = &work->job;
+    if (parse_program(job) && check_program(job) && plan_program(job)) {
+        work->read(job, work->context);
+    }
+    return NULL;
+}
+
+bool pascal_plan(const pascal_source *source, const pascal_options *options, plan_reader *read,
+                 void *context) {
+    compilation work = {
+        .job = {.source = source, .options = options}, .read = read, .context = context};
+    pthread_attr_t attributes;
+    pthread_t thread;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BASE_BYTES + (size_t)source->length *
+                                                                  STACK_BYTES_PER_SOURCE_BYTE);
+    int failure = pthread_create(&thread, &attributes, run_passes, &work);
+    pthread_attr_destroy(&attributes);
+    if (failure != 0) {
+        fprintf(stderr, "strata: error: cannot start the compiler: %s\n", strerror(failure));
+        return false;
+    }
+    pthread_join(thread, NULL);
+    shfree(work.job.names);
+    arena_release(&work.job.memory);
+    return work.job.errors == 0;
+}

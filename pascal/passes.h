@@ -1,0 +1,14 @@
+/* The passes up to the plan, for whatever reads a plan. */
+#ifndef PASCAL_PASSES_H
+#define PASCAL_PASSES_H
+
+#include "pascal/base/unit.h"
+
+/* The job and all that it points to last until the reader returns. */
+typedef void plan_reader(unit *job, void *context);
+
+/* Calls `read` with the planned program, or prints its errors and returns false. */
+bool pascal_plan(const pascal_source *source, const pascal_options *options, plan_reader *read,
+                 void *context);
+
+#endif
