@@ -52,6 +52,7 @@ static void choose_heap(unit *job) {
     }
     made->is_collected = strata_gc_collector_named(made->heap, &collector);
     made->is_counted = made->is_collected && collector == STRATA_GC_REFCOUNT;
+    made->is_generational = made->is_collected && collector == STRATA_GC_GENERATIONAL;
     made->has_tags = options->checks || whole->has_weak || whole->has_unique;
     made->is_watched =
         options->stats || options->leaks || whole->counts_objects ||
@@ -98,6 +99,7 @@ bool plan_program(unit *job) {
     }
     FOR_EACH(each, job->program->routines) {
         lower_routine(job, each);
+        plan_barriers(job, each);
         plan_frame(job, each);
     }
     plan_owned_objects(job);

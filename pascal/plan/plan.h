@@ -233,7 +233,7 @@ typedef struct routine_plan {
 
 typedef struct plan {
     const char *heap;
-    bool is_collected, is_counted;
+    bool is_collected, is_counted, is_generational;
     bool has_tags;   /* a dangling pointer can be told from a live one */
     bool is_watched; /* objects are counted, or come from an explicit heap other than `pages` */
     bool has_chain, has_control_stack, has_nonlocal_goto;

@@ -39,6 +39,9 @@ slot *add_temporary(unit *job, const routine *owner, type *of);
 void plan_record(unit *job, const routine *owner);
 void plan_frame(unit *job, const routine *owner);
 
+/* barrier.c */
+void plan_barriers(const unit *job, const routine *owner);
+
 /* overlay.c */
 void plan_static_records(unit *job);
 

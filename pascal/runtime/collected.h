@@ -89,6 +89,10 @@ PAS_INLINE void pas_store(pas_pointer base, pas_pointer *slot, pas_pointer value
     strata_gc_store(pas_control.mutator, base, slot, value);
 }
 
+PAS_INLINE void pas_store_plainly(pas_pointer *slot, pas_pointer value) {
+    *slot = value;
+}
+
 PAS_INLINE void pas_set(pas_pointer *root, pas_pointer value) {
     strata_gc_set(pas_control.mutator, root, value);
 }

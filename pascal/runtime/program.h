@@ -60,8 +60,15 @@ PAS_INLINE void pas_clear(void *object, uint64_t bytes) {
     __builtin_memset(object, 0, bytes);
 }
 
+/* A small value goes through registers, where memmove would be a call. */
 PAS_INLINE void pas_copy(void *target, const void *source, int64_t bytes) {
-    __builtin_memmove(target, source, (size_t)bytes);
+    char value[64];
+    if (__builtin_constant_p(bytes) && bytes <= (int64_t)sizeof value) {
+        __builtin_memcpy(value, source, (size_t)bytes);
+        __builtin_memcpy(target, value, (size_t)bytes);
+    } else {
+        __builtin_memmove(target, source, (size_t)bytes);
+    }
 }
 
 PAS_INLINE int64_t pas_compare(const void *left, const void *right, int64_t bytes) {

@@ -1,0 +1,6 @@
+BENCHES += bench-storage
+
+bench-storage: all
+	@tools/install-packages bench-gc
+	python3 bench/storage/compare.py $(BUILD)/strata frames
+	python3 bench/storage/compare.py $(BUILD)/strata collected
