@@ -1,5 +1,6 @@
 /* `strata replay`: runs a trace through each allocator, one process for each, and reports. */
 #include "cli/command.h"
+#include "cli/exercise.h"
 #include "cli/replay/isolate.h"
 #include "cli/replay/options.h"
 #include "cli/replay/progress.h"
@@ -50,6 +51,9 @@ static int replay(const replay_options *options, const spool *trace) {
 }
 
 int replay_command(int argc, char **argv) {
+    if (names_exercise(argc, argv)) {
+        return exercise_command(argc, argv);
+    }
     replay_options options;
     spool trace;
     int code = EXIT_DONE;

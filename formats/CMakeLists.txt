@@ -6,7 +6,7 @@ add_library(strata_formats STATIC
   trace_reader.c traced_child.c words.c)
 target_link_libraries(strata_formats PUBLIC ZLIB::ZLIB PRIVATE ${STB_LIBRARY})
 
-# What `strata layout` reads: call graphs, firmware and FORTRAN.
+# What `strata layout` reads (call graphs, firmware and FORTRAN), and .heap exercises.
 find_library(ELF_LIBRARY elf REQUIRED)
 find_library(CAPSTONE_LIBRARY capstone REQUIRED)
 find_library(XXHASH_LIBRARY NAMES libxxhash.a xxhash REQUIRED)
@@ -14,6 +14,7 @@ find_library(XXHASH_LIBRARY NAMES libxxhash.a xxhash REQUIRED)
 add_library(strata_program_formats STATIC
   text_file.c text_pool.c
   calls/calls_reader.c calls/ci_reader.c calls/name_index.c calls/routines.c
+  exercise/declarations.c exercise/reader.c exercise/steps.c exercise/words.c
   firmware/firmware.c firmware/frame_walk.c firmware/image.c firmware/machine.c firmware/thumb.c
   fortran/agreement.c fortran/declarations.c fortran/expression.c fortran/padding.c
   fortran/parser.c fortran/placement.c fortran/reader.c fortran/statements.c fortran/storage.c

@@ -16,6 +16,7 @@ static const char help[] =
     "Runs the heap calls of TRACE through each allocator and compares them. TRACE comes from\n"
     "'strata record', --trace or STRATA_TRACE, or is an mtrace log, a .rep file of the CS:APP\n"
     "malloc lab or a device's log of '@heap' lines; '-' is standard input.\n"
+    "A file named NAME.heap is an exercise; 'strata replay NAME.heap --help' gives its options.\n"
     "\n"
     "  --heap=NAME,...|all  all by default; the names are\n"
     "      " HEAP_NAMES "\n"

@@ -10,7 +10,7 @@ PROGRAMS = [PAYROLL, *(ROOT / "tests/pascal" / f"{name}.pas" for name in (
     "language/nesting", "language/conformant", "language/jumps", "language/records",
     "storage/blocks", "storage/closures", "storage/modes", "storage/tasks", "storage/owners",
     "storage/variable_arrays"))]
-RECURSIVE = """program deep;
+RECURSIVE = """program deep(output);
 procedure ping(n: integer); forward;
 procedure pong(n: integer); begin if n > 0 then ping(n - 1) end;
 procedure ping; var pad: array[1..4] of real; begin pong(n) end;
@@ -83,7 +83,7 @@ class Pascal(LayoutCase):
         self.assertIn("ping -> pong -> ping", self.layout(name).stdout)
 
     def test_options_change_the_plan(self):
-        name = self.write("b.pas", """program b;
+        name = self.write("b.pas", """program b(output);
             procedure p; begin
               declare var one: real; begin one := 1 end;
               declare var other: real; begin other := 2 end
@@ -99,7 +99,7 @@ class Pascal(LayoutCase):
         self.assertEqual(by_name(static["variables"], "size")["(activation records)"], 48)
 
     def test_a_routine_parameter_calls_what_is_passed(self):
-        report = self.report(self.write("r.pas", """program r;
+        report = self.report(self.write("r.pas", """program r(output);
             procedure a; procedure inner; begin end; begin inner end;
             procedure b; procedure inner; begin end; begin inner end;
             procedure apply(procedure work); begin work end;

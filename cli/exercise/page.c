@@ -1,0 +1,174 @@
+/* The answer as one HTML file: every moment of each run, as viewer/exercise/data.js describes it,
+ * and the script that draws them. */
+#include "cli/embedded.h"
+#include "cli/exercise/answers.h"
+#include "cli/layout/buffer.h"
+#include "formats/text_file.h"
+
+#include <jansson.h>
+#include <stdlib.h>
+
+/* Each moment holds the whole state. */
+enum { MOST_NAMES = 200, MOST_POINTERS = 1000, MOST_MOMENTS = 2000 };
+
+extern const embedded_file exercise_styles[], exercise_modules[];
+
+typedef struct recording {
+    json_t *moments;
+    size_t step; /* 0 for the start */
+} recording;
+
+static json_t *piece_list(const heap_piece *pieces) {
+    json_t *list = json_array();
+    for (size_t index = 0; index < arrlenu(pieces); index++) {
+        json_array_append_new(list,
+                              json_pack("[IIi]", (json_int_t)pieces[index].address,
+                                        (json_int_t)pieces[index].size, pieces[index].object));
+    }
+    return list;
+}
+
+static json_t *in_each_language(const sentence *said) {
+    json_t *texts = json_array();
+    for (language tongue = 0; tongue < LANGUAGE_COUNT; tongue++) {
+        char *text = NULL;
+        spell_sentence(&text, said, tongue);
+        json_array_append_new(texts, json_stringn(text, arrlenu(text)));
+        arrfree(text);
+    }
+    return texts;
+}
+
+static void add_objects(json_t *moment, const exercise_run *run) {
+    json_t *stages = json_array();
+    json_t *counts = run->has_counts ? json_array() : NULL;
+    json_t *new_addresses = json_object();
+    json_t *held = json_array();
+    for (size_t index = 0; index < arrlenu(run->objects); index++) {
+        const object_state *object = &run->objects[index];
+        json_array_append_new(stages, json_integer(object->stage));
+        json_array_append_new(counts, json_integer((json_int_t)object->count));
+        if (object->has_new_address) {
+            json_object_set_new(new_addresses, name_text(run, (int)index),
+                                json_integer((json_int_t)object->new_address));
+        }
+    }
+    for (size_t index = 0; index < arrlenu(run->is_held); index++) {
+        json_array_append_new(held, json_integer(run->is_held[index]));
+    }
+    json_object_update_new(moment, json_pack("{soso*soso}", "stages", stages, "counts", counts,
+                                             "newAddresses", new_addresses, "held", held));
+}
+
+static void record(exercise_run *run, const sentence *said, void *context) {
+    const recording *made = context;
+    if (json_array_size(made->moments) > MOST_MOMENTS) {
+        return;
+    }
+    run_survey(run);
+    json_t *moment =
+        json_pack("{sIsososI}", "step", (json_int_t)made->step, "text", in_each_language(said),
+                  "pieces", piece_list(run->pieces), "base", (json_int_t)run->base);
+    if (run->has_halves) {
+        json_object_update_new(moment, json_pack("{sosI}", "copies", piece_list(run->copies),
+                                                 "otherBase", (json_int_t)run->other_base));
+    }
+    add_objects(moment, run);
+    json_array_append_new(made->moments, moment);
+}
+
+static bool fail_as_too_large(const exercise *posed) {
+    return fail_at((text_place){posed->path, 0},
+                   "a page holds %d names or holes, %d pointers and %d moments for each heap; "
+                   "'strata replay' takes more",
+                   MOST_NAMES, MOST_POINTERS, MOST_MOMENTS);
+}
+
+static bool add_run(json_t *runs, const exercise_task *task, size_t heap) {
+    recording made = {.moments = json_array()};
+    exercise_run run = run_for(task, heap, record, &made);
+    json_array_append_new(runs, json_pack("{ssso}", "heap", run.heap, "moments", made.moments));
+    bool is_good = run_start(&run);
+    while (is_good && made.step < arrlenu(task->posed.steps)) {
+        run_step(&run, &task->posed.steps[made.step++]);
+    }
+    run_finish(&run);
+    return is_good &&
+           (json_array_size(made.moments) <= MOST_MOMENTS || fail_as_too_large(&task->posed));
+}
+
+static json_t *describe(const exercise *posed) {
+    json_t *lines = json_array();
+    json_t *step_lines = json_array();
+    json_t *names = json_array();
+    json_t *pointers = json_array();
+    for (size_t index = 0; index < arrlenu(posed->lines); index++) {
+        json_array_append_new(lines, json_string(posed->lines[index]));
+    }
+    for (size_t index = 0; index < arrlenu(posed->steps); index++) {
+        json_array_append_new(step_lines, json_integer((json_int_t)posed->steps[index].line));
+    }
+    for (size_t index = 0; index < arrlenu(posed->objects); index++) {
+        json_array_append_new(names, json_string(posed->objects[index].name));
+    }
+    for (size_t index = 0; index < arrlenu(posed->pointers); index++) {
+        exercise_pointer pointer = posed->pointers[index];
+        json_array_append_new(pointers, json_pack("[ii]", pointer.from, pointer.to));
+    }
+    return json_pack("{so*sososososIsbs[]}", "title", json_string(basename(posed->path)), "lines",
+                     lines, "stepLines", step_lines, "names", names, "pointers", pointers, "size",
+                     (json_int_t)posed->size, "hasGraph", posed->kind == EXERCISE_ON_OBJECTS,
+                     "runs");
+}
+
+/* In JSON a '<' can only be in a string, and with it escaped no name can end the script. */
+static int put_json_text(const char *text, size_t length, void *out) {
+    for (size_t index = 0; index < length; index++) {
+        text[index] == '<' ? fputs("\\u003c", out) : putc(text[index], out);
+    }
+    return 0;
+}
+
+/* The modules are joined into one, so their imports, which take a line each, are left out. */
+static void put_files(const embedded_file *file, FILE *out) {
+    for (; file->name != NULL; file++) {
+        for (const char *line = file->start; line < file->end;) {
+            const char *end = (const char *)memchr(line, '\n', (size_t)(file->end - line)) + 1;
+            if (strncmp(line, "import ", strlen("import ")) != 0) {
+                fwrite(line, 1, (size_t)(end - line), out);
+            }
+            line = end;
+        }
+    }
+}
+
+static void put_page(const json_t *data, FILE *out) {
+    fputs("<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+          "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+          "<title>strata</title>\n<style>\n",
+          out);
+    put_files(exercise_styles, out);
+    fputs("</style>\n<body>\n<script id=\"exercise\" type=\"application/json\">", out);
+    json_dump_callback(data, put_json_text, out, JSON_COMPACT);
+    fputs("</script>\n<script type=\"module\">\n", out);
+    put_files(exercise_modules, out);
+    fputs("</script>\n</html>\n", out);
+}
+
+bool answer_as_page(const exercise_task *task, FILE *out) {
+    const exercise *posed = &task->posed;
+    if (arrlen(posed->objects) > MOST_NAMES || arrlen(posed->pieces) > MOST_NAMES ||
+        arrlen(posed->pointers) > MOST_POINTERS) {
+        return fail_as_too_large(posed);
+    }
+    json_t *data = describe(posed);
+    bool is_good = true;
+    for (size_t heap = 0; is_good && heap < arrlenu(task->heaps); heap++) {
+        is_good = add_run(json_object_get(data, "runs"), task, heap);
+    }
+    if (is_good) {
+        put_page(data, out);
+    }
+    json_decref(data);
+    return is_good;
+}

@@ -1,0 +1,105 @@
+/* The answer step by step, as text to paste. */
+#include "cli/exercise/answers.h"
+#include "cli/layout/buffer.h"
+
+#include <inttypes.h>
+
+#define INDENT "    "
+
+/* Between steps a longer list is cut short; the result is whole. */
+enum { LONGEST_LIST = 40 };
+
+typedef enum listing { LIST_HOLES, LIST_ADDRESSES, LIST_COUNTS } listing;
+
+static void print_sentence(exercise_run *run, const sentence *said, void *out) {
+    char *text = NULL;
+    (void)run;
+    buffer_add(&text, INDENT);
+    spell_sentence(&text, said, ENGLISH);
+    buffer_add(&text, "\n");
+    buffer_finish(&text, out);
+}
+
+static void print_item(const exercise_run *run, heap_piece piece, listing kind, FILE *out) {
+    if (kind == LIST_HOLES) {
+        fprintf(out, "%" PRIu64 " at %" PRIu64, piece.size, piece.address);
+    } else if (kind == LIST_ADDRESSES) {
+        fprintf(out, "%s at %" PRIu64, name_text(run, piece.object), piece.address);
+    } else {
+        fprintf(out, "%s %" PRIu64, name_text(run, piece.object), run->objects[piece.object].count);
+    }
+}
+
+static void print_list(const exercise_run *run, listing kind, size_t longest, FILE *out) {
+    static const char *const titles[] = {"holes", "addresses", "counts"};
+    size_t count = 0;
+    fprintf(out, INDENT "%s: ", titles[kind]);
+    for (size_t index = 0; index < arrlenu(run->pieces); index++) {
+        heap_piece piece = run->pieces[index];
+        bool is_listed = kind == LIST_HOLES ? piece.object == A_HOLE : piece.object >= 0;
+        if (is_listed && count++ < longest) {
+            fputs(count > 1 ? ", " : "", out);
+            print_item(run, piece, kind, out);
+        }
+    }
+    if (count > longest) {
+        fprintf(out, " and %zu more", count - longest);
+    }
+    fputs(count == 0 ? "none\n" : "\n", out);
+}
+
+static void print_state(exercise_run *run, bool shows_addresses, size_t longest, FILE *out) {
+    if (!shows_addresses && !run->has_counts && run->posed->kind == EXERCISE_ON_OBJECTS) {
+        return;
+    }
+    run_survey(run);
+    if (shows_addresses) {
+        print_list(run, LIST_ADDRESSES, longest, out);
+    }
+    if (run->has_counts) {
+        print_list(run, LIST_COUNTS, longest, out);
+    }
+    if (shows_addresses || run->posed->kind == EXERCISE_ON_HOLES) {
+        print_list(run, LIST_HOLES, longest, out);
+    }
+}
+
+static void print_missing(const exercise_run *run, FILE *out) {
+    bool is_on_holes = run->posed->kind == EXERCISE_ON_HOLES;
+    const char *before = is_on_holes ? INDENT "did not fit: " : INDENT "freed: ";
+    bool has_any = false;
+    for (int object = 0; object < arrlen(run->objects); object++) {
+        if (run->objects[object].stage == (is_on_holes ? STAGE_UNPLACED : STAGE_ABSENT)) {
+            fprintf(out, "%s%s", has_any ? ", " : before, name_text(run, object));
+            has_any = true;
+        }
+    }
+    fputs(has_any ? "\n" : "", out);
+}
+
+static void print_steps(exercise_run *run, FILE *out) {
+    const exercise_step *steps = run->posed->steps;
+    print_state(run, run->posed->kind == EXERCISE_ON_OBJECTS, LONGEST_LIST, out);
+    for (size_t index = 0; index < arrlenu(steps); index++) {
+        fprintf(out, "  %s\n", steps[index].text);
+        run_step(run, &steps[index]);
+        print_state(run, false, LONGEST_LIST, out);
+    }
+    fputs("  result\n", out);
+    print_state(run, true, SIZE_MAX, out);
+    print_missing(run, out);
+}
+
+bool answer_as_text(const exercise_task *task, FILE *out) {
+    bool is_good = true;
+    for (size_t heap = 0; is_good && heap < arrlenu(task->heaps); heap++) {
+        exercise_run run = run_for(task, heap, print_sentence, out);
+        fprintf(out, "%s%s\n  start\n", heap > 0 ? "\n" : "", run.heap);
+        is_good = run_start(&run);
+        if (is_good) {
+            print_steps(&run, out);
+        }
+        run_finish(&run);
+    }
+    return is_good;
+}

@@ -1,0 +1,149 @@
+/* The words of a line, as it is typed on a Western or a Chinese keyboard. */
+#include "formats/words.h"
+#include "formats/exercise/reader.h"
+
+#include <ctype.h>
+#include <iconv.h>
+#include <string.h>
+#include <strings.h>
+
+#define SEPARATORS " \t\v\f,;:"
+
+enum { LONGEST_WORD = 200 };
+
+static bool is_utf8(const char *text) {
+    iconv_t converter = iconv_open("UTF-8", "UTF-8");
+    size_t length = strlen(text);
+    size_t room = length;
+    char *copy = NULL;
+    char *next = arraddnptr(copy, room + 1);
+    iconv(converter, (char **)&text, &length, &next, &room);
+    iconv_close(converter);
+    arrfree(copy);
+    return length == 0;
+}
+
+/* The ASCII character that `text` starts with the full-width form of, or 0. */
+static char narrow_form(const unsigned char *text) {
+    if (text[0] != 0xEF) {
+        return 0;
+    }
+    unsigned code = 0xF000U | (text[1] & 0x3FU) << 6 | (text[2] & 0x3FU);
+    return (char)(code >= 0xFF01 && code <= 0xFF5E ? code - 0xFF01 + '!' : 0);
+}
+
+/* Adds the plain form of the first character of `text`, and returns how many bytes that took. */
+static size_t add_plain_form(char **plain, const char *text) {
+    static const struct {
+        const char *typed, *plain;
+    } forms[] = {{"\u00A0", " "}, {"\u3000", " "},   {"\u3001", " "},   {"\u200B", ""},
+                 {"\uFEFF", ""},  {"\u2192", ARROW}, {"\u2014>", ARROW}};
+    for (size_t index = 0; index < sizeof forms / sizeof *forms; index++) {
+        if (strncmp(text, forms[index].typed, strlen(forms[index].typed)) == 0) {
+            for (const char *next = forms[index].plain; *next != '\0'; next++) {
+                arrput(*plain, *next);
+            }
+            return strlen(forms[index].typed);
+        }
+    }
+    char narrow = narrow_form((const unsigned char *)text);
+    arrput(*plain, narrow != 0 ? narrow : *text);
+    return narrow != 0 ? 3 : 1;
+}
+
+static bool starts_with_arrow(const char *text) {
+    return strncmp(text, ARROW, strlen(ARROW)) == 0;
+}
+
+static size_t word_length(const char *text) {
+    if (starts_with_arrow(text)) {
+        return strlen(ARROW);
+    }
+    size_t length = 0;
+    while (strchr(SEPARATORS "#", text[length]) == NULL && !starts_with_arrow(text + length)) {
+        length++;
+    }
+    return length;
+}
+
+static bool add_words(worded_line *line, const char *text, text_pool *pool) {
+    for (size_t length = 0; (length = word_length(text += strspn(text, SEPARATORS))) > 0;) {
+        if (length > LONGEST_WORD) {
+            return fail_at(line->place, "a word is longer than %d bytes", LONGEST_WORD);
+        }
+        arrput(line->words, pool_copy_part(pool, text, length));
+        for (; length > 0; length--) {
+            if (iscntrl((unsigned char)*text++)) {
+                return fail_at(line->place, "the line holds a control character");
+            }
+        }
+    }
+    return true;
+}
+
+bool split_line(worded_line *line, const char *text, text_pool *pool) {
+    arrsetlen(line->words, 0);
+    line->next = 0;
+    if (!is_utf8(text)) {
+        return fail_at(line->place, "the line is not UTF-8; save the file as UTF-8 text");
+    }
+    char *plain = NULL;
+    while (*text != '\0') {
+        text += add_plain_form(&plain, text);
+    }
+    arrput(plain, '\0');
+    bool is_good = add_words(line, plain, pool);
+    arrfree(plain);
+    return is_good;
+}
+
+bool has_more_words(const worded_line *line) {
+    return line->next < arrlenu(line->words);
+}
+
+bool take_keyword(worded_line *line, const char *keyword) {
+    bool is_next = has_more_words(line) && strcasecmp(line->words[line->next], keyword) == 0;
+    line->next += is_next;
+    return is_next;
+}
+
+bool fail_expecting(const worded_line *line, const char *wanted) {
+    if (!has_more_words(line)) {
+        return fail_at(line->place, "%s is missing, as in '%s'", wanted, line->form);
+    }
+    return fail_at(line->place, "expected %s, as in '%s', but found '%s'", wanted, line->form,
+                   line->words[line->next]);
+}
+
+bool expect_name(worded_line *line, const char **name) {
+    if (!has_more_words(line) || starts_with_arrow(line->words[line->next])) {
+        return fail_expecting(line, "a name");
+    }
+    *name = line->words[line->next++];
+    return true;
+}
+
+/* Whether the next word is like the 000 or the 024 that a comma cuts from 10,000 or 1,024. */
+static bool is_group_of_digits(const worded_line *line) {
+    const char *word = has_more_words(line) ? line->words[line->next] : "";
+    return word[0] == '0' && strlen(word) == 3 && strspn(word, "0123456789") == 3;
+}
+
+bool expect_number(worded_line *line, uint64_t *number) {
+    const char *word = has_more_words(line) ? line->words[line->next] : "";
+    if (!take_number(&word, number) || *number > EXERCISE_LARGEST_NUMBER) {
+        return fail_expecting(line, "a whole number from 0 to 2^48, with no unit");
+    }
+    line->next++;
+    return !is_group_of_digits(line) ||
+           fail_at(line->place, "'%s' looks like part of a larger number; write 10000, not 10,000",
+                   line->words[line->next]);
+}
+
+bool expect_size(worded_line *line, uint64_t *size) {
+    return expect_number(line, size) && (*size > 0 || fail_at(line->place, "a size cannot be 0"));
+}
+
+bool expect_end(const worded_line *line) {
+    return !has_more_words(line) || fail_expecting(line, "the end of the line");
+}

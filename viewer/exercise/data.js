@@ -1,0 +1,29 @@
+// What cli/exercise/page.c puts in the page. The script only draws it.
+
+/**
+ * @typedef {[address: number, size: number, object: number]} Piece
+ *   `object` indexes the names; it is -1 for used space with no name, and -2 for a hole.
+ *
+ * @typedef {object} Moment One heap's state, just after one sentence.
+ * @property {number} step 0 for the start
+ * @property {string[]} text the sentence, in each language
+ * @property {number} base
+ * @property {Piece[]} pieces
+ * @property {number} [otherBase] of a copying collector's other half
+ * @property {Piece[]} [copies] what that half holds
+ * @property {number[]} stages by object, as in STAGES of elements.js
+ * @property {number[]} [counts] by object
+ * @property {Record<string, number>} newAddresses by name
+ * @property {number[]} held by pointer: 1 if it is there now
+ *
+ * @typedef {object} Exercise
+ * @property {string} [title]
+ * @property {string[]} lines
+ * @property {number[]} stepLines
+ * @property {string[]} names
+ * @property {[from: number, to: number][]} pointers `from` is negative for a root
+ * @property {number} size
+ * @property {boolean} hasGraph
+ * @property {{heap: string, moments: Moment[]}[]} runs
+ */
+export {};
