@@ -2,6 +2,12 @@
 add_library(strata_objects OBJECT)
 target_compile_options(strata_objects PRIVATE -ffunction-sections -fdata-sections)
 
+# An allocator keeps its lists in the bytes that it forbids its clients; see os/checker.h.
+function(strata_touches_forbidden_bytes)
+  set_property(SOURCE ${ARGN} TARGET_DIRECTORY strata_objects APPEND PROPERTY COMPILE_OPTIONS
+    -fno-sanitize=address)
+endfunction()
+
 file(GLOB parts CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(part ${parts})
   cmake_path(GET part PARENT_PATH folder)

@@ -1,6 +1,7 @@
 #include "lib/frame/stack_pool.h"
 
 #include "lib/frame/sanitizer.h"
+#include "lib/os/checker.h"
 #include "lib/os/memory.h"
 #include "lib/os/reserve.h"
 
@@ -11,7 +12,8 @@
 enum {
     MOST_SLICES = 64, /* the bits of `cold` */
     USUAL_CHUNK_BYTES = 128 << 20,
-    LOW_END_BYTES = 256, /* of a machine stack, in the page of its neighbour's top */
+    LOW_END_BYTES = 256,      /* of a machine stack, in the page of its neighbour's top */
+    CHECKED_BYTES = 16 << 10, /* at the top of a machine stack; marking it all would take memory */
 };
 
 struct stack_chunk {
@@ -44,6 +46,15 @@ char *strata_stack_pool_control(const stack_pool *pool, stack_slice slice) {
     size_t machine_stacks = pool->slices_per_chunk * pool->machine_bytes;
     char *first = slice.chunk->start + pool->page_bytes + machine_stacks;
     return first + slice.index * pool->control_bytes;
+}
+
+/* Tells a memory checker, if there is one, whether the slice is in use. */
+static void mark_slice(const stack_pool *pool, stack_slice slice,
+                       void (*mark)(const void *, size_t)) {
+    if (checker_is_present()) {
+        size_t bytes = pool->machine_bytes < CHECKED_BYTES ? pool->machine_bytes : CHECKED_BYTES;
+        mark(strata_stack_pool_machine(pool, slice) + pool->machine_bytes - bytes, bytes);
+    }
 }
 
 /* ---- Chunks ---- */
@@ -81,6 +92,9 @@ static bool add_chunk(stack_pool *pool) {
 }
 
 static void free_chunk(const stack_pool *pool, stack_chunk *chunk) {
+    for (size_t index = 0; index < pool->slices_per_chunk; index++) {
+        mark_slice(pool, (stack_slice){chunk, index}, strata_checker_allow);
+    }
     strata_os_unmap(chunk->start, chunk_bytes(pool));
     strata_free(chunk);
 }
@@ -88,8 +102,8 @@ static void free_chunk(const stack_pool *pool, stack_chunk *chunk) {
 static void free_chunks(const stack_pool *pool, stack_chunk *chunk) {
     while (chunk != NULL) {
         stack_chunk *next = chunk->next;
-        if (pool->taken > 0) {
-            sanitizer_clear(chunk->start, chunk_bytes(pool));
+        if (pool->taken > 0 && strata_sanitizer_is_present()) {
+            strata_sanitizer_clear(chunk->start, chunk_bytes(pool));
         }
         free_chunk(pool, chunk);
         chunk = next;
@@ -159,6 +173,7 @@ static void cool_older_half(stack_pool *pool) {
 /* ---- The pool ---- */
 
 void strata_stack_pool_start(stack_pool *pool, size_t machine_bytes, size_t control_bytes) {
+    strata_checker_find();
     pool->lock = (strata_os_lock)STRATA_OS_UNLOCKED;
     pool->page_bytes = strata_os_page_size();
     pool->machine_bytes = round_up(machine_bytes, pool->page_bytes);
@@ -196,10 +211,14 @@ bool strata_stack_pool_take(stack_pool *pool, stack_slice *slice) {
     }
     pool->taken += found;
     strata_os_release(&pool->lock);
+    if (found) {
+        mark_slice(pool, *slice, strata_checker_allow);
+    }
     return found;
 }
 
 void strata_stack_pool_give(stack_pool *pool, stack_slice slice) {
+    mark_slice(pool, slice, strata_checker_forbid);
     strata_os_acquire(&pool->lock);
     if (pool->warm_count == STACK_POOL_MOST_WARM) {
         cool_older_half(pool);

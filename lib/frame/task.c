@@ -9,6 +9,7 @@
 #include "lib/frame/context.h"
 #include "lib/frame/sanitizer.h"
 #include "lib/frame/state.h"
+#include "lib/os/checker.h"
 
 #include <string.h>
 
@@ -44,8 +45,10 @@ typedef struct {
     void *argument;
     control_state *state;
     stack_slice slice;
+    bool is_sanitized;
+    unsigned checked_stack; /* a memory checker's number for it */
     sanitizer_stack sanitizer;
-    void *sanitizer_in_transit;
+    void (*after)(void *self); /* the sanitized switch that is under way */
     strata_frame *display[];
 } fiber;
 
@@ -101,7 +104,12 @@ static inline void leave_task(fiber *self, strata_task_state state) {
 }
 
 static void release_stacks(fiber *self) {
-    sanitizer_forget(&self->sanitizer, self->context);
+    if (self->is_sanitized) {
+        strata_sanitizer_forget(&self->sanitizer, self->context);
+    }
+    if (checker_is_present()) {
+        strata_checker_forget_stack(self->checked_stack);
+    }
     strata_stack_pool_give(&self->state->stacks, self->slice);
 }
 
@@ -115,35 +123,37 @@ static void finish_task(fiber *self) {
     release_stacks(self);
 }
 
-/* These three run on the stack that has just been switched to. */
+/* These run on the stack that has just been switched to. */
 
-static void after_resume(void *argument) {
-    fiber *self = argument;
-    sanitizer_arrive(&self->sanitizer, self->sanitizer_in_transit);
-    sanitizer_search(&self->sanitizer);
+static void after_resume(void *self) {
     enter_task(self);
 }
 
-static void after_suspend(void *argument) {
-    fiber *self = argument;
-    sanitizer_arrive(&self->sanitizer, self->sanitizer_in_transit);
+static void after_suspend(void *self) {
     leave_task(self, STRATA_TASK_SUSPENDED);
 }
 
-static void after_finish(void *argument) {
-    fiber *self = argument;
-    sanitizer_arrive(&self->sanitizer, self->sanitizer_in_transit);
+static void after_finish(void *self) {
     finish_task(self);
 }
 
-static inline bool switch_stacks(fiber *self, void (*after)(void *self)) {
-    sanitizer_depart(&self->sanitizer, &self->sanitizer_in_transit);
-    return strata_context_swap(self, &self->context, after);
+static void after_sanitized_switch(void *argument) {
+    fiber *self = argument;
+    strata_sanitizer_arrive(&self->sanitizer, self->after == after_resume);
+    self->after(self);
 }
 
-static inline bool switch_to_resumer(fiber *self, void (*after)(void *self)) {
-    sanitizer_stop_searching(&self->sanitizer);
-    return switch_stacks(self, after);
+__attribute__((noinline)) static bool switch_sanitized(fiber *self, void (*after)(void *self)) {
+    self->after = after;
+    strata_sanitizer_depart(&self->sanitizer, after != after_resume);
+    return strata_context_swap(self, &self->context, after_sanitized_switch);
+}
+
+static inline bool switch_stacks(fiber *self, void (*after)(void *self)) {
+    if (STRATA_GC_RARELY(self->is_sanitized)) {
+        return switch_sanitized(self, after);
+    }
+    return strata_context_swap(self, &self->context, after);
 }
 
 bool strata_task_resume(strata_control *control, strata_task *task) {
@@ -157,7 +167,7 @@ bool strata_task_suspend(strata_control *control) {
     if (control->task == NULL) {
         return false;
     }
-    return switch_to_resumer(control->task->fiber, after_suspend);
+    return switch_stacks(control->task->fiber, after_suspend);
 }
 
 /* ---- Ending ---- */
@@ -165,7 +175,7 @@ bool strata_task_suspend(strata_control *control) {
 static void run_task(void *argument) {
     fiber *self = argument;
     self->body(self->argument);
-    switch_to_resumer(self, after_finish);
+    switch_stacks(self, after_finish);
 }
 
 bool strata_task_destroy(strata_control *control, strata_task *task) {
@@ -303,6 +313,9 @@ static void make_fiber(strata_control *control, strata_task *task, stack_slice s
         .held = (void *)((uintptr_t)task | tag),
         .state = state,
         .slice = slice,
+        .is_sanitized = strata_sanitizer_is_present(),
+        .checked_stack =
+            checker_is_present() ? strata_checker_note_stack(stack_end, stack_bytes) : 0,
         .sanitizer = {.lowest = stack_end, .bytes = stack_bytes},
     };
     self->other = first_registers(self);

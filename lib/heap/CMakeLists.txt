@@ -18,3 +18,5 @@ add_custom_command(
   DEPENDS ${headers} ${sources} ${public_header} amalgamate.cmake
   VERBATIM)
 add_custom_target(strata_heap_joined ALL DEPENDS ${PROJECT_BINARY_DIR}/strata_heap.c)
+
+strata_touches_forbidden_bytes(${sources})

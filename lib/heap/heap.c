@@ -10,8 +10,8 @@ strata_heap *strata_heap_create(const strata_heap_policy *policy, void *buffer, 
     strata_heap *heap = strata_space_create(policy->control_size, buffer, size, hooks);
     if (heap != NULL) {
         heap->policy = policy;
-        heap->is_guarded =
-            !HEAP_TAKES_SHORTCUTS || heap->space.hooks.lock != NULL || strata_host_is_traced();
+        heap->is_guarded = !HEAP_TAKES_SHORTCUTS || heap->space.hooks.lock != NULL ||
+                           strata_host_is_traced() || checker_is_present();
     }
     return heap;
 }
@@ -117,6 +117,11 @@ HEAP_FAST void heap_release(strata_heap *heap, heap_address block, heap_region *
     heap->policy->release(heap, block, region);
 }
 
+/* Hides a block from a memory checker, with its header and the next. */
+HEAP_INLINE void heap_forbid(heap_address block, heap_bytes size) {
+    host_mark(forbid, block, size + HEAP_WORD);
+}
+
 /* Resizes in place, or else, if `may_move`, by copying. */
 static void *heap_reallocate(strata_heap *heap, void *payload, size_t size, bool may_move) {
     heap_region *region = heap_enter(heap, payload);
@@ -132,12 +137,17 @@ static void *heap_reallocate(strata_heap *heap, void *payload, size_t size, bool
     } else if (may_move) {
         result = heap_allocate(heap, size, HEAP_ALIGNMENT);
         if (result != NULL) {
+            host_mark(reveal, heap_address_of(payload), old_size - HEAP_WORD);
+            host_mark(allow, heap_address_of(result), old_size - HEAP_WORD);
             host_copy(heap_address_of(result), heap_address_of(payload), old_size - HEAP_WORD);
             heap_release(heap, block, region);
         }
     }
     if (heap->is_guarded && result != NULL) {
         strata_host_trace(payload, result, size, 0);
+        heap_forbid(block, old_size);
+        heap_forbid(block_of_payload(result), block_size(block_of_payload(result)));
+        host_mark(reveal, heap_address_of(result), size);
     }
     space_unlock(&heap->space);
     return result;
@@ -151,6 +161,10 @@ void *strata_heap_allocate_aligned(strata_heap *heap, size_t size, size_t alignm
     void *payload = heap_allocate(heap, size, (heap_bytes)alignment);
     if (heap->is_guarded) {
         strata_host_trace(NULL, payload, size, alignment);
+    }
+    if (checker_is_present() && payload != NULL) {
+        heap_forbid(block_of_payload(payload), block_size(block_of_payload(payload)));
+        host_mark(allow, heap_address_of(payload), size);
     }
     space_unlock(&heap->space);
     return payload;
@@ -176,6 +190,7 @@ HEAP_SLOW void heap_release_guarded(strata_heap *heap, void *payload) {
     heap_region *region = payload == NULL ? NULL : heap_enter(heap, payload);
     if (region != NULL) {
         strata_host_trace(payload, NULL, 0, 0);
+        heap_forbid(block_of_payload(payload), block_size(block_of_payload(payload)));
         heap_release(heap, block_of_payload(payload), region);
         space_unlock(&heap->space);
     }
@@ -199,6 +214,7 @@ size_t strata_heap_usable_size(const strata_heap *heap, const void *block) {
     space_lock(&heap->space);
     bool is_used = heap_region_of_used(heap, header, &was_block) != NULL;
     size_t size = is_used ? block_size(header) - HEAP_WORD : 0;
+    host_mark(reveal, heap_address_of(block), size);
     space_unlock(&heap->space);
     return size;
 }

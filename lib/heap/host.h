@@ -7,6 +7,12 @@
 
 #ifdef STRATA_HEAP_IN_LIBRARY
 
+#include "lib/os/checker.h"
+
+/* Tells a memory checker, if there is one, to forbid, allow or reveal some bytes. */
+#define host_mark(action, start, size)                                                             \
+    (checker_is_present() ? strata_checker_##action(heap_pointer(start), size) : (void)0)
+
 /* Names the misuse on standard error and aborts. */
 _Noreturn void strata_host_stop(strata_heap_misuse misuse, const void *address);
 
@@ -16,6 +22,12 @@ bool strata_host_is_traced(void);
 void strata_host_trace(const void *before, const void *after, size_t size, size_t alignment);
 
 #else
+
+#define strata_checker_find() false
+#define checker_is_present() false
+#define checker_pause() ((void)0)
+#define checker_resume() ((void)0)
+#define host_mark(action, start, size) ((void)(start), (void)(size))
 
 #define strata_host_is_traced() false
 #define strata_host_trace(before, after, size, alignment) ((void)0)

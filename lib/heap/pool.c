@@ -9,6 +9,7 @@
 struct strata_pool {
     heap_space space;
     heap_bytes block_size;
+    heap_bytes asked_size; /* before rounding */
     heap_address free;
 };
 
@@ -24,6 +25,7 @@ strata_pool *strata_pool_create(size_t block_size, void *buffer, size_t size,
     strata_pool *pool = strata_space_create(sizeof(strata_pool), buffer, size, hooks);
     if (pool != NULL) {
         heap_bytes rounded = heap_round_up((heap_bytes)block_size, HEAP_ALIGNMENT);
+        pool->asked_size = (heap_bytes)block_size;
         pool->block_size = rounded < 2 * HEAP_WORD ? 2 * HEAP_WORD : rounded;
     }
     return pool;
@@ -40,6 +42,7 @@ static heap_address pool_take(strata_pool *pool) {
     if (region != NULL) {
         block = heap_round_up(region->top, HEAP_ALIGNMENT);
         region_raise_top(region, block + pool->block_size);
+        host_mark(forbid, block, pool->block_size + region_margin(region));
     }
     return block;
 }
@@ -49,6 +52,7 @@ void *strata_pool_allocate(strata_pool *pool) {
     heap_address block = pool_take(pool);
     if (block != 0) {
         heap_store(block + HEAP_WORD, 0);
+        host_mark(allow, block, pool->asked_size);
     }
     space_unlock(&pool->space);
     return block == 0 ? NULL : heap_pointer(block);
@@ -83,6 +87,7 @@ void strata_pool_release(strata_pool *pool, void *block) {
         heap_store(address, pool->free);
         heap_store(address + HEAP_WORD, pool_stamp(address));
         pool->free = address;
+        host_mark(forbid, address, pool->block_size);
     }
     space_unlock(&pool->space);
     if (!is_used) {

@@ -17,6 +17,7 @@ static heap_address space_lay_out(void *memory, size_t size, heap_bytes record_s
         size < start + HEAP_WORD - base) {
         return 0;
     }
+    host_mark(reveal, record, start - record); /* An earlier heap may have had this memory. */
     for (heap_address word = record; word < start; word += HEAP_WORD) {
         heap_store(word, 0);
     }
@@ -40,6 +41,7 @@ static void space_copy_hooks(strata_heap_hooks *to, const strata_heap_hooks *fro
 
 void *strata_space_create(heap_bytes control_size, void *buffer, size_t size,
                           const strata_heap_hooks *hooks) {
+    (void)strata_checker_find();
     control_size = heap_round_up(control_size, HEAP_ALIGNMENT);
     if (buffer == NULL && hooks != NULL && hooks->grow != NULL) {
         size = control_size + SPACE_SLACK;

@@ -12,6 +12,7 @@
 #ifndef LIB_HEAP_SPACE_H
 #define LIB_HEAP_SPACE_H
 
+#include "lib/heap/host.h"
 #include "lib/heap/word.h"
 #include <strata/heap.h>
 
@@ -48,6 +49,11 @@ HEAP_FAST heap_region *region_next(const heap_region *region) {
 
 HEAP_FAST heap_bytes region_room(const heap_region *region) {
     return region->limit - region->top;
+}
+
+/* How much above the top a memory checker guards, where blocks have no header to do it. */
+HEAP_FAST heap_bytes region_margin(const heap_region *region) {
+    return region_room(region) < 2 * HEAP_ALIGNMENT ? region_room(region) : 2 * HEAP_ALIGNMENT;
 }
 
 HEAP_FAST void region_raise_top(heap_region *region, heap_address top) {
@@ -88,9 +94,11 @@ HEAP_FAST void space_lock(const heap_space *space) {
     if (space->hooks.lock != NULL) {
         space->hooks.lock(space->hooks.context);
     }
+    checker_pause();
 }
 
 HEAP_FAST void space_unlock(const heap_space *space) {
+    checker_resume();
     if (space->hooks.unlock != NULL) {
         space->hooks.unlock(space->hooks.context);
     }

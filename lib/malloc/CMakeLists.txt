@@ -2,6 +2,7 @@ target_sources(strata_objects PRIVATE
   aligned.c arena.c audit.c block.c environment.c large.c malloc.c map.c mapping.c misuse.c
   observer.c options.c page.c pages.c purge.c region.c registry.c remote.c residency.c small.c
   span.c span_set.c spare.c stash.c statistics.c thread_heap.c tracing.c trim.c ../os/resident.c)
+strata_touches_forbidden_bytes(audit.c block.c misuse.c page.c remote.c small.c)
 
 # libstrata-malloc.so holds the allocator's whole public interface too, so that a program which also
 # uses libstrata.so has one allocator. It is never unloaded, since threads run its code as they end.

@@ -6,6 +6,7 @@
 #include "lib/malloc/page.h"
 #include "lib/malloc/registry.h"
 #include "lib/malloc/residency.h"
+#include "lib/os/checker.h"
 
 typedef struct {
     const char *broken;
@@ -21,9 +22,11 @@ static void expect(findings *found, bool holds, const char *invariant) {
 
 static size_t audit_chain(findings *found, const strata_free_block *block, unsigned size_class) {
     size_t count = 0;
+    checker_pause();
     for (; block != NULL && found->broken == NULL; block = block->next, count++) {
         expect(found, strata_block_is_sealed(block, strata_seal_key(size_class)), "SEALED");
     }
+    checker_resume();
     return count;
 }
 

@@ -1,12 +1,17 @@
 #include "lib/malloc/block.h"
 
+#include "lib/malloc/map.h"
 #include "lib/malloc/observer.h"
 #include "lib/malloc/small.h"
 #include "lib/malloc/thread_heap.h"
 #include "lib/malloc/trim.h"
+#include "lib/os/checker.h"
 
 #include <errno.h>
 #include <string.h>
+
+/* The least room after a block in which a memory checker can catch an overrun. */
+enum { CHECKED_GAP = 16 };
 
 static void *try_allocate(strata_pages *heap, const block_request *request) {
     if (!is_small(request->size, request->alignment)) {
@@ -31,7 +36,7 @@ static void *allocate_from(strata_pages *heap, const block_request *request) {
         strata_trim_address_space();
         block = try_allocate(heap, request);
     }
-    if (block != NULL && heap->observed) {
+    if (block != NULL && heap->observed && strata_malloc_observer() != NULL) {
         strata_pages *owner = heap->first_class ? heap : NULL;
         strata_malloc_observer()->allocated(owner, block, request->size, request->alignment);
     }
@@ -52,10 +57,33 @@ static void *allocate_from_thread(const block_request *request) {
     return block;
 }
 
+static void *allocate(strata_pages *heap, const block_request *request) {
+    return heap != NULL ? allocate_from(heap, request) : allocate_from_thread(request);
+}
+
+static size_t usable_size_of(const void *block) {
+    return block_usable_size(entry_span(map_get(block)));
+}
+
+static void *allocate_checked(strata_pages *heap, block_request request) {
+    bool zeroed = request.zeroed;
+    request.zeroed = false;
+    request.slack += CHECKED_GAP;
+    checker_pause();
+    void *block = allocate(heap, &request);
+    checker_resume();
+    if (block == NULL) {
+        return NULL;
+    }
+    strata_checker_forbid(block, usable_size_of(block));
+    strata_checker_allow(block, request.size);
+    return zeroed ? memset(block, 0, request.size) : block;
+}
+
 void *strata_block_allocate(strata_pages *heap, const block_request *request) {
     void *block = NULL;
     if (request->size <= MAX_REQUEST && request->alignment <= MAX_REQUEST) {
-        block = heap != NULL ? allocate_from(heap, request) : allocate_from_thread(request);
+        block = strata_checker_find() ? allocate_checked(heap, *request) : allocate(heap, request);
     }
     if (block == NULL) {
         errno = ENOMEM;
@@ -73,6 +101,10 @@ void strata_block_release(strata_pages *heap, span *home, void *block) {
     if (observer != NULL) {
         observer->releasing(owner, block);
     }
+    if (checker_is_present() && (owner == NULL || !owner->stay_mapped)) {
+        strata_checker_forbid(block, block_usable_size(home));
+    }
+    checker_pause();
     /* No thread's parcel or bin may hold a block of a heap that can be destroyed. */
     if (owner == NULL) {
         heap = strata_thread_heap_for_release();
@@ -84,12 +116,16 @@ void strata_block_release(strata_pages *heap, span *home, void *block) {
     } else {
         small_release_to_page(heap, home, block, heap->bins[home->size_class].key);
     }
+    checker_resume();
 }
 
 static bool resize_without_copy(span *home, size_t size) {
     size_t usable = block_usable_size(home);
     if (home->kind == SPAN_PAGE) {
         return block_suits(usable, size);
+    }
+    if (checker_is_present()) {
+        return size <= usable && size >= usable / 2;
     }
     /* The room that a move gave a growing block is not taken away at its next step. */
     if (size <= usable && size + block_slack(size, size + 1) + SLICE_BYTES >= usable) {
@@ -107,7 +143,18 @@ static void *stay_put(span *home, void *block, size_t size) {
     if (observer != NULL) {
         observer->resized_in_place(first_class_owner(home), block, size);
     }
+    if (checker_is_present()) {
+        strata_checker_forbid(block, block_usable_size(home));
+        strata_checker_reveal(block, size);
+    }
     return home->kind == SPAN_PAGE ? block : home->start;
+}
+
+size_t strata_block_reveal(const span *home, const void *block) {
+    if (checker_is_present()) {
+        strata_checker_reveal(block, block_usable_size(home));
+    }
+    return block_usable_size(home);
 }
 
 void *strata_block_resize(span *home, void *block, size_t size) {
@@ -123,6 +170,7 @@ void *strata_block_resize(span *home, void *block, size_t size) {
                              .growing = size > usable};
     void *moved = strata_block_allocate(owner, &request);
     if (moved != NULL) {
+        strata_block_reveal(home, block);
         memcpy(moved, block, smaller(usable, size));
         strata_block_release(owner, home, block);
         return moved;

@@ -31,4 +31,7 @@ static inline size_t block_slack(size_t usable, size_t size) {
     return size > usable && size < least ? least - size : 0;
 }
 
+/* The usable size, all of which a memory checker now lets the caller use. */
+size_t strata_block_reveal(const span *home, const void *block);
+
 #endif

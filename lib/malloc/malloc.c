@@ -60,7 +60,7 @@ static size_t usable_size(const char *call, const void *block) {
     if (is_live_in_class(bin_of_entry(strata_thread_heap, entry), entry, block)) {
         return size_of_class(entry_class(entry));
     }
-    return block_usable_size(strata_span_of_live_block(call, block));
+    return strata_block_reveal(strata_span_of_live_block(call, block), block);
 }
 
 size_t strata_malloc_usable_size(const void *block) {

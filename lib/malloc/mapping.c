@@ -6,6 +6,7 @@
 #include "lib/malloc/map.h"
 #include "lib/malloc/purge.h"
 #include "lib/malloc/region.h"
+#include "lib/os/checker.h"
 #include "lib/os/memory.h"
 
 size_t strata_mapping_size(size_t size) {
@@ -94,6 +95,7 @@ void strata_mapping_destroy(span *mapping) {
     strata_arena.totals.returned += size;
     strata_purge_after_release();
     unlock(&strata_arena.lock);
+    checker_clear(start, size);
     if (!strata_os_unmap(start, size)) {
         strata_os_discard(start, size);
     }

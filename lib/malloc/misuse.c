@@ -1,6 +1,7 @@
 #include "lib/malloc/misuse.h"
 
 #include "lib/malloc/map.h"
+#include "lib/os/checker.h"
 #include "lib/os/process.h"
 
 #include <stdio.h>
@@ -54,7 +55,9 @@ static const char *problem_with(map_entry entry, const void *block) {
 
 span *strata_span_of_live_block(const char *call, const void *block) {
     map_entry entry = map_get(block);
+    checker_pause();
     const char *problem = problem_with(entry, block);
+    checker_resume();
     if (problem != NULL) {
         strata_misuse(call, block, problem);
     }

@@ -2,7 +2,8 @@
  *
  * A heap that is opened while there is an observer keeps its bins empty, without room, and with no
  * reciprocal. Each fast path, inline ones too, then fails by a test that it makes anyway, and the
- * slow paths in block.c report to the observer. So set it before the first allocation. */
+ * slow paths in block.c report to the observer. So set it before the first allocation.
+ * Under a memory checker every heap is opened in that way. */
 #ifndef LIB_MALLOC_OBSERVER_H
 #define LIB_MALLOC_OBSERVER_H
 

@@ -97,7 +97,7 @@ size_t strata_pages_usable_size(const strata_pages *heap, const void *block) {
     if (block == NULL) {
         return 0;
     }
-    return block_usable_size(span_of_own_block("strata_pages_usable_size", heap, block));
+    return strata_block_reveal(span_of_own_block("strata_pages_usable_size", heap, block), block);
 }
 
 static __attribute__((noinline)) void release_slow(strata_pages *heap, void *block) {

@@ -4,6 +4,7 @@
 #include "lib/malloc/environment.h"
 #include "lib/malloc/map.h"
 #include "lib/malloc/residency.h"
+#include "lib/os/checker.h"
 #include "lib/os/memory.h"
 #include "lib/os/resident.h"
 
@@ -90,6 +91,7 @@ static void unmap_frames_of(span *free_span) {
         return;
     }
     size_t size = (size_t)(last - first);
+    checker_clear(first, size);
     if (!strata_os_unmap(first, size)) {
         return;
     }

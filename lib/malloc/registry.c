@@ -5,6 +5,7 @@
 #include "lib/malloc/observer.h"
 #include "lib/malloc/small.h"
 #include "lib/malloc/spare.h"
+#include "lib/os/checker.h"
 #include "lib/os/memory.h"
 #include "lib/os/process.h"
 
@@ -82,7 +83,7 @@ static void prepare(strata_pages *heap, bool first_class) {
     heap->closed = false;
     heap->first_class = first_class;
     heap->stay_mapped = false;
-    heap->observed = strata_malloc_observer() != NULL;
+    heap->observed = strata_malloc_observer() != NULL || strata_checker_find();
     heap->limit = SIZE_MAX;
     heap->peak_footprint = heap_footprint(heap);
     strata_small_reset_bins(heap);

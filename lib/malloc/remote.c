@@ -2,6 +2,7 @@
 
 #include "lib/malloc/misuse.h"
 #include "lib/malloc/page.h"
+#include "lib/os/checker.h"
 
 #define PARCEL_BYTES (16 * KIB)
 
@@ -57,7 +58,10 @@ static bool push_chain(const parcel *chain) {
 }
 
 static void deliver(const parcel *chain) {
-    if (!push_chain(chain)) {
+    checker_pause();
+    bool needs_notice = push_chain(chain);
+    checker_resume();
+    if (!needs_notice) {
         return;
     }
     strata_pages *idle = send_notice(chain->page);

@@ -1,2 +1,2 @@
 target_sources(strata_objects PRIVATE
-  machine_stack.c memory.c process.c reserve.c shared_file.c thread.c)
+  checker.c machine_stack.c memory.c process.c reserve.c shared_file.c thread.c)

@@ -177,7 +177,8 @@ class Generator:
     # Statements.
 
     def assignment(self, scope, _):
-        kind = self.pick(["integer", "integer", "link", "link", "cell", "row"] + ["closure"] * 2 * self.has("outliving"))
+        kinds = ["integer", "integer", "link", "link", "cell", "row"] + ["closure"] * 2 * self.has("outliving")
+        kind = self.pick(kinds)
         return f"{self.place(scope, kind)} := {self.value(scope, kind)}"
 
     def observation(self, scope, _):
@@ -233,8 +234,9 @@ class Generator:
 
     def ownership(self, scope, _):
         owner, other = self.pick(self.named(scope, "owner")), self.pick(self.named(scope, "owner"))
+        held = self.place(scope, "link", 0)
         return self.pick([
-            f"begin new(spare); spare^.held := {self.place(scope, 'link', 0)}; spare^.rest := {owner}; {owner} := spare end",
+            f"begin new(spare); spare^.held := {held}; spare^.rest := {owner}; {owner} := spare end",
             f"if {owner} <> nil then begin note({owner}^.held^.value); {other} := {owner}^.rest end",
             f"{owner} := {other}"])
 

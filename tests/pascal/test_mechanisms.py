@@ -86,7 +86,8 @@ class Mechanisms(PascalTest):
     def test_a_store_into_the_newest_object_has_no_barrier(self):
         text = """program p; type link = ^cell; cell = record next: link end; var p, q: link;
                   begin new(p); p^.next := q; new(q); p^.next := q end."""
-        barriers = {heap: self.strata("build", self.write(text), "--emit=c", f"--heap={heap}").output.count("pas_store(")
+        source = self.write(text)
+        barriers = {heap: self.strata("build", source, "--emit=c", f"--heap={heap}").output.count("pas_store(")
                     for heap in ("copying", "generational", "refcount")}
         self.assertEqual(barriers, {"copying": 0, "generational": 1, "refcount": 2})
 

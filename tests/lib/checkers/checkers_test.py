@@ -1,0 +1,43 @@
+"""Valgrind and AddressSanitizer report a fault inside each allocator, and nothing in a correct client.
+
+Usage: checkers_test.py SANITIZED_CLIENT [PLAIN_CLIENT]
+"""
+import os
+import subprocess
+import sys
+import unittest
+
+POLICIES = ["never-free", "first-fit", "next-fit", "best-fit", "lea", "power-of-two", "tlsf"]
+SANITIZED, *PLAIN = sys.argv[1:]
+
+
+class Checkers(unittest.TestCase):
+    def check(self, command, cases, report):
+        environment = {**os.environ, "STRATA_CHECKERS": "1", "ASAN_OPTIONS": "symbolize=0"}
+        for allocator, fault, size in cases:
+            with self.subTest(allocator=allocator, fault=fault, size=size):
+                done = subprocess.run([*command, allocator, fault, str(size)], capture_output=True, text=True,
+                                      env=environment)
+                if fault == "none":
+                    self.assertEqual((done.returncode, done.stderr), (0, ""))
+                else:
+                    self.assertRegex(done.stderr, report)
+
+    def test_address_sanitizer(self):
+        cases = [(allocator, fault, size) for allocator in POLICIES + ["pool", "stack", "pages", "malloc"]
+                 for fault in ("none", "overrun", "stale") for size in (5, 32)]
+        cases += [("malloc", fault, 1 << 20) for fault in ("none", "overrun", "stale")]
+        cases += [("task", fault, 0) for fault in ("none", "overrun", "stale")]
+        self.check([SANITIZED], cases, "AddressSanitizer: (use-after-poison|stack-)|index 24 out of bounds")
+
+    @unittest.skipUnless(PLAIN, "Valgrind cannot run a sanitized library")
+    def test_valgrind(self):
+        cases = [(allocator, fault, 32) for allocator in ("tlsf", "pool", "malloc")
+                 for fault in ("none", "overrun", "stale")]
+        cases += [(allocator, "none", 5) for allocator in ("best-fit", "stack", "pages", "task")]
+        cases += [("task", "stale", 0)]
+        self.check(["valgrind", "--quiet", *PLAIN], cases, r"Invalid write of size 1\n.* use_(blocks|tasks) ")
+
+
+if __name__ == "__main__":
+    unittest.main(argv=sys.argv[:1])
