@@ -1,13 +1,18 @@
 cmake_minimum_required(VERSION 3.20)
 project(strata VERSION 0.1.0 LANGUAGES C)
 
+string(COMPARE EQUAL ${CMAKE_SOURCE_DIR} ${PROJECT_SOURCE_DIR} is_top_level)
+
+option(STRATA_COMMAND "Build the strata command, which needs more than the C library" ${is_top_level})
+option(STRATA_INSTALL "Add the rules that install and package strata" ${is_top_level})
 option(STRATA_TESTS "Build the tests" OFF)
 option(STRATA_WERROR "Treat warnings as errors" OFF)
 set(STRATA_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
-if(NOT CMAKE_BUILD_TYPE)
+if(is_top_level AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
+add_compile_options($<$<CONFIG:>:-O2>) # inside a project that chooses no build type
 set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
@@ -27,12 +32,19 @@ endif()
 # Private headers are named from the root ("lib/os/memory.h"), public ones as <strata/...>.
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 
+include(GNUInstallDirs)
 find_package(Threads REQUIRED)
 
 add_subdirectory(lib)
-add_subdirectory(formats)
-add_subdirectory(pascal)
-add_subdirectory(cli)
+if(STRATA_COMMAND)
+  add_subdirectory(formats)
+  add_subdirectory(pascal)
+  add_subdirectory(cli)
+endif()
+
+if(STRATA_INSTALL)
+  add_subdirectory(packaging)
+endif()
 
 if(STRATA_TESTS)
   enable_testing()

@@ -21,3 +21,20 @@ target_link_libraries(strata_static PUBLIC Threads::Threads)
 target_link_libraries(strata_shared PRIVATE Threads::Threads)
 # Threads run the allocator's code as they end, so it is never unloaded.
 target_link_options(strata_shared PRIVATE LINKER:-z,nodelete)
+
+# Clients name these strata::strata, strata::static and strata::malloc.
+function(strata_publish target name)
+  add_library(strata::${name} ALIAS ${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  target_include_directories(${target} INTERFACE
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+endfunction()
+strata_publish(strata_shared strata)
+strata_publish(strata_static static)
+strata_publish(strata_malloc malloc)
+
+set(version_script ${CMAKE_CURRENT_SOURCE_DIR}/libstrata.map)
+set_target_properties(strata_shared strata_malloc PROPERTIES
+  SOVERSION 1 LINK_DEPENDS ${version_script})
+set_property(TARGET strata_shared strata_malloc APPEND PROPERTY
+  LINK_OPTIONS LINKER:--version-script=${version_script})

@@ -10,6 +10,9 @@ endfunction()
 
 # Each part's tests are in a folder of their own, one or two levels down.
 file(GLOB parts CONFIGURE_DEPENDS */CMakeLists.txt */*/CMakeLists.txt)
+if(NOT STRATA_COMMAND)
+  list(FILTER parts INCLUDE REGEX "/tests/lib/[^/]+/CMakeLists.txt$")
+endif()
 foreach(part ${parts})
   cmake_path(GET part PARENT_PATH folder)
   add_subdirectory(${folder})
