@@ -16,7 +16,8 @@ static const char usage[] =
     "Compiles an ISO 7185 Pascal program to an executable that needs only the C library.\n"
     "\n"
     "  -o, --output=FILE  where to write it; the default is PROGRAM, in this folder\n"
-    "  --emit=c           write the C instead, by default to standard output\n";
+    "  --emit=c           write the C instead, by default to standard output\n"
+    "  --debug            keep lines and variables for gdb, and do not optimise\n";
 
 static bool write_and_close(FILE *file, const char *bytes, size_t count) {
     if (file == NULL) {

@@ -33,7 +33,7 @@ static const char shared_help[] =
 enum {
     OPTION_FILE = 1, OPTION_HELP = 'h', OPTION_OUTPUT = 'o',
     OPTION_NO_CHECKS = 256, OPTION_STRICT, OPTION_STATS, OPTION_LEAKS, OPTION_NO_CYCLES,
-    OPTION_STRESS,
+    OPTION_DEBUG, OPTION_STRESS,
     OPTION_FRAMES, OPTION_NONLOCAL, OPTION_BLOCKS, OPTION_SCOPE, OPTION_BINDING, OPTION_PASS,
     OPTION_EMIT,
     OPTION_HEAP, OPTION_HEAP_SIZE, OPTION_STACK_SIZE, OPTION_TRACE, OPTION_VERSION,
@@ -48,6 +48,7 @@ static const struct option known_options[] = {
     {"stats", no_argument, NULL, OPTION_STATS},
     {"leaks", no_argument, NULL, OPTION_LEAKS},
     {"no-cycles", no_argument, NULL, OPTION_NO_CYCLES},
+    {"debug", no_argument, NULL, OPTION_DEBUG},
     {"stress", no_argument, NULL, OPTION_STRESS},
     {"heap", required_argument, NULL, OPTION_HEAP},
     {"heap-size", required_argument, NULL, OPTION_HEAP_SIZE},
@@ -117,6 +118,7 @@ static void read_switch(int option, pascal_options *options) {
     options->stats |= option == OPTION_STATS;
     options->leaks |= option == OPTION_LEAKS;
     options->keeps_cycles |= option == OPTION_NO_CYCLES;
+    options->debug |= option == OPTION_DEBUG;
     options->stress |= option == OPTION_STRESS;
 }
 

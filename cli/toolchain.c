@@ -30,6 +30,9 @@ static const char compile_flags[] =
 /* Without checks, integers wrap. */
 static const char unchecked_flags[] = "-fwrapv";
 
+/* This level keeps the macros that give variables their Pascal names. */
+static const char debug_flags[] = "-g3 -O0";
+
 const char *toolchain_compiler(void) {
     const char *named = getenv("CC");
     return named != NULL && named[strspn(named, " \t")] != '\0' ? named : "cc";
@@ -101,8 +104,8 @@ static bool await_compiler(pid_t process) {
 
 static bool run_compiler(int folder, const pascal_options *options, const sigset_t *unblocked) {
     char *line = NULL;
-    if (asprintf(&line, "%s %s %s", toolchain_compiler(), options->checks ? "" : unchecked_flags,
-                 compile_flags) < 0) {
+    if (asprintf(&line, "%s %s %s %s", toolchain_compiler(), options->checks ? "" : unchecked_flags,
+                 compile_flags, options->debug ? debug_flags : "") < 0) {
         return false;
     }
     char **words = NULL;

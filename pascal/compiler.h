@@ -30,6 +30,7 @@ typedef struct pascal_options {
     bool strict;
     bool stats;
     bool leaks;
+    bool debug;
     bool trace; /* report each new and dispose to lib/trace */
 
     const char *heap; /* null for the default, which depends on the program */

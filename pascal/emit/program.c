@@ -160,6 +160,18 @@ static void emit_main(writer *w) {
     put(w, "\nint main(int argc, char **argv) {\n    return pas_run(&Program, argc, argv);\n}\n");
 }
 
+/* gdb applies macros only to a file that is included after them, so this claims to include it. */
+static void emit_debug_names(writer *w) {
+    FOR_EACH(each, w->job->plan->debug_names) {
+        print(w, "#define %s (*%s_At)\n", each->text, each->text);
+    }
+    if (w->job->plan->debug_names != NULL) {
+        put(w, "# 1 ");
+        put_string(w, w->job->source->path, strlen(w->job->source->path));
+        put(w, " 1\n");
+    }
+}
+
 void emit_program(unit *job, FILE *out) {
     writer w = {.job = job, .out = out};
     index_lines(&w);
@@ -175,5 +187,6 @@ void emit_program(unit *job, FILE *out) {
         emit_type_lists(&w);
     }
     emit_main(&w);
+    emit_debug_names(&w);
     arrfree(w.line_starts);
 }

@@ -147,6 +147,9 @@ operand *record_of(lowering *l, const routine *owner);
 operand *link_for(lowering *l, const routine *callee);
 operand *routine_value(lowering *l, const routine *passed, type *of);
 
+/* debug.c */
+void name_variables(lowering *l);
+
 /* lower_name.c */
 /* Where a variable is declared to be, and what a use of its name finds. */
 operand *variable_place(lowering *l, const symbol *variable);

@@ -63,6 +63,9 @@ static void lower_entry(lowering *l) {
     if (own->parent == NULL) {
         bind_program_files(l);
     }
+    if (l->job->options->debug) {
+        name_variables(l);
+    }
 }
 
 static void lower_body(lowering *l) {

@@ -89,6 +89,9 @@ static void start_plan(unit *job) {
 bool plan_program(unit *job) {
     start_plan(job);
     choose_heap(job);
+    if (job->options->debug) {
+        plan_debugging(job);
+    }
     plan_escapes(job);
     plan_effects(job);
     FOR_EACH(each, job->program->routines) {
@@ -107,5 +110,6 @@ bool plan_program(unit *job) {
         plan_static_records(job);
     }
     plan_stack(job);
+    settle_debug_names(job);
     return job->errors == 0;
 }

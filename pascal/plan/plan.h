@@ -191,6 +191,12 @@ typedef struct set_constant {
     uint64_t *words;
 } set_constant;
 
+/* A variable's name that a debugger is to know. */
+typedef struct debug_name {
+    struct debug_name *next;
+    const char *text;
+} debug_name;
+
 /* What a call may do, through all that it calls. */
 typedef struct effects {
     uint64_t disposes; /* a bit for each type, by its number modulo 64 */
@@ -243,6 +249,7 @@ typedef struct plan {
     site *sites, **next_site;
     int site_count;
     set_constant *sets;
+    debug_name *debug_names;
     effects *effects;   /* by node of the call graph */
     type *window_types; /* of sets in the middle of an expression; linked through `index` */
     type *address_type, *cleanup_type, *array_cleanup_type, *header_type, *landing_type,

@@ -42,6 +42,10 @@ void plan_frame(unit *job, const routine *owner);
 /* barrier.c */
 void plan_barriers(const unit *job, const routine *owner);
 
+/* debug.c */
+void plan_debugging(unit *job);
+void settle_debug_names(unit *job);
+
 /* overlay.c */
 void plan_static_records(unit *job);
 

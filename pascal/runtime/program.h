@@ -22,6 +22,8 @@
 /* The record, of this type, that a link points into. */
 #define RECORD(type, link) ((struct type *)((char *)(link)-offsetof(struct type, Header)))
 
+#define pas_name_for_debugger(name, address) __auto_type name = address
+
 #if PAS_CHAIN
 #define AT(site) ((pas_at){Chain, site})
 #else

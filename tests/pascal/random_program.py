@@ -268,7 +268,7 @@ class Generator:
 
     def local_kinds(self, most):
         kinds = ["integer", "integer", "link", "link", "cell", "row"] + ["owner"] * self.has("unique")
-        kinds += ["vector"] * (self.has("additions") and self.has("recursion"))
+        kinds += ["vector"] * ({"additions", "recursion"} <= self.features and not self.has("shadowing"))
         kinds += ["closure", "task"] * self.has("outliving")
         return self.random.choices(kinds, k=self.random.randint(1, most))
 
