@@ -1,0 +1,10 @@
+#ifndef LIB_GC_BOEHM_COLLECT_H
+#define LIB_GC_BOEHM_COLLECT_H
+
+#include "lib/gc/boehm/sizing.h"
+
+/* Collects, unless that is disabled or `should_stop` says so meanwhile, and returns whether it did.
+ * The calling thread is registered. */
+bool boehm_collect(GC_stop_func should_stop, boehm_shrinking shrinking);
+
+#endif

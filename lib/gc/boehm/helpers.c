@@ -1,0 +1,182 @@
+/* Each marker works from a stack of its own. One that sees another without work, and none on
+ * offer, offers half of its stack. Marking is over when nobody is busy and nothing is on offer, so
+ * a helper that wakes late delays no one. */
+#include "lib/gc/boehm/helpers.h"
+
+#include "lib/gc/boehm/kinds.h"
+#include "lib/gc/boehm/mark.h"
+#include "lib/gc/boehm/settings.h"
+#include "lib/gc/boehm/statistics.h"
+#include "lib/os/futex.h"
+#include "lib/os/interrupt.h"
+#include "lib/os/thread.h"
+
+enum {
+    USUAL_MOST_MARKERS = 8, /* more gain little, and cost the machine's other programs */
+    MOST_MARKERS = 64,
+    WORK_ALONE = 4096, /* objects, before it pays to wake a helper */
+    WORK_BETWEEN_OFFERS = 512,
+    SPIN_NANOSECONDS = 50000,
+    IDLE_SECONDS = 2,
+};
+
+#define LEAST_BYTES_TO_SHARE GC_MIB
+
+static struct {
+    strata_os_lock lock;
+    gc_list offered;
+    unsigned helper_count;
+    unsigned busy_count; /* the collecting thread too */
+    atomic_uint sleeper_count;
+    atomic_bool wants_work; /* a marker is idle, and nothing is on offer */
+    atomic_uint news;       /* changes with an offer, and when marking is over */
+} team = {.lock = STRATA_OS_UNLOCKED};
+
+/* libgc runs mark procedures side by side only once the client has shown that it expects so. */
+static bool client_expects_helpers;
+
+static unsigned wanted_helpers(void) {
+    if (boehm_settings.marker_count == 0) {
+        boehm_settings.marker_count = size_min(strata_os_processor_count(), USUAL_MOST_MARKERS);
+    }
+    return (unsigned)size_min(boehm_settings.marker_count, MOST_MARKERS) - 1;
+}
+
+static bool may_use_helpers(void) {
+    return client_expects_helpers || !boehm_has_client_procedures;
+}
+
+/* ---- With the team's lock ---- */
+
+static void note_demand(void) {
+    bool wants_work = team.offered.count == 0 && team.busy_count <= team.helper_count;
+    atomic_store_explicit(&team.wants_work, wants_work, memory_order_relaxed);
+}
+
+/* Lets go of the lock meanwhile. Returns false if `seconds` went by with no news. */
+static bool await_news(unsigned seconds) {
+    unsigned seen = atomic_load(&team.news);
+    bool is_marking = team.busy_count > 0;
+    strata_os_release(&team.lock);
+    bool has_news = is_marking && strata_os_spin_while(&team.news, seen, SPIN_NANOSECONDS);
+    if (!has_news) {
+        atomic_fetch_add(&team.sleeper_count, 1);
+        has_news = strata_os_sleep_while(&team.news, seen, seconds);
+        atomic_fetch_sub(&team.sleeper_count, 1);
+    }
+    strata_os_acquire(&team.lock);
+    return has_news;
+}
+
+/* ---- Without it ---- */
+
+static void spread_news(void) {
+    atomic_fetch_add(&team.news, 1);
+    if (atomic_load(&team.sleeper_count) > 0) {
+        strata_os_wake_sleepers(&team.news);
+    }
+}
+
+/* Entries deep in a stack stand for more work than recent ones, so each side gets every other. */
+static void offer_half(gc_list *stack) {
+    strata_os_acquire(&team.lock);
+    size_t kept = 0;
+    for (size_t i = 0; i < stack->count; i++) {
+        if (i % 2 == 0) {
+            list_push(&team.offered, stack->items[i]);
+        } else {
+            stack->items[kept++] = stack->items[i];
+        }
+    }
+    stack->count = kept;
+    note_demand();
+    strata_os_release(&team.lock);
+    spread_news();
+}
+
+/* Adds what is on offer to the marker's stack, and drains that. It is called, and returns, with
+ * the team's lock. */
+static void work(gc_marker *marker) {
+    strata_gc_list_take_all(&marker->stack, &team.offered);
+    team.busy_count++;
+    note_demand();
+    strata_os_release(&team.lock);
+    while (!boehm_drain(marker, WORK_BETWEEN_OFFERS)) {
+        if (marker->stack.count > 1 &&
+            atomic_load_explicit(&team.wants_work, memory_order_relaxed)) {
+            offer_half(&marker->stack);
+        }
+    }
+    strata_os_acquire(&team.lock);
+    team.busy_count--;
+    note_demand();
+}
+
+static void *help(void *unused) {
+    gc_marker marker = {0};
+    strata_os_acquire(&team.lock);
+    while (team.offered.count > 0 || await_news(IDLE_SECONDS)) {
+        if (team.offered.count > 0) {
+            boehm_begin_marking(&marker);
+            work(&marker);
+            strata_gc_list_reset(&marker.stack);
+            if (team.busy_count == 0) {
+                spread_news();
+            }
+        }
+    }
+    team.helper_count--;
+    strata_os_release(&team.lock);
+    strata_gc_list_free(&marker.stack);
+    return unused;
+}
+
+void boehm_summon_helpers(void) {
+    size_t expected = GC_gc_no > 0 ? boehm_counts.survivors.scanned_bytes : boehm_counts.allocated;
+    if (expected < LEAST_BYTES_TO_SHARE || !may_use_helpers()) {
+        return;
+    }
+    unsigned wanted = wanted_helpers();
+    strata_os_acquire(&team.lock);
+    while (team.helper_count < wanted && strata_os_start_quiet_thread(help)) {
+        team.helper_count++;
+    }
+    strata_os_release(&team.lock);
+    GC_parallel = (int)wanted;
+}
+
+void boehm_drain_with_helpers(void) {
+    if (boehm_drain(&boehm_marker, WORK_ALONE)) {
+        return;
+    }
+    strata_os_acquire(&team.lock);
+    if (team.helper_count > 0 && may_use_helpers()) {
+        boehm_marks_are_shared = true;
+        work(&boehm_marker);
+        while (team.offered.count > 0 || team.busy_count > 0) {
+            if (team.offered.count > 0) {
+                work(&boehm_marker);
+            } else {
+                await_news(0);
+            }
+        }
+        boehm_marks_are_shared = false;
+        strata_gc_list_reset(&team.offered);
+    }
+    strata_os_release(&team.lock);
+    boehm_drain(&boehm_marker, SIZE_MAX);
+}
+
+void boehm_forget_helpers(void) {
+    team.lock = (strata_os_lock)STRATA_OS_UNLOCKED;
+    team.helper_count = 0;
+    team.sleeper_count = 0;
+}
+
+void GC_start_mark_threads(void) {
+    GC_init();
+    boehm_lock();
+    client_expects_helpers = true;
+    GC_parallel = (int)wanted_helpers();
+    boehm_unlock();
+}

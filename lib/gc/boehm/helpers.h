@@ -1,0 +1,15 @@
+/* Threads that help to mark. They start when there is enough to mark, and end when they have been
+ * idle for a while, so a small or quiet program has none. */
+#ifndef LIB_GC_BOEHM_HELPERS_H
+#define LIB_GC_BOEHM_HELPERS_H
+
+/* Starts those that the coming collection can use. The world is still running. */
+void boehm_summon_helpers(void);
+
+/* Drains boehm_marker, with their help. */
+void boehm_drain_with_helpers(void);
+
+/* In the child of a fork. */
+void boehm_forget_helpers(void);
+
+#endif

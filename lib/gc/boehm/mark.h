@@ -1,0 +1,38 @@
+/* Conservative marking, on the blocks' marker. */
+#ifndef LIB_GC_BOEHM_MARK_H
+#define LIB_GC_BOEHM_MARK_H
+
+#include "lib/gc/blocks/marker.h"
+#include "lib/gc/boehm/mark_bits.h"
+
+/* That of the thread that collects. */
+extern gc_marker boehm_marker;
+
+/* Set while other threads may mark too. */
+extern bool boehm_marks_are_shared;
+
+void boehm_begin_marking(gc_marker *marker);
+
+/* Marks what a word points to, by the rules for words in objects and static data. What that object
+ * points to is left for boehm_drain. */
+void boehm_mark_word(gc_marker *marker, GC_word word);
+
+/* The same for each aligned word of a range. */
+void boehm_mark_range(const void *start, const void *end);
+
+/* The same, but any pointer into an object counts, as it does on a stack. */
+void boehm_mark_stack_range(const void *start, const void *end);
+
+/* Marks what a cell points to, and not the cell. */
+void boehm_mark_contents(char *cell);
+
+/* The same for `bytes` at `object`, laid out as the descriptor says. */
+void boehm_mark_described(gc_marker *marker, char *object, size_t bytes, GC_word descriptor);
+
+/* Scans marked cells for about `budget` objects' worth, and returns whether none is left. */
+bool boehm_drain(gc_marker *marker, size_t budget);
+
+/* Whether a pointer this far into an object keeps it alive from another object. */
+bool boehm_is_valid_offset(size_t offset);
+
+#endif

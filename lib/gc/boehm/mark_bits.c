@@ -1,0 +1,116 @@
+#include "lib/gc/boehm/mark_bits.h"
+
+#include "lib/gc/boehm/kinds.h"
+
+#include <string.h>
+
+static void invert(uint64_t *restrict result, const uint64_t *restrict bits) {
+    for (size_t word = 0; word < CELL_WORDS; word++) {
+        result[word] = ~bits[word];
+    }
+}
+
+static void intersect(uint64_t *restrict result, const uint64_t *restrict bits) {
+    for (size_t word = 0; word < CELL_WORDS; word++) {
+        result[word] &= bits[word];
+    }
+}
+
+void boehm_clear_marks(void) {
+    gc_blocks *blocks = &boehm_blocks;
+    for (size_t number = 0; number < blocks->top; number++) {
+        if (holds_cells(&blocks->table[number])) {
+            invert(blocks->marks[number], blocks->live[number]);
+        }
+    }
+}
+
+/* Block by block, so that the bits are fetched once. */
+boehm_census boehm_sweep(void) {
+    gc_blocks *blocks = &boehm_blocks;
+    boehm_census census = {0};
+    strata_gc_blocks_begin_sweep(blocks);
+    for (size_t number = 0; number < blocks->top; number++) {
+        const gc_block *block = &blocks->table[number];
+        if (holds_cells(block)) {
+            intersect(blocks->marks[number], blocks->live[number]);
+        }
+        strata_gc_blocks_sweep(blocks, 1);
+        if (holds_cells(block)) {
+            memcpy(blocks->marks[number], blocks->live[number], sizeof(gc_cell_bits)); /* SWEPT */
+            size_t bytes = count_cells(blocks->live[number], block) * block->cell_bytes;
+            *(holds_no_pointers(block->kind) ? &census.plain_bytes : &census.scanned_bytes) +=
+                bytes;
+        }
+    }
+    return census;
+}
+
+void boehm_mark_all(void) {
+    gc_blocks *blocks = &boehm_blocks;
+    for (size_t number = 0; number < blocks->top; number++) {
+        if (holds_cells(&blocks->table[number])) {
+            memcpy(blocks->marks[number], blocks->live[number], sizeof(gc_cell_bits));
+        }
+    }
+}
+
+void boehm_each_unmarked(uint32_t kinds, void (*each)(char *cell)) {
+    const gc_blocks *blocks = &boehm_blocks;
+    for (size_t number = 0; number < blocks->top; number++) {
+        const gc_block *block = &blocks->table[number];
+        if ((kinds >> block->kind & 1) == 0 || !holds_cells(block)) {
+            continue;
+        }
+        for (size_t word = 0; word < words_of_bits(block); word++) {
+            for (uint64_t left = ~blocks->marks[number][word]; left != 0; left &= left - 1) {
+                size_t cell = word * 64 + lowest_bit(left);
+                each(block_start(blocks, number) + cell * block->cell_bytes);
+            }
+        }
+    }
+}
+
+bool boehm_is_dead(const void *address) {
+    if (!blocks_hold(&boehm_blocks, address)) {
+        return false;
+    }
+    const char *cell = cell_around(address);
+    return cell == NULL || !blocks_is_marked(&boehm_blocks, cell);
+}
+
+STRATA_API int GC_is_marked(const void *object) {
+    return !boehm_is_dead(object);
+}
+
+static void set_marked(const void *object, bool is_marked) {
+    const char *cell = cell_around(object);
+    if (cell != NULL) {
+        blocks_set_marked(&boehm_blocks, cell, is_marked);
+    }
+}
+
+STRATA_API void GC_set_mark_bit(const void *object) {
+    set_marked(object, true);
+}
+
+STRATA_API void GC_clear_mark_bit(const void *object) {
+    set_marked(object, false);
+}
+
+typedef struct enumeration {
+    void (*each)(void *object, size_t bytes, void *data);
+    void *data;
+} enumeration;
+
+static void report_if_marked(char *cell, void *context) {
+    const enumeration *client = context;
+    if (blocks_is_marked(&boehm_blocks, cell) || is_uncollectable(block_of(cell)->kind)) {
+        client->each(cell, block_of(cell)->cell_bytes, client->data);
+    }
+}
+
+STRATA_API void GC_enumerate_reachable_objects_inner(void (*each)(void *, size_t, void *),
+                                                     void *data) {
+    strata_gc_blocks_walk(&boehm_blocks, report_if_marked, &(enumeration){each, data});
+}

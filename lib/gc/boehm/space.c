@@ -1,0 +1,123 @@
+#include "lib/gc/boehm/space.h"
+
+#include "lib/gc/blocks/pool.h"
+#include "lib/gc/boehm/collect.h"
+#include "lib/gc/boehm/report.h"
+#include "lib/gc/boehm/settings.h"
+#include "lib/gc/boehm/sizing.h"
+#include "lib/gc/boehm/statistics.h"
+#include "lib/gc/boehm/threads.h"
+#include "lib/os/memory.h"
+#include "lib/os/reserve.h"
+#include "lib/os/segments.h"
+
+gc_blocks boehm_blocks;
+
+STRATA_API void *GC_least_plausible_heap_addr = (void *)UINTPTR_MAX;
+STRATA_API void *GC_greatest_plausible_heap_addr;
+
+static strata_os_lock lock = STRATA_OS_UNLOCKED;
+static size_t machine_bytes;
+
+void boehm_lock(void) {
+    strata_os_acquire(&lock);
+}
+
+void boehm_unlock(void) {
+    strata_os_release(&lock);
+}
+
+STRATA_API void GC_alloc_lock(void) {
+    boehm_lock();
+}
+
+STRATA_API void GC_alloc_unlock(void) {
+    boehm_unlock();
+}
+
+STRATA_API void *GC_call_with_alloc_lock(GC_fn_type function, void *data) {
+    boehm_lock();
+    void *result = function(data);
+    boehm_unlock();
+    return result;
+}
+
+void boehm_start_space(void) {
+    gc_blocks *blocks = &boehm_blocks;
+    machine_bytes = strata_os_memory_bytes();
+    /* Addresses cost nothing, and pages that the client never touches cost nothing either. */
+    if (!strata_gc_blocks_start(blocks, size_max(4 * machine_bytes, 64 * GC_KIB * GC_MIB))) {
+        boehm_abort("strata libgc: cannot reserve address space for the heap");
+    }
+    if (boehm_settings.has_executable_pages &&
+        !strata_os_allow_code(blocks->start, blocks->bytes)) {
+        boehm_abort("strata libgc: the system refuses executable pages");
+    }
+    strata_os_advise_huge(blocks->start, size_min(SMALL_HEAP_BYTES, blocks->bytes), false);
+    /* The space's own address turns up in roots, so nothing may live there. */
+    size_t dirty_count = 0;
+    strata_gc_pool_take(blocks, 1, &dirty_count);
+    GC_least_plausible_heap_addr = blocks->start;
+    GC_greatest_plausible_heap_addr = blocks->start + blocks->bytes;
+}
+
+/* What has been tried for one request. */
+typedef struct remedies {
+    bool has_collected;
+    GC_word last_resorts;
+} remedies;
+
+/* Takes the next step towards room for `bytes` more, and returns false if none is left. */
+static bool make_room(size_t bytes, remedies *tried) {
+    if (!tried->has_collected && boehm_is_collection_due()) {
+        tried->has_collected = true;
+        boehm_collect(boehm_settings.should_stop, SHRINK_SLOWLY);
+        return true;
+    }
+    if (boehm_grow_for(bytes)) {
+        return true;
+    }
+    if (!GC_dont_gc && tried->last_resorts++ <= GC_max_retries) {
+        tried->has_collected = true;
+        boehm_empty_caches(&boehm_self->caches);
+        boehm_collect(boehm_never_stop, SHRINK_SLOWLY);
+        return true;
+    }
+    return false;
+}
+
+static void warn_of_exhaustion(void) {
+    boehm_warn("GC Warning: out of memory, with a heap of %lu MiB\n", boehm_heap_bytes() / GC_MIB);
+}
+
+size_t boehm_find_block(gc_cursor *cursor, unsigned kind, unsigned size_class) {
+    remedies tried = {0};
+    do {
+        size_t bytes = strata_gc_blocks_lend(&boehm_blocks, cursor, kind, size_class, boehm_room());
+        if (bytes > 0) {
+            boehm_counts.allocated += bytes;
+            return bytes;
+        }
+    } while (make_room(BLOCK_BYTES, &tried));
+    warn_of_exhaustion();
+    return 0;
+}
+
+char *boehm_find_large(size_t bytes, unsigned kind, size_t *dirty_bytes) {
+    /* Beyond this the system would grant the addresses, and kill the program for using them. */
+    if (bytes <= machine_bytes) {
+        bytes = size_round_up(bytes, BLOCK_BYTES);
+        remedies tried = {0};
+        do {
+            char *cell =
+                strata_gc_blocks_take_large(&boehm_blocks, bytes, kind, boehm_room(), dirty_bytes);
+            if (cell != NULL) {
+                boehm_counts.allocated += bytes;
+                boehm_limit_footprint();
+                return cell;
+            }
+        } while (make_room(bytes, &tried));
+    }
+    warn_of_exhaustion();
+    return NULL;
+}

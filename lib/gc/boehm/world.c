@@ -1,0 +1,125 @@
+/* A signal stops a thread, which then sleeps in the handler until `restarts` changes. */
+#include "lib/gc/boehm/world.h"
+
+#include "lib/gc/boehm/mark.h"
+#include "lib/gc/boehm/report.h"
+#include "lib/gc/boehm/settings.h"
+#include "lib/gc/boehm/threads.h"
+#include "lib/os/futex.h"
+#include "lib/os/interrupt.h"
+
+enum { SPIN_NANOSECONDS = 20000 };
+
+static atomic_uint still_running;
+static atomic_uint restarts;
+static bool has_stopped_any;
+static bool has_marked_stacks;
+static size_t stack_bytes;
+
+static void stop_here(int signal) {
+    (void)signal;
+    boehm_thread *self = boehm_self;
+    if (self == NULL || !atomic_exchange(&self->must_stop, false)) {
+        return;
+    }
+    /* A thread inside a blocking call can be cancelled at any moment, even here. */
+    int cancellation = 0;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
+    unsigned seen = atomic_load(&restarts);
+    self->top = __builtin_frame_address(0);
+    if (atomic_fetch_sub(&still_running, 1) == 1) {
+        strata_os_wake_sleepers(&still_running);
+    }
+    strata_os_sleep_while(&restarts, seen, 0);
+    pthread_setcancelstate(cancellation, NULL);
+}
+
+void boehm_start_signals(void) {
+    if (!strata_os_handle_signal(boehm_settings.suspend_signal, stop_here)) {
+        boehm_abort("strata libgc: cannot handle the signal that stops threads");
+    }
+}
+
+static bool needs_stopping(const boehm_thread *thread) {
+    return thread != boehm_self && thread->blocked_at == NULL;
+}
+
+static void announce_threads(GC_EventType event) {
+    GC_on_thread_event_proc listener = boehm_settings.on_thread_event;
+    for (boehm_thread *each = boehm_threads; listener != NULL && each != NULL; each = each->next) {
+        if (needs_stopping(each)) {
+            listener(event, (void *)each->id);
+        }
+    }
+}
+
+void boehm_stop_world(void) {
+    has_marked_stacks = false;
+    has_stopped_any = false;
+    for (boehm_thread *thread = boehm_threads; thread != NULL; thread = thread->next) {
+        if (!needs_stopping(thread)) {
+            continue;
+        }
+        has_stopped_any = true;
+        atomic_fetch_add(&still_running, 1);
+        atomic_store(&thread->must_stop, true);
+        if (!strata_os_interrupt(thread->id, boehm_settings.suspend_signal)) {
+            boehm_abort("strata libgc: a registered thread cannot be stopped");
+        }
+    }
+    for (unsigned count = 0; (count = atomic_load(&still_running)) > 0;) {
+        if (!strata_os_spin_while(&still_running, count, SPIN_NANOSECONDS)) {
+            strata_os_sleep_while(&still_running, count, 0);
+        }
+    }
+    announce_threads(GC_EVENT_THREAD_SUSPENDED);
+}
+
+void boehm_start_world(void) {
+    announce_threads(GC_EVENT_THREAD_UNSUSPENDED);
+    if (has_stopped_any) {
+        atomic_fetch_add(&restarts, 1);
+        strata_os_wake_sleepers(&restarts);
+    }
+}
+
+STRATA_API void GC_stop_world_external(void) {
+    GC_init();
+    boehm_lock();
+    boehm_stop_world();
+}
+
+STRATA_API void GC_start_world_external(void) {
+    boehm_start_world();
+    boehm_unlock();
+}
+
+static void mark_stretch(const char *top, const char *bottom) {
+    stack_bytes += size_less((uintptr_t)bottom, (uintptr_t)top);
+    boehm_mark_stack_range(top, bottom);
+}
+
+static void mark_stack(const boehm_thread *thread) {
+    bool is_asleep = thread != boehm_self && thread->blocked_at != NULL;
+    const char *top = is_asleep ? thread->blocked_at : thread->top;
+    for (const boehm_gap *gap = thread->gaps; gap != NULL; gap = gap->older) {
+        mark_stretch(top, (const char *)gap);
+        top = gap->blocked_at;
+    }
+    mark_stretch(top, *thread->bottom);
+}
+
+void boehm_mark_stacks(void) {
+    if (has_marked_stacks) {
+        return;
+    }
+    has_marked_stacks = true;
+    stack_bytes = 0;
+    for (const boehm_thread *thread = boehm_threads; thread != NULL; thread = thread->next) {
+        mark_stack(thread);
+    }
+}
+
+size_t boehm_stack_bytes(void) {
+    return stack_bytes;
+}

@@ -1,0 +1,40 @@
+#include "lib/os/interrupt.h"
+
+#include <sched.h>
+#include <signal.h>
+
+bool strata_os_handle_signal(int signal, void (*handler)(int signal)) {
+    struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART};
+    sigfillset(&action.sa_mask);
+    return sigaction(signal, &action, NULL) == 0;
+}
+
+void strata_os_admit_signal(int signal) {
+    sigset_t admitted;
+    sigemptyset(&admitted);
+    sigaddset(&admitted, signal);
+    pthread_sigmask(SIG_UNBLOCK, &admitted, NULL);
+}
+
+bool strata_os_interrupt(pthread_t thread, int signal) {
+    return pthread_kill(thread, signal) == 0;
+}
+
+bool strata_os_start_quiet_thread(void *(*run)(void *unused)) {
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    pthread_t thread;
+    bool has_started = pthread_create(&thread, NULL, run, NULL) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (has_started) {
+        pthread_detach(thread);
+    }
+    return has_started;
+}
+
+unsigned strata_os_processor_count(void) {
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed) : 1;
+}
