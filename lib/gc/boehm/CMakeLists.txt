@@ -15,3 +15,4 @@ target_link_options(strata_boehm PRIVATE
   LINKER:--exclude-libs,ALL LINKER:--gc-sections)
 # Conservative scanning reads the gaps between variables.
 set_source_files_properties(mark.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=address)
+install(TARGETS strata_boehm LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/strata/boehm)
