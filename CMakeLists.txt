@@ -6,6 +6,7 @@ string(COMPARE EQUAL ${CMAKE_SOURCE_DIR} ${PROJECT_SOURCE_DIR} is_top_level)
 option(STRATA_COMMAND "Build the strata command, which needs more than the C library" ${is_top_level})
 option(STRATA_INSTALL "Add the rules that install and package strata" ${is_top_level})
 option(STRATA_TESTS "Build the tests" OFF)
+option(STRATA_FUZZ "With the tests and clang, build the command as a fuzzer" OFF)
 option(STRATA_WERROR "Treat warnings as errors" OFF)
 set(STRATA_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -27,6 +28,9 @@ add_compile_options(-Wall -Wextra $<$<BOOL:${STRATA_WERROR}>:-Werror>)
 if(STRATA_SANITIZE)
   add_compile_options(-fsanitize=${STRATA_SANITIZE} -fno-sanitize-recover=all -O1 -g -UNDEBUG)
   add_link_options(-fsanitize=${STRATA_SANITIZE})
+endif()
+if(STRATA_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
 # Private headers are named from the root ("lib/os/memory.h"), public ones as <strata/...>.
