@@ -24,7 +24,8 @@ static const struct target {
     {"fortran", "input.f", {"layout", "layout --format=json --abi=i386"}},
     {"pascal",
      "input.pas",
-     {"build --emit=c -o/dev/null", "build --emit=c -o/dev/null --frames=heap --heap=refcount --blocks=separate",
+     {"build --emit=c -o/dev/null",
+      "build --emit=c -o/dev/null --frames=heap --heap=refcount --blocks=separate",
       "build --emit=c -o/dev/null --scope=dynamic --pass=name --nonlocal=display", "layout"}},
 };
 

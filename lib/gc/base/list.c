@@ -2,17 +2,31 @@
 
 #include "lib/os/memory.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
-static void *granted(void *mapping) {
-    if (mapping == NULL) {
+/* A collection cannot stop half-way, so when the system refuses memory its arrays come from here.
+ * No page is touched until then, and nothing is given back. */
+static _Alignas(16) char reserve[8 << 20];
+static _Atomic size_t reserve_used;
+
+static bool is_in_reserve(const void *items) {
+    return (uintptr_t)items - (uintptr_t)reserve < sizeof reserve;
+}
+
+static void *take_from_reserve(size_t bytes) {
+    size_t rounded = size_round_up(bytes, 16);
+    size_t start = atomic_fetch_add(&reserve_used, rounded);
+    if (start + rounded > sizeof reserve) {
         strata_gc_fatal("no memory is left for the collector's own records");
     }
-    return mapping;
+    return reserve + start;
 }
 
 void *strata_gc_array_new(size_t capacity, size_t item_bytes) {
-    return granted(strata_os_map(capacity * item_bytes, 0));
+    void *items = strata_os_map(capacity * item_bytes, 0);
+    return items != NULL ? items : take_from_reserve(capacity * item_bytes);
 }
 
 void *strata_gc_array_grown(void *items, size_t capacity, size_t item_bytes) {
@@ -20,11 +34,17 @@ void *strata_gc_array_grown(void *items, size_t capacity, size_t item_bytes) {
     if (capacity == 0) {
         return strata_gc_array_new(next, item_bytes);
     }
-    return granted(strata_os_remap(items, capacity * item_bytes, next * item_bytes));
+    size_t bytes = capacity * item_bytes;
+    void *grown = is_in_reserve(items) ? NULL : strata_os_remap(items, bytes, next * item_bytes);
+    if (grown == NULL) {
+        grown = memcpy(strata_gc_array_new(next, item_bytes), items, bytes);
+        strata_gc_array_free(items, capacity, item_bytes);
+    }
+    return grown;
 }
 
 void strata_gc_array_free(void *items, size_t capacity, size_t item_bytes) {
-    if (capacity > 0) {
+    if (capacity > 0 && !is_in_reserve(items)) {
         strata_os_unmap(items, capacity * item_bytes);
     }
 }

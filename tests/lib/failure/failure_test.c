@@ -4,6 +4,7 @@
 #include "tests/unit.h"
 
 #include "lib/malloc/audit.h"
+#include "lib/trace/writer.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -157,6 +158,21 @@ static void use_layout(int unused) {
     strata_call_graph_destroy(graph);
 }
 
+/* A trace that cannot be written ends, and the program goes on. */
+static void use_trace(int unused) {
+    (void)unused;
+    static char blocks[4096];
+    REQUIRE(freopen("/dev/null", "w", stderr) != NULL);
+    const trace_sink *sink = strata_trace_file_sink("failing.trace");
+    unlink("failing.trace");
+    REQUIRE(sink != NULL || has_failed_call());
+    strata_trace_writer_start(sink);
+    for (size_t i = 0; i < 1000000; i++) {
+        strata_trace_writer_report(NULL, &blocks[i % sizeof blocks], i, 0);
+    }
+    strata_trace_writer_finish();
+}
+
 static int status_with_failure(void (*use)(int), int argument, unsigned first, unsigned count) {
     pid_t child = fork();
     if (child == 0) {
@@ -206,12 +222,18 @@ static void the_planner_survives(void **state) {
     fail_each_call(use_layout, 0);
 }
 
+static void a_traced_program_survives(void **state) {
+    (void)state;
+    fail_each_call(use_trace, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_allocator_survives),
         cmocka_unit_test(each_collector_survives),
         cmocka_unit_test(tasks_survive),
         cmocka_unit_test(the_planner_survives),
+        cmocka_unit_test(a_traced_program_survives),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
