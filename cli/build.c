@@ -1,6 +1,7 @@
 /* `strata build`: writes a Pascal program as an executable, or as C. */
 #include "cli/cache.h"
 #include "cli/command.h"
+#include "cli/output_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -18,38 +19,6 @@ static const char usage[] =
     "  -o, --output=FILE  where to write it; the default is PROGRAM, in this folder\n"
     "  --emit=c           write the C instead, by default to standard output\n"
     "  --debug            keep lines and variables for gdb, and do not optimise\n";
-
-static bool write_and_close(FILE *file, const char *bytes, size_t count) {
-    if (file == NULL) {
-        return false;
-    }
-    bool is_whole = fwrite(bytes, 1, count, file) == count;
-    return fclose(file) == 0 && is_whole;
-}
-
-/* A regular file is replaced whole or not at all; a device or a pipe is written as it is. */
-static bool replace_file(const char *path, const char *bytes, size_t count, mode_t mode) {
-    struct stat status;
-    if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
-        return write_and_close(fopen(path, "w"), bytes, count);
-    }
-    char draft[PATH_MAX + sizeof ".XXXXXX"];
-    snprintf(draft, sizeof draft, "%s.XXXXXX", path);
-    int descriptor = mkstemp(draft);
-    if (descriptor < 0) {
-        return false;
-    }
-    mode_t mask = umask(0);
-    umask(mask);
-    if (fchmod(descriptor, mode & ~mask) == 0 &&
-        write_and_close(fdopen(descriptor, "w"), bytes, count) && rename(draft, path) == 0) {
-        return true;
-    }
-    int failure = errno;
-    unlink(draft);
-    errno = failure;
-    return false;
-}
 
 static int deliver(const char *path, const char *bytes, size_t count, mode_t mode) {
     bool is_written = path != NULL ? replace_file(path, bytes, count, mode)
@@ -91,13 +60,6 @@ static int build_executable(const pascal_request *request) {
     return deliver(request->output, bytes, (size_t)status.st_size, 0777);
 }
 
-static bool is_same_file(const char *one, const char *other) {
-    struct stat first;
-    struct stat second;
-    return stat(one, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
 int build_command(int argc, char **argv) {
     pascal_request request;
     int status = read_pascal_request(argc, argv, usage, &request);
@@ -112,10 +74,7 @@ int build_command(int argc, char **argv) {
     }
     char stem[PATH_MAX];
     if (request.output == NULL && !request.emits_c) {
-        const char *name = basename(request.path);
-        const char *dot = strrchr(name, '.');
-        snprintf(stem, sizeof stem, "%.*s",
-                 dot != NULL && dot > name ? (int)(dot - name) : NAME_MAX, name);
+        name_after(request.path, "", stem);
         request.output = stem;
     }
     if (request.output != NULL && is_same_file(request.output, request.path)) {

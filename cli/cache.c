@@ -51,22 +51,14 @@ static bool make_key(const pascal_source *source, const pascal_options *options,
     XXH3_state_t *state = XXH3_createState();
     XXH3_128bits_reset(state);
     bool is_hashed = hash_command(state);
-    const uint64_t numbers[] = {options->checks,
-                                options->strict,
-                                options->stats,
-                                options->leaks,
-                                options->trace,
-                                options->keeps_cycles,
-                                options->stress,
-                                options->heap_size,
-                                options->stack_size,
-                                options->frames,
-                                options->pass,
-                                options->uses_display,
-                                options->separate_blocks,
-                                options->dynamic_scope,
-                                options->deep_binding,
-                                options->debug};
+    const uint64_t numbers[] = {
+        options->checks,          options->strict,        options->stats,
+        options->leaks,           options->trace,         options->keeps_cycles,
+        options->stress,          options->heap_size,     options->stack_size,
+        options->frames,          options->pass,          options->uses_display,
+        options->separate_blocks, options->dynamic_scope, options->deep_binding,
+        options->debug,           options->narrates,      options->at_line,
+        options->at_count};
     XXH3_128bits_update(state, numbers, sizeof numbers);
     hash_text(state, options->heap != NULL ? options->heap : "");
     hash_text(state, toolchain_compiler());

@@ -24,6 +24,7 @@ bool parse_size(const char *text, uint64_t *bytes);
 /* The subcommands. Each takes its own name as argv[0] and returns the exit code. */
 int run_command(int argc, char **argv);
 int build_command(int argc, char **argv);
+int view_command(int argc, char **argv);
 int layout_command(int argc, char **argv);
 int record_command(int argc, char **argv);
 int replay_command(int argc, char **argv);

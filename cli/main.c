@@ -11,6 +11,7 @@ static const struct subcommand {
 } subcommands[] = {
     {"run", run_command, "compile and run a Pascal program"},
     {"build", build_command, "compile a Pascal program to an executable or to C"},
+    {"view", view_command, "write a page that steps through a run's stack and heap"},
     {"layout", layout_command, "show the storage of Pascal, C or FORTRAN, and bound a stack"},
     {"record", record_command, "record a program's heap calls in a trace"},
     {"replay", replay_command, "compare the allocators on a trace"},

@@ -3,6 +3,7 @@
 #include "cli/command.h"
 
 #include <getopt.h>
+#include <stdlib.h>
 #include <strata/gc.h>
 #include <strata/heap.h>
 #include <string.h>
@@ -12,6 +13,8 @@ static const char shared_help[] =
     "  --strict           refuse all that ISO 7185 does not allow, and add the costly checks\n"
     "  --stats            report the static area, the stack and the heap at the end\n"
     "  --leaks            list the objects still live at the end, by the line of their new\n"
+    "  --at=LINE[:N]      print the stack, the objects that it reaches and the visible names each\n"
+    "                     time, or the Nth, that LINE is about to run; implies --frames=stack\n"
     "  --heap-size=SIZE   limit the heap, as in 64M\n"
     "  --stack-size=SIZE  limit the stack; the default is 1G\n"
     "  -h, --help         print this\n"
@@ -36,7 +39,7 @@ enum {
     OPTION_DEBUG, OPTION_STRESS,
     OPTION_FRAMES, OPTION_NONLOCAL, OPTION_BLOCKS, OPTION_SCOPE, OPTION_BINDING, OPTION_PASS,
     OPTION_EMIT,
-    OPTION_HEAP, OPTION_HEAP_SIZE, OPTION_STACK_SIZE, OPTION_TRACE, OPTION_VERSION,
+    OPTION_HEAP, OPTION_HEAP_SIZE, OPTION_STACK_SIZE, OPTION_TRACE, OPTION_AT, OPTION_VERSION,
 };
 // clang-format on
 
@@ -62,6 +65,7 @@ static const struct option known_options[] = {
     {"emit", required_argument, NULL, OPTION_EMIT},
     {"output", required_argument, NULL, OPTION_OUTPUT},
     {"trace", required_argument, NULL, OPTION_TRACE},
+    {"at", required_argument, NULL, OPTION_AT},
     {0},
 };
 
@@ -102,6 +106,7 @@ static int read_choice(const char *command, int option, pascal_request *request)
     }
     if (option == OPTION_FRAMES) {
         options->frames = (pascal_frames)position;
+        request->has_frames = true;
     } else if (option == OPTION_PASS) {
         options->pass = (pascal_pass)position;
     } else if (option == OPTION_EMIT) {
@@ -139,6 +144,32 @@ static int read_heap(const char *command, pascal_options *options) {
     return REQUEST_READ;
 }
 
+/* Moves `*text` past a positive number of at most nine digits. */
+static bool take_count(const char **text, uint64_t *count) {
+    size_t digits = strspn(*text, "0123456789");
+    *count = digits <= 9 ? strtoull(*text, NULL, 10) : 0;
+    *text += digits;
+    return digits > 0 && *count > 0;
+}
+
+static int read_at(const char *command, pascal_options *options) {
+    const char *text = optarg;
+    bool is_read = take_count(&text, &options->at_line);
+    options->at_count = 0;
+    if (is_read && *text == ':') {
+        text++;
+        is_read = take_count(&text, &options->at_count);
+    }
+    if (!is_read || *text != '\0') {
+        return usage_error(command,
+                           "--at needs a line, as in 12, or 12:5 for its fifth time, "
+                           "not '%s'",
+                           optarg);
+    }
+    options->narrates = true;
+    return REQUEST_READ;
+}
+
 static int read_valued_option(int option, char **argv, pascal_request *request) {
     const char *command = argv[0];
     switch (option) {
@@ -155,6 +186,8 @@ static int read_valued_option(int option, char **argv, pascal_request *request) 
         return read_size(command, "--heap-size", &request->options.heap_size);
     case OPTION_STACK_SIZE:
         return read_size(command, "--stack-size", &request->options.stack_size);
+    case OPTION_AT:
+        return read_at(command, &request->options);
     case OPTION_OUTPUT:
         request->output = optarg;
         return REQUEST_READ;
@@ -188,6 +221,9 @@ int read_pascal_request(int argc, char **argv, const char *usage, pascal_request
     }
     if (status == REQUEST_READ && request->path == NULL) {
         return usage_error(argv[0], "name a Pascal program");
+    }
+    if (request->options.narrates && !request->has_frames) {
+        request->options.frames = FRAMES_STACK;
     }
     request->arguments = argv + optind;
     return status;

@@ -7,6 +7,7 @@
 typedef struct pascal_request {
     const char *path;
     pascal_options options;
+    bool has_frames;    /* --frames was given */
     const char *output; /* build: null for the default */
     bool emits_c;       /* build */
     const char *trace;  /* run */

@@ -115,10 +115,18 @@ static bool read_all(call_reader *reader) {
 
 bool heap_calls_read(const char *path, heap_call_receiver *receive, void *context,
                      heap_calls_summary *summary) {
+    return heap_calls_read_with(path, receive, NULL, context, summary);
+}
+
+bool heap_calls_read_with(const char *path, heap_call_receiver *receive,
+                          other_event_receiver *receive_other, void *context,
+                          heap_calls_summary *summary) {
     call_reader reader = {.summary = summary, .receive = receive, .context = context};
     if (!heap_log_open(&reader.log, path)) {
         return false;
     }
+    reader.log.receive_other = receive_other;
+    reader.log.context = context;
     const heap_log_format *format = reader.log.format;
     *summary = (heap_calls_summary){.format = format->name, .has_lines = format->has_lines};
     bool is_read = read_all(&reader);

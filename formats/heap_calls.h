@@ -28,4 +28,9 @@ typedef bool heap_call_receiver(void *context, const heap_call *call, const inpu
 bool heap_calls_read(const char *path, heap_call_receiver *receive, void *context,
                      heap_calls_summary *summary);
 
+/* The same, also passing on a trace's other events, in their order among the calls. */
+bool heap_calls_read_with(const char *path, heap_call_receiver *receive,
+                          other_event_receiver *receive_other, void *context,
+                          heap_calls_summary *summary);
+
 #endif

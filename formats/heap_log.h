@@ -40,7 +40,12 @@ typedef struct heap_log_format {
     bool is_complete; /* it names every block from its birth, so an unknown one is an error */
 } heap_log_format;
 
+/* Receives a whole event of a trace that is no heap call, and returns whether to go on. */
+typedef bool other_event_receiver(void *context, const uint8_t *event, size_t length);
+
 struct heap_log {
+    other_event_receiver *receive_other; /* may be NULL */
+    void *context;
     const heap_log_format *format;
     heap_log_notes notes;
     uint64_t events; /* read so far */

@@ -150,6 +150,10 @@ static bool read_trace_event(heap_log *log, heap_event *event) {
             return true;
         }
         log->notes.unknown_events++;
+        if (log->receive_other != NULL &&
+            !log->receive_other(log->context, in->next - length, length)) {
+            return false;
+        }
     }
     return false;
 }

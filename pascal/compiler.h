@@ -33,6 +33,9 @@ typedef struct pascal_options {
     bool debug;
     bool trace; /* report each new and dispose to lib/trace */
 
+    bool narrates;              /* tell the whole run, for `strata view` and --at */
+    uint64_t at_line, at_count; /* 0 for no line, and for each time */
+
     const char *heap; /* null for the default, which depends on the program */
     bool keeps_cycles;
     bool stress;

@@ -9,6 +9,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <strata/api.h>
 
 #ifdef __cplusplus
@@ -27,6 +28,21 @@ STRATA_API void strata_trace_resize(const void *block, const void *resized, size
 
 /* Call before the block is released. */
 STRATA_API void strata_trace_release(const void *block);
+
+/* The same as strata_trace_take_over, but each strata_heap made from now on reports how its blocks
+ * and holes lie, which `strata view` draws. */
+STRATA_API bool strata_trace_take_over_layout(void);
+
+/* Reports how a block of some other allocator lies: all its bytes, and whether it is now in use or
+ * waits for a request of its own size. */
+STRATA_API void strata_trace_span(const void *block, size_t size, bool is_used);
+
+enum { STRATA_TRACE_MOST_NUMBERS = 12, STRATA_TRACE_MOST_BYTES = 120 };
+
+/* Writes one of a language's own events, whose kinds run from 80 to 255: its numbers and then,
+ * unless `bytes` is NULL, its text. Does nothing past the limits above. */
+STRATA_API void strata_trace_event(unsigned kind, const uint64_t *numbers, size_t count,
+                                   const void *bytes, size_t size);
 
 #ifdef __cplusplus
 }

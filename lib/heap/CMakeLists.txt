@@ -5,7 +5,7 @@ set(sources
   never_free.c first_fit.c next_fit.c best_fit.c lea.c power_of_two.c tlsf.c names.c
   stack.c pool.c)
 
-target_sources(strata_objects PRIVATE ${sources} host.c textbook.c)
+target_sources(strata_objects PRIVATE ${sources} host.c report.c textbook.c)
 target_compile_definitions(strata_objects PRIVATE STRATA_HEAP_IN_LIBRARY)
 
 set(public_header ${PROJECT_SOURCE_DIR}/include/strata/heap.h)

@@ -9,7 +9,7 @@ strata_heap *strata_heap_create(const strata_heap_policy *policy, void *buffer, 
     }
     strata_heap *heap = strata_space_create(policy->control_size, buffer, size, hooks);
     if (heap != NULL) {
-        heap->policy = policy;
+        heap->policy = strata_host_watch_heap(heap, policy);
         heap->is_guarded = !HEAP_TAKES_SHORTCUTS || heap->space.hooks.lock != NULL ||
                            strata_host_is_traced() || checker_is_present();
     }

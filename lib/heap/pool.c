@@ -4,6 +4,7 @@
  *
  * The stamp depends on the block's address, and is wiped when the block is handed out. A release
  * that finds it searches the list, so the caller's data is never mistaken for a double release. */
+#include "lib/heap/host.h"
 #include "lib/heap/space.h"
 
 struct strata_pool {
@@ -27,6 +28,7 @@ strata_pool *strata_pool_create(size_t block_size, void *buffer, size_t size,
         heap_bytes rounded = heap_round_up((heap_bytes)block_size, HEAP_ALIGNMENT);
         pool->asked_size = (heap_bytes)block_size;
         pool->block_size = rounded < 2 * HEAP_WORD ? 2 * HEAP_WORD : rounded;
+        strata_host_watch_space(pool, true);
     }
     return pool;
 }
@@ -53,6 +55,9 @@ void *strata_pool_allocate(strata_pool *pool) {
     if (block != 0) {
         heap_store(block + HEAP_WORD, 0);
         host_mark(allow, block, pool->asked_size);
+    }
+    if (pool->space.hooks.unlock != NULL) {
+        strata_host_report_span(pool, block, pool->block_size, HOST_USED);
     }
     space_unlock(&pool->space);
     return block == 0 ? NULL : heap_pointer(block);
@@ -88,6 +93,9 @@ void strata_pool_release(strata_pool *pool, void *block) {
         heap_store(address + HEAP_WORD, pool_stamp(address));
         pool->free = address;
         host_mark(forbid, address, pool->block_size);
+    }
+    if (pool->space.hooks.unlock != NULL && is_used) {
+        strata_host_report_span(pool, address, pool->block_size, HOST_HOLE);
     }
     space_unlock(&pool->space);
     if (!is_used) {

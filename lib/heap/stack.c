@@ -3,6 +3,7 @@
  *
  * Invariant, true between public calls.
  * NESTED: the regions after the current one are empty. */
+#include "lib/heap/host.h"
 #include "lib/heap/space.h"
 
 struct strata_stack {
@@ -14,6 +15,7 @@ strata_stack *strata_stack_create(void *buffer, size_t size, const strata_heap_h
     strata_stack *stack = strata_space_create(sizeof(strata_stack), buffer, size, hooks);
     if (stack != NULL) {
         stack->current = &stack->space.first;
+        strata_host_watch_space(stack, false);
     }
     return stack;
 }
@@ -33,6 +35,9 @@ void *strata_stack_allocate(strata_stack *stack, size_t size, size_t alignment) 
         host_mark(allow, start, (heap_bytes)size);
         stack->current = region;
         block = heap_pointer(start);
+    }
+    if (stack->space.hooks.unlock != NULL && block != NULL) {
+        strata_host_report_span(stack, heap_address_of(block), size, HOST_USED);
     }
     space_unlock(&stack->space);
     return block;
@@ -59,6 +64,13 @@ void strata_stack_release(strata_stack *stack, void *mark) {
     space_lock(&stack->space);
     heap_region *region = stack_region_of(stack, top);
     bool is_live = region != NULL && top <= region->top;
+    if (stack->space.hooks.unlock != NULL && is_live) {
+        for (heap_region *each = region; each != NULL; each = region_next(each)) {
+            strata_host_report_span(stack, each == region ? top : each->start,
+                                    each->top - (each == region ? top : each->start),
+                                    HOST_ABOVE_TOP);
+        }
+    }
     if (is_live) {
         host_mark(forbid, top, region->top - top);
         region->top = top;

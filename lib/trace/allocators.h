@@ -12,4 +12,10 @@ bool strata_trace_wants_allocators(void);
 /* Whether the program is traced, whoever reports its blocks. */
 bool strata_trace_is_on(void);
 
+/* Whether a heap is to report its blocks and holes. */
+bool strata_trace_wants_layout(void);
+
+/* Starts a trace that the environment did not ask for. */
+void strata_trace_start_with(const trace_sink *sink);
+
 #endif

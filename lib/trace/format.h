@@ -30,7 +30,26 @@ typedef enum trace_kind {
     TRACE_RELEASE = 4,   /* address */
     TRACE_RESIZE = 5,    /* old address, new address, size */
     /* 16 to 63 are the collectors': <strata/gc_events.h> */
+    TRACE_ALLOCATOR = 64, /* allocator, its trace_allocator, header bytes, trace_order, name */
+    TRACE_SPAN = 65,      /* allocator, address, bytes, its trace_state, its bin's least and most */
+    TRACE_SEARCH = 66, /* allocator, the bytes asked for, the holes passed over, whether served */
+    TRACE_PASSED = 67, /* allocator, the address of one of those holes */
+    TRACE_CUT = 68,    /* the recording stops here at a limit, and the program went on */
+    TRACE_FIRST_OF_CLIENTS = 80,
 } trace_kind;
+
+typedef enum trace_allocator { TRACE_OF_HEAP, TRACE_OF_POOL, TRACE_OF_STACK } trace_allocator;
+
+/* Of the holes in one bin. */
+typedef enum trace_order {
+    TRACE_NEWEST_FIRST,
+    TRACE_BY_ADDRESS,
+    TRACE_BY_SIZE,
+    TRACE_UNLISTED,
+} trace_order;
+
+/* A span takes the place of every block and hole that it overlaps. */
+typedef enum trace_state { TRACE_ABOVE_TOP, TRACE_USED, TRACE_HOLE } trace_state;
 
 /* Folds the sign into the lowest bit, so that a short step either way is a small number. */
 static inline uint64_t trace_step_between(uint64_t from, uint64_t to) {

@@ -12,6 +12,7 @@
 static atomic_bool has_started;
 static atomic_bool is_traced;
 static atomic_bool is_taken_over;
+static atomic_bool wants_layout;
 
 static const trace_sink *sink_from_environment(void) {
     const trace_sink *sink = strata_trace_ring_sink(secure_getenv(TRACE_RING_FOR_LIBRARY));
@@ -57,6 +58,36 @@ bool strata_trace_take_over(void) {
     start();
     is_taken_over = true;
     return is_traced;
+}
+
+bool strata_trace_take_over_layout(void) {
+    wants_layout = true;
+    return strata_trace_take_over();
+}
+
+bool strata_trace_wants_layout(void) {
+    return wants_layout && is_traced;
+}
+
+void strata_trace_start_with(const trace_sink *sink) {
+    has_started = is_traced = true;
+    strata_trace_writer_start(sink);
+}
+
+void strata_trace_span(const void *block, size_t size, bool is_used) {
+    const uint64_t fields[] = {0,   (uintptr_t)block, size, is_used ? TRACE_USED : TRACE_HOLE, size,
+                               size};
+    if (block != NULL) {
+        strata_trace_writer_event(TRACE_SPAN, fields, sizeof fields / sizeof *fields, NULL);
+    }
+}
+
+void strata_trace_event(unsigned kind, const uint64_t *numbers, size_t count, const void *bytes,
+                        size_t size) {
+    if (kind >= TRACE_FIRST_OF_CLIENTS && kind <= UINT8_MAX && count <= STRATA_TRACE_MOST_NUMBERS &&
+        size <= STRATA_TRACE_MOST_BYTES) {
+        strata_trace_writer_bytes((uint8_t)kind, numbers, count, bytes, size);
+    }
 }
 
 void strata_trace_allocate(const void *block, size_t size, size_t alignment) {

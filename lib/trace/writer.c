@@ -48,6 +48,7 @@ static inline bool commit(const trace_sink *sink, trace_kind kind, const uint8_t
 }
 
 void strata_trace_writer_start(const trace_sink *sink) {
+    last_address = 0;
     room = sink == NULL ? NULL : sink->room();
     if (room != NULL && commit(sink, TRACE_START, room + TRACE_PREFIX_BYTES) &&
         pthread_atfork(NULL, NULL, stop) == 0) {
@@ -116,17 +117,13 @@ void strata_trace_writer_report(const void *before, const void *after, size_t si
 }
 
 /* Its length, which fits one byte, and then its bytes. */
-static uint8_t *put_text(uint8_t *at, const char *text) {
-    size_t length = strnlen(text, INT8_MAX);
-    while (length > 0 && (text[length] & 0xC0) == 0x80) {
-        length--;
-    }
-    *at++ = (uint8_t)length;
-    return mempcpy(at, text, length);
+static uint8_t *put_text(uint8_t *at, const void *bytes, size_t size) {
+    *at++ = (uint8_t)size;
+    return mempcpy(at, bytes, size);
 }
 
-void strata_trace_writer_event(uint8_t kind, const uint64_t *numbers, size_t count,
-                               const char *text) {
+void strata_trace_writer_bytes(uint8_t kind, const uint64_t *numbers, size_t count,
+                               const void *bytes, size_t size) {
     if (!strata_trace_writer_lock()) {
         return;
     }
@@ -136,9 +133,18 @@ void strata_trace_writer_event(uint8_t kind, const uint64_t *numbers, size_t cou
         for (size_t i = 0; i < count; i++) {
             end = put_number(end, numbers[i]);
         }
-        if (!commit(sink, kind, text != NULL ? put_text(end, text) : end)) {
+        if (!commit(sink, kind, bytes != NULL ? put_text(end, bytes, size) : end)) {
             stop();
         }
     }
     strata_trace_writer_unlock();
+}
+
+void strata_trace_writer_event(uint8_t kind, const uint64_t *numbers, size_t count,
+                               const char *text) {
+    size_t length = text != NULL ? strnlen(text, INT8_MAX) : 0;
+    while (length > 0 && (text[length] & 0xC0) == 0x80) {
+        length--;
+    }
+    strata_trace_writer_bytes(kind, numbers, count, text, length);
 }

@@ -28,4 +28,8 @@ void strata_trace_writer_report(const void *before, const void *after, size_t si
 void strata_trace_writer_event(uint8_t kind, const uint64_t *numbers, size_t count,
                                const char *text);
 
+/* The same, with a text of up to 127 bytes of any value. All its fields must fit in 255 bytes. */
+void strata_trace_writer_bytes(uint8_t kind, const uint64_t *numbers, size_t count,
+                               const void *bytes, size_t size);
+
 #endif

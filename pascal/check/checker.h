@@ -2,7 +2,7 @@
 #ifndef PASCAL_CHECK_CHECKER_H
 #define PASCAL_CHECK_CHECKER_H
 
-#include "pascal/check/check.h"
+#include "pascal/check/visible.h"
 
 #include <stb/stb_ds.h>
 
@@ -45,6 +45,7 @@ typedef struct checker {
 
     int clock; /* ticks at each scope and statement */
     scope scope;
+    visible_name *newest_name;
     symbol **visible;     /* every declaration in scope, outermost first */
     statement **withs;    /* the open `with` statements, outermost first */
     statement *enclosing; /* the innermost open `with` or `declare` */

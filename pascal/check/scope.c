@@ -14,6 +14,7 @@ void close_scope(checker *c, scope outer) {
     while (arrlenu(c->visible) > c->scope.first_symbol) {
         symbol *leaving = arrpop(c->visible);
         leaving->identifier.name->meaning = leaving->hidden;
+        c->newest_name = c->newest_name != NULL ? c->newest_name->earlier : NULL;
     }
     c->scope = outer;
 }
@@ -23,6 +24,7 @@ void bind(checker *c, symbol *declared) {
     declared->hidden = declared->identifier.name->meaning;
     declared->identifier.name->meaning = declared;
     arrput(c->visible, declared);
+    c->newest_name = with_symbol(c->job, c->newest_name, declared);
 }
 
 static void check_first_declaration(checker *c, const identifier *id) {

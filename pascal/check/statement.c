@@ -120,11 +120,14 @@ static void check_with(checker *c, statement *node) {
         fail(c, record);
     }
     arrput(c->withs, node);
+    c->newest_name = with_fields(c->job, c->newest_name, record->type);
     check_inner(c, node, node->body);
+    c->newest_name = node->newest_name;
     arrsetlen(c->withs, arrlenu(c->withs) - 1);
 }
 
 static void check_kind(checker *c, statement *node) {
+    node->newest_name = c->newest_name;
     switch (node->kind) {
     case STATEMENT_EMPTY:
         break;

@@ -18,6 +18,7 @@ static void emit_prelude(writer *w) {
     if (w->job->plan->has_nonlocal_goto) {
         put(w, "#include \"pascal/runtime/jump.h\"\n");
     }
+    put(w, w->job->options->narrates ? "#include \"pascal/runtime/story.h\"\n" : "");
 }
 
 static void emit_data(writer *w) {
@@ -149,6 +150,7 @@ static void emit_main(writer *w) {
     print(w, ",\n    .checks = %d, .strict = %d, .stats = %d, .leaks = %d, .trace = %d,\n",
           options->checks, options->strict && options->checks, options->stats, options->leaks,
           options->trace);
+    put(w, options->narrates ? "    .story = &Story, .narrator = &pas_story_narrator,\n" : "");
     emit_heap_choices(w);
     print(w, "    .has_control_stack = %d, .display_depth = %d, .shallow_names = %d,\n",
           whole->has_control_stack, whole->display_depth,
@@ -185,6 +187,9 @@ void emit_program(unit *job, FILE *out) {
     emit_source(&w);
     if (job->plan->is_collected) {
         emit_type_lists(&w);
+    }
+    if (job->options->narrates) {
+        emit_story(&w);
     }
     emit_main(&w);
     emit_debug_names(&w);

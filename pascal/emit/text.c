@@ -53,7 +53,7 @@ void index_lines(writer *w) {
     }
 }
 
-static unsigned line_of(const writer *w, uint32_t position) {
+unsigned source_line(const writer *w, uint32_t position) {
     size_t low = 0;
     size_t high = arrlenu(w->line_starts);
     while (high - low > 1) {
@@ -64,14 +64,14 @@ static unsigned line_of(const writer *w, uint32_t position) {
 }
 
 void name_source(writer *w, uint32_t position) {
-    w->line = line_of(w, position);
+    w->line = source_line(w, position);
     print(w, "\n#line %u ", w->line);
     put_string(w, w->job->source->path, strlen(w->job->source->path));
     put(w, "\n");
 }
 
 void start_line(writer *w, uint32_t position) {
-    unsigned line = line_of(w, position);
+    unsigned line = source_line(w, position);
     if (line != w->line + 1) {
         print(w, "\n#line %u", line);
     }

@@ -24,6 +24,7 @@ void print(writer *w, const char *format, ...) __attribute__((format(printf, 2, 
 void put_integer(writer *w, int64_t value);
 void put_string(writer *w, const char *bytes, size_t length);
 void index_lines(writer *w);
+unsigned source_line(const writer *w, uint32_t position);
 /* Starts a line of C that belongs to this place in the Pascal. */
 void start_line(writer *w, uint32_t position);
 void name_source(writer *w, uint32_t position);
@@ -51,6 +52,9 @@ void emit_operand(writer *w, const operand *value);
 
 /* step.c */
 void emit_steps(writer *w, const step *steps);
+
+/* story.c */
+void emit_story(writer *w);
 
 /* routine.c */
 void emit_heading(writer *w, const routine *declared);

@@ -3,7 +3,7 @@
  * A counter's range comes from its two limits. Where that is not enough, a small innermost loop is
  * made twice: once without the checks of its indices `i`, `i + c` and `i - c`, which runs when both
  * limits pass them, and once with, so that a fault still comes at its own iteration. */
-#include "pascal/plan/lower.h"
+#include "pascal/plan/narrate.h"
 
 enum { LARGEST_DOUBLED_LOOP = 12 };
 
@@ -79,6 +79,7 @@ static range lower_iterations(lowering *l, statement *node, operand *first, oper
     l->position = node->where.start;
     operand *is_last = compare(l, TOKEN_EQUAL, counter, last);
     add_step(l, STEP_EXIT)->value = is_last;
+    narrate_point(l, node, node->where.start);
     token_kind direction = node->downward ? TOKEN_MINUS : TOKEN_PLUS;
     assign(l, counter, compute(l, direction, counter, integer_operand(l, 1)));
     end_steps(l, outer);
@@ -87,7 +88,7 @@ static range lower_iterations(lowering *l, statement *node, operand *first, oper
 }
 
 static bool is_worth_doubling(const lowering *l, const statement *body) {
-    return !l->strict && !body->holds_loop && !body->holds_label &&
+    return !l->strict && !l->job->options->narrates && !body->holds_loop && !body->holds_label &&
            body->first_call == body->end_call && body->statements <= LARGEST_DOUBLED_LOOP;
 }
 

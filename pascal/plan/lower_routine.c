@@ -1,5 +1,5 @@
 /* A routine as a whole: its entry, its body and its exit. */
-#include "pascal/plan/lower.h"
+#include "pascal/plan/narrate.h"
 
 static void count_call(lowering *l) {
     const routine *own = l->routine;
@@ -126,9 +126,11 @@ void lower_routine(unit *job, const routine *lowered) {
     l.end->number = END_LABEL;
     lower_entry(&l);
     step *landing = lowered->plan->landing != NULL ? set_landing(&l) : NULL;
+    narrate_body(&l);
     lower_body(&l);
 
     l.position = lowered->end.start;
+    narrate_return(&l);
     if (landing != NULL) {
         lower_arrival(&l, landing);
     }
@@ -137,6 +139,7 @@ void lower_routine(unit *job, const routine *lowered) {
         lower_result(&l);
     }
     end_deferred(&l, NULL);
+    narrate_steps(&l, &inner);
 
     l.next_step = &lowered->plan->steps;
     l.position = start;
@@ -145,4 +148,5 @@ void lower_routine(unit *job, const routine *lowered) {
     append_steps(&l, inner);
     l.position = lowered->end.start;
     end_deferred(&l, NULL);
+    narrate_leave(&l);
 }

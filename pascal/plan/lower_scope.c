@@ -1,6 +1,6 @@
 /* The lives of variables, in a routine or a `declare` block: their first values, the room of
  * variable-length arrays, and what must be done when they end. */
-#include "pascal/plan/lower.h"
+#include "pascal/plan/narrate.h"
 
 /* Its inner routines may use it for as long as its record lasts. */
 static bool lasts(const slot *own) {
@@ -160,6 +160,7 @@ static void lower_merged_block(lowering *l, statement *node) {
                                          : prepare_variable(l, variable->slot);
         }
     }
+    narrate_block(l, node);
     enter_variables(l, node->variables);
     bind_names(l, NULL, node->variables);
     node->opened = NEW(&l->job->memory, open_scope);

@@ -1,5 +1,5 @@
 /* Statements, other than `for`, `declare` and assignment. */
-#include "pascal/plan/lower.h"
+#include "pascal/plan/narrate.h"
 
 static void lower_into(lowering *l, step **list, statement *node) {
     step **outer = begin_steps(l, list);
@@ -44,7 +44,7 @@ void lower_goto(lowering *l, const label *destination, span where) {
 
 static operand *lower_condition(lowering *l, const expression *node) {
     const deferral *mark = l->deferred;
-    return settle(l, lower_value(l, node), mark);
+    return narrate_test(l, settle(l, lower_value(l, node), mark));
 }
 
 static void lower_if(lowering *l, statement *node) {
@@ -89,10 +89,12 @@ static void lower_exit(lowering *l, const expression *condition, bool exits_when
 static void lower_loop(lowering *l, statement *node) {
     step **outer = begin_steps(l, &add_step(l, STEP_LOOP)->body);
     if (node->kind == STATEMENT_WHILE) {
+        narrate_point(l, node, node->where.start);
         lower_exit(l, node->value, false);
     }
     lower_sequence(l, node->body);
     if (node->kind == STATEMENT_REPEAT) {
+        narrate_point(l, node, node->value->where.start);
         lower_exit(l, node->value, true);
     }
     end_steps(l, outer);
@@ -127,6 +129,7 @@ void lower_statement(lowering *l, statement *node) {
     if (node->own_label != NULL) {
         add_step(l, STEP_LABEL)->label = node->own_label;
     }
+    narrate_statement(l, node);
     switch (node->kind) {
     case STATEMENT_EMPTY:
         break;

@@ -67,7 +67,7 @@ static void start_plan(unit *job) {
     made->next_shape = &made->shapes;
     made->next_site = &made->sites;
     made->has_chain = options->checks || options->stats || options->frames != FRAMES_NATIVE ||
-                      job->program->has_tasks;
+                      job->program->has_tasks || options->narrates;
     made->has_control_stack = options->frames == FRAMES_STACK;
     made->address_type = RUNTIME_TYPE(job, void *);
     made->cleanup_type = RUNTIME_TYPE(job, strata_cleanup);

@@ -24,7 +24,7 @@ void end_steps(lowering *l, step **outer) {
 int add_site(lowering *l, span where, const type *shown) {
     plan *whole = l->plan;
     site *made = NEW(&l->job->memory, site);
-    *made = (site){NULL, where, l->routine, shown};
+    *made = (site){.where = where, .routine = l->routine, .shown = shown};
     *whole->next_site = made;
     whole->next_site = &made->next;
     return whole->site_count++;

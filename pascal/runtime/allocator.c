@@ -65,6 +65,7 @@ static struct { uint64_t requested, granted, used, peak_used; } page_bytes;
 
 static void *take_from_pages(uint64_t bytes) {
     void *block = strata_pages_allocate(pas_pages, bytes);
+    PAS_NARRATE(took, block, strata_pages_usable_size(pas_pages, block));
     if (!pas_running.program->stats) {
         return block;
     }
@@ -88,6 +89,7 @@ void pas_allocator_give(void *block) {
     } else {
         page_bytes.used -=
             pas_running.program->stats ? strata_pages_usable_size(pas_pages, block) : 0;
+        PAS_NARRATE(gave, block, strata_pages_usable_size(pas_pages, block));
         strata_pages_release(pas_pages, block);
     }
 }

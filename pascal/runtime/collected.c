@@ -78,6 +78,7 @@ static void start(void) {
     strata_gc_options options = {.stress = program->stress,
                                  .keep_cycles = program->keeps_cycles,
                                  .limit = program->heap_size};
+    options.observer = program->narrator != NULL ? program->narrator->observe : NULL;
     strata_gc_collector_named(program->heap, &options.collector);
     strata_gc *heap = strata_gc_create(&options);
     strata_gc_mutator *mutator = heap != NULL ? strata_gc_attach(heap) : NULL;

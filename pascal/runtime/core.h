@@ -80,6 +80,8 @@ typedef struct pas_program {
     uint64_t heap_size, stack_size; /* 0 for the default */
     uint64_t stack_reserve;         /* room for the frames that no check precedes */
     uint64_t static_bytes;
+    const struct pas_story *story; /* both null unless it is narrated */
+    const struct pas_narrator *narrator;
 } pas_program;
 
 /* The registers of lib/frame. */

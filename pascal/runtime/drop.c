@@ -34,6 +34,7 @@ static void end_object(const pas_heap_kind *heap, owned object) {
     if (object.type->drop != NULL) {
         object.type->drop(heap->address(object.pointer));
     }
+    PAS_NARRATE(ended, object.pointer);
     heap->end(pas_dropping_at, object.pointer, object.type);
     if (heap->empty != NULL) {
         append(&ended, object);

@@ -101,6 +101,7 @@ void pas_fault(pas_at at, const char *format, ...) {
     pas_flush_files();
     va_list arguments;
     va_start(arguments, format);
+    PAS_NARRATE(failed, &at, format, arguments);
     pas_print_error(pas_running.program->source, pas_running.program->sites[at.site].start, format,
                     arguments);
     va_end(arguments);
@@ -112,6 +113,7 @@ void pas_fail(const char *format, ...) {
     pas_flush_files();
     va_list arguments;
     va_start(arguments, format);
+    PAS_NARRATE(failed, NULL, format, arguments);
     fprintf(stderr, "%s: error: ", pas_running.program->source.path);
     vfprintf(stderr, format, arguments);
     va_end(arguments);

@@ -93,6 +93,7 @@ static void *run_body(void *mapped_bytes) {
     if (!program->checks) {
         catch_crashes();
     }
+    PAS_NARRATE(start);
     pas_start_census();
     program->heap_kind->start();
     program->body(pas_running.chain);

@@ -3,6 +3,7 @@
 #define PASCAL_RUNTIME_STATE_H
 
 #include "pascal/runtime/excerpt.h"
+#include "pascal/runtime/story.h"
 
 enum { PAS_EXIT_FAULT = 3 };
 
@@ -32,6 +33,12 @@ PAS_FAULT void pas_fail(const char *format, ...) __attribute__((format(printf, 1
 
 /* Returns false, with errno set, if some file could not be written. */
 bool pas_flush_files(void);
+void pas_flush_output(void);
+
+/* Calls one of the narrator's functions, if the program has one. */
+#define PAS_NARRATE(function, ...)                                                                 \
+    (pas_running.program->narrator != NULL ? pas_running.program->narrator->function(__VA_ARGS__)  \
+                                           : (void)0)
 
 /* Address space that is committed as it is touched; null if there is none. */
 void *pas_reserve(uint64_t bytes);

@@ -88,6 +88,9 @@ static bool drain(pas_stream *stream) {
     unsigned char *next = stream->bytes;
     unsigned char *end = stream->cursor.write_next;
     stream->cursor.write_next = stream->bytes;
+    if (stream == standard_output) {
+        PAS_NARRATE(wrote, next, (size_t)(end - next));
+    }
     while (next < end) {
         stream->last = end[-1];
         ssize_t written = write(stream->descriptor, next, (size_t)(end - next));
@@ -97,6 +100,12 @@ static bool drain(pas_stream *stream) {
         next += written > 0 ? written : 0;
     }
     return true;
+}
+
+void pas_flush_output(void) {
+    if (standard_output != NULL) {
+        drain(standard_output);
+    }
 }
 
 void pas_stream_flush(pas_at at, pas_stream *stream) {
@@ -262,6 +271,9 @@ static void read_more(pas_at at, pas_stream *stream) {
             fault_system(at, stream, "read");
         }
         return;
+    }
+    if (stream->origin == PAS_STANDARD) {
+        PAS_NARRATE(read, stream->bytes, (size_t)count);
     }
     bool is_text = stream->element_bytes == 0;
     stream->element_at = NULL;

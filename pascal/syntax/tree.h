@@ -97,6 +97,7 @@ typedef struct statement {
     int first_call, end_call; /* the calls within it, by their numbers in the routine */
     int statements;           /* how many it holds, itself included */
     bool holds_label, holds_loop;
+    struct visible_name *newest_name;
 
     /* Checked, of a `with` or a `declare`. */
     struct routine *owner;

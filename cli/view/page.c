@@ -1,0 +1,83 @@
+/* The page: the styles, an import map that holds each module, and the runs. Whatever came from the
+ * user's program is inside a run's base64, so nothing of it is ever read as markup. */
+#include "cli/command.h"
+#include "cli/embedded.h"
+#include "cli/output_file.h"
+#include "cli/view/recording.h"
+
+#include <errno.h>
+#include <resolv.h>
+#include <stb/stb_ds.h>
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+
+extern const embedded_file view_styles[], view_modules[];
+
+static const char page_start[] =
+    "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+    "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; "
+    "style-src 'unsafe-inline'; script-src data: 'unsafe-inline'\">\n"
+    "<link rel=\"icon\" href=\"data:,\">\n<title>strata view</title>\n<style>\n";
+
+static void put_base64(FILE *out, const void *bytes, size_t count) {
+    enum { PIECE_BYTES = 3 << 10 };
+    char text[PIECE_BYTES / 3 * 4 + 1];
+    for (size_t done = 0; done < count; done += PIECE_BYTES) {
+        size_t piece = count - done < PIECE_BYTES ? count - done : PIECE_BYTES;
+        b64_ntop((const unsigned char *)bytes + done, piece, text, sizeof text);
+        fputs(text, out);
+    }
+}
+
+static void put_code(FILE *out) {
+    fputs(page_start, out);
+    for (const embedded_file *each = view_styles; each->name != NULL; each++) {
+        fwrite(each->start, 1, (size_t)(each->end - each->start), out);
+    }
+    fputs("</style>\n<script type=\"importmap\">{\"imports\": {", out);
+    for (const embedded_file *each = view_modules; each->name != NULL; each++) {
+        fprintf(out, "%s\n\"%s\": \"data:text/javascript;base64,", each > view_modules ? "," : "",
+                each->name);
+        put_base64(out, each->start, (size_t)(each->end - each->start));
+        fputc('"', out);
+    }
+    fputs("\n}}</script>\n<body>\n<noscript>This page needs JavaScript.</noscript>\n", out);
+}
+
+/* A label is an option that has been checked, so it holds no markup. */
+static bool put_run(FILE *out, const recording *run) {
+    uLongf size = compressBound(arrlenu(run->bytes));
+    Bytef *packed = malloc(size);
+    bool is_packed = packed != NULL && compress2(packed, &size, run->bytes, arrlenu(run->bytes),
+                                                 Z_BEST_SPEED) == Z_OK;
+    if (is_packed) {
+        fprintf(out, "<script type=\"text/plain\" class=\"run\" data-label=\"%s\">", run->label);
+        put_base64(out, packed, size);
+        fputs("</script>\n", out);
+    }
+    free(packed);
+    return is_packed;
+}
+
+bool write_page(const char *path, const recording *runs, size_t count) {
+    char *page = NULL;
+    size_t length = 0;
+    FILE *out = open_memstream(&page, &length);
+    bool is_written = out != NULL;
+    if (is_written) {
+        put_code(out);
+        for (size_t i = 0; i < count; i++) {
+            is_written &= put_run(out, &runs[i]);
+        }
+        fputs("<script type=\"module\">import \"viewer/main.js\";</script>\n</html>\n", out);
+        is_written &= fclose(out) == 0;
+    }
+    is_written = is_written && replace_file(path, page, length, 0666);
+    if (!is_written) {
+        command_error("cannot write %s: %s", path, strerror(errno));
+    }
+    free(page);
+    return is_written;
+}

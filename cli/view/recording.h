@@ -1,0 +1,37 @@
+/* One run, as the bytes of a trace in memory. */
+#ifndef CLI_VIEW_RECORDING_H
+#define CLI_VIEW_RECORDING_H
+
+#include "cli/pascal_request.h"
+
+#include <stddef.h>
+
+/* A page holds a run up to the first of these limits. */
+enum { RECORDING_MOST_EVENTS = 5000000, RECORDING_MOST_BYTES = 96 << 20 };
+
+typedef struct recording {
+    const char *label; /* the option that sets it apart from the others, or "" */
+    uint8_t *bytes;    /* an stb_ds array of whole events, with no header */
+    uint64_t events;
+    bool is_cut;
+    bool has_faulted;
+} recording;
+
+/* Adds whole events. Returns false once the recording is full, and ends it so. */
+bool recording_add(recording *run, const uint8_t *events, size_t count);
+
+/* Each returns false after printing why there is no recording. */
+
+/* Runs a Pascal program. If `earlier` is not null, its standard input is what that run read. */
+bool record_program(const pascal_request *request, const recording *earlier, recording *run);
+
+/* Runs the heap calls of a trace or a log on the chosen heap, and keeps its other events. */
+bool record_trace(const pascal_request *request, recording *run);
+
+/* Whether the file is a trace or a log of heap calls, and not Pascal. */
+bool is_trace_file(const char *path);
+
+/* Writes the page whole or not at all. */
+bool write_page(const char *path, const recording *runs, size_t count);
+
+#endif

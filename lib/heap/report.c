@@ -1,0 +1,159 @@
+/* Tells the trace how blocks and holes lie. A watched heap is given a policy that wraps its own,
+ * and a watched pool or stack takes the path for locks, so that the others pay nothing. */
+#include "lib/heap/fit.h"
+#include "lib/heap/host.h"
+#include "lib/heap/list.h"
+#include "lib/trace/allocators.h"
+#include "lib/trace/format.h"
+
+enum { POLICIES = HEAP_TLSF + 1, MOST_PASSED = 64 };
+
+/* As lea.c and tlsf.c divide the sizes. */
+enum { LEA_EXACT_BELOW = HEAP_WORD_BITS * HEAP_ALIGNMENT, TLSF_EXACT_BELOW = 256, TLSF_STEPS = 16 };
+
+_Static_assert((int)HOST_USED == TRACE_USED && (int)HOST_HOLE == TRACE_HOLE, "one numbering");
+
+#define REPORT(kind, text, ...)                                                                    \
+    strata_trace_writer_event(kind, (const uint64_t[]){__VA_ARGS__},                               \
+                              sizeof((const uint64_t[]){__VA_ARGS__}) / sizeof(uint64_t), text)
+
+static const strata_heap_policy *own_policies[POLICIES];
+
+static const strata_heap_policy *own_policy(const strata_heap *heap) {
+    return own_policies[heap->policy->kind];
+}
+
+/* How many sizes share a bin with this one; 0 if there is one list for all. */
+static heap_bytes bin_width(heap_kind kind, heap_bytes size) {
+    heap_bytes power = heap_bit(heap_highest_bit(size));
+    switch (kind) {
+    case HEAP_LEA:
+        return size < LEA_EXACT_BELOW ? 1 : power;
+    case HEAP_TLSF:
+        return size < TLSF_EXACT_BELOW ? 1 : power / TLSF_STEPS;
+    default:
+        return kind == HEAP_POWER_OF_TWO;
+    }
+}
+
+static void report_block(const strata_heap *heap, heap_address block) {
+    heap_bytes size = block_size(block);
+    heap_bytes width = bin_width(heap->policy->kind, size);
+    heap_bytes least = width != 0 ? size / width * width : 0;
+    REPORT(TRACE_SPAN, NULL, (uintptr_t)heap, block, size,
+           block_has(block, BLOCK_FREE) ? TRACE_HOLE : TRACE_USED, least,
+           width != 0 ? least + width - 1 : 0);
+}
+
+/* What was cut from a hole, and then the rest of the hole, or its spare halves. */
+static void report_split(const strata_heap *heap, heap_address block) {
+    bool halves = heap->policy->kind == HEAP_POWER_OF_TWO;
+    heap_address rest = block + block_size(block);
+    report_block(heap, block);
+    while (block_has(rest, BLOCK_FREE) && block_size(rest) != 0 &&
+           (halves ? block_size(rest) == rest - block : heap->policy->remove != NULL)) {
+        report_block(heap, rest);
+        rest += block_size(rest);
+    }
+}
+
+/* The holes of a sorted list, while it is one. */
+static size_t copy_list(const strata_heap *heap, heap_address holes[MOST_PASSED]) {
+    const fit_heap *fit = (const fit_heap *)heap;
+    heap_kind kind = heap->policy->kind;
+    size_t count = 0;
+    if (kind >= HEAP_FIRST_FIT && kind <= HEAP_BEST_FIT && !fit->is_tree) {
+        for (heap_address hole = fit->holes; hole != 0 && count < MOST_PASSED;
+             hole = list_next(hole)) {
+            holes[count++] = hole;
+        }
+    }
+    return count;
+}
+
+static heap_address allocate(strata_heap *heap, heap_bytes size) {
+    heap_address holes[MOST_PASSED];
+    size_t count = copy_list(heap, holes);
+    uint64_t passed = heap->passed_over;
+    heap_address block = own_policy(heap)->allocate(heap, size);
+    passed = heap->passed_over - passed;
+    size_t taken = 0;
+    while (taken < count && holes[taken] != block) {
+        taken++;
+    }
+    REPORT(TRACE_SEARCH, NULL, (uintptr_t)heap, size, passed, block != 0);
+    for (size_t back = passed <= count ? passed : 0; back > 0; back--) {
+        REPORT(TRACE_PASSED, NULL, (uintptr_t)heap, holes[(taken + count - back) % count]);
+    }
+    if (block != 0) {
+        report_split(heap, block);
+    }
+    return block;
+}
+
+static void release(strata_heap *heap, heap_address block, heap_region *region) {
+    bool joins = block_has(block, BLOCK_FOLLOWS_HOLE) && heap->policy->kind != HEAP_NEVER_FREE;
+    heap_address start = joins ? block - block_size_before(block) : block;
+    heap_address top = region->top;
+    own_policy(heap)->release(heap, block, region);
+    if (region->top < top) {
+        strata_host_report_span(heap, start, top - start, TRACE_ABOVE_TOP);
+    } else {
+        report_block(heap, start);
+    }
+}
+
+static bool resize(strata_heap *heap, heap_address block, heap_region *region, heap_bytes size) {
+    bool is_resized = own_policy(heap)->resize(heap, block, region, size);
+    if (is_resized) {
+        report_split(heap, block);
+    }
+    return is_resized;
+}
+
+const strata_heap_policy *strata_host_watch_heap(const strata_heap *heap,
+                                                 const strata_heap_policy *policy) {
+    static const trace_order orders[POLICIES] = {[HEAP_NEVER_FREE] = TRACE_UNLISTED,
+                                                 [HEAP_FIRST_FIT] = TRACE_BY_ADDRESS,
+                                                 [HEAP_NEXT_FIT] = TRACE_BY_ADDRESS,
+                                                 [HEAP_BEST_FIT] = TRACE_BY_SIZE,
+                                                 [HEAP_LEA] = TRACE_BY_SIZE};
+    static strata_heap_policy wrappers[POLICIES];
+    if (!strata_trace_wants_layout() || !strata_trace_writer_lock()) {
+        return policy;
+    }
+    strata_heap_policy *wrapper = &wrappers[policy->kind];
+    if (own_policies[policy->kind] == NULL) {
+        own_policies[policy->kind] = policy;
+        *wrapper = *policy;
+        wrapper->allocate = allocate;
+        wrapper->release = release;
+        wrapper->resize = resize;
+    }
+    strata_trace_writer_unlock();
+    REPORT(TRACE_ALLOCATOR, policy->name, (uintptr_t)heap, TRACE_OF_HEAP, HEAP_WORD,
+           orders[policy->kind]);
+    return wrapper;
+}
+
+static void do_nothing(void *context) {
+    (void)context;
+}
+
+void strata_host_watch_space(void *control, bool is_pool) {
+    heap_space *space = control;
+    if (!strata_trace_is_on()) {
+        return;
+    }
+    if (space->hooks.unlock == NULL) {
+        space->hooks.lock = space->hooks.unlock = do_nothing;
+    }
+    REPORT(TRACE_ALLOCATOR, is_pool ? "pool" : "stack", (uintptr_t)control,
+           is_pool ? TRACE_OF_POOL : TRACE_OF_STACK, 0, TRACE_NEWEST_FIRST);
+}
+
+void strata_host_report_span(const void *control, heap_address start, heap_bytes size, int state) {
+    if (start != 0 && size != 0) {
+        REPORT(TRACE_SPAN, NULL, (uintptr_t)control, start, size, (uint64_t)state, 0, 0);
+    }
+}

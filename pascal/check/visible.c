@@ -1,0 +1,22 @@
+#include "pascal/check/visible.h"
+
+static visible_name *extend(unit *job, visible_name added) {
+    if (!job->options->narrates) {
+        return NULL;
+    }
+    visible_name *made = NEW(&job->memory, visible_name);
+    *made = added;
+    return made;
+}
+
+visible_name *with_symbol(unit *job, visible_name *earlier, const symbol *declared) {
+    return extend(job, (visible_name){.earlier = earlier, .symbol = declared});
+}
+
+visible_name *with_fields(unit *job, visible_name *earlier, type *record) {
+    for (const field *each = record->all_fields; each != NULL && job->options->narrates;
+         each = each->next_in_record) {
+        earlier = extend(job, (visible_name){.earlier = earlier, .field = each, .record = record});
+    }
+    return earlier;
+}

@@ -1,0 +1,19 @@
+/* For a narrated program: the names in scope at each statement, as lists that share their tails. */
+#ifndef PASCAL_CHECK_VISIBLE_H
+#define PASCAL_CHECK_VISIBLE_H
+
+#include "pascal/check/check.h"
+
+typedef struct visible_name {
+    struct visible_name *earlier;
+    const symbol *symbol; /* null for a field that `with` opened */
+    const field *field;
+    type *record;
+    int number; /* emit/: its row, from 1 */
+} visible_name;
+
+/* Each returns the longer list, or null if the program is not narrated. */
+visible_name *with_symbol(unit *job, visible_name *earlier, const symbol *declared);
+visible_name *with_fields(unit *job, visible_name *earlier, type *record);
+
+#endif

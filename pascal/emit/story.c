@@ -1,0 +1,311 @@
+/* The tables in which a narrated program describes itself; runtime/story.h names their columns. */
+#include "pascal/check/visible.h"
+#include "pascal/emit/writer.h"
+#include "pascal/plan/story_slot.h"
+
+#include <inttypes.h>
+#include <stb/stb_ds.h>
+#include <string.h>
+
+/* A variant is told apart only if its tag's values all have a bit that the page can read. */
+enum { CASE_BITS = 31 };
+
+typedef struct tables {
+    writer *w;
+    const type **types; /* by row; null where nothing needs it */
+    const visible_name **names;
+    int64_t member_count, slot_count;
+} tables;
+
+#define PUT_NUMBERS(w, ...)                                                                        \
+    put_numbers(w, (const int64_t[]){__VA_ARGS__},                                                 \
+                sizeof((const int64_t[]){__VA_ARGS__}) / sizeof(int64_t))
+
+static void put_numbers(writer *w, const int64_t *numbers, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        put_integer(w, numbers[i]);
+        put(w, ", ");
+    }
+}
+
+static void end_row(writer *w, const char *text, size_t length) {
+    put_string(w, text, length);
+    put(w, "},\n");
+}
+
+/* As the user spelt it, unless the compiler made it up. */
+static void end_row_with(writer *w, const identifier *named) {
+    const char *written = w->job->source->text + named->where.start;
+    size_t length = strlen(named->name->text);
+    bool is_written = named->where.end - named->where.start == length &&
+                      strncasecmp(written, named->name->text, length) == 0;
+    end_row(w, is_written ? written : named->name->text, length);
+}
+
+static void need_type(tables *t, const type *needed) {
+    if (needed == NULL || t->types[story_type(needed)] != NULL) {
+        return;
+    }
+    t->types[story_type(needed)] = needed;
+    need_type(t, needed->index);
+    need_type(t, needed->kind == TYPE_POINTER ? NULL : needed->element);
+    for (const field *each = needed->all_fields; each != NULL; each = each->next_in_record) {
+        need_type(t, each->type);
+    }
+}
+
+static pas_story_kind kind_of(const type *of) {
+    static const pas_story_kind pointers[] = {[POINTER_PLAIN] = PAS_IS_POINTER,
+                                              [POINTER_WEAK] = PAS_IS_WEAK,
+                                              [POINTER_UNIQUE] = PAS_IS_UNIQUE,
+                                              [POINTER_CLOSURE] = PAS_IS_CLOSURE,
+                                              [POINTER_TASK] = PAS_IS_TASK};
+    static const pas_story_kind others[TYPE_RUNTIME + 1] = {
+        [TYPE_CHAR] = PAS_IS_CHAR,       [TYPE_BOOLEAN] = PAS_IS_BOOLEAN,
+        [TYPE_REAL] = PAS_IS_REAL,       [TYPE_ENUMERATION] = PAS_IS_ENUMERATION,
+        [TYPE_SET] = PAS_IS_SET,         [TYPE_ARRAY] = PAS_IS_ARRAY,
+        [TYPE_RECORD] = PAS_IS_RECORD,   [TYPE_CONFORMANT] = PAS_IS_CONFORMANT,
+        [TYPE_ROUTINE] = PAS_IS_ROUTINE, [TYPE_FILE] = PAS_IS_FILE};
+    if (of->kind == TYPE_INTEGER) {
+        bool is_signed = of->shape == NULL || of->shape->representable.low < 0;
+        return is_signed ? PAS_IS_SIGNED : PAS_IS_UNSIGNED;
+    }
+    return of->kind == TYPE_POINTER ? pointers[of->pointer] : others[of->kind];
+}
+
+static int64_t slot_number(const symbol *variable) {
+    return variable->slot != NULL ? variable->slot->number : 0;
+}
+
+static range bounds_of(const type *of) {
+    if (of->kind == TYPE_CONFORMANT) {
+        return (range){slot_number(of->low_bound), slot_number(of->high_bound)};
+    }
+    if (of->kind == TYPE_SET && of->shape != NULL) {
+        return (range){of->shape->window.first, 0};
+    }
+    return of->kind == TYPE_ARRAY ? (range){of->index->low, of->index->high} : (range){0, 0};
+}
+
+static int64_t count_members(const type *of) {
+    int64_t count = of->kind == TYPE_ENUMERATION ? of->host->high + 1 : 0;
+    for (const field *each = of->all_fields; each != NULL; each = each->next_in_record) {
+        count++;
+    }
+    return count;
+}
+
+static void emit_type_rows(tables *t) {
+    writer *w = t->w;
+    put(w, "\nstatic const pas_story_type StoryTypes[] = {\n");
+    t->member_count = 1;
+    for (ptrdiff_t row = 0; row < arrlen(t->types); row++) {
+        const type *of = t->types[row];
+        if (of == NULL) {
+            put(w, "    {0},\n");
+            continue;
+        }
+        const char *name = of->kind == TYPE_RUNTIME ? of->name : describe_type(w->job, of);
+        put(w, "    {");
+        PUT_NUMBERS(w, kind_of(of), of->shape != NULL ? (int64_t)of->shape->extent.size : 0,
+                    story_type(of->element), story_type(of->index), bounds_of(of).low,
+                    bounds_of(of).high, t->member_count, count_members(of));
+        end_row(w, name, strlen(name));
+        t->member_count += count_members(of);
+    }
+    put(w, "};\n");
+}
+
+/* 0 if the variant cannot be told apart. */
+static int64_t cases_of(const variant *chosen) {
+    int64_t cases = 0;
+    FOR_EACH(constant, chosen->constants) {
+        if (constant->kind != EXPRESSION_ORDINAL || constant->integer < 0 ||
+            constant->integer >= CASE_BITS) {
+            return 0;
+        }
+        cases |= (int64_t)1 << constant->integer;
+    }
+    return chosen->part->tag != NULL ? cases : 0;
+}
+
+static int64_t position_in(const type *record, const field *wanted) {
+    int64_t position = 0;
+    for (const field *each = record->all_fields; each != wanted; each = each->next_in_record) {
+        position++;
+    }
+    return position;
+}
+
+static void emit_members_of(writer *w, const type *of, int64_t first) {
+    for (const char *name = of->kind == TYPE_ENUMERATION ? of->host->value_names : "";
+         *name != '\0'; name += strcspn(name, " ") + 1) {
+        put(w, "    {0, 0, 0, 0, ");
+        end_row(w, name, strcspn(name, " "));
+    }
+    for (const field *each = of->all_fields; each != NULL; each = each->next_in_record) {
+        int64_t cases = each->variant != NULL ? cases_of(each->variant) : 0;
+        put(w, "    {");
+        PUT_NUMBERS(w, story_type(each->type), (int64_t)each->offset,
+                    cases != 0 ? first + position_in(of, each->variant->part->tag) : 0, cases);
+        each->identifier.name != NULL ? end_row_with(w, &each->identifier) : end_row(w, "", 0);
+    }
+}
+
+static void emit_member_rows(tables *t) {
+    int64_t first = 1;
+    put(t->w, "static const pas_story_member StoryMembers[] = {\n    {0},\n");
+    for (ptrdiff_t row = 0; row < arrlen(t->types); row++) {
+        if (t->types[row] != NULL) {
+            emit_members_of(t->w, t->types[row], first);
+            first += count_members(t->types[row]);
+        }
+    }
+    put(t->w, "};\n");
+}
+
+static void emit_routine_row(writer *w, const routine *described) {
+    const routine_plan *planned = described->plan;
+    span text = described->body != NULL ? span_join(described->body->where, described->end)
+                                        : described->expression->where;
+    const symbol *named = described->kind == ROUTINE_STARTER ? described->expression->symbol
+                          : described->kind == ROUTINE_BLOCK ? described->written->symbol
+                                                             : described->symbol;
+    put(w, "    {");
+    PUT_NUMBERS(w, described->kind, described->parent != NULL ? described->parent->number : 0,
+                described->depth, planned->record_home, (int64_t)planned->record.size,
+                (int64_t)planned->header->offset);
+    put(w, "(intptr_t)");
+    put_routine_name(w, described);
+    put(w, ", ");
+    PUT_NUMBERS(w, text.start, text.end);
+    end_row_with(w, &named->identifier);
+}
+
+static void emit_slot_row(tables *t, const slot *described) {
+    int64_t flags = (described->is_reference ? PAS_SLOT_REFERS : 0) |
+                    (described->home == HOME_STATIC ? PAS_SLOT_IS_STATIC : 0) |
+                    (described->home <= HOME_ROOT ? PAS_SLOT_IS_LOOSE : 0) |
+                    (described->block != NULL ? PAS_SLOT_IN_BLOCK : 0);
+    need_type(t, described->type);
+    put(t->w, "    {");
+    PUT_NUMBERS(t->w, described->owner->number, described->number, story_role(described),
+                story_type(described->type), flags, (int64_t)described->offset,
+                described->base != NULL ? described->base->number : 0);
+    described->symbol != NULL ? end_row_with(t->w, &described->symbol->identifier)
+                              : end_row(t->w, "", 0);
+    t->slot_count++;
+}
+
+static void emit_routine_and_slot_rows(tables *t) {
+    const routine **routines = NULL;
+    arrsetlen(routines, t->w->job->program->routine_count);
+    FOR_EACH(each, t->w->job->program->routines) {
+        routines[each->number] = each;
+    }
+    put(t->w, "\nstatic const pas_story_routine StoryRoutines[] = {\n");
+    for (ptrdiff_t i = 0; i < arrlen(routines); i++) {
+        emit_routine_row(t->w, routines[i]);
+    }
+    put(t->w, "};\nstatic const pas_story_slot StorySlots[] = {\n");
+    for (ptrdiff_t i = 0; i < arrlen(routines); i++) {
+        FOR_EACH(each, routines[i]->plan->slots) {
+            if (is_in_story(each)) {
+                emit_slot_row(t, each);
+            }
+        }
+    }
+    put(t->w, "    {0},\n};\n");
+    arrfree(routines);
+}
+
+/* The required names are in scope everywhere, and are left out. */
+static visible_name *first_declared(visible_name *name) {
+    while (name != NULL && name->symbol != NULL &&
+           (name->symbol->identifier.where.end == 0 || name->symbol->owner == NULL)) {
+        name = name->earlier;
+    }
+    return name;
+}
+
+static int64_t need_names(tables *t, visible_name *newest) {
+    newest = first_declared(newest);
+    for (visible_name *each = newest; each != NULL && each->number == 0;
+         each = first_declared(each->earlier)) {
+        arrput(t->names, each);
+        each->number = (int)arrlen(t->names);
+    }
+    return newest != NULL ? newest->number : 0;
+}
+
+static pas_story_meaning meaning_of(const symbol *meant) {
+    switch (meant->kind) {
+    case SYMBOL_LABEL:
+        return PAS_MEANS_LABEL;
+    case SYMBOL_CONSTANT:
+        return PAS_MEANS_CONSTANT;
+    case SYMBOL_TYPE:
+        return PAS_MEANS_TYPE;
+    case SYMBOL_VARIABLE:
+        return meant->role >= ROLE_BOUND ? PAS_MEANS_PARAMETER : PAS_MEANS_VARIABLE;
+    default:
+        return meant->type->element != NULL ? PAS_MEANS_FUNCTION : PAS_MEANS_PROCEDURE;
+    }
+}
+
+static void emit_name_row(tables *t, const visible_name *name) {
+    const symbol *meant = name->symbol;
+    const identifier *id = meant != NULL ? &meant->identifier : &name->field->identifier;
+    const slot *held = meant == NULL             ? NULL
+                       : meant->overlays != NULL ? meant->overlays->slot
+                                                 : meant->slot;
+    const type *of = meant == NULL ? name->record : held != NULL ? meant->type : NULL;
+    need_type(t, of);
+    put(t->w, "    {");
+    PUT_NUMBERS(t->w, need_names(t, name->earlier),
+                meant != NULL ? meaning_of(meant) : PAS_MEANS_FIELD, id->where.start,
+                meant != NULL ? meant->owner->number : 0, held != NULL ? held->number : 0,
+                story_type(of), held != NULL ? held->owner->number : 0);
+    end_row_with(t->w, id);
+}
+
+/* Only a point has a line, so that --at finds no other site. */
+static void emit_site_and_name_rows(tables *t) {
+    writer *w = t->w;
+    put(w, "static const pas_story_site StorySites[] = {\n");
+    FOR_EACH(each, w->job->plan->sites) {
+        put(w, "    {");
+        PUT_NUMBERS(w, each->where.start, each->where.end,
+                    each->is_point ? source_line(w, each->where.start) : 0,
+                    need_names(t, each->newest_name));
+        put(w, "NULL},\n");
+    }
+    put(w, "};\nstatic const pas_story_name StoryNames[] = {\n    {0},\n");
+    for (ptrdiff_t i = 0; i < arrlen(t->names); i++) {
+        emit_name_row(t, t->names[i]);
+    }
+    put(w, "};\n");
+}
+
+void emit_story(writer *w) {
+    const pascal_options *options = w->job->options;
+    tables t = {.w = w};
+    for (int row = 0; row < w->job->program->type_count + 2; row++) {
+        arrput(t.types, NULL);
+    }
+    FOR_EACH(each, w->job->plan->shapes) {
+        need_type(&t, each->is_object ? each->type : NULL);
+    }
+    emit_routine_and_slot_rows(&t);
+    emit_site_and_name_rows(&t);
+    emit_type_rows(&t);
+    emit_member_rows(&t);
+    put(w, "static const pas_story Story = {StoryTypes, StoryMembers, StoryRoutines, StorySlots,\n"
+           "    StoryNames, StorySites, ");
+    PUT_NUMBERS(w, arrlen(t.types), t.member_count, w->job->program->routine_count, t.slot_count,
+                arrlen(t.names) + 1, w->job->plan->site_count, options->frames,
+                options->dynamic_scope, (int64_t)options->at_line, (int64_t)options->at_count);
+    put(w, "};\n");
+    arrfree(t.types);
+    arrfree(t.names);
+}

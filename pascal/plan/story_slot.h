@@ -1,0 +1,18 @@
+/* What the steps of a narrated program and its tables must agree on. */
+#ifndef PASCAL_PLAN_STORY_SLOT_H
+#define PASCAL_PLAN_STORY_SLOT_H
+
+#include "pascal/plan/plan.h"
+#include "pascal/runtime/story.h"
+
+/* The row of a type. */
+static inline int64_t story_type(const type *described) {
+    return described != NULL ? described->number + 1 : 0;
+}
+
+/* Whether a slot has a row, and the stores into it are told. */
+bool is_in_story(const slot *stored);
+
+pas_story_role story_role(const slot *stored);
+
+#endif

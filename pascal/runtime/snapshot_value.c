@@ -1,0 +1,370 @@
+/* Values, links and activations as --at writes them. */
+#include "pascal/runtime/activation.h"
+#include "pascal/runtime/explicit.h"
+#include "pascal/runtime/heap_kind.h"
+#include "pascal/runtime/snapshot.h"
+#include "pascal/runtime/state.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { LONGEST_TEXT = 1000, MOST_ELEMENTS = 100 };
+
+static char text[LONGEST_TEXT + sizeof " ..."];
+static size_t length;
+
+static struct {
+    pas_region **items;
+    size_t count, capacity, next;
+    uint64_t snapshot;
+} reached = {.snapshot = 1};
+
+static const pas_story *story(void) {
+    return pas_running.program->story;
+}
+
+void pas_put_text(const char *format, ...) {
+    if (length >= LONGEST_TEXT) {
+        return;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    length += (size_t)vsnprintf(text + length, LONGEST_TEXT + 1 - length, format, arguments);
+    va_end(arguments);
+    if (length >= LONGEST_TEXT) {
+        memcpy(text + LONGEST_TEXT, " ...", sizeof " ...");
+    }
+}
+
+const char *pas_take_text(void) {
+    if (length == 0) {
+        text[0] = '\0';
+    }
+    length = 0;
+    return text;
+}
+
+static void reach(pas_region *region) {
+    if (region->listed_in != reached.snapshot) {
+        region->listed_in = reached.snapshot;
+        reached.items =
+            pas_grow(reached.items, reached.count, &reached.capacity, sizeof *reached.items);
+        reached.items[reached.count++] = region;
+    }
+}
+
+pas_region *pas_next_reached(void) {
+    return reached.next < reached.count ? reached.items[reached.next++] : NULL;
+}
+
+void pas_forget_reached(void) {
+    reached.count = reached.next = 0;
+    reached.snapshot++;
+}
+
+static int64_t ordinal_at(const pas_story_type *type, const char *address) {
+    uint64_t bits = 0;
+    memcpy(&bits, address, (size_t)type->bytes);
+    int unused = 64 - 8 * (int)type->bytes;
+    return type->kind == PAS_IS_SIGNED ? (int64_t)(bits << unused) >> unused : (int64_t)bits;
+}
+
+static void put_ordinal(const pas_story_type *type, int64_t value) {
+    if (type->kind == PAS_IS_BOOLEAN) {
+        pas_put_text(value != 0 ? "true" : "false");
+    } else if (type->kind == PAS_IS_CHAR) {
+        pas_put_text(value >= ' ' && value <= '~' ? "'%c'" : "chr(%d)", (int)value);
+    } else if (type->kind == PAS_IS_ENUMERATION && value >= 0 && value < type->member_count) {
+        pas_put_text("%s", story()->members[type->first_member + value].name);
+    } else {
+        pas_put_text("%" PRId64, value);
+    }
+}
+
+static void put_set(const pas_story_type *type, const char *address) {
+    const char *separator = "";
+    pas_put_text("[");
+    for (int64_t bit = 0; bit < 8 * type->bytes && length < LONGEST_TEXT; bit++) {
+        if (address[bit / 8] >> (bit % 8) & 1) {
+            pas_put_text("%s", separator);
+            put_ordinal(&story()->types[type->element], type->low + bit);
+            separator = ", ";
+        }
+    }
+    pas_put_text("]");
+}
+
+static int64_t bound_of(const pas_call_state *call, int64_t number) {
+    const pas_story_slot *slot = pas_slot_numbered(call->routine, number);
+    return ordinal_at(&story()->types[slot->type], pas_slot_address(call, slot));
+}
+
+static int64_t count_of(const pas_call_state *call, const pas_story_type *array) {
+    return array->kind == PAS_IS_ARRAY
+               ? array->high - array->low + 1
+               : bound_of(call, array->high) - bound_of(call, array->low) + 1;
+}
+
+static int64_t bytes_of(const pas_call_state *call, const pas_story_type *type) {
+    return type->kind == PAS_IS_CONFORMANT
+               ? count_of(call, type) * bytes_of(call, &story()->types[type->element])
+               : type->bytes;
+}
+
+static bool is_plain_string(const pas_story_type *element, const char *address, int64_t count) {
+    if (element->kind != PAS_IS_CHAR || !pas_is_set(address, (uint64_t)count)) {
+        return false;
+    }
+    for (int64_t i = 0; i < count; i++) {
+        if ((unsigned char)address[i] < ' ') {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void put_array(const pas_call_state *call, const pas_story_type *type, const char *address) {
+    const pas_story_type *element = &story()->types[type->element];
+    int64_t count = count_of(call, type);
+    if (is_plain_string(element, address, count)) {
+        pas_put_text("'%.*s'", count < LONGEST_TEXT ? (int)count : LONGEST_TEXT, address);
+        return;
+    }
+    pas_put_text("[");
+    for (int64_t i = 0; i < count && i < MOST_ELEMENTS && length < LONGEST_TEXT; i++) {
+        pas_put_text(i > 0 ? ", " : "%s", "");
+        pas_put_value(call, type->element, address + i * bytes_of(call, element));
+    }
+    if (count > MOST_ELEMENTS) {
+        pas_put_text(", ... %" PRId64 " more", count - MOST_ELEMENTS);
+    }
+    pas_put_text("]");
+}
+
+static bool is_active(const pas_story_member *member, const char *record) {
+    if (member->tag == 0) {
+        return true;
+    }
+    const pas_story_member *tag = &story()->members[member->tag];
+    const pas_story_type *type = &story()->types[tag->type];
+    if (!is_active(tag, record) || !pas_is_set(record + tag->offset, (uint64_t)type->bytes)) {
+        return false;
+    }
+    uint64_t value = (uint64_t)ordinal_at(type, record + tag->offset);
+    return value < 64 && (member->cases >> value & 1);
+}
+
+static void put_record(const pas_call_state *call, const pas_story_type *type,
+                       const char *address) {
+    const char *separator = "";
+    pas_put_text("(");
+    for (int64_t i = 0; i < type->member_count && length < LONGEST_TEXT; i++) {
+        const pas_story_member *member = &story()->members[type->first_member + i];
+        if (is_active(member, address)) {
+            pas_put_text("%s%s: ", separator, member->name);
+            pas_put_value(call, member->type, address + member->offset);
+            separator = "; ";
+        }
+    }
+    pas_put_text(")");
+}
+
+static void put_pointer(pas_pointer pointer) {
+    const pas_heap_kind *heap = pas_running.program->heap_kind;
+    pas_region *object = pointer != NULL ? pas_region_at(heap->address(pointer)) : NULL;
+    if (pointer == NULL) {
+        pas_put_text("nil");
+    } else if (object == NULL || object->number == 0 || object->is_dead ||
+               !heap->is_live(pointer)) {
+        pas_put_text("dangling");
+    } else {
+        pas_put_text("-> #%" PRIu64, object->number);
+        reach(object);
+    }
+}
+
+static pas_pointer strengthened(pas_pointer weak) {
+    const pas_heap_kind *heap = pas_running.program->heap_kind;
+    if (!heap->is_collected) {
+        return pas_weak_cell_object(weak);
+    }
+    pas_pointer object = weak != NULL ? strata_gc_weak_key(pas_control.mutator, weak) : NULL;
+    return object != NULL && heap->is_live(object) ? object : NULL;
+}
+
+static void put_routine_name(const pas_story_routine *routine) {
+    if (routine->kind != PAS_IS_THUNK) {
+        pas_put_text("%s", routine->name);
+        return;
+    }
+    char argument[PAS_QUOTE_BYTES];
+    pas_put_text("thunk for %s", pas_quote(pas_running.program->source, (uint32_t)routine->start,
+                                           (uint32_t)routine->end, argument));
+}
+
+static void put_routine(const strata_routine *value) {
+    for (int64_t i = 0; i < story()->routine_count; i++) {
+        if (story()->routines[i].code == (intptr_t)value->code) {
+            put_routine_name(&story()->routines[i]);
+        }
+    }
+    pas_put_text(", access link ");
+    pas_put_link(value->access);
+}
+
+static void put_handle(pas_story_kind kind, pas_pointer handle) {
+    static const char *const states[] = {"suspended", "running", "finished"};
+    if (kind == PAS_IS_WEAK || handle == NULL) {
+        put_pointer(handle != NULL ? strengthened(handle) : NULL);
+    } else if (kind == PAS_IS_CLOSURE) {
+        pas_put_text("closure of ");
+        put_routine((const strata_routine *)handle);
+    } else if (kind == PAS_IS_TASK) {
+        pas_put_text("a %s task", states[strata_task_get_state((strata_task *)handle)]);
+    } else {
+        put_pointer(handle);
+    }
+}
+
+static void put_scalar(const pas_story_type *type, const char *address) {
+    if (type->kind == PAS_IS_REAL && type->bytes == sizeof(float)) {
+        float value = 0;
+        memcpy(&value, address, sizeof value);
+        pas_put_text("%.7g", (double)value);
+    } else if (type->kind == PAS_IS_REAL) {
+        double value = 0;
+        memcpy(&value, address, sizeof value);
+        pas_put_text("%.15g", value);
+    } else if (type->kind == PAS_IS_SET) {
+        put_set(type, address);
+    } else if (type->kind == PAS_IS_ROUTINE) {
+        put_routine((const strata_routine *)address);
+    } else {
+        put_ordinal(type, ordinal_at(type, address));
+    }
+}
+
+void pas_put_value(const pas_call_state *call, int64_t number, const char *address) {
+    const pas_story_type *type = &story()->types[number];
+    if (type->kind == PAS_IS_ARRAY || type->kind == PAS_IS_CONFORMANT) {
+        put_array(call, type, address);
+    } else if (type->kind == PAS_IS_RECORD) {
+        put_record(call, type, address);
+    } else if (type->kind == PAS_IS_FILE || type->kind == PAS_IS_OPAQUE) {
+        pas_put_text("(%s)", type->name);
+    } else if (type->kind >= PAS_IS_POINTER && type->kind <= PAS_IS_TASK) {
+        bool is_set = pas_is_set(address, sizeof(pas_pointer));
+        put_handle((pas_story_kind)type->kind, is_set ? *(const pas_pointer *)address : NULL);
+    } else if (pas_is_set(address, (uint64_t)type->bytes)) {
+        put_scalar(type, address);
+    } else {
+        pas_put_text("?");
+    }
+}
+
+static uintptr_t word_in(const pas_call_state *call, const pas_story_slot *slot) {
+    const char *address = slot != NULL ? pas_slot_address(call, slot) : NULL;
+    return address != NULL && pas_is_set(address, sizeof(uintptr_t)) ? *(const uintptr_t *)address
+                                                                     : 0;
+}
+
+const char *pas_value_address(const pas_call_state *call, const pas_story_slot *slot) {
+    if ((slot->flags & PAS_SLOT_REFERS) == 0) {
+        return pas_slot_address(call, slot);
+    }
+    return (const char *)(word_in(call, slot) +
+                          word_in(call, pas_slot_numbered(call->routine, slot->base)));
+}
+
+/* Names the variable that starts at an address, or holds it. */
+static bool put_variable_at(const pas_call_state *call, const char *address, int64_t type) {
+    for (const pas_story_slot *slot = pas_first_slot(call->routine);
+         slot < pas_end_slot(call->routine); slot++) {
+        const pas_story_type *held = &story()->types[slot->type];
+        bool is_alias = (slot->flags & PAS_SLOT_REFERS) && slot->role >= PAS_AS_VAR;
+        const char *start = is_alias ? NULL : pas_value_address(call, slot);
+        if (start == NULL || address < start || address >= start + bytes_of(call, held) ||
+            !pas_is_in_scope(call, slot)) {
+            continue;
+        }
+        pas_put_text("%s", slot->role == PAS_AS_TEMPORARY ? "a temporary" : slot->name);
+        if (held->kind == PAS_IS_ARRAY && held->element == type) {
+            pas_put_text("[");
+            put_ordinal(&story()->types[held->index],
+                        held->low + (address - start) / story()->types[type].bytes);
+            pas_put_text("]");
+        } else if (slot->type != type && held->kind != PAS_IS_CONFORMANT && address > start) {
+            pas_put_text(" + %td", address - start);
+        }
+        pas_put_text(" of %s [%" PRIu64 "]", call->routine->name, call->callers);
+        return true;
+    }
+    return false;
+}
+
+static void put_referent(const pas_call_state *from, const char *address, int64_t type) {
+    pas_region *object = pas_region_at(address);
+    if (object != NULL && object->number != 0) {
+        pas_put_text("#%" PRIu64 " + %td", object->number, address - object->start);
+        reach(object);
+        return;
+    }
+    for (const pas_call_state *call = from; call != NULL; call = call->caller) {
+        if (put_variable_at(call, address, type)) {
+            return;
+        }
+    }
+    pas_put_text("%p", (const void *)address);
+}
+
+void pas_put_slot(const pas_call_state *call, const pas_story_slot *slot) {
+    const char *address = pas_value_address(call, slot);
+    if (address == NULL) {
+        pas_put_text("?");
+        return;
+    }
+    if ((slot->flags & PAS_SLOT_REFERS) && slot->role >= PAS_AS_VAR) {
+        pas_put_text("-> ");
+        put_referent(call, address, slot->type);
+        pas_put_text(" = ");
+    } else if (slot->flags & PAS_SLOT_REFERS) {
+        pas_put_text("-> %p = ", (const void *)address);
+    }
+    pas_put_value(call, slot->type, address);
+}
+
+/* Only ordinal values are shown as arguments; they are the present ones. */
+void pas_put_call(const pas_call_state *call) {
+    const char *separator = "(";
+    put_routine_name(call->routine);
+    for (const pas_story_slot *slot = pas_first_slot(call->routine);
+         slot < pas_end_slot(call->routine); slot++) {
+        int64_t kind = story()->types[slot->type].kind;
+        const char *address = slot->role == PAS_AS_VALUE ? pas_slot_address(call, slot) : NULL;
+        if (address != NULL && kind >= PAS_IS_SIGNED && kind <= PAS_IS_REAL) {
+            pas_put_text("%s", separator);
+            pas_put_value(call, slot->type, address);
+            separator = ",";
+        }
+    }
+    pas_put_text(*separator == ',' ? ")" : "%s", "");
+}
+
+void pas_put_link(const strata_frame *link) {
+    const pas_call_state *call = pas_call_linked(link);
+    pas_region *record = link != NULL ? pas_region_at(link) : NULL;
+    if (link == &pas_program_frame) {
+        pas_put_text("-> %s [0]", story()->routines[0].name);
+    } else if (call != NULL) {
+        pas_put_text("-> ");
+        pas_put_call(call);
+        pas_put_text(" [%" PRIu64 "]", call->callers);
+    } else if (record != NULL && record->routine != NULL) {
+        pas_put_text("-> the record of %s at %p", record->routine->name,
+                     (const void *)record->start);
+        reach(record);
+    } else {
+        pas_put_text("nil");
+    }
+}

@@ -1,0 +1,114 @@
+/* What a narrated program says of itself and its surroundings. */
+#include "pascal/runtime/story_events.h"
+
+#include "pascal/runtime/activation.h"
+#include "pascal/runtime/explicit.h"
+#include "pascal/runtime/state.h"
+#include "pascal/runtime/story.h"
+
+#include <link.h>
+#include <strata/trace.h>
+#include <string.h>
+
+typedef enum area {
+    AREA_CODE,
+    AREA_CONSTANTS,
+    AREA_STATIC,
+    AREA_CONTROL_STACK,
+    AREA_MACHINE_STACK,
+} area;
+
+void pas_tell_bytes(pas_event_kind kind, const void *bytes, size_t count) {
+    for (size_t done = 0; done < count; done += STRATA_TRACE_MOST_BYTES) {
+        size_t rest = count - done;
+        strata_trace_event(kind, NULL, 0, (const char *)bytes + done,
+                           rest < STRATA_TRACE_MOST_BYTES ? rest : STRATA_TRACE_MOST_BYTES);
+    }
+}
+
+static void tell_text(pas_event_kind kind, const uint64_t *numbers, size_t count,
+                      const char *text) {
+    strata_trace_event(kind, numbers, count, text, strnlen(text, STRATA_TRACE_MOST_BYTES));
+}
+
+/* A row's numbers may be negative, so each has its sign folded into its lowest bit. */
+static void tell_rows(pas_event_kind kind, const void *rows, int64_t row_count, size_t row_bytes) {
+    size_t count = (row_bytes - sizeof(const char *)) / sizeof(int64_t);
+    for (int64_t row = 0; row < row_count; row++) {
+        const char *start = (const char *)rows + (size_t)row * row_bytes;
+        uint64_t numbers[STRATA_TRACE_MOST_NUMBERS];
+        const char *text = NULL;
+        memcpy(numbers, start, count * sizeof(int64_t));
+        memcpy(&text, start + count * sizeof(int64_t), sizeof text);
+        for (size_t i = 0; i < count; i++) {
+            numbers[i] = (numbers[i] << 1) ^ -(numbers[i] >> 63);
+        }
+        tell_text(kind, numbers, count, text != NULL ? text : "");
+    }
+}
+
+static void tell_source(pas_source source, uint64_t start) {
+    const char *slash = strrchr(source.path, '/');
+    tell_text(PAS_EVENT_FILE, &start, 1, slash != NULL ? slash + 1 : source.path);
+    pas_tell_bytes(PAS_EVENT_SOURCE, source.text, source.length);
+}
+
+void pas_tell_tables(void) {
+    const pas_program *program = pas_running.program;
+    const pas_story *story = program->story;
+    const uint64_t options[] = {(uint64_t)story->frames, program->display_depth,
+                                story->has_dynamic_scope, (uintptr_t)&pas_program_frame};
+    tell_text(PAS_EVENT_PROGRAM, options, sizeof options / sizeof *options, program->heap);
+    tell_source(program->source, 0);
+    tell_rows(PAS_EVENT_TYPE, story->types, story->type_count, sizeof *story->types);
+    tell_rows(PAS_EVENT_MEMBER, story->members, story->member_count, sizeof *story->members);
+    tell_rows(PAS_EVENT_ROUTINE, story->routines, story->routine_count, sizeof *story->routines);
+    tell_rows(PAS_EVENT_SLOT, story->slots, story->slot_count, sizeof *story->slots);
+    tell_rows(PAS_EVENT_NAME, story->names, story->name_count, sizeof *story->names);
+    tell_rows(PAS_EVENT_SITE, story->sites, story->site_count, sizeof *story->sites);
+}
+
+/* The executable comes first, and is the only one wanted. */
+static int tell_segments(struct dl_phdr_info *image, size_t size, void *context) {
+    (void)size, (void)context;
+    for (int i = 0; i < image->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &image->dlpi_phdr[i];
+        area kind = segment->p_flags & PF_X   ? AREA_CODE
+                    : segment->p_flags & PF_W ? AREA_STATIC
+                                              : AREA_CONSTANTS;
+        if (segment->p_type == PT_LOAD) {
+            PAS_EVENT(PAS_EVENT_AREA, kind, image->dlpi_addr + segment->p_vaddr, segment->p_memsz);
+        }
+    }
+    return 1;
+}
+
+void pas_tell_areas(void) {
+    uintptr_t machine_start = (uintptr_t)pas_running.chain;
+    dl_iterate_phdr(tell_segments, NULL);
+    if (pas_running.program->has_control_stack) {
+        PAS_EVENT(PAS_EVENT_AREA, AREA_CONTROL_STACK, (uintptr_t)pas_control.top,
+                  (uint64_t)(pas_control.limit - pas_control.top));
+    }
+    PAS_EVENT(PAS_EVENT_AREA, AREA_MACHINE_STACK, machine_start,
+              (uintptr_t)__builtin_frame_address(0) - machine_start);
+}
+
+/* 0 for the heaps of lib/heap, whose blocks show it. */
+static uint64_t footprint(void) {
+    if (pas_control.mutator == NULL) {
+        return pas_pages != NULL ? strata_pages_footprint(pas_pages) : 0;
+    }
+    strata_gc_statistics counts;
+    strata_gc_get_statistics(pas_control.mutator, &counts, sizeof counts);
+    return counts.footprint;
+}
+
+void pas_tell_measures(void) {
+    static uint64_t told_footprint;
+    uint64_t now = footprint();
+    if (now != told_footprint) {
+        told_footprint = now;
+        PAS_EVENT(PAS_EVENT_FOOTPRINT, now);
+    }
+}
