@@ -2,6 +2,7 @@
 
 #include "cli/command.h"
 #include "cli/exercise/answers.h"
+#include "cli/output_file.h"
 #include "cli/whole_file.h"
 #include "lib/trace/format.h"
 
@@ -9,8 +10,6 @@
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
-
-#define ENDING ".heap"
 
 static const char help[] =
     "Usage: strata replay EXERCISE.heap [OPTIONS]\n"
@@ -53,7 +52,7 @@ static bool holds_trace(const char *path) {
 bool names_exercise(int argc, char **argv) {
     for (int index = 1; index < argc; index++) {
         const char *ending = strrchr(argv[index], '.');
-        if (argv[index][0] != '-' && ending != NULL && strcasecmp(ending, ENDING) == 0) {
+        if (argv[index][0] != '-' && ending != NULL && strcasecmp(ending, ".heap") == 0) {
             return !holds_trace(argv[index]);
         }
     }
@@ -180,9 +179,9 @@ static bool write_answer(const void *content, FILE *out) {
 static bool deliver(exercise_request *request) {
     bool is_page = request->answer == answer_as_page;
     if (is_page && request->output == NULL) {
-        const char *name = basename(request->path);
-        request->output = pool_format(&request->task.posed.pool, "%.*s.html",
-                                      (int)(strlen(name) - strlen(ENDING)), name);
+        char page_name[PATH_MAX];
+        name_after(request->path, ".html", page_name);
+        request->output = pool_copy(&request->task.posed.pool, page_name);
     }
     if (request->output == NULL || strcmp(request->output, "-") == 0) {
         return write_standard_output(write_answer, request);

@@ -3,10 +3,9 @@ set(viewer ${PROJECT_SOURCE_DIR}/viewer)
 strata_embed(strata exercise_styles
   theme.css ${viewer}/theme.css exercise.css ${viewer}/exercise/exercise.css)
 
-# Each module comes after those that it imports.
 set(modules "")
 foreach(name words elements map graph main)
-  list(APPEND modules ${name}.js ${viewer}/exercise/${name}.js)
+  list(APPEND modules viewer/exercise/${name}.js ${viewer}/exercise/${name}.js)
 endforeach()
 strata_embed(strata exercise_modules ${modules})
 

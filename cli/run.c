@@ -14,7 +14,8 @@ static const char usage[] =
     "and output, are the FILEs in order. Exits with 1 if the program is refused, and with 3 if\n"
     "it faults.\n"
     "\n"
-    "  --trace=FILE       record each new and dispose, for 'strata replay'\n";
+    "  --trace=FILE       record each new and dispose, for 'strata replay'; --stats then\n"
+    "                     adds the misses in a model of a cache and a TLB\n";
 
 int run_command(int argc, char **argv) {
     pascal_request request;

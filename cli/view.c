@@ -1,5 +1,6 @@
 /* `strata view`: records a run, or several that differ in one option, and writes their page. */
 #include "cli/command.h"
+#include "cli/exercise.h"
 #include "cli/output_file.h"
 #include "cli/view/recording.h"
 
@@ -15,6 +16,7 @@ enum { MOST_RUNS = 8, LONGEST_OPTION = 64 };
 static const char usage[] =
     "Usage: strata view PROGRAM.pas [OPTIONS] [-o PAGE.html] [-- FILE...]\n"
     "       strata view TRACE [--heap=NAME] [--heap-size=SIZE] [-o PAGE.html]\n"
+    "       strata view EXERCISE.heap [--heap=NAME,...] [--no-cycles] [-o PAGE.html]\n"
     "\n"
     "Runs a Pascal program, or a trace's heap calls, and writes one page that steps through its\n"
     "stack, heap and collections. A list in one option, as in --heap=first-fit,best-fit, shows\n"
@@ -174,6 +176,9 @@ static int make_page(view *self) {
 }
 
 int view_command(int argc, char **argv) {
+    if (names_exercise(argc, argv)) {
+        return exercise_command(argc, argv);
+    }
     view self = {0};
     int status = read_requests(&self, argc, argv);
     if (status == REQUEST_READ) {

@@ -1,12 +1,11 @@
 /* The answer as one HTML file: every moment of each run, as viewer/exercise/data.js describes it,
  * and the script that draws them. */
-#include "cli/embedded.h"
+#include "cli/view/page.h"
 #include "cli/exercise/answers.h"
 #include "cli/layout/buffer.h"
 #include "formats/text_file.h"
 
 #include <jansson.h>
-#include <stdlib.h>
 
 /* Each moment holds the whole state. */
 enum { MOST_NAMES = 200, MOST_POINTERS = 1000, MOST_MOMENTS = 2000 };
@@ -129,30 +128,13 @@ static int put_json_text(const char *text, size_t length, void *out) {
     return 0;
 }
 
-/* The modules are joined into one, so their imports, which take a line each, are left out. */
-static void put_files(const embedded_file *file, FILE *out) {
-    for (; file->name != NULL; file++) {
-        for (const char *line = file->start; line < file->end;) {
-            const char *end = (const char *)memchr(line, '\n', (size_t)(file->end - line)) + 1;
-            if (strncmp(line, "import ", strlen("import ")) != 0) {
-                fwrite(line, 1, (size_t)(end - line), out);
-            }
-            line = end;
-        }
-    }
-}
-
 static void put_page(const json_t *data, FILE *out) {
-    fputs("<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
-          "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-          "<title>strata</title>\n<style>\n",
-          out);
-    put_files(exercise_styles, out);
-    fputs("</style>\n<body>\n<script id=\"exercise\" type=\"application/json\">", out);
+    put_page_code(out, exercise_styles, exercise_modules);
+    fputs("<script id=\"exercise\" type=\"application/json\">", out);
     json_dump_callback(data, put_json_text, out, JSON_COMPACT);
-    fputs("</script>\n<script type=\"module\">\n", out);
-    put_files(exercise_modules, out);
-    fputs("</script>\n</html>\n", out);
+    fputs("</script>\n<script type=\"module\">import \"viewer/exercise/main.js\";</script>\n"
+          "</html>\n",
+          out);
 }
 
 bool answer_as_page(const exercise_task *task, FILE *out) {

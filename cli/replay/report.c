@@ -29,6 +29,10 @@ double mean_search(const replay_result *result) {
     return ratio((double)result->figures.search_steps, (double)result->figures.searches);
 }
 
+double mean_page_fullness(const replay_result *result) {
+    return ratio(result->summed_live, result->summed_pages * PAS_PAGE_BYTES);
+}
+
 const char *failure_name(failure_cause cause) {
     static const char *const names[] = {
         [FAILURE_CONTROL_BLOCK] = "control-block", [FAILURE_FULL] = "full",

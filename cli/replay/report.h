@@ -29,6 +29,7 @@ double external_fragmentation(const replay_result *result);
 /* 0 if the figure does not exist. */
 double footprint_ratio(const replay_result *result);
 double mean_search(const replay_result *result);
+double mean_page_fullness(const replay_result *result);
 
 /* One word, and one sentence without its full stop. */
 const char *failure_name(failure_cause cause);

@@ -32,6 +32,16 @@ static json_t *failure_object(const replay_result *result) {
     return object;
 }
 
+static json_t *pages_object(const replay_result *result) {
+    json_t *object = json_pack("{si}", "page_size", PAS_PAGE_BYTES);
+    set_count(object, "at_peak", result->pages_at_peak.pages);
+    set_real_if_any(object, "fullness_at_peak", pas_page_fullness(result->pages_at_peak));
+    set_count(object, "at_end", result->pages_at_end.pages);
+    set_real_if_any(object, "fullness_at_end", pas_page_fullness(result->pages_at_end));
+    set_real_if_any(object, "mean_fullness", mean_page_fullness(result));
+    return object;
+}
+
 static json_t *heap_object(const replay_result *result, bool has_fit) {
     json_t *object = json_pack("{ss}", "name", result->name);
     set_count(object, "peak_live", result->peak_live);
@@ -45,6 +55,7 @@ static json_t *heap_object(const replay_result *result, bool has_fit) {
                         json_real(external_fragmentation(result)));
     set_real_if_any(object, "mean_search", mean_search(result));
     set_count_if_any(object, "longest_search", result->figures.longest_search);
+    json_object_set_new(object, "live_pages", pages_object(result));
     set_count(object, "calls", result->calls);
     json_object_set_new(object, "ns_per_call", json_real(result->nanoseconds_per_call));
     set_count(object, "slowest_call_ns", result->slowest_nanoseconds);

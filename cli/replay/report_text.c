@@ -41,6 +41,23 @@ static void print_row(const replay_result *result, bool has_fit) {
     puts(result->failure.cause == FAILURE_NONE ? "" : "  fails");
 }
 
+static void print_page_use(pas_page_use use) {
+    printf(" %10" PRIu64 " %5.1f%%", use.pages, 100 * pas_page_fullness(use));
+}
+
+static void print_pages(const replay_report *report) {
+    printf("\nPages of 4 KiB that hold live data, and how full they are:\n");
+    printf("  %-12s %10s %6s %10s %6s %10s\n", "heap", "at peak", "full", "at the end", "full",
+           "mean full");
+    for (size_t index = 0; index < report->count; index++) {
+        const replay_result *result = &report->results[index];
+        printf("  %-12s", result->name);
+        print_page_use(result->pages_at_peak);
+        print_page_use(result->pages_at_end);
+        printf(" %9.1f%%\n", 100 * mean_page_fullness(result));
+    }
+}
+
 static void print_request(const replay_result *result) {
     const replay_failure *failure = &result->failure;
     printf(" at call %" PRIu64, result->calls + 1);
@@ -70,6 +87,7 @@ void report_as_text(const replay_report *report) {
     for (size_t index = 0; index < report->count; index++) {
         print_row(&report->results[index], report->has_fit);
     }
+    print_pages(report);
     const char *gap = "\n";
     for (size_t index = 0; index < report->count; index++) {
         if (report->results[index].failure.cause != FAILURE_NONE) {

@@ -3,6 +3,7 @@
 #define CLI_REPLAY_RESULT_H
 
 #include "cli/replay/pass.h"
+#include "pascal/runtime/live_pages.h"
 
 typedef enum failure_cause {
     FAILURE_NONE,
@@ -31,6 +32,10 @@ typedef struct replay_result {
     uint64_t peak_used; /* the bytes of their blocks */
     double requested;   /* the same two, summed over all allocations and resizes */
     double granted;
+    pas_page_use pages_at_peak; /* of the bytes asked for */
+    pas_page_use pages_at_end;
+    double summed_live; /* after each call */
+    double summed_pages;
     double nanoseconds_per_call;
     uint64_t slowest_nanoseconds;
     uint64_t fit; /* 0 if none was sought or found */

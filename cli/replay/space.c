@@ -1,16 +1,29 @@
 /* The pass that counts bytes. */
+#include "cli/command.h"
 #include "cli/replay/result.h"
 
 #include <string.h>
+#include <unistd.h>
 
 typedef struct space_count {
     uint64_t *sizes; /* by slot, as requested */
     uint64_t live;
     uint64_t used;
+    pas_live_pages pages;
 } space_count;
 
 static uint64_t larger(uint64_t left, uint64_t right) {
     return left > right ? left : right;
+}
+
+static void count_pages(space_count *count, const heap_call *call, const void *before,
+                        const void *after, replay_result *result) {
+    pas_live_pages_remove(&count->pages, before, count->sizes[call->slot]);
+    if (!pas_live_pages_add(&count->pages, after, call->size)) {
+        _exit(command_error("there is not enough memory to count pages"));
+    }
+    result->summed_live += (double)count->pages.now.bytes;
+    result->summed_pages += (double)count->pages.now.pages;
 }
 
 /* Returns false if the call fails. */
@@ -18,6 +31,7 @@ static bool count_call(replay_pass *pass, const heap_call *call, space_count *co
                        replay_result *result) {
     const allocator *with = pass->subject->allocator;
     void **block = &pass->blocks[call->slot];
+    const void *before = *block;
     uint64_t leaving = *block == NULL ? 0 : with->account(pass->heap, *block, false);
     if (!perform_call(with, pass->heap, pass->blocks, call)) {
         return false;
@@ -30,6 +44,7 @@ static bool count_call(replay_pass *pass, const heap_call *call, space_count *co
         }
         result->figures = now;
     }
+    count_pages(count, call, before, *block, result);
     count->live += call->size - count->sizes[call->slot];
     count->sizes[call->slot] = call->size;
     count->used += arriving - leaving;
@@ -98,5 +113,8 @@ void measure_space(const replay_subject *subject, replay_result *result) {
         result->failure.cause = FAILURE_CONTROL_BLOCK;
         result->failure.room.capacity = subject->limit;
     }
+    result->pages_at_peak = count.pages.at_peak;
+    result->pages_at_end = count.pages.now;
+    pas_live_pages_release(&count.pages);
     slot_table_destroy(subject->trace, count.sizes);
 }

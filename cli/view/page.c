@@ -1,7 +1,8 @@
 /* The page: the styles, an import map that holds each module, and the runs. Whatever came from the
  * user's program is inside a run's base64, so nothing of it is ever read as markup. */
+#include "cli/view/page.h"
+
 #include "cli/command.h"
-#include "cli/embedded.h"
 #include "cli/output_file.h"
 #include "cli/view/recording.h"
 
@@ -31,14 +32,14 @@ static void put_base64(FILE *out, const void *bytes, size_t count) {
     }
 }
 
-static void put_code(FILE *out) {
+void put_page_code(FILE *out, const embedded_file *styles, const embedded_file *modules) {
     fputs(page_start, out);
-    for (const embedded_file *each = view_styles; each->name != NULL; each++) {
+    for (const embedded_file *each = styles; each->name != NULL; each++) {
         fwrite(each->start, 1, (size_t)(each->end - each->start), out);
     }
     fputs("</style>\n<script type=\"importmap\">{\"imports\": {", out);
-    for (const embedded_file *each = view_modules; each->name != NULL; each++) {
-        fprintf(out, "%s\n\"%s\": \"data:text/javascript;base64,", each > view_modules ? "," : "",
+    for (const embedded_file *each = modules; each->name != NULL; each++) {
+        fprintf(out, "%s\n\"%s\": \"data:text/javascript;base64,", each > modules ? "," : "",
                 each->name);
         put_base64(out, each->start, (size_t)(each->end - each->start));
         fputc('"', out);
@@ -67,7 +68,7 @@ bool write_page(const char *path, const recording *runs, size_t count) {
     FILE *out = open_memstream(&page, &length);
     bool is_written = out != NULL;
     if (is_written) {
-        put_code(out);
+        put_page_code(out, view_styles, view_modules);
         for (size_t i = 0; i < count; i++) {
             is_written &= put_run(out, &runs[i]);
         }

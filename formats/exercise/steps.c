@@ -41,8 +41,7 @@ bool read_allocate(exercise_reader *reader) {
     return add_step(reader, step);
 }
 
-/* "release" name . */
-bool read_release(exercise_reader *reader) {
+static bool read_released(exercise_reader *reader) {
     exercise_step step = {.action = ACTION_RELEASE};
     if (!expect_object(reader, &step.object)) {
         return false;
@@ -54,6 +53,16 @@ bool read_release(exercise_reader *reader) {
     reader->is_allocated[step.object] = false;
     step.text = pool_format(&reader->posed->pool, "release %s", name);
     return add_step(reader, step);
+}
+
+/* "release" name {name} . Each is a step. */
+bool read_release(exercise_reader *reader) {
+    do {
+        if (!read_released(reader)) {
+            return false;
+        }
+    } while (has_more_words(&reader->line));
+    return true;
 }
 
 static bool add_link(exercise_reader *reader, int from, int to, const char *text) {

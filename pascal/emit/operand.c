@@ -69,6 +69,13 @@ static void emit_routine_value(writer *w, const operand *value) {
     }
 }
 
+static void emit_place(writer *w, const operand *place);
+
+/* For an operand that is only located, and not read or written. */
+static void emit_unused(writer *w, const operand *value) {
+    (value->kind >= OPERAND_SLOT ? emit_place : emit_operand)(w, value);
+}
+
 /* The pointer through which a target, an object or an element of variable place is reached. */
 static void emit_pointer(writer *w, const operand *place) {
     if (place->kind == OPERAND_TARGET && place->left->kind == OPERAND_SLOT &&
@@ -80,7 +87,7 @@ static void emit_pointer(writer *w, const operand *place) {
     put_type(w, place->type);
     if (place->kind == OPERAND_ELEMENT) {
         put(w, " *)pas_element(&");
-        emit_operand(w, place->left);
+        emit_unused(w, place->left);
         put(w, ", ");
         emit_operand(w, place->right);
         put(w, ", ");
@@ -98,7 +105,7 @@ static bool is_indirect(const operand *place) {
 
 /* Up to and including the `.` or `->`. */
 static void emit_container(writer *w, const operand *whole) {
-    (is_indirect(whole) ? emit_pointer : emit_operand)(w, whole);
+    (is_indirect(whole) ? emit_pointer : emit_unused)(w, whole);
     put(w, is_indirect(whole) ? "->" : ".");
 }
 
@@ -155,6 +162,15 @@ static void emit_place(writer *w, const operand *place) {
     }
 }
 
+static void emit_used_place(writer *w, const operand *place) {
+    const pascal_options *options = w->job->options;
+    bool is_modelled =
+        (options->trace || options->narrates) && place->kind != OPERAND_SLOT && !w->is_telling;
+    put(w, is_modelled ? "TOUCHED(" : "");
+    emit_place(w, place);
+    put(w, is_modelled ? ")" : "");
+}
+
 void emit_operand(writer *w, const operand *value) {
     switch (value->kind) {
     case OPERAND_INTEGER:
@@ -183,7 +199,7 @@ void emit_operand(writer *w, const operand *value) {
         break;
     case OPERAND_ADDRESS:
         put(w, "&");
-        emit_operand(w, value->left);
+        emit_unused(w, value->left);
         break;
     case OPERAND_ROUTINE:
         emit_routine_value(w, value);
@@ -204,6 +220,6 @@ void emit_operand(writer *w, const operand *value) {
         put(w, value->text);
         break;
     default:
-        emit_place(w, value);
+        emit_used_place(w, value);
     }
 }

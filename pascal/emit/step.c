@@ -2,6 +2,7 @@
 #include "pascal/emit/writer.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 /* Deeper control flow is written with labels, since C compilers limit the nesting of braces. */
 enum { DEEPEST_BRACES = 40 };
@@ -27,7 +28,9 @@ static void emit_service(writer *w, const step *call) {
     if (call->site != NO_SITE) {
         print(w, "AT(%d)", call->site);
     }
+    w->is_telling = strncmp(call->service, "tell_", strlen("tell_")) == 0;
     emit_arguments(w, call, call->site == NO_SITE);
+    w->is_telling = false;
 }
 
 static void emit_parameter_types(writer *w, const type *signature) {

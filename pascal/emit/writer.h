@@ -14,8 +14,9 @@ typedef struct writer {
     const routine *routine;
     uint32_t *line_starts;
     int indent;
-    unsigned line; /* the Pascal line that the C compiler takes the next line of C for */
-    int jumps;     /* for naming the labels that we invent */
+    unsigned line;   /* the Pascal line that the C compiler takes the next line of C for */
+    int jumps;       /* for naming the labels that we invent */
+    bool is_telling; /* the operands only describe the run, and are no part of it */
 } writer;
 
 /* text.c */

@@ -48,8 +48,9 @@ static void choose_home(unit *job, slot *placed, bool is_captured) {
     bool is_scalar = placed->is_reference || is_simple(placed->type);
     bool is_root = planned->has_roots && holds_pointer(placed);
     bool is_global = placed->owner->parent == NULL && placed->symbol != NULL;
+    bool is_root_at_exit = is_global && is_root && (job->options->stats || job->options->leaks);
     if (is_captured || planned->landing != NULL || job->options->frames != FRAMES_NATIVE ||
-        (!is_scalar && (is_root || is_global))) {
+        (!is_scalar && (is_root || is_global)) || is_root_at_exit) {
         place_in_record(job, placed);
     } else if (is_root) {
         placed->home = HOME_ROOT;

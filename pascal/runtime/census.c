@@ -1,6 +1,7 @@
 #include "pascal/runtime/census.h"
 
 #include "pascal/runtime/heap.h"
+#include "pascal/runtime/live_pages.h"
 #include "pascal/runtime/state.h"
 
 #include <inttypes.h>
@@ -13,6 +14,7 @@ typedef struct tally {
 
 static tally made, disposed, live, peak;
 static tally *live_by_site;
+static pas_live_pages live_pages;
 
 void pas_start_census(void) {
     const pas_program *program = pas_running.program;
@@ -51,6 +53,17 @@ void pas_count_death(uint64_t site, uint64_t bytes, bool is_disposed) {
     }
 }
 
+void pas_count_place(const void *object, uint64_t bytes, bool is_taken) {
+    if (!pas_running.program->stats) {
+        return;
+    }
+    if (!is_taken) {
+        pas_live_pages_remove(&live_pages, object, bytes);
+    } else if (!pas_live_pages_add(&live_pages, object, bytes)) {
+        pas_fail("out of memory for --stats");
+    }
+}
+
 int64_t pas_live_objects(void) {
     return (int64_t)live.objects;
 }
@@ -76,6 +89,18 @@ void pas_report_census(bool follows_deaths) {
         print_tally("peak live", peak);
         print_tally("live at exit", live);
     }
+}
+
+static void print_pages(const char *name, pas_page_use use) {
+    pas_print_statistic(name, "%" PRIu64 " of 4 KiB, %.1f%% full", use.pages,
+                        100 * pas_page_fullness(use));
+}
+
+void pas_report_pages(bool has_peak) {
+    if (has_peak) {
+        print_pages("live pages at peak", live_pages.at_peak);
+    }
+    print_pages("live pages at exit", live_pages.now);
 }
 
 static int in_source_order(const void *left, const void *right) {

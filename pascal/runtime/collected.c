@@ -102,10 +102,25 @@ static void report_collections(void) {
                         (double)counts.longest_pause_nanoseconds / 1e6);
 }
 
+static void count_place(void *object, size_t bytes, void *context) {
+    (void)context;
+    if (pas_is_live(object)) {
+        pas_count_place(object, bytes - STRATA_GC_HEADER_BYTES, true);
+    }
+}
+
+/* Only a collection tells which objects are live. */
+static void report_pages(void) {
+    pas_collect();
+    strata_gc_walk(pas_control.mutator, count_place, NULL);
+    pas_report_pages(false);
+}
+
 static void report(void) {
     if (pas_running.program->stats) {
         pas_report_census(pas_follows_deaths());
         report_collections();
+        report_pages();
     }
     if (pas_running.program->leaks) {
         pas_collect();

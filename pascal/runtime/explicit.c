@@ -14,6 +14,11 @@ uint16_t pas_tag;
 
 static bool is_traced;
 
+static void count_place(const void *block, uint64_t object_bytes, bool is_taken) {
+    pas_count_place((const pas_header *)block + pas_running.program->has_tags, object_bytes,
+                    is_taken);
+}
+
 void *pas_take_watched(pas_at at, uint64_t block_bytes, uint64_t object_bytes) {
     bool keeps_site = pas_running.program->leaks;
     uint64_t *block = pas_allocator_take(block_bytes + (keeps_site ? sizeof *block : 0));
@@ -24,6 +29,7 @@ void *pas_take_watched(pas_at at, uint64_t block_bytes, uint64_t object_bytes) {
     if (keeps_site) {
         *block++ = at.site;
     }
+    count_place(block, object_bytes, true);
     if (is_traced) {
         strata_trace_allocate(block, object_bytes, 0);
     }
@@ -32,6 +38,7 @@ void *pas_take_watched(pas_at at, uint64_t block_bytes, uint64_t object_bytes) {
 
 void pas_give_watched(void *block, uint64_t object_bytes) {
     uint64_t *start = block;
+    count_place(block, object_bytes, false);
     if (is_traced) {
         strata_trace_release(block);
     }
@@ -64,6 +71,7 @@ static void report(void) {
     if (pas_running.program->stats) {
         pas_report_census(true);
         pas_allocator_report();
+        pas_report_pages(true);
     }
     if (pas_running.program->leaks) {
         pas_report_leaks();

@@ -8,6 +8,7 @@
 
 #include "pascal/runtime/activation.h"
 #include "pascal/runtime/arithmetic.h"
+#include "pascal/runtime/cache_model.h"
 #include "pascal/runtime/file.h"
 #include "pascal/runtime/name.h"
 #include "pascal/runtime/set.h"

@@ -1,4 +1,5 @@
 /* Starts a program on a stack of its own, laid out as core.h draws it, and ends it. */
+#include "pascal/runtime/cache_model.h"
 #include "pascal/runtime/census.h"
 #include "pascal/runtime/heap_kind.h"
 #include "pascal/runtime/state.h"
@@ -107,6 +108,9 @@ static void *run_body(void *mapped_bytes) {
         pas_report_activations();
     }
     program->heap_kind->report();
+    if (program->stats && (program->trace || program->narrator != NULL)) {
+        pas_report_cache_model();
+    }
     exit(EXIT_SUCCESS);
 }
 

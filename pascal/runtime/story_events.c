@@ -2,6 +2,7 @@
 #include "pascal/runtime/story_events.h"
 
 #include "pascal/runtime/activation.h"
+#include "pascal/runtime/cache_model.h"
 #include "pascal/runtime/explicit.h"
 #include "pascal/runtime/state.h"
 #include "pascal/runtime/story.h"
@@ -106,9 +107,15 @@ static uint64_t footprint(void) {
 
 void pas_tell_measures(void) {
     static uint64_t told_footprint;
+    static uint64_t told_misses;
     uint64_t now = footprint();
     if (now != told_footprint) {
         told_footprint = now;
         PAS_EVENT(PAS_EVENT_FOOTPRINT, now);
+    }
+    if (pas_cache.cache_misses + pas_cache.tlb_misses != told_misses) {
+        told_misses = pas_cache.cache_misses + pas_cache.tlb_misses;
+        PAS_EVENT(PAS_EVENT_MISSES, pas_cache.accesses, pas_cache.cache_misses,
+                  pas_cache.tlb_misses);
     }
 }

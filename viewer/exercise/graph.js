@@ -1,12 +1,12 @@
 // The objects as a graph. Each keeps its place throughout: its column is its distance from the
 // roots, along every pointer that the exercise ever has.
-import { STAGES, svg } from "./elements.js";
+import { STAGES, svg } from "viewer/exercise/elements.js";
 
 /** @typedef {{x: number, y: number}} Point */
 /** @typedef {{places: Point[], roots: Point, reach: number, width: number, height: number}} Plan */
 
 const ROW = 52;
-const GAP = 46;
+const GAP = 36;
 const HALF_HEIGHT = 14;
 
 /**
@@ -42,7 +42,7 @@ function textWidth(name) {
  */
 export function planGraph(exercise) {
   const columns = findColumns(exercise);
-  const reach = Math.max(20, ...exercise.names.map((name) => textWidth(name) / 2 + 10));
+  const reach = Math.max(20, ...exercise.names.map((name) => textWidth(name) / 2 + 18));
   const pitch = 2 * reach + GAP;
   const height = ROW * Math.max(2, ...columns.map((column) => column.length)) + 16;
   /** @type {Point[]} */
@@ -70,19 +70,22 @@ function border(plan, centre, toward) {
 }
 
 /**
- * An arrow to the next column is straight. Any other bows to its right, past what lies between.
+ * An arrow to a neighbour is straight. Any other bows past what lies between, and so does one that
+ * has another coming the opposite way.
  * @param {Plan} plan
  * @param {Point} from
  * @param {Point} to
+ * @param {boolean} isMutual
  */
-function arrowPath(plan, from, to) {
+function arrowPath(plan, from, to, isMutual) {
   if (from === to) {
     return `M ${from.x - 12} ${from.y - HALF_HEIGHT} c -8 -24 22 -24 14 -2`;
   }
   const [across, down] = [to.x - from.x, to.y - from.y];
   const length = Math.hypot(across, down);
-  const isStraight = across > 0 && across < 2 * (plan.reach + GAP);
-  const bow = isStraight ? 0 : Math.min(0.4, 80 / length);
+  const isNear = across === 0 ? length <= ROW : Math.abs(across) < 2 * (plan.reach + GAP);
+  const nearBow = isMutual ? 0.2 : 0;
+  const bow = isNear ? nearBow : Math.min(0.7, 80 / length);
   const bend = { x: from.x + across / 2 - down * bow, y: from.y + down / 2 + across * bow };
   return `M ${border(plan, from, bend)} Q ${bend.x} ${bend.y} ${border(plan, to, bend)}`;
 }
@@ -95,16 +98,17 @@ function arrowPath(plan, from, to) {
  * @param {number} [count]
  */
 function drawNode({ reach }, place, stage, name, count) {
+  const hasCount = count !== undefined && stage !== "absent";
   const node = svg(
     "g",
     { class: `node ${stage}`, transform: `translate(${place.x} ${place.y})` },
     svg("rect", { x: -reach, y: -HALF_HEIGHT, width: 2 * reach, height: 2 * HALF_HEIGHT, rx: 6 }),
-    svg("text", {}, name),
+    svg("text", { x: hasCount ? -10 : 0 }, name),
   );
-  if (count !== undefined && stage !== "absent") {
+  if (hasCount) {
     node.append(
-      svg("circle", { cx: reach - 4, cy: -HALF_HEIGHT - 3, r: 9 }),
-      svg("text", { class: "count", x: reach - 4, y: -HALF_HEIGHT - 3 }, String(count)),
+      svg("circle", { cx: reach - 12, r: 9 }),
+      svg("text", { class: "count", x: reach - 12 }, String(count)),
     );
   }
   return node;
@@ -120,7 +124,10 @@ export function drawGraph(exercise, plan, moment, words) {
   const stages = moment.stages.map((stage) => STAGES[stage]);
   const arrows = exercise.pointers
     .filter(([from], number) => moment.held[number] && stages[from] !== "absent")
-    .map(([from, to]) => arrowPath(plan, plan.places[from] ?? plan.roots, plan.places[to]));
+    .map(([from, to]) => {
+      const isMutual = exercise.pointers.some((other) => other[0] === to && other[1] === from);
+      return arrowPath(plan, plan.places[from] ?? plan.roots, plan.places[to], isMutual);
+    });
   const head = { id: "head", viewBox: "0 0 8 8", refX: 7, refY: 4, orient: "auto" };
   return svg(
     "svg",

@@ -1,8 +1,8 @@
 // The page of an exercise: its lines, the controls, and one panel for each heap, in step.
-import { html } from "./elements.js";
-import { drawGraph, planGraph } from "./graph.js";
-import { drawMap } from "./map.js";
-import { LANGUAGES } from "./words.js";
+import { html } from "viewer/exercise/elements.js";
+import { drawGraph, planGraph } from "viewer/exercise/graph.js";
+import { drawMap } from "viewer/exercise/map.js";
+import { LANGUAGES } from "viewer/exercise/words.js";
 
 /** @type {import("./data.js").Exercise} */
 const exercise = JSON.parse(document.getElementById("exercise")?.textContent ?? "");

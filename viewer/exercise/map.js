@@ -1,5 +1,5 @@
 // The heap as a bar. Pieces are to scale, except that each has room for its label.
-import { STAGES, html } from "./elements.js";
+import { STAGES, html } from "viewer/exercise/elements.js";
 
 /** @typedef {import("./data.js").Exercise} Exercise */
 /** @typedef {import("./data.js").Moment} Moment */
@@ -16,17 +16,18 @@ const HOLE = -2;
 function drawPiece(exercise, moment, [address, size, object]) {
   const name = exercise.names[object] ?? "";
   const nameless = object === HOLE ? "hole" : "used";
-  const goes = Object.hasOwn(moment.newAddresses, name) ? moment.newAddresses[name] : address;
+  const goes = Object.hasOwn(moment.newAddresses, name) ? moment.newAddresses[name] : undefined;
   return html(
     "div",
     { class: "piece", style: `flex-grow: ${size}` },
     html(
       "div",
       { class: `body ${object >= 0 ? STAGES[moment.stages[object]] : nameless}` },
-      html("b", {}, goes === address ? name : `${name} → ${goes}`),
+      html("b", {}, name),
       html("span", {}, String(size)),
     ),
     html("small", {}, String(address)),
+    goes === undefined ? "" : html("small", { class: "goes" }, `↳${goes}`),
   );
 }
 

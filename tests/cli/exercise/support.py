@@ -28,10 +28,11 @@ collect
 class ExerciseCase(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        os.environ["XDG_CACHE_HOME"] = self.enterContext(tempfile.TemporaryDirectory())
 
-    def strata(self, *arguments, status=0):
+    def strata(self, *arguments, status=0, input=""):
         done = subprocess.run([STRATA, *arguments], capture_output=True, encoding="utf-8",
-                              errors="replace", timeout=120, cwd=self.folder)
+                              errors="replace", timeout=120, input=input, cwd=self.folder)
         self.assertNotIn("Sanitizer", done.stderr)
         self.assertEqual(done.returncode, status, done.stderr)
         return done

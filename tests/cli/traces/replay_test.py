@@ -29,7 +29,7 @@ COMB = rep([f"a {block} 1000" for block in range(20)] +
 class Replay(TraceCase):
     def test_every_heap_runs_by_default(self):
         path = self.write(churn(60000))  # enough for never-free to give pages back
-        rows = strata("replay", path).stdout.splitlines()[3:]
+        rows = strata("replay", path).stdout.split("\n\n")[1].splitlines()[1:]
         self.assertEqual([row.split()[0] for row in rows], HEAPS)
         heaps = self.replay(path, "--heap=all")["heaps"]
         for heap in heaps:
