@@ -281,14 +281,19 @@ STRATA_API void *strata_gc_allocate_array(strata_gc_mutator *mutator, void *slot
 /* Writes `value` to a slot of `object`, or to a root if `object` is NULL. */
 static inline void strata_gc_store(strata_gc_mutator *mutator, void *object, void *slot,
                                    const void *value) {
-    if (strata_gc_store_is_plain(mutator, object, value)) {
+    if (strata_gc_store_is_plain(mutator, object, slot, value)) {
         *(strata_gc_word *)slot = (uintptr_t)value;
     } else {
         strata_gc_store_slow(mutator, object, slot, value);
     }
 }
 
-/* Writes to a root. Under every collector but refcount this is plain assignment. */
+/* An object of at most this size, whose type is not fixed, is FRESH until the thread that made it
+ * next allocates, blocks or comes to a safepoint. */
+enum { STRATA_GC_LARGEST_FRESH = 4096 };
+
+/* Writes to a root, or to a slot of a fresh object. Under every collector but refcount this is
+ * plain assignment. */
 static inline void strata_gc_set(strata_gc_mutator *mutator, void *slot, const void *value) {
     if (STRATA_GC_RARELY(mutator->counts)) {
         strata_gc_set_slow(mutator, slot, value);

@@ -57,16 +57,18 @@ struct strata_gc_stack {
     uint64_t cycle;
 };
 
-/* The start of a mutator. A store is plain if its object lies in the quiet range, or its value
- * outside the watched one; each collector sets the two to suit its barrier. */
+/* The start of a mutator. A store is plain if its object lies in the quiet range. So is any other,
+ * unless its value lies in the watched range or, with `watches_old`, it overwrites anything but
+ * NULL. Each collector sets these to suit its barrier. */
 struct strata_gc_mutator {
     struct strata_gc_frame *top;
     uintptr_t quiet_start;
     uintptr_t quiet_bytes;
     uintptr_t watched_start;
-    uintptr_t watched_last; /* the offset of its last byte */
+    uintptr_t watched_bytes;
     uintptr_t address_mask;
     uintptr_t tag;
+    bool watches_old;
     bool counts;
     bool must_stop;
 };
@@ -82,10 +84,12 @@ STRATA_API void strata_gc_pop_slow(struct strata_gc_mutator *mutator);
 STRATA_API void strata_gc_safepoint_slow(struct strata_gc_mutator *mutator);
 
 static inline bool strata_gc_store_is_plain(const struct strata_gc_mutator *mutator,
-                                            const void *object, const void *value) {
+                                            const void *object, const void *slot,
+                                            const void *value) {
     if (STRATA_GC_RARELY((uintptr_t)object - mutator->quiet_start >= mutator->quiet_bytes)) {
         uintptr_t address = (uintptr_t)value & mutator->address_mask;
-        return address - mutator->watched_start > mutator->watched_last;
+        return address - mutator->watched_start >= mutator->watched_bytes &&
+               (!mutator->watches_old || *(const strata_gc_word *)slot == 0);
     }
     return true;
 }

@@ -8,14 +8,16 @@
 /* What a mutator takes from a region at a time: it is zeroed, then filled, while still in cache. */
 #define REGION_RUN_BYTES (32 * GC_KIB)
 
+/* What it then cuts off for one size class, in a nursery. */
+#define CLASS_RUN_BYTES (8 * GC_KIB)
+
 typedef enum place { IN_REGION, IN_SMALL_CELL, IN_LARGE_CELL } place;
 
 typedef struct request {
-    place where;
-    unsigned kind;
-    unsigned cursor;
+    const gc_type *type;
     size_t bytes;
-    char *large_cell; /* the answer, if it is IN_LARGE_CELL, with the bytes to zero */
+    place where;      /* the answer */
+    char *large_cell; /* if that is IN_LARGE_CELL, with the bytes to zero */
     size_t dirty_bytes;
 } request;
 
@@ -34,15 +36,18 @@ static void return_region_run(gc_mutator *mutator) {
 
 static void return_cursor(gc_mutator *mutator, unsigned index) {
     strata_gc *heap = mutator->heap;
+    strata_gc_run *run = &mutator->runs[index];
     if (mutator->cursors[index].live != NULL) {
-        note_returned(heap, strata_gc_blocks_return(&heap->blocks, &mutator->cursors[index],
-                                                    &mutator->runs[index]));
+        note_returned(heap, strata_gc_blocks_return(&heap->blocks, &mutator->cursors[index], run));
+    } else if (run->end != NULL) {
+        heap->statistics.allocated_bytes -= (size_t)(run->end - run->next);
+        *run = (strata_gc_run){0};
     }
 }
 
 void strata_gc_return_runs(gc_mutator *mutator) {
     return_region_run(mutator);
-    for (unsigned index = 0; index < CURSOR_COUNT; index++) {
+    for (unsigned index = 0; index < 2 * CURSOR_COUNT; index++) {
         return_cursor(mutator, index);
     }
 }
@@ -59,19 +64,34 @@ static size_t lend_region_run(gc_mutator *mutator, size_t bytes) {
                                  size_min(wanted, allowed));
 }
 
+/* Any pause may change the answer. */
+GC_INLINE place place_for(const strata_gc *heap, const gc_type *type, size_t bytes) {
+    if (bytes <= heap->largest_moving && !type->is_fixed) {
+        return IN_REGION;
+    }
+    return bytes <= LARGEST_CELL ? IN_SMALL_CELL : IN_LARGE_CELL;
+}
+
+static size_t lend_block(gc_mutator *mutator, const gc_type *type, size_t bytes) {
+    strata_gc *heap = mutator->heap;
+    unsigned index = run_for(heap, type, bytes);
+    return_cursor(mutator, index);
+    return strata_gc_blocks_lend(&heap->blocks, &mutator->cursors[index], type->kind,
+                                 index % CLASS_COUNT, strata_gc_spare(heap));
+}
+
 /* Returns the bytes that the mutator got, or 0 at the limit. */
 static size_t lend(gc_mutator *mutator, request *wanted) {
     strata_gc *heap = mutator->heap;
+    wanted->where = place_for(heap, wanted->type, wanted->bytes);
     switch (wanted->where) {
     case IN_REGION:
         return lend_region_run(mutator, wanted->bytes);
     case IN_SMALL_CELL:
-        return_cursor(mutator, wanted->cursor);
-        return strata_gc_blocks_lend(&heap->blocks, &mutator->cursors[wanted->cursor], wanted->kind,
-                                     wanted->cursor % CLASS_COUNT, strata_gc_spare(heap));
+        return lend_block(mutator, wanted->type, wanted->bytes);
     default:
         wanted->large_cell =
-            strata_gc_blocks_take_large(&heap->blocks, wanted->bytes, wanted->kind,
+            strata_gc_blocks_take_large(&heap->blocks, wanted->bytes, wanted->type->kind,
                                         strata_gc_spare(heap), &wanted->dirty_bytes);
         return wanted->large_cell != NULL ? size_round_up(wanted->bytes, BLOCK_BYTES) : 0;
     }
@@ -107,52 +127,75 @@ static inline void zero_run(const strata_gc_run *run) {
     memset(run->next, 0, (size_t)(run->end - run->next));
 }
 
-static inline char *take_from_region(gc_mutator *mutator, size_t bytes) {
-    strata_gc_run *run = &mutator->region_run;
-    if ((size_t)(run->end - run->next) < bytes) {
-        if (!refill(mutator, &(request){.where = IN_REGION, .bytes = bytes})) {
-            return NULL;
-        }
-        zero_run(run);
+/* Gives the type's size class a piece of the region's run, for inline allocation. */
+static void share_region_run(gc_mutator *mutator, const gc_type *type) {
+    strata_gc_run *whole = &mutator->region_run;
+    strata_gc_run *piece = &mutator->runs[type->cursor];
+    size_t cell_bytes = strata_gc_class_bytes(type->cursor % CLASS_COUNT);
+    if (piece->next == piece->end) {
+        size_t most = size_min(CLASS_RUN_BYTES, (size_t)(whole->end - whole->next));
+        piece->next = cut(whole, most - most % cell_bytes);
+        piece->end = whole->next;
     }
-    return cut(run, bytes);
 }
 
-static inline char *take_small(gc_mutator *mutator, unsigned kind, size_t bytes) {
-    unsigned index = cursor_for(&mutator->heap->blocks, kind, bytes);
+/* This and the next return NULL if the mutator needs a refill. */
+static inline char *take_from_region(gc_mutator *mutator, const gc_type *type, size_t bytes) {
+    strata_gc_run *run = &mutator->region_run;
+    if ((size_t)(run->end - run->next) < bytes) {
+        return NULL;
+    }
+    char *cell = cut(run, bytes);
+    if (type->is_inline && mutator->heap->collector->has_nursery) {
+        share_region_run(mutator, type);
+    }
+    return cell;
+}
+
+static inline char *take_small(gc_mutator *mutator, const gc_type *type, size_t bytes) {
+    unsigned index = run_for(mutator->heap, type, bytes);
     strata_gc_run *run = &mutator->runs[index];
     gc_cursor *cursor = &mutator->cursors[index];
     if (run->next == run->end) {
-        while (!cursor_advance(cursor, run)) {
-            request wanted = {
-                .where = IN_SMALL_CELL, .kind = kind, .cursor = index, .bytes = bytes};
-            if (!refill(mutator, &wanted)) {
-                return NULL;
-            }
+        if (!cursor_advance(cursor, run)) {
+            return NULL;
         }
         if (!cursor->is_zero) {
             zero_run(run);
+        }
+        if (GC_RARELY(mutator->heap->logs_runs) && type->kind != KIND_PLAIN) {
+            list_push(&mutator->born_old, run->next);
+            list_push(&mutator->born_old, run->end);
         }
     }
     return cut(run, cursor->cell_bytes);
 }
 
-static char *take_large(gc_mutator *mutator, unsigned kind, size_t bytes) {
-    request wanted = {.where = IN_LARGE_CELL, .kind = kind, .bytes = bytes};
+GC_OUT_OF_LINE char *take_after_refill(gc_mutator *mutator, const gc_type *type, size_t bytes) {
+    request wanted = {.type = type, .bytes = bytes};
     if (bytes > mutator->heap->limit || !refill(mutator, &wanted)) {
         return NULL;
     }
-    return memset(wanted.large_cell, 0, size_min(bytes, wanted.dirty_bytes));
+    switch (wanted.where) {
+    case IN_REGION:
+        zero_run(&mutator->region_run);
+        return take_from_region(mutator, type, bytes);
+    case IN_SMALL_CELL:
+        return take_small(mutator, type, bytes);
+    default:
+        return memset(wanted.large_cell, 0, size_min(bytes, wanted.dirty_bytes));
+    }
 }
 
 GC_INLINE char *take_cell(gc_mutator *mutator, const gc_type *type, size_t bytes) {
-    if (bytes <= mutator->heap->largest_moving && !type->is_fixed) {
-        return take_from_region(mutator, bytes);
+    place where = place_for(mutator->heap, type, bytes);
+    char *cell = NULL;
+    if (where == IN_REGION) {
+        cell = take_from_region(mutator, type, bytes);
+    } else if (where == IN_SMALL_CELL) {
+        cell = take_small(mutator, type, bytes);
     }
-    if (bytes <= LARGEST_CELL) {
-        return take_small(mutator, type->kind, bytes);
-    }
-    return take_large(mutator, type->kind, bytes);
+    return GC_USUALLY(cell != NULL) ? cell : take_after_refill(mutator, type, bytes);
 }
 
 char *strata_gc_take_cell(gc_mutator *mutator, const gc_type *type, size_t bytes) {

@@ -29,14 +29,17 @@ typedef struct gc_mutator {
     void (*store)(struct gc_mutator *mutator, void *object, strata_gc_word *slot, uintptr_t value);
     strata_gc_run no_run; /* always empty */
     strata_gc_run region_run;
-    strata_gc_run runs[CURSOR_COUNT];
-    gc_cursor cursors[CURSOR_COUNT];
+    /* Inline allocation cuts from the first set of runs. Where there is a nursery those may be
+     * pieces of `region_run`, so types that are fixed have a second set. */
+    strata_gc_run runs[2 * CURSOR_COUNT];
+    gc_cursor cursors[2 * CURSOR_COUNT];
 
     strata_gc_word owner;     /* of the running stack */
     strata_gc_frame *own_top; /* of the thread's own stack, while another runs */
 
     gc_list remembered;  /* generational: entries of the remembered set, not yet handed in */
-    gc_list overwritten; /* generational: objects to mark, not yet handed in */
+    gc_list overwritten; /* generational: values to mark, not yet handed in */
+    gc_list born_old;    /* generational: the start and end of each logged run, likewise */
 
     struct gc_mutator *next;
     bool is_blocking;
@@ -108,6 +111,7 @@ struct strata_gc {
     gc_region *region;     /* where objects are born, or NULL */
     size_t largest_moving; /* the bytes of the largest object that is born there */
     size_t moving_cost;    /* what each byte of it counts toward the limit */
+    bool logs_runs;        /* mutators note the runs of typed cells that they take */
 
     size_t limit;
     size_t room;  /* the next collection is due when `taken` passes this */
@@ -172,6 +176,12 @@ GC_INLINE const gc_type *heap_type_of(const strata_gc *heap, const void *object)
     return type_in(heap->types, *header_of(object));
 }
 
+/* Which of a mutator's runs serves an object of at most LARGEST_CELL bytes. */
+GC_INLINE unsigned run_for(const strata_gc *heap, const gc_type *type, size_t bytes) {
+    bool is_apart = type->is_fixed && heap->collector->has_nursery;
+    return (is_apart ? CURSOR_COUNT : 0) + cursor_for(&heap->blocks, type->kind, bytes);
+}
+
 /* ---- types.c ---- */
 
 bool strata_gc_types_start(strata_gc *heap);
@@ -193,8 +203,11 @@ void strata_gc_note_growth(strata_gc *heap);
 /* How much may be allocated between collections that each trace this much. */
 size_t strata_gc_room_for(const strata_gc *heap, size_t traced_bytes);
 
+/* A measure of the cost of a trace. Plain bytes are those that cost nearly nothing to keep. */
+size_t strata_gc_traced_bytes(const strata_gc *heap, size_t scanned_bytes, size_t plain_bytes);
+
 /* Records a collection of the whole heap, which found this much alive, and returns how much may
- * be allocated before the next. Plain bytes are those that cost nearly nothing to keep. */
+ * be allocated before the next. */
 size_t strata_gc_note_live(strata_gc *heap, size_t scanned_bytes, size_t plain_bytes);
 
 /* ---- world.c ---- */

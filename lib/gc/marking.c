@@ -13,33 +13,16 @@ void strata_gc_marking_reach(gc_marking *marking, void *object) {
 
 static void mark_slots(strata_gc_visitor *visitor, strata_gc_word *slots, size_t count) {
     gc_marking *marking = (gc_marking *)visitor;
-    const gc_encoding encoding = visitor->heap->encoding;
+    if (!tracer_is_careful(&marking->tracer)) {
+        strata_gc_mark_values(marking, slots, count);
+        return;
+    }
     for (size_t i = 0; i < count; i++) {
-        char *object = address_in(&encoding, slots[i]);
+        char *object = address_in(&visitor->heap->encoding, slots[i]);
         if (marker_covers(&marking->marker, object)) {
             strata_gc_marking_reach(marking, object);
         }
     }
-}
-
-GC_INLINE void mark_slot(strata_gc_word *slot, void *context) {
-    gc_fast_marking *fast = context;
-    char *object = address_in(&fast->encoding, *slot);
-    if (marker_covers(&fast->marker, object)) {
-        marker_mark(&fast->marker, object);
-    }
-}
-
-GC_INLINE size_t scan(gc_marker *marker, void *object, void *context) {
-    (void)marker;
-    return fast_marking_scan(context, object, mark_slot);
-}
-
-static size_t scan_many(gc_marking *marking, size_t budget) {
-    gc_fast_marking fast = fast_marking_for(marking);
-    size_t work = marker_drain(&fast.marker, budget, scan, &fast);
-    marking->marker = fast.marker;
-    return work;
 }
 
 static void scan_one(gc_marking *marking, void *object) {
@@ -97,7 +80,7 @@ void strata_gc_marking_begin(gc_marking *marking, strata_gc *heap) {
         .survivor = survivor,
     };
     marking->scan_one = scan_one;
-    marking->scan_many = scan_many;
+    marking->scan_many = strata_gc_mark_many;
     marking->put_off.count = 0;
     marking->marker.stack.count = 0;
     marker_begin(&marking->marker, &heap->blocks);

@@ -26,32 +26,11 @@ void strata_gc_marking_reach(gc_marking *marking, void *object);
 
 void strata_gc_marking_finish(gc_marking *marking);
 
-/* The state of a fast loop. It is a local variable, so that it can stay in registers. */
-typedef struct gc_fast_marking {
-    gc_marker marker;
-    gc_encoding encoding;
-    const gc_type *types;
-    gc_marking *marking;
-} gc_fast_marking;
+/* ---- mark_loop.c ---- */
 
-GC_INLINE gc_fast_marking fast_marking_for(gc_marking *marking) {
-    const strata_gc *heap = marking->tracer.visitor.heap;
-    return (gc_fast_marking){marking->marker, heap->encoding, heap->types, marking};
-}
+void strata_gc_mark_values(gc_marking *marking, const strata_gc_word *values, size_t count);
 
-/* Passes the object's slots to `mark`, and returns the work done. */
-GC_INLINE size_t fast_marking_scan(gc_fast_marking *fast, void *object,
-                                   void (*mark)(strata_gc_word *slot, void *fast)) {
-    const gc_type *type = type_in(fast->types, *header_of(object));
-    if (GC_USUALLY(has_simple_slots(type, object))) {
-        return 1 + each_simple_slot(type, object, mark, fast) / 2;
-    }
-    strata_gc_visitor *visitor = &fast->marking->tracer.visitor;
-    size_t work_before = visitor->work;
-    fast->marking->marker = fast->marker;
-    strata_gc_visit_object(visitor, object);
-    fast->marker = fast->marking->marker;
-    return 4 + (visitor->work - work_before) / 2;
-}
+/* Scans from the stack until it is empty or about `budget` is spent. Returns the work done. */
+size_t strata_gc_mark_many(gc_marking *marking, size_t budget);
 
 #endif

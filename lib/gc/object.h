@@ -39,7 +39,8 @@ typedef struct gc_type {
     bool is_watched;      /* weak, or it has a reclaim hook */
     bool has_loose_slots; /* a word that is a slot now may not be one later */
     bool is_common;       /* small, SHAPE_BITMAP, no tail, and nobody watches or observes it */
-    char padding[25];     /* to a size that a shift can index by */
+    bool is_inline;       /* strata_gc_allocate cuts it from a run */
+    char padding[24];     /* to a size that a shift can index by */
 } gc_type;
 
 _Static_assert(sizeof(gc_type) == 64, "one cache line");
@@ -62,6 +63,25 @@ typedef struct gc_encoding {
 GC_INLINE char *address_in(const gc_encoding *encoding, uintptr_t value) {
     bool has_tag = (value & encoding->tag_mask) == encoding->tag;
     return GC_USUALLY(has_tag) ? (char *)(value & encoding->address_mask) : NULL;
+}
+
+/* Tells in one comparison whether a value has a reference's tag and leads into a range. */
+typedef struct gc_range_test {
+    uintptr_t mask;
+    uintptr_t first; /* the start of the range, as a reference */
+    size_t words;
+} gc_range_test;
+
+GC_INLINE gc_range_test range_test(const gc_encoding *encoding, const void *start, size_t bytes) {
+    return (gc_range_test){encoding->tag_mask | encoding->address_mask,
+                           (uintptr_t)start | encoding->tag, bytes / 8};
+}
+
+/* The number of the word that the value refers to, which is below `words` only if it passes. A
+ * wrong tag is a difference in the high bits, or in the three low ones, which rotate there. */
+GC_INLINE size_t range_word(const gc_range_test *test, uintptr_t value) {
+    uintptr_t offset = (value & test->mask) - test->first;
+    return offset >> 3 | offset << 61;
 }
 
 /* The same value, tags and all, for an object that has moved. */
@@ -131,14 +151,19 @@ GC_INLINE bool has_simple_slots(const gc_type *type, const void *object) {
            (type->shape == SHAPE_VECTOR && tail_length(object) <= LONGEST_SIMPLE_TAIL);
 }
 
+GC_INLINE void each_bitmap_slot(const gc_type *type, void *object,
+                                void (*each)(strata_gc_word *slot, void *context), void *context) {
+    for (uint64_t left = type->slots; left != 0; left &= left - 1) {
+        each((strata_gc_word *)object + lowest_bit(left), context);
+    }
+}
+
 /* The fast way over an object that has_simple_slots. Returns the length of its tail of slots. */
 GC_INLINE size_t each_simple_slot(const gc_type *type, void *object,
                                   void (*each)(strata_gc_word *slot, void *context),
                                   void *context) {
     size_t length = GC_RARELY(type->shape == SHAPE_VECTOR) ? tail_length(object) : 0;
-    for (uint64_t left = type->slots; left != 0; left &= left - 1) {
-        each((strata_gc_word *)object + lowest_bit(left), context);
-    }
+    each_bitmap_slot(type, object, each, context);
     for (size_t i = 0; i < length; i++) {
         each((strata_gc_word *)tail_of(type, object) + i, context);
     }

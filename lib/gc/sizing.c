@@ -67,10 +67,14 @@ size_t strata_gc_room_for(const strata_gc *heap, size_t traced_bytes) {
     return base * size_min(heap->options.room_percent, size_max(1, heap->blocks.bytes / base));
 }
 
+size_t strata_gc_traced_bytes(const strata_gc *heap, size_t scanned_bytes, size_t plain_bytes) {
+    return scanned_bytes + plain_bytes / 4 + heap->root_bytes;
+}
+
 size_t strata_gc_note_live(strata_gc *heap, size_t scanned_bytes, size_t plain_bytes) {
     heap->statistics.collections++;
     heap->statistics.live_bytes = scanned_bytes + plain_bytes;
-    return strata_gc_room_for(heap, scanned_bytes + plain_bytes / 4 + heap->root_bytes);
+    return strata_gc_room_for(heap, strata_gc_traced_bytes(heap, scanned_bytes, plain_bytes));
 }
 
 void strata_gc_count_outside(strata_gc_mutator *mutator, size_t bytes) {

@@ -120,28 +120,30 @@ static bool translate(const strata_gc *heap, const strata_gc_description *descri
     }
     if (type->bytes <= LARGEST_CELL) {
         type->cursor = (uint8_t)cursor_for(&heap->blocks, type->kind, type->bytes);
-        type->is_common = type->shape == SHAPE_BITMAP && !has_tail && !type->is_watched &&
-                          !heap->is_observed && !heap->options.stress;
+        bool needs_only_header =
+            !has_tail && !type->is_watched && !heap->is_observed && !heap->options.stress;
+        type->is_common = needs_only_header && type->shape == SHAPE_BITMAP;
+        type->is_inline = needs_only_header && !heap_counts(heap);
     }
     return true;
 }
 
-/* Only a type that needs nothing but a header gets a run that is ever filled. */
+/* Only an inline type gets a run that is ever filled. */
 static strata_gc_type handle_for(const strata_gc *heap, uint32_t number) {
     const gc_type *type = &heap->types[number];
     strata_gc_type handle = {.header = number << STRATA_GC_TYPE_SHIFT,
                              .bytes = SMALLEST_CELL,
                              .run = offsetof(gc_mutator, no_run)};
-    if (heap_counts(heap) || heap->is_observed || heap->options.stress || type->is_watched ||
-        type->element_bytes != 0 || type->bytes > LARGEST_CELL) {
+    if (!type->is_inline) {
         return handle;
     }
-    if (heap->region != NULL && !type->is_fixed) {
+    if (heap->region != NULL && !heap->collector->has_nursery && !type->is_fixed) {
         handle.bytes = (uint16_t)type->bytes;
         handle.run = offsetof(gc_mutator, region_run);
     } else {
+        size_t index = run_for(heap, type, type->bytes);
         handle.bytes = (uint16_t)strata_gc_class_bytes(type->cursor % CLASS_COUNT);
-        handle.run = (uint16_t)(offsetof(gc_mutator, runs) + type->cursor * sizeof(strata_gc_run));
+        handle.run = (uint16_t)(offsetof(gc_mutator, runs) + index * sizeof(strata_gc_run));
     }
     return handle;
 }
@@ -187,6 +189,7 @@ bool strata_gc_types_start(strata_gc *heap) {
     }
     heap->types[STRATA_GC_WEAK_TYPE].is_watched = true;
     heap->types[STRATA_GC_WEAK_TYPE].is_common = false;
+    heap->types[STRATA_GC_WEAK_TYPE].is_inline = false;
     return true;
 }
 

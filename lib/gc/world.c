@@ -183,6 +183,7 @@ void strata_gc_free_mutator(gc_mutator *mutator) {
     strata_os_wake_all(&heap->parked);
     strata_gc_list_free(&mutator->remembered);
     strata_gc_list_free(&mutator->overwritten);
+    strata_gc_list_free(&mutator->born_old);
     free(mutator);
 }
 

@@ -6,10 +6,18 @@
 #include <time.h>
 #include <unistd.h>
 
-uint64_t strata_os_nanoseconds(void) {
+static uint64_t read_clock(clockid_t clock) {
     struct timespec now = {0};
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
+}
+
+uint64_t strata_os_nanoseconds(void) {
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+uint64_t strata_os_thread_nanoseconds(void) {
+    return read_clock(CLOCK_THREAD_CPUTIME_ID);
 }
 
 static uint64_t stir(uint64_t state, uint64_t input) {

@@ -7,6 +7,9 @@
 /* Nanoseconds on a clock that never goes back. */
 uint64_t strata_os_nanoseconds(void);
 
+/* The processor time that the calling thread has used. */
+uint64_t strata_os_thread_nanoseconds(void);
+
 /* A number that differs from run to run. It is not fit for cryptography. */
 uint64_t strata_os_seed(void);
 

@@ -9,7 +9,7 @@ static inline uint64_t bit_at(size_t index) {
 }
 
 static inline bool bits_get(const uint64_t *bits, size_t index) {
-    return (bits[index / 64] & bit_at(index)) != 0;
+    return bits[index / 64] >> index % 64 & 1;
 }
 
 static inline void bits_set(uint64_t *bits, size_t index) {
@@ -21,7 +21,7 @@ static inline void bits_clear(uint64_t *bits, size_t index) {
 }
 
 static inline size_t lowest_bit(uint64_t word) {
-    return (size_t)__builtin_ctzll(word);
+    return (unsigned)__builtin_ctzll(word);
 }
 
 /* Baseline x86-64 has no instruction for this, and the compiler's stand-in is a call. */

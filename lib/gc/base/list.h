@@ -31,6 +31,14 @@ GC_INLINE void list_push(gc_list *list, void *item) {
     list->items[list->count++] = item;
 }
 
+/* Makes room for `count` more items. */
+GC_INLINE void list_reserve(gc_list *list, size_t count) {
+    while (GC_RARELY(list->capacity - list->count < count)) {
+        list->items = strata_gc_array_grown(list->items, list->capacity, sizeof *list->items);
+        list->capacity = array_next_capacity(list->capacity);
+    }
+}
+
 GC_INLINE void *list_pop(gc_list *list) {
     return list->items[--list->count];
 }

@@ -1,23 +1,25 @@
 /* Keeps REMEMBERED and SNAPSHOT. The inline store comes here only for an object that is not young,
- * and, outside marking, only for a young value. */
+ * and only with a young value or, during marking, an old one to overwrite. */
 #include "lib/gc/generational/generational.h"
 
-enum {
-    LOG_ENTRIES = 1 << 13,          /* a mutator hands a log in at this length */
-    REMEMBERED_PER_MINOR = 1 << 17, /* a set this large makes a minor collection due */
-};
+enum { LOG_ENTRIES = 1 << 13 }; /* a mutator hands a log in at this length */
 
 static void mark_overwritten(generational_heap *self, gc_list *log) {
-    for (size_t i = 0; i < log->count; i++) {
-        strata_gc_marking_reach(&self->marking, log->items[i]);
+    if (log->count > 0) {
+        strata_gc_visit(&self->marking.tracer.visitor, log->items, NULL, log->count);
     }
     log->count = 0;
 }
 
-void strata_gc_gather_logs(gc_mutator *mutator) {
-    generational_heap *self = (generational_heap *)mutator->heap;
+static void gather_stores(generational_heap *self, gc_mutator *mutator) {
     strata_gc_list_take_all(&self->remembered, &mutator->remembered);
     mark_overwritten(self, &mutator->overwritten);
+}
+
+void strata_gc_gather_logs(gc_mutator *mutator) {
+    generational_heap *self = (generational_heap *)mutator->heap;
+    gather_stores(self, mutator);
+    strata_gc_list_take_all(&self->born_old, &mutator->born_old);
 }
 
 /* A store is no safepoint, so a mutator that never allocates can only have its logs made shorter.
@@ -25,7 +27,7 @@ void strata_gc_gather_logs(gc_mutator *mutator) {
 GC_OUT_OF_LINE void hand_in_logs(gc_mutator *mutator) {
     generational_heap *self = (generational_heap *)mutator->heap;
     strata_os_acquire(&self->heap.lock);
-    strata_gc_gather_logs(mutator);
+    gather_stores(self, mutator);
     if (self->remembered.count > REMEMBERED_PER_MINOR) {
         self->heap.room = 0;
     }
@@ -84,7 +86,7 @@ GC_INLINE bool is_young(const strata_gc *heap, uintptr_t value) {
 GC_INLINE void keep_in_snapshot(gc_mutator *mutator, uintptr_t value) {
     char *object = address_in(&mutator->heap->encoding, value);
     if (blocks_hold(&mutator->heap->blocks, object)) {
-        log_entry(mutator, &mutator->overwritten, object);
+        log_entry(mutator, &mutator->overwritten, (void *)value);
     }
 }
 
@@ -155,10 +157,19 @@ void strata_gc_switch_with_barrier(gc_mutator *mutator, void *from, void *to) {
 
 static void set_ranges(gc_mutator *mutator) {
     const strata_gc *heap = mutator->heap;
-    mutator->shown.quiet_start = (uintptr_t)heap->moving_start;
-    mutator->shown.quiet_bytes = heap->moving_bytes;
+    bool may_have_young = heap->largest_moving > 0 || heap->logs_runs;
+    bool is_idle = !may_have_young && !is_marking(heap);
+    mutator->shown.quiet_start = is_idle ? 0 : (uintptr_t)heap->moving_start;
+    mutator->shown.quiet_bytes = is_idle ? UINTPTR_MAX : heap->moving_bytes;
     mutator->shown.watched_start = (uintptr_t)heap->moving_start;
-    mutator->shown.watched_last = is_marking(heap) ? UINTPTR_MAX : heap->moving_bytes - 1;
+    mutator->shown.watched_bytes = heap->moving_bytes;
+    mutator->shown.watches_old = is_marking(heap);
+}
+
+void strata_gc_update_barriers(strata_gc *heap) {
+    for (gc_mutator *mutator = heap->mutators; mutator != NULL; mutator = mutator->next) {
+        set_ranges(mutator);
+    }
 }
 
 const gc_barrier strata_gc_generational_barrier = {store, before_write, after_write, set_ranges};

@@ -1,19 +1,16 @@
-/* What a pause does, and how large the nursery is until the next. */
+/* What a pause does, and when the next is due. */
 #include "lib/gc/generational/generational.h"
 
 #include "lib/os/process.h"
 
-#define LEAST_NURSERY (256 * GC_KIB)
-#define CACHED_NURSERY GC_MIB /* about what a core's own cache holds */
+#define LEAST_BETWEEN_PAUSES (32 * GC_KIB)
 
 enum {
-    /* Of the pause goal, what a minor collection aims at, and what it and a slice together do. The
-     * rest is for surprises: a sudden rise in survival, page faults, a thread slow to stop. */
-    MINOR_PERCENT = 20,
-    PAUSE_PERCENT = 40,
-    /* Should all survive, a nursery of this size for each microsecond of the goal still meets it.
-     */
-    NURSERY_BYTES_PER_MICROSECOND = 1200,
+    /* Shares of the pause goal. The rest is for surprises: page faults, a thread slow to stop. */
+    SLICE_PERCENT = 20,
+    MINOR_PERCENT = 45,                   /* if survival stays as it is */
+    WORST_MINOR_PERCENT = 90,             /* should all survive */
+    NURSERY_BYTES_PER_MICROSECOND = 1200, /* of the goal, however fast the machine */
     NURSERY_BYTES_PER_ROOT_BYTE = 8,
     SWEEP_PATIENCE = 256,
 };
@@ -22,58 +19,103 @@ static uint64_t share_of_goal(const strata_gc *heap, unsigned percent) {
     return (uint64_t)heap->options.pause_microseconds * 10 * percent;
 }
 
-/* A larger nursery gives objects time to die; a smaller one stays in the cache. */
-static size_t next_nursery_bytes(const generational_heap *self, size_t filled, size_t promoted,
-                                 uint64_t nanoseconds) {
-    const strata_gc *heap = &self->heap;
-    size_t bytes = self->nursery_bytes;
-    size_t cached = CACHED_NURSERY * size_max(1, heap->mutator_count);
-    if (promoted > filled / 64) {
-        bytes *= 2;
-    } else if (promoted < filled / 512) {
-        bytes = size_max(bytes / 8 * 7, size_min(bytes, cached));
-    }
-    double speed = (double)size_max(filled, LEAST_NURSERY) / (double)(nanoseconds + 1);
-    bytes = size_min(bytes, (size_t)(speed * (double)share_of_goal(heap, MINOR_PERCENT)));
-    bytes =
-        size_min(bytes, (size_t)heap->options.pause_microseconds * NURSERY_BYTES_PER_MICROSECOND);
-    return size_max(bytes, LEAST_NURSERY);
+static size_t largest_nursery(const strata_gc *heap) {
+    return (size_t)heap->options.pause_microseconds * NURSERY_BYTES_PER_MICROSECOND;
 }
 
-/* Marking must keep ahead of promotion. And every minor collection visits all the roots, so under a
- * deep stack they must be rare, or the time would grow with the square of the depth. */
+/* Every minor collection visits all the roots, so under a deep stack they must be rare, or the time
+ * would grow with the square of the depth. */
+static size_t bytes_between_minors(const generational_heap *self) {
+    return size_max(self->plan.bytes, NURSERY_BYTES_PER_ROOT_BYTE * self->heap.root_bytes);
+}
+
+/* During marking, slices come between minor collections, often enough to keep ahead of promotion.
+ */
 static size_t room_until_next_pause(const generational_heap *self) {
     const strata_gc *heap = &self->heap;
-    size_t room = self->nursery_bytes;
-    if (is_marking(heap)) {
-        uint64_t slice = share_of_goal(heap, PAUSE_PERCENT - MINOR_PERCENT);
-        room = size_max(LEAST_NURSERY, size_min(room, strata_gc_growth_per_slice(self, slice)));
+    size_t room = size_less(bytes_between_minors(self), self->taken_since_minor);
+    if (has_marking_left(self)) {
+        size_t growth = strata_gc_growth_per_slice(self, share_of_goal(heap, SLICE_PERCENT));
+        double paced = (double)growth / self->plan.survival;
+        room = paced < (double)room ? (size_t)paced : room;
+    } else if (heap->largest_moving == 0) {
+        size_t least = size_max(LEAST_NURSERY, NURSERY_BYTES_PER_ROOT_BYTE * heap->root_bytes);
+        room = size_min(room, size_max(least, strata_gc_growth_until_marking(self)));
     }
-    return size_max(room, NURSERY_BYTES_PER_ROOT_BYTE * heap->root_bytes);
+    return size_max(room, LEAST_BETWEEN_PAUSES);
+}
+
+static void replan(generational_heap *self, gc_minor_outcome outcome) {
+    const strata_gc *heap = &self->heap;
+    gc_nursery_bounds bounds = {.bytes = size_min(largest_nursery(heap), strata_gc_spare(heap) / 2),
+                                .usual_nanoseconds = share_of_goal(heap, MINOR_PERCENT),
+                                .worst_nanoseconds = share_of_goal(heap, WORST_MINOR_PERCENT),
+                                .mutator_count = heap->mutator_count};
+    strata_gc_plan_after_minor(&self->plan, outcome, bounds);
+}
+
+/* So near the limit, the only free memory may be cells in the blocks. */
+static bool is_crowded(const strata_gc *heap) {
+    return strata_gc_spare(heap) < size_min(LEAST_NURSERY, heap->limit / 8);
+}
+
+static void follow_plan(generational_heap *self) {
+    strata_gc *heap = &self->heap;
+    bool is_bypassed = plan_bypasses(&self->plan) || is_crowded(heap);
+    heap->largest_moving = is_bypassed ? 0 : LARGEST_CELL;
+    heap->logs_runs = is_bypassed && heap->region->used_bytes > 0;
+    strata_gc_update_barriers(heap);
+}
+
+static gc_minor_outcome collect_nursery(generational_heap *self) {
+    size_t filled = size_less(self->heap.region->used_bytes, self->pinned_young_bytes);
+    gc_minor_outcome outcome = {.filled = filled,
+                                .born_old = size_less(self->taken_since_minor, filled),
+                                .remembered = self->remembered.count};
+    uint64_t before = strata_os_thread_nanoseconds();
+    outcome.promoted = strata_gc_collect_nursery(self);
+    outcome.nanoseconds = strata_os_thread_nanoseconds() - before;
+    self->old_growth =
+        size_min(self->old_growth + outcome.promoted + outcome.born_old, SIZE_MAX / 2);
+    self->taken_since_minor = 0;
+    self->pinned_young_bytes = self->heap.region->used_bytes;
+    return outcome;
+}
+
+/* Whether this pause is for marking alone. One that comes before its room is used is not: it is for
+ * a large object, or at the limit. */
+static bool is_slice(const generational_heap *self, gc_demand demand) {
+    const strata_gc *heap = &self->heap;
+    return demand == DEMAND_ROOM && has_marking_left(self) && !heap->is_observed &&
+           self->taken_since_minor + LEAST_BETWEEN_PAUSES < bytes_between_minors(self) &&
+           self->remembered.count <= REMEMBERED_PER_MINOR &&
+           heap->taken + LEAST_BETWEEN_PAUSES >= heap->room;
 }
 
 static void collect(strata_gc *heap, gc_demand demand) {
     generational_heap *self = (generational_heap *)heap;
-    uint64_t start = strata_os_nanoseconds();
-    size_t filled = heap->region->used_bytes;
-    size_t born_old = size_less(heap->taken, filled);
-    size_t promoted = strata_gc_collect_nursery(self);
-    uint64_t now = strata_os_nanoseconds();
-    self->old_growth = size_min(self->old_growth + promoted + born_old, SIZE_MAX / 2);
+    uint64_t deadline = strata_os_nanoseconds() + share_of_goal(heap, SLICE_PERCENT);
+    self->taken_since_minor = size_min(self->taken_since_minor + heap->taken, SIZE_MAX / 2);
+    if (is_slice(self, demand)) {
+        strata_gc_mark_old(self, deadline);
+        heap->room = room_until_next_pause(self);
+        return;
+    }
+    gc_minor_outcome outcome = collect_nursery(self);
     if (demand == DEMAND_ROOM) {
-        self->nursery_bytes = next_nursery_bytes(self, filled, promoted, now - start);
-        uint64_t deadline = start + share_of_goal(heap, PAUSE_PERCENT);
-        uint64_t soonest = now + (now - start) / 2; /* a long minor must not starve the marking */
+        replan(self, outcome);
+        /* Long minor collections must not starve the marking. */
+        uint64_t soonest = strata_os_nanoseconds() + outcome.nanoseconds / 4;
         strata_gc_advance_old(self, deadline > soonest ? deadline : soonest);
     } else if (demand == DEMAND_STRESS) {
         strata_gc_nudge_old(self);
     } else {
         strata_gc_collect_old(self);
     }
+    follow_plan(self);
     heap->room = room_until_next_pause(self);
-    size_t usual = (size_t)heap->options.pause_microseconds * NURSERY_BYTES_PER_MICROSECOND;
-    strata_gc_region_trim(heap->region,
-                          size_max(heap->room, demand == DEMAND_ALL ? 0 : usual) + GC_HUGE_PAGE);
+    size_t usual = demand == DEMAND_ALL ? 0 : largest_nursery(heap);
+    strata_gc_region_trim(heap->region, size_max(bytes_between_minors(self), usual) + GC_HUGE_PAGE);
 }
 
 typedef struct remembered_check {
@@ -99,6 +141,11 @@ static void check_holder(void *object, size_t bytes, void *context) {
     strata_gc_each_slot(check->heap, object, check_slot, check);
 }
 
+static void enter_whole(void *object, size_t bytes, void *entries) {
+    (void)bytes;
+    strata_gc_table_enter(entries, (char *)object + WHOLE_OBJECT);
+}
+
 /* REMEMBERED. A breach of SNAPSHOT shows later, as a reference to no object. */
 static void verify(strata_gc *heap, const gc_table *objects) {
     (void)objects;
@@ -107,6 +154,7 @@ static void verify(strata_gc *heap, const gc_table *objects) {
     for (size_t i = 0; i < remembered->count; i++) {
         strata_gc_table_enter(&check.entries, remembered->items[i]);
     }
+    strata_gc_walk_born_old((generational_heap *)heap, enter_whole, &check.entries);
     strata_gc_walk_blocks(heap, check_holder, &check);
     strata_gc_table_free(&check.entries);
 }
@@ -119,9 +167,9 @@ static bool start(strata_gc *heap) {
     report_space(heap, "nursery", heap->moving_start, heap->moving_bytes);
     heap->blocks.patience = SWEEP_PATIENCE;
     self->old_room = size_min(heap->room, heap->limit / 2);
-    self->nursery_bytes = CACHED_NURSERY;
+    strata_gc_plan_start(&self->plan);
     self->marked_bytes_per_nanosecond = 2;
-    heap->room = self->nursery_bytes;
+    heap->room = self->plan.bytes;
     return true;
 }
 
@@ -131,6 +179,7 @@ static void finish(strata_gc *heap) {
     strata_gc_list_free(&self->promoter.unscanned);
     strata_gc_list_free(&self->remembered);
     strata_gc_list_free(&self->rereading);
+    strata_gc_list_free(&self->born_old);
 }
 
 const gc_collector strata_gc_generational = {

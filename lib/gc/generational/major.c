@@ -6,21 +6,17 @@
 #include <string.h>
 
 enum {
-    WORK_BETWEEN_CLOCKS = 4096,
+    WORK_BETWEEN_CLOCKS = 2048,
     BLOCKS_BETWEEN_CLOCKS = 1024,
     WORK_UNDER_STRESS = 3,
-    MARKING_SHARE = 5, /* one part in this many of the room is kept for growth during marking */
+    MARKING_SHARE = 6, /* one part in this many of the room is kept for growth during marking */
+    LATE_SHARE = 64,   /* and if that is used up, one in this many more */
 };
 
-#define FULL_ROOM_UP_TO (64 * GC_MIB)
+#define LEAST_OLD_SPACE (6 * GC_MIB) /* a smaller one gets room as if it had this size */
+#define SMALL_OLD_SPACE (32 * GC_MIB)
+#define GROWING_SHARE 0.875
 #define MOST_TRIMMED_AT_ONCE (8 * GC_MIB)
-
-static void set_marking(strata_gc *heap, bool is_on) {
-    heap->blocks.born_marked = is_on;
-    for (gc_mutator *mutator = heap->mutators; mutator != NULL; mutator = mutator->next) {
-        strata_gc_generational_barrier.attach(mutator);
-    }
-}
 
 static void begin_marking(generational_heap *self) {
     strata_gc *heap = &self->heap;
@@ -41,7 +37,7 @@ static void begin_marking(generational_heap *self) {
     self->cycle++;
     self->growth_before_marking = self->old_growth;
     self->bytes_to_mark = blocks_used_bytes(&heap->blocks);
-    set_marking(heap, true);
+    heap->blocks.born_marked = true;
 }
 
 static size_t marked_bytes(const generational_heap *self) {
@@ -62,12 +58,19 @@ static void forget_dead_holders(generational_heap *self) {
     remembered->count = kept;
 }
 
-/* Young garbage never gets here, so a large old space does well with less room than mark-sweep. */
-static size_t old_room_for(const strata_gc *heap, size_t room) {
-    if (room > FULL_ROOM_UP_TO) {
-        room = FULL_ROOM_UP_TO + (room - FULL_ROOM_UP_TO) / 2;
+/* Room is cheap for a small old space, which gets twice mark-sweep's. A large one gets less than
+ * that does, unless its last marking found little garbage. */
+static size_t old_room_for(const generational_heap *self) {
+    const strata_gc *heap = &self->heap;
+    const gc_marker *marker = &self->marking.marker;
+    size_t traced = strata_gc_traced_bytes(heap, marker->scanned_bytes, marker->plain_bytes);
+    size_t small = size_min(size_max(traced, LEAST_OLD_SPACE), SMALL_OLD_SPACE);
+    size_t base = 2 * small + size_less(traced, SMALL_OLD_SPACE) / 5 * 2;
+    if (self->lasting_share > GROWING_SHARE) {
+        base = size_max(base, marker->scanned_bytes);
     }
-    return size_min(room, size_less(heap->limit, heap->statistics.live_bytes) / 4 * 3);
+    size_t spare = size_less(heap->limit, heap->statistics.live_bytes);
+    return size_min(strata_gc_room_for(heap, base), spare / 4 * 3);
 }
 
 static void end_marking(generational_heap *self, gc_demand demand) {
@@ -75,16 +78,18 @@ static void end_marking(generational_heap *self, gc_demand demand) {
     const gc_marker *marker = &self->marking.marker;
     strata_gc_trace_to_end(&self->marking.tracer);
     forget_dead_holders(self);
-    set_marking(heap, false);
-    self->old_room =
-        old_room_for(heap, strata_gc_note_live(heap, marker->scanned_bytes, marker->plain_bytes));
+    heap->blocks.born_marked = false;
+    size_t live_before = heap->statistics.live_bytes;
+    size_t room = strata_gc_note_live(heap, marker->scanned_bytes, marker->plain_bytes);
+    size_t gained = size_less(heap->statistics.live_bytes, live_before);
+    self->lasting_share = (double)gained / (double)(self->growth_before_marking + 1);
+    self->old_room = old_room_for(self);
     self->old_growth -= self->growth_before_marking;
-    heap->room = self->old_room;
+    heap->room = size_min(room, self->old_room); /* the free blocks to keep */
     strata_gc_sweep_after_marking(heap, demand);
 }
 
-/* Returns whether it finished. It always does some work, however late it is. */
-static bool mark_until(generational_heap *self, uint64_t deadline) {
+bool strata_gc_mark_old(generational_heap *self, uint64_t deadline) {
     report_phase(&self->heap, STRATA_GC_PHASE_TRACE);
     uint64_t start = strata_os_nanoseconds();
     uint64_t now = 0;
@@ -113,7 +118,7 @@ static bool sweep_until(strata_gc *heap, uint64_t deadline) {
 static void trim_a_little(generational_heap *self) {
     gc_blocks *blocks = &self->heap.blocks;
     size_t free_bytes = blocks->dirty_count * BLOCK_BYTES;
-    size_t wanted = self->old_room + self->nursery_bytes;
+    size_t wanted = self->old_room + self->plan.bytes;
     if (free_bytes > wanted + MOST_TRIMMED_AT_ONCE) {
         strata_gc_blocks_trim(blocks, free_bytes - MOST_TRIMMED_AT_ONCE);
     }
@@ -125,6 +130,10 @@ static bool is_outrun(const generational_heap *self) {
     return excess > self->old_room + self->bytes_to_mark;
 }
 
+size_t strata_gc_growth_until_marking(const generational_heap *self) {
+    return size_less(self->old_room - self->old_room / MARKING_SHARE, self->old_growth);
+}
+
 void strata_gc_advance_old(generational_heap *self, uint64_t deadline) {
     strata_gc *heap = &self->heap;
     if (!is_marking(heap)) {
@@ -132,12 +141,12 @@ void strata_gc_advance_old(generational_heap *self, uint64_t deadline) {
             return;
         }
         trim_a_little(self);
-        if (self->old_growth < self->old_room - self->old_room / MARKING_SHARE) {
+        if (strata_gc_growth_until_marking(self) > 0) {
             return;
         }
         begin_marking(self);
     }
-    if (mark_until(self, is_outrun(self) ? UINT64_MAX : deadline)) {
+    if (strata_gc_mark_old(self, is_outrun(self) ? UINT64_MAX : deadline)) {
         end_marking(self, DEMAND_ROOM);
     }
 }
@@ -159,8 +168,19 @@ void strata_gc_collect_old(generational_heap *self) {
     end_marking(self, DEMAND_ALL);
 }
 
+/* A guess from the last marking. If that is wrong, it takes a share of the most there may be. */
+static size_t bytes_left_to_mark(const generational_heap *self) {
+    double gained = self->lasting_share * (double)self->growth_before_marking;
+    size_t expected = self->heap.statistics.live_bytes +
+                      (gained < (double)self->bytes_to_mark ? (size_t)gained : self->bytes_to_mark);
+    size_t most_left = size_less(self->bytes_to_mark, marked_bytes(self));
+    return size_min(most_left, size_less(expected, marked_bytes(self)) + most_left / 8);
+}
+
 size_t strata_gc_growth_per_slice(const generational_heap *self, uint64_t nanoseconds) {
     double per_slice = self->marked_bytes_per_nanosecond * (double)nanoseconds;
-    double slices = 1 + (double)self->bytes_to_mark / (per_slice + 1);
-    return (size_t)((double)self->old_room / MARKING_SHARE / slices);
+    double slices = 1 + (double)bytes_left_to_mark(self) / (per_slice + 1);
+    double promised = (double)self->taken_since_minor * self->plan.survival;
+    size_t allowed = size_less(self->old_room, self->old_growth + (size_t)promised);
+    return (size_t)((double)size_max(allowed, self->old_room / LATE_SHARE) / slices);
 }

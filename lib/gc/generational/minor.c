@@ -40,6 +40,8 @@ GC_INLINE char *promote(promoter *self, const gc_type *type, char *object) {
     char *copy = object_in(run->next);
     run->next += self->cursors[index].cell_bytes;
     __builtin_prefetch(copy + 512, 1);
+    __builtin_prefetch(object - 1024); /* what was allocated together survives together */
+    __builtin_prefetch(object + 1024);
     copy_cell(cell_of(copy), cell_of(object), bytes);
     *header_of(object) = (uintptr_t)copy | HEADER_FORWARDED;
     if (type->kind != KIND_PLAIN) {
@@ -173,6 +175,26 @@ static void visit_remembered(generational_heap *heap) {
     heap->rereading = entries;
 }
 
+void strata_gc_walk_born_old(generational_heap *self, strata_gc_walker *each, void *context) {
+    const gc_blocks *blocks = &self->heap.blocks;
+    for (size_t i = 0; i < self->born_old.count; i += 2) {
+        char *cell = self->born_old.items[i];
+        const char *end = self->born_old.items[i + 1];
+        size_t cell_bytes = blocks->table[block_number(blocks, cell)].cell_bytes;
+        for (; cell < end && *(strata_gc_word *)cell != 0; cell += cell_bytes) {
+            each(object_in(cell), cell_bytes, context);
+        }
+    }
+}
+
+static void visit_holder(void *object, size_t bytes, void *context) {
+    (void)bytes;
+    promoter *self = context;
+    self->holder = object;
+    strata_gc_visit_object(&self->tracer.visitor, object);
+    self->holder = NULL;
+}
+
 size_t strata_gc_collect_nursery(generational_heap *self) {
     strata_gc *heap = &self->heap;
     promoter *minor = &self->promoter;
@@ -187,6 +209,8 @@ size_t strata_gc_collect_nursery(generational_heap *self) {
     }
     report_phase(heap, STRATA_GC_PHASE_REMEMBERED);
     visit_remembered(self);
+    strata_gc_walk_born_old(self, visit_holder, minor);
+    strata_gc_list_reset(&self->born_old);
     strata_gc_trace_to_end(&minor->tracer);
 
     strata_gc_vacate_regions(heap);
@@ -196,6 +220,6 @@ size_t strata_gc_collect_nursery(generational_heap *self) {
         minor->promoted_bytes -=
             strata_gc_blocks_return(&heap->blocks, &minor->cursors[i], &minor->runs[i]);
     }
-    heap->statistics.minor_collections++;
+    heap->statistics.minor_collections += heap->largest_moving > 0;
     return minor->promoted_bytes;
 }

@@ -59,32 +59,44 @@ static void scan_one(gc_marking *marking, void *object) {
     strata_gc_visit_object(&marking->tracer.visitor, object);
 }
 
+/* The state of the fast loop. It is a local variable, so that it can stay in registers. */
 typedef struct fast_state {
-    gc_fast_marking fast;
+    gc_marker marker;
+    gc_encoding encoding;
+    const gc_type *types;
+    gc_marking *marking;
     region_marks marks;
 } fast_state;
 
 GC_INLINE void mark_slot(strata_gc_word *slot, void *context) {
     fast_state *state = context;
-    char *object = address_in(&state->fast.encoding, *slot);
+    char *object = address_in(&state->encoding, *slot);
     if (marks_cover(&state->marks, object)) {
-        reach(&state->marks, &state->fast.marker, object);
-    } else if (GC_RARELY(marker_covers(&state->fast.marker, object))) {
-        marker_mark(&state->fast.marker, object);
+        reach(&state->marks, &state->marker, object);
+    } else if (GC_RARELY(marker_covers(&state->marker, object))) {
+        marker_mark(&state->marker, object);
     }
 }
 
 GC_INLINE size_t scan(gc_marker *marker, void *object, void *context) {
-    (void)marker;
     fast_state *state = context;
-    mark_whole(&state->marks, state->fast.types, object);
-    return fast_marking_scan(&state->fast, object, mark_slot);
+    mark_whole(&state->marks, state->types, object);
+    const gc_type *type = type_in(state->types, *header_of(object));
+    if (GC_USUALLY(has_simple_slots(type, object))) {
+        each_simple_slot(type, object, mark_slot, state);
+    } else {
+        state->marking->marker = *marker;
+        strata_gc_visit_object(&state->marking->tracer.visitor, object);
+        *marker = state->marking->marker;
+    }
+    return 1;
 }
 
 static size_t scan_many(gc_marking *marking, size_t budget) {
-    fast_state state = {fast_marking_for(marking), marks_of(marking->tracer.visitor.heap)};
-    size_t work = marker_drain(&state.fast.marker, budget, scan, &state);
-    marking->marker = state.fast.marker;
+    const strata_gc *heap = marking->tracer.visitor.heap;
+    fast_state state = {marking->marker, heap->encoding, heap->types, marking, marks_of(heap)};
+    size_t work = marker_drain(&state.marker, budget, scan, &state);
+    marking->marker = state.marker;
     return work;
 }
 

@@ -159,7 +159,9 @@ void strata_gc_pop_slow(strata_gc_mutator *shown) {
 static void attach(gc_mutator *mutator) {
     mutator->shown.counts = true;
     mutator->shown.quiet_bytes = 0;
-    mutator->shown.watched_last = UINTPTR_MAX;
+    mutator->shown.watched_start = (uintptr_t)mutator->heap->blocks.start;
+    mutator->shown.watched_bytes = mutator->heap->blocks.bytes;
+    mutator->shown.watches_old = true;
 }
 
 const gc_barrier strata_gc_counting_barrier = {store, before_write, after_write, attach};
