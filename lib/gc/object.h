@@ -70,11 +70,12 @@ typedef struct gc_range_test {
     uintptr_t mask;
     uintptr_t first; /* the start of the range, as a reference */
     size_t words;
+    char *start;
 } gc_range_test;
 
-GC_INLINE gc_range_test range_test(const gc_encoding *encoding, const void *start, size_t bytes) {
+GC_INLINE gc_range_test range_test(const gc_encoding *encoding, char *start, size_t bytes) {
     return (gc_range_test){encoding->tag_mask | encoding->address_mask,
-                           (uintptr_t)start | encoding->tag, bytes / 8};
+                           (uintptr_t)start | encoding->tag, bytes / 8, start};
 }
 
 /* The number of the word that the value refers to, which is below `words` only if it passes. A
@@ -82,6 +83,19 @@ GC_INLINE gc_range_test range_test(const gc_encoding *encoding, const void *star
 GC_INLINE size_t range_word(const gc_range_test *test, uintptr_t value) {
     uintptr_t offset = (value & test->mask) - test->first;
     return offset >> 3 | offset << 61;
+}
+
+/* The object that the value refers to, or NULL if it does not pass. */
+GC_INLINE char *range_object(const gc_range_test *test, uintptr_t value) {
+    size_t word = range_word(test, value);
+    if (word >= test->words) {
+        return NULL;
+    }
+    char *object = test->start + word * sizeof value;
+    if (object == NULL) {
+        __builtin_unreachable();
+    }
+    return object;
 }
 
 /* The same value, tags and all, for an object that has moved. */

@@ -13,6 +13,10 @@ enum {
     NURSERY_BYTES_PER_MICROSECOND = 1200, /* of the goal, however fast the machine */
     NURSERY_BYTES_PER_ROOT_BYTE = 8,
     SWEEP_PATIENCE = 256,
+    LONG_BYPASS = 8, /* in nurseries: before one this long, its memory is given back */
+    /* One part in this many of a nursery counts as growth, so that old garbage is found in the end
+     * even if nothing more is promoted. */
+    AGEING_SHARE = 128,
 };
 
 static uint64_t share_of_goal(const strata_gc *heap, unsigned percent) {
@@ -75,8 +79,8 @@ static gc_minor_outcome collect_nursery(generational_heap *self) {
     uint64_t before = strata_os_thread_nanoseconds();
     outcome.promoted = strata_gc_collect_nursery(self);
     outcome.nanoseconds = strata_os_thread_nanoseconds() - before;
-    self->old_growth =
-        size_min(self->old_growth + outcome.promoted + outcome.born_old, SIZE_MAX / 2);
+    size_t growth = size_max(outcome.promoted, filled / AGEING_SHARE) + outcome.born_old;
+    self->old_growth = size_min(self->old_growth + growth, SIZE_MAX / 2);
     self->taken_since_minor = 0;
     self->pinned_young_bytes = self->heap.region->used_bytes;
     return outcome;
@@ -90,6 +94,14 @@ static bool is_slice(const generational_heap *self, gc_demand demand) {
            self->taken_since_minor + LEAST_BETWEEN_PAUSES < bytes_between_minors(self) &&
            self->remembered.count <= REMEMBERED_PER_MINOR &&
            heap->taken + LEAST_BETWEEN_PAUSES >= heap->room;
+}
+
+static size_t nursery_to_keep(const generational_heap *self, gc_demand demand) {
+    size_t usual = demand == DEMAND_ALL ? 0 : largest_nursery(&self->heap);
+    if (self->plan.bypass_left > LONG_BYPASS * self->plan.bytes) {
+        return 0;
+    }
+    return size_max(bytes_between_minors(self), usual) + GC_HUGE_PAGE;
 }
 
 static void collect(strata_gc *heap, gc_demand demand) {
@@ -114,8 +126,7 @@ static void collect(strata_gc *heap, gc_demand demand) {
     }
     follow_plan(self);
     heap->room = room_until_next_pause(self);
-    size_t usual = demand == DEMAND_ALL ? 0 : largest_nursery(heap);
-    strata_gc_region_trim(heap->region, size_max(bytes_between_minors(self), usual) + GC_HUGE_PAGE);
+    strata_gc_region_trim(heap->region, nursery_to_keep(self, demand));
 }
 
 typedef struct remembered_check {

@@ -16,7 +16,7 @@ enum {
 #define LEAST_OLD_SPACE (6 * GC_MIB) /* a smaller one gets room as if it had this size */
 #define SMALL_OLD_SPACE (32 * GC_MIB)
 #define GROWING_SHARE 0.875
-#define MOST_TRIMMED_AT_ONCE (8 * GC_MIB)
+#define TRIMMED_AT_ONCE (4 * GC_MIB)
 
 static void begin_marking(generational_heap *self) {
     strata_gc *heap = &self->heap;
@@ -114,13 +114,16 @@ static bool sweep_until(strata_gc *heap, uint64_t deadline) {
     return true;
 }
 
-/* Free blocks that the growth still to come cannot use go back to the system, a few at a time. */
-static void trim_a_little(generational_heap *self) {
+/* Free blocks that the growth still to come cannot use go back to the system. */
+static void trim_until(generational_heap *self, uint64_t deadline) {
     gc_blocks *blocks = &self->heap.blocks;
     size_t free_bytes = blocks->dirty_count * BLOCK_BYTES;
-    size_t wanted = self->old_room + self->plan.bytes;
-    if (free_bytes > wanted + MOST_TRIMMED_AT_ONCE) {
-        strata_gc_blocks_trim(blocks, free_bytes - MOST_TRIMMED_AT_ONCE);
+    while (free_bytes > self->old_room + TRIMMED_AT_ONCE) {
+        free_bytes -= TRIMMED_AT_ONCE;
+        strata_gc_blocks_trim(blocks, free_bytes);
+        if (strata_os_nanoseconds() >= deadline) {
+            return;
+        }
     }
 }
 
@@ -140,7 +143,7 @@ void strata_gc_advance_old(generational_heap *self, uint64_t deadline) {
         if (!sweep_until(heap, is_outrun(self) ? UINT64_MAX : deadline)) {
             return;
         }
-        trim_a_little(self);
+        trim_until(self, deadline);
         if (strata_gc_growth_until_marking(self) > 0) {
             return;
         }

@@ -62,36 +62,33 @@ static void after_write(gc_mutator *mutator, void *object, gc_values values) {
     release_dying(heap_of(mutator));
 }
 
-GC_OUT_OF_LINE void replace_observed(counted_heap *self, uintptr_t old, uintptr_t value) {
-    strata_gc_count_up(self, value);
-    strata_gc_count_down(self, old);
-    release_dying(self);
-}
-
-GC_INLINE void replace(counted_heap *self, strata_gc_word *slot, uintptr_t value) {
+static void store_observed(gc_mutator *mutator, void *object, strata_gc_word *slot,
+                           uintptr_t value) {
+    (void)object;
     uintptr_t old = *slot;
-    char *gained = counted_object(&self->heap, value);
-    char *lost = counted_object(&self->heap, old);
     *slot = value;
-    if (GC_RARELY(self->heap.is_observed)) {
-        replace_observed(self, old, value);
-        return;
-    }
-    if (gained != NULL) {
-        *header_of(gained) += COUNT_ONE;
-    }
-    if (lost != NULL && count_down(lost)) {
-        strata_gc_release(self, lost);
-    }
+    strata_gc_count_up(heap_of(mutator), value);
+    strata_gc_count_down(heap_of(mutator), old);
+    release_dying(heap_of(mutator));
 }
 
 static void store(gc_mutator *mutator, void *object, strata_gc_word *slot, uintptr_t value) {
     (void)object;
-    replace(heap_of(mutator), slot, value);
+    counted_heap *self = heap_of(mutator);
+    char *gained = counted_object(&self->heap, value);
+    char *lost = counted_object(&self->heap, *slot);
+    *slot = value;
+    if (gained != NULL) {
+        *header_of(gained) += COUNT_ONE;
+    }
+    if (lost != NULL && GC_RARELY(count_down(lost))) {
+        strata_gc_release(self, lost);
+    }
 }
 
-void strata_gc_set_slow(strata_gc_mutator *mutator, void *slot, const void *value) {
-    replace(heap_of(mutator_from(mutator)), slot, (uintptr_t)value);
+void strata_gc_set_slow(strata_gc_mutator *shown, void *slot, const void *value) {
+    gc_mutator *mutator = mutator_from(shown);
+    mutator->store(mutator, NULL, slot, (uintptr_t)value);
 }
 
 GC_INLINE bool is_bitmap(const strata_gc_layout *layout) {
@@ -143,11 +140,8 @@ void strata_gc_push_slow(strata_gc_mutator *shown) {
     }
 }
 
-void strata_gc_pop_slow(strata_gc_mutator *shown) {
-    gc_mutator *mutator = mutator_from(shown);
+GC_OUT_OF_LINE void drop_frame(gc_mutator *mutator, const strata_gc_frame *frame) {
     counted_heap *self = heap_of(mutator);
-    const strata_gc_frame *frame = shown->top;
-    shown->top = frame->below;
     if (!each_frame_slot(self, frame, lose)) {
         before_write(mutator, NULL, frame_values(frame));
     }
@@ -156,7 +150,37 @@ void strata_gc_pop_slow(strata_gc_mutator *shown) {
     }
 }
 
+GC_OUT_OF_LINE void drop_slots(gc_mutator *mutator, strata_gc_word *slots, size_t count) {
+    drop_frame(mutator, &(strata_gc_frame){.base = slots, .shape = 2 * count + 1});
+}
+
+/* Most frames are of plain slots, and their objects outlive them: that case makes no call. */
+void strata_gc_pop_slow(strata_gc_mutator *shown) {
+    gc_mutator *mutator = mutator_from(shown);
+    const strata_gc_frame *frame = shown->top;
+    shown->top = frame->below;
+    if (GC_RARELY(frame->shape % 2 == 0 || mutator->heap->is_observed)) {
+        drop_frame(mutator, frame);
+        return;
+    }
+    const gc_range_test in_blocks = heap_of(mutator)->in_blocks;
+    strata_gc_word *slot = frame->base;
+    for (size_t left = frame->shape / 2; left > 0; left--, slot++) {
+        char *object = range_object(&in_blocks, *slot);
+        if (object != NULL && GC_RARELY(count_of(object) == 1)) {
+            drop_slots(mutator, slot, left);
+            return;
+        }
+        if (object != NULL) {
+            count_down(object);
+        }
+    }
+}
+
 static void attach(gc_mutator *mutator) {
+    if (mutator->heap->is_observed) {
+        mutator->store = store_observed;
+    }
     mutator->shown.counts = true;
     mutator->shown.quiet_bytes = 0;
     mutator->shown.watched_start = (uintptr_t)mutator->heap->blocks.start;

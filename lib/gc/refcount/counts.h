@@ -18,6 +18,7 @@
 
 typedef struct counted_heap {
     strata_gc heap;
+    gc_range_test in_blocks;
     char *free_lists[CURSOR_COUNT]; /* objects, linked through their first words */
     size_t listed_bytes;
     size_t most_listed; /* past this it may be time to shrink */
@@ -32,13 +33,7 @@ GC_INLINE uintptr_t count_of(const void *object) {
 }
 
 GC_INLINE char *counted_object(const strata_gc *heap, uintptr_t value) {
-    char *address = (char *)(value & heap->encoding.address_mask);
-    bool is_object = blocks_hold(&heap->blocks, address) &&
-                     (value & heap->encoding.tag_mask) == heap->encoding.tag;
-    if (is_object && address == NULL) {
-        __builtin_unreachable();
-    }
-    return is_object ? address : NULL;
+    return range_object(&((const counted_heap *)heap)->in_blocks, value);
 }
 
 /* Returns whether the count is now zero. */

@@ -9,6 +9,9 @@
 
 #define LEAST_WORTH_SHRINKING (32 * GC_MIB)
 
+/* A search that frees less than one part in this many of the growth earns twice the room. */
+enum { FRUITLESS_SHARE = 16 };
+
 typedef struct census {
     counted_heap *self;
     size_t bytes;
@@ -30,17 +33,18 @@ static void count_cell(char *cell, void *context) {
 }
 
 static void collect(strata_gc *heap, gc_demand demand) {
-    (void)demand;
     counted_heap *self = (counted_heap *)heap;
     census found = {.self = self};
     if (!heap->options.keep_cycles) {
         report_phase(heap, STRATA_GC_PHASE_TRIAL);
     }
     strata_gc_blocks_walk(&heap->blocks, count_cell, &found);
-    if (!heap->options.keep_cycles) {
-        found.bytes -= strata_gc_free_cycles(self);
+    size_t freed_bytes = heap->options.keep_cycles ? 0 : strata_gc_free_cycles(self);
+    size_t live_bytes = found.bytes - freed_bytes;
+    heap->room = strata_gc_note_live(heap, live_bytes, 0);
+    if (demand == DEMAND_ROOM && freed_bytes < heap->taken / FRUITLESS_SHARE) {
+        heap->room = strata_gc_room_for(heap, 2 * live_bytes);
     }
-    heap->room = strata_gc_note_live(heap, found.bytes, 0);
 
     memset(self->free_lists, 0, sizeof self->free_lists);
     self->listed_bytes = 0;
@@ -62,7 +66,9 @@ static void verify(strata_gc *heap, const gc_table *objects) {
 }
 
 static bool start(strata_gc *heap) {
-    ((counted_heap *)heap)->most_listed = LEAST_WORTH_SHRINKING;
+    counted_heap *self = (counted_heap *)heap;
+    self->in_blocks = range_test(&heap->encoding, heap->blocks.start, heap->blocks.bytes);
+    self->most_listed = LEAST_WORTH_SHRINKING;
     return true;
 }
 

@@ -12,6 +12,7 @@ GC_INLINE void list_cell(counted_heap *self, char *object, unsigned cursor, size
 
 GC_INLINE void unlist_cell(counted_heap *self, char *object, unsigned cursor, size_t bytes) {
     self->free_lists[cursor] = *(char **)object;
+    __builtin_prefetch(self->free_lists[cursor], 1);
     self->listed_bytes = size_less(self->listed_bytes, bytes);
     self->heap.statistics.allocated_bytes += bytes;
 }
@@ -57,14 +58,6 @@ GC_OUT_OF_LINE void release_any(counted_heap *self, char *object) {
     strata_gc_free_counted(self, object);
 }
 
-GC_INLINE void lose_slot(strata_gc_word *slot, void *context) {
-    counted_heap *self = context;
-    char *object = counted_object(&self->heap, *slot);
-    if (object != NULL && count_down(object)) {
-        list_push(&self->dying, object);
-    }
-}
-
 /* Most of the heap is free cells: a collection hands them back, and whole blocks with them. */
 GC_OUT_OF_LINE void consider_shrinking(counted_heap *self) {
     strata_gc *heap = &self->heap;
@@ -77,23 +70,41 @@ GC_OUT_OF_LINE void consider_shrinking(counted_heap *self) {
     strata_gc_collect(&heap->mutators->shown);
 }
 
+/* The state of a fast loop. */
+typedef struct releaser {
+    counted_heap *self;
+    gc_range_test in_blocks;
+    char *next; /* the dying object to end first, which is not in `dying`; or NULL */
+} releaser;
+
+GC_INLINE void lose_slot(strata_gc_word *slot, void *context) {
+    releaser *fast = context;
+    char *object = range_object(&fast->in_blocks, *slot);
+    if (object != NULL && count_down(object)) {
+        if (fast->next != NULL) {
+            list_push(&fast->self->dying, fast->next);
+        }
+        fast->next = object;
+    }
+}
+
 void strata_gc_release(counted_heap *self, char *object) {
     const gc_type *types = self->heap.types;
+    releaser fast = {self, self->in_blocks, NULL};
     for (;;) {
         uintptr_t header = *header_of(object);
         const gc_type *type = type_in(types, header);
+        fast.next = NULL;
         if (GC_USUALLY(type->is_common && !(header & (HEADER_FINALIZE | HEADER_WEAKLY_HELD)))) {
-            for (uint64_t left = type->slots; left != 0; left &= left - 1) {
-                lose_slot((strata_gc_word *)object + lowest_bit(left), self);
-            }
+            each_bitmap_slot(type, object, lose_slot, &fast);
             list_cell(self, object, type->cursor, type->bytes);
         } else {
             release_any(self, object);
         }
-        if (self->dying.count == 0) {
+        if (fast.next == NULL && self->dying.count == 0) {
             break;
         }
-        object = list_pop(&self->dying);
+        object = fast.next != NULL ? fast.next : list_pop(&self->dying);
     }
     if (GC_RARELY(self->listed_bytes > self->most_listed)) {
         consider_shrinking(self);
@@ -123,6 +134,12 @@ GC_INLINE void zero_cell(char *cell, size_t bytes) {
     } while (left >= sizeof(pair));
 }
 
+/* As a last call, it spares its caller from saving registers. */
+GC_OUT_OF_LINE void *release_and_return(counted_heap *self, char *lost, void *result) {
+    strata_gc_release(self, lost);
+    return result;
+}
+
 void *strata_gc_allocate_counted(gc_mutator *mutator, void *slot, uint32_t header) {
     counted_heap *self = (counted_heap *)mutator->heap;
     const gc_type *type = type_in(self->heap.types, header);
@@ -144,7 +161,7 @@ void *strata_gc_allocate_counted(gc_mutator *mutator, void *slot, uint32_t heade
     char *lost = counted_object(&self->heap, *(strata_gc_word *)slot);
     *(strata_gc_word *)slot = heap_reference(&self->heap, object);
     if (lost != NULL && GC_RARELY(count_down(lost))) {
-        strata_gc_release(self, lost);
+        return release_and_return(self, lost, object);
     }
     return object;
 }

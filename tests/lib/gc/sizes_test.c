@@ -85,6 +85,19 @@ static void a_heap_shrinks_without_being_asked(void **state) {
     assert_in_range(statistics().footprint, 1, 40 * MIB);
 }
 
+static void old_garbage_is_found_though_nothing_more_survives(void **state) {
+    (void)state;
+    new_hooked(&roots[0], 1);
+    STORE(roots[0], left, roots[0]);
+    strata_gc_collect(mutator);
+    SET(roots[0], NULL);
+    for (size_t i = 0; i < 400000 && reclaimed == 0; i++) {
+        vector *cycle = strata_gc_allocate_array(mutator, &roots[1], vector_type, 1000);
+        STORE(cycle, items[0], cycle);
+    }
+    assert_int_equal(reclaimed, 1);
+}
+
 static size_t fill_heap(size_t bytes) {
     size_t count = 0;
     for (;; count++) {
@@ -176,6 +189,7 @@ int main(void) {
         HEAP_TEST(garbage_cycles_do_not_grow_the_heap),
         HEAP_TEST(large_garbage_does_not_grow_the_heap),
         HEAP_TEST(a_heap_shrinks_without_being_asked),
+        HEAP_TEST(old_garbage_is_found_though_nothing_more_survives),
         HEAP_TEST(at_the_limit_allocation_fails_and_the_heap_goes_on),
         HEAP_TEST(an_impossible_size_is_refused_at_once),
         HEAP_TEST(outside_memory_brings_collections_on),
