@@ -15,4 +15,8 @@ target_link_options(strata_boehm PRIVATE
   LINKER:--exclude-libs,ALL LINKER:--gc-sections)
 # Conservative scanning reads the gaps between variables.
 set_source_files_properties(mark.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=address)
-install(TARGETS strata_boehm LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/strata/boehm)
+
+# In the system's library path it would take over every client of libgc.
+if(STRATA_INSTALL)
+  install(TARGETS strata_boehm LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/strata/boehm)
+endif()
