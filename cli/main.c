@@ -1,6 +1,7 @@
 /* The `strata` command: picks the subcommand. */
 #include "cli/command.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -28,7 +29,7 @@ static void print_help(FILE *stream) {
           stream);
 }
 
-int main(int argc, char **argv) {
+static int run_words(int argc, char **argv) {
     if (argc < 2) {
         print_help(stderr);
         return EXIT_USAGE;
@@ -48,4 +49,12 @@ int main(int argc, char **argv) {
         }
     }
     return usage_error("", "unknown command '%s'", word);
+}
+
+int main(int argc, char **argv) {
+    int status = run_words(argc, argv);
+    if (status == EXIT_DONE && (fflush(stdout) != 0 || ferror(stdout))) {
+        return command_error("cannot write to standard output: %s", strerror(errno));
+    }
+    return status;
 }

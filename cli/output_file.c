@@ -1,5 +1,7 @@
 #include "cli/output_file.h"
 
+#include "cli/draft.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,14 +29,17 @@ bool replace_file(const char *path, const char *bytes, size_t count, mode_t mode
     }
     mode_t mask = umask(0);
     umask(mask);
-    if (fchmod(descriptor, mode & ~mask) == 0 &&
-        write_and_close(fdopen(descriptor, "w"), bytes, count) && rename(draft, path) == 0) {
-        return true;
-    }
+    guard_draft(draft);
+    bool is_replaced = fchmod(descriptor, mode & ~mask) == 0 &&
+                       write_and_close(fdopen(descriptor, "w"), bytes, count) &&
+                       rename(draft, path) == 0;
     int failure = errno;
-    unlink(draft);
+    if (!is_replaced) {
+        unlink(draft);
+    }
+    unguard_draft();
     errno = failure;
-    return false;
+    return is_replaced;
 }
 
 bool is_same_file(const char *one, const char *other) {

@@ -147,7 +147,10 @@ bool toolchain_build(const char *code, size_t length, const pascal_options *opti
     sigset_t interrupt;
     sigset_t unblocked;
     sigemptyset(&interrupt);
+    sigaddset(&interrupt, SIGHUP);
     sigaddset(&interrupt, SIGINT);
+    sigaddset(&interrupt, SIGTERM);
+    sigaddset(&interrupt, SIGXFSZ);
     sigprocmask(SIG_BLOCK, &interrupt, &unblocked);
 
     char workshop[PATH_MAX + sizeof ".XXXXXX"];

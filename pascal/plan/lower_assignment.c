@@ -25,7 +25,13 @@ static bool needs_barrier(lowering *l, operand *place) {
     if (base_of(l, place) != NULL || !l->plan->is_counted) {
         return base_of(l, place) != NULL;
     }
+    /* A routine with no roots counts none of its own variables, those behind a dope vector
+     * included. */
     const operand *root = place_root(place);
+    if (root->kind == OPERAND_TARGET && root->left->kind == OPERAND_SLOT &&
+        root->left->slot->section == SECTION_DOPE) {
+        return root->left->slot->owner->plan->has_roots;
+    }
     return root->kind != OPERAND_SLOT || root->slot->home == HOME_STATIC ||
            (root->slot->home != HOME_NATIVE && root->slot->owner->plan->has_roots);
 }
