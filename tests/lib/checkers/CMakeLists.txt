@@ -1,5 +1,5 @@
 # One client twice: with AddressSanitizer, whatever the library is built with, and plain for Valgrind.
-if(STRATA_SANITIZE MATCHES thread)
+if(STRATA_SANITIZE MATCHES thread OR CMAKE_CROSSCOMPILING)
   return()
 endif()
 

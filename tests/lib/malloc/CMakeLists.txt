@@ -15,7 +15,7 @@ foreach(call page_size map remap unmap discard)
 endforeach()
 
 # A sanitizer brings its own malloc, which cannot share a process with another.
-if(NOT STRATA_SANITIZE)
+if(NOT STRATA_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
   enable_language(CXX)
   add_subdirectory(preload)
 endif()
