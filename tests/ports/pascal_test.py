@@ -1,0 +1,47 @@
+"""A sample of Pascal programs prints the same on AArch64, under qemu-user, as on this machine.
+
+Usage: pascal_test.py STRATA AARCH64_BUILD
+"""
+import os
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+STRATA, BUILD = (Path(word).resolve() for word in sys.argv[1:])
+ROOT = Path(__file__).resolve().parents[2]
+COMPILE = ["aarch64-linux-gnu-gcc", "-std=gnu11", "-O2", "-w", "-D_GNU_SOURCE", "-ffp-contract=off", f"-I{ROOT}",
+           f"-I{ROOT}/include"]
+SAMPLES = ["language/arithmetic", "language/formats", "language/sets", "language/files", "language/jumps",
+           "storage/tasks", "storage/tasks --heap=refcount --frames=stack --nonlocal=display",
+           "storage/closures --heap=mark-compact --frames=heap", "storage/moving --heap=copying --stress",
+           "storage/owners --heap=tlsf", "storage/variable_arrays", "storage/modes --heap=mark-sweep",
+           "faults/pointers", "faults/additions"]
+
+
+class Ported(unittest.TestCase):
+    def start(self, *command):
+        return subprocess.run(command, cwd=self.folder, input="5\n", capture_output=True, text=True,
+                              env={**os.environ, "XDG_CACHE_HOME": self.folder})
+
+    def build(self, *command):
+        done = self.start(*command)
+        self.assertEqual(done.returncode, 0, done.stderr)
+
+    def test_samples(self):
+        with tempfile.TemporaryDirectory() as self.folder:
+            self.build(*COMPILE, "-r", *ROOT.glob("pascal/runtime/*.c"), "-o", "runtime.o")
+            for name, *options in map(str.split, SAMPLES):
+                with self.subTest(name=name, options=options):
+                    source = ROOT / f"tests/pascal/{name}.pas"
+                    self.build(STRATA, "build", source, *options, "--emit=c", "-o", "program.c")
+                    self.build(*COMPILE, "program.c", "runtime.o", BUILD / "libstrata.a", "-lm", "-pthread")
+                    native = self.start(STRATA, "run", source, *options)
+                    ported = self.start("qemu-aarch64", "-L", "/usr/aarch64-linux-gnu", "a.out")
+                    self.assertTrue(native.stdout or native.returncode == 3)
+                    self.assertEqual((ported.returncode, ported.stdout), (native.returncode, native.stdout))
+
+
+if __name__ == "__main__":
+    unittest.main(argv=sys.argv[:1])
