@@ -4,6 +4,11 @@ project(strata VERSION 0.1.0 LANGUAGES C)
 string(COMPARE EQUAL ${CMAKE_SOURCE_DIR} ${PROJECT_SOURCE_DIR} is_top_level)
 
 option(STRATA_COMMAND "Build the strata command, which needs more than the C library" ${is_top_level})
+include(CheckSymbolExists)
+include(CMakeDependentOption)
+check_symbol_exists(__GLIBC__ features.h STRATA_HAS_GLIBC)
+cmake_dependent_option(STRATA_BOEHM "Build the replacement for libgc, which needs glibc"
+  ${is_top_level} STRATA_HAS_GLIBC OFF)
 option(STRATA_INSTALL "Add the rules that install and package strata" ${is_top_level})
 option(STRATA_TESTS "Build the tests" OFF)
 option(STRATA_FUZZ "With the tests and clang, build the command as a fuzzer" OFF)

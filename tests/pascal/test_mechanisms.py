@@ -84,7 +84,7 @@ class Mechanisms(PascalTest):
         self.assertEqual(self.statistic(ESCAPING, "heap"), "generational")
 
     def test_a_store_into_the_newest_object_has_no_barrier(self):
-        text = """program p; type link = ^cell; cell = record next: link end; var p, q: link;
+        text = """program p(output); type link = ^cell; cell = record next: link end; var p, q: link;
                   begin new(p); p^.next := q; new(q); p^.next := q end."""
         source = self.write(text)
         barriers = {heap: self.strata("build", source, "--emit=c", f"--heap={heap}").output.count("pas_store(")

@@ -1,4 +1,8 @@
 # build/boehm/libgc.so.1: the blocks, marker and sweeper under the names of Boehm's collector.
+if(NOT STRATA_BOEHM)
+  return()
+endif()
+
 add_library(strata_boehm SHARED
   allocate.c cache.c collect.c debug.c disclaim.c environment.c finalize.c helpers.c inspect.c
   kinds.c links.c mark.c mark_bits.c pthreads.c release.c report.c roots.c settings.c sizing.c
