@@ -21,7 +21,7 @@ CASES = [
     ("layout", "frame.calls", "f 99999999999999999999:", "size"),
     ("layout", "nested.f", "      REAL A(\n" + ("     &" + "(" * 60 + "\n") * 2000 + "      END\n", "deep"),
     ("layout", "self.f", "      INCLUDE 'self.f'\n", "deep"),
-    ("replay", "block.log", "@heap malloc 10 0x1000000000000\n@heap free 10\n", "size|large"),
+    ("replay", "block.log", "@heap malloc 10 0x1000000000000\n@heap free 10\n", "past the limit"),
     ("replay", "steps.heap", "holes 9\n" + "allocate x 1\nrelease x\n" * DEEP, "10000"),
     ("replay", "holes.heap", "holes" + " 1" * DEEP + "\n", "10000"),
 ]
