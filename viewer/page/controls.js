@@ -1,0 +1,174 @@
+// The buttons, menus and keys. Each command is defined once, for its button, its key and the help.
+import { element } from "viewer/page/dom.js";
+import { hasAny, JUMPS } from "viewer/page/moves.js";
+import { NOTATIONS } from "viewer/words/naming.js";
+import { LANGUAGES, say } from "viewer/words/phrases.js";
+
+/** @typedef {import("viewer/page/app.js").App} App */
+/**
+ * @typedef {object} Command
+ * @property {import("viewer/words/phrases.js").Phrase} name
+ * @property {string} key as KeyboardEvent has it, in lower case
+ * @property {string} [sign] shown in place of its name
+ * @property {(direction: 1 | -1) => void} run backwards with Shift
+ * @property {boolean} [isOffered]
+ */
+
+/** @type {Record<string, string>} */
+const KEY_NAMES = { arrowleft: "←", arrowright: "→", " ": "Space", home: "Home", end: "End" };
+
+/** @param {Command} command */
+function keyName({ key }) {
+  return KEY_NAMES[key] ?? key.toUpperCase();
+}
+
+export class Controls {
+  /** @param {App} app */
+  constructor(app) {
+    const { settings, runs } = app;
+    const isOffered = runs[0].program.isPascal;
+    this.app = app;
+    /** @type {Command[]} */
+    this.moves = [
+      { name: "first", key: "home", sign: "|◀", run: () => app.goTo(0) },
+      { name: "back", key: "arrowleft", run: () => app.step(-1) },
+      { name: "forward", key: "arrowright", run: () => app.step(1) },
+      { name: "over", key: "n", run: (direction) => app.stepOver(direction, false) },
+      { name: "out", key: "o", run: (direction) => app.stepOver(direction, true), isOffered },
+      { name: "last", key: "end", sign: "▶|", run: () => app.goTo(Infinity) },
+      { name: "play", key: " ", run: () => app.togglePlaying() },
+    ];
+    /** @type {Command[]} */
+    this.jumps = JUMPS.map((jump) =>
+      ({ ...jump, run: (direction) => app.jump(jump, direction), isOffered: runs.some((run) => hasAny(run, jump.name)) }));
+    /** @type {Command[]} */
+    this.switches = [
+      { name: "details", key: "d", run: () => app.change({ isDetailed: !settings.isDetailed }), isOffered },
+      { name: "flip", key: "u", run: () => app.change({ isFlipped: !settings.isFlipped }), isOffered },
+    ];
+    /** @type {Command[]} */
+    this.tools = [
+      { name: "theme", key: "t", sign: "◐", run: () => app.toggleTheme() },
+      { name: "save", key: "s", run: () => app.save() },
+      { name: "keys", key: "?", run: () => this.help.showModal() },
+    ];
+    this.header = element("header");
+    this.transport = element("nav", { class: "transport" });
+    this.tabs = element("div", { class: "tabs", role: "tablist" });
+    this.help = element("dialog");
+    this.slider = element("input", { type: "range", min: 1, max: app.timeline.length });
+    this.counter = element("output", { class: "counter" });
+    /** @type {Map<string, HTMLButtonElement>} */
+    this.buttons = new Map();
+    this.slider.addEventListener("input", () => app.goTo(this.slider.valueAsNumber - 1));
+    this.help.addEventListener("click", () => this.help.close());
+    document.addEventListener("keydown", (event) => this.takeKey(event));
+  }
+
+  get commands() {
+    return [...this.moves, ...this.jumps, ...this.switches, ...this.tools].filter(({ isOffered }) => isOffered !== false);
+  }
+
+  /** @param {KeyboardEvent} event */
+  takeKey(event) {
+    const key = event.key.toLowerCase();
+    const isTheirs = event.target instanceof HTMLSelectElement ||
+      (key === " " && event.target instanceof HTMLButtonElement && event.target.matches(":focus-visible"));
+    if (event.ctrlKey || event.metaKey || event.altKey || isTheirs || this.help.open) return;
+    const command = this.commands.find((each) => each.key === key);
+    const panel = /^[1-9]$/.test(key) ? this.app.panels[Number(key) - 1] : undefined;
+    if (command === undefined && panel === undefined) return;
+    event.preventDefault();
+    command?.run(event.shiftKey ? -1 : 1);
+    if (panel !== undefined) this.app.change({ panel: panel.name });
+  }
+
+  /** @param {Command} command */
+  button(command) {
+    const { name, sign, run, isOffered } = command;
+    const tip = `${say(name)} (${keyName(command)})`;
+    const title = this.jumps.includes(command) ? say("shiftGoesBack", tip) : tip;
+    const button = element("button", { title, "aria-label": say(name), "data-command": name }, sign ?? say(name));
+    button.disabled = isOffered === false;
+    button.addEventListener("click", (event) => {
+      run(event.shiftKey ? -1 : 1);
+      if (event.detail > 0) button.blur(); // so that Space still plays
+    });
+    this.buttons.set(name, button);
+    return button;
+  }
+
+  /**
+   * @param {import("viewer/words/phrases.js").Phrase} name
+   * @param {[string, string][]} choices values and their names
+   * @param {string} chosen
+   * @param {(value: string) => void} choose
+   */
+  menu(name, choices, chosen, choose) {
+    const menu = element("select", { "aria-label": say(name), title: say(name), "data-menu": name },
+      ...choices.map(([value, text]) => element("option", { value }, text)));
+    menu.value = chosen;
+    menu.addEventListener("change", () => {
+      choose(menu.value);
+      /** @type {HTMLElement | null} */ (this.header.querySelector(`[data-menu="${name}"]`))?.focus();
+    });
+    return menu;
+  }
+
+  buildHeader() {
+    const { app } = this;
+    const { settings, runs: [{ program }] } = app;
+    const notations = NOTATIONS.map(({ frame, top }, index) => /** @type {[string, string]} */ ([String(index), `${frame} / ${top}`]));
+    this.header.replaceChildren(
+      element("h1", {}, app.title),
+      element("code", { class: "quiet options" }, app.options),
+      ...(program.isPascal ? [
+        ...this.switches.map((command) => this.button(command)),
+        this.menu("notation", notations, String(settings.notation), (value) => app.change({ notation: Number(value) })),
+      ] : []),
+      this.menu("language", Object.entries(LANGUAGES), settings.language, (language) => app.change({ language })),
+      ...this.tools.map((command) => this.button(command)));
+  }
+
+  buildHelp() {
+    /**
+     * @param {string} key
+     * @param {string} text
+     */
+    const row = (key, text) => element("tr", {}, element("td", {}, element("kbd", {}, key)), element("td", {}, text));
+    this.help.replaceChildren(element("h2", {}, say("keys")), element("table", {},
+      ...this.commands.map((command) => row(keyName(command),
+        this.jumps.includes(command) ? say("shiftGoesBack", `${say("jumpTo")}${say("space")}${say(command.name)}`) : say(command.name))),
+      row(`1–${this.app.panels.length}`, say("panelKeys")),
+      row("Tab ↑ ↓ Enter", say("lineKeys"))));
+  }
+
+  /** Makes every control afresh, in the present language. */
+  relabel() {
+    const { app } = this;
+    this.buildHeader();
+    this.buildHelp();
+    this.slider.setAttribute("aria-label", say("timeline"));
+    this.transport.replaceChildren(
+      element("span", { class: "group" }, ...this.moves.map((command) => this.button(command))),
+      this.slider, this.counter,
+      element("span", { class: "group" }, element("span", { class: "quiet" }, say("jumpTo")),
+        ...this.jumps.map((command) => this.button(command))));
+    this.tabs.replaceChildren(...app.panels.map(({ name, title }, index) => {
+      const tab = this.button({ name: title, key: String(index + 1), run: () => app.change({ panel: name }) });
+      tab.setAttribute("role", "tab");
+      return tab;
+    }));
+  }
+
+  update() {
+    const { settings, timeline, panels, isPlaying } = this.app;
+    this.slider.value = String(settings.position + 1);
+    this.counter.textContent = say("stepOf", settings.position + 1, timeline.length);
+    this.counter.style.minWidth = `${say("stepOf", timeline.length, timeline.length).length}ch`;
+    this.buttons.get("play")?.replaceChildren(say(isPlaying ? "pause" : "play"));
+    this.buttons.get("details")?.setAttribute("aria-pressed", String(settings.isDetailed));
+    this.buttons.get("flip")?.setAttribute("aria-pressed", String(settings.isFlipped));
+    for (const { name, title } of panels) this.buttons.get(title)?.setAttribute("aria-selected", String(name === settings.panel));
+  }
+}

@@ -1,0 +1,215 @@
+// The heap to scale: each zone is a strip that wraps, with its headers, holes and pointers.
+import { drawOverview } from "viewer/panels/map_overview.js";
+import { MapPieces } from "viewer/panels/map_pieces.js";
+import { textWidth } from "viewer/panels/sheet.js";
+import { HEADER_BYTES } from "viewer/run/load_collector.js";
+import { AllocatorKind } from "viewer/run/load_spans.js";
+import { Deed, ObjectKind } from "viewer/run/run.js";
+import { activationName, fullAddress, objectName, shortAddress, sizeText } from "viewer/words/naming.js";
+import { say } from "viewer/words/phrases.js";
+
+/** @typedef {import("viewer/panels/map_pieces.js").Piece} Piece */
+/** @typedef {import("viewer/panels/map_pieces.js").Zone} Zone */
+
+const MOST_PIECES = 240;
+const WINDOW_BYTES = 2048;
+const MOST_ZONES = 8;
+const MOST_LINES = 6;
+const LARGEST_SCALE = 2.5; // pixels to a byte
+const LEFT = 104;
+const BLOCK_HEIGHT = 32;
+const LINE_HEIGHT = BLOCK_HEIGHT + 6;
+
+export class HeapMap {
+  /**
+   * @param {import("viewer/panels/sheet.js").Sheet} sheet
+   * @param {import("viewer/panels/looks.js").Looks} looks
+   * @param {import("viewer/panels/sheet.js").Context} context
+   */
+  constructor(sheet, looks, context) {
+    this.sheet = sheet;
+    this.looks = looks;
+    this.moment = looks.moment;
+    this.context = context;
+    this.pieces = new MapPieces(looks);
+    this.passed = looks.moment.deedsOf(Deed.PASSED).map(({ first }) => first);
+    this.width = Math.max(context.width - LEFT - 44, 200);
+    this.scale = LARGEST_SCALE;
+  }
+
+  get lineBytes() {
+    return Math.floor(this.width / this.scale / 8) * 8;
+  }
+
+  /**
+   * The largest scale, by halving, at which the zones take few lines.
+   * @param {Zone[]} zones
+   */
+  chooseScale(zones) {
+    const lines = () => zones.reduce((sum, { start, end }) => sum + Math.max(Math.ceil((end - start) / this.lineBytes), 1), 0);
+    const most = Math.max(this.moment.program.isPascal ? MOST_LINES / 2 : MOST_LINES + 2, zones.length + 1);
+    while (lines() > most) this.scale /= Math.SQRT2;
+  }
+
+  /**
+   * @param {Zone} zone
+   * @param {number} top
+   * @param {number} address
+   * @param {boolean} isEnd whether an address between two lines belongs to the first
+   */
+  locate(zone, top, address, isEnd = false) {
+    const line = Math.max(Math.floor((address - zone.start - Number(isEnd)) / this.lineBytes), 0);
+    return { x: LEFT + (address - zone.start - line * this.lineBytes) * this.scale, y: top + line * LINE_HEIGHT };
+  }
+
+  /** @param {Piece} piece */
+  describe({ state, object, span, start, bytes }) {
+    const { moment, looks } = this;
+    const isNew = span !== null && span.birth >= moment.firstStep ? "subject" : "";
+    if (state === "hole") {
+      return { classes: `hole ${this.passed.includes(start) ? "passed" : isNew}`, name: "", note: String(bytes) };
+    }
+    if (object === null) return { classes: `used ${isNew}`, name: "", note: String(bytes) };
+    const name = object.kind === ObjectKind.RECORD ? activationName(moment, object.activation) : objectName(moment, object);
+    if (state === "forwarded") return { classes: "forwarded", name, note: `→${shortAddress(moment.addressOf(object))}` };
+    const { classes, notes } = looks.of(object);
+    const plain = moment.program.isPascal ? String(bytes) : object.typeName;
+    return { classes: `used ${classes}`, name, note: notes.find((note) => note !== say("young") && note !== say("old")) ?? plain };
+  }
+
+  /**
+   * @param {Zone} zone
+   * @param {number} top
+   * @param {Piece} piece
+   */
+  drawPiece(zone, top, piece) {
+    const { sheet, scale, lineBytes, context } = this;
+    const { start, bytes, span, object, state } = piece;
+    const { classes, name, note } = this.describe(piece);
+    const headerBytes = span !== null ? span.allocator.headerBytes : HEADER_BYTES;
+    sheet.group(`piece ${classes}`, { name, start, bytes }, () => {
+      sheet.tip(`${name || say(state === "hole" ? "hole" : "inUse")} ${object?.typeName ?? ""}\n${fullAddress(start)}, ${say("bytes", bytes)}`);
+      if (object !== null && this.moment.program.isPascal) {
+        sheet.button(`piece ${start}`, () => {
+          context.marks.selected = context.marks.selected === object ? null : object;
+          context.redraw();
+        });
+      }
+      let widest = { x: 0, y: 0, width: 0 };
+      for (let from = start; from < start + bytes;) {
+        const to = Math.min(start + bytes, from + lineBytes - ((from - zone.start) % lineBytes));
+        const { x, y } = this.locate(zone, top, from);
+        const header = from === start ? Math.min(headerBytes, to - from) * scale : 0;
+        const width = (to - from) * scale;
+        sheet.box(x, y, width, BLOCK_HEIGHT, `block ${classes}`);
+        if (header >= 2) sheet.box(x, y, header, BLOCK_HEIGHT, "header");
+        if (width - header > widest.width) widest = { x: x + header, y, width: width - header };
+        from = to;
+      }
+      this.drawLabels(widest, name, note, classes);
+    });
+  }
+
+  /**
+   * @param {{x: number, y: number, width: number}} room
+   * @param {string} name
+   * @param {string} note
+   * @param {string} classes
+   */
+  drawLabels({ x, y, width }, name, note, classes) {
+    const hasName = name !== "" && Math.min(textWidth(name), 36) <= width;
+    if (hasName) this.sheet.text(x + width / 2, y + 10, name, `strong middle ${classes}`, width);
+    if (Math.min(0.85 * textWidth(note), 36) <= width) {
+      this.sheet.text(x + width / 2, y + (hasName ? 24 : BLOCK_HEIGHT / 2), note, `small middle ${classes}`, width);
+    }
+  }
+
+  /**
+   * The marks under a zone: a region's top, or a copying collector's two pointers.
+   * @param {Zone} zone
+   * @returns {[string, number][]}
+   */
+  pointersOf(zone) {
+    const { moment, looks: { collection } } = this;
+    const allocator = zone.pieces[0]?.span?.allocator;
+    if (allocator !== undefined) {
+      const hasTop = allocator.headerBytes > 0 || allocator.kind !== AllocatorKind.HEAP;
+      const isLast = !this.pieces.spans.some((span) => span.allocator === allocator && span.start >= zone.end);
+      return hasTop && isLast ? [[say("heapTop"), zone.end]] : [];
+    }
+    if (collection === null || zone.name !== say("toSpace")) return [];
+    const [next] = collection.queue;
+    const scan = next !== undefined ? moment.addressOf(moment.run.objects[next]) - HEADER_BYTES : zone.end;
+    if (scan === zone.end) return [[`${say("scanPointer")} = ${say("freePointer")}`, scan]];
+    return [...(scan >= zone.start && scan < zone.end ? [/** @type {[string, number]} */ ([say("scanPointer"), scan])] : []),
+      [say("freePointer"), zone.end]];
+  }
+
+  /**
+   * @param {Zone} zone
+   * @param {number} top
+   */
+  drawZone(zone, top) {
+    const { sheet, lineBytes } = this;
+    const lines = Math.max(Math.ceil((zone.end - zone.start) / lineBytes), 1);
+    const pointers = this.pointersOf(zone);
+    sheet.group("zone", { name: zone.name, start: zone.start }, () => {
+      for (let line = 0; line < lines; line++) {
+        const y = top + line * LINE_HEIGHT;
+        const isNamed = line === 0 && zone.name !== "";
+        if (isNamed) sheet.text(LEFT - 6, y + 9, zone.name, "small strong end", LEFT - 8);
+        sheet.text(LEFT - 6, y + (isNamed ? 24 : 16), `…${(zone.start + line * lineBytes).toString(16).slice(-7)}`, "small quiet end");
+        sheet.box(LEFT, y, lineBytes * this.scale, BLOCK_HEIGHT, "ground");
+      }
+      for (const piece of zone.pieces) this.drawPiece(zone, top, piece);
+      for (const [name, address] of pointers) {
+        const { x, y } = this.locate(zone, top, address, address === zone.end);
+        sheet.group("register", { name, address }, () => {
+          sheet.add("path", "tip", { d: `M${x} ${y + BLOCK_HEIGHT}l5 9h-10Z` });
+          sheet.text(x + 7, y + BLOCK_HEIGHT + 9, name, "small strong");
+        });
+      }
+    });
+    return top + lines * LINE_HEIGHT + (pointers.length > 0 ? 13 : 2);
+  }
+
+  /**
+   * @param {number} x
+   * @param {number} y
+   */
+  drawLegend(x, y) {
+    const has = (/** @type {string} */ selector) => this.sheet.svg.querySelector(selector) !== null;
+    /** @type {[string, import("viewer/words/phrases.js").Phrase][]} */
+    const keys = [["header", "header"], ["block hole", "hole"], ["block passed", "passedOver"], ["block forwarded", "forwarded"]];
+    this.sheet.legend(x, y, keys.filter(([classes]) => has(`.${classes.replace(" ", ".")}`))
+      .map(([classes, phrase]) => ["box", classes, say(phrase)]));
+  }
+
+  /**
+   * Returns where it ends.
+   * @param {number} top
+   */
+  draw(top) {
+    const { sheet, pieces, context, moment } = this;
+    const heading = say("heapMap", moment.program.heap || moment.run.collector || (moment.run.spans[0]?.allocator.name ?? ""));
+    let y = top + 24;
+    sheet.text(10, top + 10, heading, "heading");
+    if (pieces.count === 0) sheet.text(10, y + 10, say("emptyHeap"), "quiet");
+    let zones = pieces.count <= MOST_PIECES ? pieces.zonesOf(pieces.within(), true) : [];
+    if (pieces.count > MOST_PIECES || zones.length > 2 * MOST_ZONES) {
+      const { mapFocus } = context.marks;
+      const focus = mapFocus?.step === moment.step ? mapFocus.address : pieces.subjectAddress;
+      const start = Math.floor(focus / WINDOW_BYTES) * WINDOW_BYTES;
+      y = drawOverview(sheet, pieces, context, y - 4, focus);
+      const near = pieces.within(start, start + WINDOW_BYTES);
+      const further = near.length > 0 ? near : pieces.within(start, start + 64 * WINDOW_BYTES).slice(0, MOST_PIECES / 4);
+      zones = pieces.zonesOf(further, false).slice(0, MOST_ZONES);
+    }
+    this.chooseScale(zones);
+    for (const zone of zones) y = this.drawZone(zone, y);
+    const scale = zones.length > 0 ? `↔ ${sizeText(this.lineBytes)}` : "";
+    sheet.text(LEFT + this.width, top + 10, scale, "small quiet end");
+    this.drawLegend(textWidth(heading) + 16, top + 10);
+    return Math.max(y, top + 46);
+  }
+}

@@ -1,0 +1,90 @@
+// A large heap as a grid of squares, each shaded by how much of it is in use.
+import { sizeText, fullAddress } from "viewer/words/naming.js";
+import { say } from "viewer/words/phrases.js";
+
+/** @typedef {import("viewer/panels/map_pieces.js").MapPieces} MapPieces */
+
+const SQUARE = 12;
+const MOST_LINES = 9;
+const SMALLEST_SQUARE_BYTES = 256;
+
+/**
+ * The bytes in use in each square that holds any piece, by its number.
+ * @param {MapPieces} pieces
+ * @param {number} squareBytes
+ */
+function tally(pieces, squareBytes) {
+  /** @type {Map<number, number>} */
+  const squares = new Map();
+  let current = -1;
+  let sum = 0;
+  const settle = () => current >= 0 && squares.set(current, (squares.get(current) ?? 0) + sum);
+  pieces.forEach((start, bytes, state) => {
+    for (let square = Math.floor(start / squareBytes); square * squareBytes < start + bytes; square++) {
+      if (square !== current) {
+        settle();
+        current = square;
+        sum = 0;
+      }
+      if (state === "used") sum += Math.min(start + bytes, (square + 1) * squareBytes) - Math.max(start, square * squareBytes);
+    }
+  });
+  settle();
+  return squares;
+}
+
+/**
+ * @param {MapPieces} pieces
+ * @param {number} most squares
+ */
+function chooseSquares(pieces, most) {
+  let total = 0;
+  for (const { bytes } of pieces.spans) total += bytes;
+  for (const { bytes } of pieces.objects) total += bytes;
+  let squareBytes = Math.max(2 ** Math.ceil(Math.log2(total / most)), SMALLEST_SQUARE_BYTES);
+  let squares = tally(pieces, squareBytes);
+  while (squares.size > most) {
+    const finer = squares;
+    squares = new Map();
+    squareBytes *= 2;
+    for (const [square, used] of finer) squares.set(Math.floor(square / 2), (squares.get(Math.floor(square / 2)) ?? 0) + used);
+  }
+  return { squareBytes, squares: [...squares].sort(([one], [other]) => one - other) };
+}
+
+/**
+ * Returns where it ends. A blank stands wherever addresses are skipped.
+ * @param {import("viewer/panels/sheet.js").Sheet} sheet
+ * @param {MapPieces} pieces
+ * @param {import("viewer/panels/sheet.js").Context} context
+ * @param {number} top
+ * @param {number} focus the address that is shown in detail
+ */
+export function drawOverview(sheet, pieces, context, top, focus) {
+  const perLine = Math.floor((context.width - 30) / SQUARE);
+  const { squareBytes, squares } = chooseSquares(pieces, perLine * MOST_LINES);
+  /** @param {number} address */
+  const show = (address) => {
+    context.marks.mapFocus = { step: pieces.moment.step, address };
+    context.redraw();
+  };
+  let place = 0;
+  sheet.text(10, top + 8, say("overview", sizeText(squareBytes)), "small quiet");
+  sheet.group("overview", {}, () => {
+    const next = squares.find(([square]) => square * squareBytes > focus) ?? squares[0];
+    sheet.button("overview", () => show(next[0] * squareBytes));
+    squares.forEach(([square, used], index) => {
+      if (index > 0 && squares[index - 1][0] !== square - 1) place++;
+      const [x, y] = [10 + (place % perLine) * SQUARE, top + 20 + Math.floor(place / perLine) * SQUARE];
+      const box = sheet.box(x, y, SQUARE - 1, SQUARE - 1, square === Math.floor(focus / squareBytes) ? "square subject" : "square");
+      box.setAttribute("fill-opacity", Math.min(used / squareBytes, 1).toFixed(2));
+      box.setAttribute("aria-label", fullAddress(square * squareBytes));
+      box.addEventListener("click", (event) => {
+        event.stopPropagation();
+        show(square * squareBytes);
+      });
+      place++;
+    });
+  });
+  return top + 26 + Math.ceil(place / perLine) * SQUARE;
+}

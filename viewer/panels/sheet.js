@@ -1,0 +1,237 @@
+// An SVG picture that grows as things are drawn on it. Text is always set as text, never as markup.
+
+const SVG = "http://www.w3.org/2000/svg";
+export const CHARACTER_WIDTH = 7.83; // of the 13px code font
+const MARGIN = 10;
+const CORNER = 6;
+
+/** @typedef {[number, number]} Point */
+
+/**
+ * What a panel knows of the page.
+ * @typedef {object} Context
+ * @property {number} width
+ * @property {number} height
+ * @property {import("viewer/page/settings.js").Settings} settings
+ * @property {import("viewer/run/run.js").Run[]} runs all that stand side by side
+ * @property {Marks} marks
+ * @property {(step: number) => void} goTo a step of this run
+ * @property {(panel: string) => void} open
+ * @property {() => void} redraw
+ */
+
+/** What the reader has clicked in one run's pictures. */
+export class Marks {
+  constructor() {
+    /** @type {import("viewer/run/run.js").HeapObject | null} */
+    this.selected = null;
+    /** @type {Map<string, number>} how many times each fold has been opened */
+    this.unfolded = new Map();
+    /** @type {{step: number, address: number} | null} */
+    this.mapFocus = null;
+  }
+
+  /** @param {string} fold */
+  timesUnfolded(fold) {
+    return this.unfolded.get(fold) ?? 0;
+  }
+
+  /** @param {string} fold */
+  unfold(fold) {
+    this.unfolded.set(fold, this.timesUnfolded(fold) + 1);
+  }
+}
+
+/** @param {string} character */
+function widthOf(character) {
+  return character >= "\u2e80" ? 13 : CHARACTER_WIDTH;
+}
+
+/** @param {string} text */
+export function textWidth(text) {
+  return [...text].reduce((sum, character) => sum + widthOf(character), 0);
+}
+
+/**
+ * @param {string} text
+ * @param {number} width
+ */
+function fitted(text, width) {
+  if (textWidth(text) <= width + 1) return text;
+  let room = width - CHARACTER_WIDTH;
+  return `${[...text].filter((character) => (room -= widthOf(character)) >= 0).join("")}…`;
+}
+
+/**
+ * @param {Point} from
+ * @param {Point} to
+ * @param {number} distance at most half way
+ */
+function towards([x, y], [toX, toY], distance) {
+  const length = Math.hypot(toX - x, toY - y);
+  const share = length === 0 ? 0 : Math.min(distance / length, 0.5);
+  return `${x + (toX - x) * share} ${y + (toY - y) * share}`;
+}
+
+export class Sheet {
+  /** @param {string} name of the panel */
+  constructor(name) {
+    this.svg = document.createElementNS(SVG, "svg");
+    this.svg.dataset.panel = name;
+    /** @type {SVGElement} where things are added */
+    this.parent = this.svg;
+    this.width = 0;
+    this.height = 0;
+    /** @type {{y: number, height: number, x?: number} | null} the part to scroll into view */
+    this.focus = null;
+  }
+
+  /**
+   * @param {string} tag
+   * @param {string} classes
+   * @param {Record<string, string | number>} attributes
+   */
+  add(tag, classes, attributes = {}) {
+    const element = /** @type {SVGElement} */ (document.createElementNS(SVG, tag));
+    if (classes.trim() !== "") element.setAttribute("class", classes.trim());
+    for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+    this.parent.append(element);
+    return element;
+  }
+
+  /**
+   * @param {number} x
+   * @param {number} y
+   */
+  reach(x, y) {
+    this.width = Math.max(this.width, x + MARGIN);
+    this.height = Math.max(this.height, y + MARGIN);
+  }
+
+  /**
+   * @param {string} classes
+   * @param {Record<string, string | number>} data
+   * @param {() => void} draw its content
+   */
+  group(classes, data, draw) {
+    const outer = this.parent;
+    const group = (this.parent = this.add("g", classes));
+    Object.assign(group.dataset, data);
+    draw();
+    this.parent = outer;
+    return group;
+  }
+
+  /** @param {string} text for the group being drawn */
+  tip(text) {
+    this.add("title", "").textContent = text;
+  }
+
+  /**
+   * Makes the group being drawn a button. Its key finds it again after the picture is redrawn.
+   * @param {string} key
+   * @param {(event: Event) => void} action
+   */
+  button(key, action) {
+    const group = this.parent;
+    group.setAttribute("role", "button");
+    group.setAttribute("tabindex", "0");
+    group.dataset.key = key;
+    group.addEventListener("click", (event) => {
+      event.stopPropagation();
+      action(event);
+    });
+    group.addEventListener("keydown", (event) => {
+      if (event.key === "Enter" && event.target === group) action(event);
+    });
+  }
+
+  /**
+   * @param {number} x
+   * @param {number} y
+   * @param {number} width
+   * @param {number} height
+   * @param {string} classes
+   */
+  box(x, y, width, height, classes, radius = 0) {
+    this.reach(x + width, y + height);
+    return this.add("rect", classes, { x, y, width: Math.max(width, 0), height, rx: radius });
+  }
+
+  /**
+   * The classes `middle` and `end` say where x is.
+   * @param {number} x
+   * @param {number} y its middle
+   * @param {string} text
+   * @param {string} classes
+   * @param {number} width past which it is cut short
+   */
+  text(x, y, text, classes = "", width = Infinity) {
+    const scale = classes.includes("small") ? 11 / 13 : 1;
+    const shown = fitted(text, width / scale);
+    const share = /\bend\b/.test(classes) ? 0 : classes.includes("middle") ? 0.5 : 1;
+    const element = this.add("text", classes, { x, y: y + 4.5 * scale });
+    element.textContent = shown;
+    this.reach(x + share * scale * textWidth(shown), y + 8);
+    return element;
+  }
+
+  /**
+   * A line with rounded corners.
+   * @param {Point[]} points
+   * @param {string} classes
+   */
+  line(points, classes) {
+    const corners = points.slice(1, -1).map((point, index) =>
+      `L${towards(point, points[index], CORNER)}Q${point.join(" ")} ${towards(point, points[index + 2], CORNER)}`);
+    for (const [x, y] of points) this.reach(x, y);
+    return this.add("path", `line ${classes}`, { d: `M${points[0].join(" ")}${corners.join("")}L${points[points.length - 1].join(" ")}` });
+  }
+
+  /**
+   * @param {Point[]} points
+   * @param {string} classes
+   * @param {Record<string, string | number>} data
+   */
+  arrow(points, classes, data = {}) {
+    const [[fromX, fromY], [x, y]] = points.slice(-2);
+    const degrees = (Math.atan2(y - fromY, x - fromX) * 180) / Math.PI;
+    return this.group(`arrow ${classes}`, data, () => {
+      this.line(points, "");
+      this.add("circle", "tip", { cx: points[0][0], cy: points[0][1], r: 2.5 });
+      this.add("path", "tip", { d: "M1 0L-7 -4L-7 4Z", transform: `translate(${x} ${y}) rotate(${degrees})` });
+    });
+  }
+
+  /**
+   * A word on a rounded box. Returns where it ends.
+   * @param {number} x
+   * @param {number} y its middle
+   * @param {string} text
+   * @param {string} classes
+   */
+  chip(x, y, text, classes) {
+    const width = textWidth(text) + 12;
+    this.box(x, y - 10, width, 20, `chip ${classes}`, 5);
+    this.text(x + 6, y, text, classes);
+    return x + width;
+  }
+
+  /**
+   * A row of keys: each a sample of an arrow or a box, and what it means. Returns where it ends.
+   * @param {number} x
+   * @param {number} y
+   * @param {["arrow" | "box", string, string][]} keys
+   */
+  legend(x, y, keys) {
+    this.group("legend", {}, () => {
+      for (const [shape, classes, text] of keys) {
+        if (shape === "arrow") this.arrow([[x + 2, y], [x + 26, y]], classes);
+        else this.box(x + 12, y - 6, 14, 12, classes);
+        this.text(x + 31, y, text, "small quiet");
+        x += 38 + 0.85 * textWidth(text);
+      }
+    });
+    return x;
+  }
+}

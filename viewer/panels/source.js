@@ -1,0 +1,123 @@
+// The source with its current line, and under it the copy rule's body for a call by name.
+import { element } from "viewer/page/dom.js";
+import { RoutineKind } from "viewer/run/program.js";
+import { Step } from "viewer/run/run.js";
+import { substitutedBody } from "viewer/run/substitution.js";
+import { say } from "viewer/words/phrases.js";
+
+/** @typedef {import("viewer/run/moment.js").Moment} Moment */
+/** @typedef {import("viewer/run/program.js").SourceFile} SourceFile */
+
+const KEYWORDS = "and array begin case const div do downto else end file for function goto if implementation in " +
+  "interface label mod nil not of or packed procedure program record repeat set then to type unit until uses var while with";
+const TOKEN = new RegExp(`(\\{[^}]*\\}|\\(\\*[^]*?\\*\\)|//.*)|('[^'\\n]*')|\\b(${KEYWORDS.replaceAll(" ", "|")})\\b`, "gi");
+
+/**
+ * Each line's text, with its comments, strings and keywords marked.
+ * @param {string} text
+ */
+function highlight(text) {
+  /** @type {(Node | string)[][]} */
+  const lines = [[]];
+  text.replace(/\n$/, "").split(TOKEN).forEach((piece, index) => {
+    const kind = ["", "comment", "string", "keyword"][index % 4];
+    piece?.split("\n").forEach((part, position) => {
+      if (position > 0) lines.push([]);
+      if (part !== "") lines[lines.length - 1].push(kind === "" ? part : element("span", { class: kind }, part));
+    });
+  });
+  return lines;
+}
+
+export class SourcePanel {
+  /** @param {(file: SourceFile, line: number, direction: 1 | -1) => void} runTo */
+  constructor(runTo) {
+    this.runTo = runTo;
+    /** @type {SourceFile | null} */
+    this.file = null;
+    this.chosen = 0; // by the keyboard
+    this.name = element("span", { class: "quiet" });
+    this.lines = element("div", { class: "lines", tabindex: 0, role: "listbox" });
+    this.substitution = element("div", { class: "substitution" });
+    this.root = element("section", { class: "source card" });
+    this.lines.addEventListener("click", (event) => {
+      const row = /** @type {Element} */ (event.target).closest(".lines > div");
+      if (row instanceof HTMLElement && this.file !== null) this.runTo(this.file, Number(row.dataset.line), event.shiftKey ? -1 : 1);
+    });
+    this.lines.addEventListener("keydown", (event) => this.takeKey(event));
+  }
+
+  relabel() {
+    this.lines.title = say("runToLine");
+    this.lines.setAttribute("aria-label", say("source"));
+    const key = element("span", { class: "key" },
+      element("span", { class: "ran" }, say("lastLine")), element("span", { class: "next" }, `▶ ${say("nextLine")}`));
+    this.root.replaceChildren(element("h2", {}, say("source"), " ", this.name, key), this.lines, this.substitution);
+  }
+
+  /** @param {KeyboardEvent} event */
+  takeKey(event) {
+    if (event.key === "Enter" && this.file !== null) this.runTo(this.file, this.chosen, event.shiftKey ? -1 : 1);
+    if (event.key !== "ArrowDown" && event.key !== "ArrowUp") return;
+    event.preventDefault();
+    this.chosen = Math.min(Math.max(this.chosen + (event.key === "ArrowDown" ? 1 : -1), 1), this.lines.children.length);
+    this.mark("chosen", this.chosen)?.scrollIntoView({ block: "nearest" });
+  }
+
+  /**
+   * @param {string} name of a class that one line has
+   * @param {number} line
+   */
+  mark(name, line) {
+    this.lines.querySelector(`:scope > .${name}`)?.classList.remove(name);
+    const row = this.lines.children[line - 1];
+    row?.classList.add(name);
+    return row instanceof HTMLElement ? row : null;
+  }
+
+  /** @param {SourceFile} file */
+  show(file) {
+    this.file = file;
+    this.name.textContent = file.name;
+    this.lines.replaceChildren();
+    highlight(file.text()).forEach((pieces, index) =>
+      this.lines.append(element("div", { "data-line": index + 1, role: "option" }, element("code", {}, ...pieces))));
+  }
+
+  /** @param {Moment[]} moments */
+  showSubstitution(moments) {
+    const bodies = moments.flatMap((moment) => {
+      let { active } = moment;
+      while (active !== null && active.routine.kind !== RoutineKind.DECLARED) active = active.caller;
+      const pieces = active !== null && moment.step >= active.ready ? substitutedBody(moment, active) : null;
+      return pieces === null || active === null ? [] : [[
+        element("h2", {}, say("substitution", active.routine.name)),
+        element("pre", {}, ...pieces.map(({ text, change }) => (change === "" ? text : element("mark", { class: change }, text)))),
+      ]];
+    });
+    this.substitution.replaceChildren(...(bodies[0] ?? []));
+  }
+
+  /** @param {Moment[]} moments of the runs side by side */
+  update(moments) {
+    const [moment] = moments;
+    const { program, run, kind } = moment;
+    /** @param {number} site */
+    const lineOf = (site) => {
+      const start = program.sites[site]?.start;
+      return start !== undefined && program.fileAt(start) === this.file ? program.lineAt(start) : 0;
+    };
+    const file = program.fileAt(program.sites[moment.site]?.start ?? 0);
+    if (file !== this.file) this.show(file);
+    this.chosen = lineOf(moment.site);
+    this.mark("chosen", this.chosen);
+    this.mark("ran", lineOf(run.sites.values[moment.firstStep - 1]));
+    this.mark("faulty", kind === Step.FAULT ? this.chosen : 0);
+    this.showSubstitution(moments);
+    const row = this.mark("next", kind === Step.END ? 0 : this.chosen);
+    const { scrollTop, clientHeight } = this.lines;
+    if (row !== null && (row.offsetTop < scrollTop + 20 || row.offsetTop > scrollTop + clientHeight - 40)) {
+      this.lines.scrollTop = row.offsetTop - clientHeight / 2;
+    }
+  }
+}

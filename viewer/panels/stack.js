@@ -1,0 +1,199 @@
+// The static area and the stack. Links run down the left of the records; references, the frame
+// pointers and the objects that pointers reach stand on the right.
+import { Graph } from "viewer/panels/graph.js";
+import { Looks } from "viewer/panels/looks.js";
+import { RecordRows } from "viewer/panels/record_rows.js";
+import { RowMaker, RowPainter, widthOfColumns } from "viewer/panels/rows.js";
+import { Sheet, textWidth } from "viewer/panels/sheet.js";
+import { drawDisplay, drawLinks, drawReferences, laneWidth } from "viewer/panels/stack_arrows.js";
+import { chooseEntries } from "viewer/panels/stack_entries.js";
+import { isAlias, lookupsOf } from "viewer/run/places.js";
+import { Frames, Home, Role } from "viewer/run/program.js";
+import { Figure, ObjectKind } from "viewer/run/run.js";
+import { activationName, fullAddress, NOTATIONS } from "viewer/words/naming.js";
+import { say } from "viewer/words/phrases.js";
+
+/** @typedef {import("viewer/panels/rows.js").Row} Row */
+/** @typedef {import("viewer/run/moment.js").Moment} Moment */
+/** @typedef {import("viewer/run/run.js").Activation} Activation */
+/** @typedef {{activation: Activation, rows: Row[], top: number, bottom: number, titleY: number}} Box */
+
+const TITLE_HEIGHT = 22;
+const VALUE_WIDTH = 176;
+const DISPLAY_WIDTH = 76;
+const REGISTER_WIDTH = 78;
+const MOST_OBJECTS = 24;
+
+class StackPicture {
+  /**
+   * @param {Moment} moment
+   * @param {import("viewer/panels/sheet.js").Context} context
+   */
+  constructor(moment, context) {
+    this.moment = moment;
+    this.context = context;
+    this.sheet = new Sheet("stack");
+    this.looks = new Looks(moment, context.marks);
+    this.lookups = lookupsOf(moment);
+    this.entries = chooseEntries(moment, context.marks, this.looks.reach, this.lookups);
+    if (context.settings.isFlipped) this.entries.reverse();
+    this.boxes = this.makeBoxes();
+    const rows = [...this.boxes.values()].flatMap((box) => box.rows);
+    const name = Math.min(Math.max(...rows.map((row) => textWidth(row.name)), 90), 150) + 14;
+    this.columns = { address: 44, offset: 36, name, value: VALUE_WIDTH + 4, who: context.settings.isDetailed ? 112 : 0 };
+    this.left = 8 + (moment.program.displayDepth > 0 ? DISPLAY_WIDTH : 0) + laneWidth(this.boxes);
+    this.right = this.left + widthOfColumns(this.columns);
+  }
+
+  makeBoxes() {
+    const { moment, context } = this;
+    const frames = this.entries.flatMap(({ frame }) => frame ?? []);
+    const referred = frames.flatMap((frame) => moment.slotsOf(frame)
+      .filter((slot) => isAlias(slot) && slot.role !== Role.TEMPORARY).map((slot) => moment.valueAddress(frame.activation, slot)));
+    /** @type {Map<Activation, Box>} */
+    const boxes = new Map();
+    for (const frame of frames) {
+      const { activation } = frame;
+      const rows = new RecordRows(moment, frame, new RowMaker(context, VALUE_WIDTH, 6)).all(referred);
+      const found = this.lookups.filter(({ path }) => path[path.length - 1] === activation).map(({ slot }) => slot);
+      for (const row of rows.filter(({ slot, tone }) => slot !== undefined && found.includes(slot) && !tone)) row.tone = "lit";
+      boxes.set(activation, { activation, rows: context.settings.isFlipped ? rows.reverse() : rows, top: 0, bottom: 0, titleY: 0 });
+    }
+    return boxes;
+  }
+
+  /**
+   * @param {Box} box
+   * @param {number} top
+   */
+  drawBox(box, top) {
+    const { sheet, moment, left, right } = this;
+    const { activation } = box;
+    const { routine, record } = activation;
+    const name = activationName(moment, activation);
+    const classes = activation === moment.active ? "current" : moment.step >= activation.death ? "ended" : "";
+    const isOddOneOut = routine.home === Home.LASTING && moment.program.frames !== Frames.HEAP;
+    const facts = [
+      say("depth", routine.depth),
+      ...(isOddOneOut ? [say("onHeap")] : []),
+      ...(activation.id > 0 && moment.step < activation.death ? [`↩ ${say("line", moment.program.lineOfSite(activation.callSite))}`] : []),
+    ].join(" · ");
+    box.top = top;
+    box.titleY = top + TITLE_HEIGHT / 2;
+    sheet.group("record", { name }, () => {
+      sheet.group("", {}, () => {
+        sheet.tip(record !== 0 ? `${name}\n${fullAddress(record)}, ${say("bytes", routine.bytes)}` : name);
+        sheet.box(left, top, right - left, TITLE_HEIGHT, `title ${classes}`);
+        sheet.text(left + 6, box.titleY, activation.id === 0 ? say("staticArea", name) : name, `strong ${classes}`,
+          right - left - 0.85 * textWidth(facts) - 16);
+        sheet.text(right - 6, box.titleY, facts, `facts small end ${classes}`);
+      });
+      box.bottom = new RowPainter(sheet, moment, this.context, this.columns).paint(box.rows, left, top + TITLE_HEIGHT, record);
+      sheet.box(left, top, right - left, box.bottom - top, `outline ${classes}`);
+    });
+    return box.bottom + 5;
+  }
+
+  /** @param {number} y */
+  drawEntries(y) {
+    const { sheet, context, left, right } = this;
+    for (const { frame, heading, fold, text } of this.entries) {
+      const box = frame !== undefined ? this.boxes.get(frame.activation) : undefined;
+      if (box !== undefined) {
+        y = this.drawBox(box, y);
+        continue;
+      }
+      sheet.group(fold !== undefined ? "fold" : "", {}, () => {
+        if (fold === undefined) return;
+        sheet.box(left, y, right - left, 20, "chip", 5);
+        sheet.text((left + right) / 2, y + 10, text ?? "", "middle quiet");
+        sheet.button(fold, () => {
+          context.marks.unfold(fold);
+          context.redraw();
+        });
+      });
+      if (heading !== undefined) sheet.text(left, y + 11, `${heading}${text ?? ""}`, "heading");
+      y += 25;
+    }
+  }
+
+  /**
+   * @param {number} y
+   * @param {string} name
+   * @param {number} address
+   */
+  drawRegister(y, name, address) {
+    this.sheet.group("register", { name, address }, () => {
+      this.sheet.tip(`${name} = ${fullAddress(address)}`);
+      this.sheet.add("path", "tip", { d: `M${this.right + 1} ${y}l9 -6v12Z` });
+      this.sheet.text(this.right + 13, y, name, "strong");
+    });
+  }
+
+  /** The frame pointer moves last in a calling sequence, and the top first. */
+  drawRegisters() {
+    const { moment: { active, program }, moment, context: { settings } } = this;
+    if (active === null || program.frames === Frames.NATIVE) return;
+    const notation = NOTATIONS[settings.notation];
+    const framed = moment.step < active.ready ? active.caller : active;
+    const box = framed !== null && framed.id > 0 ? this.boxes.get(framed) : undefined;
+    if (box !== undefined && framed !== null) {
+      const address = framed.record + (notation.marksStart ? 0 : framed.routine.headerOffset);
+      const row = box.rows.find((each) => each.address === address) ?? box.rows[settings.isFlipped ? box.rows.length - 1 : 0];
+      this.drawRegister(row.y ?? box.titleY, notation.frame, address);
+    }
+    const last = [...this.boxes.values()].filter(({ activation }) => activation.task === active.task &&
+      activation.routine.home === Home.STACK).sort((one, other) => other.activation.callers - one.activation.callers)[0];
+    if (last !== undefined) {
+      this.drawRegister(settings.isFlipped ? last.top - 3 : last.bottom + 5, notation.top, moment.figure(Figure.TOP));
+    }
+  }
+
+  /** @param {number} x */
+  drawObjects(x) {
+    const { sheet, looks, context } = this;
+    const rows = [...this.boxes.values()].flatMap((box) => box.rows).filter(({ target }) => target?.kind === ObjectKind.VALUE);
+    const reached = [...looks.reach.reached.keys()].filter(({ kind }) => kind === ObjectKind.VALUE);
+    const objects = [...new Set([...rows.flatMap(({ target }) => target ?? []), ...reached])];
+    if (objects.length === 0) return;
+    const graph = new Graph(sheet, looks, context, objects.slice(0, MOST_OBJECTS));
+    graph.arrange(x + 34, Math.max((rows[0]?.y ?? 0) - 41, 24), context.width - x - 34);
+    graph.draw();
+    for (const row of rows) graph.connect([this.right - 6, row.y ?? 0], x, -1, row);
+    if (objects.length > MOST_OBJECTS) sheet.text(x + 34, graph.bottom + 16, say("moreReached"), "small quiet");
+  }
+
+  drawLegend() {
+    const { sheet, context, left, right } = this;
+    const has = (/** @type {string} */ selector) => sheet.svg.querySelector(selector) !== null;
+    /** @type {[string, import("viewer/words/phrases.js").Phrase][]} */
+    const arrows = [["control", "controlLink"], ["access", "accessLink"], ["reference", "reference"], ["pointer", "pointer"]];
+    /** @type {Parameters<Sheet["legend"]>[2]} */
+    const keys = arrows.filter(([kind]) => has(`.arrow.${kind}`)).map(([kind, phrase]) => ["arrow", kind, say(phrase)]);
+    if (has(".changed")) keys.push(["box", "cell changed", say("changed")]);
+    sheet.legend(8, 12, keys);
+    if (context.settings.isDetailed && right > left) sheet.text(right, 30, say("roomAndWriter"), "small quiet end");
+  }
+
+  draw() {
+    const { sheet, moment, boxes, left, right, lookups } = this;
+    this.drawEntries(this.context.settings.isDetailed ? 40 : 28);
+    drawLinks(sheet, moment, boxes, left, lookups);
+    drawDisplay(sheet, moment, boxes, left, lookups);
+    const referencesEnd = drawReferences(sheet, boxes, right, right + REGISTER_WIDTH);
+    this.drawObjects(referencesEnd);
+    this.drawRegisters();
+    this.drawLegend();
+    const current = moment.active !== null ? boxes.get(moment.active) : undefined;
+    sheet.focus = current !== undefined ? { y: current.top, height: current.bottom - current.top + 14 } : null;
+    return sheet;
+  }
+}
+
+/**
+ * @param {Moment} moment
+ * @param {import("viewer/panels/sheet.js").Context} context
+ */
+export function drawStack(moment, context) {
+  return new StackPicture(moment, context).draw();
+}

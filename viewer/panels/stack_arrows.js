@@ -1,0 +1,121 @@
+// The arrows between records. All access links to one record share a lane, and the farther the
+// record, the farther out the lane, so that nested links do not cross.
+import { activationName } from "viewer/words/naming.js";
+import { say } from "viewer/words/phrases.js";
+
+/** @typedef {import("viewer/panels/sheet.js").Sheet} Sheet */
+/** @typedef {import("viewer/run/moment.js").Moment} Moment */
+/** @typedef {import("viewer/run/places.js").Lookup} Lookup */
+/** @typedef {import("viewer/run/run.js").Activation} Activation */
+/** @typedef {Map<Activation, import("viewer/panels/stack.js").Box>} Boxes */
+
+const CONTROL_LANE = 15;
+const LANE = 11;
+const MOST_LANES = 8;
+
+/**
+ * The records on view that links other than control links lead to, newest first.
+ * @param {Boxes} boxes
+ */
+function laneTargets(boxes) {
+  const links = [...boxes.values()].flatMap(({ rows }) => rows.flatMap(({ link }) => link ?? []));
+  const targets = links.filter(({ kind, to }) => kind !== "control" && boxes.has(to)).map(({ to }) => to);
+  return [...new Set(targets)].sort((one, other) => other.id - one.id);
+}
+
+/** @param {Boxes} boxes */
+export function laneWidth(boxes) {
+  return CONTROL_LANE + LANE * Math.min(Math.max(laneTargets(boxes).length, 3), MOST_LANES) + 4;
+}
+
+/**
+ * @param {Lookup[]} lookups
+ * @param {string} kind
+ * @param {Activation} from
+ */
+function isFollowed(lookups, kind, from) {
+  return lookups.some(({ way, path }) => way === kind && path.slice(0, -1).includes(from));
+}
+
+/**
+ * @param {Sheet} sheet
+ * @param {Moment} moment
+ * @param {Boxes} boxes
+ * @param {number} left the records' edge
+ * @param {Lookup[]} lookups
+ */
+export function drawLinks(sheet, moment, boxes, left, lookups) {
+  const targets = laneTargets(boxes);
+  const lit = [];
+  for (const { activation, rows } of boxes.values()) {
+    for (const { link, y = 0 } of rows) {
+      const to = link !== undefined ? boxes.get(link.to) : undefined;
+      if (link === undefined || to === undefined) continue;
+      const isControl = link.kind === "control";
+      const x = left - CONTROL_LANE - (isControl ? 0 : LANE * (1 + (targets.indexOf(link.to) % MOST_LANES)));
+      const end = to.titleY + (isControl === y > to.titleY ? 6 : -5);
+      const isLit = isFollowed(lookups, link.kind, activation);
+      const isUnused = link.kind === "access" && (moment.program.displayDepth > 0 || moment.program.hasDynamicScope);
+      const arrow = sheet.arrow([[left + 1, y], [x, y], [x, end], [left, end]],
+        `${link.kind} ${isLit ? "lit" : isUnused ? "faint" : ""}`,
+        { from: activationName(moment, activation), to: activationName(moment, link.to) });
+      if (isLit) lit.push(arrow);
+    }
+  }
+  sheet.svg.append(...lit);
+}
+
+/**
+ * Each entry stands level with the record that it points to, as far as their order allows.
+ * @param {Sheet} sheet
+ * @param {Moment} moment
+ * @param {Boxes} boxes
+ * @param {number} left
+ * @param {Lookup[]} lookups
+ */
+export function drawDisplay(sheet, moment, boxes, left, lookups) {
+  const { displayDepth } = moment.program;
+  const entries = Array.from({ length: displayDepth }, (_, index) => moment.displayEntry(index + 1));
+  const ys = entries.flatMap((entry) => (entry !== null ? boxes.get(entry)?.titleY ?? [] : []));
+  const top = Math.max((ys[ys.length - 1] ?? 0) - 22 * displayDepth - 30, 58);
+  if (displayDepth > 0) sheet.text(6, top - 11, say("display"), "heading");
+  entries.forEach((entry, index) => {
+    const y = top + 22 * index + 11;
+    const to = entry !== null ? boxes.get(entry) : undefined;
+    const isLit = lookups.some(({ way, path }) => way === "display" && path[path.length - 1] === entry);
+    sheet.group("", {}, () => {
+      sheet.tip(`d[${index + 1}] = ${activationName(moment, entry)}`);
+      sheet.box(6, y - 11, 46, 22, `cell ${isLit ? "changed" : ""}`);
+      sheet.text(11, y, `d[${index + 1}]`, entry !== null ? "display" : "quiet");
+    });
+    if (to === undefined) return;
+    const x = 58 + 5 * ((to.titleY < y ? index : displayDepth - 1 - index) % 5);
+    sheet.arrow([[49, y], [x, y], [x, to.titleY], [left, to.titleY]], `display ${isLit ? "lit" : ""}`,
+      { from: `d[${index + 1}]`, to: activationName(moment, entry) });
+  });
+}
+
+/**
+ * Returns where the lanes end.
+ * @param {Sheet} sheet
+ * @param {Boxes} boxes
+ * @param {number} right the records' edge
+ * @param {number} firstLane
+ */
+export function drawReferences(sheet, boxes, right, firstLane) {
+  const rows = [...boxes.values()].flatMap((box) => box.rows);
+  const arrows = rows.flatMap((from) => {
+    const { refersTo = 0 } = from;
+    const to = rows.find(({ address, bytes }) => address <= refersTo && refersTo < address + bytes);
+    return refersTo !== 0 && to !== undefined ? [{ from, to }] : [];
+  });
+  /** @param {typeof arrows[number]} arrow */
+  const length = ({ from, to }) => Math.abs((from.y ?? 0) - (to.y ?? 0));
+  const targets = [...new Set(arrows.sort((one, other) => length(one) - length(other)).map(({ to }) => to))];
+  for (const { from, to } of arrows) {
+    const x = firstLane + 8 * (targets.indexOf(to) % MOST_LANES);
+    const [start, end] = [from.y ?? 0, to.y ?? 0];
+    sheet.arrow([[right - 6, start], [x, start], [x, end], [right, end]], "reference", { from: from.name, to: to.name });
+  }
+  return firstLane + 8 * Math.min(targets.length, MOST_LANES);
+}

@@ -1,0 +1,178 @@
+// The activation tree. It grows down the page while it fits, and otherwise across. A large one
+// keeps the live path, and the calls nearest to this step.
+import { Sheet, textWidth } from "viewer/panels/sheet.js";
+import { activationName } from "viewer/words/naming.js";
+import { say } from "viewer/words/phrases.js";
+
+/** @typedef {import("viewer/run/moment.js").Moment} Moment */
+/** @typedef {import("viewer/run/run.js").Activation} Activation */
+/**
+ * @typedef {object} Node
+ * @property {Activation} activation for a fold, the one that a click goes to
+ * @property {string} label
+ * @property {boolean} isFold
+ * @property {Node[]} children
+ * @property {number} level
+ * @property {number} place across the levels, in pixels
+ */
+
+const MOST_NODES = 64;
+const MOST_CHILDREN = 7;
+const MOST_LEVELS = 12;
+const KEPT_LEVELS = 5;
+const WIDEST_LABEL = 150;
+const TOP = 44;
+
+class TreeChooser {
+  /** @param {Moment} moment */
+  constructor(moment) {
+    this.moment = moment;
+    this.count = 0;
+    /** @type {Node[]} those whose children may yet be added */
+    this.waiting = [];
+  }
+
+  /**
+   * @param {Activation} activation
+   * @param {Node | null} parent
+   * @param {string} foldLabel
+   */
+  add(activation, parent, foldLabel = "") {
+    const label = foldLabel || activationName(this.moment, activation);
+    /** @type {Node} */
+    const node = { activation, label, isFold: foldLabel !== "", children: [], level: (parent?.level ?? -1) + 1, place: 0 };
+    parent?.children.push(node);
+    this.count++;
+    return node;
+  }
+
+  /**
+   * Adds the children around the one that this step is in, or is nearest to.
+   * @param {Node} node
+   * @param {Activation | null} live the child on the live path
+   */
+  expand(node, live) {
+    const children = [];
+    for (let child = node.activation.firstChild; child !== null; child = child.nextSibling) children.push(child);
+    const nearest = live !== null ? children.indexOf(live) : children.findLastIndex(({ birth }) => birth <= this.moment.step);
+    const shown = children.length <= MOST_CHILDREN ? children.length : MOST_CHILDREN - 2;
+    const first = Math.min(Math.max(nearest - (shown >> 1), 0), children.length - shown);
+    if (first > 0) this.add(children[first - 1], node, say("moreCalls", first));
+    const nodes = children.slice(first, first + shown).map((child) => this.add(child, node));
+    if (first + shown < children.length) this.add(children[first + shown], node, say("moreCalls", children.length - first - shown));
+    this.waiting.push(...nodes.filter(({ activation }) => activation !== live));
+    return nodes.find(({ activation }) => activation === live);
+  }
+
+  /** From the program to the newest activation; a long one has only its two ends. */
+  livePath() {
+    const ends = [];
+    const older = [];
+    let count = 0;
+    for (let each = this.moment.active; each !== null; each = each.caller ?? each.spawner, count++) {
+      if (count < KEPT_LEVELS) ends.push(each);
+      else older[count % (MOST_LEVELS - KEPT_LEVELS)] = each;
+    }
+    const oldest = older.filter(Boolean).sort((one, other) => one.id - other.id).slice(0, count > MOST_LEVELS ? 3 : MOST_LEVELS);
+    return { path: [...oldest, ...ends.reverse()], skipped: count - oldest.length - ends.length, skipsAfter: oldest.length - 1 };
+  }
+
+  choose() {
+    const { path, skipped, skipsAfter } = this.livePath();
+    const root = this.add(this.moment.run.activations[0], null);
+    let node = root;
+    for (let index = 0; index < path.length; index++) {
+      if (skipped > 0 && index === skipsAfter) {
+        const next = path[index + 1];
+        node = this.add(next, this.add(next.caller ?? next, node, say("moreLevels", skipped)));
+      } else {
+        node = this.expand(node, path[index + 1] ?? null) ?? node;
+      }
+    }
+    for (const next of this.waiting) {
+      if (this.count < MOST_NODES && next.level < MOST_LEVELS) this.expand(next, null);
+      else if (next.activation.firstChild !== null) next.label += " ⋯";
+    }
+    return root;
+  }
+}
+
+/** @param {Node} node */
+function widthOf(node) {
+  return Math.min(textWidth(node.label), WIDEST_LABEL) + 12;
+}
+
+/**
+ * Gives each leaf its own room, and centres each parent on its children. Returns where they end.
+ * @param {Node} node
+ * @param {number} start
+ * @param {(node: Node) => number} room
+ * @returns {number}
+ */
+function spread(node, start, room) {
+  const { children } = node;
+  const needed = children.reduce((end, child) => spread(child, end, room), start);
+  const end = Math.max(needed, start + room(node));
+  for (const below of children.flatMap(flatten)) below.place += (end - needed) / 2;
+  const middle = children.length > 0 ? (children[0].place + children[children.length - 1].place) / 2 : start;
+  node.place = Math.min(Math.max(middle, start + room(node) / 2), end - room(node) / 2);
+  return end;
+}
+
+/**
+ * @param {Node} node
+ * @returns {Node[]}
+ */
+function flatten(node) {
+  return [node, ...node.children.flatMap(flatten)];
+}
+
+/**
+ * @param {Moment} moment
+ * @param {Node} node
+ */
+function stateOf({ step, active }, { activation, isFold }) {
+  if (activation.birth > step) return "future";
+  if (activation.death <= step) return "returned";
+  return activation === active && !isFold ? "current" : "live";
+}
+
+/**
+ * @param {Moment} moment
+ * @param {import("viewer/panels/sheet.js").Context} context
+ */
+export function drawTree(moment, context) {
+  const sheet = new Sheet("tree");
+  if (moment.run.activations.length === 0) return sheet;
+  const root = new TreeChooser(moment).choose();
+  const nodes = flatten(root);
+  const growsDown = spread(root, 6, (node) => widthOf(node) + 8) <= 1.15 * context.width;
+  if (!growsDown) spread(root, TOP - 14, () => 24);
+  const lefts = [10];
+  for (let level = 0; nodes.some((node) => node.level === level); level++) {
+    lefts.push(lefts[level] + Math.max(...nodes.filter((node) => node.level === level).map(widthOf)) + 24);
+  }
+  /** @param {Node} node */
+  const cornerOf = (node) => (growsDown ? [node.place - widthOf(node) / 2, TOP + 48 * node.level] : [lefts[node.level], node.place]);
+  for (const node of nodes) {
+    const [x, y] = cornerOf(node);
+    for (const child of node.children) {
+      const [toX, toY] = cornerOf(child);
+      sheet.line(growsDown ? [[node.place, y + 10], [child.place, toY - 10]]
+        : [[x + widthOf(node), y], [toX - 12, y], [toX - 12, toY], [toX, toY]], `branch ${stateOf(moment, child)}`);
+    }
+  }
+  for (const node of nodes) {
+    const [x, y] = cornerOf(node);
+    const state = stateOf(moment, node);
+    sheet.group(`call ${state}`, { name: node.label, level: node.level }, () => {
+      sheet.button(`call ${node.activation.id}`, () => context.goTo(node.activation.ready));
+      sheet.tip(node.label);
+      sheet.box(x, y - 10, widthOf(node), 20, `chip ${state} ${node.isFold ? "plain" : ""}`, 5);
+      sheet.text(x + 6, y, node.label, state, WIDEST_LABEL);
+    });
+    if (state === "current") sheet.focus = { x: x + widthOf(node), y: y - 30, height: 60 };
+  }
+  sheet.legend(0, 12, [["box", "chip live", say("livePath")], ["box", "chip returned", say("returned")], ["box", "chip future", say("toCome")]]);
+  return sheet;
+}

@@ -1,0 +1,119 @@
+// What makes any step quick to show: nothing is replayed. Each thing that changes has its own list
+// of changes, and its state at a step is one binary search.
+
+const FIRST_CAPACITY = 1024;
+
+/** @template {Uint8Array | Int32Array | Uint32Array | Float64Array} T */
+export class Column {
+  /** @param {new (length: number) => T} Kind */
+  constructor(Kind) {
+    this.Kind = Kind;
+    this.values = new Kind(FIRST_CAPACITY);
+    this.length = 0;
+  }
+
+  /** @param {number} value */
+  push(value) {
+    if (this.length === this.values.length) this.grow();
+    this.values[this.length++] = value;
+  }
+
+  grow() {
+    const larger = new this.Kind(2 * this.length);
+    larger.set(this.values);
+    this.values = larger;
+  }
+}
+
+/**
+ * How many of the first `length` indexes pass a test that holds for a prefix of them.
+ * @param {number} length
+ * @param {(index: number) => boolean} test
+ */
+export function countWhile(length, test) {
+  let low = 0;
+  let high = length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (test(middle)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** Numbers the changes to things that have small keys. Add them in the order of time, then seal. */
+export class Changes {
+  constructor() {
+    this.keys = new Column(Int32Array);
+    this.steps = new Column(Int32Array);
+    this.keyCount = 0;
+    this.starts = new Int32Array(1);
+    this.sorted = new Int32Array(0);
+  }
+
+  /**
+   * @param {number} key
+   * @param {number} step
+   */
+  add(key, step) {
+    this.keyCount = Math.max(this.keyCount, key + 1);
+    this.keys.push(key);
+    this.steps.push(step);
+  }
+
+  seal() {
+    const { values: keys, length } = this.keys;
+    const starts = new Int32Array(this.keyCount + 2);
+    for (let change = 0; change < length; change++) starts[keys[change] + 2]++;
+    for (let key = 2; key < starts.length; key++) starts[key] += starts[key - 1];
+    this.sorted = new Int32Array(length);
+    for (let change = 0; change < length; change++) this.sorted[starts[keys[change] + 1]++] = change;
+    this.starts = starts;
+  }
+
+  /**
+   * The number of a key's last change up to a step, or -1.
+   * @param {number} key
+   * @param {number} step
+   */
+  latest(key, step) {
+    if (key >= this.keyCount) return -1;
+    const steps = this.steps.values;
+    let low = this.starts[key];
+    let high = this.starts[key + 1];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (steps[this.sorted[middle]] <= step) low = middle + 1;
+      else high = middle;
+    }
+    return low > this.starts[key] ? this.sorted[low - 1] : -1;
+  }
+}
+
+/** One number for each key, over time. */
+export class History extends Changes {
+  constructor() {
+    super();
+    this.numbers = new Column(Float64Array);
+  }
+
+  /**
+   * @param {number} key
+   * @param {number} step
+   * @param {number} value
+   */
+  set(key, step, value) {
+    this.add(key, step);
+    this.numbers.push(value);
+  }
+
+  /**
+   * @param {number} key
+   * @param {number} step
+   * @param {number} before the answer if there has been no change
+   */
+  get(key, step, before) {
+    const change = this.latest(key, step);
+    return change < 0 ? before : this.numbers.values[change];
+  }
+}

@@ -1,0 +1,57 @@
+// Turns a trace into a Run, in one pass.
+import { Event, EventCursor } from "viewer/run/events.js";
+import { CallReader } from "viewer/run/load_calls.js";
+import { CollectorReader } from "viewer/run/load_collector.js";
+import { SpanReader } from "viewer/run/load_spans.js";
+import { Loader } from "viewer/run/loader.js";
+import { Run, Step } from "viewer/run/run.js";
+
+/** @param {string} base64 of a zlib stream */
+export async function unpack(base64) {
+  const text = atob(base64);
+  const packed = new Uint8Array(text.length);
+  for (let index = 0; index < text.length; index++) packed[index] = text.charCodeAt(index);
+  const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
+  return new Uint8Array(await new Response(stream).arrayBuffer());
+}
+
+/**
+ * @param {Loader} loader
+ * @param {boolean} isCut
+ */
+function finish(loader, isCut) {
+  const { run } = loader;
+  if (run.kinds.values[run.length - 1] !== Step.FAULT) {
+    loader.closeStep(isCut ? Step.CUT : run.signal !== 0 ? Step.FAULT : Step.END);
+  }
+  if (run.beats.values[run.beats.length - 1] !== run.length - 1) run.beats.push(run.length - 1);
+  for (const changes of [run.memory.changes, run.figures, run.addresses, run.counts, run.parked]) {
+    changes.seal();
+  }
+}
+
+/**
+ * @param {Uint8Array} bytes
+ * @param {string} label
+ */
+export function loadRun(bytes, label) {
+  const run = new Run(label);
+  const loader = new Loader(run);
+  const spans = new SpanReader(loader);
+  const calls = new CallReader(loader, spans);
+  const collector = new CollectorReader(loader);
+  const event = new EventCursor(bytes);
+  let isCut = false;
+  while (event.next()) {
+    const { kind } = event;
+    if (kind >= Event.ENTER) calls.read(event);
+    else if (kind >= Event.PROGRAM) run.program.read(event);
+    else if (kind === Event.CUT) isCut = true;
+    else if (kind >= Event.ALLOCATOR) spans.read(event);
+    else if (kind >= Event.GC_HEAP) collector.read(event);
+    else if (kind >= Event.ALLOCATE && kind <= Event.RESIZE) spans.readCall(event);
+    else if (kind === Event.END) run.signal = event.number();
+  }
+  finish(loader, isCut);
+  return run;
+}

@@ -1,0 +1,365 @@
+// Reads what a Pascal program did: its calls, lines, stores and objects.
+import { decodeText, Event } from "viewer/run/events.js";
+import { Flag, Frames, Home, RoutineKind } from "viewer/run/program.js";
+import { Activation, Deed, Figure, NEVER, ObjectKind, Step, Task } from "viewer/run/run.js";
+
+/** @typedef {import("viewer/run/events.js").EventCursor} EventCursor */
+
+const WORD_BYTES = 8;
+
+export class CallReader {
+  /**
+   * @param {import("viewer/run/loader.js").Loader} loader
+   * @param {import("viewer/run/load_spans.js").SpanReader} spans
+   */
+  constructor(loader, spans) {
+    this.loader = loader;
+    this.spans = spans;
+    this.run = loader.run;
+    this.program = loader.run.program;
+    this.tasks = new Map([[0, loader.task]]);
+    /** @type {Map<number, Activation>} by the scope of dynamic names that each opened */
+    this.scopes = new Map();
+    this.inheritedScope = 0;
+    this.objectCount = 0;
+    // A register's change comes before the event that says which step it belongs to.
+    this.newTop = -1;
+    /** @type {[number, number][]} */
+    this.newDisplay = [];
+    /** @type {number[]} */
+    this.message = [];
+  }
+
+  /** @param {EventCursor} event */
+  read(event) {
+    const { loader, run } = this;
+    switch (event.kind) {
+    case Event.ENTER: return this.enter(event);
+    case Event.PLACE: return this.place(event.number(), event.number(), event.number());
+    case Event.BODY: return this.body(event.number(), event.number());
+    case Event.LINE: return this.line(event.number());
+    case Event.RETURN: return this.reachEnd(event.number());
+    case Event.LEAVE: return this.leave();
+    case Event.UNWIND: return this.unwind(event.number());
+    case Event.TASK: return this.switchTask(event.number());
+    case Event.TOP: return (this.newTop = event.number());
+    case Event.DISPLAY: return this.newDisplay.push([event.number(), event.number()]);
+    case Event.TEST: return loader.deed(Deed.TEST, event.number());
+    case Event.REACH: return loader.deed(Deed.REACH, event.number(), event.number());
+    case Event.FIND: return loader.deed(Deed.FIND, event.number());
+    case Event.WRITE: return this.write(event);
+    case Event.COPY: return run.memory.copyGaps(event.number(), event.number(), event.number(), loader.step);
+    case Event.UNSET: return this.unset(event.number(), event.number());
+    case Event.ARRAY: return this.addArray(event.number(), event.number());
+    case Event.NEW: return this.addValue(event);
+    case Event.DISPOSE: return this.dispose(event.number());
+    case Event.CLOSURE: return this.addClosure(event);
+    case Event.OUTPUT: return this.addOutput(event.blob());
+    case Event.MESSAGE: return this.message.push(...event.blob());
+    case Event.FAULT: return this.fault(event.number());
+    case Event.ASKED: return this.noteAsked();
+    case Event.FOOTPRINT: return run.figures.set(Figure.FOOTPRINT, loader.step, event.number());
+    case Event.MISSES: return this.addMisses(event);
+    default: return undefined;
+    }
+  }
+
+  /**
+   * @param {number} topStep
+   * @param {number} displayStep
+   */
+  settleRegisters(topStep, displayStep = topStep) {
+    if (this.newTop >= 0) this.run.figures.set(Figure.TOP, topStep, this.newTop);
+    this.newTop = -1;
+    if (this.newDisplay.length === 0) return;
+    for (const [depth, frame] of this.newDisplay) {
+      this.run.figures.set(Figure.DISPLAY + depth, displayStep, this.linked(frame)?.id ?? -1);
+    }
+    this.newDisplay = [];
+  }
+
+  /** @param {number} link */
+  linked(link) {
+    const owner = this.run.owners.get(link);
+    return owner < 0 ? this.run.activations[-owner - 1] : null;
+  }
+
+  /**
+   * The object that a collector has just made at an address, or else a new one in the last block.
+   * @param {number} address
+   * @param {number} bytes
+   * @param {number} kind
+   */
+  objectFor(address, bytes, kind) {
+    const collected = this.run.collector !== "" ? this.loader.objectAt(address) : null;
+    const object = collected ?? this.loader.addObject(address, bytes);
+    object.kind = kind;
+    if (collected === null) this.spans.fill(object);
+    return object;
+  }
+
+  /** @param {number} address */
+  switchTask(address) {
+    const { loader, run } = this;
+    run.parked.set(loader.task.number, loader.step, loader.step - 1);
+    const known = this.tasks.get(address);
+    if (known !== undefined && known.death === NEVER) {
+      loader.task = known;
+      loader.deed(Deed.SWITCH, known.number);
+      return;
+    }
+    const task = new Task(run.tasks.length, loader.step);
+    task.object = this.objectFor(address, WORD_BYTES, ObjectKind.TASK);
+    task.object.task = task;
+    task.site = loader.task.site;
+    run.tasks.push(task);
+    this.tasks.set(address, task);
+    loader.task = task;
+  }
+
+  /** @param {Activation} activation */
+  placeRecord(activation) {
+    const { routine, record } = activation;
+    if (routine.home >= Home.HEAP) {
+      const start = this.run.collector !== "" ? record - WORD_BYTES : record;
+      activation.object = this.objectFor(start, routine.bytes, ObjectKind.RECORD);
+      activation.object.activation = activation;
+    }
+    if (this.program.frames !== Frames.SEQUENTIAL) {
+      this.run.memory.unset(record, routine.bytes, this.loader.step);
+    }
+    this.run.owners.set(record + routine.headerOffset, -activation.id - 1);
+  }
+
+  /**
+   * A task's first routine hangs in the tree under the one that spawned it.
+   * @param {Activation} activation
+   */
+  adopt(activation) {
+    if (activation.caller === null) activation.spawner = this.run.activeAt(this.loader.step - 1);
+    const parent = activation.caller ?? activation.spawner;
+    if (parent === null) return;
+    if (parent.lastChild === null) parent.firstChild = activation;
+    else parent.lastChild.nextSibling = activation;
+    parent.lastChild = activation;
+  }
+
+  /** @param {EventCursor} event */
+  enter(event) {
+    const { loader, run } = this;
+    loader.finishCaller();
+    const routine = this.program.routines[event.number()];
+    const activation =
+      new Activation(run.activations.length, routine, loader.task.newest, loader.task, loader.step);
+    run.activations.push(activation);
+    activation.callSite = event.number();
+    activation.callerSite = loader.task.site;
+    activation.callerStatement = loader.task.statement;
+    activation.record = event.number();
+    const access = event.number();
+    activation.access = routine.depth === 2 ? run.activations[0] : this.linked(access);
+    this.inheritedScope = event.number();
+    if (this.program.hasDynamicScope) {
+      activation.dynamicParent = this.scopes.get(this.inheritedScope) ?? activation.caller;
+    }
+    if (routine.depth === 1) run.owners.set(this.program.programFrame, -1);
+    if (activation.record !== 0) this.placeRecord(activation);
+    if (routine.kind === RoutineKind.DECLARED && routine.depth > 1) {
+      loader.entering = activation;
+      activation.ready += 2;
+    }
+    this.adopt(activation);
+    this.settleRegisters(activation.birth, activation.ready);
+    loader.task.newest = activation;
+  }
+
+  /**
+   * @param {number} routineNumber
+   * @param {number} slotNumber
+   * @param {number} address
+   */
+  place(routineNumber, slotNumber, address) {
+    const slot = this.program.slot(routineNumber, slotNumber);
+    const activation = this.loader.task.newest;
+    if (slot === undefined || activation === null) return;
+    if (slot.flags & Flag.STATIC) {
+      this.program.staticAddresses.set(slot, address);
+      return;
+    }
+    activation.looseAddresses ??= [];
+    activation.looseAddresses[activation.routine.slots.indexOf(slot)] = address;
+    const bytes = slot.flags & Flag.REFERS ? WORD_BYTES : this.program.types[slot.type].bytes;
+    this.run.memory.unset(address, bytes, this.loader.step);
+  }
+
+  /**
+   * @param {number} site
+   * @param {number} scope
+   */
+  body(site, scope) {
+    const { loader } = this;
+    const activation = loader.task.newest;
+    if (activation !== null && scope !== this.inheritedScope) this.scopes.set(scope, activation);
+    loader.finishCaller();
+    this.settleRegisters(loader.step);
+    loader.task.site = site;
+    loader.task.statement = loader.step;
+    loader.closeStep(activation?.id === 0 ? Step.START : Step.BODY);
+  }
+
+  /**
+   * A point that follows a call or a return at once needs no step of its own.
+   * @param {number} site
+   */
+  reachPoint(site) {
+    const { loader, run } = this;
+    const lastKind = run.kinds.values[loader.step - 1];
+    const joins = !loader.hasDeeds && run.beats.values[run.beats.length - 1] !== loader.step - 1 &&
+      (lastKind === Step.START || lastKind === Step.BODY || lastKind === Step.LEAVE || lastKind === Step.PAUSE_END);
+    loader.task.site = site;
+    loader.task.statement = joins ? loader.step - 1 : loader.step;
+    this.settleRegisters(loader.task.statement);
+    if (joins) {
+      run.sites.values[loader.step - 1] = site;
+      run.statements.values[loader.step - 1] = loader.task.statement;
+    }
+    return joins;
+  }
+
+  /** @param {number} site */
+  line(site) {
+    if (!this.reachPoint(site)) this.loader.closeStep(Step.LINE);
+    this.run.beats.push(this.loader.step - 1);
+  }
+
+  /** @param {number} site */
+  reachEnd(site) {
+    if (!this.reachPoint(site)) this.loader.closeStep(Step.RETURN);
+    this.run.beats.push(this.loader.step - 1);
+    if (this.loader.task.newest !== null) this.loader.task.newest.returning = this.loader.step - 1;
+  }
+
+  /** @param {Activation} activation */
+  end(activation) {
+    activation.death = this.loader.step;
+    if (activation.routine.home === Home.HEAP && activation.object?.isCollected === false) {
+      activation.object.death = activation.death;
+    }
+    this.loader.task.newest = activation.caller;
+    this.loader.task.site = activation.callerSite;
+    this.loader.task.statement = activation.callerStatement;
+  }
+
+  leave() {
+    const { loader } = this;
+    const activation = loader.task.newest;
+    if (activation === null || activation.id === 0) return;
+    if (activation.routine.kind === RoutineKind.DECLARED) loader.closeStep(Step.RESULT);
+    this.end(activation);
+    this.settleRegisters(loader.step);
+    loader.deed(Deed.LEFT, activation.id);
+    if (activation.caller === null) loader.task.death = loader.step;
+    else loader.closeStep(Step.LEAVE);
+  }
+
+  /** @param {number} callers */
+  unwind(callers) {
+    const task = this.loader.task;
+    this.loader.deed(Deed.UNWIND, (task.newest?.callers ?? 0) - callers);
+    while (task.newest !== null && task.newest.callers > callers) this.end(task.newest);
+  }
+
+  /** @param {EventCursor} event */
+  write(event) {
+    const { run } = this;
+    const address = event.number();
+    const bytes = event.number();
+    const last = run.deedKinds.length - 1;
+    run.memory.write(address, event.bytes, event.at, event.at + bytes, this.loader.step);
+    const continues = this.loader.hasDeeds && run.deedKinds.values[last] === Deed.WRITE &&
+      run.deedSeconds.values[last] > 100 &&
+      run.deedFirsts.values[last] + run.deedSeconds.values[last] === address;
+    if (continues) run.deedSeconds.values[last] += bytes;
+    else this.loader.deed(Deed.WRITE, address, bytes);
+  }
+
+  /**
+   * @param {number} address
+   * @param {number} bytes
+   */
+  unset(address, bytes) {
+    this.run.memory.unset(address, bytes, this.loader.step);
+  }
+
+  /**
+   * @param {number} address
+   * @param {number} bytes
+   */
+  addArray(address, bytes) {
+    this.unset(address, bytes);
+    this.loader.deed(Deed.ARRAY, address, bytes);
+  }
+
+  /** @param {EventCursor} event */
+  addValue(event) {
+    const address = event.number();
+    const type = event.number();
+    const { bytes, name } = this.program.types[type];
+    const object = this.objectFor(address, bytes, ObjectKind.VALUE);
+    object.type = type;
+    object.typeName = name;
+    object.number = ++this.objectCount;
+    object.site = event.number();
+    object.tag = event.number();
+    const weak = event.number();
+    if (weak !== 0) {
+      this.run.weaklyHeld.set(object.isCollected ? this.run.owners.get(weak) : weak, object);
+    }
+    this.unset(address, bytes);
+    this.loader.deed(Deed.NEW, object.id);
+  }
+
+  /** @param {number} address */
+  dispose(address) {
+    const object = this.loader.objectAt(address);
+    if (object === null || object.disposal !== NEVER) return;
+    object.disposal = this.loader.step;
+    if (!object.isCollected) object.death = object.disposal;
+    this.loader.deed(Deed.DISPOSE, object.id);
+  }
+
+  /** @param {EventCursor} event */
+  addClosure(event) {
+    const object = this.objectFor(event.number(), 2 * WORD_BYTES, ObjectKind.CLOSURE);
+    const code = event.number();
+    object.type = this.program.routines.findIndex((routine) => routine.code === code);
+    object.site = event.number();
+    object.activation = this.linked(event.number());
+    this.loader.deed(Deed.NEW, object.id);
+  }
+
+  /** @param {Uint8Array} bytes */
+  addOutput(bytes) {
+    const { output, figures } = this.run;
+    for (const byte of bytes) output.push(byte);
+    figures.set(Figure.OUTPUT, this.loader.step, output.length);
+    this.loader.deed(Deed.OUTPUT, output.length - bytes.length, output.length);
+  }
+
+  /** @param {number} site from 1, or 0 for none */
+  fault(site) {
+    this.run.faultMessage = decodeText(new Uint8Array(this.message));
+    this.loader.closeStep(Step.FAULT, site > 0 ? site - 1 : this.loader.task.site);
+  }
+
+  noteAsked() {
+    if (this.run.askedStep < 0) this.run.askedStep = this.loader.step - 1;
+  }
+
+  /** @param {EventCursor} event */
+  addMisses(event) {
+    event.number();
+    this.run.figures.set(Figure.CACHE_MISSES, this.loader.step, event.number());
+    this.run.figures.set(Figure.TLB_MISSES, this.loader.step, event.number());
+  }
+}

@@ -1,0 +1,187 @@
+// Reads a collector's events. Within a pause each is a step of its own.
+import { Event } from "viewer/run/events.js";
+import { Deed, Figure, NEVER, Phase, Step } from "viewer/run/run.js";
+
+/** @typedef {import("viewer/run/run.js").HeapObject} HeapObject */
+
+export const HEADER_BYTES = 8;
+const PAGE_BYTES = 4096;
+
+const DEEDS = new Map(/** @type {[number, number][]} */ ([
+  [Event.GC_MARK, Deed.MARK], [Event.GC_SCAN, Deed.SCAN], [Event.GC_FREE, Deed.FREE],
+  [Event.GC_COUNT, Deed.COUNT], [Event.GC_TRIAL, Deed.TRIAL], [Event.GC_RESTORE, Deed.RESTORE],
+  [Event.GC_REMEMBER, Deed.REMEMBER],
+]));
+
+export class CollectorReader {
+  /** @param {import("viewer/run/loader.js").Loader} loader */
+  constructor(loader) {
+    this.loader = loader;
+    this.run = loader.run;
+    /** @type {Map<number, string[]>} by heap, then by type */
+    this.typeNames = new Map();
+    /** @type {Map<number, HeapObject[]>} */
+    this.objectsOfHeap = new Map();
+    /** @type {import("viewer/run/run.js").Pause | null} */
+    this.pause = null;
+    this.phase = -1;
+    /** @type {{object: HeapObject, from: number, to: number}[]} until the slide */
+    this.plannedMoves = [];
+    /** @type {Set<number>} the footprint of a client that reports none */
+    this.touchedPages = new Set();
+  }
+
+  /** @param {import("viewer/run/events.js").EventCursor} event */
+  read(event) {
+    const heap = event.number();
+    const address = event.number();
+    const number = event.number();
+    const other = event.number();
+    const type = event.number();
+    switch (event.kind) {
+    case Event.GC_HEAP: return this.addHeap(heap, event.text());
+    case Event.GC_TYPE: return ((this.typeNames.get(heap) ?? [])[type] = event.text());
+    case Event.GC_SPACE: return this.run.spaces.push({ name: event.text(), start: address, bytes: number });
+    case Event.GC_ALLOCATE: return this.allocate(heap, address, number, type);
+    case Event.GC_BEGIN: return this.begin(number === 1);
+    case Event.GC_PHASE: return this.startPhase(number);
+    case Event.GC_END: return this.end(number);
+    case Event.GC_MOVE: return this.readMove(address, other);
+    case Event.GC_DESTROY: return this.destroy(heap);
+    default: return this.touchObject(DEEDS.get(event.kind), this.loader.objectAt(address), number);
+    }
+  }
+
+  /**
+   * @param {number} heap
+   * @param {string} collector
+   */
+  addHeap(heap, collector) {
+    this.run.collector = collector;
+    this.typeNames.set(heap, []);
+    this.objectsOfHeap.set(heap, []);
+  }
+
+  /**
+   * @param {number} address
+   * @param {number} bytes
+   */
+  touch(address, bytes) {
+    const pages = this.touchedPages;
+    const before = pages.size;
+    if (this.run.program.isPascal) return;
+    const start = address - HEADER_BYTES;
+    for (let page = Math.floor(start / PAGE_BYTES); page * PAGE_BYTES < start + bytes; page++) pages.add(page);
+    if (pages.size > before) this.run.figures.set(Figure.FOOTPRINT, this.loader.step, pages.size * PAGE_BYTES);
+  }
+
+  /**
+   * @param {number} heap
+   * @param {number} address
+   * @param {number} bytes
+   * @param {number} type
+   */
+  allocate(heap, address, bytes, type) {
+    const object = this.loader.addObject(address, bytes);
+    object.isCollected = true;
+    object.typeName = this.typeNames.get(heap)?.[type] ?? "";
+    if (!this.run.program.isPascal) object.number = object.id + 1;
+    if (this.run.collector === "refcount") this.run.counts.set(object.id, this.loader.step, 1);
+    this.objectsOfHeap.get(heap)?.push(object);
+    this.touch(address, bytes);
+    this.loader.use(bytes);
+    this.loader.deed(Deed.ALLOCATE, object.id);
+    this.loader.closeHeapStep();
+  }
+
+  /** @param {boolean} isMinor */
+  begin(isMinor) {
+    this.loader.finishCaller();
+    this.pause = { begin: this.loader.step, end: NEVER, isMinor, nanoseconds: 0, phases: [] };
+    this.run.pauses.push(this.pause);
+    this.loader.closeStep(Step.PAUSE);
+  }
+
+  /** @param {number} phase */
+  startPhase(phase) {
+    this.phase = phase;
+    if (phase === Phase.SLIDE) {
+      for (const { object, from, to } of this.plannedMoves) this.move(object, from, to);
+      this.plannedMoves = [];
+    }
+    if (this.pause === null) return;
+    this.pause.phases.push({ step: this.loader.step, phase });
+    this.loader.deed(Deed.PHASE, phase);
+    this.loader.closeStep(Step.COLLECTOR);
+  }
+
+  /** @param {number} nanoseconds */
+  end(nanoseconds) {
+    if (this.pause === null) return;
+    this.pause.end = this.loader.step;
+    this.pause.nanoseconds = nanoseconds;
+    this.pause = null;
+    this.phase = -1;
+    this.loader.closeStep(Step.PAUSE_END);
+  }
+
+  /**
+   * @param {HeapObject} object
+   * @param {number} from
+   * @param {number} to
+   */
+  move(object, from, to) {
+    const { run } = this;
+    if (from === to) return;
+    object.hasMoved = true;
+    run.addresses.set(object.id, this.loader.step, to);
+    run.owners.set(to, object.id + 1);
+    if (run.program.isPascal) run.memory.move(from, to, object.bytes - HEADER_BYTES, this.loader.step);
+    this.touch(to, object.bytes);
+  }
+
+  /**
+   * @param {number} from
+   * @param {number} to
+   */
+  readMove(from, to) {
+    const object = this.loader.objectAt(from);
+    if (object === null) return;
+    if (this.phase === Phase.ADDRESSES) {
+      this.plannedMoves.push({ object, from, to });
+      this.touchObject(Deed.PLAN, object, to);
+    } else {
+      this.move(object, from, to);
+      this.touchObject(Deed.MOVE, object, from);
+    }
+  }
+
+  /** @param {HeapObject} object */
+  free(object) {
+    if (object.death !== NEVER) return;
+    object.death = this.loader.step;
+    if (object.task !== null) object.task.death = Math.min(object.task.death, object.death);
+    this.loader.use(-object.bytes);
+  }
+
+  /**
+   * @param {number | undefined} deed
+   * @param {HeapObject | null} object
+   * @param {number} number
+   */
+  touchObject(deed, object, number) {
+    if (deed === undefined || object === null) return;
+    if (deed === Deed.FREE) this.free(object);
+    if (deed === Deed.COUNT || deed === Deed.TRIAL || deed === Deed.RESTORE) {
+      this.run.counts.set(object.id, this.loader.step, number);
+    }
+    this.loader.deed(deed, object.id, number);
+    if (this.pause !== null) this.loader.closeStep(Step.COLLECTOR);
+  }
+
+  /** @param {number} heap */
+  destroy(heap) {
+    for (const object of this.objectsOfHeap.get(heap) ?? []) this.free(object);
+    this.objectsOfHeap.delete(heap);
+  }
+}

@@ -1,0 +1,216 @@
+// The bytes that the program has stored, word by word, over time. A word that holds the address of
+// an object or a record also remembers which, so that a pointer follows its object when that moves,
+// and still names it when it dangles.
+import { Changes, Column } from "viewer/run/history.js";
+
+const PAGE_BYTES = 4096;
+const PAGE_WORDS = PAGE_BYTES / 8;
+const ALL_SET = 255;
+
+const word = new Uint8Array(8);
+const halves = new Uint32Array(word.buffer);
+
+/** A number for each aligned word of a sparse address space; 0 at first. */
+export class WordTable {
+  constructor() {
+    /** @type {Map<number, Int32Array>} */
+    this.pages = new Map();
+    this.lastNumber = -1;
+    /** @type {Int32Array | undefined} */
+    this.lastPage = undefined;
+  }
+
+  /** @param {number} address */
+  page(address) {
+    const number = Math.floor(address / PAGE_BYTES);
+    if (number !== this.lastNumber) {
+      this.lastNumber = number;
+      this.lastPage = this.pages.get(number);
+    }
+    return this.lastPage;
+  }
+
+  /** @param {number} address */
+  get(address) {
+    const page = this.page(address);
+    return page === undefined ? 0 : page[(address >>> 3) % PAGE_WORDS];
+  }
+
+  /**
+   * @param {number} address
+   * @param {number} value
+   */
+  set(address, value) {
+    let page = this.page(address);
+    if (page === undefined) {
+      page = this.lastPage = new Int32Array(PAGE_WORDS);
+      this.pages.set(this.lastNumber, page);
+    }
+    page[(address >>> 3) % PAGE_WORDS] = value;
+  }
+}
+
+export class Memory {
+  /** @param {(address: number, tag: number) => number} identify a word's target, or 0 */
+  constructor(identify) {
+    this.identify = identify;
+    this.newest = new WordTable(); // each word's last change, from 1
+    this.changes = new Changes();
+    this.lows = new Column(Uint32Array);
+    this.highs = new Column(Uint32Array);
+    this.masks = new Column(Uint8Array); // a bit for each byte that has a value
+    this.targets = new Column(Int32Array);
+  }
+
+  /**
+   * Gives a word the bytes in `word`.
+   * @param {number} address
+   * @param {number} step
+   * @param {number} mask
+   * @param {number} target
+   */
+  change(address, step, mask, target) {
+    const last = this.newest.get(address) - 1;
+    this.changes.add(last < 0 ? this.changes.keyCount : this.changes.keys.values[last], step);
+    this.lows.push(halves[0]);
+    this.highs.push(halves[1]);
+    this.masks.push(mask);
+    this.targets.push(target);
+    this.newest.set(address, this.masks.length);
+  }
+
+  /**
+   * Puts a change's bytes in `word`, and returns its mask.
+   * @param {number} change
+   */
+  fetch(change) {
+    halves[0] = change < 0 ? 0 : this.lows.values[change];
+    halves[1] = change < 0 ? 0 : this.highs.values[change];
+    return change < 0 ? 0 : this.masks.values[change];
+  }
+
+  /**
+   * @param {number} address
+   * @param {Uint8Array} bytes
+   * @param {number} from
+   * @param {number} to
+   * @param {number} step
+   */
+  write(address, bytes, from, to, step) {
+    let offset = address & 7;
+    for (let start = address - offset; from < to; start += 8, offset = 0) {
+      let mask = this.fetch(this.newest.get(start) - 1);
+      for (; offset < 8 && from < to; offset++) {
+        word[offset] = bytes[from++];
+        mask |= 1 << offset;
+      }
+      const value = (halves[1] & 0xffff) * 2 ** 32 + halves[0];
+      const mayPoint = mask === ALL_SET && value >= 2 ** 20 && (halves[0] & 7) === 0;
+      this.change(start, step, mask, mayPoint ? this.identify(value, halves[1] >>> 16) : 0);
+    }
+  }
+
+  /**
+   * @param {number} address
+   * @param {number} bytes
+   * @param {number} step
+   */
+  unset(address, bytes, step) {
+    const end = address + bytes;
+    for (let start = address - (address & 7); start < end; start += 8) {
+      if (this.newest.page(start) === undefined) {
+        start += PAGE_BYTES - 8 - (start & (PAGE_BYTES - 1));
+        continue;
+      }
+      const mask = this.fetch(this.newest.get(start) - 1);
+      const cleared = (ALL_SET << Math.max(address - start, 0)) & (ALL_SET >> Math.max(start + 8 - end, 0));
+      if ((mask & cleared) !== 0) this.change(start, step, mask & ~cleared, 0);
+    }
+  }
+
+  /** @param {number} address */
+  isSetNow(address) {
+    const change = this.newest.get(address) - 1;
+    return change >= 0 && ((this.masks.values[change] >> (address & 7)) & 1) === 1;
+  }
+
+  /**
+   * A copy lacks the values that its source lacked. A source with none at all is a constant.
+   * @param {number} address
+   * @param {number} bytes
+   * @param {number} source
+   * @param {number} step
+   */
+  copyGaps(address, bytes, source, step) {
+    let offset = 0;
+    while (offset < bytes && !this.isSetNow(source + offset)) offset++;
+    for (let start = 0; offset < bytes && start < bytes; start++) {
+      let end = start;
+      while (end < bytes && !this.isSetNow(source + end)) end++;
+      if (end > start) this.unset(address + start, end - start, step);
+      start = end;
+    }
+  }
+
+  /**
+   * Moves whole words, to a lower address if the two overlap.
+   * @param {number} from
+   * @param {number} to
+   * @param {number} bytes
+   * @param {number} step
+   */
+  move(from, to, bytes, step) {
+    for (let offset = 0; offset < bytes; offset += 8) {
+      const change = this.newest.get(from + offset) - 1;
+      if (change >= 0 || this.newest.get(to + offset) > 0) {
+        this.change(to + offset, step, this.fetch(change), change < 0 ? 0 : this.targets.values[change]);
+      }
+    }
+  }
+
+  /**
+   * @param {number} address
+   * @param {number} step
+   */
+  changeAt(address, step) {
+    const last = this.newest.get(address) - 1;
+    return last < 0 ? -1 : this.changes.latest(this.changes.keys.values[last], step);
+  }
+
+  /**
+   * Null unless every byte has a value.
+   * @param {number} address
+   * @param {number} bytes
+   * @param {number} step
+   */
+  read(address, bytes, step) {
+    const result = new Uint8Array(bytes);
+    let offset = address & 7;
+    for (let done = 0; done < bytes; offset = 0) {
+      const mask = this.fetch(this.changeAt(address + done, step));
+      for (; offset < 8 && done < bytes; offset++) {
+        if (((mask >> offset) & 1) === 0) return null;
+        result[done++] = word[offset];
+      }
+    }
+    return new DataView(result.buffer);
+  }
+
+  /**
+   * An aligned word as a number; 0 if it has no value.
+   * @param {number} address
+   * @param {number} step
+   */
+  wordAt(address, step) {
+    return this.fetch(this.changeAt(address, step)) === ALL_SET ? halves[1] * 2 ** 32 + halves[0] : 0;
+  }
+
+  /**
+   * @param {number} address
+   * @param {number} step
+   */
+  targetAt(address, step) {
+    const change = this.changeAt(address, step);
+    return change < 0 ? 0 : this.targets.values[change];
+  }
+}

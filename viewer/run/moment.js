@@ -1,0 +1,228 @@
+// One step of a run, and the questions that the panels ask of it.
+import { decodeText } from "viewer/run/events.js";
+import { countWhile } from "viewer/run/history.js";
+import { Flag, Role } from "viewer/run/program.js";
+import { Activation, Deed, Figure, HeapObject } from "viewer/run/run.js";
+
+/** @typedef {import("viewer/run/program.js").Slot} Slot */
+/** @typedef {import("viewer/run/run.js").Task} Task */
+/** @typedef {{kind: number, first: number, second: number}} DeedRow */
+/** @typedef {{activation: Activation, site: number}} Frame an activation, and where it stands */
+
+/** A step with more deeds than this, such as the release of a long list, tells of the first ones. */
+const MOST_DEEDS = 400;
+
+/**
+ * @template {{birth: number, death: number}} T
+ * @param {T[]} things in the order of their births
+ * @param {number} step
+ * @param {number} since also gives those that died after this step
+ */
+export function aliveAt(things, step, since = step) {
+  const alive = [];
+  for (let index = 0; index < things.length && things[index].birth <= step; index++) {
+    if (things[index].death > since) alive.push(things[index]);
+  }
+  return alive;
+}
+
+export class Moment {
+  /**
+   * @param {import("viewer/run/run.js").Run} run
+   * @param {number} step
+   * @param {boolean} isDetailed whether the halves of calling sequences are steps of their own
+   */
+  constructor(run, step, isDetailed = true) {
+    this.run = run;
+    this.program = run.program;
+    this.step = step;
+    this.kind = run.kinds.values[step];
+    this.site = run.sites.values[step];
+    this.active = run.activeAt(step);
+    this.firstStep = step; // of those whose deeds this one tells
+    while (!isDetailed && run.isFine(this.firstStep - 1)) this.firstStep--;
+    /** The activation that did the deeds. */
+    this.actor = run.activeAt(this.firstStep - 1) ?? this.active;
+    /** @type {HeapObject[] | undefined} */
+    this.knownObjects = undefined;
+    /** @type {DeedRow[] | undefined} */
+    this.knownDeeds = undefined;
+  }
+
+  /** @param {number} step */
+  at(step) {
+    return new Moment(this.run, step);
+  }
+
+  get deeds() {
+    const { run } = this;
+    const first = run.firstDeed(this.firstStep);
+    const length = Math.min(run.firstDeed(this.step + 1) - first, MOST_DEEDS);
+    return (this.knownDeeds ??= Array.from({ length }, (_, index) => ({
+      kind: run.deedKinds.values[first + index],
+      first: run.deedFirsts.values[first + index],
+      second: run.deedSeconds.values[first + index],
+    })));
+  }
+
+  /** @param {number} kind */
+  deedsOf(kind) {
+    return this.deeds.filter((deed) => deed.kind === kind);
+  }
+
+  /**
+   * Whether this step stored into any of these bytes.
+   * @param {number} address
+   * @param {number} bytes
+   */
+  wrote(address, bytes) {
+    return this.step > 0 && this.deeds.some(({ kind, first, second }) =>
+      kind === Deed.WRITE && first < address + bytes && address < first + second);
+  }
+
+  get objects() {
+    return (this.knownObjects ??= aliveAt(this.run.objects, this.step));
+  }
+
+  /** The collection that is under way, or that this step ends. */
+  get pause() {
+    const pause = this.run.pauses[this.pausesBegun - 1];
+    return pause !== undefined && this.step <= pause.end ? pause : null;
+  }
+
+  get pausesBegun() {
+    const { pauses } = this.run;
+    return countWhile(pauses.length, (index) => pauses[index].begin <= this.step);
+  }
+
+  /** @param {number} key */
+  figure(key) {
+    return this.run.figures.get(key, this.step, 0);
+  }
+
+  /**
+   * @param {number} depth
+   * @returns {Activation | null}
+   */
+  displayEntry(depth) {
+    return this.run.activations[this.run.figures.get(Figure.DISPLAY + depth, this.step, -1)] ?? null;
+  }
+
+  /** @param {number} mostBytes from its end */
+  output(mostBytes) {
+    const end = this.figure(Figure.OUTPUT);
+    return decodeText(this.run.output.values.subarray(Math.max(end - mostBytes, 0), end));
+  }
+
+  /** @param {HeapObject} object */
+  addressOf(object) {
+    return object.hasMoved ? this.run.addresses.get(object.id, this.step, object.address) : object.address;
+  }
+
+  /** @param {number} address */
+  objectHolding(address) {
+    return this.objects.find((object) => {
+      const start = this.addressOf(object);
+      return start <= address && address < start + object.bytes - (object.isCollected ? 8 : 0);
+    });
+  }
+
+  /** @param {number} address */
+  spaceHolding(address) {
+    return this.run.spaces.findLast(({ start, bytes }) => start <= address && address < start + bytes);
+  }
+
+  /** @param {number} address */
+  targetAt(address) {
+    return this.run.target(this.run.memory.targetAt(address, this.step));
+  }
+
+  /** @param {number} address */
+  objectAt(address) {
+    const target = this.targetAt(address);
+    return target instanceof HeapObject ? target : null;
+  }
+
+  /** @param {number} address */
+  linkAt(address) {
+    const target = this.targetAt(address);
+    return target instanceof Activation ? target : null;
+  }
+
+  /** @param {number} address */
+  wordAt(address) {
+    return this.run.memory.wordAt(address, this.step);
+  }
+
+  get tasks() {
+    return aliveAt(this.run.tasks, this.step);
+  }
+
+  /**
+   * @param {Task} task
+   * @returns {Frame | null}
+   */
+  newestFrame(task) {
+    const step = this.active?.task === task ? this.step : this.run.parked.get(task.number, this.step, -1);
+    const activation = this.run.activeAt(step);
+    return activation === null ? null : { activation, site: this.run.sites.values[step] };
+  }
+
+  /**
+   * A task's activations, newest first.
+   * @param {Task} task
+   * @param {number} most
+   */
+  framesOf(task, most = Infinity) {
+    const frames = [];
+    for (let frame = this.newestFrame(task); frame !== null && frames.length < most;) {
+      frames.push(frame);
+      const { caller, callerSite } = frame.activation;
+      frame = caller === null ? null : { activation: caller, site: callerSite };
+    }
+    return frames;
+  }
+
+  /**
+   * The slots that have storage where an activation stands: a block's have it only within the block.
+   * @param {Frame} frame
+   */
+  slotsOf({ activation, site }) {
+    const { slots } = activation.routine;
+    const names = slots.some((slot) => slot.flags & Flag.IN_BLOCK) ? this.program.namesAt(site) : [];
+    return slots.filter((slot) => slot.role !== Role.BASE && (!(slot.flags & Flag.IN_BLOCK) ||
+      names.some((name) => name.slot === slot.number && name.slotRoutine === slot.routine)));
+  }
+
+  /**
+   * @param {Activation | null} activation may be null for a static slot
+   * @param {Slot} slot
+   */
+  slotAddress(activation, slot) {
+    if (activation === null || slot.flags & Flag.STATIC) return this.program.staticAddresses.get(slot) ?? 0;
+    if (slot.flags & Flag.LOOSE) return activation.looseAddresses?.[activation.routine.slots.indexOf(slot)] ?? 0;
+    return activation.record + slot.offset;
+  }
+
+  /**
+   * The collected object that a reference leads into, if it has one.
+   * @param {Activation | null} activation
+   * @param {Slot} slot
+   */
+  baseOf(activation, slot) {
+    const base = slot.base !== 0 ? this.program.slot(slot.routine, slot.base) : undefined;
+    return base !== undefined ? this.objectAt(this.slotAddress(activation, base)) : null;
+  }
+
+  /**
+   * Where a slot's value lies: in it, or where it refers. 0 if that is not known yet.
+   * @param {Activation | null} activation
+   * @param {Slot} slot
+   */
+  valueAddress(activation, slot) {
+    const address = this.slotAddress(activation, slot);
+    if (!(slot.flags & Flag.REFERS)) return address;
+    const base = this.baseOf(activation, slot);
+    return this.wordAt(address) + (base !== null ? this.addressOf(base) : 0);
+  }
+}

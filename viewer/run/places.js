@@ -1,0 +1,190 @@
+// Finds the variable or object that an address lies in, and the record that a name leads to.
+import { Flag, Kind, Meaning, Role } from "viewer/run/program.js";
+import { Deed, ObjectKind } from "viewer/run/run.js";
+import { Value } from "viewer/run/values.js";
+
+/** @typedef {import("viewer/run/moment.js").Moment} Moment */
+/** @typedef {import("viewer/run/moment.js").Frame} Frame */
+/** @typedef {import("viewer/run/program.js").Name} Name */
+/** @typedef {import("viewer/run/program.js").Slot} Slot */
+/** @typedef {import("viewer/run/run.js").Activation} Activation */
+/** @typedef {import("viewer/run/run.js").HeapObject} HeapObject */
+/**
+ * @typedef {object} Place
+ * @property {Slot | null} slot
+ * @property {Activation | null} activation
+ * @property {HeapObject | null} object
+ * @property {string} path from the slot or the object
+ * @property {Value} value
+ */
+
+/** How far down a stack an address or a dynamic name is looked for. */
+const MOST_FRAMES = 2000;
+
+/**
+ * Whether a slot is only another name for some other storage.
+ * @param {Slot} slot
+ */
+export function isAlias(slot) {
+  return (slot.flags & Flag.REFERS) !== 0 && (slot.role >= Role.VAR || slot.role === Role.TEMPORARY);
+}
+
+/**
+ * @param {Moment} moment
+ * @param {Activation | null} activation
+ * @param {Slot} slot
+ */
+export function valueOfSlot(moment, activation, slot) {
+  return new Value(moment, slot.type, moment.valueAddress(activation, slot), activation);
+}
+
+/**
+ * @param {Moment} moment
+ * @param {Activation | null} activation
+ * @param {Slot[]} slots
+ * @param {number} address
+ * @param {number} bytes
+ * @returns {Place | null}
+ */
+export function placeAmong(moment, activation, slots, address, bytes) {
+  for (const slot of slots) {
+    const whole = valueOfSlot(moment, activation, slot);
+    if (whole.holds(address)) return { slot, activation, object: null, ...whole.partAt(address, bytes) };
+  }
+  return null;
+}
+
+/**
+ * @param {Moment} moment
+ * @param {Frame} frame
+ * @param {number} address
+ * @param {number} bytes
+ */
+function placeInFrame(moment, frame, address, bytes) {
+  const slots = moment.slotsOf(frame).filter((slot) => !isAlias(slot));
+  return placeAmong(moment, frame.activation, slots, address, bytes);
+}
+
+/**
+ * @param {Moment} moment
+ * @param {number} address
+ * @param {number} bytes
+ * @returns {Place | null}
+ */
+function placeInHeap(moment, address, bytes) {
+  const object = moment.objectHolding(address);
+  if (object?.kind === ObjectKind.RECORD && object.activation !== null) {
+    return placeInFrame(moment, { activation: object.activation, site: -1 }, address, bytes);
+  }
+  if (object?.kind !== ObjectKind.VALUE) return null;
+  const whole = new Value(moment, object.type, moment.addressOf(object));
+  return { slot: null, activation: null, object, ...whole.partAt(address, bytes) };
+}
+
+/**
+ * @param {Moment} moment
+ * @param {number} address
+ * @param {number} bytes
+ * @returns {Place | null}
+ */
+export function placeAt(moment, address, bytes) {
+  const tasks = new Set([moment.active?.task, moment.actor?.task, moment.run.tasks[0]]);
+  const frames = [...tasks].flatMap((task) => (task !== undefined ? moment.framesOf(task, MOST_FRAMES) : []));
+  for (const frame of frames) {
+    const { record, routine } = frame.activation;
+    const isElsewhere = routine.slots.some((slot) => slot.flags !== 0 && !isAlias(slot));
+    const place = isElsewhere || (record <= address && address < record + routine.bytes)
+      ? placeInFrame(moment, frame, address, bytes) : null;
+    if (place !== null) return place;
+  }
+  const statics = [...moment.program.staticAddresses.keys()].filter((slot) => slot.role !== Role.BASE);
+  return placeAmong(moment, moment.run.activations[0], statics, address, bytes) ?? placeInHeap(moment, address, bytes);
+}
+
+/**
+ * The activations from one to that of an enclosing routine, by access links.
+ * @param {Activation} from
+ * @param {number} routine
+ */
+export function accessPath(from, routine) {
+  const path = [from];
+  for (let each = from; each.routine.number !== routine && each.access !== null;) {
+    each = each.access;
+    path.push(each);
+  }
+  return path;
+}
+
+/** @param {Name} name */
+export function isVariable(name) {
+  return name.meaning === Meaning.VARIABLE || name.meaning === Meaning.PARAMETER;
+}
+
+/**
+ * The live declarations of a variable's name under dynamic scope, newest first.
+ * @param {Moment} moment
+ * @param {string} spelling
+ * @param {number} most
+ */
+export function dynamicBindings(moment, spelling, most) {
+  const frames = moment.active !== null ? moment.framesOf(moment.active.task, MOST_FRAMES) : [];
+  /** @type {{name: Name, activation: Activation}[]} */
+  const bindings = [];
+  let next = moment.active;
+  for (const { activation, site } of frames) {
+    if (activation !== next || bindings.length >= most) continue;
+    next = activation.dynamicParent;
+    for (const name of moment.program.namesAt(site)) {
+      if (name.routine === activation.routine.number && isVariable(name) &&
+          name.name.toLowerCase() === spelling.toLowerCase()) bindings.push({ name, activation });
+    }
+  }
+  return bindings;
+}
+
+/**
+ * @typedef {object} Lookup
+ * @property {string} name
+ * @property {"global" | "access" | "display" | "control" | "table"} way
+ * @property {Activation[]} path the records that it passed through, the last of which has the name
+ * @property {number} slot
+ */
+
+/**
+ * @param {Moment} moment
+ * @param {Activation} actor
+ * @param {number} site
+ * @returns {Lookup[]}
+ */
+function dynamicLookup(moment, actor, site) {
+  const name = moment.program.textOf(moment.program.sites[site]);
+  const [found] = dynamicBindings(moment.at(moment.firstStep - 1), name, 1);
+  if (found === undefined) return [];
+  const path = [actor];
+  for (let each = actor; each !== found.activation && each.dynamicParent !== null;) {
+    each = each.dynamicParent;
+    path.push(each);
+  }
+  return [{ name, way: moment.program.displayDepth > 0 ? "table" : "control", path, slot: found.name.slot }];
+}
+
+/**
+ * How this step reached the variables of other routines, the longest way first.
+ * @param {Moment} moment
+ */
+export function lookupsOf(moment) {
+  const { actor, program } = moment;
+  if (actor === null) return [];
+  /** @type {Lookup[]} */
+  const lookups = moment.deedsOf(Deed.FIND).flatMap(({ first }) => dynamicLookup(moment, actor, first));
+  for (const { first: routine, second: number } of moment.deedsOf(Deed.REACH)) {
+    const slot = program.slot(routine, number);
+    const path = accessPath(actor, routine);
+    if (slot === undefined || path.length < 2 || program.types[slot.type].kind === Kind.OPAQUE) continue;
+    const way = routine === 0 ? "global" : program.displayDepth > 0 ? "display" : "access";
+    lookups.push({ name: slot.name, way, path, slot: number });
+  }
+  /** @param {Lookup} lookup */
+  const interest = (lookup) => (lookup.way === "global" ? 0 : lookup.path.length);
+  return lookups.sort((one, other) => interest(other) - interest(one));
+}

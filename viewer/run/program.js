@@ -1,0 +1,204 @@
+// What a Pascal program says of itself: its source, and the tables of pascal/runtime/story.h.
+import { decodeText, Event } from "viewer/run/events.js";
+import { Column, countWhile } from "viewer/run/history.js";
+
+export const Kind = Object.freeze({
+  OPAQUE: 0, SIGNED: 1, UNSIGNED: 2, CHAR: 3, BOOLEAN: 4, ENUMERATION: 5, REAL: 6, POINTER: 7,
+  WEAK: 8, UNIQUE: 9, CLOSURE: 10, TASK: 11, SET: 12, ARRAY: 13, CONFORMANT: 14, RECORD: 15,
+  FILE: 16, ROUTINE: 17, SHORT_STRING: 18, LONG_STRING: 19, DYNAMIC_ARRAY: 20,
+});
+export const RoutineKind = Object.freeze({ DECLARED: 0, THUNK: 1, BLOCK: 2, STARTER: 3 });
+export const Home = Object.freeze({ NONE: 0, MACHINE: 1, STACK: 2, STATIC: 3, HEAP: 4, LASTING: 5 });
+export const Role = Object.freeze({
+  TEMPORARY: 0, VARIABLE: 1, OWN: 2, RESULT: 3, BOUND: 4, VALUE: 5, VAR: 6, REF: 7, INOUT: 8,
+  NAME: 9, ROUTINE: 10, SOURCE: 11, BASE: 12, PASSED_BOUND: 13,
+});
+export const Flag = Object.freeze({ REFERS: 1, STATIC: 2, LOOSE: 4, IN_BLOCK: 8 });
+export const Meaning = Object.freeze({
+  CONSTANT: 0, TYPE: 1, VARIABLE: 2, PARAMETER: 3, PROCEDURE: 4, FUNCTION: 5, FIELD: 6, LABEL: 7,
+});
+export const Frames = Object.freeze({ NATIVE: 0, STACK: 1, STATIC: 2, SEQUENTIAL: 3, HEAP: 4 });
+
+/** The offsets in a record's header, which is a strata_frame. */
+export const Header = Object.freeze({ CONTROL: 0, ACCESS: 8, SITE: 16, DISPLAY: 24, SHAPE: 32, BYTES: 40 });
+
+/**
+ * @template {string} K
+ * @typedef {Record<K, number> & {name: string}} Row
+ */
+/** @typedef {Row<"kind"|"bytes"|"element"|"index"|"low"|"high"|"firstMember"|"memberCount">} Type */
+/** @typedef {Row<"type"|"offset"|"tag"|"cases">} Member */
+/** @typedef {Row<"routine"|"number"|"role"|"type"|"flags"|"offset"|"base">} Slot */
+/**
+ * @typedef {Row<"kind"|"parent"|"depth"|"home"|"bytes"|"headerOffset"|"code"|"start"|"end">
+ *   & {slots: Slot[], number: number}} Routine
+ */
+/** @typedef {Row<"earlier"|"meaning"|"position"|"routine"|"slot"|"type"|"slotRoutine">} Name */
+/** @typedef {Row<"start"|"end"|"line"|"newestName">} Site */
+/** @typedef {import("viewer/run/events.js").EventCursor} EventCursor */
+
+/**
+ * @template {string} K
+ * @param {EventCursor} event
+ * @param {K[]} columns
+ */
+function readRow(event, columns) {
+  const numbers = Object.fromEntries(columns.map((column) => [column, event.signed()]));
+  return /** @type {Row<K>} */ ({ ...numbers, name: event.text() });
+}
+
+export class SourceFile {
+  /**
+   * @param {number} start the position of its first byte
+   * @param {string} name
+   */
+  constructor(start, name) {
+    this.start = start;
+    this.name = name;
+    this.bytes = new Column(Uint8Array);
+    this.lineStarts = [start];
+  }
+
+  /** @param {Uint8Array} bytes */
+  append(bytes) {
+    for (const byte of bytes) {
+      this.bytes.push(byte);
+      if (byte === 10) this.lineStarts.push(this.start + this.bytes.length);
+    }
+  }
+
+  /**
+   * @param {number} start
+   * @param {number} end
+   */
+  text(start = this.start, end = this.start + this.bytes.length) {
+    return decodeText(this.bytes.values.subarray(start - this.start, end - this.start));
+  }
+}
+
+export class Program {
+  constructor() {
+    this.isPascal = false;
+    this.frames = 0;
+    this.displayDepth = 0;
+    this.hasDynamicScope = false;
+    this.programFrame = 0;
+    this.heap = "";
+    /** @type {SourceFile[]} */
+    this.files = [];
+    /** @type {Type[]} */
+    this.types = [];
+    /** @type {Member[]} */
+    this.members = [];
+    /** @type {Routine[]} */
+    this.routines = [];
+    /** @type {Name[]} */
+    this.names = [];
+    /** @type {Site[]} */
+    this.sites = [];
+    /** @type {{kind: number, start: number, bytes: number}[]} */
+    this.areas = [];
+    /** @type {Map<Slot, number>} */
+    this.staticAddresses = new Map();
+  }
+
+  /** @param {EventCursor} event */
+  read(event) {
+    switch (event.kind) {
+    case Event.PROGRAM:
+      return this.readOptions(event);
+    case Event.FILE:
+      return this.files.push(new SourceFile(event.number(), event.text()));
+    case Event.SOURCE:
+      return this.files[this.files.length - 1].append(event.blob());
+    case Event.TYPE:
+      return this.types.push(readRow(event,
+        ["kind", "bytes", "element", "index", "low", "high", "firstMember", "memberCount"]));
+    case Event.MEMBER:
+      return this.members.push(readRow(event, ["type", "offset", "tag", "cases"]));
+    case Event.ROUTINE:
+      return this.readRoutine(event);
+    case Event.SLOT:
+      return this.readSlot(event);
+    case Event.NAME:
+      return this.names.push(readRow(event,
+        ["earlier", "meaning", "position", "routine", "slot", "type", "slotRoutine"]));
+    case Event.SITE:
+      return this.sites.push(readRow(event, ["start", "end", "line", "newestName"]));
+    case Event.AREA:
+      return this.areas.push({ kind: event.number(), start: event.number(), bytes: event.number() });
+    default:
+      return undefined;
+    }
+  }
+
+  /** @param {EventCursor} event */
+  readOptions(event) {
+    this.isPascal = true;
+    this.files = [];
+    this.frames = event.number();
+    this.displayDepth = event.number();
+    this.hasDynamicScope = event.number() === 1;
+    this.programFrame = event.number();
+    this.heap = event.text();
+  }
+
+  /** @param {EventCursor} event */
+  readRoutine(event) {
+    const row = readRow(event,
+      ["kind", "parent", "depth", "home", "bytes", "headerOffset", "code", "start", "end"]);
+    this.routines.push({ ...row, slots: [], number: this.routines.length });
+  }
+
+  /** @param {EventCursor} event */
+  readSlot(event) {
+    const slot = readRow(event, ["routine", "number", "role", "type", "flags", "offset", "base"]);
+    this.routines[slot.routine].slots.push(slot);
+  }
+
+  /**
+   * @param {number} routine
+   * @param {number} number
+   */
+  slot(routine, number) {
+    return this.routines[routine].slots.find((slot) => slot.number === number);
+  }
+
+  /** @param {Type} type */
+  membersOf(type) {
+    return this.members.slice(type.firstMember, type.firstMember + type.memberCount);
+  }
+
+  /** @param {number} position */
+  fileAt(position) {
+    return this.files.findLast((file) => file.start <= position) ?? this.files[0];
+  }
+
+  /** @param {number} position */
+  lineAt(position) {
+    const starts = this.fileAt(position).lineStarts;
+    return countWhile(starts.length, (index) => starts[index] <= position);
+  }
+
+  /** @param {number} site */
+  lineOfSite(site) {
+    return this.lineAt(this.sites[site].start);
+  }
+
+  /** @param {{start: number, end: number}} span */
+  textOf(span) {
+    return this.fileAt(span.start).text(span.start, span.end);
+  }
+
+  /**
+   * The names in scope at a site, newest first, with those that are hidden.
+   * @param {number} site
+   */
+  namesAt(site) {
+    const names = [];
+    for (let name = this.sites[site]?.newestName ?? 0; name !== 0; name = this.names[name].earlier) {
+      names.push(this.names[name]);
+    }
+    return names;
+  }
+}

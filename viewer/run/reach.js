@@ -1,0 +1,187 @@
+// Which objects the program can still reach, and by what path.
+import { countWhile } from "viewer/run/history.js";
+import { isAlias, valueOfSlot } from "viewer/run/places.js";
+import { Flag, Kind, Role } from "viewer/run/program.js";
+import { NEVER, ObjectKind } from "viewer/run/run.js";
+import { holdsPointer, isArray, isPointer, Value } from "viewer/run/values.js";
+
+/** @typedef {import("viewer/run/moment.js").Moment} Moment */
+/** @typedef {import("viewer/run/moment.js").Frame} Frame */
+/** @typedef {import("viewer/run/run.js").Activation} Activation */
+/** @typedef {import("viewer/run/run.js").HeapObject} HeapObject */
+/**
+ * @typedef {object} Edge
+ * @property {HeapObject | null} holder null for a root
+ * @property {Activation | null} activation of a root
+ * @property {string} label
+ * @property {HeapObject} target
+ * @property {boolean} isWeak
+ */
+
+export class Reach {
+  /**
+   * Searches breadth first, so each path is a shortest one.
+   * @param {Moment} moment
+   * @param {number} budget of values to look at; past it, `isComplete` is false
+   * @param {HeapObject | null} wanted ends the search once it is found
+   */
+  constructor(moment, budget, wanted = null) {
+    this.moment = moment;
+    this.budget = budget;
+    /** @type {Edge[]} */
+    this.roots = [];
+    /** @type {Map<HeapObject, Edge>} how each object was first reached, in that order */
+    this.reached = new Map();
+    /** @type {HeapObject[]} the dead that something still points to */
+    this.dangling = [];
+    this.addRoots();
+    for (const object of this.reached.keys()) {
+      if (this.budget <= 0 || (wanted !== null && this.reached.has(wanted))) break;
+      this.follow(object);
+    }
+    this.isComplete = this.budget > 0 && wanted === null;
+  }
+
+  /** @param {Edge} edge */
+  add(edge) {
+    if (edge.holder === null) this.roots.push(edge);
+    const isAlive = this.moment.step < edge.target.death;
+    if (!isAlive) this.dangling.push(edge.target);
+    if (isAlive && !edge.isWeak && !this.reached.has(edge.target)) this.reached.set(edge.target, edge);
+  }
+
+  /**
+   * @param {Value} value
+   * @param {string} label
+   * @param {HeapObject | null} holder
+   * @param {Activation | null} activation
+   */
+  scan(value, label, holder, activation) {
+    const { type } = value;
+    if (this.budget-- <= 0 || value.address === 0) return;
+    if (isPointer(type)) {
+      const { target } = value;
+      if (target !== null) this.add({ holder, activation, label, target, isWeak: type.kind === Kind.WEAK });
+    } else if (!holdsPointer(value.program, type)) {
+      return;
+    } else if (isArray(type)) {
+      for (let position = 0, { length } = value; position < length && this.budget > 0; position++) {
+        this.scan(value.element(position), `${label}[${value.indexText(position)}]`, holder, activation);
+      }
+    } else {
+      for (const member of value.program.membersOf(type)) {
+        const field = new Value(this.moment, member.type, value.address + member.offset);
+        this.scan(field, `${label}.${member.name}`, holder, activation);
+      }
+    }
+  }
+
+  /**
+   * @param {Frame} frame
+   * @param {HeapObject | null} holder
+   */
+  scanFrame(frame, holder) {
+    const { moment } = this;
+    const { activation } = frame;
+    this.budget--;
+    for (const slot of moment.slotsOf(frame)) {
+      const target = isAlias(slot) ? moment.baseOf(activation, slot) : null;
+      if (target !== null) this.add({ holder, activation, label: slot.name, target, isWeak: false });
+      if (isAlias(slot) || slot.role === Role.TEMPORARY || slot.flags & Flag.STATIC) continue;
+      this.scan(valueOfSlot(moment, activation, slot), slot.name, holder, activation);
+    }
+    this.addLink(holder, activation, activation.access);
+  }
+
+  /**
+   * @param {HeapObject | null} holder
+   * @param {Activation | null} activation
+   * @param {Activation | null} linked
+   */
+  addLink(holder, activation, linked) {
+    const target = linked?.object ?? null;
+    if (linked !== null && target !== null && linked.death <= this.moment.step) {
+      this.add({ holder, activation, label: "", target, isWeak: false });
+    }
+  }
+
+  /**
+   * A function's result is held by a temporary until its caller's statement ends.
+   * @param {Activation} activation
+   * @param {number} statement the step at which that began
+   */
+  addResults(activation, statement) {
+    const { moment } = this;
+    const { activations } = moment.run;
+    /** @type {Activation | null} */
+    let child = activations[countWhile(activations.length, (id) => activations[id].birth <= statement)] ?? null;
+    for (; child !== null && child.caller === activation && child.death <= moment.step; child = child.nextSibling) {
+      const result = child.routine.slots.find((slot) => slot.role === Role.RESULT);
+      if (result !== undefined && child.returning !== NEVER) {
+        this.scan(valueOfSlot(moment.at(child.returning), child, result), child.routine.name, null, activation);
+      }
+    }
+  }
+
+  /**
+   * @param {import("viewer/run/run.js").Task} task
+   * @param {HeapObject | null} holder
+   */
+  scanTask(task, holder) {
+    const frames = this.moment.framesOf(task, this.budget);
+    for (const frame of frames.toReversed()) this.scanFrame(frame, holder);
+    if (task !== this.moment.active?.task) return;
+    let statement = this.moment.run.statements.values[this.moment.step];
+    for (const { activation } of frames) {
+      this.addResults(activation, statement);
+      statement = activation.callerStatement;
+    }
+  }
+
+  addRoots() {
+    const { moment } = this;
+    const [program] = moment.run.activations;
+    if (program === undefined) return;
+    for (const slot of moment.program.staticAddresses.keys()) {
+      if (slot.role !== Role.BASE && !isAlias(slot)) this.scan(valueOfSlot(moment, program, slot), slot.name, null, null);
+    }
+    for (const task of new Set([program.task, moment.active?.task ?? program.task])) this.scanTask(task, null);
+  }
+
+  /** @param {HeapObject} object */
+  follow(object) {
+    const { moment } = this;
+    if (object.kind === ObjectKind.VALUE && moment.step < object.disposal) {
+      this.scan(new Value(moment, object.type, moment.addressOf(object)), "", object, null);
+    } else if (object.kind === ObjectKind.CLOSURE) {
+      this.addLink(object, null, object.activation);
+    } else if (object.kind === ObjectKind.RECORD && object.activation !== null) {
+      this.scanFrame({ activation: object.activation, site: -1 }, object);
+    } else if (object.task !== null && moment.step < object.task.death) {
+      this.scanTask(object.task, object);
+    }
+  }
+
+  /**
+   * From a root to the object; empty if it was not reached.
+   * @param {HeapObject} object
+   */
+  pathTo(object) {
+    const path = [];
+    for (let edge = this.reached.get(object); edge !== undefined;) {
+      path.push(edge);
+      edge = edge.holder !== null ? this.reached.get(edge.holder) : undefined;
+    }
+    return path.reverse();
+  }
+
+  /**
+   * Whether it is known that nothing leads to an object. A running routine's record needs nothing to.
+   * @param {HeapObject} object
+   */
+  isLost(object) {
+    const isRunning = object.kind === ObjectKind.RECORD && this.moment.step < (object.activation?.death ?? 0);
+    return this.isComplete && object.kind !== ObjectKind.OTHER && !isRunning &&
+      object.task !== this.moment.active?.task && !this.reached.has(object);
+  }
+}

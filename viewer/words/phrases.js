@@ -1,0 +1,34 @@
+// Every word that the page shows, in English and Simplified Chinese. {0} is the first value.
+import { LABELS } from "viewer/words/labels.js";
+import { SENTENCES } from "viewer/words/sentences.js";
+
+export const LANGUAGES = { en: "English", zh: "简体中文" };
+
+export const PHRASES = { ...LABELS, ...SENTENCES };
+
+/** @typedef {keyof typeof PHRASES} Phrase */
+
+let language = 0;
+
+/** @param {string} code a key of LANGUAGES */
+export function setLanguage(code) {
+  language = code === "zh" ? 1 : 0;
+}
+
+/**
+ * In English, {0|hole|holes} is the word that agrees with the first value.
+ * @param {Phrase} phrase
+ * @param {...(string | number)} values
+ */
+export function say(phrase, ...values) {
+  return PHRASES[phrase][language].replace(/\{(\d)(?:\|([^|}]*)\|([^}]*))?\}/g, (_, index, one, many) => {
+    const value = values[index];
+    if (one !== undefined) return value === 1 ? one : many;
+    return typeof value === "number" && value >= 10000 ? value.toLocaleString("en") : String(value);
+  });
+}
+
+/** @param {string[]} items */
+export function sayList(items) {
+  return items.join(say("comma"));
+}

@@ -1,0 +1,220 @@
+// Says in plain words what a step did, and why.
+import { decodeText } from "viewer/run/events.js";
+import { isAlias, lookupsOf, placeAmong, placeAt, valueOfSlot } from "viewer/run/places.js";
+import { Flag, Frames, Home, Role, RoutineKind } from "viewer/run/program.js";
+import { Reach } from "viewer/run/reach.js";
+import { Deed, Step } from "viewer/run/run.js";
+import { isPointer } from "viewer/run/values.js";
+import { activationName, briefText, placeName } from "viewer/words/naming.js";
+import { say } from "viewer/words/phrases.js";
+import { tellBlocks, tellCollection, tellCounts, tellLives } from "viewer/words/tell_heap.js";
+
+/** @typedef {import("viewer/run/moment.js").Moment} Moment */
+/** @typedef {import("viewer/run/run.js").Activation} Activation */
+/** @typedef {typeof import("viewer/words/naming.js").NOTATIONS[number]} Notation */
+
+const MOST_CLAUSES = 4;
+const MOST_STORES = 2;
+const LONGEST_VALUE = 60;
+const LEAK_BUDGET = 20000;
+
+/** @param {string} text */
+function shortened(text) {
+  return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text;
+}
+
+/**
+ * @param {Moment} moment
+ * @param {number} address
+ * @param {number} bytes
+ * @returns {string[]}
+ */
+function tellStore(moment, address, bytes) {
+  const { actor } = moment;
+  const place = placeAt(moment, address, bytes);
+  if (place === null || actor === null) return [];
+  const isEntry = place.activation !== null && place.activation.ready >= moment.firstStep;
+  if (isEntry || place.slot?.role === Role.TEMPORARY || place.slot?.role === Role.BOUND) return [];
+  const name = placeName(moment, place);
+  const text = shortened(briefText(place.value));
+  const aliases = actor.routine.slots.filter((slot) => isAlias(slot) && slot.role >= Role.VAR && slot.role !== Role.VALUE);
+  const alias = placeAmong(moment.at(moment.firstStep - 1), actor, aliases, address, bytes);
+  if (alias?.slot?.role === Role.SOURCE) return [say("copiesBack", alias.slot.name, name, text)];
+  if (alias !== null) return [say("becomesThrough", placeName(moment, alias), text, name)];
+  return [say(isPointer(place.value.type) && text !== "nil" ? "pointsTo" : "becomes", name, text)];
+}
+
+/** @param {Moment} moment */
+function tellStores(moment) {
+  const stores = new Map(moment.deedsOf(Deed.WRITE).slice(-8).map(({ first, second }) => [first, second]));
+  const told = [...stores].flatMap(([address, bytes]) => tellStore(moment, address, bytes));
+  return told.slice(-(moment.kind === Step.RESULT || moment.kind === Step.LEAVE ? MOST_CLAUSES - 1 : MOST_STORES));
+}
+
+/** @param {Moment} moment */
+function tellOutput(moment) {
+  const pieces = moment.deedsOf(Deed.OUTPUT);
+  if (pieces.length === 0) return [];
+  const text = decodeText(moment.run.output.values.subarray(pieces[0].first, pieces[pieces.length - 1].second));
+  return [text === "\n" ? say("endsLine") : say("prints", shortened(text.replace(/\n$/, "")))];
+}
+
+/** @param {Moment} moment */
+function tellLookup(moment) {
+  const [lookup] = lookupsOf(moment);
+  if (lookup === undefined) return [];
+  const owner = lookup.path[lookup.path.length - 1];
+  const phrase = /** @type {const} */ ({
+    global: "isGlobal", access: "byAccess", display: "byDisplay", control: "byControl", table: "byTable",
+  })[lookup.way];
+  const number = lookup.way === "display" ? owner.routine.depth : lookup.path.length - 1;
+  return [say(phrase, lookup.name, number, activationName(moment, owner))];
+}
+
+/** @param {Moment} moment */
+function tellTransfers(moment) {
+  const finished = moment.deedsOf(Deed.LEFT).filter(({ first }) => moment.run.activations[first].caller === null);
+  return [
+    ...moment.deedsOf(Deed.UNWIND).map(({ first }) => say("unwinds", first)),
+    ...finished.map(() => say("taskEnds")),
+    ...moment.deedsOf(Deed.SWITCH).slice(-1).map(({ first }) => say(first === 0 ? "toProgram" : "toTask", first)),
+  ];
+}
+
+/** @param {Moment} moment */
+function tellDeeds(moment) {
+  return [
+    ...moment.deedsOf(Deed.TEST).map(({ first }) => say(first === 1 ? "isTrue" : "isFalse")),
+    ...tellLives(moment),
+    ...tellBlocks(moment),
+    ...tellStores(moment),
+    ...tellCounts(moment),
+    ...tellOutput(moment),
+    ...moment.deedsOf(Deed.ARRAY).slice(0, 1).map(({ second }) => say("makesArray", second)),
+    ...tellTransfers(moment),
+  ];
+}
+
+/**
+ * @param {Moment} moment
+ * @param {Activation} callee
+ */
+function tellAccess(moment, { routine, access, caller }) {
+  if (access === null) return [];
+  if (access.id === 0) return [say("linksToProgram", routine.name)];
+  let newest = caller;
+  while (newest !== null && newest.routine !== access.routine) newest = newest.caller;
+  return [say(newest === access ? "linksToNewest" : "linksToCarried", routine.name, activationName(moment, access))];
+}
+
+/**
+ * @param {Moment} moment
+ * @param {Activation} callee
+ * @param {Notation} notation
+ */
+function tellEntry(moment, callee, notation) {
+  const { routine, caller } = callee;
+  const { program } = moment;
+  if (routine.kind === RoutineKind.BLOCK) return [say("blockStarts")];
+  if (routine.kind === RoutineKind.STARTER) return [say("taskStarts", routine.name, callee.task.number)];
+  if (routine.kind === RoutineKind.THUNK) {
+    return [say("thunkStarts", activationName(moment, caller), program.textOf(routine), activationName(moment, callee.access))];
+  }
+  const name = activationName(moment, callee);
+  const display = moment.displayEntry(routine.depth) === callee ? [say("entersDisplay", routine.name, routine.depth)] : [];
+  if (moment.firstStep === moment.step) return [say("calleeEnters", name, notation.frame), ...display];
+  const links = display.length > 0 || program.hasDynamicScope ? display : tellAccess(moment, callee);
+  return [say("calls", activationName(moment, caller), name), ...links];
+}
+
+/**
+ * @param {Moment} moment
+ * @param {Activation} callee
+ */
+function resultOf(moment, callee) {
+  const slot = callee.routine.slots.find(({ role }) => role === Role.RESULT);
+  return slot && shortened(briefText(valueOfSlot(moment.at(callee.returning), callee, slot)));
+}
+
+/**
+ * @param {Moment} moment
+ * @param {Notation} notation
+ */
+function tellExit(moment, notation) {
+  const callee = moment.run.activeAt(moment.step - 1);
+  if (callee === null) return [];
+  if (callee.routine.kind === RoutineKind.THUNK) return [say("thunkEnds", moment.program.textOf(callee.routine))];
+  if (callee.routine.kind === RoutineKind.BLOCK) return [say("blockEnds")];
+  const result = resultOf(moment, callee);
+  const isDetailed = moment.firstStep === moment.step && moment.program.frames === Frames.STACK;
+  return [
+    say(result === undefined ? "returns" : "returnsValue",
+      activationName(moment, callee), activationName(moment, callee.caller), result ?? ""),
+    ...(isDetailed ? [say("restores", notation.frame, notation.top)] : []),
+    ...(callee.routine.home === Home.LASTING ? [say("recordStays")] : []),
+  ];
+}
+
+/**
+ * @param {Moment} moment
+ * @param {Activation} active
+ * @param {Notation} notation
+ * @returns {string[]}
+ */
+function tellSequence(moment, active, notation) {
+  const name = activationName(moment, active);
+  switch (moment.kind) {
+  case Step.ARGUMENTS: {
+    const hasArguments = active.routine.slots.some(({ role, flags }) => role >= Role.VALUE && !(flags & Flag.STATIC));
+    return [say(hasArguments ? "storesArguments" : "makesRoom", name)];
+  }
+  case Step.LINKS:
+    return [say("storesLinks", activationName(moment, active.caller)), ...tellAccess(moment, active)];
+  case Step.BODY:
+    return tellEntry(moment, active, notation);
+  case Step.RESULT: {
+    const result = resultOf(moment, active);
+    return [result === undefined ? say("aboutToReturn", name) : say("resultReady", name, result)];
+  }
+  case Step.LEAVE:
+    return tellExit(moment, notation);
+  default:
+    return [];
+  }
+}
+
+/** @param {Moment} moment */
+function tellEnd(moment) {
+  if (!moment.program.isPascal) return [say("traceEnds")];
+  const reach = moment.run.collector === "" ? new Reach(moment, LEAK_BUDGET) : null;
+  const leaked = reach?.isComplete ? moment.objects.filter((object) => object.number > 0 && reach.isLost(object)) : [];
+  return [say("ends"), ...(leaked.length > 0 ? [say("leaked", leaked.length)] : [])];
+}
+
+/**
+ * @param {Moment} moment
+ * @param {Notation} notation
+ */
+function clausesOf(moment, notation) {
+  const { run, active, pause, kind } = moment;
+  if (kind === Step.FAULT) return [run.faultMessage !== "" ? say("faults", run.faultMessage) : say("killed", run.signal)];
+  if (kind === Step.CUT) return [say("isCut")];
+  if (kind === Step.END) return tellEnd(moment);
+  if (kind === Step.START) return [say("starts", activationName(moment, active))];
+  if (pause !== null) return [tellCollection(moment, pause)];
+  const clauses = [...(active !== null ? tellSequence(moment, active, notation) : []), ...tellDeeds(moment)];
+  const lookup = tellLookup(moment);
+  if (clauses.length + lookup.length === 0 && active !== null) {
+    return [kind === Step.RETURN ? say("reachesEnd", activationName(moment, active))
+      : say("goesOn", moment.program.lineOfSite(moment.site))];
+  }
+  return [...clauses, ...(clauses.length < 2 || kind === Step.LINE ? lookup : [])].slice(0, MOST_CLAUSES);
+}
+
+/**
+ * @param {Moment} moment
+ * @param {Notation} notation
+ */
+export function tell(moment, notation) {
+  return clausesOf(moment, notation).join(say("space"));
+}

@@ -1,0 +1,115 @@
+// The sentences for what a step did to the heap.
+import { Collection } from "viewer/run/collection.js";
+import { Event } from "viewer/run/events.js";
+import { AllocatorKind, Order } from "viewer/run/load_spans.js";
+import { Deed, ObjectKind, SpanState, Step } from "viewer/run/run.js";
+import { objectName, shortAddress } from "viewer/words/naming.js";
+import { say, sayList } from "viewer/words/phrases.js";
+
+/** @typedef {import("viewer/run/moment.js").Moment} Moment */
+/** @typedef {import("viewer/words/phrases.js").Phrase} Phrase */
+
+const MOST_NAMED = 3;
+
+/**
+ * @param {Moment} moment
+ * @param {number} id
+ */
+function nameOf(moment, id) {
+  return objectName(moment, moment.run.objects[id]);
+}
+
+/**
+ * @param {Moment} moment
+ * @returns {string[]}
+ */
+export function tellLives(moment) {
+  const { run, program } = moment;
+  const births = moment.deedsOf(program.isPascal ? Deed.NEW : Deed.ALLOCATE).map(({ first }) => {
+    const object = run.objects[first];
+    if (object.kind === ObjectKind.CLOSURE) return say("makesClosure", program.routines[object.type].name);
+    return say(program.isPascal ? "makes" : "allocates", nameOf(moment, first), object.typeName, object.bytes);
+  });
+  const calls = moment.deedsOf(Deed.CALL).map(({ first, second }) =>
+    say(first === Event.ALLOCATE ? "asks" : first === Event.RELEASE ? "releases" : "resizes", second));
+  const disposed = moment.deedsOf(Deed.DISPOSE);
+  const deaths = disposed.length > MOST_NAMED ? [say("disposesMany", disposed.length)]
+    : disposed.map(({ first }) => say("disposes", nameOf(moment, first)));
+  return [...calls, ...births, ...deaths];
+}
+
+/** @param {import("viewer/run/run.js").Span} span */
+function tellSpan({ allocator, state, bytes, holesTaken, holeBytesTaken }) {
+  if (allocator.kind === AllocatorKind.STACK) return say(state === SpanState.USED ? "pushes" : "pops", bytes);
+  if (state === SpanState.ABOVE_TOP) return say("lowersTop", bytes);
+  if (state === SpanState.HOLE) {
+    if (allocator.order === Order.UNLISTED) return say("isNeverReused", bytes);
+    return say(holesTaken > 0 ? "merges" : "leavesHole", bytes, holesTaken);
+  }
+  if (allocator.headerBytes === 0) return say(allocator.kind === AllocatorKind.POOL ? "fromPool" : "fromPage", bytes);
+  if (holesTaken === 0) return say("fromTop", bytes);
+  return say(holeBytesTaken > bytes ? "splits" : "fills", bytes, holeBytesTaken, holeBytesTaken - bytes);
+}
+
+/**
+ * The spans after the first are what is left of a split.
+ * @param {Moment} moment
+ */
+export function tellBlocks(moment) {
+  const [search] = moment.deedsOf(Deed.SEARCH);
+  const [changed] = moment.deedsOf(Deed.SPAN);
+  return [
+    ...(search !== undefined && search.second > 0 ? [say("passesOver", search.second)] : []),
+    ...(changed !== undefined ? [tellSpan(moment.run.spans[changed.first])] : []),
+  ];
+}
+
+/**
+ * Counts that a statement raises and lowers again are left out.
+ * @param {Moment} moment
+ */
+export function tellCounts(moment) {
+  const { counts, objects } = moment.run;
+  const freed = moment.deedsOf(Deed.FREE).map(({ first }) => nameOf(moment, first));
+  const counted = [...new Set(moment.deedsOf(Deed.COUNT).map(({ first }) => first))];
+  const changes = counted.filter((id) => objects[id].death > moment.step).flatMap((id) => {
+    const [before, now] = [counts.get(id, moment.firstStep - 1, 0), counts.get(id, moment.step, 0)];
+    return now === before ? [] : [say(now > before ? "countRises" : "countFalls", nameOf(moment, id), now)];
+  });
+  const deaths = freed.length > MOST_NAMED ? [say("countFreesMany", sayList(freed.slice(0, MOST_NAMED)))]
+    : freed.map((name) => say("countFrees", name));
+  const remembered = moment.deedsOf(Deed.REMEMBER).slice(0, 1).map(({ first }) => say("remembers", nameOf(moment, first)));
+  return [...deaths, ...changes.slice(0, MOST_NAMED), ...remembered];
+}
+
+/**
+ * @param {Moment} moment
+ * @param {import("viewer/run/moment.js").DeedRow} deed
+ */
+function tellCollectorDeed(moment, { kind, first, second }) {
+  if (kind === Deed.PHASE) return say(/** @type {Phrase} */ (`aboutPhase${first}`));
+  const name = nameOf(moment, first);
+  const address = moment.addressOf(moment.run.objects[first]);
+  switch (kind) {
+  case Deed.MARK: return say("marks", name);
+  case Deed.SCAN: return say("scans", name);
+  case Deed.MOVE: return say(moment.run.collector === "generational" ? "promotes" : "copies", name, shortAddress(address));
+  case Deed.PLAN: return say(second === address ? "staysPut" : "willSlide", name, shortAddress(second));
+  case Deed.FREE: return say(moment.run.collector === "refcount" ? "sweepsCycle" : "sweeps", name);
+  case Deed.TRIAL: return say("tries", name, second);
+  case Deed.RESTORE: return say("acquits", name, second);
+  case Deed.REMEMBER: return say("remembers", name);
+  default: return say("countFalls", name, second);
+  }
+}
+
+/**
+ * @param {Moment} moment
+ * @param {import("viewer/run/run.js").Pause} pause
+ */
+export function tellCollection(moment, pause) {
+  if (moment.kind === Step.PAUSE) return say(pause.isMinor ? "minorBegins" : "fullBegins");
+  if (moment.kind === Step.COLLECTOR) return tellCollectorDeed(moment, moment.deeds[moment.deeds.length - 1]);
+  const { freed, freedBytes } = new Collection(moment, pause);
+  return say("pauseEnds", freed, freedBytes);
+}
