@@ -5,12 +5,12 @@
 bool run_start(exercise_run *run) {
     const exercise *posed = run->posed;
     for (size_t index = 0; index < arrlenu(posed->objects); index++) {
-        arrput(run->objects, (object_state){STAGE_ABSENT});
+        arrput(run->objects, (object_state){.stage = STAGE_ABSENT});
     }
     for (const heap_piece *piece = posed->pieces; piece <= &arrlast(posed->pieces); piece++) {
         if (piece->object >= 0) {
             run->objects[piece->object] =
-                (object_state){STAGE_LIVE, .address = piece->address, .size = piece->size};
+                (object_state){.stage = STAGE_LIVE, .address = piece->address, .size = piece->size};
         }
     }
     for (size_t index = 0; index < arrlenu(posed->pointers); index++) {

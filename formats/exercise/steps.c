@@ -77,8 +77,9 @@ static bool add_cut(exercise_reader *reader, int from, int to, const char *text)
     for (size_t slot = 0; slot < arrlenu(slots); slot++) {
         if (reader->is_held[slots[slot]] && posed->pointers[slots[slot]].to == to) {
             reader->is_held[slots[slot]] = false;
-            return add_step(reader,
-                            (exercise_step){ACTION_CUT, .text = text, .pointer = slots[slot]});
+            return add_step(
+                reader,
+                (exercise_step){.action = ACTION_CUT, .text = text, .pointer = slots[slot]});
         }
     }
     if (from == THE_ROOTS) {

@@ -4,6 +4,9 @@ import { drawGraph, planGraph } from "viewer/exercise/graph.js";
 import { drawMap } from "viewer/exercise/map.js";
 import { LANGUAGES } from "viewer/exercise/words.js";
 
+/** The widest graph that can be read with two panels in a row. */
+const WIDEST_PAIRED = 560;
+
 /** @type {import("./data.js").Exercise} */
 const exercise = JSON.parse(document.getElementById("exercise")?.textContent ?? "");
 const plan = exercise.hasGraph ? planGraph(exercise) : null;
@@ -119,7 +122,8 @@ addEventListener("keydown", (event) => {
 });
 
 document.title = exercise.title ?? "strata";
-panels.classList.toggle("paired", plan !== null && exercise.runs.length > 1);
+const isNarrow = plan !== null && plan.width <= WIDEST_PAIRED;
+panels.classList.toggle("paired", isNarrow && exercise.runs.length > 1);
 document.body.append(
   html("header", {}, html("h1", {}, document.title), ...buttons, slider, position, menu),
   html("aside", {}, html("ol", { class: "panel" }, ...lines), help),

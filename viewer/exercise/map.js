@@ -65,6 +65,6 @@ export function drawMap(exercise, moment, words) {
     html("small", {}, words.current),
     bar,
     html("small", {}, words.other),
-    drawBar(exercise, moment, moment.copies, moment.otherBase ?? 0),
+    drawBar(exercise, { ...moment, newAddresses: {} }, moment.copies, moment.otherBase ?? 0),
   );
 }
