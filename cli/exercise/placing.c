@@ -7,6 +7,7 @@
 #include "cli/command.h"
 #include "cli/exercise/run.h"
 #include "lib/heap/textbook.h"
+#include "lib/os/checker.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -249,6 +250,7 @@ static void take_step(exercise_run *run, const exercise_step *step) {
 static void finish(exercise_run *run) {
     placer *self = run->inner;
     if (self != NULL && self->buffer != NULL) {
+        checker_clear(self->buffer, self->buffer_bytes);
         munmap(self->buffer, self->buffer_bytes);
     }
     free(self);

@@ -19,4 +19,4 @@ add_custom_command(
   VERBATIM)
 add_custom_target(strata_heap_joined ALL DEPENDS ${PROJECT_BINARY_DIR}/strata_heap.c)
 
-strata_touches_forbidden_bytes(${sources})
+strata_touches_forbidden_bytes(${sources} textbook.c)

@@ -1,5 +1,7 @@
 """Known answers, and the steps that lead to them."""
-from support import HOLES, OBJECTS, ExerciseCase
+import unittest
+
+from support import HOLES, IS_SANITIZED, OBJECTS, ExerciseCase
 
 
 class Holes(ExerciseCase):
@@ -38,6 +40,7 @@ class Holes(ExerciseCase):
         self.assertNotIn("power-of-two", self.final(HOLES, "--heap=all"))
         self.assertEqual(list(self.final(HOLES, "--heap=TLSF, best-fit,tlsf")), ["tlsf", "best-fit"])
 
+    @unittest.skipIf(IS_SANITIZED, "the sanitizer would mark 32 GiB")
     def test_the_largest_heap(self):
         self.assertEqual(self.final(f"split high\nholes {2**30}\nallocate a 1", key="objects")["next-fit"],
                          {"a": 2**30 - 1})

@@ -2,9 +2,9 @@
 import os
 import random
 
-from support import ExerciseCase
+from support import IS_SANITIZED, ExerciseCase
 
-ROUNDS = int(os.environ.get("ROUNDS", 100))
+ROUNDS = int(os.environ.get("ROUNDS", 25 if IS_SANITIZED else 100))
 
 
 class Fit:

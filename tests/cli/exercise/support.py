@@ -7,6 +7,7 @@ import unittest
 from pathlib import Path
 
 STRATA = Path(os.environ["BUILD"]).resolve() / "strata"
+IS_SANITIZED = bool(os.environ.get("SANITIZE"))
 ROOT = Path(__file__).resolve().parents[3]
 
 HOLES = """holes 30 50 40     # in address order
