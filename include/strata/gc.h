@@ -71,7 +71,8 @@ typedef struct strata_gc_options {
 
 STRATA_API strata_gc *strata_gc_create_sized(const strata_gc_options *options, size_t size);
 
-/* An empty heap; NULL if memory is short or the options contradict each other. */
+/* An empty heap; NULL if memory is short, or the options contradict each other or are newer than
+ * the library. */
 static inline strata_gc *strata_gc_create(const strata_gc_options *options) {
     return strata_gc_create_sized(options, sizeof *options);
 }
@@ -84,7 +85,7 @@ STRATA_API void strata_gc_destroy(strata_gc *heap);
 
 /* The calling thread's way into the heap. NULL if memory is short, or the heap is counted and has
  * a mutator already. A collection waits until each other mutator allocates, is at a safepoint or
- * is blocking. */
+ * is blocking. So a thread that shares two heaps with others blocks in the one it is not using. */
 STRATA_API strata_gc_mutator *strata_gc_attach(strata_gc *heap);
 
 /* Pops the mutator's frames and ends it. */

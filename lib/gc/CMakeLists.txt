@@ -1,8 +1,8 @@
 target_sources(strata_objects PRIVATE
   base/basics.c base/list.c base/table.c
   blocks/blocks.c blocks/pool.c blocks/sweep.c
-  allocate.c events.c fates.c heap.c inspect.c mark_loop.c marking.c objects.c pins.c region.c
-  roots.c sizing.c store.c tracer.c types.c verify.c visit.c world.c
+  allocate.c checking.c events.c fates.c heap.c inspect.c mark_loop.c marking.c objects.c
+  pins.c region.c roots.c sizing.c store.c tracer.c types.c verify.c visit.c world.c
   copying/copying.c
   generational/barrier.c generational/generational.c generational/major.c generational/minor.c
   generational/plan.c

@@ -1,5 +1,6 @@
 /* All of allocation but the inline bump: refilling runs, collecting when that is due, and failing.
  */
+#include "lib/gc/checking.h"
 #include "lib/gc/events.h"
 #include "lib/gc/refcount/refcount.h"
 
@@ -160,6 +161,7 @@ static inline char *take_small(gc_mutator *mutator, const gc_type *type, size_t 
         if (!cursor_advance(cursor, run)) {
             return NULL;
         }
+        reveal_run(run);
         if (!cursor->is_zero) {
             zero_run(run);
         }
@@ -178,11 +180,13 @@ GC_OUT_OF_LINE char *take_after_refill(gc_mutator *mutator, const gc_type *type,
     }
     switch (wanted.where) {
     case IN_REGION:
+        reveal_run(&mutator->region_run);
         zero_run(&mutator->region_run);
         return take_from_region(mutator, type, bytes);
     case IN_SMALL_CELL:
         return take_small(mutator, type, bytes);
     default:
+        reveal_run(&(strata_gc_run){wanted.large_cell, wanted.large_cell + bytes});
         return memset(wanted.large_cell, 0, size_min(bytes, wanted.dirty_bytes));
     }
 }

@@ -1,4 +1,5 @@
 /* Makes and ends heaps. */
+#include "lib/gc/checking.h"
 #include "lib/gc/events.h"
 #include "lib/gc/roots.h"
 #include "lib/os/memory.h"
@@ -68,9 +69,9 @@ static bool start_blocks(strata_gc *heap) {
 }
 
 strata_gc *strata_gc_create_sized(const strata_gc_options *options, size_t size) {
-    strata_gc_options complete = {0};
-    memcpy(&complete, options, size_min(size, sizeof complete));
-    if (!complete_options(&complete)) {
+    strata_gc_options complete;
+    if (!strata_gc_copy_known(&complete, sizeof complete, options, size) ||
+        !complete_options(&complete)) {
         return NULL;
     }
     strata_gc *heap = calloc(1, collectors[complete.collector]->heap_bytes);
@@ -83,6 +84,7 @@ strata_gc *strata_gc_create_sized(const strata_gc_options *options, size_t size)
     heap->lock = (strata_os_lock)STRATA_OS_UNLOCKED;
     heap->parked = (strata_os_condition)STRATA_OS_NO_WAITERS;
     heap->resumed = (strata_os_condition)STRATA_OS_NO_WAITERS;
+    strata_checker_find();
     strata_gc_events_start(heap);
     bool (*start)(strata_gc *) = heap->collector->start;
     if (!start_blocks(heap) || (start != NULL && !start(heap)) || !strata_gc_types_start(heap)) {
@@ -128,6 +130,9 @@ void strata_gc_destroy(strata_gc *heap) {
         heap->collector->finish(heap);
     }
     free_records(heap);
+    if (checker_is_present()) {
+        strata_gc_checking_finish(heap);
+    }
     strata_gc_region_finish(&heap->regions[0]);
     strata_gc_region_finish(&heap->regions[1]);
     if (heap->moving_start != NULL) {

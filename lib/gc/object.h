@@ -38,9 +38,9 @@ typedef struct gc_type {
     bool is_fixed;        /* never allocated in a region */
     bool is_watched;      /* weak, or it has a reclaim hook */
     bool has_loose_slots; /* a word that is a slot now may not be one later */
-    bool is_common;       /* small, SHAPE_BITMAP, no tail, and nobody watches or observes it */
-    bool is_inline;       /* strata_gc_allocate cuts it from a run */
-    char padding[24];     /* to a size that a shift can index by */
+    bool is_common;   /* small, SHAPE_BITMAP, no tail, and nobody watches, observes or checks it */
+    bool is_inline;   /* strata_gc_allocate cuts it from a run */
+    char padding[24]; /* to a size that a shift can index by */
 } gc_type;
 
 _Static_assert(sizeof(gc_type) == 64, "one cache line");

@@ -36,9 +36,10 @@ typedef struct gc_region {
     gc_extents passed;
     gc_extents kept; /* those before `next_kept` are in `passed` too */
     size_t next_kept;
-    size_t used_bytes; /* in all extents */
-    char *resident;    /* above this only pinned objects have taken memory */
-    char *highest;     /* and above this, nothing */
+    size_t used_bytes;    /* in all extents */
+    char *resident;       /* above this only pinned objects have taken memory */
+    char *highest;        /* and above this, nothing */
+    size_t checked_bytes; /* from the start, in which a memory checker may have been told of gaps */
 } gc_region;
 
 static inline bool region_holds(const gc_region *region, const void *address) {

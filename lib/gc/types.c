@@ -1,11 +1,11 @@
 /* Checks a client's descriptions, and turns them into what the collectors read. */
 #include "lib/gc/events.h"
 #include "lib/gc/visit.h"
+#include "lib/os/checker.h"
 #include "lib/os/memory.h"
 #include "lib/os/reserve.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     MOST_TYPES = STRATA_GC_TYPE_MASK + 1,
@@ -122,7 +122,7 @@ static bool translate(const strata_gc *heap, const strata_gc_description *descri
         type->cursor = (uint8_t)cursor_for(&heap->blocks, type->kind, type->bytes);
         bool needs_only_header =
             !has_tail && !type->is_watched && !heap->is_observed && !heap->options.stress;
-        type->is_common = needs_only_header && type->shape == SHAPE_BITMAP;
+        type->is_common = needs_only_header && type->shape == SHAPE_BITMAP && !checker_is_present();
         type->is_inline = needs_only_header && !heap_counts(heap);
     }
     return true;
@@ -151,10 +151,10 @@ static strata_gc_type handle_for(const strata_gc *heap, uint32_t number) {
 bool strata_gc_define_sized(strata_gc *heap, const strata_gc_description *description, size_t size,
                             strata_gc_type *type) {
     strata_gc_description *copy = calloc(1, sizeof *copy);
-    if (copy == NULL) {
+    if (copy == NULL || !strata_gc_copy_known(copy, sizeof *copy, description, size)) {
+        free(copy);
         return false;
     }
-    memcpy(copy, description, size_min(size, sizeof *copy));
     strata_os_acquire(&heap->lock);
     uint32_t number = heap->type_count;
     bool is_defined = number < MOST_TYPES && translate(heap, copy, &heap->types[number]);

@@ -1,4 +1,5 @@
 /* Mutators, and stopping them. A mutator is running, or parked at a safepoint, or blocking. */
+#include "lib/gc/checking.h"
 #include "lib/gc/events.h"
 #include "lib/os/process.h"
 
@@ -86,6 +87,17 @@ static void note_pause(strata_gc *heap, uint64_t nanoseconds) {
     report(heap, STRATA_GC_EVENT_END, NULL, nanoseconds);
 }
 
+static void collect(strata_gc *heap, gc_demand demand) {
+    uint64_t collections = heap->statistics.collections;
+    if (checker_is_present()) {
+        strata_gc_checking_before_pause(heap);
+    }
+    heap->collector->collect(heap, demand);
+    if (checker_is_present()) {
+        strata_gc_checking_after_pause(heap, heap->statistics.collections > collections);
+    }
+}
+
 void strata_gc_pause_for(gc_mutator *mutator, gc_demand demand) {
     strata_gc *heap = mutator->heap;
     uint64_t start = strata_os_nanoseconds();
@@ -96,7 +108,7 @@ void strata_gc_pause_for(gc_mutator *mutator, gc_demand demand) {
     bool is_minor = heap->collector->has_nursery && demand != DEMAND_ALL;
     report(heap, STRATA_GC_EVENT_BEGIN, NULL,
            is_minor ? STRATA_GC_PAUSE_MINOR : STRATA_GC_PAUSE_FULL);
-    heap->collector->collect(heap, demand);
+    collect(heap, demand);
     heap->taken = 0;
     strata_gc_note_growth(heap);
     note_pause(heap, strata_os_nanoseconds() - start);

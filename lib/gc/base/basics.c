@@ -5,12 +5,24 @@
 #include "lib/os/reserve.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 void strata_gc_fatal(const char *problem) {
     strata_os_write_error("strata: ");
     strata_os_write_error(problem);
     strata_os_write_error("\n");
     abort();
+}
+
+bool strata_gc_copy_known(void *to, size_t known_bytes, const void *from, size_t bytes) {
+    memset(to, 0, known_bytes);
+    memcpy(to, from, size_min(bytes, known_bytes));
+    for (size_t i = known_bytes; i < bytes; i++) {
+        if (((const char *)from)[i] != 0) {
+            return false;
+        }
+    }
+    return true;
 }
 
 char *strata_gc_reserve(size_t *bytes) {

@@ -40,6 +40,10 @@ static inline size_t size_round_up(size_t size, size_t unit) {
 /* Prints "strata: PROBLEM" and aborts. */
 _Noreturn void strata_gc_fatal(const char *problem);
 
+/* Copies a client's structure, which may come from another version of the headers. Fields that it
+ * lacks become zero. Fails if it sets any that this version does not know. */
+bool strata_gc_copy_known(void *to, size_t known_bytes, const void *from, size_t bytes);
+
 /* Address space for objects: `*bytes`, or as much of it as can be had. NULL if that is too little.
  * `*bytes` ends as a whole number of huge pages. */
 char *strata_gc_reserve(size_t *bytes);

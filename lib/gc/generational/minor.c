@@ -1,5 +1,6 @@
 /* Copies the nursery's survivors into the blocks, depth first, so that what is linked stays close.
  */
+#include "lib/gc/checking.h"
 #include "lib/gc/generational/generational.h"
 
 enum { PREFETCH_DISTANCE = 12 };
@@ -24,6 +25,7 @@ GC_OUT_OF_LINE void refill(promoter *self, unsigned index) {
         }
         self->promoted_bytes += lent;
     }
+    reveal_run(&self->runs[index]);
 }
 
 GC_INLINE char *promote(promoter *self, const gc_type *type, char *object) {

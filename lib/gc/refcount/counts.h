@@ -6,7 +6,8 @@
  * CANDIDATE: every dead cycle is reached from an object with HEADER_CANDIDATE. A falling count sets
  *            that bit in the word that it writes anyway; there is no buffer to keep.
  * LISTED:    a freed cell has the header 0, and is on its cursor's free list until the next
- *            collection, which hands it back to its block. */
+ *            collection, which hands it back to its block. Under a memory checker it is on no list.
+ */
 #ifndef LIB_GC_REFCOUNT_COUNTS_H
 #define LIB_GC_REFCOUNT_COUNTS_H
 

@@ -1,5 +1,6 @@
 /* Frees objects whose count is zero, and uses their cells again. */
 #include "lib/gc/refcount/counts.h"
+#include "lib/os/checker.h"
 
 #include <string.h>
 
@@ -17,6 +18,22 @@ GC_INLINE void unlist_cell(counted_heap *self, char *object, unsigned cursor, si
     self->heap.statistics.allocated_bytes += bytes;
 }
 
+/* The cell is not used again before the next collection, so a checker sees any use until then. */
+static void quarantine(counted_heap *self, char *object, size_t cell_bytes) {
+    *header_of(object) = 0;
+    strata_checker_forbid(object, cell_bytes - STRATA_GC_HEADER_BYTES);
+    self->listed_bytes += cell_bytes;
+}
+
+static void free_large(counted_heap *self, char *object, size_t cell_bytes) {
+    strata_gc *heap = &self->heap;
+    heap->taken = size_less(heap->taken, cell_bytes);
+    strata_gc_blocks_free_large(&heap->blocks, cell_of(object));
+    if (heap->blocks.dirty_count * BLOCK_BYTES > 2 * (self->most_listed + heap->room)) {
+        strata_gc_blocks_trim(&heap->blocks, self->most_listed + heap->room);
+    }
+}
+
 void strata_gc_free_counted(counted_heap *self, char *object) {
     strata_gc *heap = &self->heap;
     const gc_type *type = heap_type_of(heap, object);
@@ -25,14 +42,12 @@ void strata_gc_free_counted(counted_heap *self, char *object) {
     }
     report(heap, STRATA_GC_EVENT_FREE, object, 0);
     const gc_block *block = &heap->blocks.table[block_number(&heap->blocks, object)];
-    if (block->state == BLOCK_SMALL) {
+    if (checker_is_present()) {
+        quarantine(self, object, block->cell_bytes);
+    } else if (block->state == BLOCK_SMALL) {
         list_cell(self, object, block->kind * CLASS_COUNT + block->size_class, block->cell_bytes);
-        return;
-    }
-    heap->taken = size_less(heap->taken, block->cell_bytes);
-    strata_gc_blocks_free_large(&heap->blocks, cell_of(object));
-    if (heap->blocks.dirty_count * BLOCK_BYTES > 2 * (self->most_listed + heap->room)) {
-        strata_gc_blocks_trim(&heap->blocks, self->most_listed + heap->room);
+    } else {
+        free_large(self, object, block->cell_bytes);
     }
 }
 

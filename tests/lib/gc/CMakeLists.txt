@@ -4,10 +4,57 @@ else()
   add_compile_definitions(SANITIZED=0)
 endif()
 
-add_library(gc_support STATIC support.c model.c model_steps.c ballast.c)
+add_library(gc_support STATIC support.c model.c model_steps.c ballast.c neighbours.c)
 add_custom_target(gc_tests)
 foreach(topic blocks bypass events layouts misuse objects property roots sizes stacks threads weak)
   strata_unit_test(gc_${topic} ${topic}_test.c)
   target_link_libraries(gc_${topic} PRIVATE gc_support strata_static ${CMOCKA_LIBRARY})
   add_dependencies(gc_tests gc_${topic})
 endforeach()
+
+# Not run with the tests: `gc_soak COLLECTOR SECONDS`.
+add_executable(gc_soak soak.c)
+target_link_libraries(gc_soak PRIVATE gc_support strata_static ${CMOCKA_LIBRARY})
+
+# The program in the guide prints what its comment says, on every collector and under stress.
+set(guide ${PROJECT_SOURCE_DIR}/docs/collecting.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${guide})
+file(READ ${guide} text)
+string(REGEX MATCH "```c\n([^`]*prints: ([^*]*) \\*/[^`]*)```" found "${text}")
+set(program "${CMAKE_MATCH_1}")
+set(printed "${CMAKE_MATCH_2}")
+file(CONFIGURE OUTPUT guide.c CONTENT "@program@" @ONLY)
+add_executable(gc_guide ${CMAKE_CURRENT_BINARY_DIR}/guide.c)
+target_link_libraries(gc_guide PRIVATE strata_static)
+add_dependencies(gc_tests gc_guide)
+foreach(collector mark-sweep refcount mark-compact copying generational)
+  add_test(NAME gc_guide_${collector} COMMAND gc_guide ${collector})
+  add_test(NAME gc_guide_${collector}_stress COMMAND gc_guide ${collector} stress)
+  set_tests_properties(gc_guide_${collector} gc_guide_${collector}_stress
+    PROPERTIES PASS_REGULAR_EXPRESSION "^${printed}\n$")
+endforeach()
+
+if(STRATA_SANITIZE MATCHES address)
+  # A memory checker turns counting's short ways off.
+  add_test(NAME gc_property_unchecked COMMAND gc_property 1)
+  set_tests_properties(gc_property_unchecked PROPERTIES ENVIRONMENT STRATA_CHECKERS=0)
+endif()
+
+# One client twice: with AddressSanitizer, whatever the library is built with, and plain for Valgrind.
+if(NOT STRATA_SANITIZE MATCHES thread)
+  add_executable(gc_sanitized_client stale_client.c)
+  target_compile_options(gc_sanitized_client PRIVATE -fsanitize=address)
+  target_link_options(gc_sanitized_client PRIVATE -fsanitize=address)
+  target_link_libraries(gc_sanitized_client PRIVATE strata_static)
+  set(clients gc_sanitized_client)
+  if(NOT STRATA_SANITIZE)
+    add_executable(gc_plain_client stale_client.c)
+    target_compile_options(gc_plain_client PRIVATE -O0 -gdwarf-4)
+    target_link_libraries(gc_plain_client PRIVATE strata_static)
+    list(APPEND clients gc_plain_client)
+  endif()
+  add_dependencies(gc_tests ${clients})
+  list(TRANSFORM clients PREPEND ${CMAKE_CURRENT_BINARY_DIR}/)
+  add_test(NAME gc_checkers
+    COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/checkers_test.py ${clients})
+endif()

@@ -162,6 +162,22 @@ static void contradictory_options_are_refused(void **state) {
     assert_int_equal(named, options.collector);
 }
 
+static void options_of_other_versions_are_taken_as_far_as_they_are_known(void **state) {
+    (void)state;
+    struct {
+        strata_gc_options known;
+        size_t later;
+    } newer = {.known = options, .later = 1};
+    assert_null(strata_gc_create_sized(&newer.known, sizeof newer));
+    newer.later = 0;
+    const size_t sizes[] = {sizeof newer, offsetof(strata_gc_options, limit)};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        strata_gc *other = strata_gc_create_sized(&newer.known, sizes[i]);
+        assert_non_null(other);
+        strata_gc_destroy(other);
+    }
+}
+
 static void impossible_descriptions_are_refused(void **state) {
     (void)state;
     static const strata_gc_layout odd = {.size = 12, .slots = 1};
@@ -191,7 +207,7 @@ static void impossible_descriptions_are_refused(void **state) {
     }
     assert_int_equal(strata_gc_type_number(pair_type), STRATA_GC_FIRST_TYPE);
     assert_string_equal(strata_gc_describe(heap, STRATA_GC_FIRST_TYPE)->name, "pair");
-    assert_null(strata_gc_describe(heap, strata_gc_type_number(text_type) + 1));
+    assert_null(strata_gc_describe(heap, strata_gc_type_number(text_type) + 1 + has_neighbours));
     assert_null(strata_gc_describe(heap, 0));
 }
 
@@ -221,8 +237,9 @@ int main(void) {
         HEAP_TEST(references_may_have_low_tags),
         HEAP_TEST(references_may_be_boxed_in_nans),
         HEAP_TEST(contradictory_options_are_refused),
+        HEAP_TEST(options_of_other_versions_are_taken_as_far_as_they_are_known),
         HEAP_TEST(impossible_descriptions_are_refused),
         HEAP_TEST(an_objects_references_can_be_listed),
     };
-    return run_with_and_without_stress(tests, COUNT_OF(tests)) != 0;
+    return run_in_every_way(tests, COUNT_OF(tests)) != 0;
 }

@@ -219,6 +219,9 @@ static void heaps_are_independent(void **state) {
 
 static void statistics_add_up(void **state) {
     (void)state;
+    if (has_neighbours) {
+        skip(); /* they add to the same figures */
+    }
     for (long i = 0; i < 100; i++) {
         prepend(&roots[i % 2], i);
     }
@@ -251,5 +254,5 @@ int main(void) {
         HEAP_TEST(heaps_are_independent),
         HEAP_TEST(statistics_add_up),
     };
-    return run_with_and_without_stress(tests, COUNT_OF(tests)) != 0;
+    return run_in_every_way(tests, COUNT_OF(tests)) != 0;
 }

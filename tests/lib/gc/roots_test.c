@@ -206,5 +206,5 @@ int main(void) {
         HEAP_TEST(an_ambiguous_word_pins_what_it_points_into),
         HEAP_TEST(scanned_stacks_need_no_frames),
     };
-    return run_with_and_without_stress(tests, COUNT_OF(tests)) != 0;
+    return run_in_every_way(tests, COUNT_OF(tests)) != 0;
 }

@@ -170,6 +170,6 @@ int main(void) {
         HEAP_TEST(a_hundred_thousand_stacks_are_not_visited_again_and_again),
         HEAP_TEST(a_deep_stack_is_visited_in_linear_time),
     };
-    int failures = run_with_and_without_stress(tests, COUNT_OF(tests));
+    int failures = run_in_every_way(tests, COUNT_OF(tests));
     return failures + run_on_every_collector(large_tests, COUNT_OF(large_tests)) != 0;
 }

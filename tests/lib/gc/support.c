@@ -1,5 +1,7 @@
 #include "support.h"
 
+#include "neighbours.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +18,7 @@ strata_gc_type hooked_type;
 long reclaimed;
 
 static strata_gc_options group_options;
+bool has_neighbours;
 
 void requirement_failed(const char *condition, const char *file, int line) {
     fprintf(stderr, "%s:%d: %s does not hold\n", file, line, condition);
@@ -37,6 +40,7 @@ void reopen_heap(void) {
     static const strata_gc_layout pair_layout = {.size = sizeof(pair), .slots = PAIR_SLOTS};
     static const strata_gc_layout byte = {.size = 1};
     static strata_gc_frame frame;
+    stop_neighbours();
     strata_gc_destroy(heap);
     reclaimed = 0;
     heap = strata_gc_create(&options);
@@ -52,9 +56,13 @@ void reopen_heap(void) {
         define((strata_gc_description){.layout.size = sizeof(vector), .flags = STRATA_GC_HAS_TAIL});
     text_type = define((strata_gc_description){
         .layout.size = sizeof(text), .flags = STRATA_GC_HAS_TAIL, .tail = &byte});
+    if (has_neighbours) {
+        start_neighbours();
+    }
 }
 
 static pair *new_of_type(void *slot, strata_gc_type type, long number) {
+    strata_gc_safepoint(mutator);
     pair *made = strata_gc_allocate(mutator, slot, type);
     REQUIRE(made != NULL);
     made->number = number;
@@ -90,9 +98,8 @@ void make_garbage(size_t bytes) {
 }
 
 static void count_one(void *object, size_t bytes, void *context) {
-    (void)object;
     (void)bytes;
-    ++*(size_t *)context;
+    *(size_t *)context += !belongs_to_neighbours(object);
 }
 
 size_t count_objects(void) {
@@ -131,6 +138,7 @@ int open_test_heap(void **state) {
 
 int close_test_heap(void **state) {
     (void)state;
+    stop_neighbours();
     strata_gc_destroy(heap);
     heap = NULL;
     return 0;
@@ -140,7 +148,12 @@ int run_on_every_collector(const struct CMUnitTest *tests, size_t count) {
     int failures = 0;
     for (int i = 0; strata_gc_collector_name(i) != NULL; i++) {
         group_options.collector = i;
-        printf("%s%s\n", strata_gc_collector_name(i), group_options.stress ? ", under stress" : "");
+        if (has_neighbours && i == STRATA_GC_REFCOUNT) {
+            continue;
+        }
+        printf("%s%s%s\n", strata_gc_collector_name(i),
+               group_options.stress ? ", under stress" : "",
+               has_neighbours ? ", beside other threads" : "");
         failures += _cmocka_run_group_tests(strata_gc_collector_name(i), tests, count, NULL, NULL);
     }
     return failures;
@@ -151,5 +164,13 @@ int run_with_and_without_stress(const struct CMUnitTest *tests, size_t count) {
     group_options.stress = true;
     failures += run_on_every_collector(tests, count);
     group_options.stress = false;
+    return failures;
+}
+
+int run_in_every_way(const struct CMUnitTest *tests, size_t count) {
+    int failures = run_with_and_without_stress(tests, count);
+    has_neighbours = true;
+    failures += run_on_every_collector(tests, count);
+    has_neighbours = false;
     return failures;
 }

@@ -43,6 +43,7 @@ extern strata_gc_type vector_type;
 extern strata_gc_type text_type;
 extern strata_gc_type hooked_type; /* a pair whose reclaim hook adds its number to `reclaimed` */
 extern long reclaimed;
+extern bool has_neighbours;
 
 /* Replaces the heap with one made from `options` as they now are. */
 void reopen_heap(void);
@@ -76,9 +77,11 @@ int open_test_heap(void **state);
 int close_test_heap(void **state);
 #define HEAP_TEST(test) cmocka_unit_test_setup_teardown(test, open_test_heap, close_test_heap)
 
-/* Both return the number of failures. The second runs the tests under stress too. */
+/* These return the number of failures. The second runs the tests under stress too, and the third
+ * also beside other mutators. */
 int run_on_every_collector(const struct CMUnitTest *tests, size_t count);
 int run_with_and_without_stress(const struct CMUnitTest *tests, size_t count);
+int run_in_every_way(const struct CMUnitTest *tests, size_t count);
 
 /* An assertion that any thread may make: it stops the program. */
 #define REQUIRE(condition)                                                                         \

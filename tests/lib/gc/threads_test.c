@@ -1,45 +1,10 @@
-/* Several mutators on one heap. With two arguments, a collector and a number of seconds, it is a
- * soak test instead, which verifies the heap as it goes and prints the resident size. */
+/* Several mutators on one heap. */
 #include "ballast.h"
 #include "model.h"
+#include "neighbours.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <time.h>
-
-enum { THREADS = 3 };
-
-typedef void thread_job(strata_gc_mutator *own, size_t number);
-
-typedef struct worker {
-    pthread_t thread;
-    size_t number;
-    thread_job *job;
-} worker;
-
-static void *work(void *argument) {
-    const worker *self = argument;
-    strata_gc_mutator *own = strata_gc_attach(heap);
-    REQUIRE(own != NULL);
-    self->job(own, self->number);
-    strata_gc_detach(own);
-    return NULL;
-}
-
-static void run_threads(thread_job *job) {
-    worker workers[THREADS];
-    strata_gc_enter_blocking(mutator);
-    for (size_t i = 0; i < THREADS; i++) {
-        workers[i] = (worker){.number = i, .job = job};
-        REQUIRE(pthread_create(&workers[i].thread, NULL, work, &workers[i]) == 0);
-    }
-    for (size_t i = 0; i < THREADS; i++) {
-        pthread_join(workers[i].thread, NULL);
-    }
-    strata_gc_leave_blocking(mutator);
-}
 
 static void only_a_counted_heap_refuses_a_second_mutator(void **state) {
     (void)state;
@@ -174,42 +139,7 @@ static void a_collection_passes_threads_that_poll_or_block(void **state) {
     }
 }
 
-static time_t soak_end;
-
-static void soak(strata_gc_mutator *own, size_t number) {
-    static model graphs[THREADS];
-    ballast load;
-    ballast_start(&load, own, number, 100000);
-    model_start(&graphs[number], own, number, false);
-    for (time_t next_report = time(NULL); time(NULL) < soak_end;) {
-        for (size_t step = 0; step < 100; step++) {
-            model_step(&graphs[number]);
-            ballast_churn(&load, 2000);
-        }
-        ballast_check(&load);
-        if (number == 0 && time(NULL) >= next_report) {
-            strata_gc_statistics figures;
-            strata_gc_get_statistics(own, &figures, sizeof figures);
-            printf("%zu MiB resident, %llu full and %llu minor collections\n",
-                   resident_bytes() / MIB, (unsigned long long)figures.collections,
-                   (unsigned long long)figures.minor_collections);
-            REQUIRE(strata_gc_verify(own) == NULL);
-            next_report = time(NULL) + 10;
-        }
-    }
-    model_finish(&graphs[number]);
-    ballast_finish(&load);
-}
-
-int main(int argc, char **argv) {
-    if (argc == 3) {
-        REQUIRE(strata_gc_collector_named(argv[1], &options.collector));
-        soak_end = time(NULL) + strtol(argv[2], NULL, 10);
-        reopen_heap();
-        model_define_types();
-        run_threads(soak);
-        return close_test_heap(NULL);
-    }
+int main(void) {
     const struct CMUnitTest tests[] = {
         HEAP_TEST(only_a_counted_heap_refuses_a_second_mutator),
         HEAP_TEST(each_thread_agrees_with_its_model),

@@ -202,5 +202,5 @@ int main(void) {
         HEAP_TEST(a_finalized_object_may_ask_again),
         HEAP_TEST(a_finalizer_finds_its_ephemerons_whole),
     };
-    return run_with_and_without_stress(tests, COUNT_OF(tests)) != 0;
+    return run_in_every_way(tests, COUNT_OF(tests)) != 0;
 }
