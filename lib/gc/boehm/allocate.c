@@ -106,14 +106,20 @@ GC_OUT_OF_LINE void *allocate_slowly(size_t bytes, unsigned kind) {
     return cell != NULL ? cell : GC_oom_fn(bytes);
 }
 
+GC_OUT_OF_LINE void *allocate_unready(size_t bytes, unsigned kind, boehm_cache *cache) {
+    if (cache->freed != NULL) {
+        return take_freed(&boehm_self->caches, cache);
+    }
+    return boehm_cache_advance(cache) ? cache_take_ready(cache) : allocate_slowly(bytes, kind);
+}
+
 /* For a kind that is collectable. */
 GC_INLINE void *allocate(size_t bytes, unsigned kind) {
     boehm_thread *self = boehm_self;
     if (GC_USUALLY(bytes < LARGEST_CELL && self != NULL)) {
         boehm_cache *cache = &self->caches.of[kind][class_by_size[bytes]];
-        if (GC_USUALLY(cache->ready != 0)) {
-            return cache_take_ready(cache);
-        }
+        return GC_USUALLY(cache->ready != 0) ? cache_take_ready(cache)
+                                             : allocate_unready(bytes, kind, cache);
     }
     return allocate_slowly(bytes, kind);
 }
@@ -173,6 +179,7 @@ static void **append_ready(boehm_cache *cache, void **end) {
     while ((cells &= cells - 1) != 0) {
         *last = base + lowest_bit(cells) * cell_bytes;
         last = *last;
+        fetch_successor(last, cell_bytes);
     }
     *last = NULL;
     keep_order();

@@ -48,11 +48,19 @@ GC_INLINE void keep_order(void) {
 
 /* ---- Without the lock ---- */
 
+/* Fetches the cell that stands in the same place among the next 64, so that memory is at hand by
+ * the time that those are cleared. */
+GC_INLINE void fetch_successor(const void *cell, size_t cell_bytes) {
+    __builtin_prefetch((const void *)((uintptr_t)cell + 64 * cell_bytes), 1);
+}
+
 /* `ready` is not empty. */
 GC_INLINE void *cache_take_ready(boehm_cache *cache) {
     uint64_t ready = cache->ready;
-    void *cell = in_register(cache->base + lowest_bit(ready) * cache->cell_bytes);
+    size_t cell_bytes = cache->cell_bytes;
+    void *cell = in_register(cache->base + lowest_bit(ready) * cell_bytes);
     cache->ready = ready & (ready - 1);
+    fetch_successor(cell, cell_bytes);
     return cell;
 }
 

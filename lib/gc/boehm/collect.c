@@ -31,7 +31,7 @@ typedef struct collection {
 } collection;
 
 static void mark_uncollectable(char *cell) {
-    boehm_mark_word(&boehm_marker, (GC_word)cell);
+    boehm_mark_word(&boehm_main_marker, (GC_word)cell);
 }
 
 static void stop_and_mark_roots(void *context) {
@@ -57,7 +57,7 @@ static bool drain_unless_stopped(GC_stop_func should_stop) {
         return true;
     }
     while (!should_stop()) {
-        if (boehm_drain(&boehm_marker, WORK_BETWEEN_QUESTIONS)) {
+        if (boehm_drain(&boehm_main_marker, WORK_BETWEEN_QUESTIONS)) {
             return true;
         }
     }
@@ -70,7 +70,7 @@ static bool mark_reachable(collection *current) {
     boehm_update_toggles();
     boehm_release_shared();
     boehm_clear_marks();
-    boehm_begin_marking(&boehm_marker);
+    boehm_ready_marker(&boehm_main_marker, ROLE_ALONE);
     strata_os_with_libraries_held(stop_and_mark_roots, current);
     boehm_each_unmarked(1U << KIND_UNCOLLECTABLE | 1U << KIND_ATOMIC_UNCOLLECTABLE,
                         mark_uncollectable);
@@ -121,7 +121,7 @@ static void *run_collection(const char *top, void *context) {
     } else {
         boehm_mark_all();
     }
-    strata_gc_list_reset(&boehm_marker.stack);
+    strata_gc_list_reset(&boehm_main_marker.base.stack);
     return NULL;
 }
 

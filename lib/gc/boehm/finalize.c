@@ -96,11 +96,11 @@ static void mark_cell(char *const *cell) {
 
 void boehm_mark_finalizer_roots(void) {
     for (size_t i = 0; i < registered.count; i++) {
-        boehm_mark_word(&boehm_marker, (GC_word)registered.items[i].data);
+        boehm_mark_word(&boehm_main_marker, (GC_word)registered.items[i].data);
     }
     for (size_t i = 0; i < ready.count; i++) {
         mark_cell(&ready.items[i].cell);
-        boehm_mark_word(&boehm_marker, (GC_word)ready.items[i].data);
+        boehm_mark_word(&boehm_main_marker, (GC_word)ready.items[i].data);
     }
 }
 
@@ -115,7 +115,7 @@ static void hold_back_successors(const boehm_finalizer *finalizer) {
     if (finalizer->order == ORDER_IGNORE_SELF) {
         blocks_set_marked(&boehm_blocks, cell, false);
     }
-    boehm_drain(&boehm_marker, SIZE_MAX);
+    boehm_drain(&boehm_main_marker, SIZE_MAX);
     if (!boehm_is_dead(cell)) {
         boehm_warn("GC Warning: the object at %#lx is in a cycle, so it is never finalized\n",
                    (GC_word)cell);
@@ -143,7 +143,7 @@ static bool queue_dead(bool takes_last) {
     GC_await_finalize_proc listener = boehm_settings.on_finalizable;
     for (size_t i = first; i < ready.count; i++) {
         mark_cell(&ready.items[i].cell);
-        boehm_drain(&boehm_marker, SIZE_MAX);
+        boehm_drain(&boehm_main_marker, SIZE_MAX);
         if (listener != NULL) {
             listener(ready.items[i].cell);
         }

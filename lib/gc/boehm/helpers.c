@@ -32,6 +32,8 @@ static struct {
     atomic_uint news;       /* changes with an offer, and when marking is over */
 } team = {.lock = STRATA_OS_UNLOCKED};
 
+STRATA_THREAD_LOCAL bool boehm_is_helper;
+
 /* libgc runs mark procedures side by side only once the client has shown that it expects so. */
 static bool client_expects_helpers;
 
@@ -96,15 +98,15 @@ static void offer_half(gc_list *stack) {
 
 /* Adds what is on offer to the marker's stack, and drains that. It is called, and returns, with
  * the team's lock. */
-static void work(gc_marker *marker) {
-    strata_gc_list_take_all(&marker->stack, &team.offered);
+static void work(boehm_marker *marker) {
+    strata_gc_list_take_all(&marker->base.stack, &team.offered);
     team.busy_count++;
     note_demand();
     strata_os_release(&team.lock);
     while (!boehm_drain(marker, WORK_BETWEEN_OFFERS)) {
-        if (marker->stack.count > 1 &&
+        if (marker->base.stack.count > 1 &&
             atomic_load_explicit(&team.wants_work, memory_order_relaxed)) {
-            offer_half(&marker->stack);
+            offer_half(&marker->base.stack);
         }
     }
     strata_os_acquire(&team.lock);
@@ -113,13 +115,14 @@ static void work(gc_marker *marker) {
 }
 
 static void *help(void *unused) {
-    gc_marker marker = {0};
+    boehm_marker marker = {0};
+    boehm_is_helper = true;
     strata_os_acquire(&team.lock);
     while (team.offered.count > 0 || await_news(IDLE_SECONDS)) {
         if (team.offered.count > 0) {
-            boehm_begin_marking(&marker);
+            boehm_ready_marker(&marker, team.helper_count == 1 ? ROLE_ONLY_HELPER : ROLE_HELPER);
             work(&marker);
-            strata_gc_list_reset(&marker.stack);
+            strata_gc_list_reset(&marker.base.stack);
             if (team.busy_count == 0) {
                 spread_news();
             }
@@ -127,7 +130,7 @@ static void *help(void *unused) {
     }
     team.helper_count--;
     strata_os_release(&team.lock);
-    strata_gc_list_free(&marker.stack);
+    strata_gc_list_free(&marker.base.stack);
     return unused;
 }
 
@@ -137,6 +140,9 @@ void boehm_summon_helpers(void) {
         return;
     }
     unsigned wanted = wanted_helpers();
+    if (wanted == 0 || !boehm_reserve_helpers_marks()) {
+        return;
+    }
     strata_os_acquire(&team.lock);
     while (team.helper_count < wanted && strata_os_start_quiet_thread(help)) {
         team.helper_count++;
@@ -146,25 +152,29 @@ void boehm_summon_helpers(void) {
 }
 
 void boehm_drain_with_helpers(void) {
-    if (boehm_drain(&boehm_marker, WORK_ALONE)) {
-        return;
-    }
+    /* One long chain has nothing to share. */
+    do {
+        if (boehm_drain(&boehm_main_marker, WORK_ALONE)) {
+            return;
+        }
+    } while (boehm_main_marker.base.stack.count == 1);
     strata_os_acquire(&team.lock);
     if (team.helper_count > 0 && may_use_helpers()) {
-        boehm_marks_are_shared = true;
-        work(&boehm_marker);
+        boehm_ready_marker(&boehm_main_marker, ROLE_LEADER);
+        work(&boehm_main_marker);
         while (team.offered.count > 0 || team.busy_count > 0) {
             if (team.offered.count > 0) {
-                work(&boehm_marker);
+                work(&boehm_main_marker);
             } else {
                 await_news(0);
             }
         }
-        boehm_marks_are_shared = false;
+        boehm_ready_marker(&boehm_main_marker, ROLE_ALONE);
+        boehm_merge_helpers_marks();
         strata_gc_list_reset(&team.offered);
     }
     strata_os_release(&team.lock);
-    boehm_drain(&boehm_marker, SIZE_MAX);
+    boehm_drain(&boehm_main_marker, SIZE_MAX);
 }
 
 void boehm_forget_helpers(void) {

@@ -3,10 +3,14 @@
 #ifndef LIB_GC_BOEHM_HELPERS_H
 #define LIB_GC_BOEHM_HELPERS_H
 
+#include "lib/os/thread.h"
+
+extern STRATA_THREAD_LOCAL bool boehm_is_helper;
+
 /* Starts those that the coming collection can use. The world is still running. */
 void boehm_summon_helpers(void);
 
-/* Drains boehm_marker, with their help. */
+/* Drains boehm_main_marker, with their help. */
 void boehm_drain_with_helpers(void);
 
 /* In the child of a fork. */

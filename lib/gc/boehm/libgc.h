@@ -66,7 +66,7 @@ struct GC_finalizer_closure {
 };
 #endif
 
-/* Clients only pass a pointer to this along. Here it points to a gc_marker. */
+/* Clients only pass a pointer to this along. Here it points to a boehm_marker. */
 struct GC_ms_entry;
 
 typedef struct GC_ms_entry *(*GC_mark_proc)(GC_word *object, struct GC_ms_entry *marker,

@@ -7,18 +7,16 @@
 /* The marker fetches from a header before each address. Our cells have none. */
 enum { BIAS = STRATA_GC_HEADER_BYTES };
 
-enum { OFFSET_LIMIT = 4096, WORD_BITS = 64 };
+enum { OFFSET_LIMIT = 4096, WORD_BITS = 64, MOST_WORDS = LARGEST_CELL / sizeof(GC_word) };
 
-/* Flags that the hot loops take as constants. */
-enum { CHECKS_OFFSETS = 1, IS_SHARED = 2 };
+/* The flags of a mode, which the hot loops take as constants. */
+enum { CHECKS_OFFSETS = 1, HAS_PARTNERS = 2, SHARES_MARKS = 4 };
 
 typedef GC_word __attribute__((may_alias)) any_word;
 
-gc_marker boehm_marker;
-bool boehm_marks_are_shared;
+boehm_marker boehm_main_marker;
 
 static bool valid_offsets[OFFSET_LIMIT] = {true};
-static bool checks_offsets; /* in this collection */
 
 void GC_register_displacement(size_t offset) {
     if (offset >= OFFSET_LIMIT) {
@@ -35,82 +33,114 @@ bool boehm_is_valid_offset(size_t offset) {
     return GC_all_interior_pointers || is_registered(offset);
 }
 
-static unsigned current_mode(void) {
-    return (checks_offsets ? CHECKS_OFFSETS : 0) | (boehm_marks_are_shared ? IS_SHARED : 0);
+void boehm_ready_marker(boehm_marker *marker, boehm_role role) {
+    marker_begin(&marker->base, &boehm_blocks);
+    marker->base.bytes = boehm_blocks.top << BLOCK_SHIFT;
+    marker->partners_marks = (const uint64_t *)boehm_helpers_marks;
+    if (role == ROLE_ONLY_HELPER || role == ROLE_HELPER) {
+        marker->partners_marks = (const uint64_t *)boehm_blocks.marks;
+        marker->base.marks = boehm_helpers_marks;
+    }
+    marker->mode = (GC_all_interior_pointers ? 0 : CHECKS_OFFSETS) |
+                   (role != ROLE_ALONE ? HAS_PARTNERS : 0) |
+                   (role == ROLE_HELPER ? SHARES_MARKS : 0);
 }
 
-void boehm_begin_marking(gc_marker *marker) {
-    marker_begin(marker, &boehm_blocks);
-    marker->bytes = boehm_blocks.top << BLOCK_SHIFT;
-    if (marker == &boehm_marker) {
-        checks_offsets = !GC_all_interior_pointers;
+GC_INLINE bool has_room(const gc_list *stack, size_t count) {
+    return stack->count + count <= stack->capacity;
+}
+
+/* Marking then pushes with no check. */
+GC_INLINE void make_room(gc_list *stack, size_t count) {
+    while (GC_RARELY(!has_room(stack, count))) {
+        stack->items = strata_gc_array_grown(stack->items, stack->capacity, sizeof(void *));
+        stack->capacity = array_next_capacity(stack->capacity);
     }
 }
 
-GC_INLINE void mark_word(gc_marker *marker, GC_word word, unsigned mode) {
-    size_t position = word - marker->start;
-    if (position >= marker->bytes) {
-        return;
-    }
-    size_t number = position >> BLOCK_SHIFT;
-    const gc_block *block = &marker->table[number];
-    if (GC_RARELY(block->state != BLOCK_SMALL)) {
-        if (block->state == BLOCK_FREE) {
-            return;
-        }
-        number -= block->state == BLOCK_REST ? block->cell_bytes : 0;
-        block = &marker->table[number];
-    }
-    size_t index = cell_number(block, (const void *)word);
-    uint64_t *marks = &marker->marks[number][index / 64];
+GC_INLINE bool has_bit(const uint64_t *word, size_t index) {
+    return (__atomic_load_n(word, __ATOMIC_RELAXED) >> index % 64 & 1) != 0;
+}
+
+/* Two markers may both mark one cell. Scanning it twice does no harm. */
+GC_INLINE void mark_cell(boehm_marker *marker, size_t number, size_t index, uintptr_t base,
+                         GC_word word, unsigned mode) {
+    size_t place = number * CELL_WORDS + index / 64;
+    uint64_t *marks = (uint64_t *)marker->base.marks + place;
     uint64_t before = __atomic_load_n(marks, __ATOMIC_RELAXED);
-    if ((before >> index % 64 & 1) != 0) {
+    if ((before >> index % 64 & 1) != 0 ||
+        ((mode & HAS_PARTNERS) != 0 && has_bit(marker->partners_marks + place, index))) {
         return;
     }
-    uintptr_t cell = marker->start + (number << BLOCK_SHIFT) + index * block->cell_bytes;
+    const gc_block *block = &marker->base.table[number];
+    uintptr_t cell = base + index * block->cell_bytes;
+    bool needs_scanning = block->kind != KIND_ATOMIC;
     if ((mode & CHECKS_OFFSETS) != 0 && !is_registered(word - cell)) {
         return;
     }
-    /* Two threads may both get here for one cell. Scanning it twice does no harm. */
-    if ((mode & IS_SHARED) != 0) {
+    if ((mode & SHARES_MARKS) != 0) {
         __atomic_fetch_or(marks, bit_at(index), __ATOMIC_RELAXED);
     } else {
-        *marks = before | bit_at(index);
+        __atomic_store_n(marks, before | bit_at(index), __ATOMIC_RELAXED);
     }
-    if (block->kind != KIND_ATOMIC) {
-        list_push(&marker->stack, (void *)(cell + BIAS));
-    }
-}
-
-GC_INLINE void mark_words(gc_marker *marker, const char *start, size_t bytes, unsigned mode) {
-    const any_word *end = (const any_word *)start + bytes / sizeof(GC_word);
-    for (const any_word *word = (const any_word *)start; word < end; word++) {
-        mark_word(marker, *word, mode);
+    if (needs_scanning) {
+        marker->base.stack.items[marker->base.stack.count++] = (void *)(cell + BIAS);
     }
 }
 
-GC_OUT_OF_LINE void mark_many_words(gc_marker *marker, const char *start, size_t bytes,
+GC_INLINE void mark_word(boehm_marker *marker, GC_word word, unsigned mode) {
+    size_t position = word - marker->base.start;
+    if (position >= marker->base.bytes) {
+        return;
+    }
+    size_t number = position >> BLOCK_SHIFT;
+    const gc_block *block = &marker->base.table[number];
+    uintptr_t base = word & -(uintptr_t)BLOCK_BYTES;
+    if (GC_USUALLY(block->state == BLOCK_SMALL)) {
+        mark_cell(marker, number, cell_number(block, (const void *)word), base, word, mode);
+    } else if (block->state != BLOCK_FREE) {
+        size_t back = block->state == BLOCK_REST ? block->cell_bytes : 0;
+        mark_cell(marker, number - back, 0, base - (back << BLOCK_SHIFT), word, mode);
+    }
+}
+
+/* There is at least one word, and room for as many pushes. */
+GC_INLINE void mark_words(boehm_marker *marker, const char *start, size_t bytes, unsigned mode) {
+    const char *end = start + bytes;
+    do {
+        mark_word(marker, *(const any_word *)start, mode);
+        start += sizeof(GC_word);
+    } while (start < end);
+}
+
+GC_OUT_OF_LINE void mark_many_words(boehm_marker *marker, const char *start, size_t bytes,
                                     unsigned mode) {
-    gc_marker local = *marker;
-    mark_words(&local, start, bytes, mode);
-    marker->stack = local.stack;
+    boehm_marker local = *marker;
+    bytes -= bytes % sizeof(GC_word);
+    for (size_t done = 0; done < bytes; done += LARGEST_CELL) {
+        make_room(&local.base.stack, MOST_WORDS);
+        mark_words(&local, start + done, size_min(bytes - done, LARGEST_CELL), mode);
+    }
+    marker->base.stack = local.base.stack;
 }
 
-void boehm_mark_word(gc_marker *marker, GC_word word) {
-    mark_word(marker, word, current_mode());
+void boehm_mark_word(boehm_marker *marker, GC_word word) {
+    make_room(&marker->base.stack, 1);
+    mark_word(marker, word, marker->mode);
 }
 
 static void mark_range(const void *start, const void *end, unsigned mode) {
     uintptr_t first = size_round_up((uintptr_t)start, sizeof(GC_word));
-    mark_many_words(&boehm_marker, (const char *)first, size_less((uintptr_t)end, first), mode);
+    mark_many_words(&boehm_main_marker, (const char *)first, size_less((uintptr_t)end, first),
+                    mode);
 }
 
 void boehm_mark_range(const void *start, const void *end) {
-    mark_range(start, end, current_mode());
+    mark_range(start, end, boehm_main_marker.mode);
 }
 
 void boehm_mark_stack_range(const void *start, const void *end) {
-    mark_range(start, end, current_mode() & ~(unsigned)CHECKS_OFFSETS);
+    mark_range(start, end, boehm_main_marker.mode & ~(unsigned)CHECKS_OFFSETS);
 }
 
 /* Follows a descriptor that says where in the object, or in its type, the real one is. */
@@ -134,20 +164,19 @@ static GC_word descriptor_of(const char *cell) {
 }
 
 /* The highest bit stands for the first word. */
-static void mark_by_bitmap(gc_marker *marker, const char *object, size_t bytes, GC_word bitmap) {
-    unsigned mode = current_mode();
+static void mark_by_bitmap(boehm_marker *marker, const char *object, size_t bytes, GC_word bitmap) {
     for (; bitmap != 0; bitmap &= bitmap - 1) {
         size_t index = WORD_BITS - 1 - lowest_bit(bitmap);
         if (index < bytes / sizeof(GC_word)) {
-            mark_word(marker, ((const any_word *)object)[index], mode);
+            boehm_mark_word(marker, ((const any_word *)object)[index]);
         }
     }
 }
 
-void boehm_mark_described(gc_marker *marker, char *object, size_t bytes, GC_word descriptor) {
+void boehm_mark_described(boehm_marker *marker, char *object, size_t bytes, GC_word descriptor) {
     descriptor = resolved(object, descriptor);
     if ((descriptor & GC_DS_TAGS) == GC_DS_LENGTH) {
-        mark_many_words(marker, object, size_min(descriptor, bytes), current_mode());
+        mark_many_words(marker, object, size_min(descriptor, bytes), marker->mode);
     } else if ((descriptor & GC_DS_TAGS) == GC_DS_BITMAP) {
         mark_by_bitmap(marker, object, bytes, descriptor - GC_DS_BITMAP);
     } else {
@@ -160,11 +189,11 @@ void boehm_mark_described(gc_marker *marker, char *object, size_t bytes, GC_word
 }
 
 void boehm_mark_contents(char *cell) {
-    boehm_mark_described(&boehm_marker, cell, block_of(cell)->cell_bytes, descriptor_of(cell));
+    boehm_mark_described(&boehm_main_marker, cell, block_of(cell)->cell_bytes, descriptor_of(cell));
 }
 
 /* A long run of words is scanned a block at a time, which bounds the stack and shares the work. */
-GC_OUT_OF_LINE size_t scan_unusual(gc_marker *marker, char *start) {
+GC_OUT_OF_LINE size_t scan_unusual(boehm_marker *marker, char *start) {
     char *cell = cell_around(start);
     size_t bytes = block_of(cell)->cell_bytes;
     GC_word descriptor = descriptor_of(cell);
@@ -174,61 +203,64 @@ GC_OUT_OF_LINE size_t scan_unusual(gc_marker *marker, char *start) {
     }
     bytes = size_min(bytes, descriptor);
     for (size_t later = BLOCK_BYTES; start == cell && later < bytes; later += BLOCK_BYTES) {
-        list_push(&marker->stack, cell + later + BIAS);
+        list_push(&marker->base.stack, cell + later + BIAS);
     }
     size_t share = size_min(size_less(bytes, (size_t)(start - cell)), BLOCK_BYTES);
-    mark_many_words(marker, start, share, current_mode());
+    mark_many_words(marker, start, share, marker->mode);
     return 1 + share / 64;
 }
 
 typedef struct scanning {
-    gc_marker *home;   /* what the local marker is a copy of */
+    boehm_marker local; /* a copy that can stay in registers */
+    boehm_marker *home;
     GC_word shortfall; /* the descriptor of KIND_NORMAL, before the size is added */
-    unsigned mode;
 } scanning;
 
-GC_INLINE size_t scan(gc_marker *marker, void *address, void *context) {
-    const scanning *state = context;
+GC_INLINE size_t scan(gc_marker *base, void *address, void *context) {
+    scanning *state = context;
     char *start = (char *)address - BIAS;
-    const gc_block *block = &marker->table[((uintptr_t)start - marker->start) >> BLOCK_SHIFT];
-    if (GC_USUALLY(block->state == BLOCK_SMALL && block->kind == KIND_NORMAL)) {
-        mark_words(marker, start, block->cell_bytes + state->shortfall, state->mode);
+    const gc_block *block = &base->table[((uintptr_t)start - base->start) >> BLOCK_SHIFT];
+    if (GC_USUALLY(block->state == BLOCK_SMALL && block->kind == KIND_NORMAL) &&
+        GC_USUALLY(has_room(&base->stack, MOST_WORDS))) {
+        mark_words(&state->local, start, block->cell_bytes + state->shortfall, state->local.mode);
         return 1;
     }
-    state->home->stack = marker->stack;
+    state->home->base.stack = base->stack;
     size_t work = scan_unusual(state->home, start);
-    marker->stack = state->home->stack;
+    base->stack = state->home->base.stack;
     return work;
 }
 
-GC_INLINE void drain(gc_marker *marker, size_t budget, unsigned mode) {
-    gc_marker local = *marker;
-    scanning state = {marker, boehm_kinds[KIND_NORMAL].descriptor, mode};
-    marker_drain(&local, budget, scan, &state);
-    marker->stack = local.stack;
+GC_INLINE void drain(boehm_marker *marker, size_t budget, unsigned mode) {
+    scanning state = {*marker, marker, boehm_kinds[KIND_NORMAL].descriptor};
+    state.local.mode = mode;
+    marker_drain(&state.local.base, budget, scan, &state);
+    marker->base.stack = state.local.base.stack;
 }
 
-bool boehm_drain(gc_marker *marker, size_t budget) {
-    switch (current_mode()) {
-    case 0:
-        drain(marker, budget, 0);
-        break;
-    case CHECKS_OFFSETS:
-        drain(marker, budget, CHECKS_OFFSETS);
-        break;
-    case IS_SHARED:
-        drain(marker, budget, IS_SHARED);
-        break;
-    default:
-        drain(marker, budget, CHECKS_OFFSETS | IS_SHARED);
+GC_INLINE void drain_as(boehm_marker *marker, size_t budget, unsigned role_flags) {
+    if ((marker->mode & CHECKS_OFFSETS) != 0) {
+        drain(marker, budget, role_flags | CHECKS_OFFSETS);
+    } else {
+        drain(marker, budget, role_flags);
     }
-    return marker->stack.count == 0;
+}
+
+bool boehm_drain(boehm_marker *marker, size_t budget) {
+    if ((marker->mode & SHARES_MARKS) != 0) {
+        drain_as(marker, budget, HAS_PARTNERS | SHARES_MARKS);
+    } else if ((marker->mode & HAS_PARTNERS) != 0) {
+        drain_as(marker, budget, HAS_PARTNERS);
+    } else {
+        drain_as(marker, budget, 0);
+    }
+    return marker->base.stack.count == 0;
 }
 
 STRATA_API struct GC_ms_entry *GC_mark_and_push(void *object, struct GC_ms_entry *marker,
                                                 struct GC_ms_entry *limit, void **source) {
     (void)limit;
     (void)source;
-    mark_word((gc_marker *)marker, (GC_word)object, current_mode());
+    boehm_mark_word((boehm_marker *)marker, (GC_word)object);
     return marker;
 }

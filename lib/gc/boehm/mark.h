@@ -5,17 +5,28 @@
 #include "lib/gc/blocks/marker.h"
 #include "lib/gc/boehm/mark_bits.h"
 
+typedef enum boehm_role {
+    ROLE_ALONE,
+    ROLE_LEADER, /* the collecting thread, while helpers may mark too */
+    ROLE_ONLY_HELPER,
+    ROLE_HELPER,
+} boehm_role;
+
+typedef struct boehm_marker {
+    gc_marker base;                 /* `marks` are those that it sets */
+    const uint64_t *partners_marks; /* those that it only reads */
+    unsigned mode;
+} boehm_marker;
+
 /* That of the thread that collects. */
-extern gc_marker boehm_marker;
+extern boehm_marker boehm_main_marker;
 
-/* Set while other threads may mark too. */
-extern bool boehm_marks_are_shared;
-
-void boehm_begin_marking(gc_marker *marker);
+/* Readies a marker that is all zero or has been used before, and keeps its stack. */
+void boehm_ready_marker(boehm_marker *marker, boehm_role role);
 
 /* Marks what a word points to, by the rules for words in objects and static data. What that object
  * points to is left for boehm_drain. */
-void boehm_mark_word(gc_marker *marker, GC_word word);
+void boehm_mark_word(boehm_marker *marker, GC_word word);
 
 /* The same for each aligned word of a range. */
 void boehm_mark_range(const void *start, const void *end);
@@ -27,10 +38,10 @@ void boehm_mark_stack_range(const void *start, const void *end);
 void boehm_mark_contents(char *cell);
 
 /* The same for `bytes` at `object`, laid out as the descriptor says. */
-void boehm_mark_described(gc_marker *marker, char *object, size_t bytes, GC_word descriptor);
+void boehm_mark_described(boehm_marker *marker, char *object, size_t bytes, GC_word descriptor);
 
 /* Scans marked cells for about `budget` objects' worth, and returns whether none is left. */
-bool boehm_drain(gc_marker *marker, size_t budget);
+bool boehm_drain(boehm_marker *marker, size_t budget);
 
 /* Whether a pointer this far into an object keeps it alive from another object. */
 bool boehm_is_valid_offset(size_t offset);

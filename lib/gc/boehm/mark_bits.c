@@ -1,8 +1,12 @@
 #include "lib/gc/boehm/mark_bits.h"
 
+#include "lib/gc/boehm/helpers.h"
 #include "lib/gc/boehm/kinds.h"
+#include "lib/os/reserve.h"
 
 #include <string.h>
+
+gc_cell_bits *boehm_helpers_marks;
 
 static void invert(uint64_t *restrict result, const uint64_t *restrict bits) {
     for (size_t word = 0; word < CELL_WORDS; word++) {
@@ -13,6 +17,30 @@ static void invert(uint64_t *restrict result, const uint64_t *restrict bits) {
 static void intersect(uint64_t *restrict result, const uint64_t *restrict bits) {
     for (size_t word = 0; word < CELL_WORDS; word++) {
         result[word] &= bits[word];
+    }
+}
+
+static void move_bits(uint64_t *restrict to, uint64_t *restrict from) {
+    for (size_t word = 0; word < CELL_WORDS; word++) {
+        to[word] |= from[word];
+    }
+    memset(from, 0, sizeof(gc_cell_bits));
+}
+
+bool boehm_reserve_helpers_marks(void) {
+    if (boehm_helpers_marks == NULL) {
+        size_t capacity = boehm_blocks.bytes >> BLOCK_SHIFT;
+        boehm_helpers_marks = strata_os_reserve(capacity * sizeof(gc_cell_bits), 0);
+    }
+    return boehm_helpers_marks != NULL;
+}
+
+void boehm_merge_helpers_marks(void) {
+    gc_blocks *blocks = &boehm_blocks;
+    for (size_t number = 0; number < blocks->top; number++) {
+        if (holds_cells(&blocks->table[number])) {
+            move_bits(blocks->marks[number], boehm_helpers_marks[number]);
+        }
     }
 }
 
@@ -79,23 +107,33 @@ bool boehm_is_dead(const void *address) {
     return cell == NULL || !blocks_is_marked(&boehm_blocks, cell);
 }
 
+/* A client's mark procedure may call the next two, and so on a helper's thread. */
+
 STRATA_API int GC_is_marked(const void *object) {
+    const char *cell = cell_around(object);
+    if (cell != NULL && boehm_helpers_marks != NULL &&
+        bits_get(boehm_helpers_marks[block_number(&boehm_blocks, cell)],
+                 cell_number(block_of(cell), cell))) {
+        return 1;
+    }
     return !boehm_is_dead(object);
 }
 
-static void set_marked(const void *object, bool is_marked) {
+STRATA_API void GC_set_mark_bit(const void *object) {
     const char *cell = cell_around(object);
     if (cell != NULL) {
-        blocks_set_marked(&boehm_blocks, cell, is_marked);
+        gc_cell_bits *marks = boehm_is_helper ? boehm_helpers_marks : boehm_blocks.marks;
+        size_t index = cell_number(block_of(cell), cell);
+        uint64_t *word = &marks[block_number(&boehm_blocks, cell)][index / 64];
+        __atomic_fetch_or(word, bit_at(index), __ATOMIC_RELAXED);
     }
 }
 
-STRATA_API void GC_set_mark_bit(const void *object) {
-    set_marked(object, true);
-}
-
 STRATA_API void GC_clear_mark_bit(const void *object) {
-    set_marked(object, false);
+    const char *cell = cell_around(object);
+    if (cell != NULL) {
+        blocks_set_marked(&boehm_blocks, cell, false);
+    }
 }
 
 typedef struct enumeration {

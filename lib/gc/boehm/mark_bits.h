@@ -12,6 +12,16 @@ typedef struct boehm_census {
     size_t plain_bytes;
 } boehm_census;
 
+/* Helpers set marks of their own, and every marker reads both sets. That spares the collecting
+ * thread, and a lone helper, an atomic instruction that would cost most of what it takes to mark an
+ * object. All are clear outside marking. */
+extern gc_cell_bits *boehm_helpers_marks;
+
+bool boehm_reserve_helpers_marks(void);
+
+/* Moves them to the space's marks. */
+void boehm_merge_helpers_marks(void);
+
 /* Leaves every cell in use unmarked. */
 void boehm_clear_marks(void);
 

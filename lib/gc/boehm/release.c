@@ -44,7 +44,7 @@ static void free_with_lock(void **cell, const gc_block *block) {
     boehm_unlock();
 }
 
-static const gc_block *checked_block_of(const void *object) {
+GC_INLINE const gc_block *checked_block_of(const void *object) {
     if (GC_RARELY(cell_around(object) != object)) {
         boehm_abort("strata libgc: GC_free or GC_realloc was not given the start of an object");
     }

@@ -56,7 +56,7 @@ struct GC_ms_entry *boehm_mark_long_bitmap(GC_word *object, struct GC_ms_entry *
     const long_bitmap *layout = (const long_bitmap *)environment;
     for (size_t i = bits_find(layout->bits, 0, layout->length, true); i < layout->length;
          i = bits_find(layout->bits, i + 1, layout->length, true)) {
-        boehm_mark_word((gc_marker *)marker, object[i]);
+        boehm_mark_word((boehm_marker *)marker, object[i]);
     }
     return marker;
 }
@@ -72,7 +72,7 @@ struct GC_ms_entry *boehm_mark_array(GC_word *object, struct GC_ms_entry *marker
     (void)environment;
     const array_shape *shape = tail_of(object, sizeof *shape);
     for (size_t i = 0; i < shape->count; i++) {
-        boehm_mark_described((gc_marker *)marker, (char *)object + i * shape->element_bytes,
+        boehm_mark_described((boehm_marker *)marker, (char *)object + i * shape->element_bytes,
                              shape->element_bytes, shape->descriptor);
     }
     return marker;
