@@ -22,7 +22,7 @@ const timeline = [0, ...exercise.stepLines].flatMap((_, step) => {
 });
 
 let now = 0;
-let language = navigator.language.startsWith("zh") ? 1 : 0;
+let language = 0;
 
 /** @param {number} at */
 const stepAt = (at) => timeline[at][0].step;
@@ -94,9 +94,9 @@ function showWords() {
 /** @param {number} moment */
 function go(moment) {
   now = Math.max(0, Math.min(moment, timeline.length - 1));
-  history.replaceState(null, "", `#step=${now}`);
+  history.replaceState(null, "", `#step=${now + 1}&language=${language === 1 ? "zh" : "en"}`);
   slider.value = String(now);
-  position.value = `${now} / ${timeline.length - 1}`;
+  position.value = `${now + 1} / ${timeline.length}`;
   const current = lines[exercise.stepLines[stepAt(now) - 1] - 1];
   lines.forEach((line) => line.classList.toggle("current", line === current));
   current?.scrollIntoView({ block: "nearest" });
@@ -104,7 +104,10 @@ function go(moment) {
 }
 
 function followAddress() {
-  go(Number(/step=(\d+)/.exec(location.hash)?.[1] ?? 0));
+  const fields = new URLSearchParams(location.hash.slice(1));
+  language = (fields.get("language") ?? navigator.language).startsWith("zh") ? 1 : 0;
+  showWords();
+  go((Number.parseInt(fields.get("step") ?? "", 10) || 1) - 1);
 }
 
 slider.oninput = () => go(Number(slider.value));
@@ -129,5 +132,4 @@ document.body.append(
   html("aside", {}, html("ol", { class: "panel" }, ...lines), help),
   panels,
 );
-showWords();
 followAddress();

@@ -23,13 +23,13 @@ class Page(ExerciseCase):
 
     def test_holes_in_chinese_with_a_name_that_looks_like_markup(self):
         name = "</script><b>甲"
-        panel = self.panels(HOLES.replace(" z ", f" {name} "), 3, "zh-CN")["best-fit"]
+        panel = self.panels(HOLES.replace(" z ", f" {name} "), 4, "zh-CN")["best-fit"]
         self.assertEqual(pieces(panel), [("live", "y", 10, 0), ("live", name, 20, 10), ("hole", "", 50, 30),
                                          ("live", "x", 35, 80), ("hole", "", 5, 115)])
         self.assertIn("正好填满大小为 20 的空闲区", panel)
 
     def test_collectors_keep_in_step(self):
-        panels = self.panels("to-space 1000\n" + OBJECTS, 4)
+        panels = self.panels("to-space 1000\n" + OBJECTS, 5)
         self.assertIn("Scan A: mark E. Work list: E.", panels["mark-sweep"])
         self.assertEqual(re.findall(r'class="node (\w+)"', panels["mark-sweep"]),
                          ["roots", "scanned", "live", "live", "live", "waiting"])
