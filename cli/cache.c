@@ -52,13 +52,13 @@ static bool make_key(const pascal_source *source, const pascal_options *options,
     XXH3_128bits_reset(state);
     bool is_hashed = hash_command(state);
     const uint64_t numbers[] = {
-        options->checks,          options->strict,        options->stats,
-        options->leaks,           options->trace,         options->keeps_cycles,
-        options->stress,          options->heap_size,     options->stack_size,
-        options->frames,          options->pass,          options->uses_display,
-        options->separate_blocks, options->dynamic_scope, options->deep_binding,
-        options->debug,           options->narrates,      options->at_line,
-        options->at_count};
+        options->dialect,      options->checks,          options->strict,
+        options->stats,        options->leaks,           options->trace,
+        options->keeps_cycles, options->stress,          options->heap_size,
+        options->stack_size,   options->frames,          options->pass,
+        options->uses_display, options->separate_blocks, options->dynamic_scope,
+        options->deep_binding, options->debug,           options->narrates,
+        options->at_line,      options->at_count};
     XXH3_128bits_update(state, numbers, sizeof numbers);
     hash_text(state, options->heap != NULL ? options->heap : "");
     hash_text(state, toolchain_compiler());
@@ -123,17 +123,39 @@ static bool is_cached(const char *path) {
     return true;
 }
 
-static bool add_entry(const pascal_source *source, const pascal_options *options, char *path) {
+static bool add_entry(const char *code, size_t length, const pascal_options *options, char *path) {
+    make_parents(path);
+    remove_unused_entries(path);
+    return toolchain_build(code, length, options, path);
+}
+
+/* Whether a unit or an included file could change the program. A word in a comment counts too. */
+static bool may_read_other_files(const pascal_source *source) {
+    for (const char *next = source->text; next < source->text + source->length; next++) {
+        if (strncasecmp(next, "uses", strlen("uses")) == 0 || strncasecmp(next, "$i", 2) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Such a program is known by its C, and any other by its source, which saves translating it. */
+static bool find_entry(const pascal_source *source, const pascal_options *options, char *path) {
     char *code = NULL;
     size_t length = 0;
-    bool is_added = translate(source, options, &code, &length);
-    if (is_added) {
-        make_parents(path);
-        remove_unused_entries(path);
-        is_added = toolchain_build(code, length, options, path);
+    pascal_source known_by = *source;
+    bool is_good = true;
+    if (may_read_other_files(source)) {
+        is_good = translate(source, options, &code, &length);
+        known_by = (pascal_source){source->path, code, (uint32_t)length};
+    }
+    is_good = is_good && make_key(&known_by, options, stpcpy(path + strlen(path), "/"));
+    if (is_good && !is_cached(path)) {
+        is_good = (code != NULL || translate(source, options, &code, &length)) &&
+                  add_entry(code, length, options, path);
     }
     free(code);
-    return is_added;
+    return is_good;
 }
 
 bool cached_executable(const pascal_request *request, char path[PATH_MAX]) {
@@ -141,12 +163,7 @@ bool cached_executable(const pascal_request *request, char path[PATH_MAX]) {
     if (!pascal_source_read(request->path, &source)) {
         return false;
     }
-    char key[KEY_DIGITS + 1];
-    bool is_found = find_folder(path) && make_key(&source, &request->options, key);
-    if (is_found) {
-        stpcpy(stpcpy(path + strlen(path), "/"), key);
-        is_found = is_cached(path) || add_entry(&source, &request->options, path);
-    }
+    bool is_found = find_folder(path) && find_entry(&source, &request->options, path);
     pascal_source_release(&source);
     return is_found;
 }

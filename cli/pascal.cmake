@@ -7,7 +7,8 @@ set(runtime_files
 foreach(name api frame gc gc_events gc_inline pages pages_inline)
   list(APPEND runtime_files strata/${name}.h ${PROJECT_SOURCE_DIR}/include/strata/${name}.h)
 endforeach()
-foreach(name activation arithmetic cache_model checks collected core explicit file heap jump name program set
+foreach(name activation any_type arithmetic cache_model checks collected core counted explicit file
+             heap integer jump name program set system text untyped
              story strict)
   list(APPEND runtime_files pascal/runtime/${name}.h ${PROJECT_SOURCE_DIR}/pascal/runtime/${name}.h)
 endforeach()

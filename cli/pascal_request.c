@@ -9,6 +9,7 @@
 #include <string.h>
 
 static const char shared_help[] =
+    "  --dialect=NAME     iso or turbo; by default it is inferred from the program\n"
     "  --no-checks        leave out the run-time checks\n"
     "  --strict           refuse all that ISO 7185 does not allow, and add the costly checks\n"
     "  --stats            report the static area, the stack and the heap at the end\n"
@@ -38,6 +39,7 @@ enum {
     OPTION_NO_CHECKS = 256, OPTION_STRICT, OPTION_STATS, OPTION_LEAKS, OPTION_NO_CYCLES,
     OPTION_DEBUG, OPTION_STRESS,
     OPTION_FRAMES, OPTION_NONLOCAL, OPTION_BLOCKS, OPTION_SCOPE, OPTION_BINDING, OPTION_PASS,
+    OPTION_DIALECT,
     OPTION_EMIT,
     OPTION_HEAP, OPTION_HEAP_SIZE, OPTION_STACK_SIZE, OPTION_TRACE, OPTION_AT, OPTION_VERSION,
 };
@@ -62,6 +64,7 @@ static const struct option known_options[] = {
     {"scope", required_argument, NULL, OPTION_SCOPE},
     {"binding", required_argument, NULL, OPTION_BINDING},
     {"pass", required_argument, NULL, OPTION_PASS},
+    {"dialect", required_argument, NULL, OPTION_DIALECT},
     {"emit", required_argument, NULL, OPTION_EMIT},
     {"output", required_argument, NULL, OPTION_OUTPUT},
     {"trace", required_argument, NULL, OPTION_TRACE},
@@ -79,6 +82,7 @@ static const struct choice {
     {"--scope", "static, dynamic"},
     {"--binding", "shallow, deep"},
     {"--pass", "value, reference, value-result, name"},
+    {"--dialect", "iso, turbo"},
     {"--emit", "c"},
 };
 
@@ -109,6 +113,8 @@ static int read_choice(const char *command, int option, pascal_request *request)
         request->has_frames = true;
     } else if (option == OPTION_PASS) {
         options->pass = (pascal_pass)position;
+    } else if (option == OPTION_DIALECT) {
+        options->dialect = position == 0 ? DIALECT_ISO : DIALECT_TURBO;
     } else if (option == OPTION_EMIT) {
         request->emits_c = true;
     } else {
@@ -224,6 +230,10 @@ int read_pascal_request(int argc, char **argv, const char *usage, pascal_request
     }
     if (request->options.narrates && !request->has_frames) {
         request->options.frames = FRAMES_STACK;
+    }
+    if (status == REQUEST_READ && request->options.strict &&
+        request->options.dialect == DIALECT_TURBO) {
+        return usage_error(argv[0], "--strict is for ISO Pascal, so it rules out --dialect=turbo");
     }
     request->arguments = argv + optind;
     return status;

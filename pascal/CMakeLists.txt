@@ -10,4 +10,7 @@ target_link_libraries(strata_pascal PUBLIC strata_static m)
 # The compiler borrows the run time's source excerpts and set operations.
 file(GLOB compiler_sources CONFIGURE_DEPENDS *.c base/*.c syntax/*.c check/*.c plan/*.c emit/*.c)
 add_library(strata_compiler STATIC ${compiler_sources})
+file(GLOB library_units CONFIGURE_DEPENDS library/*.pas)
+set_source_files_properties(base/library.c PROPERTIES OBJECT_DEPENDS "${library_units}"
+  COMPILE_DEFINITIONS PASCAL_LIBRARY_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/library")
 target_link_libraries(strata_compiler PUBLIC strata_pascal ${STB_LIBRARY})

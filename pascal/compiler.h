@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 /* A program's text, with no byte order mark, each line ended by a line feed alone, and a null
- * after the last byte. */
+ * after the last byte. The passes use the room after that for units and included files. */
 typedef struct pascal_source {
     const char *path;
     char *text;
@@ -25,7 +25,10 @@ typedef enum pascal_frames {
 
 typedef enum pascal_pass { PASS_VALUE, PASS_REFERENCE, PASS_VALUE_RESULT, PASS_NAME } pascal_pass;
 
+typedef enum pascal_dialect { DIALECT_INFERRED, DIALECT_ISO, DIALECT_TURBO } pascal_dialect;
+
 typedef struct pascal_options {
+    pascal_dialect dialect;
     bool checks;
     bool strict;
     bool stats;

@@ -1,12 +1,9 @@
 /* The driver: the list of passes. */
 #include "pascal/passes.h"
 
-#include "pascal/check/check.h"
 #include "pascal/plan/plan.h"
-#include "pascal/syntax/tree.h"
 
 #include <pthread.h>
-#include <stb/stb_ds.h>
 #include <string.h>
 
 /* The passes recurse as deep as the limits allow, and along chains of calls and of named types, so
@@ -15,6 +12,7 @@ enum { STACK_BASE_BYTES = 64 << 20, STACK_BYTES_PER_SOURCE_BYTE = 16 };
 
 typedef struct compilation {
     unit job;
+    const pascal_source *source;
     plan_reader *read;
     void *context;
 } compilation;
@@ -22,7 +20,7 @@ typedef struct compilation {
 static void *run_passes(void *argument) {
     compilation *work = argument;
     unit *job = &work->job;
-    if (parse_program(job) && check_program(job) && plan_program(job)) {
+    if (read_program(job, work->source) && plan_program(job)) {
         work->read(job, work->context);
     }
     return NULL;
@@ -31,7 +29,7 @@ static void *run_passes(void *argument) {
 bool pascal_plan(const pascal_source *source, const pascal_options *options, plan_reader *read,
                  void *context) {
     compilation work = {
-        .job = {.source = source, .options = options}, .read = read, .context = context};
+        .job = {.options = options}, .source = source, .read = read, .context = context};
     pthread_attr_t attributes;
     pthread_t thread;
     pthread_attr_init(&attributes);
@@ -44,7 +42,6 @@ bool pascal_plan(const pascal_source *source, const pascal_options *options, pla
         return false;
     }
     pthread_join(thread, NULL);
-    shfree(work.job.names);
-    arena_release(&work.job.memory);
+    release_job(&work.job);
     return work.job.errors == 0;
 }

@@ -11,4 +11,8 @@ typedef void plan_reader(unit *job, void *context);
 bool pascal_plan(const pascal_source *source, const pascal_options *options, plan_reader *read,
                  void *context);
 
+/* reading.c: the first two passes, in the dialect that the program turns out to be in. */
+bool read_program(unit *job, const pascal_source *source);
+void release_job(unit *job);
+
 #endif

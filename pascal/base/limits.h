@@ -10,6 +10,9 @@ enum {
     LIMIT_NESTING = 10000,
     LIMIT_ROUTINE_NESTING = 1000,
     LIMIT_TYPE_NESTING = 100,
+    LIMIT_INCLUDE_NESTING = 32,
+    /* A longer sum of constant strings is left for the run time. */
+    LIMIT_CONSTANT_BYTES = 1 << 16,
     LIMIT_SET_VALUES = 65536,
     LIMIT_STATIC_RECORD_BYTES = 512 << 20,
     LIMIT_ERRORS = 25,

@@ -1,17 +1,10 @@
 /* Reads a source file and brings it to the one form that the passes see. */
-#include "pascal/compiler.h"
-
 #include "pascal/base/limits.h"
+#include "pascal/base/unit.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-
-static bool refuse(pascal_source *source, const char *reason) {
-    fprintf(stderr, "%s: error: %s\n", source->path, reason);
-    pascal_source_release(source);
-    return false;
-}
 
 static bool starts_with(const pascal_source *source, const char *mark) {
     return strncmp(source->text, mark, strlen(mark)) == 0;
@@ -31,29 +24,37 @@ static void normalise(pascal_source *source) {
     source->length = kept;
 }
 
-bool pascal_source_read(const char *path, pascal_source *source) {
+const char *read_source_text(const char *path, pascal_source *source) {
     /* Room for the largest file costs only the pages that this one fills. */
     *source = (pascal_source){.path = path, .text = malloc(LIMIT_SOURCE_BYTES + 2)};
     FILE *file = source->text != NULL ? fopen(path, "rb") : NULL;
     if (file == NULL) {
-        return refuse(source, strerror(errno));
+        return strerror(errno);
     }
     source->length = (uint32_t)fread(source->text, 1, LIMIT_SOURCE_BYTES + 1, file);
     source->text[source->length] = '\0';
     int failure = ferror(file) ? errno : 0;
     fclose(file);
-
     if (failure != 0) {
-        return refuse(source, strerror(failure));
+        return strerror(failure);
     }
     if (source->length > LIMIT_SOURCE_BYTES) {
-        return refuse(source, "the file is larger than the limit of 32 MiB");
+        return "the file is larger than the limit of 32 MiB";
     }
     if (starts_with(source, "\xFF\xFE") || starts_with(source, "\xFE\xFF")) {
-        return refuse(source, "the file is saved as UTF-16; save it as UTF-8");
+        return "the file is saved as UTF-16; save it as UTF-8";
     }
     normalise(source);
-    return true;
+    return NULL;
+}
+
+bool pascal_source_read(const char *path, pascal_source *source) {
+    const char *failure = read_source_text(path, source);
+    if (failure != NULL) {
+        fprintf(stderr, "%s: error: %s\n", path, failure);
+        pascal_source_release(source);
+    }
+    return failure == NULL;
 }
 
 void pascal_source_release(pascal_source *source) {

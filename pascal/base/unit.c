@@ -3,10 +3,12 @@
 #include "pascal/base/limits.h"
 #include "pascal/runtime/excerpt.h"
 
+#include <stb/stb_ds.h>
 #include <stdarg.h>
 
-static pas_source excerpt_source(const unit *job) {
-    return (pas_source){job->source->path, job->source->text, job->source->length};
+pas_source whole_source(const unit *job) {
+    return (pas_source){job->source->path, job->source->text, job->source->length, job->files,
+                        (uint32_t)arrlenu(job->files)};
 }
 
 void report(unit *job, span where, const char *format, ...) {
@@ -14,7 +16,12 @@ void report(unit *job, span where, const char *format, ...) {
         return;
     }
     job->last_error = where.start;
-    job->errors++;
+    if (job->errors++ == 0 || where.start < job->first_error) {
+        job->first_error = where.start;
+    }
+    if (job->messages == NULL) {
+        return;
+    }
     if (job->errors == LIMIT_ERRORS + 1) {
         fprintf(stderr, "%s: note: only the first %d errors are shown\n", job->source->path,
                 LIMIT_ERRORS);
@@ -24,15 +31,15 @@ void report(unit *job, span where, const char *format, ...) {
     }
     va_list arguments;
     va_start(arguments, format);
-    pas_print_error(excerpt_source(job), where.start, format, arguments);
+    pas_print_error(whole_source(job), where.start, format, arguments);
     va_end(arguments);
 }
 
 const char *spelling(unit *job, span where) {
     char *text = arena_allocate(&job->memory, PAS_QUOTE_BYTES);
-    return pas_quote(excerpt_source(job), where.start, where.end, text);
+    return pas_quote(whole_source(job), where.start, where.end, text);
 }
 
 unsigned line_number(const unit *job, span where) {
-    return job->errors > LIMIT_ERRORS ? 0 : pas_locate(excerpt_source(job), where.start).line;
+    return job->errors > LIMIT_ERRORS ? 0 : pas_locate(whole_source(job), where.start).line;
 }

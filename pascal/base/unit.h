@@ -3,9 +3,13 @@
 #define PASCAL_BASE_UNIT_H
 
 #include "pascal/base/arena.h"
+#include "pascal/base/dialect.h"
 #include "pascal/compiler.h"
 
 #include <stdint.h>
+
+/* Holds any real. The arena aligns to 8 bytes. */
+typedef long double widest_real __attribute__((aligned(8)));
 
 /* Byte offsets into the source; `end` lies past the last byte. */
 typedef struct span {
@@ -14,12 +18,17 @@ typedef struct span {
 } span;
 
 typedef struct unit {
-    const pascal_source *source;
+    const pascal_source *source; /* points to `text` */
+    pascal_source text;          /* the program's, then that of each of `files` */
+    struct pas_source_file *files;
+    const dialect *dialect; /* of the file being checked, and afterwards of the program */
     const pascal_options *options;
     arena memory;
     struct name_entry *names; /* every identifier seen, as a hash table */
     int errors;
-    uint32_t last_error; /* its offset */
+    uint32_t first_error, last_error; /* their offsets */
+    FILE *messages;                   /* standard error, or null for silence */
+    struct module *main, *modules;    /* the program's file, and its units */
 
     struct routine_node *syntax; /* from syntax/ */
     bool syntax_is_whole;        /* every syntax error had one plain repair */
@@ -37,6 +46,24 @@ const char *spelling(unit *job, span where);
 
 /* For messages only: takes time in proportion to the offset. */
 unsigned line_number(const unit *job, span where);
+
+struct pas_source whole_source(const unit *job);
+
+/* source.c. Returns why the file cannot be used, or null. Release the source either way. */
+const char *read_source_text(const char *path, pascal_source *source);
+
+/* library.c: the text of a built-in unit, or null. */
+const char *library_unit(const char *name);
+
+/* other_files.c. The path of `name`, in any letter case, beside the file that asks; or null. */
+const char *find_file(unit *job, span asking, const char *name);
+/* `added` starts as the place to blame for a failure, and ends as the file's text. */
+bool add_file(unit *job, const char *path, span *added);
+bool add_library_file(unit *job, const char *name, span *added);
+
+static inline bool is_turbo(const unit *job) {
+    return job->dialect->is_turbo;
+}
 
 static inline span span_join(span first, span last) {
     return (span){first.start, last.end};

@@ -52,7 +52,7 @@ static void check_var_argument(checker *c, const symbol *formal, expression *act
 
 /* Also for ref, inout and name, which take any value that a value parameter would. */
 static void check_value_argument(checker *c, const symbol *formal, expression *actual) {
-    check_expression(c, actual);
+    check_expression_for(c, actual, formal->type);
     if (formal->role != ROLE_VALUE && is_variable_of(actual, formal->type)) {
         note_exposure(c, actual);
     } else if (formal->type->kind != TYPE_CONFORMANT) {
@@ -61,7 +61,8 @@ static void check_value_argument(checker *c, const symbol *formal, expression *a
         report(c->job, actual->where,
                "a conformant array cannot be passed on by value; make '%s' a var parameter",
                formal->identifier.name->text);
-    } else if (!is_conformable(actual->type, formal->type) || needs_drop(actual->type)) {
+    } else if (!is_conformable(actual->type, formal->type) || actual->type->holds_file ||
+               actual->type->holds_unique) {
         refuse_type(c, formal, actual);
     }
 }
@@ -103,6 +104,9 @@ static void check_name_argument(checker *c, symbol *formal, expression *actual) 
 }
 
 static void check_argument(checker *c, symbol *formal, expression *actual) {
+    if (is_turbo(c->job) && check_turbo_argument(c, formal, actual)) {
+        return;
+    }
     switch (formal->role) {
     case ROLE_ROUTINE:
         check_routine_argument(c, formal, actual);
@@ -123,17 +127,28 @@ static bool share_bounds(const type *one, const type *other) {
            one->kind == TYPE_ERROR || other->kind == TYPE_ERROR;
 }
 
-void check_arguments(checker *c, expression *call) {
+/* Adds the defaults of the last parameters, and returns how many arguments the call should have. */
+static int complete_arguments(checker *c, expression *call) {
     int count = 0;
-    FOR_EACH(parameter, call->symbol->type->parameters) {
+    expression **link = &call->list;
+    FOR_EACH(formal, written_parameters(call->symbol->type)) {
         count++;
+        if (link != NULL && *link == NULL && formal->first_value != NULL) {
+            *link = detach(c, formal->first_value);
+            (*link)->where = call->where;
+        }
+        link = link != NULL && *link != NULL ? &(*link)->next : NULL;
     }
-    if (!check_argument_count(c, call, count)) {
+    return count;
+}
+
+void check_arguments(checker *c, expression *call) {
+    if (!check_argument_count(c, call, complete_arguments(c, call))) {
         return;
     }
     const expression *previous = NULL;
     expression *actual = call->list;
-    FOR_EACH(formal, call->symbol->type->parameters) {
+    FOR_EACH(formal, written_parameters(call->symbol->type)) {
         check_argument(c, formal, actual);
         if (formal->type->kind == TYPE_CONFORMANT && !formal->starts_section && previous != NULL &&
             !share_bounds(previous->type, actual->type)) {

@@ -79,5 +79,8 @@ type *check_array(checker *c, const type_node *node, bool may_vary) {
                         ? check_array(c, node->element, true)
                         : check_type(c, node->element);
     include_part(made, made->element);
-    return is_fixed && made->index->kind == TYPE_ERROR ? c->program->error_type : made;
+    if (is_fixed && made->index->kind == TYPE_ERROR) {
+        return c->program->error_type;
+    }
+    return is_fixed && is_turbo(c->job) ? canonical_array(c, made) : made;
 }

@@ -9,11 +9,33 @@ static void check_labels(checker *c, const part *section) {
     }
 }
 
-static void check_constants(checker *c, const part *section) {
+static void give_first_value(checker *c, symbol *variable, expression *value) {
+    routine *declaring = c->routine;
+    c->routine = variable->role == ROLE_OWN ? c->program->routines : declaring;
+    c->needs_constant = true;
+    check_first_value(c, variable->type, value);
+    c->needs_constant = false;
+    c->routine = declaring;
+    variable->first_value = value;
+    variable->is_changed = true;
+}
+
+/* A typed constant is a variable that is set once, as the program starts. */
+static symbol **check_constants(checker *c, const part *section, symbol **link) {
     FOR_EACH(each, section->declarations) {
-        check_constant(c, each->value);
-        declare(c, each->names, SYMBOL_CONSTANT, each->value->type)->constant = each->value;
+        if (each->type == NULL) {
+            check_constant(c, each->value);
+            declare(c, each->names, SYMBOL_CONSTANT, each->value->type)->constant = each->value;
+            continue;
+        }
+        symbol *variable = *link =
+            declare(c, each->names, SYMBOL_VARIABLE, check_type(c, each->type));
+        variable->role = ROLE_OWN;
+        variable->starts_section = true;
+        give_first_value(c, variable, each->value);
+        link = &variable->next;
     }
+    return link;
 }
 
 static void check_types(checker *c, const part *section) {
@@ -37,7 +59,8 @@ static void check_absolute(checker *c, symbol *variable, const identifier *id) {
     }
     const type *one = variable->type;
     const type *other = under->type;
-    if (under == variable || is_alias(under) || is_bound(under) || under->role == ROLE_ROUTINE) {
+    bool is_borrowed = is_alias(under) && !(is_turbo(c->job) && under->role == ROLE_VAR);
+    if (under == variable || is_borrowed || is_bound(under) || under->role == ROLE_ROUTINE) {
         report(c->job, id->where, "'%s' has no storage of its own for '%s' to share",
                spelling(c->job, id->where), spelling(c->job, variable->identifier.where));
     } else if (one->holds_pointer || one->holds_file || one->kind == TYPE_CONFORMANT ||
@@ -58,19 +81,31 @@ static symbol **check_variables(checker *c, const part *section, bool may_vary, 
                        ? check_array(c, each->type, may_vary && section->kind == PART_VAR)
                        : check_type(c, each->type);
         FOR_EACH(id, each->names) {
-            symbol *variable = *link = declare(c, id, SYMBOL_VARIABLE, of);
+            symbol *variable = declare(c, id, SYMBOL_VARIABLE, of);
+            if (each->is_external) {
+                variable->external = id->name->text;
+                variable->owner = NULL;
+                continue;
+            }
+            *link = variable;
             variable->role = section->kind == PART_OWN ? ROLE_OWN : ROLE_DECLARED;
             variable->starts_section = id == each->names;
             if (each->absolute != NULL) {
                 check_absolute(c, variable, each->absolute);
             }
+            if (each->value != NULL && id == each->names) {
+                give_first_value(c, variable, each->value);
+            }
             link = &variable->next;
+        }
+        if (each->value != NULL && each->names->next != NULL) {
+            report(c->job, each->value->where, "only a single variable can have a first value");
         }
     }
     return link;
 }
 
-static void check_promises_kept(checker *c) {
+void check_promises_kept(checker *c) {
     for (size_t i = c->scope.first_symbol; i < arrlenu(c->visible); i++) {
         const symbol *each = c->visible[i];
         if (each->kind == SYMBOL_ROUTINE && each->routine->body == NULL) {
@@ -80,14 +115,14 @@ static void check_promises_kept(checker *c) {
     }
 }
 
-static void check_parts(checker *c, const part *parts, bool may_vary, symbol **next_variable) {
+static symbol **check_parts(checker *c, const part *parts, bool may_vary, symbol **next_variable) {
     FOR_EACH(each, parts) {
         switch (each->kind) {
         case PART_LABEL:
             check_labels(c, each);
             break;
         case PART_CONST:
-            check_constants(c, each);
+            next_variable = check_constants(c, each, next_variable);
             break;
         case PART_TYPE:
             check_types(c, each);
@@ -101,12 +136,18 @@ static void check_parts(checker *c, const part *parts, bool may_vary, symbol **n
             break;
         }
     }
+    return next_variable;
+}
+
+void check_declarations(checker *c, const part *parts) {
+    routine *owner = c->routine;
+    owner->next_variable = check_parts(c, parts, owner->parent != NULL, owner->next_variable);
 }
 
 void check_block(checker *c, const routine_node *node) {
     c->routine->body = node->body;
     c->routine->end = node->end;
-    check_parts(c, node->parts, c->routine->parent != NULL, &c->routine->variables);
+    check_declarations(c, node->parts);
     check_promises_kept(c);
     check_program_files(c, node);
     check_body(c, node->body);
@@ -120,23 +161,22 @@ void add_block(statement *node) {
 }
 
 /* A separate block is a routine with no parameters, called where it stands. */
-static symbol **enter_separate_block(checker *c, statement *node) {
+static void enter_separate_block(checker *c, statement *node) {
     routine *block = node->separate = enter_made_routine(c, ROUTINE_BLOCK, node->where);
     block->body = node->body;
     block->symbol->type->element = c->program->integer_type;
     block->result = hidden_variable(c, "Exit", ROLE_RESULT, c->program->integer_type, node->where);
-    return &block->variables;
 }
 
 void check_declare(checker *c, statement *node) {
     scope outer = open_scope(c);
-    symbol **variables = &node->variables;
     if (c->job->options->separate_blocks) {
-        variables = enter_separate_block(c, node);
+        enter_separate_block(c, node);
+        check_declarations(c, node->parts);
     } else {
         add_block(node);
+        check_parts(c, node->parts, true, &node->variables);
     }
-    check_parts(c, node->parts, true, variables);
     check_inner(c, node, node->body);
     c->routine = node->owner;
     if (node->separate != NULL) {

@@ -13,20 +13,51 @@ bool check_argument_count(checker *c, expression *call, int wanted) {
     return given == wanted;
 }
 
-static void check_call_of(checker *c, expression *node, symbol *called) {
+/* A structured result goes to a temporary, which is passed first. */
+static void pass_result(checker *c, expression *call) {
+    expression *room = make_node(c, EXPRESSION_TEMPORARY, call->where);
+    room->type = call->type;
+    room->next = call->list;
+    call->list = room;
+}
+
+static void check_external_call(checker *c, expression *node) {
+    node->kind = EXPRESSION_EXTERNAL;
+    check_arguments(c, node);
+    bool is_untyped = node->type != NULL && node->type->is_untyped;
+    FOR_EACH(formal, node->symbol->type->parameters) {
+        is_untyped |= formal->type == c->program->pointer_type;
+    }
+    c->routine->untyped |= is_untyped ? UNTYPED_POINTERS | UNTYPED_BLOCKS | UNTYPED_ACCESS : 0;
+    c->routine->allocates |= node->type != NULL && is_counted(node->type);
+}
+
+void check_call_of(checker *c, expression *node, symbol *called) {
     node->kind = EXPRESSION_CALL;
     node->symbol = called;
-    node->type = called->type->element;
+    node->type = result_type(called->type);
     node->has_call = true;
+    if (called->kind == SYMBOL_EXTERNAL) {
+        check_external_call(c, node);
+        return;
+    }
     check_arguments(c, node);
+    if (node->type != called->type->element) {
+        pass_result(c, node);
+    }
     note_call(c, c->routine->symbol, called, node->where);
+}
+
+/* Turbo Pascal lets a function be called for its effects alone. */
+static bool suits_use(checker *c, const type *signature, bool wants_result) {
+    bool has_result = result_type(signature) != NULL;
+    return wants_result ? has_result : !has_result || is_turbo(c->job);
 }
 
 static void check_closure_call(checker *c, expression *node, bool wants_result) {
     const type *closure = check_expression(c, node->left);
     node->identifier.where = node->left->where;
-    bool fits =
-        closure->pointer == POINTER_CLOSURE && wants_result == (closure->element->element != NULL);
+    bool fits = closure->pointer == POINTER_CLOSURE && suits_use(c, closure->element, wants_result);
     if (require_kind(c, node->left, fits, wants_result ? "a function" : "a procedure")) {
         check_call_of(c, node, closure->callee);
     } else {
@@ -34,42 +65,58 @@ static void check_closure_call(checker *c, expression *node, bool wants_result) 
     }
 }
 
-static bool names_closure(checker *c, const name *called) {
-    const symbol *meaning = called->meaning;
-    return is_opened_field(c, called) || (meaning != NULL && meaning->kind == SYMBOL_VARIABLE &&
-                                          meaning->type->pointer == POINTER_CLOSURE);
+static bool names_closure(checker *c, const identifier *called) {
+    const symbol *meaning = meaning_of(called);
+    return (called->meaning == NULL && is_opened_field(c, called->name)) ||
+           (meaning != NULL && meaning->kind == SYMBOL_VARIABLE &&
+            meaning->type->pointer == POINTER_CLOSURE);
 }
 
-static bool is_callable(const symbol *meaning, bool wants_result) {
+static bool is_callable(checker *c, const symbol *meaning, bool wants_result) {
     if (meaning->kind == SYMBOL_REQUIRED) {
         return wants_result == is_required_function(meaning->required);
     }
     return meaning->kind != SYMBOL_TYPE && meaning->type->kind == TYPE_ROUTINE &&
-           wants_result == (meaning->type->element != NULL);
+           suits_use(c, meaning->type, wants_result);
+}
+
+static void check_named_call(checker *c, expression *node, bool wants_result) {
+    symbol *called = node->symbol = look_up(c, &node->identifier);
+    if (is_turbo(c->job) && called->kind == SYMBOL_TYPE && wants_result) {
+        check_cast(c, node, called->type);
+        return;
+    }
+    if (is_turbo(c->job) && (called->kind == SYMBOL_ROUTINE || called->kind == SYMBOL_EXTERNAL)) {
+        called = node->symbol = choose_overload(c, node, called);
+    }
+    if (called == NULL) {
+        fail(c, node);
+    } else if (!is_callable(c, called, wants_result)) {
+        const char *wanted = node->list != NULL ? "a function" : "a value";
+        report_misuse(c, &node->identifier, called, wants_result ? wanted : "a procedure");
+        fail(c, node);
+    } else if (called->kind == SYMBOL_REQUIRED) {
+        check_required(c, node);
+    } else {
+        if (called->kind == SYMBOL_VARIABLE) {
+            become_variable(c, node, called);
+        } else if (called->kind == SYMBOL_ROUTINE) {
+            called->routine->is_discarded |= !wants_result;
+        }
+        check_call_of(c, node, called);
+    }
 }
 
 void check_call(checker *c, expression *node, bool wants_result) {
-    if (node->left == NULL && names_closure(c, node->identifier.name)) {
-        node->left = NEW(&c->job->memory, expression);
-        *node->left = (expression){.kind = EXPRESSION_NAME,
-                                   .where = node->identifier.where,
-                                   .identifier = node->identifier};
-    }
-    if (node->left != NULL) {
-        check_closure_call(c, node, wants_result);
-        return;
-    }
-    node->symbol = look_up(c, &node->identifier);
-    if (!is_callable(node->symbol, wants_result)) {
-        const char *wanted = node->list != NULL ? "a function" : "a value";
-        report_misuse(c, &node->identifier, node->symbol, wants_result ? wanted : "a procedure");
-        fail(c, node);
-    } else if (node->symbol->kind == SYMBOL_REQUIRED) {
-        check_required(c, node);
-    } else {
-        if (node->symbol->kind == SYMBOL_VARIABLE) {
-            become_variable(c, node, node->symbol);
+    bool is_named = node->kind == EXPRESSION_NAME || node->kind == EXPRESSION_CALL;
+    if (!is_named || (node->left == NULL && names_closure(c, &node->identifier))) {
+        expression *closure = detach(c, node);
+        if (is_named) {
+            *closure = (expression){.kind = EXPRESSION_NAME,
+                                    .where = node->identifier.where,
+                                    .identifier = node->identifier};
         }
-        check_call_of(c, node, node->symbol);
+        become(node, &(expression){.kind = EXPRESSION_CALL, .left = closure, .list = node->list});
     }
+    (node->left != NULL ? check_closure_call : check_named_call)(c, node, wants_result);
 }

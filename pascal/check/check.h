@@ -17,13 +17,19 @@ typedef enum required {
     REQUIRED_COLLECT, REQUIRED_RESUME, REQUIRED_SUSPEND,
     REQUIRED_LOW, REQUIRED_HIGH, REQUIRED_LIVEOBJECTS, REQUIRED_FINISHED,
 
+    REQUIRED_LENGTH, REQUIRED_SIZEOF, REQUIRED_BITSIZEOF, REQUIRED_DEFAULT, REQUIRED_COPY,
+    REQUIRED_CONCAT, REQUIRED_ASSIGNED, REQUIRED_ADDR,
+    REQUIRED_BREAK, REQUIRED_CONTINUE, REQUIRED_EXIT, REQUIRED_INC, REQUIRED_DEC, REQUIRED_INCLUDE,
+    REQUIRED_EXCLUDE, REQUIRED_STR, REQUIRED_VAL, REQUIRED_ASSERT,
+    REQUIRED_SETLENGTH, REQUIRED_INSERT, REQUIRED_DELETE,
     REQUIRED_COUNT,
+    REQUIRED_FIRST_TURBO = REQUIRED_LENGTH,
     REQUIRED_FIRST_ADDED = REQUIRED_COLLECT,
 } required;
 // clang-format on
 
 static inline bool is_required_function(required called) {
-    return called < REQUIRED_REWRITE || called >= REQUIRED_LOW;
+    return called < REQUIRED_REWRITE || (called >= REQUIRED_LOW && called < REQUIRED_BREAK);
 }
 
 typedef enum symbol_kind {
@@ -34,6 +40,8 @@ typedef enum symbol_kind {
     SYMBOL_VARIABLE,
     SYMBOL_ROUTINE,
     SYMBOL_REQUIRED,
+    SYMBOL_EXTERNAL, /* a routine of the run time's, which a built-in unit declares */
+    SYMBOL_UNIT,
 } symbol_kind;
 
 typedef enum variable_role {
@@ -63,6 +71,12 @@ typedef struct symbol {
     expression *constant; /* also the value of a ROLE_DOPE bound */
     struct routine *routine;
     struct label *label;
+    module *module;          /* that declares it, or that it names */
+    const char *external;    /* its name in the run time, less `pas_` */
+    expression *first_value; /* also a parameter's default */
+    bool is_overloaded;
+    bool is_const;  /* a value parameter that is never copied or changed */
+    bool is_result; /* the hidden first parameter that takes a structured result */
     required required;
     int node; /* in the call graph, from 1; 0 for none */
 
@@ -71,10 +85,11 @@ typedef struct symbol {
     bool is_used_by_inner, is_changed, is_changed_by_inner;
     bool controls_loop; /* true while its `for` is being checked */
     bool is_overlaid;
-    struct symbol *overlays; /* the variable that it is `absolute` to */
-    int dynamic_number;      /* of a bound: as a name's */
-    int file_number;         /* its place among the heading's files, from 1 */
-    struct slot *slot;       /* plan/ */
+    struct symbol *stands_for; /* of the name `result` */
+    struct symbol *overlays;   /* the variable that it is `absolute` to */
+    int dynamic_number;        /* of a bound: as a name's */
+    int file_number;           /* its place among the heading's files, from 1 */
+    struct slot *slot;         /* plan/ */
 
     /* While it is in scope. */
     struct symbol *hidden;
@@ -91,6 +106,26 @@ static inline bool is_alias(const symbol *variable) {
            variable->role == ROLE_NAME || variable->role == ROLE_WITH;
 }
 
+/* The parameters that a call lists. */
+static inline symbol *written_parameters(const type *signature) {
+    symbol *first = signature->parameters;
+    return first != NULL && first->is_result ? first->next : first;
+}
+
+/* Null for a procedure. */
+static inline type *result_type(const type *signature) {
+    const symbol *first = signature->parameters;
+    return first != NULL && first->is_result ? first->type : signature->element;
+}
+
+/* The ways in which code goes round the types. */
+enum {
+    UNTYPED_POINTERS = 1,   /* it makes pointers that `new` did not */
+    UNTYPED_ACCESS = 2,     /* it may see one variable as two types */
+    UNTYPED_BLOCKS = 4,     /* getmem or freemem */
+    UNTYPED_BESIDE_NEW = 8, /* `new`, which matters beside the others */
+};
+
 /* A run of statements, by the order in which they start. */
 typedef struct region {
     int first, end;
@@ -99,6 +134,7 @@ typedef struct region {
 typedef struct label {
     struct label *next;
     int number;
+    const char *text;
     span where;
     struct routine *owner;
     const region *reach; /* where a goto to it may stand; null until it is placed */
@@ -145,8 +181,11 @@ typedef struct routine {
     int number;
     int depth; /* the program's is 1 */
     symbol *symbol;
-    symbol *result;
-    symbol *variables;
+    module *module;
+    symbol *result;  /* null if it is structured, and so a parameter */
+    symbol *outcome; /* the result, either way */
+    symbol *variables, **next_variable;
+    label *exit_label;
     statement *blocks, *last_block; /* each `declare` before those inside it */
     label *labels;
     statement *body;        /* null while it is only declared forward, and in a thunk or starter */
@@ -154,8 +193,12 @@ typedef struct routine {
     goto_fact *gotos;       /* in a separate block, to labels of its written routine */
     span end;
     bool has_inner, declares_routine;
-    bool is_passed; /* as a parameter, thunk, closure or task */
-    bool outlives;  /* as a closure or task */
+    bool is_passed;         /* as a parameter, thunk, closure or task */
+    bool outlives;          /* as a closure or task */
+    bool has_fixed_closure; /* it lies at the top, and `@` makes a procedural value of it */
+    bool is_discarded;      /* a function that is called as a statement */
+    bool is_reached;        /* of a built-in unit, from the program */
+    unsigned untyped;
 
     /* What its own text does. */
     bool allocates;
@@ -167,7 +210,10 @@ typedef struct routine {
     struct routine_plan *plan;
 } routine;
 
+enum { SIZED_INTEGERS = 7 };
+
 typedef struct program {
+    module *first_started, *last_started;
     routine *routines;
     int routine_count, type_count;
     call_fact *calls; /* statements name ranges of these */
@@ -178,6 +224,12 @@ typedef struct program {
     symbol *any_thunk;   /* under dynamic scope: what a non-local name may turn out to be */
     type *error_type, *integer_type, *real_type, *char_type, *boolean_type, *text_type, *nil_type;
     type *task_type;
+    /* Turbo Pascal's. A literal integer has a type of its own, which its value narrows. */
+    type *sized_integers[SIZED_INTEGERS], *byte_type, *qword_type, *literal_type;
+    type *single_type, *extended_type, *short_string_type, *long_string_type;
+    type *pointer_type, *untyped_type, *untyped_file_type, *list_type;
+    type *any_text_type, *any_file_type, *any_values_type;
+    unsigned untyped;
     bool has_closures, has_tasks, has_weak, has_unique, has_absolute, counts_objects;
 } program;
 
@@ -193,6 +245,13 @@ void note_borrowing(routine *user, borrowing use);
 
 /* Whether an argument could be passed to a var parameter of this type. */
 bool is_variable_of(const expression *actual, const type *formal);
+
+/* Whether an operation on these two is one on qwords. */
+bool is_unsigned_pair(const expression *left, const expression *right);
+/* The type in which two numbers meet as reals. */
+type *common_real(const program *whole, type *left, type *right);
+/* Whether it names storage, and not only a value. */
+bool is_variable(const expression *node);
 
 type *new_type(unit *job, type_kind kind, span where);
 

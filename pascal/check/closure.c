@@ -50,14 +50,20 @@ void check_closure(checker *c, expression *node) {
         return;
     }
     node->type = closure_type(c, node->symbol->type, node->where);
-    node->has_call = c->routine->allocates = c->program->has_closures = true;
-    node->symbol->routine->is_passed = node->symbol->routine->outlives = true;
+    routine *enclosed = node->symbol->routine;
+    enclosed->is_passed = true;
+    if (is_turbo(c->job) && enclosed->parent->parent == NULL) {
+        enclosed->has_fixed_closure = true;
+    } else {
+        node->has_call = c->routine->allocates = c->program->has_closures = true;
+        enclosed->outlives = true;
+    }
     note_passing(c, node->type->callee, node->symbol, node->where);
 }
 
 static bool can_be_spawned(checker *c, const expression *call) {
     const type *signature = call->symbol->type;
-    if (signature->element != NULL) {
+    if (result_type(signature) != NULL) {
         report_misuse(c, &call->identifier, call->symbol, "a procedure");
         return false;
     }

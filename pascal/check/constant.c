@@ -17,11 +17,26 @@ static type *string_type(checker *c, int64_t length) {
     return string;
 }
 
+static type *integer_literal_type(checker *c, const expression *node) {
+    if (!is_turbo(c->job)) {
+        return c->program->integer_type;
+    }
+    return node->is_unsigned ? c->program->qword_type : c->program->literal_type;
+}
+
+/* Turbo Pascal gives a real the smallest type that holds it exactly. */
+static type *real_literal_type(checker *c, widest_real value) {
+    if (is_turbo(c->job) && value == (float)value) {
+        return c->program->single_type;
+    }
+    return value == (double)value ? c->program->real_type : c->program->extended_type;
+}
+
 void check_literal(checker *c, expression *node) {
     if (node->kind == EXPRESSION_ORDINAL) {
-        node->type = c->program->integer_type;
+        node->type = integer_literal_type(c, node);
     } else if (node->kind == EXPRESSION_REAL) {
-        node->type = c->program->real_type;
+        node->type = real_literal_type(c, node->real);
     } else if (node->kind != EXPRESSION_STRING) {
         fail(c, node);
     } else if (node->integer == 1) {
@@ -33,19 +48,29 @@ void check_literal(checker *c, expression *node) {
     }
 }
 
-void become_constant(expression *node, const expression *constant) {
-    expression copy = *constant;
-    copy.next = node->next;
-    copy.where = node->where;
-    *node = copy;
-}
-
 static bool is_folded(token_kind operation) {
     return operation == TOKEN_PLUS || operation == TOKEN_MINUS || operation == TOKEN_STAR ||
            operation == TOKEN_DIV;
 }
 
+/* Whether a call in an array's bound could be worked out now. */
+static bool may_be_constant_call(checker *c, const expression *call) {
+    const symbol *meaning = call->left == NULL ? meaning_of(&call->identifier) : NULL;
+    if (meaning == NULL || call->list == NULL ||
+        (meaning->kind != SYMBOL_REQUIRED && meaning->kind != SYMBOL_TYPE)) {
+        return false;
+    }
+    const symbol *named =
+        call->list->kind == EXPRESSION_NAME ? meaning_of(&call->list->identifier) : NULL;
+    bool asks_type = meaning->kind == SYMBOL_REQUIRED && meaning->required >= REQUIRED_LOW;
+    if (!asks_type) {
+        return is_constant_expression(c, call->list);
+    }
+    return named == NULL || !(is_counted(named->type) || named->type->kind == TYPE_CONFORMANT);
+}
+
 bool is_constant_expression(checker *c, const expression *node) {
+    bool folds_all = is_turbo(c->job);
     switch (node->kind) {
     case EXPRESSION_NAME: {
         const symbol *meaning = node->identifier.name->meaning;
@@ -53,11 +78,16 @@ bool is_constant_expression(checker *c, const expression *node) {
                (meaning == NULL || meaning->kind == SYMBOL_CONSTANT);
     }
     case EXPRESSION_BINARY:
-        return is_folded(node->operation) && is_constant_expression(c, node->left) &&
+        return (folds_all || is_folded(node->operation)) && is_constant_expression(c, node->left) &&
                is_constant_expression(c, node->right);
     case EXPRESSION_UNARY:
     case EXPRESSION_PARENTHESES:
-        return node->operation != TOKEN_NOT && is_constant_expression(c, node->left);
+        return (folds_all || node->operation != TOKEN_NOT) && is_constant_expression(c, node->left);
+    case EXPRESSION_CALL:
+        return folds_all && may_be_constant_call(c, node);
+    case EXPRESSION_FIELD:
+        return folds_all && node->left->kind == EXPRESSION_NAME &&
+               qualified_meaning(c, &node->left->identifier, &node->identifier) != NULL;
     default:
         return node->kind <= EXPRESSION_STRING;
     }
@@ -89,23 +119,36 @@ static void check_constant_operation(checker *c, expression *node) {
         report(c->job, node->where, "this constant overflows or divides by zero");
         fail(c, node);
     } else {
-        become_constant(node, left);
+        become(node, left);
     }
 }
 
+static void check_turbo_constant(checker *c, expression *node) {
+    bool was_needed = c->needs_constant;
+    c->needs_constant = true;
+    if (check_expression(c, node)->kind != TYPE_ERROR && !is_constant(node)) {
+        report(c->job, node->where, "a constant is needed here, and '%s' has no constant value",
+               spelling(c->job, node->where));
+        fail(c, node);
+    }
+    c->needs_constant = was_needed;
+}
+
 void check_constant(checker *c, expression *node) {
-    if (node->kind == EXPRESSION_BINARY && is_folded(node->operation)) {
+    if (is_turbo(c->job)) {
+        check_turbo_constant(c, node);
+    } else if (node->kind == EXPRESSION_BINARY && is_folded(node->operation)) {
         check_constant_operation(c, node);
     } else if (node->kind == EXPRESSION_PARENTHESES) {
         check_constant(c, node->left);
-        become_constant(node, node->left);
+        become(node, node->left);
     } else if (node->kind == EXPRESSION_UNARY && node->operation != TOKEN_NOT) {
         check_constant(c, node->left);
         check_unary(c, node);
     } else if (node->kind == EXPRESSION_NAME) {
         const symbol *meaning = look_up(c, &node->identifier);
         if (meaning->kind == SYMBOL_CONSTANT) {
-            become_constant(node, meaning->constant);
+            become(node, meaning->constant);
         } else {
             report_misuse(c, &node->identifier, meaning, "a constant");
             fail(c, node);
@@ -115,22 +158,5 @@ void check_constant(checker *c, expression *node) {
         fail(c, node);
     } else {
         check_literal(c, node);
-    }
-}
-
-void check_case_constants(checker *c, expression *list, const type *selector, value_entry **seen) {
-    FOR_EACH(constant, list) {
-        check_constant(c, constant);
-        if (constant->kind == EXPRESSION_ERROR || selector->kind == TYPE_ERROR ||
-            !require_kind(c, constant, are_compatible(selector, constant->type, true),
-                          describe_type(c->job, selector->host))) {
-            continue;
-        }
-        value_entry entry = {constant->integer};
-        if (hmgeti(*seen, entry.key) >= 0) {
-            report(c->job, constant->where, "%s is listed twice",
-                   spelling(c->job, constant->where));
-        }
-        hmputs(*seen, entry);
     }
 }

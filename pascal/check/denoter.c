@@ -15,7 +15,8 @@ static type *look_up_type(checker *c, const identifier *id) {
 }
 
 type *check_type_name(checker *c, const identifier *id) {
-    if (id->name == c->defining) {
+    bool has_outer_meaning = is_turbo(c->job) && meaning_of(id) != NULL;
+    if (id->name == c->defining && !has_outer_meaning) {
         report(c->job, id->where, "the type '%s' cannot contain itself; use a pointer, '^%s'",
                spelling(c->job, id->where), spelling(c->job, id->where));
         return c->program->error_type;
@@ -32,29 +33,67 @@ type *require_ordinal_type(checker *c, type *found, span where, const char *role
     return c->program->error_type;
 }
 
+/* The names, with a `?` for each value between them. Null if the values stray too far for that. */
+static const char *list_value_names(checker *c, const type *made, const type_node *node) {
+    if (made->low < 0 || made->high > LIMIT_SET_VALUES + (int64_t)c->job->source->length) {
+        return NULL;
+    }
+    char *names = NULL;
+    int64_t next = 0;
+    FOR_EACH(id, node->names) {
+        for (; next < id->name->meaning->constant->integer; next++) {
+            memcpy(arraddnptr(names, 2), "? ", 2);
+        }
+        size_t length = strlen(id->name->text);
+        const char *spelt =
+            is_turbo(c->job) ? c->job->source->text + id->where.start : id->name->text;
+        memcpy(arraddnptr(names, length), spelt, length);
+        arrput(names, ' ');
+        next++;
+    }
+    const char *kept = arena_copy(&c->job->memory, names, arrlenu(names));
+    arrfree(names);
+    return kept;
+}
+
+static int64_t next_enumerated(checker *c, const type *made, expression *given, bool is_first) {
+    if (given->kind == EXPRESSION_ERROR) {
+        return is_first ? 0 : (int64_t)((uint64_t)made->high + 1);
+    }
+    check_constant(c, given);
+    if (require_kind(c, given, is_ordinal(given->type), "integer") && !is_first &&
+        given->integer <= made->high) {
+        report(c->job, given->where, "the values of an enumeration must rise");
+    }
+    return given->integer;
+}
+
 static type *check_enumeration(checker *c, const type_node *node) {
     type *made = new_type(c->job, TYPE_ENUMERATION, node->where);
-    char *names = arena_allocate(&c->job->memory, node->where.end - node->where.start + 1);
-    made->value_names = names;
-    made->high = -1;
+    made->least_bytes = c->job->dialect->enumeration_bytes;
+    int errors = c->job->errors;
+    expression *given = node->low;
     FOR_EACH(id, node->names) {
-        expression *constant = NEW(&c->job->memory, expression);
-        constant->kind = EXPRESSION_ORDINAL;
-        constant->type = made;
-        constant->integer = ++made->high;
-        declare(c, id, SYMBOL_CONSTANT, made)->constant = constant;
-        names = stpcpy(stpcpy(names, id->name->text), " ");
+        made->high = next_enumerated(c, made, given, id == node->names);
+        made->low = id == node->names ? made->high : made->low;
+        declare(c, id, SYMBOL_CONSTANT, made)->constant =
+            make_ordinal(c, made, made->high, id->where);
+        given = given->next;
     }
+    made->value_names = errors == c->job->errors ? list_value_names(c, made, node) : NULL;
     return made;
 }
 
 static type *check_subrange(checker *c, const type_node *node) {
     check_constant(c, node->low);
     check_constant(c, node->high);
-    type *host = require_ordinal_type(c, node->low->type, node->where, "a subrange's bound");
+    type *host = require_ordinal_type(c, node->low->type, node->where, "a subrange's bound")->host;
     if (host->kind == TYPE_ERROR || node->high->kind == EXPRESSION_ERROR ||
-        !require_kind(c, node->high, node->high->type == host, describe_type(c->job, host))) {
+        !require_kind(c, node->high, node->high->type->host == host, describe_type(c->job, host))) {
         return c->program->error_type;
+    }
+    if (node->high->type->is_unsigned && node->high->integer < 0) {
+        return node->high->type;
     }
     if (node->low->integer > node->high->integer) {
         report(c->job, node->where, "this subrange is empty: %s is greater than %s",
@@ -64,6 +103,7 @@ static type *check_subrange(checker *c, const type_node *node) {
     }
     type *made = new_type(c->job, host->kind, node->where);
     made->host = host;
+    made->least_bytes = host->least_bytes;
     made->low = node->low->integer;
     made->high = node->high->integer;
     return made;
@@ -89,10 +129,15 @@ static type *check_set(checker *c, const type_node *node) {
 }
 
 static type *check_file(checker *c, const type_node *node) {
+    if (node->element == NULL) {
+        return c->program->untyped_file_type;
+    }
     type *element = check_type(c, node->element);
     if (needs_drop(element)) {
         report(c->job, node->element->where, "a file cannot hold %s",
-               element->holds_file ? "files" : "unique pointers");
+               element->holds_file      ? "files"
+               : element->holds_counted ? "long strings or dynamic arrays; use string[255]"
+                                        : "unique pointers");
         return c->program->error_type;
     }
     return new_container(c, TYPE_FILE, node, element);
@@ -100,6 +145,10 @@ static type *check_file(checker *c, const type_node *node) {
 
 static void point_to(checker *c, type *pointer, const identifier *domain) {
     pointer->element = look_up_type(c, domain);
+    if (is_counted(pointer)) {
+        set_counted_element(pointer, pointer->element);
+        canonical_array(c, pointer);
+    }
     pointer->element->is_owned |= pointer->pointer == POINTER_UNIQUE;
     pointer->element->is_weakly_held |= pointer->pointer == POINTER_WEAK;
 }
@@ -133,7 +182,14 @@ void resolve_pointers(checker *c) {
 type *check_type(checker *c, const type_node *node) {
     switch (node->kind) {
     case TYPE_NODE_NAME:
+        if (node->unit != NULL) {
+            node->names->meaning = qualified_meaning(c, node->unit, node->names);
+        }
         return check_type_name(c, node->names);
+    case TYPE_NODE_OPEN:
+        return check_dynamic_array(c, node);
+    case TYPE_NODE_STRING:
+        return check_short_string(c, node);
     case TYPE_NODE_ENUMERATION:
         return check_enumeration(c, node);
     case TYPE_NODE_SUBRANGE:

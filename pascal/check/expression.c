@@ -29,7 +29,7 @@ static const char *mismatch_advice(checker *c, const type *target, const type *v
     if (target->kind == TYPE_INTEGER && value->kind == TYPE_REAL) {
         return "; use trunc or round, or div in place of '/'";
     }
-    if (is_string(target) && (is_string(value) || value->kind == TYPE_CHAR)) {
+    if (!is_turbo(c->job) && is_string(target) && (is_string(value) || value->kind == TYPE_CHAR)) {
         return arena_format(&c->job->memory, "; it needs exactly %s characters, so pad with spaces",
                             describe_value(c->job, target->index, target->index->high));
     }
@@ -40,7 +40,10 @@ static const char *mismatch_advice(checker *c, const type *target, const type *v
 }
 
 /* `purpose` reads like "assign %s to %s". */
-void check_assignable(checker *c, const type *target, expression *value, const char *purpose) {
+void check_assignable(checker *c, type *target, expression *value, const char *purpose) {
+    if (is_turbo(c->job) && coerce(c, target, value) && !target->holds_unique) {
+        return;
+    }
     if (value->type->kind == TYPE_ERROR || is_assignable(target, value->type, c->strict)) {
         if (target->holds_unique) {
             note_move(c, value);
@@ -70,7 +73,23 @@ static void check_member(checker *c, expression *set, expression *member) {
     }
 }
 
+/* In Turbo Pascal a list that is no set may still be an array. */
+static bool check_mixed_list(checker *c, expression *node) {
+    bool is_mixed = false;
+    FOR_EACH(item, node->list) {
+        const type *given = check_expression(c, item);
+        node->has_call |= item->has_call;
+        is_mixed |= given->kind != TYPE_ERROR &&
+                    (!is_ordinal(given) || !are_compatible(given, node->list->type, true));
+    }
+    return is_mixed;
+}
+
 static void check_set_constructor(checker *c, expression *node) {
+    if (is_turbo(c->job) && is_constructor(node) && check_mixed_list(c, node)) {
+        node->type = c->program->list_type;
+        return;
+    }
     node->type = set_value_type(c, NULL);
     FOR_EACH(member, node->list) {
         if (member->kind == EXPRESSION_RANGE) {
@@ -91,7 +110,20 @@ static void check_operands(checker *c, expression *node) {
     }
 }
 
+static void check_parentheses(checker *c, expression *node) {
+    check_operands(c, node);
+    node->type = node->left->type;
+    if (is_turbo(c->job)) {
+        become(node, node->left);
+    }
+}
+
+/* A node that has its type is checked already. */
 type *check_expression(checker *c, expression *node) {
+    if (node->type != NULL) {
+        return node->type;
+    }
+    resolve_qualified(c, node);
     switch (node->kind) {
     case EXPRESSION_NIL:
         node->type = c->program->nil_type;
@@ -123,8 +155,14 @@ type *check_expression(checker *c, expression *node) {
         check_binary(c, node);
         break;
     case EXPRESSION_PARENTHESES:
-        check_operands(c, node);
-        node->type = node->left->type;
+        check_parentheses(c, node);
+        break;
+    case EXPRESSION_ADDRESS:
+        check_address(c, node);
+        break;
+    case EXPRESSION_RANGE:
+        report(c->job, node->where, "a part of an array can only be passed as an open array");
+        fail(c, node);
         break;
     case EXPRESSION_SET:
         check_set_constructor(c, node);

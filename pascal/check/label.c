@@ -14,6 +14,9 @@ typedef struct jump {
 
 /* A label is declared like a name that is spelt as its value. */
 static identifier label_identifier(checker *c, const expression *number) {
+    if (number->kind == EXPRESSION_NAME) {
+        return number->identifier;
+    }
     const char *digits = arena_format(&c->job->memory, "%" PRId64, number->integer);
     return (identifier){.name = intern(c->job, digits), .where = number->where};
 }
@@ -24,14 +27,23 @@ label *declare_label(checker *c, const expression *number) {
     }
     identifier id = label_identifier(c, number);
     label *made = NEW(&c->job->memory, label);
-    *made = (label){.number = (int)number->integer, .where = number->where, .owner = c->routine};
+    *made = (label){.text = id.name->text, .where = number->where, .owner = c->routine};
+    made->number = is_turbo(c->job) ? ++c->labels : (int)number->integer;
     declare(c, &id, SYMBOL_LABEL, c->program->error_type)->label = made;
+    return made;
+}
+
+label *hidden_label(checker *c, routine *host, statement *enclosing) {
+    label *made = NEW(&c->job->memory, label);
+    *made = (label){.number = ++c->labels, .owner = host->written, .host = host};
+    made->enclosing = enclosing;
     return made;
 }
 
 static label *find_label(checker *c, const expression *number) {
     identifier id = label_identifier(c, number);
-    if (id.name->meaning == NULL) {
+    if (id.name->meaning == NULL ||
+        (id.name->meaning->label == NULL && id.name->meaning->kind != SYMBOL_UNKNOWN)) {
         report(c->job, number->where, "label %s is not declared; list it under 'label'",
                id.name->text);
         return declare(c, &id, SYMBOL_UNKNOWN, c->program->error_type)->label;
@@ -46,9 +58,9 @@ void place_label(checker *c, statement *node, const region *reach, bool is_outer
         return;
     }
     if (placed->owner != c->routine->written) {
-        report(c->job, node->label->where, "label %d belongs to an outer block", placed->number);
+        report(c->job, node->label->where, "label %s belongs to an outer block", placed->text);
     } else if (placed->reach != NULL) {
-        report(c->job, node->label->where, "label %d marks two statements", placed->number);
+        report(c->job, node->label->where, "label %s marks two statements", placed->text);
     } else {
         placed->reach = reach;
         placed->is_outermost = is_outermost;
@@ -59,13 +71,13 @@ void place_label(checker *c, statement *node, const region *reach, bool is_outer
 }
 
 void check_goto(checker *c, statement *node) {
-    label *target = find_label(c, node->value);
+    label *target = node->destination != NULL ? node->destination : find_label(c, node->value);
     if (target == NULL) {
         return;
     }
     jump *made = NEW(&c->job->memory, jump);
-    *made =
-        (jump){target->jumps, node->value->where, c->clock, target->owner != c->routine->written};
+    *made = (jump){target->jumps, node->value != NULL ? node->value->where : node->where, c->clock,
+                   target->owner != c->routine->written};
     target->jumps = made;
     target->is_nonlocal |= made->is_nonlocal;
     node->destination = target;
@@ -92,15 +104,15 @@ void finish_labels(checker *c) {
     FOR_EACH(each, c->routine->labels) {
         if (each->reach == NULL) {
             if (c->strict || each->jumps != NULL) {
-                report(c->job, each->where, "label %d is declared but marks no statement",
-                       each->number);
+                report(c->job, each->where, "label %s is declared but marks no statement",
+                       each->text);
             }
             continue;
         }
         FOR_EACH(from, each->jumps) {
             if (!can_reach(from, each)) {
-                report(c->job, from->where, "goto %d jumps into the middle of another statement",
-                       each->number);
+                report(c->job, from->where, "goto %s jumps into the middle of another statement",
+                       each->text);
             }
         }
     }

@@ -2,6 +2,9 @@
 #include "pascal/check/checker.h"
 
 void check_unary(checker *c, expression *node) {
+    if (is_turbo(c->job) && check_turbo_unary(c, node)) {
+        return;
+    }
     expression *operand = node->left;
     bool is_not = node->operation == TOKEN_NOT;
     bool fits = is_not ? operand->type->kind == TYPE_BOOLEAN : is_number(operand->type);
@@ -14,7 +17,7 @@ void check_unary(checker *c, expression *node) {
         return;
     }
     bool negates = node->operation == TOKEN_MINUS;
-    become_constant(node, operand);
+    become(node, operand);
     if (negates && node->kind == EXPRESSION_REAL) {
         node->real = -node->real;
     } else if (negates) {
@@ -78,7 +81,9 @@ static type *binary_type(checker *c, token_kind operation, type *left, type *rig
     case TOKEN_IN:
         return can_be_member(left, right) ? types->boolean_type : NULL;
     default:
-        return can_compare(c, operation, left, right) ? types->boolean_type : NULL;
+        return is_relation(operation) && can_compare(c, operation, left, right)
+                   ? types->boolean_type
+                   : NULL;
     }
 }
 
@@ -99,8 +104,20 @@ void check_binary(checker *c, expression *node) {
         fail(c, node);
         return;
     }
-    node->type = binary_type(c, node->operation, left, right);
+    if (node->operation == TOKEN_EITHER && left->kind == TYPE_SET) {
+        check_symmetric_difference(c, node);
+        return;
+    }
+    node->type = is_turbo(c->job) ? turbo_binary_type(c, node) : NULL;
     if (node->type == NULL) {
+        node->type = binary_type(c, node->operation, left, right);
+    }
+    if (node->type != NULL && is_turbo(c->job)) {
+        fold_binary(c, node);
+        if (is_counted(node->type)) {
+            note_allocation(c, node);
+        }
+    } else if (node->type == NULL && !(is_turbo(c->job) && check_own_operator(c, node))) {
         report(c->job, node->where, "'%s' cannot be used between %s and %s%s",
                token_spelling(node->operation), describe_type(c->job, left),
                describe_type(c->job, right), binary_advice(node->operation, left, right));

@@ -29,8 +29,10 @@ static void predeclare_all(checker *c) {
     whole->error_type->name = "an unknown type";
     whole->nil_type = new_type(c->job, TYPE_POINTER, (span){0, 0});
     whole->nil_type->name = "nil";
-    whole->integer_type = predeclare_type(c, "integer", TYPE_INTEGER, INT64_MIN, INT64_MAX);
+    whole->integer_type = predeclare_type(c, is_turbo(c->job) ? "int64" : "integer", TYPE_INTEGER,
+                                          INT64_MIN, INT64_MAX);
     whole->real_type = predeclare_type(c, "real", TYPE_REAL, 0, 0);
+    whole->real_type->real_bytes = sizeof(double);
     whole->char_type = predeclare_type(c, "char", TYPE_CHAR, 0, UINT8_MAX);
     whole->boolean_type = predeclare_type(c, "boolean", TYPE_BOOLEAN, 0, 1);
     whole->boolean_type->value_names = "false true ";
@@ -47,6 +49,9 @@ static void predeclare_all(checker *c) {
         predeclare(c, "task", SYMBOL_TYPE, whole->task_type);
     }
     declare_required(c);
+    if (is_turbo(c->job)) {
+        predeclare_turbo_types(c);
+    }
 }
 
 static bool is_standard_file(const identifier *id) {
@@ -65,7 +70,7 @@ static void declare_standard_files(checker *c, const routine_node *node) {
 
 void check_program_files(checker *c, const routine_node *node) {
     int count = 0;
-    FOR_EACH(id, node->files) {
+    FOR_EACH(id, is_turbo(c->job) ? NULL : node->files) {
         symbol *file = id->name->meaning;
         if (is_standard_file(id)) {
             continue;
@@ -95,6 +100,7 @@ static void release_checker(checker *c) {
     arrfree(c->withs);
     hmfree(c->fields);
     hmfree(c->string_types);
+    hmfree(c->arrays);
     arrfree(c->calls);
     arrfree(c->closure_callees);
     arrfree(c->pending);
@@ -104,6 +110,7 @@ static void release_checker(checker *c) {
 bool check_program(unit *job) {
     job->program = NEW(&job->memory, program);
     checker c = {.job = job, .program = job->program, .strict = job->options->strict};
+    c.module = job->main;
     symbol *named = NEW(&job->memory, symbol);
     named->identifier = job->syntax->identifier;
     named->type = new_type(job, TYPE_ROUTINE, named->identifier.where);
@@ -121,11 +128,17 @@ bool check_program(unit *job) {
         c.program->input = predeclare(&c, "input", SYMBOL_VARIABLE, c.program->text_type);
         c.program->output = predeclare(&c, "output", SYMBOL_VARIABLE, c.program->text_type);
     }
-    open_scope(&c);
-    declare_standard_files(&c, job->syntax);
+    c.predeclared = arrlenu(c.visible);
+    if (is_turbo(job)) {
+        check_modules(&c);
+    } else {
+        open_scope(&c);
+        declare_standard_files(&c, job->syntax);
+    }
     check_block(&c, job->syntax);
 
     keep_calls(&c);
+    leave_out_unused_library(job->program);
     release_checker(&c);
     return job->errors == 0;
 }

@@ -54,7 +54,7 @@ static void check_coverage(checker *c, const variant_part *part, span where, siz
 static void check_variants(checker *c, record_builder *builder, const fields_node *node,
                            variant_part *part) {
     int errors = c->job->errors;
-    value_entry *seen = NULL;
+    case_span *seen = NULL;
     variant **link = &part->variants;
     int count = 0;
     FOR_EACH(each, node->variants) {
@@ -67,10 +67,10 @@ static void check_variants(checker *c, record_builder *builder, const fields_nod
         *link = made;
         link = &made->next;
     }
+    uint64_t listed = finish_case_constants(c, seen);
     if (c->strict && errors == c->job->errors && part->tag_type->kind != TYPE_ERROR) {
-        check_coverage(c, part, node->tag_type->where, hmlenu(seen));
+        check_coverage(c, part, node->tag_type->where, listed);
     }
-    hmfree(seen);
 }
 
 static field_list check_fields(checker *c, record_builder *builder, const fields_node *node,

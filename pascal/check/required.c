@@ -2,15 +2,19 @@
 #include "pascal/check/checker.h"
 
 static const char *const required_names[REQUIRED_COUNT] = {
-    "abs",     "sqr",     "sin",   "cos",         "exp",      "ln",     "sqrt",    "arctan",
-    "trunc",   "round",   "ord",   "chr",         "succ",     "pred",   "odd",     "eof",
-    "eoln",    "rewrite", "reset", "get",         "put",      "page",   "read",    "readln",
-    "write",   "writeln", "new",   "dispose",     "pack",     "unpack", "collect", "resume",
-    "suspend", "low",     "high",  "liveobjects", "finished",
+    "abs",     "sqr",     "sin",     "cos",         "exp",      "ln",     "sqrt",     "arctan",
+    "trunc",   "round",   "ord",     "chr",         "succ",     "pred",   "odd",      "eof",
+    "eoln",    "rewrite", "reset",   "get",         "put",      "page",   "read",     "readln",
+    "write",   "writeln", "new",     "dispose",     "pack",     "unpack", "collect",  "resume",
+    "suspend", "low",     "high",    "liveobjects", "finished", "length", "sizeof",   "bitsizeof",
+    "default", "copy",    "concat",  "assigned",    "addr",     "break",  "continue", "exit",
+    "inc",     "dec",     "include", "exclude",     "str",      "val",    "assert",   "setlength",
+    "insert",  "delete",
 };
 
 void declare_required(checker *c) {
-    for (required each = 0; each < (c->strict ? REQUIRED_FIRST_ADDED : REQUIRED_COUNT); each++) {
+    required end = c->strict ? REQUIRED_FIRST_ADDED : REQUIRED_FIRST_TURBO;
+    for (required each = 0; each < (is_turbo(c->job) ? REQUIRED_COUNT : end); each++) {
         identifier id = {.name = intern(c->job, required_names[each])};
         declare(c, &id, SYMBOL_REQUIRED, c->program->error_type)->required = each;
     }
@@ -46,7 +50,21 @@ static type *function_type(checker *c, required function, expression *argument) 
     }
 }
 
+/* Where it differs from ISO Pascal's. */
+static type *turbo_function_type(checker *c, required function, type *given, type *standard) {
+    if (function == REQUIRED_ORD) {
+        bool is_integer = given->kind == TYPE_INTEGER;
+        return is_integer ? given : covering_type(c, given->host->low, given->host->high);
+    }
+    if (standard->kind == TYPE_REAL && function >= REQUIRED_SIN) {
+        bool keeps_type = function == REQUIRED_SQRT && given->kind == TYPE_REAL;
+        return keeps_type ? given : c->program->extended_type;
+    }
+    return given->is_unsigned && standard == given->host ? given : standard;
+}
+
 static void check_function(checker *c, expression *node) {
+    int errors = c->job->errors;
     if (check_argument_count(c, node, 1) && node->list != NULL) {
         check_expression(c, node->list);
         node->has_call = node->list->has_call;
@@ -54,6 +72,11 @@ static void check_function(checker *c, expression *node) {
     }
     if (node->type == NULL) {
         fail(c, node);
+    } else if (is_turbo(c->job) && node->list->kind != EXPRESSION_ERROR) {
+        node->type = turbo_function_type(c, node->symbol->required, node->list->type, node->type);
+        if (errors == c->job->errors) {
+            fold_function(c, node);
+        }
     }
 }
 
@@ -98,9 +121,11 @@ static void check_new_or_dispose(checker *c, expression *node) {
         arrput(c->calls, fact);
         given->element->is_disposed = c->routine->stores_pointer = true;
         note_move(c, pointer);
+        note_store_behind(c, given->element);
     } else if (require_variable(c, pointer, "new")) {
         note_change(c, pointer);
         c->routine->allocates = true;
+        c->routine->untyped |= UNTYPED_BESIDE_NEW;
     }
 }
 
@@ -142,6 +167,11 @@ void check_required(checker *c, expression *node) {
         check_file_routine(c, node);
     } else if (called < REQUIRED_PACK) {
         check_new_or_dispose(c, node);
+    } else if (called >= REQUIRED_BREAK) {
+        check_turbo_procedure(c, node);
+    } else if (called >= REQUIRED_FIRST_TURBO ||
+               (is_turbo(c->job) && (called == REQUIRED_LOW || called == REQUIRED_HIGH))) {
+        check_turbo_function(c, node);
     } else if (called >= REQUIRED_FIRST_ADDED) {
         check_added_routine(c, node);
     } else {

@@ -20,17 +20,26 @@ static void imply_file(checker *c, expression *node) {
     become_variable(c, node->left, *file);
 }
 
+void require_buffer(checker *c, const expression *file) {
+    if (is_turbo(c->job) && !file->type->is_text) {
+        report(c->job, file->where,
+               "Turbo Pascal has no buffer variable, get or put; use read and write, or start with "
+               "'program name(input, output);' for ISO Pascal");
+    }
+}
+
 static void check_width(checker *c, expression *width) {
     if (width != NULL) {
         require_kind(c, width, check_expression(c, width)->kind == TYPE_INTEGER, "integer");
     }
 }
 
-static void check_text_item(checker *c, expression *item) {
+void check_text_item(checker *c, expression *item) {
     expression *value = item->kind == EXPRESSION_FORMAT ? item->left : item;
     const type *given = value->type;
-    if (!is_number(given) && given->kind != TYPE_CHAR && given->kind != TYPE_BOOLEAN &&
-        !is_string(given) && given->kind != TYPE_ERROR) {
+    bool turbo_writes = is_turbo(c->job) && (is_textual(given) || given->host->value_names != NULL);
+    if (!turbo_writes && !is_number(given) && given->kind != TYPE_CHAR &&
+        given->kind != TYPE_BOOLEAN && !is_string(given) && given->kind != TYPE_ERROR) {
         report(c->job, value->where,
                "cannot write %s as text; only numbers, characters, booleans and strings",
                describe_type(c->job, given));
@@ -64,7 +73,12 @@ static void check_read(checker *c, const type *file, expression *item) {
     }
     note_change(c, item);
     const type *target = item->type;
-    bool fits = file->is_text ? is_number(target) || target->kind == TYPE_CHAR
+    bool takes_line = is_turbo(c->job) && (is_any_string(target) || target->kind == TYPE_ARRAY) &&
+                      is_textual(target);
+    if (is_counted(target)) {
+        note_allocation(c, item);
+    }
+    bool fits = file->is_text ? is_number(target) || target->kind == TYPE_CHAR || takes_line
                               : is_assignable(target, file->element, c->strict);
     if (!fits && target->kind != TYPE_ERROR) {
         report(c->job, item->where, "cannot read %s from %s", describe_type(c->job, target),
@@ -75,7 +89,8 @@ static void check_read(checker *c, const type *file, expression *item) {
 
 static void check_items(checker *c, expression *node) {
     required called = node->symbol->required;
-    if (node->list == NULL && (called == REQUIRED_READ || called == REQUIRED_WRITE)) {
+    if (node->list == NULL && !is_turbo(c->job) &&
+        (called == REQUIRED_READ || called == REQUIRED_WRITE)) {
         report(c->job, node->where, "'%s' needs something to %s",
                spelling(c->job, node->identifier.where), node->identifier.name->text);
     }
@@ -119,6 +134,9 @@ void check_file_routine(checker *c, expression *node) {
         return;
     }
     const type *file = node->left->type;
+    if (called == REQUIRED_GET || called == REQUIRED_PUT) {
+        require_buffer(c, node->left);
+    }
     if (called == REQUIRED_EOLN || called == REQUIRED_PAGE || called == REQUIRED_READLN ||
         called == REQUIRED_WRITELN) {
         require_kind(c, node->left, file->is_text, "a text file");

@@ -8,6 +8,8 @@ routine *new_routine(checker *c, symbol *named) {
     made->depth = c->routine != NULL ? c->routine->depth + 1 : 1;
     made->reach = made->depth;
     made->written = made;
+    made->module = c->module;
+    made->next_variable = &made->variables;
     made->symbol = named;
     named->routine = made;
     named->node = ++c->program->node_count;
@@ -56,7 +58,12 @@ static type *check_result_type(checker *c, const routine_node *node) {
         return c->program->error_type;
     }
     type *result = check_type(c, node->result);
-    if (!is_simple(result) && result->kind != TYPE_ERROR) {
+    if (is_turbo(c->job) && !is_simple(result) && (result->holds_file || result->holds_unique)) {
+        report(c->job, node->result->where, "a function cannot return %s: it cannot be copied",
+               describe_type(c->job, result));
+        return c->program->error_type;
+    }
+    if (!is_turbo(c->job) && !is_simple(result) && result->kind != TYPE_ERROR) {
         report(c->job, node->result->where,
                "a function cannot return %s in ISO Pascal; use a var parameter",
                describe_type(c->job, result));
@@ -70,7 +77,8 @@ static variable_role role_of(const checker *c, const parameter_node *section, co
     static const variable_role marked[] = {[MARK_VAR] = ROLE_VAR,
                                            [MARK_REF] = ROLE_REF,
                                            [MARK_INOUT] = ROLE_INOUT,
-                                           [MARK_NAME] = ROLE_NAME};
+                                           [MARK_NAME] = ROLE_NAME,
+                                           [MARK_CONST] = ROLE_VALUE};
     static const variable_role unmarked[] = {[PASS_VALUE] = ROLE_VALUE,
                                              [PASS_REFERENCE] = ROLE_REF,
                                              [PASS_VALUE_RESULT] = ROLE_INOUT,
@@ -81,7 +89,7 @@ static variable_role role_of(const checker *c, const parameter_node *section, co
     if (section->mark != MARK_NONE) {
         return marked[section->mark];
     }
-    if (of->holds_unique || c->is_spawned) {
+    if (of->holds_unique || c->is_spawned || c->module->is_library) {
         return ROLE_VALUE;
     }
     variable_role role = unmarked[c->job->options->pass];
@@ -110,7 +118,11 @@ static type *check_section_type(checker *c, const parameter_node *section) {
         check_heading(c, section->heading, signature);
         return signature;
     }
-    type *of = check_type(c, section->type);
+    if (section->type == NULL) {
+        return c->program->untyped_type;
+    }
+    bool is_open = section->type->kind == TYPE_NODE_OPEN;
+    type *of = is_open ? check_open_array_type(c, section->type) : check_type(c, section->type);
     const char *objection = passing_objection(section->mark, of);
     if (objection != NULL) {
         report(c->job, section->names->where, "%s; make '%s' a var parameter", objection,
@@ -120,25 +132,49 @@ static type *check_section_type(checker *c, const parameter_node *section) {
     return of;
 }
 
+/* The caller finds room for it, so it has no one to own it on the way back. */
+static void pass_structured_result(checker *c, type *signature, span where) {
+    type *result = signature->element;
+    if (result->kind == TYPE_ERROR || (is_simple(result) && !is_counted(result))) {
+        return;
+    }
+    symbol *room = hidden_variable(c, "Result", ROLE_VAR, result, where);
+    room->is_result = room->starts_section = true;
+    room->next = signature->parameters;
+    signature->parameters = room;
+    signature->element = NULL;
+}
+
 /* A parameter list is a scope of its own, which ends before the result type. */
 void check_heading(checker *c, const routine_node *node, type *signature) {
     scope outer = open_scope(c);
     symbol **link = &signature->parameters;
     FOR_EACH(section, node->parameters) {
         type *of = check_section_type(c, section);
+        if (section->value != NULL) {
+            check_constant(c, section->value);
+        }
         FOR_EACH(id, section->names) {
+            of = of->is_open && id != section->names ? check_section_type(c, section) : of;
             symbol *parameter = declare(c, id, SYMBOL_VARIABLE, of);
+            parameter->is_const = section->mark == MARK_CONST;
+            parameter->first_value = section->value;
             parameter->role = role_of(c, section, of);
             if (parameter->role == ROLE_NAME && c->program->any_thunk != NULL) {
                 note_call(c, c->program->any_thunk, parameter, id->where);
             }
-            parameter->starts_section = id == section->names;
+            parameter->starts_section =
+                id == section->names ||
+                (is_turbo(c->job) && (of->is_open || of->kind != TYPE_CONFORMANT));
             *link = parameter;
             link = &parameter->next;
         }
     }
     close_scope(c, outer);
     signature->element = check_result_type(c, node);
+    if (signature->element != NULL && node->external == NULL) {
+        pass_structured_result(c, signature, node->identifier.where);
+    }
 }
 
 static void check_own_heading(checker *c, const routine_node *node, type *signature) {
@@ -162,17 +198,58 @@ static routine *declare_routine(checker *c, const routine_node *node) {
                                  .owner = made,
                                  .role = ROLE_RESULT};
     }
+    bool is_passed = signature->parameters != NULL && signature->parameters->is_result;
+    made->outcome = is_passed ? signature->parameters : made->result;
+    made->symbol->is_overloaded = node->is_overloaded;
     return made;
+}
+
+static void declare_external(checker *c, const routine_node *node) {
+    type *signature = new_type(c->job, TYPE_ROUTINE, node->identifier.where);
+    check_heading(c, node, signature);
+    symbol *declared = declare(c, &node->identifier, SYMBOL_EXTERNAL, signature);
+    declared->external = node->external;
+    declared->is_overloaded = node->is_overloaded;
+}
+
+static bool is_awaited(checker *c, const symbol *earlier) {
+    return earlier != NULL && earlier->kind == SYMBOL_ROUTINE &&
+           earlier->scope == c->scope.opened && earlier->routine->body == NULL;
+}
+
+static symbol *sibling_before(const symbol *one) {
+    return one->hidden != NULL && one->hidden->scope == one->scope ? one->hidden : NULL;
+}
+
+/* The routine of this block, with this name and these parameters, or null. */
+static symbol *twin_of(checker *c, const routine_node *node) {
+    symbol *earlier = node->identifier.name->meaning;
+    if (earlier == NULL || earlier->scope != c->scope.opened) {
+        return NULL;
+    }
+    type *signature = new_type(c->job, TYPE_ROUTINE, node->identifier.where);
+    check_own_heading(c, node, signature);
+    while (earlier != NULL &&
+           !(earlier->kind == SYMBOL_ROUTINE && are_congruent(earlier->type, signature))) {
+        earlier = sibling_before(earlier);
+    }
+    return earlier;
 }
 
 /* The routine that an earlier `forward` in this block promised under this name, or null. */
 static routine *promised_routine(checker *c, const routine_node *node) {
     const symbol *earlier = node->identifier.name->meaning;
-    if (earlier == NULL || earlier->kind != SYMBOL_ROUTINE || earlier->scope != c->scope.opened ||
-        earlier->routine->body != NULL || node->is_forward) {
-        return NULL;
+    bool is_bare = node->parameters == NULL && node->result == NULL;
+    if (is_turbo(c->job)) {
+        const symbol *twin = is_bare && node->kind == TOKEN_FUNCTION ? NULL : twin_of(c, node);
+        if (twin != NULL && (!is_awaited(c, twin) || node->is_forward)) {
+            report(c->job, node->identifier.where, "'%s' is already declared, on line %u",
+                   spelling(c->job, node->identifier.where),
+                   line_number(c->job, twin->identifier.where));
+        }
+        earlier = twin != NULL || !is_bare ? twin : earlier;
     }
-    return earlier->routine;
+    return is_awaited(c, earlier) && !node->is_forward ? earlier->routine : NULL;
 }
 
 static bool have_same_names(const symbol *one, const symbol *other) {
@@ -185,7 +262,7 @@ static bool have_same_names(const symbol *one, const symbol *other) {
 
 static void check_repeated_heading(checker *c, const routine_node *node, const symbol *promised) {
     span where = node->identifier.where;
-    bool matches = (node->kind == TOKEN_FUNCTION) == (promised->type->element != NULL);
+    bool matches = (node->kind == TOKEN_FUNCTION) == (result_type(promised->type) != NULL);
     if (matches && (node->parameters != NULL || node->result != NULL)) {
         if (c->strict) {
             report(c->job, where, "ISO 7185 gives only the name here, as '%s' was declared forward",
@@ -215,7 +292,44 @@ static void bind_parameters(checker *c, const type *signature) {
     }
 }
 
+routine *function_named(checker *c, const name *wanted) {
+    routine *each = c->routine;
+    while (each != NULL && (each->outcome == NULL || each->symbol->identifier.name != wanted)) {
+        each = each->parent;
+    }
+    return each;
+}
+
+/* `result` is declared outside the parameters and variables, any of which may hide it. */
+static void declare_result_name(checker *c, const routine_node *node) {
+    identifier id = {.name = intern(c->job, "result"), .where = node->identifier.where};
+    const symbol *outer = id.name->meaning;
+    bool is_free = c->job->dialect->has_result || outer == NULL || outer->stands_for != NULL;
+    if (node->result_name != NULL) {
+        id = *node->result_name;
+    } else if (!is_turbo(c->job) || c->routine->outcome == NULL || !is_free) {
+        return;
+    }
+    declare(c, &id, SYMBOL_VARIABLE, c->routine->outcome->type)->stands_for = c->routine->outcome;
+}
+
+static void check_routine_block(checker *c, const routine_node *node, routine *checked) {
+    c->routine = checked;
+    scope outermost = open_scope(c);
+    declare_result_name(c, node);
+    scope outer = open_scope(c);
+    bind_parameters(c, checked->symbol->type);
+    check_block(c, node);
+    close_scope(c, outer);
+    close_scope(c, outermost);
+    c->routine = checked->parent;
+}
+
 void check_routine(checker *c, const routine_node *node) {
+    if (node->external != NULL) {
+        declare_external(c, node);
+        return;
+    }
     routine *checked = promised_routine(c, node);
     if (checked != NULL) {
         check_repeated_heading(c, node, checked->symbol);
@@ -225,13 +339,7 @@ void check_routine(checker *c, const routine_node *node) {
     if (node->is_forward) {
         return;
     }
-    c->routine = checked;
-    scope outer = open_scope(c);
-    bind_parameters(c, checked->symbol->type);
-    check_block(c, node);
-    close_scope(c, outer);
-    c->routine = checked->parent;
-
+    check_routine_block(c, node, checked);
     if (c->strict && checked->result != NULL && !checked->result->is_changed) {
         report(c->job, node->identifier.where, "the function '%s' never assigns its result",
                spelling(c->job, node->identifier.where));

@@ -27,9 +27,14 @@ void bind(checker *c, symbol *declared) {
     c->newest_name = with_symbol(c->job, c->newest_name, declared);
 }
 
-static void check_first_declaration(checker *c, const identifier *id) {
+static bool is_routine_kind(symbol_kind kind) {
+    return kind == SYMBOL_ROUTINE || kind == SYMBOL_EXTERNAL;
+}
+
+static void check_first_declaration(checker *c, const identifier *id, symbol_kind kind) {
     const symbol *earlier = id->name->meaning;
-    if (earlier == NULL || earlier->kind == SYMBOL_UNKNOWN) {
+    if (earlier == NULL || earlier->kind == SYMBOL_UNKNOWN ||
+        (is_turbo(c->job) && is_routine_kind(kind) && is_routine_kind(earlier->kind))) {
         return;
     }
     if (earlier->scope == c->scope.opened) {
@@ -42,18 +47,24 @@ static void check_first_declaration(checker *c, const identifier *id) {
 }
 
 symbol *declare(checker *c, const identifier *id, symbol_kind kind, type *of) {
-    check_first_declaration(c, id);
+    check_first_declaration(c, id, kind);
     symbol *declared = NEW(&c->job->memory, symbol);
     declared->kind = kind;
     declared->identifier = *id;
     declared->type = of;
     declared->owner = c->routine;
+    declared->module = c->module;
     bind(c, declared);
     return declared;
 }
 
+symbol *meaning_of(const identifier *id) {
+    symbol *found = id->meaning != NULL ? id->meaning : id->name->meaning;
+    return found != NULL && found->stands_for != NULL ? found->stands_for : found;
+}
+
 symbol *look_up(checker *c, const identifier *id) {
-    symbol *meaning = id->name->meaning;
+    symbol *meaning = meaning_of(id);
     if (meaning == NULL) {
         const char *advice = c->job->errors < LIMIT_ERRORS ? suggest_name(c, id->name) : "";
         report(c->job, id->where, "'%s' is not declared%s", spelling(c->job, id->where), advice);
@@ -74,10 +85,13 @@ const char *describe_symbol(const symbol *meaning) {
         return "a type";
     }
     if (meaning->type->kind == TYPE_ROUTINE) {
-        return meaning->type->element != NULL ? "a function" : "a procedure";
+        return result_type(meaning->type) != NULL ? "a function" : "a procedure";
     }
     if (meaning->kind == SYMBOL_CONSTANT) {
         return "a constant";
+    }
+    if (meaning->kind == SYMBOL_UNIT || meaning->kind == SYMBOL_LABEL) {
+        return meaning->kind == SYMBOL_UNIT ? "a unit" : "a label";
     }
     return meaning->role == ROLE_BOUND ? "an array's bound" : "a variable";
 }

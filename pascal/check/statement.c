@@ -24,34 +24,33 @@ static void check_sequence(checker *c, statement *outer, bool is_outermost) {
     sequence->end = c->clock + 1;
 }
 
-/* Returns whether the target is a function's name, which stands for its result. */
-static bool check_result_target(checker *c, expression *target) {
-    const symbol *meaning = target->identifier.name->meaning;
+/* In a target, a function's name stands for its result. */
+static void check_result_target(checker *c, expression *target) {
+    while (is_turbo(c->job) && target->type == NULL && target->kind >= EXPRESSION_INDEX &&
+           target->kind <= EXPRESSION_TARGET) {
+        target = target->left;
+    }
+    const symbol *meaning =
+        target->kind == EXPRESSION_NAME ? meaning_of(&target->identifier) : NULL;
     if (meaning == NULL || meaning->kind != SYMBOL_ROUTINE ||
         is_opened_field(c, target->identifier.name)) {
-        return false;
+        return;
     }
     look_up(c, &target->identifier);
-    const routine *enclosing = c->routine;
-    while (enclosing != NULL && enclosing != meaning->routine) {
-        enclosing = enclosing->parent;
-    }
-    if (enclosing != NULL && enclosing->result != NULL) {
-        become_variable(c, target, enclosing->result);
-    } else {
+    const routine *enclosing = function_named(c, target->identifier.name);
+    if (enclosing != NULL && (is_turbo(c->job) || enclosing == meaning->routine)) {
+        become_variable(c, target, enclosing->outcome);
+    } else if (!is_turbo(c->job)) {
         report(c->job, target->where, "'%s' is %s; only a function can set its own result",
                spelling(c->job, target->where), describe_symbol(meaning));
         fail(c, target);
     }
-    return true;
 }
 
 static void check_assignment(checker *c, statement *node) {
     expression *target = node->target;
-    if (target->kind != EXPRESSION_NAME || !check_result_target(c, target)) {
-        check_expression(c, target);
-    }
-    check_expression(c, node->value);
+    check_result_target(c, target);
+    check_expression_for(c, node->value, check_expression(c, target));
     if (require_variable(c, target, "an assignment")) {
         note_change(c, target);
         check_assignable(c, target->type, node->value, "assign %s to %s");
@@ -64,14 +63,21 @@ static void check_condition(checker *c, expression *condition) {
 }
 
 static void check_case(checker *c, statement *node) {
-    const type *selector = require_ordinal_type(c, check_expression(c, node->value),
-                                                node->value->where, "the value of a 'case'");
-    value_entry *seen = NULL;
+    type *selector = check_expression(c, node->value);
+    if (!is_any_string(selector)) {
+        selector = require_ordinal_type(c, selector, node->value->where, "the value of a 'case'");
+    }
+    case_span *seen = NULL;
     FOR_EACH(arm, node->arms) {
         check_case_constants(c, arm->constants, selector, &seen);
+    }
+    finish_case_constants(c, seen);
+    FOR_EACH(arm, node->arms) {
         check_inner(c, node, arm->body);
     }
-    hmfree(seen);
+    if (node->otherwise != NULL) {
+        check_inner(c, node, node->otherwise);
+    }
 }
 
 /* Null where the target cannot control a loop. */
@@ -116,7 +122,8 @@ static void check_for(checker *c, statement *node) {
 static void check_with(checker *c, statement *node) {
     expression *record = node->target;
     bool is_record = check_expression(c, record)->kind == TYPE_RECORD;
-    if (!require_kind(c, record, is_record, "a record") || !require_variable(c, record, "'with'")) {
+    if (!require_kind(c, record, is_record, "a record") ||
+        !(is_turbo(c->job) || require_variable(c, record, "'with'"))) {
         fail(c, record);
     }
     arrput(c->withs, node);
@@ -130,6 +137,7 @@ static void check_kind(checker *c, statement *node) {
     node->newest_name = c->newest_name;
     switch (node->kind) {
     case STATEMENT_EMPTY:
+    case STATEMENT_FOR_IN:
         break;
     case STATEMENT_ASSIGN:
         check_assignment(c, node);
@@ -178,6 +186,13 @@ static void check_statement(checker *c, statement *node, const region *sequence,
                             bool is_outermost) {
     region *itself = NEW(&c->job->memory, region);
     itself->first = ++c->clock;
+    c->switches = node->switches;
+    node->first_call = (int)arrlen(c->calls);
+    if (node->kind == STATEMENT_FOR_IN) {
+        rewrite_for_in(c, node);
+    } else if (node->kind == STATEMENT_CALL && is_turbo(c->job)) {
+        rewrite_turbo_call(c, node);
+    }
     node->statements = 1;
     node->holds_label = node->label != NULL;
     node->holds_loop = node->kind == STATEMENT_WHILE || node->kind == STATEMENT_REPEAT ||
@@ -185,8 +200,14 @@ static void check_statement(checker *c, statement *node, const region *sequence,
     if (node->label != NULL) {
         place_label(c, node, sequence != NULL ? sequence : itself, is_outermost);
     }
-    node->first_call = (int)arrlen(c->calls);
+    statement *outer_loop = c->loop;
+    if (node->holds_loop) {
+        node->owner = c->routine;
+        node->enclosing = c->enclosing;
+        c->loop = node;
+    }
     check_kind(c, node);
+    c->loop = outer_loop;
     node->end_call = (int)arrlen(c->calls);
     itself->end = c->clock + 1;
 }

@@ -14,6 +14,10 @@ static const char *const turbo_names[] = {
     "random", "randomize", "result", "string", "word",   "upcase",
 };
 
+/* Names of Free Pascal's that belong to what strata leaves out. */
+static const char *const class_names[] = {"exception",   "tlist",    "tobject",    "tstream",
+                                          "tstringlist", "tstrings", "tfilestream"};
+
 typedef struct search {
     const char *typed;
     size_t nearest;
@@ -76,6 +80,11 @@ static const char *advice(checker *c, const search *best) {
 }
 
 const char *suggest_name(checker *c, const name *typed) {
+    for (size_t i = 0; i < sizeof class_names / sizeof *class_names; i++) {
+        if (strcmp(typed->text, class_names[i]) == 0) {
+            return "; it is a class, and classes are not supported";
+        }
+    }
     search best = start_search(typed);
     for (ptrdiff_t i = arrlen(c->withs) - 1; i >= 0; i--) {
         consider_fields(&best, c->withs[i]->target->type);
@@ -86,7 +95,7 @@ const char *suggest_name(checker *c, const name *typed) {
         }
     }
     for (size_t i = 0; i < sizeof turbo_names / sizeof *turbo_names; i++) {
-        if (best.nearest > 1 || best.found == NULL) {
+        if (!is_turbo(c->job) && (best.nearest > 1 || best.found == NULL)) {
             if (strcmp(typed->text, turbo_names[i]) == 0) {
                 return "; it belongs to Turbo Pascal, not ISO Pascal";
             }

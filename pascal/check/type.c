@@ -9,6 +9,7 @@ type *new_type(unit *job, type_kind kind, span where) {
     made->number = ++job->program->type_count;
     made->where = where;
     made->host = made;
+    made->is_loose = is_turbo(job);
     made->holds_pointer = kind == TYPE_POINTER;
     made->holds_file = kind == TYPE_FILE;
     return made;
@@ -18,12 +19,28 @@ void include_part(type *whole, const type *part) {
     whole->holds_file |= part->holds_file;
     whole->holds_pointer |= part->holds_pointer;
     whole->holds_unique |= part->holds_unique;
+    whole->holds_counted |= part->holds_counted;
 }
 
 bool is_string(const type *t) {
     return t->kind == TYPE_ARRAY && t->packed && t->index->kind == TYPE_INTEGER &&
            t->index->low == 1 && t->index->high != 1 && t->element->kind == TYPE_CHAR &&
            t->element->host == t->element;
+}
+
+bool is_same_type(const type *left, const type *right) {
+    if (left == right || !left->is_loose || left->kind != right->kind) {
+        return left == right;
+    }
+    if (is_ordinal(left)) {
+        return left->host == right->host && left->low == right->low && left->high == right->high &&
+               left->is_unsigned == right->is_unsigned;
+    }
+    if (left->kind == TYPE_POINTER && left->pointer == right->pointer) {
+        return left->element == right->element && left->is_untyped == right->is_untyped;
+    }
+    return left->kind == TYPE_FILE && !left->is_text && !right->is_text &&
+           left->element == right->element && left->is_untyped == right->is_untyped;
 }
 
 static bool are_compatible_sets(const type *left, const type *right, bool strict) {
@@ -41,7 +58,15 @@ static bool are_compatible_pointers(const type *left, const type *right, bool st
     if (left->pointer == POINTER_CLOSURE || right->pointer == POINTER_CLOSURE) {
         return left->callee == right->callee;
     }
-    return !strict && left->element == right->element;
+    if (is_counted(left) || is_counted(right)) {
+        return is_same_type(left, right);
+    }
+    if (left->is_untyped || right->is_untyped) {
+        return left->pointer == right->pointer;
+    }
+    return !strict &&
+           (left->element == right->element || (left->element != NULL && right->element != NULL &&
+                                                is_same_type(left->element, right->element)));
 }
 
 /* ISO 7185, 6.4.5. */
@@ -66,7 +91,7 @@ bool are_compatible(const type *left, const type *right, bool strict) {
 
 /* ISO 7185, 6.4.6, less the conditions on values, which are run-time checks. */
 bool is_assignable(const type *target, const type *value, bool strict) {
-    if (target->kind == TYPE_REAL && value->kind == TYPE_INTEGER) {
+    if (target->kind == TYPE_REAL && is_number(value)) {
         return true;
     }
     if (target->holds_unique && value->kind != TYPE_ERROR) {
@@ -79,7 +104,14 @@ bool is_assignable(const type *target, const type *value, bool strict) {
 /* ISO 7185, 6.6.3.8. The bounds of a conformant actual parameter are checked at run time. */
 bool is_conformable(const type *actual, const type *schema) {
     if (schema->kind != TYPE_CONFORMANT || actual->kind == TYPE_ERROR) {
-        return actual == schema || actual->kind == TYPE_ERROR || schema->kind == TYPE_ERROR;
+        bool takes_any_pointer = schema->kind == TYPE_POINTER && schema->is_untyped &&
+                                 points_to_object(actual) && actual->pointer == POINTER_PLAIN;
+        return is_same_type(actual, schema) || takes_any_pointer || actual->kind == TYPE_ERROR ||
+               schema->kind == TYPE_ERROR;
+    }
+    if (schema->is_open) {
+        return (is_array(actual) || is_counted(actual)) &&
+               is_same_type(actual->element, schema->element);
     }
     if (!is_array(actual) || actual->packed != schema->packed ||
         !are_compatible(actual->index, schema->index, true)) {
@@ -102,7 +134,7 @@ static bool are_equivalent(const type *left, const type *right) {
         return left->packed == right->packed && are_equivalent(left->index, right->index) &&
                are_equivalent(left->element, right->element);
     }
-    return left->kind == TYPE_ERROR || right->kind == TYPE_ERROR;
+    return is_same_type(left, right) || left->kind == TYPE_ERROR || right->kind == TYPE_ERROR;
 }
 
 /* ISO 7185, 6.6.3.6. */
@@ -110,7 +142,8 @@ bool are_congruent(const type *left, const type *right) {
     const symbol *one = left->parameters;
     const symbol *other = right->parameters;
     for (; one != NULL && other != NULL; one = one->next, other = other->next) {
-        if (one->role != other->role || one->starts_section != other->starts_section ||
+        if (one->role != other->role || one->is_result != other->is_result ||
+            one->starts_section != other->starts_section ||
             !are_equivalent(one->type, other->type)) {
             return false;
         }
@@ -118,10 +151,25 @@ bool are_congruent(const type *left, const type *right) {
     return one == other && are_equivalent(left->element, right->element);
 }
 
+bool is_unsigned_pair(const expression *left, const expression *right) {
+    const expression *other = left->type->is_unsigned ? right : left;
+    bool is_natural =
+        other->kind == EXPRESSION_ORDINAL ? other->integer >= 0 : other->type->low >= 0;
+    return (left->type->is_unsigned || right->type->is_unsigned) &&
+           (is_natural || other->type->is_unsigned);
+}
+
+type *common_real(const program *whole, type *left, type *right) {
+    type *wider = left->real_bytes > right->real_bytes ? left : right;
+    return wider->kind == TYPE_REAL ? wider : whole->real_type;
+}
+
 variant *variant_for(const variant_part *part, int64_t value) {
     FOR_EACH(each, part->variants) {
         FOR_EACH(constant, each->constants) {
-            if (constant->integer == value) {
+            if (constant->kind == EXPRESSION_RANGE
+                    ? value >= constant->left->integer && value <= constant->right->integer
+                    : constant->integer == value) {
                 return each;
             }
         }
@@ -148,18 +196,25 @@ const char *describe_type(unit *job, const type *t) {
     if (t->name != NULL) {
         return t->name;
     }
-    if (t->kind == TYPE_SET && t->where.end == 0) {
+    if (is_set_expression(t)) {
         return t->element == NULL
                    ? "the empty set"
                    : arena_format(&job->memory, "set of %s", describe_type(job, t->element));
     }
+    if (t->pointer == POINTER_ARRAY || t->counted != NULL) {
+        return arena_format(&job->memory, "array of %s", describe_type(job, t->element));
+    }
     if (is_string(t)) {
         return arena_format(&job->memory, "a string of %" PRId64 " characters", t->index->high);
     }
-    if (t->kind == TYPE_CONFORMANT && t->low_bound->role == ROLE_BOUND) {
+    if (t->kind == TYPE_CONFORMANT && !t->is_open && t->low_bound->role == ROLE_BOUND) {
         return arena_format(&job->memory, "%sarray [%s..%s: %s] of %s", t->packed ? "packed " : "",
                             t->low_bound->identifier.name->text,
                             t->high_bound->identifier.name->text, describe_type(job, t->index),
+                            describe_type(job, t->element));
+    }
+    if (t->is_loose && t->kind == TYPE_ARRAY) {
+        return arena_format(&job->memory, "array[%s] of %s", describe_type(job, t->index),
                             describe_type(job, t->element));
     }
     return spelling(job, t->where);

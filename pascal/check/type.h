@@ -64,6 +64,16 @@ typedef struct type {
     bool is_set_value; /* the type of a constructor, which is packed or not as needed */
     bool is_text;
     bool holds_file, holds_pointer, holds_unique;
+    bool holds_counted;   /* a long string or a dynamic array */
+    bool is_loose;        /* made in Turbo Pascal, where more types count as the same */
+    bool is_unsigned;     /* qword, whose bits are kept and reasoned about as an int64's */
+    bool is_untyped;      /* `pointer`, `file`, or a parameter with no type */
+    bool is_short_string; /* an array from 0, whose first character is its length */
+    bool is_open;         /* a conformant array whose bounds have no names and start at 0 */
+    bool is_item;         /* some counted type has it as its element */
+    uint64_t real_bytes, least_bytes;
+    /* A counted type's elements, as an array with no bounds of its own; and back. */
+    struct type *items, *counted;
     bool is_disposed, is_owned, is_weakly_held; /* by some dispose, unique or weak pointer */
     pointer_kind pointer;
     struct symbol *callee; /* of a closure: stands for every routine that it can hold */
@@ -99,12 +109,45 @@ static inline bool points_to_object(const type *t) {
 }
 
 static inline bool is_nil(const type *t) {
-    return t->kind == TYPE_POINTER && t->pointer == POINTER_PLAIN && t->element == NULL;
+    return t->kind == TYPE_POINTER && t->pointer == POINTER_PLAIN && t->element == NULL &&
+           !t->is_untyped;
+}
+
+/* The type of a set constructor or operation, which no variable has. */
+static inline bool is_set_expression(const type *t) {
+    return t->kind == TYPE_SET && t->where.end == 0;
+}
+
+/* A long string or a dynamic array, whose elements are shared and counted. */
+static inline bool is_counted(const type *t) {
+    return t->pointer >= POINTER_STRING;
+}
+
+static inline bool is_any_string(const type *t) {
+    return t->is_short_string || t->pointer == POINTER_STRING;
+}
+
+static inline bool is_char_array(const type *t) {
+    return is_array(t) && !t->is_short_string && t->element->kind == TYPE_CHAR;
+}
+
+/* Whether Turbo Pascal can read it as a string. */
+static inline bool is_textual(const type *t) {
+    return t->kind == TYPE_CHAR || is_any_string(t) || is_char_array(t) ||
+           (points_to_object(t) && t->element->kind == TYPE_CHAR);
+}
+
+/* Whether Turbo Pascal compares these two as strings. */
+static inline bool are_texts(const type *left, const type *right) {
+    bool are_alike =
+        left->kind == right->kind &&
+        (left->kind == TYPE_CHAR || (points_to_object(left) && points_to_object(right)));
+    return is_textual(left) && is_textual(right) && !are_alike;
 }
 
 /* Whether something must be done when a value's life ends. */
 static inline bool needs_drop(const type *t) {
-    return t->holds_file || t->holds_unique;
+    return t->holds_file || t->holds_unique || t->holds_counted;
 }
 
 /* Fits in a register. */
@@ -115,7 +158,14 @@ static inline bool is_simple(const type *t) {
 /* Notes that `whole` holds a `part`. */
 void include_part(type *whole, const type *part);
 
+/* These two come from plan/, which alone knows how a type lies in memory. */
+uint64_t type_bytes(unit *job, type *of);
+/* What a variable of an ordinal type holds after the bits of `value` are stored in it. */
+int64_t wrapped_value(unit *job, type *ordinal, int64_t value);
+
+/* ISO 7185's string type: a packed array of characters from 1. */
 bool is_string(const type *t);
+bool is_same_type(const type *left, const type *right);
 bool are_compatible(const type *left, const type *right, bool strict);
 bool is_assignable(const type *target, const type *value, bool strict);
 bool is_conformable(const type *actual, const type *schema);

@@ -16,12 +16,13 @@ void note_borrowing(routine *user, borrowing use) {
 
 bool is_found_dynamically(const unit *job, const symbol *variable, const routine *user) {
     bool is_static = variable->role == ROLE_ROUTINE || variable->role == ROLE_RESULT ||
+                     variable->is_result || variable->external != NULL ||
                      variable == job->program->input || variable == job->program->output;
     return job->options->dynamic_scope && !is_static && variable->owner->written != user->written;
 }
 
 int dynamic_number(const symbol *variable) {
-    if (variable->role == ROLE_ROUTINE || variable->role == ROLE_RESULT) {
+    if (variable->role == ROLE_ROUTINE || variable->role == ROLE_RESULT || variable->is_result) {
         return 0;
     }
     return is_bound(variable) ? variable->dynamic_number
@@ -78,7 +79,9 @@ void become_variable(checker *c, expression *node, symbol *variable) {
 
 /* The variable that `node` is an element or field of, or null. */
 static const expression *container(const expression *node) {
-    if (node->kind != EXPRESSION_INDEX && node->kind != EXPRESSION_FIELD) {
+    bool is_part = node->kind == EXPRESSION_INDEX || node->kind == EXPRESSION_FIELD ||
+                   node->kind == EXPRESSION_SLICE || node->kind == EXPRESSION_CAST;
+    if (!is_part || (node->kind != EXPRESSION_CAST && node->left->type->pointer == POINTER_ARRAY)) {
         return NULL;
     }
     return node->left->kind == EXPRESSION_WITH_RECORD ? node->left->with->target : node->left;
@@ -97,12 +100,37 @@ static symbol *entire_variable(const expression *node) {
     return node->kind == EXPRESSION_VARIABLE ? node->symbol : NULL;
 }
 
+void note_store_behind(checker *c, const type *stored) {
+    c->routine->changes_outside = true;
+    c->routine->stores_pointer |= stored->holds_pointer;
+    if (stored->holds_counted) {
+        call_fact fact = {.disposed = c->program->long_string_type, .within = c->routine};
+        arrput(c->calls, fact);
+    }
+}
+
+/* A character of a long string is changed in a copy of the string, if that is shared. */
+static const expression *note_unsharing(checker *c, const expression *variable) {
+    const expression *part = variable->kind == EXPRESSION_CAST ? variable->left : variable;
+    if (part->kind != EXPRESSION_INDEX || part->left->type->pointer != POINTER_STRING) {
+        return variable;
+    }
+    note_allocation(c, (expression *)variable);
+    return part->left;
+}
+
 static symbol *note_store(checker *c, const expression *variable) {
+    variable = note_unsharing(c, variable);
     symbol *changed = entire_variable(variable);
-    bool is_outside = changed == NULL || changed->owner != c->routine || is_alias(changed) ||
-                      changed->role == ROLE_OWN || changed->overlays != NULL;
-    c->routine->changes_outside |= is_outside;
-    c->routine->stores_pointer |= is_outside && variable->type->holds_pointer;
+    if (variable->kind == EXPRESSION_CAST) {
+        c->routine->untyped |= UNTYPED_ACCESS;
+    }
+    if (changed != NULL && changed->is_result && changed->owner == c->routine) {
+        c->routine->stores_pointer |= variable->type->holds_pointer;
+    } else if (changed == NULL || changed->owner != c->routine || is_alias(changed) ||
+               changed->role == ROLE_OWN || changed->overlays != NULL) {
+        note_store_behind(c, variable->type);
+    }
     if (changed != NULL) {
         changed->is_changed = true;
         changed->is_changed_by_inner |= changed->owner != c->routine;
@@ -115,6 +143,9 @@ void note_change(checker *c, const expression *variable) {
     if (changed != NULL && changed->controls_loop) {
         report(c->job, variable->where, "'%s' controls a 'for' loop and cannot be changed in it",
                spelling(c->job, variable->where));
+    } else if (changed != NULL && changed->is_const) {
+        report(c->job, variable->where, "'%s' is a const parameter and cannot be changed",
+               spelling(c->job, changed->identifier.where));
     }
 }
 

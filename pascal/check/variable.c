@@ -47,13 +47,22 @@ static bool check_opened_field(checker *c, expression *node) {
     return false;
 }
 
+/* Within a Turbo Pascal function, its name alone is its result wherever it could not be a call. */
+static symbol *result_or_routine(checker *c, symbol *named) {
+    const routine *enclosing = is_turbo(c->job) ? function_named(c, named->identifier.name) : NULL;
+    bool is_result = enclosing != NULL && (c->job->dialect->name_is_result ||
+                                           written_parameters(enclosing->symbol->type) != NULL);
+    return is_result ? enclosing->outcome : named;
+}
+
 void check_name(checker *c, expression *node) {
-    if (check_opened_field(c, node)) {
+    if (node->identifier.meaning == NULL && check_opened_field(c, node)) {
         return;
     }
     symbol *meaning = look_up(c, &node->identifier);
+    meaning = meaning->kind == SYMBOL_ROUTINE ? result_or_routine(c, meaning) : meaning;
     if (meaning->kind == SYMBOL_CONSTANT) {
-        become_constant(node, meaning->constant);
+        become(node, meaning->constant);
     } else if (meaning->kind == SYMBOL_VARIABLE && meaning->role != ROLE_ROUTINE) {
         become_variable(c, node, meaning);
     } else if (meaning->kind == SYMBOL_TYPE) {
@@ -64,12 +73,18 @@ void check_name(checker *c, expression *node) {
     }
 }
 
-static bool is_variable(const expression *node) {
+bool is_variable(const expression *node) {
     switch (node->kind) {
     case EXPRESSION_VARIABLE:
         return !is_bound(node->symbol);
     case EXPRESSION_INDEX:
     case EXPRESSION_FIELD:
+    case EXPRESSION_SLICE:
+        return node->left->type->pointer == POINTER_ARRAY || is_variable(node->left);
+    case EXPRESSION_CAST:
+        return node->retypes && is_variable(node->left);
+    case EXPRESSION_WITH_RECORD:
+    case EXPRESSION_TEMPORARY:
     case EXPRESSION_TARGET:
     case EXPRESSION_BUFFER:
         return true;
@@ -98,12 +113,25 @@ static void refuse_selection(checker *c, expression *node, const char *wanted) {
 
 static void check_index(checker *c, expression *node) {
     const type *array = node->left->type;
+    if (is_counted(array)) {
+        require_kind(c, node->right, node->right->type->kind == TYPE_INTEGER, "integer");
+        node->type = array->element;
+        return;
+    }
+    if (is_turbo(c->job) && points_to_object(array)) {
+        expression *moved = make_binary(c, TOKEN_PLUS, node->left, node->right);
+        moved->where = node->left->where;
+        become(node, &(expression){.kind = EXPRESSION_TARGET, .left = moved});
+        check_expression(c, node);
+        return;
+    }
     if (!is_array(array)) {
         refuse_selection(c, node, "an array");
         return;
     }
     require_kind(c, node->right, are_compatible(array->index, node->right->type, true),
-                 describe_type(c->job, array->index->host));
+                 array->index->kind == TYPE_INTEGER ? "integer"
+                                                    : describe_type(c->job, array->index->host));
     node->type = array->element;
 }
 
@@ -111,7 +139,9 @@ static void check_field(checker *c, expression *node) {
     const type *record = node->left->type;
     if (record->kind != TYPE_RECORD) {
         refuse_selection(c, node,
-                         record->kind == TYPE_POINTER ? "a record; is a '^' missing?" : "a record");
+                         points_to_object(record) ? "a record; is a '^' missing?"
+                         : is_turbo(c->job)       ? "a record; type helpers are not supported"
+                                                  : "a record");
         return;
     }
     node->field = find_field(c, record, node->identifier.name);
@@ -127,6 +157,13 @@ static void check_field(checker *c, expression *node) {
 
 static void check_target(checker *c, expression *node) {
     const type *from = node->left->type;
+    if (from == c->program->pointer_type) {
+        node->type = c->program->untyped_type;
+        return;
+    }
+    if (from->kind == TYPE_FILE) {
+        require_buffer(c, node->left);
+    }
     if (!points_to_object(from) && from->kind != TYPE_FILE) {
         refuse_selection(c, node, "a pointer or a file");
         return;
@@ -136,9 +173,24 @@ static void check_target(checker *c, expression *node) {
     c->routine->stores_pointer |= from->kind == TYPE_FILE && from->element->holds_pointer;
 }
 
+static void imply_arrow(checker *c, expression *node) {
+    const type *from = node->left->type;
+    type_kind wanted = node->kind == EXPRESSION_FIELD ? TYPE_RECORD : TYPE_ARRAY;
+    if (node->kind != EXPRESSION_TARGET && points_to_object(from) &&
+        from->element->kind == wanted) {
+        expression *target = make_node(c, EXPRESSION_TARGET, node->left->where);
+        target->left = node->left;
+        check_expression(c, node->left = target);
+    }
+}
+
 void check_selection(checker *c, expression *node) {
+    if (c->job->dialect->implies_arrow) {
+        imply_arrow(c, node);
+    }
     if (node->left->type->kind == TYPE_ERROR ||
-        !require_variable(c, node->left, "selecting a part with '[', '.' or '^'")) {
+        !(is_turbo(c->job) ||
+          require_variable(c, node->left, "selecting a part with '[', '.' or '^'"))) {
         fail(c, node);
     } else if (node->kind == EXPRESSION_INDEX) {
         check_index(c, node);

@@ -1,6 +1,7 @@
 /* The C names of variables, fields, routines and types. */
 #include "pascal/emit/writer.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -58,18 +59,35 @@ void put_field_name(writer *w, const field *named) {
     }
 }
 
+/* An operator's name is its sign. */
+static const char *routine_word(const routine *named) {
+    const char *text = named->symbol->identifier.name->text;
+    return isalpha((unsigned char)*text) || *text == '_' ? text : "Operator";
+}
+
 void put_routine_name(writer *w, const routine *named) {
-    print(w, "%s_R%d", named->symbol->identifier.name->text, named->number);
+    print(w, "%s_R%d", routine_word(named), named->number);
 }
 
 void put_record_type(writer *w, const routine *owner) {
-    print(w, "%s_F%d", owner->symbol->identifier.name->text, owner->number);
+    print(w, "%s_F%d", routine_word(owner), owner->number);
+}
+
+static const char *real_name(const type *real) {
+    return real->real_bytes == sizeof(float)    ? "float"
+           : real->real_bytes == sizeof(double) ? "double"
+                                                : "pas_extended";
+}
+
+bool puns_types(const writer *w) {
+    return (w->job->program->untyped & UNTYPED_ACCESS) != 0;
 }
 
 void put_type(writer *w, const type *named) {
+    put(w, puns_types(w) && is_simple(named) ? "Any_" : "");
     switch (named->kind) {
     case TYPE_REAL:
-        put(w, "double");
+        put(w, real_name(named));
         break;
     case TYPE_POINTER:
         put(w, "pas_pointer");
@@ -89,7 +107,8 @@ void put_type(writer *w, const type *named) {
     case TYPE_SET:
     case TYPE_ARRAY:
     case TYPE_RECORD:
-        print(w, "%s_T%d", named->name != NULL ? named->name : "type", named->number);
+        put(w, named->is_short_string ? "string" : named->name != NULL ? named->name : "type");
+        print(w, "_T%d", named->number);
         break;
     default:
         print(w, "%sint%" PRIu64 "_t", named->shape->representable.low == 0 ? "u" : "",

@@ -1,7 +1,9 @@
 /* Operands, as C expressions. */
 #include "pascal/emit/writer.h"
 
+#include <float.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,16 +15,27 @@ static const char *const operators[TOKEN_KINDS] = {
     [TOKEN_AND] = "&&",       [TOKEN_OR] = "||",     [TOKEN_NOT] = "!",
 };
 
-/* The fewest digits that read back as the same double. */
-static void emit_real(writer *w, double value) {
-    char text[32];
-    for (int digits = 15; digits <= 17; digits++) {
-        snprintf(text, sizeof text, "%.*g", digits, value);
-        if (strtod(text, NULL) == value) {
+/* The fewest digits that read back as the same number. */
+static void emit_real(writer *w, const operand *value) {
+    bool is_extended = value->type->real_bytes > sizeof(double);
+    widest_real real = is_extended ? value->real : (double)value->real;
+    if (value->type->real_bytes == sizeof(float)) {
+        put(w, "(float)");
+    }
+    if (!isfinite(real)) {
+        put(w, isnan(real) ? "__builtin_nan(\"\")"
+               : real > 0  ? "__builtin_inf()"
+                           : "-__builtin_inf()");
+        return;
+    }
+    char text[64];
+    for (int digits = DBL_DIG; digits <= LDBL_DECIMAL_DIG; digits++) {
+        snprintf(text, sizeof text, "%.*Lg", digits, real);
+        if ((is_extended ? strtold(text, NULL) : strtod(text, NULL)) == real) {
             break;
         }
     }
-    print(w, "%s%s", text, strpbrk(text, ".e") != NULL ? "" : ".0");
+    print(w, "%s%s%s", text, strpbrk(text, ".e") != NULL ? "" : ".0", is_extended ? "L" : "");
 }
 
 static void emit_link(writer *w, int64_t hops) {
@@ -93,7 +106,9 @@ static void emit_pointer(writer *w, const operand *place) {
         put(w, ", ");
         emit_operand(w, place->stride);
     } else {
-        put(w, place->kind == OPERAND_OBJECT ? " *)pas_object(" : " *)(");
+        put(w, place->kind != OPERAND_OBJECT  ? " *)("
+               : place->type->counted != NULL ? " *)pas_items("
+                                              : " *)pas_object(");
         emit_operand(w, place->left);
     }
     put(w, "))");
@@ -113,6 +128,9 @@ static void emit_inner(writer *w, const operand *value) {
     bool is_negative = (value->kind == OPERAND_INTEGER && value->integer < 0) ||
                        (value->kind == OPERAND_REAL && !(value->real > 0));
     bool is_compound = value->kind == OPERAND_BINARY || value->kind == OPERAND_UNARY || is_negative;
+    bool is_unsigned = value->kind >= OPERAND_SLOT && is_ordinal(value->type) &&
+                       value->type->shape->representable.high == UINT32_MAX;
+    put(w, is_unsigned ? "(int64_t)" : "");
     put(w, is_compound ? "(" : "");
     emit_operand(w, value);
     put(w, is_compound ? ")" : "");
@@ -177,18 +195,24 @@ void emit_operand(writer *w, const operand *value) {
         value->type->kind == TYPE_POINTER ? put(w, "NULL") : put_integer(w, value->integer);
         break;
     case OPERAND_REAL:
-        emit_real(w, value->real);
+        emit_real(w, value);
         break;
     case OPERAND_STRING:
-        put(w, "(void *)");
+        put(w, is_counted(value->type) ? "PAS_LITERAL(" : "(void *)(");
         put_string(w, value->text, (size_t)value->integer);
+        put(w, ")");
         break;
     case OPERAND_SET:
         print(w, "(void *)Set%" PRId64, value->integer);
         break;
     case OPERAND_UNARY:
+        put(w, operators[value->operation]);
+        emit_inner(w, value->left);
+        break;
     case OPERAND_TO_REAL:
-        put(w, value->kind == OPERAND_UNARY ? operators[value->operation] : "(double)");
+        put(w, "(");
+        put_type(w, value->type);
+        put(w, ")");
         emit_inner(w, value->left);
         break;
     case OPERAND_BINARY:

@@ -2,6 +2,7 @@
 #include "pascal/emit/emit.h"
 
 #include "pascal/emit/writer.h"
+#include "pascal/runtime/core.h"
 
 #include <inttypes.h>
 #include <stb/stb_ds.h>
@@ -15,6 +16,12 @@ static void emit_prelude(writer *w) {
     print(w, "#define PAS_TAGS %d\n#define PAS_WATCHED %d\n", whole->has_tags, whole->is_watched);
     print(w, "#define PAS_STACK_RESERVE %" PRIu64 "\n", w->job->plan->stack_reserve);
     put(w, "#include \"pascal/runtime/program.h\"\n");
+    if (is_turbo(w->job)) {
+        put(w, "#include \"pascal/runtime/integer.h\"\n#include \"pascal/runtime/system.h\"\n");
+    }
+    if (puns_types(w)) {
+        put(w, "#include \"pascal/runtime/any_type.h\"\n");
+    }
     if (w->job->plan->has_nonlocal_goto) {
         put(w, "#include \"pascal/runtime/jump.h\"\n");
     }
@@ -60,6 +67,11 @@ static void emit_routines(writer *w) {
     FOR_EACH(each, routines) {
         emit_heading(w, each);
         put(w, ";\n");
+        if (each->has_fixed_closure) {
+            print(w, "static const strata_routine Closure_R%d = {(void (*)(void))", each->number);
+            put_routine_name(w, each);
+            put(w, "};\n");
+        }
     }
     FOR_EACH(each, routines->next) {
         emit_routine(w, each);
@@ -86,9 +98,10 @@ static void emit_sites(writer *w) {
     put(w, "\nstatic const pas_site Sites[] = {\n");
     int number = 0;
     FOR_EACH(each, w->job->plan->sites) {
+        const identifier *named = &each->routine->written->symbol->identifier;
         print(w, "    [%d] = {%u, %u, \"%s%s\", ", number++, each->where.start, each->where.end,
               routine_kinds[each->routine->kind],
-              spelling(w->job, each->routine->written->symbol->identifier.where));
+              named->where.end != 0 ? spelling(w->job, named->where) : named->name->text);
         if (each->shown != NULL && each->shown->host->value_names != NULL) {
             print(w, "Names%d},\n", each->shown->host->number);
         } else {
@@ -107,7 +120,14 @@ static void emit_source(writer *w) {
         put(w, "\n    ");
         put_string(w, source->text + w->line_starts[i], end - w->line_starts[i]);
     }
-    put(w, ";\n");
+    put(w, ";\nstatic const pas_source_file Files[] = {");
+    for (size_t i = 0; i < arrlenu(w->job->files); i++) {
+        const pas_source_file *file = &w->job->files[i];
+        put(w, "{");
+        put_string(w, file->path, strlen(file->path));
+        print(w, ", %" PRIu32 ", %d}, ", file->start, file->is_library);
+    }
+    put(w, "{NULL}};\n");
 }
 
 static void emit_type_lists(writer *w) {
@@ -135,6 +155,7 @@ static void emit_heap_choices(writer *w) {
         whole->is_collected
             ? ", .heap_kind = &pas_collected_heap, .types = Types, .record_types = RecordTypes,\n"
             : ", .heap_kind = &pas_explicit_heap,\n");
+    put(w, "    .is_watched = PAS_WATCHED,\n");
     print(w, "    .has_tags = PAS_TAGS, .counts_objects = %d, .keeps_cycles = %d, .stress = %d,\n",
           w->job->program->counts_objects, options->keeps_cycles, options->stress);
 }
@@ -144,8 +165,11 @@ static void emit_main(writer *w) {
     const plan *whole = w->job->plan;
     put(w, "\nstatic const pas_program Program = {\n    .source = {");
     put_string(w, w->job->source->path, strlen(w->job->source->path));
-    print(w, ", Source, sizeof Source - 1},\n    .sites = Sites, .site_count = %d,\n    .body = ",
-          whole->site_count);
+    print(w, ", Source, sizeof Source - 1, Files, %td},\n", arrlen(w->job->files));
+    print(w, "    .dialect = \"%s\", .is_turbo = %d, .has_blocks = %d,\n",
+          w->job->dialect->description, is_turbo(w->job),
+          (w->job->program->untyped & UNTYPED_BLOCKS) != 0);
+    print(w, "    .sites = Sites, .site_count = %d,\n    .body = ", whole->site_count);
     put_routine_name(w, w->job->program->routines);
     print(w, ",\n    .checks = %d, .strict = %d, .stats = %d, .leaks = %d, .trace = %d,\n",
           options->checks, options->strict && options->checks, options->stats, options->leaks,

@@ -141,7 +141,11 @@ static void emit_loop(writer *w, const step *loop) {
 static void emit_case_labels(writer *w, const arm *branch) {
     FOR_EACH(constant, branch->constants) {
         put(w, "case ");
-        put_integer(w, constant->integer);
+        if (constant->kind == EXPRESSION_RANGE) {
+            put_integer(w, constant->left->integer);
+            put(w, " ... ");
+        }
+        put_integer(w, (constant->kind == EXPRESSION_RANGE ? constant->right : constant)->integer);
         put(w, ": ");
     }
 }

@@ -1,5 +1,6 @@
 /* Literals, indentation and #line. */
 #include "pascal/emit/writer.h"
+#include "pascal/runtime/excerpt.h"
 
 #include <inttypes.h>
 #include <stb/stb_ds.h>
@@ -63,17 +64,35 @@ unsigned source_line(const writer *w, uint32_t position) {
     return (unsigned)low + 1;
 }
 
+/* Returns the line of the position within its own file. */
+static unsigned enter_file(writer *w, uint32_t position, const char **path) {
+    pas_source_file file = pas_file_at(whole_source(w->job), position);
+    *path = file.path;
+    return source_line(w, position) - source_line(w, file.start) + 1;
+}
+
+static void put_line_mark(writer *w, unsigned line, const char *path) {
+    print(w, "\n#line %u", line);
+    if (path != w->path) {
+        put(w, " ");
+        put_string(w, path, strlen(path));
+    }
+    w->path = path;
+}
+
 void name_source(writer *w, uint32_t position) {
-    w->line = source_line(w, position);
-    print(w, "\n#line %u ", w->line);
-    put_string(w, w->job->source->path, strlen(w->job->source->path));
+    const char *path = NULL;
+    w->line = enter_file(w, position, &path);
+    w->path = NULL;
+    put_line_mark(w, w->line, path);
     put(w, "\n");
 }
 
 void start_line(writer *w, uint32_t position) {
-    unsigned line = source_line(w, position);
-    if (line != w->line + 1) {
-        print(w, "\n#line %u", line);
+    const char *path = NULL;
+    unsigned line = enter_file(w, position, &path);
+    if (line != w->line + 1 || path != w->path) {
+        put_line_mark(w, line, path);
     }
     w->line = line;
     put(w, "\n");

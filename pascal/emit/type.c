@@ -93,7 +93,7 @@ static uint64_t length_of(const type *array) {
 }
 
 static void emit_definition(writer *w, const type *of) {
-    put(w, "\ntypedef struct {\n");
+    put(w, puns_types(w) ? "\ntypedef struct PAS_ANY {\n" : "\ntypedef struct {\n");
     if (of->kind == TYPE_RECORD) {
         emit_fields(w, of);
     } else if (of->kind == TYPE_SET) {
@@ -111,16 +111,27 @@ static void emit_definition(writer *w, const type *of) {
     }
 }
 
+typedef enum action { ACTION_INITIALISE, ACTION_DROP, ACTION_RETAIN } action;
+
+static const char *const action_names[] = {"Initialise", "Drop", "Retain"};
+
+static bool needs_action(action wanted, const type *of) {
+    if (wanted == ACTION_INITIALISE) {
+        return of->holds_file || of->holds_pointer;
+    }
+    return wanted == ACTION_DROP ? needs_drop(of) : of->holds_counted;
+}
+
 /* `member` is null for the element `I` of an array. */
-static void emit_action_on(writer *w, bool drops, const type *of, const field *member) {
-    if (drops ? !needs_drop(of) : !of->holds_file && !of->holds_pointer) {
+static void emit_action_on(writer *w, action wanted, const type *of, const field *member) {
+    if (!needs_action(wanted, of)) {
         return;
     }
-    bool is_cleared = !drops && !of->shape->has_initialise;
+    bool is_cleared = wanted == ACTION_INITIALISE && !of->shape->has_initialise;
     if (is_cleared) {
         put(w, "    pas_clear(&Object->");
     } else {
-        print(w, "    %s_T%d(&Object->", drops ? "Drop" : "Initialise", of->number);
+        print(w, "    %s_T%d(&Object->", action_names[wanted], of->number);
     }
     member != NULL ? put_field_name(w, member) : put(w, "At[I]");
     if (is_cleared) {
@@ -129,21 +140,23 @@ static void emit_action_on(writer *w, bool drops, const type *of, const field *m
     put(w, ");\n");
 }
 
-static void emit_action(writer *w, bool drops, const type *of) {
-    print(w, "static inline void %s_T%d(void *Address) {\n    ", drops ? "Drop" : "Initialise",
-          of->number);
+static void emit_action(writer *w, action wanted, const type *of) {
+    print(w, "static inline void %s_T%d(void *Address) {\n    ", action_names[wanted], of->number);
     put_type(w, of);
     put(w, " *Object = Address;\n");
     if (of->kind == TYPE_FILE) {
         put(w, "    pas_close(Object);\n");
+    } else if (of->kind == TYPE_POINTER && wanted == ACTION_RETAIN) {
+        put(w, "    pas_retain(*Object);\n");
     } else if (of->kind == TYPE_POINTER) {
-        print(w, "    pas_release_owned(*Object, &Type_T%d);\n", of->element->number);
+        print(w, "    pas_%s(*Object, &Type_T%d);\n", is_counted(of) ? "release" : "release_owned",
+              of->element->number);
     } else if (of->kind == TYPE_ARRAY) {
         print(w, "    for (int64_t I = 0; I < %" PRIu64 "; I++)\n    ", length_of(of));
-        emit_action_on(w, drops, of->element, NULL);
+        emit_action_on(w, wanted, of->element, NULL);
     }
     for (const field *member = of->all_fields; member != NULL; member = member->next_in_record) {
-        emit_action_on(w, drops, member->type, member);
+        emit_action_on(w, wanted, member->type, member);
     }
     put(w, "}\n");
 }
@@ -151,7 +164,7 @@ static void emit_action(writer *w, bool drops, const type *of) {
 static void emit_description(writer *w, const type *of) {
     bool is_collected = w->job->plan->is_collected;
     if (is_collected) {
-        print(w, "static strata_gc_type Handles_T%d[2];\n", of->number);
+        print(w, "static strata_gc_type Handles_T%d[PAS_FORMS];\n", of->number);
     }
     const char *name = describe_type(w->job, of);
     print(w, "static const pas_type Type_T%d = {", of->number);
@@ -161,6 +174,10 @@ static void emit_description(writer *w, const type *of) {
     if (needs_drop(of)) {
         print(w, ", .drop = Drop_T%d", of->number);
     }
+    if (of->holds_counted) {
+        print(w, ", .retain = Retain_T%d", of->number);
+    }
+    put(w, of->kind == TYPE_CHAR ? ", .is_character = 1" : "");
     if (is_collected && of->holds_pointer) {
         print(w, ", .layout = &Layout_T%d", of->number);
     }
@@ -175,10 +192,13 @@ static void emit_type(writer *w, const type *of) {
         emit_definition(w, of);
     }
     if (of->shape->has_initialise) {
-        emit_action(w, false, of);
+        emit_action(w, ACTION_INITIALISE, of);
     }
     if (needs_drop(of)) {
-        emit_action(w, true, of);
+        emit_action(w, ACTION_DROP, of);
+    }
+    if (of->holds_counted) {
+        emit_action(w, ACTION_RETAIN, of);
     }
     if (w->job->plan->is_collected && of->holds_file) {
         print(w,
@@ -195,7 +215,7 @@ static void emit_type(writer *w, const type *of) {
 
 void emit_types(writer *w) {
     FOR_EACH(each, w->job->plan->shapes) {
-        if (each->type->is_owned && each->is_object) {
+        if ((each->type->is_owned || each->type->is_item) && each->is_object) {
             print(w, "static const pas_type Type_T%d;\n", each->type->number);
         }
     }

@@ -14,9 +14,10 @@ typedef struct writer {
     const routine *routine;
     uint32_t *line_starts;
     int indent;
-    unsigned line;   /* the Pascal line that the C compiler takes the next line of C for */
-    int jumps;       /* for naming the labels that we invent */
-    bool is_telling; /* the operands only describe the run, and are no part of it */
+    unsigned line;    /* the Pascal line that the C compiler takes the next line of C for */
+    const char *path; /* and its file */
+    int jumps;        /* for naming the labels that we invent */
+    bool is_telling;  /* the operands only describe the run, and are no part of it */
 } writer;
 
 /* text.c */
@@ -35,6 +36,8 @@ void put_slot_name(writer *w, const slot *named);
 void put_field_name(writer *w, const field *named);
 void put_routine_name(writer *w, const routine *named);
 void put_record_type(writer *w, const routine *owner); /* its tag */
+/* Whether the program may see one variable as two types, which C must then be told. */
+bool puns_types(const writer *w);
 void put_type(writer *w, const type *named);
 void put_declaration(writer *w, const slot *declared);
 

@@ -44,6 +44,9 @@ typedef struct lowering {
     plan *plan;
     const routine *routine;
     bool checks, strict;
+    unsigned switches; /* at the current statement */
+    const expression *unchecked_index;
+    bool is_zeroing; /* fillchar with zero is finding its variable */
     step **next_step;
     uint32_t position;
     counted_loop *loops;
@@ -52,6 +55,22 @@ typedef struct lowering {
     spare *spares;
     label *end; /* of a separate block */
 } lowering;
+
+/* A program that turns off one of {$R} and {$Q} counts on wrapping around, so the other goes too,
+ * unless it was turned on by name. */
+static inline bool checks_ranges(const lowering *l) {
+    return l->checks && ((l->switches & SWITCH_RANGES_ON) != 0 ||
+                         (l->switches & (SWITCH_RANGES_OFF | SWITCH_OVERFLOW_OFF)) == 0);
+}
+
+static inline bool checks_overflow(const lowering *l) {
+    return l->checks && ((l->switches & SWITCH_OVERFLOW_ON) != 0 ||
+                         (l->switches & (SWITCH_RANGES_OFF | SWITCH_OVERFLOW_OFF)) == 0);
+}
+
+static inline bool checks_index(const lowering *l, const expression *access) {
+    return l->checks && (l->switches & SWITCH_RANGES_OFF) == 0 && access != l->unchecked_index;
+}
 
 /* What a place is wanted for. Under --strict, reading needs its variant active, and the others make
  * it so. Writing needs a name parameter to be a variable; lending, to `ref` or `inout`, does not.
@@ -87,11 +106,13 @@ operand *slot_place(lowering *l, slot *stored);
 operand *target_place(lowering *l, type *of, operand *address, operand *base);
 operand *field_place(lowering *l, operand *record, const field *member);
 operand *address_of(lowering *l, operand *place);
-operand *to_real(lowering *l, operand *value);
+operand *to_real(lowering *l, operand *value, type *real);
 operand *negation(lowering *l, operand *condition);
 operand *compare(lowering *l, token_kind relation, operand *left, operand *right);
 /* Integer arithmetic that is known not to overflow, or may wrap. */
 operand *compute(lowering *l, token_kind operation, operand *left, operand *right);
+/* The same where it may wrap in a program that is compiled with checks. */
+operand *wrapping(lowering *l, token_kind operation, operand *left, operand *right);
 operand *helper(lowering *l, const char *name, type *result, operands arguments);
 /* A helper whose result is a number or a boolean, never an address. */
 operand *function_value(lowering *l, const char *name, type *result, operands arguments);
@@ -173,7 +194,8 @@ operand *high_bound(lowering *l, const type *array);
 operand *element_count(lowering *l, const type *array);
 operand *size_operand(lowering *l, type *of);
 operand *element_place(lowering *l, operand *array, operand *offset);
-operand *lower_offset(lowering *l, const type *array, const expression *index, span where);
+operand *lower_offset(lowering *l, const type *array, const expression *index,
+                      const expression *access);
 
 /* lower_expression.c, lower_arithmetic.c */
 operand *lower_value(lowering *l, const expression *node);
@@ -191,12 +213,16 @@ operand *lower_set_for(lowering *l, const expression *node, type *target);
 operand *convert_set(lowering *l, operand *set, type *target, span where);
 operand *lower_set_relation(lowering *l, const expression *node);
 operand *lower_membership(lowering *l, const expression *node);
+/* Whether two accesses surely name one variable. */
+bool is_same_variable(const expression *one, const expression *other);
 bool lower_set_update(lowering *l, const statement *assignment);
 
 /* lower_assignment.c */
 operand *lower_stored(lowering *l, const expression *node, type *target);
 operand *convert_stored(lowering *l, operand *place, type *target, span where);
 operand *copy_of(lowering *l, operand *value, type *of);
+/* `to` lies in `place`, and holds whole elements of it or all of it. */
+void copy_bytes(lowering *l, operand *place, operand *to, operand *from, operand *bytes);
 /* Only the bits, through the collector's barrier if it needs one. */
 void write_place(lowering *l, operand *place, operand *value);
 /* A copy of a variable as it is, even if that is undefined. */
@@ -207,6 +233,7 @@ void lower_transfer(lowering *l, const expression *node);
 
 /* lower_call.c */
 operand *lower_call(lowering *l, const expression *node);
+const expression *last_with_call(const expression *arguments);
 /* Calls a routine, or the one in `value`, with arguments that are lowered already. */
 operand *make_call(lowering *l, const symbol *called, operand *value, operand **arguments,
                    span where);
@@ -265,6 +292,8 @@ void require_fixed_variants(lowering *l, operand *object, const expression *tags
 
 /* lower_statement.c, lower_for.c */
 void lower_statement(lowering *l, statement *node);
+/* Does nothing with null. */
+void add_label(lowering *l, const label *placed);
 void lower_goto(lowering *l, const label *destination, span where);
 void lower_for(lowering *l, statement *node);
 operand *loop_counter(lowering *l, const expression *variable);

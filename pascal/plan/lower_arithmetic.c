@@ -1,5 +1,5 @@
 /* Arithmetic and the required functions, with each check that the ranges leave possible. */
-#include "pascal/plan/lower.h"
+#include "pascal/plan/lower_turbo.h"
 
 static operand *checked_real(lowering *l, operand *value, span where) {
     value = repeatable(l, value);
@@ -24,8 +24,8 @@ static operand *real_arithmetic(lowering *l, token_kind operation, operand *left
 static operand *integer_arithmetic(lowering *l, token_kind operation, operand *left, operand *right,
                                    span where) {
     range result;
-    if (range_of_operation(operation, left->range, right->range, &result) || !l->checks) {
-        return compute(l, operation, left, right);
+    if (range_of_operation(operation, left->range, right->range, &result) || !checks_overflow(l)) {
+        return wrapping(l, operation, left, right);
     }
     const char *service = operation == TOKEN_PLUS    ? "add"
                           : operation == TOKEN_MINUS ? "subtract"
@@ -36,6 +36,9 @@ static operand *integer_arithmetic(lowering *l, token_kind operation, operand *l
 
 static operand *division(lowering *l, const expression *node, operand *left, operand *right) {
     bool is_mod = node->operation == TOKEN_MOD;
+    if (is_mod && is_turbo(l->job)) {
+        return signed_remainder(l, left, right, node->where);
+    }
     range result;
     bool is_safe = range_of_operation(node->operation, left->range, right->range, &result);
     if (!is_safe && l->checks) {
@@ -57,6 +60,13 @@ operand *lower_arithmetic(lowering *l, const expression *node, operand *left, op
     if (node->type->kind == TYPE_REAL) {
         return real_arithmetic(l, node->operation, left, right, node->where);
     }
+    if (node->operation == TOKEN_AND || node->operation == TOKEN_OR ||
+        node->operation >= TOKEN_SHL) {
+        return lower_bit_operation(l, node, left, right);
+    }
+    if (node->type->is_unsigned) {
+        return unsigned_arithmetic(l, node->operation, left, right, node->where);
+    }
     if (node->operation == TOKEN_DIV || node->operation == TOKEN_MOD) {
         return division(l, node, left, right);
     }
@@ -75,6 +85,9 @@ operand *lower_sign(lowering *l, const expression *node) {
 }
 
 static operand *lower_abs(lowering *l, const expression *node, operand *value) {
+    if (node->type->is_unsigned) {
+        return value;
+    }
     if (node->type->kind == TYPE_REAL) {
         return function_value(l, "abs_real", node->type, OPERANDS(value));
     }
@@ -92,6 +105,13 @@ static operand *lower_abs(lowering *l, const expression *node, operand *value) {
 }
 
 static operand *lower_step(lowering *l, const expression *node, operand *value, int64_t step) {
+    token_kind direction = step > 0 ? TOKEN_PLUS : TOKEN_MINUS;
+    if (node->type->is_unsigned) {
+        return unsigned_arithmetic(l, direction, value, integer_operand(l, 1), node->where);
+    }
+    if (is_turbo(l->job) && !checks_ranges(l)) {
+        return narrowed(l, wrapping(l, direction, value, integer_operand(l, 1)), node->type);
+    }
     int64_t end = step > 0 ? node->type->high : node->type->low;
     bool is_safe = step > 0 ? value->range.high < end : value->range.low > end;
     if (l->checks && !is_safe) {
@@ -99,7 +119,7 @@ static operand *lower_step(lowering *l, const expression *node, operand *value, 
         check(l, "check_step", node->where, node->type,
               OPERANDS(value, integer_operand(l, step), integer_operand(l, end)));
     }
-    return compute(l, step > 0 ? TOKEN_PLUS : TOKEN_MINUS, value, integer_operand(l, 1));
+    return compute(l, direction, value, integer_operand(l, 1));
 }
 
 static operand *lower_real_function(lowering *l, const expression *node, operand *value) {
@@ -114,7 +134,8 @@ static operand *lower_real_function(lowering *l, const expression *node, operand
         value = repeatable(l, value);
         check(l, checks[function], node->where, NULL, OPERANDS(value));
     }
-    const char *name = node->symbol->identifier.name->text;
+    bool rounds_to_even = function == REQUIRED_ROUND && is_turbo(l->job);
+    const char *name = rounds_to_even ? "round_to_even" : node->symbol->identifier.name->text;
     operand *result = function_value(l, name, node->type, OPERANDS(value));
     return function == REQUIRED_EXP ? checked_real(l, result, node->where) : result;
 }
@@ -126,6 +147,9 @@ operand *lower_required_function(lowering *l, const expression *node) {
         return lower_abs(l, node, value);
     case REQUIRED_SQR:
         value = repeatable(l, value);
+        if (node->type->is_unsigned) {
+            return unsigned_arithmetic(l, TOKEN_STAR, value, value, node->where);
+        }
         return node->type->kind == TYPE_REAL
                    ? real_arithmetic(l, TOKEN_STAR, value, value, node->where)
                    : integer_arithmetic(l, TOKEN_STAR, value, value, node->where);
@@ -134,7 +158,8 @@ operand *lower_required_function(lowering *l, const expression *node) {
     case REQUIRED_CHR: {
         type *codes = new_type(l->job, TYPE_INTEGER, node->where);
         codes->high = node->type->high;
-        return convert(l, value, node->list->type, codes, node->where);
+        return is_turbo(l->job) ? narrowed(l, value, codes)
+                                : convert(l, value, node->list->type, codes, node->where);
     }
     case REQUIRED_SUCC:
         return lower_step(l, node, value, 1);
@@ -142,7 +167,9 @@ operand *lower_required_function(lowering *l, const expression *node) {
         return lower_step(l, node, value, -1);
     case REQUIRED_ODD:
         return function_value(l, "odd", node->type, OPERANDS(value));
-    default:
-        return lower_real_function(l, node, to_real(l, value));
+    default: {
+        type *real = common_real(l->program, node->type, node->list->type);
+        return lower_real_function(l, node, convert(l, value, node->list->type, real, node->where));
+    }
     }
 }

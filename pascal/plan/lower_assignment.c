@@ -1,5 +1,5 @@
 /* Storing a value of any type: assignment, and pack and unpack. */
-#include "pascal/plan/lower.h"
+#include "pascal/plan/lower_turbo.h"
 
 /* The value of `node`, ready to store in a variable of type `target`. */
 operand *lower_stored(lowering *l, const expression *node, type *target) {
@@ -36,8 +36,7 @@ static bool needs_barrier(lowering *l, operand *place) {
            (root->slot->home != HOME_NATIVE && root->slot->owner->plan->has_roots);
 }
 
-/* `to` lies in `place`, and holds whole elements of it or all of it. */
-static void copy_bytes(lowering *l, operand *place, operand *to, operand *from, operand *bytes) {
+void copy_bytes(lowering *l, operand *place, operand *to, operand *from, operand *bytes) {
     if (!needs_barrier(l, place)) {
         serve(l, "copy", NO_SITE, OPERANDS(to, from, bytes));
         return;
@@ -80,6 +79,10 @@ void transfer(lowering *l, operand *place, operand *from) {
 void store(lowering *l, operand *place, operand *value, span where) {
     type *stored = place->type;
     note_store(l, place, value, where);
+    if (stored->holds_counted) {
+        store_counted(l, place, value);
+        return;
+    }
     if (stored->pointer == POINTER_WEAK) {
         value = helper(l, "weaken", stored, OPERANDS(value, object_type(l, stored->element)));
     } else if (stored->pointer == POINTER_UNIQUE) {
@@ -90,6 +93,9 @@ void store(lowering *l, operand *place, operand *value, span where) {
 }
 
 operand *copy_of(lowering *l, operand *value, type *of) {
+    if (of->holds_counted) {
+        return shared(l, value, of);
+    }
     if (is_simple(of)) {
         return kept(l, value);
     }
@@ -98,9 +104,10 @@ operand *copy_of(lowering *l, operand *value, type *of) {
     return copy;
 }
 
-void lower_assignment(lowering *l, const statement *node) {
+static void assign_value(lowering *l, const statement *node) {
     const expression *target = node->target;
-    if (target->type->kind == TYPE_SET && lower_set_update(l, node)) {
+    if ((target->type->kind == TYPE_SET && lower_set_update(l, node)) ||
+        lower_text_assignment(l, node)) {
         return;
     }
     operand *value = lower_stored(l, node->value, target->type);
@@ -111,10 +118,15 @@ void lower_assignment(lowering *l, const statement *node) {
     operand *place = lower_place(l, target, ACCESS_WRITE);
     require_whole(l, place, target->where);
     store(l, place, value, target->where);
-    if (l->checks && target->kind == EXPRESSION_VARIABLE && target->symbol->role == ROLE_RESULT) {
-        slot *is_set = target->symbol->owner->plan->result_is_set;
-        assign(l, slot_operand(l, is_set), integer_operand(l, 1));
+}
+
+void lower_assignment(lowering *l, const statement *node) {
+    expression *target = node->target;
+    if (node->updates && target->has_call) {
+        target->place = stable_place(l, lower_place(l, target, ACCESS_WRITE));
     }
+    assign_value(l, node);
+    target->place = NULL;
 }
 
 /* `packed` changes no layout, so both routines copy a run of elements. */
@@ -125,7 +137,7 @@ void lower_transfer(lowering *l, const expression *node) {
 
     operand *whole = packs ? NULL : stable_place(l, lower_place(l, tight, ACCESS_READ));
     operand *array = stable_place(l, lower_place(l, loose, packs ? ACCESS_READ : ACCESS_WRITE));
-    operand *offset = stable(l, lower_offset(l, loose->type, loose->next, node->where));
+    operand *offset = stable(l, lower_offset(l, loose->type, loose->next, node));
     whole = packs ? lower_place(l, tight, ACCESS_WRITE) : whole;
     recheck_place(l, array);
     recheck_place(l, whole);

@@ -1,5 +1,5 @@
 /* Calls of the program's own routines, and of closures. */
-#include "pascal/plan/lower.h"
+#include "pascal/plan/lower_turbo.h"
 
 #include <stb/stb_ds.h>
 
@@ -16,6 +16,7 @@ static operand *lower_variable_argument(lowering *l, const symbol *formal, const
                                         bool call_follows) {
     operand *place = lower_place(l, actual, formal->role == ROLE_VAR ? ACCESS_WRITE : ACCESS_LEND);
     require_whole(l, place, actual->where);
+    note_pointer_conversion(l, formal->type, actual->type, actual->where);
     return call_follows ? stable_place(l, place) : place;
 }
 
@@ -40,6 +41,13 @@ static operand *lower_argument(lowering *l, const symbol *formal, const expressi
     if (formal->role == ROLE_ROUTINE || formal->role == ROLE_NAME) {
         return lower_routine_argument(l, formal, actual);
     }
+    if (formal->type->is_open) {
+        return lower_open_array(l, formal, actual, call_follows);
+    }
+    if (formal->type == l->program->untyped_type) {
+        operand *place = lower_untyped(l, actual, formal->is_const ? ACCESS_READ : ACCESS_WRITE);
+        return call_follows ? stable_place(l, place) : place;
+    }
     if (formal->role != ROLE_VALUE && is_variable_of(actual, formal->type)) {
         return lower_variable_argument(l, formal, actual, call_follows);
     }
@@ -47,10 +55,13 @@ static operand *lower_argument(lowering *l, const symbol *formal, const expressi
         return lower_lent_value(l, formal, actual, call_follows);
     }
     operand *value = lower_converted(l, actual, formal->type);
+    if (is_counted(formal->type) && call_follows && value->kind != OPERAND_INTEGER) {
+        return shared(l, value, formal->type);
+    }
     return formal->type->holds_unique ? value : stable_before(l, value, call_follows);
 }
 
-static const expression *last_with_call(const expression *arguments) {
+const expression *last_with_call(const expression *arguments) {
     const expression *last = NULL;
     FOR_EACH(each, arguments) {
         last = each->has_call ? each : last;
@@ -101,7 +112,10 @@ static operands pass_arguments(lowering *l, const symbol *called, operand **lowe
                 arrput(passed, base);
             }
         }
-        if (formal->starts_section) {
+        if (formal->type->is_open) {
+            arrput(passed, integer_operand(l, 0));
+            arrput(passed, compute(l, TOKEN_MINUS, value->count, integer_operand(l, 1)));
+        } else if (formal->starts_section) {
             pass_bounds(l, &passed, formal->type, given, where);
         }
     }
@@ -184,14 +198,51 @@ static hold *hold_arguments(lowering *l, const expression *node, operand **lower
     return held;
 }
 
+static bool takes_counted_variable(const symbol *called) {
+    FOR_EACH(formal, written_parameters(called->type)) {
+        if (formal->role != ROLE_VALUE && formal->type->holds_counted) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether only this routine's own statements can change the variable that a value is in. */
+static bool is_out_of_reach(const lowering *l, const operand *value) {
+    const symbol *variable = value->kind == OPERAND_SLOT ? value->slot->symbol : NULL;
+    return variable != NULL && variable->owner == l->routine && !variable->is_changed_by_inner;
+}
+
+/* See OWNED in lower_turbo.h. The same goes for an array of which an element is passed. */
+static void share_arguments(lowering *l, const symbol *called, operand **lowered) {
+    if (!is_turbo(l->job) ||
+        !may_dispose(effects_of(l->job, called), l->program->long_string_type)) {
+        return;
+    }
+    bool may_alias = takes_counted_variable(called);
+    FOR_EACH(formal, called->type->parameters) {
+        operand **argument = lowered++;
+        const operand *root = place_root(*argument);
+        if (is_passed_by_address(formal) && is_items(root) && !l->plan->is_collected) {
+            shared(l, root->left, root->type->counted);
+        } else if (formal->role == ROLE_VALUE && is_counted(formal->type) &&
+                   (*argument)->kind != OPERAND_INTEGER &&
+                   (may_alias || !is_out_of_reach(l, *argument))) {
+            *argument = shared(l, *argument, formal->type);
+        }
+    }
+}
+
 operand *lower_call(lowering *l, const expression *node) {
     operand *value = lower_called(l, node);
     operand **lowered = lower_arguments(l, node);
+    share_arguments(l, node->symbol, lowered);
     hold *held = hold_arguments(l, node, lowered);
     operand *result = make_call(l, node->symbol, value, lowered, node->where);
     for (; held != NULL; held = held->outer) {
         let_go(l, held);
     }
+    result = result == NULL && node->type != NULL && lowered != NULL ? lowered[0] : result;
     arrfree(lowered);
     return result;
 }

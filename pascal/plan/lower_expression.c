@@ -1,5 +1,5 @@
 /* Expressions: the walk, conditions, and conversions between ordinal types. */
-#include "pascal/plan/lower.h"
+#include "pascal/plan/lower_turbo.h"
 
 const expression *unwrap(const expression *node) {
     while (node->kind == EXPRESSION_PARENTHESES) {
@@ -27,14 +27,26 @@ operand *lower_structure(lowering *l, const expression *node) {
     return new_operand(l, OPERAND_TARGET, node->type, text, NULL);
 }
 
+static operand *as_unsigned(lowering *l, operand *value) {
+    return helper(l, "unsigned", l->program->integer_type, OPERANDS(value));
+}
+
 /* A value whose declared type fits goes unchecked, so copying an undefined one is no fault. */
 operand *convert(lowering *l, operand *value, const type *from, type *to, span where) {
     if (to->kind == TYPE_REAL) {
-        return to_real(l, value);
+        return to_real(l, from->is_unsigned ? as_unsigned(l, value) : value, to);
     }
-    if (!is_ordinal(to) || !l->checks || range_within(value->range, declared_range(to)) ||
+    if (!is_ordinal(to)) {
+        note_pointer_conversion(l, from, to, where);
+        return value;
+    }
+    value = convert_signedness(l, value, from, to, where);
+    if (range_within(value->range, declared_range(to)) ||
         range_within(declared_range(from), declared_range(to))) {
         return value;
+    }
+    if (!checks_ranges(l)) {
+        return is_turbo(l->job) ? narrowed(l, value, to) : value;
     }
     value = repeatable(l, value);
     check(l, "check_range", where, to,
@@ -82,8 +94,35 @@ static operand *lower_string_relation(lowering *l, const expression *node) {
     return compare(l, node->operation, order, integer_operand(l, 0));
 }
 
+static operand *lower_made_value(lowering *l, const expression *node) {
+    return (node->type->pointer == POINTER_ARRAY ? lower_array_value : lower_string)(l, node);
+}
+
+static operand *lower_operation(lowering *l, const expression *node, operand *left,
+                                operand *right) {
+    type *one = node->left->type;
+    type *other = node->right->type;
+    if (one->kind == TYPE_REAL || other->kind == TYPE_REAL || node->operation == TOKEN_SLASH) {
+        type *real = common_real(l->program, one, other);
+        left = convert(l, left, one, real, node->where);
+        right = convert(l, right, other, real, node->where);
+    } else if (one->kind == TYPE_POINTER && one->pointer == POINTER_PLAIN && !is_nil(one) &&
+               !is_nil(other) && (l->program->untyped & UNTYPED_POINTERS) != 0) {
+        return lower_pointer_operation(l, node, left, right);
+    } else if (node->type->kind == TYPE_BOOLEAN && is_unsigned_pair(node->left, node->right)) {
+        left = as_unsigned(l, left);
+        right = as_unsigned(l, right);
+    }
+    if (node->type->kind == TYPE_BOOLEAN) {
+        return compare(l, node->operation == TOKEN_XOR ? TOKEN_NOT_EQUAL : node->operation, left,
+                       right);
+    }
+    return lower_arithmetic(l, node, left, right);
+}
+
 static operand *lower_binary(lowering *l, const expression *node) {
-    if (node->operation == TOKEN_AND || node->operation == TOKEN_OR) {
+    if (node->type->kind == TYPE_BOOLEAN &&
+        (node->operation == TOKEN_AND || node->operation == TOKEN_OR)) {
         return lower_short_circuit(l, node);
     }
     if (node->operation == TOKEN_IN) {
@@ -92,20 +131,41 @@ static operand *lower_binary(lowering *l, const expression *node) {
     if (node->left->type->kind == TYPE_SET) {
         return lower_set_relation(l, node);
     }
+    if (is_counted(node->type)) {
+        return lower_made_value(l, node);
+    }
+    if (is_turbo(l->job) && are_texts(node->left->type, node->right->type)) {
+        return lower_text_relation(l, node);
+    }
     if (node->left->type->kind == TYPE_ARRAY) {
         return lower_string_relation(l, node);
     }
     operand *left = stable_before(l, lower_value(l, node->left), node->right->has_call);
-    operand *right = lower_value(l, node->right);
-    if (left->type->kind == TYPE_REAL || right->type->kind == TYPE_REAL ||
-        node->operation == TOKEN_SLASH) {
-        left = to_real(l, left);
-        right = to_real(l, right);
+    return lower_operation(l, node, left, lower_value(l, node->right));
+}
+
+static operand *lower_unary(lowering *l, const expression *node) {
+    if (node->operation != TOKEN_NOT) {
+        return lower_sign(l, node);
     }
-    if (node->type->kind == TYPE_BOOLEAN) {
-        return compare(l, node->operation, left, right);
+    operand *value = lower_value(l, node->left);
+    return node->type->kind == TYPE_BOOLEAN ? negation(l, value)
+                                            : lower_bit_operation(l, node, value, NULL);
+}
+
+static operand *lower_required(lowering *l, const expression *node) {
+    required called = node->symbol->required;
+    if (called == REQUIRED_COPY) {
+        return lower_made_value(l, node);
     }
-    return lower_arithmetic(l, node, left, right);
+    if (called >= REQUIRED_FIRST_TURBO ||
+        (called == REQUIRED_HIGH && is_counted(node->list->type))) {
+        return lower_length(l, node);
+    }
+    if (called >= REQUIRED_FIRST_ADDED) {
+        return lower_added_routine(l, node);
+    }
+    return called >= REQUIRED_EOF ? lower_file_function(l, node) : lower_required_function(l, node);
 }
 
 static operand *lower_constant(lowering *l, const expression *node) {
@@ -128,8 +188,7 @@ operand *lower_value(lowering *l, const expression *node) {
     case EXPRESSION_NIL:
         return lower_constant(l, node);
     case EXPRESSION_UNARY:
-        return node->operation == TOKEN_NOT ? negation(l, lower_value(l, node->left))
-                                            : lower_sign(l, node);
+        return lower_unary(l, node);
     case EXPRESSION_BINARY:
         return lower_binary(l, node);
     case EXPRESSION_CALL:
@@ -139,11 +198,15 @@ operand *lower_value(lowering *l, const expression *node) {
     case EXPRESSION_SPAWN:
         return lower_spawn(l, node);
     case EXPRESSION_REQUIRED:
-        if (node->symbol->required >= REQUIRED_FIRST_ADDED) {
-            return lower_added_routine(l, node);
-        }
-        return node->symbol->required >= REQUIRED_EOF ? lower_file_function(l, node)
-                                                      : lower_required_function(l, node);
+        return lower_required(l, node);
+    case EXPRESSION_CAST:
+        return lower_cast(l, node);
+    case EXPRESSION_ADDRESS:
+        return lower_address(l, node);
+    case EXPRESSION_EXTERNAL:
+        return lower_external(l, node);
+    case EXPRESSION_LIST:
+        return lower_list(l, node);
     default: {
         operand *counter = loop_counter(l, node);
         return counter != NULL ? counter : load(l, lower_place(l, node, ACCESS_READ), node->where);

@@ -1,5 +1,5 @@
 /* The required routines on files, and buffer variables. */
-#include "pascal/plan/lower.h"
+#include "pascal/plan/lower_turbo.h"
 
 /* Free Pascal's, in its ISO mode. */
 enum { INTEGER_WIDTH = 11, BOOLEAN_WIDTH = 5, REAL_WIDTH = 24 };
@@ -166,6 +166,10 @@ static void lower_put(lowering *l, const opened_file *file) {
 }
 
 void lower_file_procedure(lowering *l, const expression *node) {
+    if (is_turbo(l->job) && node->symbol->required >= REQUIRED_READ) {
+        lower_turbo_transfer(l, node);
+        return;
+    }
     opened_file file = {lower_file(l, node->left), node, add_site(l, node->where, NULL)};
     required called = node->symbol->required;
     if (l->strict) {
@@ -197,6 +201,10 @@ void bind_program_files(lowering *l) {
     }
     if (whole->output != NULL) {
         serve(l, "bind_output", site, OPERANDS(address_of(l, variable_place(l, whole->output))));
+    }
+    if (is_turbo(l->job)) {
+        serve(l, "bind_turbo_files", site,
+              OPERANDS(address_of(l, variable_place(l, whole->output))));
     }
     FOR_EACH(variable, l->routine->variables) {
         if (variable->file_number > 0) {

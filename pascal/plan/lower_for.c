@@ -29,6 +29,9 @@ static bool is_bound_of(const expression *limit, const symbol *bound) {
         return (called == REQUIRED_LOW && limit->list->type->low_bound == bound) ||
                (called == REQUIRED_HIGH && limit->list->type->high_bound == bound);
     }
+    if (limit->kind == EXPRESSION_ORDINAL) {
+        return bound->role == ROLE_BOUND && bound->constant != NULL && limit->integer >= 0;
+    }
     return limit->kind == EXPRESSION_VARIABLE && limit->symbol == bound;
 }
 
@@ -76,6 +79,7 @@ static range lower_iterations(lowering *l, statement *node, operand *first, oper
     store(l, lower_place(l, node->target, ACCESS_WRITE), counter, node->target->where);
     end_deferred(l, mark);
     lower_statement(l, node->body);
+    add_label(l, node->continue_label);
     l->position = node->where.start;
     operand *is_last = compare(l, TOKEN_EQUAL, counter, last);
     add_step(l, STEP_EXIT)->value = is_last;
@@ -104,7 +108,8 @@ static void lower_versions(lowering *l, statement *node, operand *first, operand
 
     bool can_pass =
         safe.low <= safe.high && low->range.high >= safe.low && high->range.low <= safe.high;
-    if (range_within(counts, safe) || !can_pass || !is_worth_doubling(l, node->body)) {
+    if (range_within(counts, safe) || !can_pass || node->continue_label != NULL ||
+        !is_worth_doubling(l, node->body)) {
         *l->next_step = checked;
         l->next_step = checked_end;
         return;
@@ -120,12 +125,21 @@ static void lower_versions(lowering *l, statement *node, operand *first, operand
     end_steps(l, outer);
 }
 
+/* A limit is checked even where its declared type fits, since the counter's range rests on it. */
+static const type *limit_type(const lowering *l, const expression *limit) {
+    return limit->type->is_unsigned ? limit->type : l->program->integer_type;
+}
+
 /* The limits must suit the variable only if the body runs at all. */
 void lower_for(lowering *l, statement *node) {
     type *counted = node->target->type;
     const deferral *mark = l->deferred;
     operand *first = stable(l, lower_value(l, node->value));
     operand *last = stable(l, lower_value(l, node->limit));
+    if (is_turbo(l->job) && !checks_ranges(l)) {
+        first = stable(l, convert(l, first, l->program->integer_type, counted, node->where));
+        last = stable(l, convert(l, last, l->program->integer_type, counted, node->where));
+    }
     end_deferred(l, mark);
     operand *runs =
         compare(l, node->downward ? TOKEN_GREATER_EQUAL : TOKEN_LESS_EQUAL, first, last);
@@ -133,8 +147,8 @@ void lower_for(lowering *l, statement *node) {
     branch->value = runs;
 
     step **outer = begin_steps(l, &branch->body);
-    first = convert(l, first, l->program->integer_type, counted, node->value->where);
-    last = convert(l, last, l->program->integer_type, counted, node->limit->where);
+    first = convert(l, first, limit_type(l, node->value), counted, node->value->where);
+    last = convert(l, last, limit_type(l, node->limit), counted, node->limit->where);
     lower_versions(l, node, first, last);
     end_steps(l, outer);
     if (l->strict) {

@@ -1,6 +1,6 @@
 /* new and dispose, weak and unique pointers, and keeping an object in use while a reference points
  * into it. */
-#include "pascal/plan/lower.h"
+#include "pascal/plan/lower_turbo.h"
 
 operand *object_type(lowering *l, type *of) {
     plan_object(l->job, of);
@@ -77,19 +77,37 @@ static operand *lower_disposed(lowering *l, const expression *node) {
     return l->plan->is_counted ? kept(l, pointer) : stable(l, pointer);
 }
 
-/* A unique pointer is moved to a temporary, which releases the object as the statement ends. */
-void lower_dispose(lowering *l, const expression *node) {
+static void end_object(lowering *l, const expression *node, operand *pointer) {
     const expression *variable = node->list;
     type *ended = variable->type->element;
-    bool is_owner = variable->type->holds_unique;
-    operand *pointer = is_owner ? lower_moved(l, variable) : lower_disposed(l, variable);
     check(l, "check_disposable", variable->where, NULL, OPERANDS(pointer));
     require_fixed_variants(l, new_operand(l, OPERAND_OBJECT, ended, pointer, NULL), variable->next,
                            node->where);
-    if (!is_owner) {
+    if (!variable->type->holds_unique) {
         serve(l, "dispose", add_site(l, node->where, NULL),
               OPERANDS(pointer, object_type(l, ended)));
     }
+}
+
+/* A unique pointer is moved to a temporary, which releases the object as the statement ends.
+ * Turbo Pascal disposes of nil by doing nothing. */
+void lower_dispose(lowering *l, const expression *node) {
+    const expression *variable = node->list;
+    bool is_owner = variable->type->holds_unique;
+    operand *pointer = is_owner ? lower_moved(l, variable) : lower_disposed(l, variable);
+    if (!is_turbo(l->job) || is_owner) {
+        end_object(l, node, pointer);
+        return;
+    }
+    if ((l->program->untyped & UNTYPED_POINTERS) != 0) {
+        pointer = ask(l, "disposed_object", add_site(l, variable->where, NULL), OPERANDS(pointer),
+                      l->program->nil_type);
+    }
+    step *branch = add_step(l, STEP_IF);
+    branch->value = pointer;
+    step **outer = begin_steps(l, &branch->body);
+    end_object(l, node, pointer);
+    end_steps(l, outer);
 }
 
 const type *holding_type(operand *place) {
@@ -100,7 +118,8 @@ const type *holding_type(operand *place) {
 /* Returns `outer` where the place needs no hold. */
 hold *hold_place(lowering *l, operand *place, bool may_be_disposed, hold *outer) {
     operand *root = place_root(place);
-    bool holds_object = l->checks && root->source != NULL && may_be_disposed;
+    bool has_header = (l->program->untyped & UNTYPED_POINTERS) == 0;
+    bool holds_object = l->checks && root->source != NULL && may_be_disposed && has_header;
     bool holds_file = l->strict && root->file != NULL;
     if (!holds_object && !holds_file) {
         return outer;

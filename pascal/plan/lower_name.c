@@ -1,17 +1,19 @@
 /* What a variable's name stands for: its own storage, a thunk's answer, or its newest binding. */
-#include "pascal/plan/lower.h"
+#include "pascal/plan/lower_turbo.h"
 
 #include "pascal/runtime/name.h"
 
 #include <stb/stb_ds.h>
 
 operand *variable_place(lowering *l, const symbol *variable) {
+    if (variable->external != NULL) {
+        const char *address = arena_format(&l->job->memory, "&pas_%s", variable->external);
+        return target_place(l, variable->type, word_operand(l, address, variable->type), NULL);
+    }
     if (variable->overlays == NULL) {
         return slot_place(l, variable->slot);
     }
-    operand *under = variable_place(l, variable->overlays);
-    operand *address = helper(l, "overlay", variable->type, OPERANDS(address_of(l, under)));
-    return target_place(l, variable->type, address, NULL);
+    return retyped_place(l, variable_place(l, variable->overlays), variable->type);
 }
 
 static void call_thunk(lowering *l, const symbol *called, operand *thunk, operand *room,
@@ -26,7 +28,8 @@ static void find_name(lowering *l, const symbol *variable, span where) {
                                   integer_operand(l, variable->type->number)),
                          l->plan->address_type);
     if (l->program->any_thunk == NULL || is_bound(variable) ||
-        variable->type->kind == TYPE_CONFORMANT || needs_drop(variable->type)) {
+        variable->type->kind == TYPE_CONFORMANT || variable->type->holds_file ||
+        variable->type->holds_unique) {
         return;
     }
     operand *room = structured_temporary(l, variable->type);
@@ -56,6 +59,10 @@ static operand *found_place(lowering *l, type *of, span where) {
 }
 
 operand *named_place(lowering *l, const symbol *variable, span where, access purpose) {
+    slot *is_set = variable->role == ROLE_RESULT ? variable->owner->plan->result_is_set : NULL;
+    if (is_set != NULL && purpose != ACCESS_READ) {
+        assign(l, slot_operand(l, is_set), integer_operand(l, 1));
+    }
     if (is_found_dynamically(l->job, variable, l->routine)) {
         find_name(l, variable, where);
     } else if (variable->role == ROLE_NAME) {

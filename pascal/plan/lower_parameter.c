@@ -1,5 +1,5 @@
 /* The callee's side of passing: putting each argument where it lives, and copying values back. */
-#include "pascal/plan/lower.h"
+#include "pascal/plan/lower_turbo.h"
 
 /* A root that held an argument only while the record was allocated. */
 static void give_up(lowering *l, slot *waiting) {
@@ -45,6 +45,21 @@ static void copy_in(lowering *l, const symbol *formal) {
     }
 }
 
+/* A parameter that was copied, or may be changed, needs shares of its own. */
+static void take_shares(lowering *l, const symbol *formal) {
+    slot *own = formal->slot;
+    bool lasts = formal->is_used_by_inner && l->routine->plan->record_home == RECORD_LASTING;
+    bool is_own_value =
+        formal->role == ROLE_VALUE && is_simple(formal->type) && (formal->is_changed || lasts);
+    if (!formal->type->holds_counted || (own->source == NULL && !is_own_value)) {
+        return;
+    }
+    apply_action(l, "Retain", slot_place(l, own));
+    if (!lasts && formal->type->kind != TYPE_CONFORMANT) {
+        enter_drop(l, own);
+    }
+}
+
 void receive_parameters(lowering *l) {
     const symbol *parameters = l->routine->symbol->type->parameters;
     FOR_EACH(formal, parameters) {
@@ -59,6 +74,7 @@ void receive_parameters(lowering *l) {
         if (formal->slot->source != NULL) {
             copy_in(l, formal);
         }
+        take_shares(l, formal);
         if (formal->role == ROLE_VALUE && formal->type->holds_unique &&
             !(formal->is_used_by_inner && l->routine->plan->record_home == RECORD_LASTING)) {
             enter_drop(l, formal->slot);
@@ -68,7 +84,9 @@ void receive_parameters(lowering *l) {
 
 void return_parameters(lowering *l) {
     FOR_EACH(formal, l->routine->symbol->type->parameters) {
-        if (formal->role == ROLE_INOUT) {
+        if (formal->role == ROLE_INOUT && formal->type->holds_counted) {
+            store_counted(l, slot_place(l, formal->slot->source), slot_place(l, formal->slot));
+        } else if (formal->role == ROLE_INOUT) {
             transfer(l, slot_place(l, formal->slot->source), slot_place(l, formal->slot));
         }
     }

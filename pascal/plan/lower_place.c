@@ -1,5 +1,5 @@
 /* Variable accesses: the place that each names, and the checks on the way to it. */
-#include "pascal/plan/lower.h"
+#include "pascal/plan/lower_turbo.h"
 
 static operand *bound_value(lowering *l, const symbol *bound) {
     if (bound->constant != NULL && bound->constant->kind == EXPRESSION_ORDINAL) {
@@ -37,14 +37,15 @@ operand *element_place(lowering *l, operand *array, operand *offset) {
     return made;
 }
 
-operand *lower_offset(lowering *l, const type *array, const expression *index, span where) {
+operand *lower_offset(lowering *l, const type *array, const expression *index,
+                      const expression *access) {
     operand *value = lower_value(l, index);
     bool is_fixed = array->kind == TYPE_ARRAY;
     bool is_safe = is_fixed ? range_within(value->range, declared_range(array->index))
                             : loop_keeps_within(l, index, array);
-    if (l->checks && !is_safe) {
+    if (checks_index(l, access) && !is_safe) {
         value = repeatable(l, value);
-        check(l, "check_index", where, array->index,
+        check(l, "check_index", access->where, array->index,
               OPERANDS(value, low_bound(l, array), high_bound(l, array)));
         if (is_fixed) {
             note_loop_index(l, index, declared_range(array->index));
@@ -100,6 +101,11 @@ operand *stable_place(lowering *l, operand *place) {
     if (place->kind == OPERAND_FIELD) {
         return field_place(l, stable_place(l, place->left), place->field);
     }
+    if (is_items(place) && place->type->counted->pointer == POINTER_ARRAY &&
+        !l->plan->is_collected) {
+        shared(l, place->left, place->type->counted);
+        return place;
+    }
     if (place->kind == OPERAND_OBJECT) {
         operand *object = new_operand(l, OPERAND_OBJECT, place->type, kept(l, place->left), NULL);
         object->source = place->source;
@@ -112,13 +118,23 @@ operand *stable_place(lowering *l, operand *place) {
     return place;
 }
 
+/* Under a collector, only a pointer to what holds pointers is sure to have come from `new`. */
+static const char *pointer_check(const lowering *l, const type *object) {
+    unsigned untyped = l->program->untyped;
+    bool can_dangle = object->is_disposed || object->is_owned || (untyped & UNTYPED_BLOCKS) != 0;
+    if (!can_dangle || (untyped & UNTYPED_POINTERS) == 0) {
+        return can_dangle ? "check_pointer" : "check_not_nil";
+    }
+    return !l->plan->is_collected  ? "check_any_pointer"
+           : object->holds_pointer ? "check_pointer"
+                                   : "check_not_nil";
+}
+
 /* Checks that the object holding a place is alive; again, after a call that may have ended it. */
 void recheck_place(lowering *l, operand *place) {
     operand *root = place_root(place);
-    if (root->kind == OPERAND_OBJECT) {
-        bool can_dangle = root->type->is_disposed || root->type->is_owned;
-        check(l, can_dangle ? "check_pointer" : "check_not_nil", root->source->where, NULL,
-              OPERANDS(root->left));
+    if (root->kind == OPERAND_OBJECT && root->source != NULL) {
+        check(l, pointer_check(l, root->type), root->source->where, NULL, OPERANDS(root->left));
     } else if (root->source != NULL) {
         check(l, "check_pointer_value", root->source->where, NULL, OPERANDS(root->base));
     }
@@ -129,7 +145,7 @@ static operand *lower_element(lowering *l, const expression *node, access purpos
     if (node->right->has_call) {
         array = stable_place(l, array);
     }
-    operand *offset = lower_offset(l, array->type, node->right, node->where);
+    operand *offset = lower_offset(l, array->type, node->right, node);
     if (node->right->has_call) {
         recheck_place(l, array);
     }
@@ -144,10 +160,43 @@ static operand *lower_object(lowering *l, const expression *node) {
     return object;
 }
 
+static operand *lower_result_room(lowering *l, type *of) {
+    operand *room = structured_temporary(l, of);
+    if (!of->holds_counted) {
+        prepare_variable(l, room->slot);
+    }
+    return room;
+}
+
+/* A value that is no variable, where it needs an address. */
+static operand *lower_value_place(lowering *l, const expression *node) {
+    if (node->kind == EXPRESSION_STRING) {
+        return lower_structure(l, node);
+    }
+    bool is_made = node->kind == EXPRESSION_BINARY || node->kind == EXPRESSION_REQUIRED;
+    if (!is_simple(node->type)) {
+        return is_made ? lower_string(l, node) : lower_value(l, node);
+    }
+    operand *value = lower_value(l, node);
+    operand *place = structured_temporary(l, node->type);
+    store(l, place, value, node->where);
+    return place;
+}
+
 operand *lower_place(lowering *l, const expression *node, access purpose) {
+    if (node->place != NULL) {
+        return node->place;
+    }
     switch (node->kind) {
+    case EXPRESSION_VARIABLE:
+        return named_place(l, node->symbol, node->where, purpose);
+    case EXPRESSION_TEMPORARY:
+        return lower_result_room(l, node->type);
+    case EXPRESSION_CAST:
+        return is_simple(node->type) && !is_variable(node) ? lower_value_place(l, node)
+                                                           : lower_cast_place(l, node, purpose);
     case EXPRESSION_INDEX:
-        return lower_element(l, node, purpose);
+        return (is_counted(node->left->type) ? lower_item : lower_element)(l, node, purpose);
     case EXPRESSION_FIELD: {
         operand *record = lower_place(l, node->left, purpose);
         use_variant(l, record, node->field, purpose, node->where);
@@ -161,6 +210,6 @@ operand *lower_place(lowering *l, const expression *node, access purpose) {
         return node->with->owner == l->routine ? node->with->opened->place
                                                : variable_place(l, node->with->variables);
     default:
-        return named_place(l, node->symbol, node->where, purpose);
+        return lower_value_place(l, node);
     }
 }

@@ -138,7 +138,8 @@ static void prepare_slots(lowering *l) {
             assign(l, slot_operand(l, own), integer_operand(l, 0));
         } else if (!is_set_later) {
             prepare_variable(l, own);
-        } else if (own->type->holds_unique || (planned->has_roots && own->home == HOME_RECORD)) {
+        } else if (own->type->holds_unique || own->type->holds_counted ||
+                   (planned->has_roots && own->home == HOME_RECORD)) {
             initialise(l, slot_operand(l, own));
         }
     }

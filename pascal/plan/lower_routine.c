@@ -1,4 +1,5 @@
 /* A routine as a whole: its entry, its body and its exit. */
+#include "pascal/plan/lower_turbo.h"
 #include "pascal/plan/narrate.h"
 
 static void count_call(lowering *l) {
@@ -29,11 +30,11 @@ static void lower_arrival(lowering *l, step *landing) {
     step **outer = begin_steps(l, &landing->body);
     FOR_EACH(each, l->spares) {
         operand *place = slot_operand(l, each->slot);
-        if (place->type->holds_unique) {
+        if (place->type->holds_unique || place->type->holds_counted) {
             serve(l, "drop", add_site(l, l->routine->end, NULL),
                   OPERANDS(type_operand(l, "Drop", place->type), address_of(l, place)));
         }
-        empty_place(l, place);
+        place->type->holds_counted ? forget(l, place) : empty_place(l, place);
     }
     FOR_EACH(each, l->routine->plan->slots) {
         if (each->block != NULL && holds_pointer(each)) {
@@ -41,6 +42,39 @@ static void lower_arrival(lowering *l, step *landing) {
         }
     }
     end_steps(l, outer);
+}
+
+/* The typed constants and `own` variables of all routines last as long as the program. */
+static void enter_own_variables(lowering *l) {
+    FOR_EACH(owner, l->program->routines) {
+        FOR_EACH(each, owner->plan->slots) {
+            const symbol *variable = each->symbol;
+            if (variable == NULL || variable->role != ROLE_OWN || variable->slot != each) {
+                continue;
+            }
+            if (variable->type->holds_counted && l->plan->is_watched) {
+                enter_drop(l, each);
+            }
+            if (variable->first_value != NULL) {
+                give_first_value(l, variable);
+            }
+        }
+    }
+}
+
+static void lower_program_body(lowering *l) {
+    for (const module *each = l->program->first_started; each != NULL; each = each->next_started) {
+        if (each->initialisation != NULL) {
+            lower_statement(l, each->initialisation);
+        }
+    }
+    lower_statement(l, l->routine->body);
+    add_label(l, l->routine->exit_label);
+    for (const module *each = l->program->last_started; each; each = each->previous_started) {
+        if (each->finalisation != NULL) {
+            lower_statement(l, each->finalisation);
+        }
+    }
 }
 
 static void lower_entry(lowering *l) {
@@ -55,6 +89,9 @@ static void lower_entry(lowering *l) {
     }
     if (own->kind == ROUTINE_BLOCK) {
         assign(l, variable_place(l, own->result), integer_operand(l, 0));
+    }
+    if (own->parent == NULL) {
+        enter_own_variables(l);
     }
     enter_variables(l, own->variables);
     if (own->kind != ROUTINE_THUNK) {
@@ -75,8 +112,11 @@ static void lower_body(lowering *l) {
         lower_thunk(l);
     } else if (own->kind == ROUTINE_STARTER) {
         lower_starter(l);
+    } else if (own->parent == NULL) {
+        lower_program_body(l);
     } else {
         lower_statement(l, own->body);
+        add_label(l, own->exit_label);
     }
     end_deferred(l, l->entered);
     if (own->kind == ROUTINE_BLOCK) {
@@ -105,7 +145,8 @@ static void lower_result(lowering *l) {
 /* A unique pointer in a temporary must be released if a goto leaves this routine. */
 static void guard_temporaries(lowering *l) {
     FOR_EACH(each, l->spares) {
-        if (each->slot->type->holds_unique && l->plan->has_nonlocal_goto) {
+        if (needs_drop(each->slot->type) && !each->slot->type->holds_file &&
+            l->plan->has_nonlocal_goto) {
             enter_drop(l, each->slot);
         }
     }

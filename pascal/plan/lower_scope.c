@@ -1,5 +1,6 @@
 /* The lives of variables, in a routine or a `declare` block: their first values, the room of
  * variable-length arrays, and what must be done when they end. */
+#include "pascal/plan/lower_turbo.h"
 #include "pascal/plan/narrate.h"
 
 /* Its inner routines may use it for as long as its record lasts. */
@@ -16,6 +17,8 @@ void prepare_variable(lowering *l, slot *own) {
     bool keeps_value = own->home == HOME_RECORD && l->job->options->frames == FRAMES_SEQUENTIAL;
     if (keeps_value || size_of(l->job, own->type) > CLEARED_WHOLE_BYTES) {
         initialise(l, place);
+    } else if (own->type->is_short_string) {
+        serve(l, "clear", NO_SITE, OPERANDS(address_of(l, place), integer_operand(l, 1)));
     } else if (is_simple(own->type)) {
         assign(l, place, integer_operand(l, 0));
     } else {
@@ -34,6 +37,12 @@ static int end_site(lowering *l) {
 /* If its task is found dead, a file in a collected record is closed by that record's own hook. */
 void enter_drop(lowering *l, slot *own) {
     operand *place = slot_place(l, own);
+    if (!own->type->holds_file && !own->type->holds_unique && !l->plan->has_nonlocal_goto) {
+        step **outer = begin_deferred(l);
+        apply_action(l, "Drop", place);
+        end_steps(l, outer);
+        return;
+    }
     operand *entry = add_entry(l, l->plan->cleanup_type);
     bool can_be_abandoned =
         l->plan->is_collected && own->type->holds_file && base_of(l, place) == NULL;
@@ -135,7 +144,9 @@ static void enter_variable(lowering *l, const symbol *variable) {
         empty_place(l, slot_operand(l, own));
         end_steps(l, outer);
     }
-    if (!lasts(own) && (ends_with_program ? own->type->holds_unique : needs_drop(own->type))) {
+    bool is_noticed = own->type->holds_unique ||
+                      (own->type->holds_counted && l->plan->is_watched && !own->type->holds_file);
+    if (!lasts(own) && (ends_with_program ? is_noticed : needs_drop(own->type))) {
         enter_drop(l, own);
     }
 }
@@ -147,6 +158,9 @@ void enter_variables(lowering *l, const symbol *variables) {
             if (l->strict) {
                 mark_defined(l, variable_place(l, variable), false);
             }
+        }
+        if (variable->first_value != NULL && variable->role != ROLE_OWN) {
+            give_first_value(l, variable);
         }
     }
 }

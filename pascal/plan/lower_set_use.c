@@ -40,10 +40,9 @@ operand *lower_set_for(lowering *l, const expression *node, type *target) {
 
 static bool is_same_index(const expression *one, const expression *other);
 
-/* Whether two accesses surely name one variable. */
-static bool is_same_variable(const expression *one, const expression *other) {
-    if (one->kind != other->kind) {
-        return false;
+bool is_same_variable(const expression *one, const expression *other) {
+    if (one == other || one->kind != other->kind) {
+        return one == other;
     }
     switch (one->kind) {
     case EXPRESSION_VARIABLE:

@@ -1,4 +1,5 @@
 /* Statements, other than `for`, `declare` and assignment. */
+#include "pascal/plan/lower_turbo.h"
 #include "pascal/plan/narrate.h"
 
 static void lower_into(lowering *l, step **list, statement *node) {
@@ -10,6 +11,10 @@ static void lower_into(lowering *l, step **list, statement *node) {
 static void lower_procedure(lowering *l, const expression *call) {
     if (call->kind == EXPRESSION_CALL) {
         lower_call(l, call);
+    } else if (call->kind == EXPRESSION_EXTERNAL) {
+        lower_external(l, call);
+    } else if (call->symbol->required >= REQUIRED_SETLENGTH) {
+        lower_resizing(l, call);
     } else if (call->symbol->required == REQUIRED_NEW) {
         lower_new(l, call);
     } else if (call->symbol->required == REQUIRED_DISPOSE) {
@@ -20,6 +25,12 @@ static void lower_procedure(lowering *l, const expression *call) {
         lower_transfer(l, call);
     } else {
         lower_file_procedure(l, call);
+    }
+}
+
+void add_label(lowering *l, const label *placed) {
+    if (placed != NULL) {
+        add_step(l, STEP_LABEL)->label = placed;
     }
 }
 
@@ -57,17 +68,63 @@ static void lower_if(lowering *l, statement *node) {
     }
 }
 
+static operand *matches_text(lowering *l, operand *text, const expression *constant) {
+    if (constant->kind != EXPRESSION_RANGE) {
+        return compare_texts(l, TOKEN_EQUAL, text, lower_text(l, constant, false));
+    }
+    operand *low =
+        compare_texts(l, TOKEN_GREATER_EQUAL, text, lower_text(l, constant->left, false));
+    operand *high = compare_texts(l, TOKEN_LESS_EQUAL, text, lower_text(l, constant->right, false));
+    return compare(l, TOKEN_AND, low, high);
+}
+
+/* The number of the arm that a string chooses, from 1; or 0. */
+static operand *choose_by_text(lowering *l, const statement *node) {
+    const deferral *mark = l->deferred;
+    operand *text = stable(l, lower_text(l, node->value, false));
+    operand *chosen = define_temporary(l, l->program->integer_type, integer_operand(l, 0));
+    int64_t number = 0;
+    FOR_EACH(each, node->arms) {
+        number++;
+        FOR_EACH(constant, each->constants) {
+            operand *is_open = compare(l, TOKEN_EQUAL, chosen, integer_operand(l, 0));
+            operand *matches = compare(l, TOKEN_AND, is_open, matches_text(l, text, constant));
+            step *branch = add_step(l, STEP_IF);
+            branch->value = matches;
+            step **outer = begin_steps(l, &branch->body);
+            assign(l, chosen, integer_operand(l, number));
+            end_steps(l, outer);
+        }
+    }
+    end_deferred(l, mark);
+    return chosen;
+}
+
+static const expression *arm_number(lowering *l, int64_t number) {
+    expression *constant = NEW(&l->job->memory, expression);
+    *constant = (expression){.kind = EXPRESSION_ORDINAL, .integer = number};
+    return constant;
+}
+
+/* In Turbo Pascal a value with no arm does nothing. */
 static void lower_case(lowering *l, statement *node) {
-    operand *value = repeatable(l, lower_condition(l, node->value));
+    bool is_text = is_any_string(node->value->type);
+    operand *value =
+        is_text ? choose_by_text(l, node) : repeatable(l, lower_condition(l, node->value));
     step *choice = add_step(l, STEP_SWITCH);
     choice->value = value;
     step **outer = begin_steps(l, &choice->otherwise);
-    check(l, "fault_case", node->value->where, node->value->type, OPERANDS(value));
+    if (node->otherwise != NULL) {
+        lower_statement(l, node->otherwise);
+    } else if (!is_turbo(l->job)) {
+        check(l, "fault_case", node->value->where, node->value->type, OPERANDS(value));
+    }
     end_steps(l, outer);
     arm **link = &choice->arms;
+    int64_t number = 0;
     FOR_EACH(each, node->arms) {
         *link = NEW(&l->job->memory, arm);
-        (*link)->constants = each->constants;
+        (*link)->constants = is_text ? arm_number(l, ++number) : each->constants;
         lower_into(l, &(*link)->body, each->body);
         link = &(*link)->next;
     }
@@ -93,6 +150,7 @@ static void lower_loop(lowering *l, statement *node) {
         lower_exit(l, node->value, false);
     }
     lower_sequence(l, node->body);
+    add_label(l, node->continue_label);
     if (node->kind == STATEMENT_REPEAT) {
         narrate_point(l, node, node->value->where.start);
         lower_exit(l, node->value, true);
@@ -126,12 +184,13 @@ static void lower_with(lowering *l, statement *node) {
 void lower_statement(lowering *l, statement *node) {
     const deferral *mark = l->deferred;
     l->position = node->where.start;
-    if (node->own_label != NULL) {
-        add_step(l, STEP_LABEL)->label = node->own_label;
-    }
+    unsigned outer_switches = l->switches;
+    l->switches = node->switches;
+    add_label(l, node->own_label);
     narrate_statement(l, node);
     switch (node->kind) {
     case STATEMENT_EMPTY:
+    case STATEMENT_FOR_IN:
         break;
     case STATEMENT_ASSIGN:
         lower_assignment(l, node);
@@ -166,4 +225,6 @@ void lower_statement(lowering *l, statement *node) {
         break;
     }
     end_deferred(l, mark);
+    add_label(l, node->break_label);
+    l->switches = outer_switches;
 }

@@ -21,6 +21,9 @@ static operand *allocated(lowering *l, step *allocation) {
 
 operand *lower_closure(lowering *l, const expression *node) {
     const routine *enclosed = node->symbol->routine;
+    if (enclosed->has_fixed_closure) {
+        return helper(l, "raw", node->type, OPERANDS(routine_operand(l, "&Closure", enclosed)));
+    }
     return allocated(l, serve(l, "new_closure", add_site(l, node->where, NULL),
                               OPERANDS(code_of(l, enclosed), lasting_link(l, enclosed))));
 }

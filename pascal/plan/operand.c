@@ -105,15 +105,15 @@ operand *address_of(lowering *l, operand *place) {
     return made;
 }
 
-operand *to_real(lowering *l, operand *value) {
-    if (value->type->kind == TYPE_REAL) {
+operand *to_real(lowering *l, operand *value, type *real) {
+    if (value->type == real) {
         return value;
     }
-    if (value->kind != OPERAND_INTEGER) {
-        return new_operand(l, OPERAND_TO_REAL, l->program->real_type, value, NULL);
+    if (value->kind != OPERAND_INTEGER && value->kind != OPERAND_REAL) {
+        return new_operand(l, OPERAND_TO_REAL, real, value, NULL);
     }
-    operand *made = new_operand(l, OPERAND_REAL, l->program->real_type, NULL, NULL);
-    made->real = (double)value->integer;
+    operand *made = new_operand(l, OPERAND_REAL, real, NULL, NULL);
+    made->real = value->kind == OPERAND_REAL ? value->real : (widest_real)value->integer;
     return made;
 }
 
@@ -144,6 +144,17 @@ operand *compute(lowering *l, token_kind operation, operand *left, operand *righ
     return adds_zero ? left : shallow(l, made);
 }
 
+operand *wrapping(lowering *l, token_kind operation, operand *left, operand *right) {
+    range result;
+    if (range_of_operation(operation, left->range, right->range, &result) || !l->checks) {
+        return compute(l, operation, left, right);
+    }
+    const char *name = operation == TOKEN_PLUS    ? "wrapping_sum"
+                       : operation == TOKEN_MINUS ? "wrapping_difference"
+                                                  : "wrapping_product";
+    return function_value(l, name, l->program->integer_type, OPERANDS(left, right));
+}
+
 operands keep_operands(lowering *l, operands list) {
     size_t bytes = (size_t)list.count * sizeof *list.items;
     operands kept = {arena_allocate(&l->job->memory, bytes), list.count};
@@ -167,7 +178,7 @@ operand *helper(lowering *l, const char *name, type *result, operands arguments)
 
 operand *real_operation(lowering *l, token_kind operation, operand *left, operand *right) {
     operand_kind kind = right != NULL ? OPERAND_BINARY : OPERAND_UNARY;
-    operand *made = new_operand(l, kind, l->program->real_type, left, right);
+    operand *made = new_operand(l, kind, left->type, left, right);
     made->operation = operation;
     return shallow(l, made);
 }

@@ -3,6 +3,7 @@
 
 #include "pascal/runtime/heap.h"
 #include "pascal/runtime/jump.h"
+#include "pascal/runtime/text.h"
 
 #include <string.h>
 
@@ -56,15 +57,15 @@ static void choose_heap(unit *job) {
     made->has_tags = options->checks || whole->has_weak || whole->has_unique;
     made->is_watched =
         options->stats || options->leaks || whole->counts_objects ||
-        (!made->is_collected && (options->trace || strcmp(made->heap, "pages") != 0));
+        (!made->is_collected && (options->trace || (whole->untyped & UNTYPED_BLOCKS) != 0 ||
+                                 strcmp(made->heap, "pages") != 0));
 }
 
 #define RUNTIME_TYPE(job, name) runtime_type(job, #name, sizeof(name) / sizeof(void *))
 
 static void start_plan(unit *job) {
     const pascal_options *options = job->options;
-    plan *made = job->plan = NEW(&job->memory, plan);
-    made->next_shape = &made->shapes;
+    plan *made = plan_of(job);
     made->next_site = &made->sites;
     made->has_chain = options->checks || options->stats || options->frames != FRAMES_NATIVE ||
                       job->program->has_tasks || options->narrates;
@@ -75,6 +76,7 @@ static void start_plan(unit *job) {
     made->header_type = RUNTIME_TYPE(job, strata_frame);
     made->landing_type = RUNTIME_TYPE(job, pas_landing);
     made->roots_type = RUNTIME_TYPE(job, strata_gc_frame);
+    made->text_type = RUNTIME_TYPE(job, pas_text);
     made->selector_type = new_type(job, TYPE_INTEGER, (span){0, 0});
     made->selector_type->low = INT32_MIN;
     made->selector_type->high = INT32_MAX;

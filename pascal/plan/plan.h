@@ -83,7 +83,7 @@ typedef struct slot {
 typedef enum operand_kind {
     OPERAND_INTEGER,    /* integer; also nil */
     OPERAND_REAL,       /* real */
-    OPERAND_STRING,     /* the address of `text`, of length `integer` */
+    OPERAND_STRING,     /* the address of `text`, of length `integer`; or that long string */
     OPERAND_SET,        /* the address of the constant numbered `integer` */
     OPERAND_UNARY,      /* operation left */
     OPERAND_BINARY,     /* left operation right, with C's meaning */
@@ -102,7 +102,7 @@ typedef enum operand_kind {
     OPERAND_FIELD,   /* left.field */
     OPERAND_ELEMENT, /* left[right], counted from 0; `stride` for an array of variable length */
     OPERAND_TARGET,  /* what the address `left` points to */
-    OPERAND_OBJECT,  /* what the Pascal pointer `left` points to */
+    OPERAND_OBJECT,  /* what the Pascal pointer `left` points to, or a counted value's elements */
 } operand_kind;
 
 typedef struct operands {
@@ -117,7 +117,7 @@ typedef struct operand {
     struct operand *left, *right;
     union {
         int64_t integer;
-        double real;
+        widest_real real;
     };
     const char *text;
     union {
@@ -132,7 +132,8 @@ typedef struct operand {
     const expression *source; /* of an object's pointer, or of a variable that was found */
     struct operand *base;     /* of a target: the object that it lies in, which may be nil */
     struct operand *stride;
-    struct operand *file; /* of a buffer variable: its file's address */
+    struct operand *count; /* of the elements from here on, for an open array */
+    struct operand *file;  /* of a buffer variable: its file's address */
 } operand;
 
 typedef enum step_kind {
@@ -255,7 +256,7 @@ typedef struct plan {
     effects *effects;   /* by node of the call graph */
     type *window_types; /* of sets in the middle of an expression; linked through `index` */
     type *address_type, *cleanup_type, *array_cleanup_type, *header_type, *landing_type,
-        *roots_type, *selector_type;
+        *roots_type, *selector_type, *text_type;
     uint64_t static_bytes; /* of variables and static records */
     uint64_t static_record_bytes, stack_reserve;
 } plan;

@@ -8,6 +8,8 @@
 enum { CLEARED_WHOLE_BYTES = 256 };
 
 /* shape.c. A type past the limit is reported, and counts as one byte. */
+/* check/ asks for sizes, so the plan may start before its pass. */
+plan *plan_of(unit *job);
 const shape *shape_of(unit *job, type *of);
 uint64_t size_of(unit *job, type *of);
 window window_over(range values);

@@ -27,12 +27,14 @@ static const struct representation {
     range values;
 } representations[] = {
     {1, {0, UINT8_MAX}},         {1, {INT8_MIN, INT8_MAX}},   {2, {0, UINT16_MAX}},
-    {2, {INT16_MIN, INT16_MAX}}, {4, {INT32_MIN, INT32_MAX}}, {8, {INT64_MIN, INT64_MAX}},
+    {2, {INT16_MIN, INT16_MAX}}, {4, {INT32_MIN, INT32_MAX}}, {4, {0, UINT32_MAX}},
+    {8, {INT64_MIN, INT64_MAX}},
 };
 
 static void shape_ordinal(const unit *job, shape *made) {
     const struct representation *each = representations;
-    while (made->type->low < each->values.low || made->type->high > each->values.high) {
+    while (made->type->low < each->values.low || made->type->high > each->values.high ||
+           made->type->least_bytes > each->bytes) {
         each++;
     }
     made->extent = scalar_extent(job, each->bytes);
@@ -135,6 +137,10 @@ static bool measure(unit *job, shape *made) {
     made->extent = is_number_or_set ? scalar_extent(job, sizeof(double)) : address_extent(job);
     if (is_ordinal(of)) {
         shape_ordinal(job, made);
+    } else if (of->kind == TYPE_REAL && of->real_bytes != sizeof(double)) {
+        made->extent.size = of->real_bytes;
+        made->extent.alignment =
+            of->real_bytes == sizeof(float) ? sizeof(float) : made->extent.alignment;
     } else if (of->kind == TYPE_SET) {
         made->window = window_over((range){of->element->low, of->element->high});
         made->extent.size *= (uint64_t)made->window.count;
@@ -148,6 +154,14 @@ static bool measure(unit *job, shape *made) {
         shape_of(job, of->element);
     }
     return true;
+}
+
+plan *plan_of(unit *job) {
+    if (job->plan == NULL) {
+        job->plan = NEW(&job->memory, plan);
+        job->plan->next_shape = &job->plan->shapes;
+    }
+    return job->plan;
 }
 
 const shape *shape_of(unit *job, type *of) {
@@ -171,6 +185,18 @@ uint64_t size_of(unit *job, type *of) {
     return shape_of(job, of)->extent.size;
 }
 
+uint64_t type_bytes(unit *job, type *of) {
+    plan_of(job);
+    return size_of(job, of);
+}
+
+int64_t wrapped_value(unit *job, type *ordinal, int64_t value) {
+    uint64_t spare_bits = 64 - 8 * type_bytes(job, ordinal);
+    uint64_t raised = (uint64_t)value << spare_bits;
+    return ordinal->shape->representable.low < 0 ? (int64_t)raised >> spare_bits
+                                                 : (int64_t)(raised >> spare_bits);
+}
+
 type *fixed_element(type *of) {
     while (of->kind == TYPE_CONFORMANT) {
         of = of->element;
@@ -186,7 +212,7 @@ void plan_object(unit *job, type *of) {
 /* The list grows as it is walked. */
 void plan_owned_objects(unit *job) {
     FOR_EACH(each, job->plan->shapes) {
-        if (each->type->pointer == POINTER_UNIQUE) {
+        if (each->type->pointer == POINTER_UNIQUE || is_counted(each->type)) {
             plan_object(job, each->type->element);
         }
     }

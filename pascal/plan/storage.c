@@ -137,6 +137,9 @@ static bool is_copied(const unit *job, const symbol *formal) {
     if (formal->role != ROLE_VALUE) {
         return formal->role == ROLE_INOUT;
     }
+    if (formal->is_const) {
+        return !is_simple(formal->type) && lasts(formal);
+    }
     bool lives_in_record =
         job->options->frames != FRAMES_NATIVE && formal->type->kind != TYPE_CONFORMANT;
     return !is_simple(formal->type) &&
@@ -217,7 +220,7 @@ static void add_array(unit *job, slot *placed) {
 static void check_overlay(unit *job, symbol *variable) {
     uint64_t own = size_of(job, variable->type);
     uint64_t under = size_of(job, variable->overlays->type);
-    if (own > under) {
+    if (own > under && !variable->overlays->type->is_untyped) {
         report(job, variable->identifier.where, "'%s' takes %ju bytes, but '%s' has only %ju",
                spelling(job, variable->identifier.where), (uintmax_t)own,
                spelling(job, variable->overlays->identifier.where), (uintmax_t)under);
@@ -262,7 +265,7 @@ static void add_landing(unit *job, const routine *owner) {
 static void add_result(unit *job, const routine *owner) {
     bool is_captured = owner->result->is_used_by_inner;
     choose_home(job, add_variable_slot(job, owner, owner->result, SECTION_RESULT), is_captured);
-    if (owner->kind == ROUTINE_DECLARED && job->options->checks) {
+    if (owner->kind == ROUTINE_DECLARED && job->options->checks && !owner->is_discarded) {
         owner->plan->result_is_set =
             add_own(job, owner, job->program->boolean_type, "HasResult", SECTION_TEMPORARIES);
         if (is_captured || owner->plan->landing != NULL) {

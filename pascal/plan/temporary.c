@@ -1,5 +1,5 @@
 /* Temporaries that outlast a step, and the steps that are deferred until a statement ends. */
-#include "pascal/plan/lower.h"
+#include "pascal/plan/lower_turbo.h"
 
 step **begin_deferred(lowering *l) {
     deferral *made = NEW(&l->job->memory, deferral);
@@ -46,7 +46,7 @@ operand *settle(lowering *l, operand *value, const deferral *mark) {
 
 void empty_place(lowering *l, operand *place) {
     type *of = place->type;
-    if (of->kind == TYPE_POINTER && (l->routine->plan->has_roots || of->holds_unique)) {
+    if (of->kind == TYPE_POINTER && (l->routine->plan->has_roots || needs_drop(of))) {
         write_place(l, place, nil_operand(l));
     } else if (of->holds_pointer && l->routine->plan->has_roots) {
         serve(
@@ -76,8 +76,10 @@ operand *structured_temporary(lowering *l, type *of) {
     if (of->holds_unique) {
         serve(l, "drop", add_site(l, (span){l->position, l->position}, NULL),
               OPERANDS(type_operand(l, "Drop", of), address_of(l, place)));
+    } else if (of->holds_counted) {
+        apply_action(l, "Drop", place);
     }
-    empty_place(l, place);
+    of->holds_counted ? forget(l, place) : empty_place(l, place);
     end_steps(l, outer);
     return place;
 }

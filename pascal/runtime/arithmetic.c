@@ -5,8 +5,9 @@
 #include <inttypes.h>
 
 PAS_FAULT static void overflow(pas_at at, int64_t left, const char *operation, int64_t right) {
-    pas_fault(at, "integer overflow: %" PRId64 " %s %" PRId64 " does not fit in an integer", left,
-              operation, right);
+    pas_fault(at, "integer overflow: %" PRId64 " %s %" PRId64 " does not fit in %s%s", left,
+              operation, right, pas_running.program->is_turbo ? "an int64" : "an integer",
+              pas_wrapping_advice());
 }
 
 void pas_fault_sum(pas_at at, int64_t wrapped, int64_t right) {

@@ -93,40 +93,25 @@ PAS_INLINE bool pas_odd(int64_t value) {
     return (value & 1) != 0;
 }
 
-PAS_INLINE void pas_check_divisor(pas_at at, double left, double right) {
-    if (PAS_RARELY(right == 0)) {
-        pas_fault_real_division(at, left);
+/* The checks of reals are macros, to work in the type of their operand. */
+PAS_INLINE void pas_require_domain(pas_at at, bool is_outside, const char *function, double value) {
+    if (PAS_RARELY(is_outside)) {
+        pas_fault_domain(at, function, value);
     }
 }
 
-PAS_INLINE void pas_check_finite(pas_at at, double value) {
-    if (PAS_RARELY(!__builtin_isfinite(value))) {
-        pas_fault_real_overflow(at);
-    }
-}
-
-PAS_INLINE void pas_check_sqrt(pas_at at, double value) {
-    if (PAS_RARELY(value < 0)) {
-        pas_fault_domain(at, "sqrt", value);
-    }
-}
-
-PAS_INLINE void pas_check_ln(pas_at at, double value) {
-    if (PAS_RARELY(value <= 0)) {
-        pas_fault_domain(at, "ln", value);
-    }
-}
+#define pas_check_divisor(at, left, right)                                                         \
+    (PAS_RARELY((right) == 0) ? pas_fault_real_division(at, (double)(left)) : (void)0)
+#define pas_check_finite(at, value)                                                                \
+    (PAS_RARELY(!__builtin_isfinite(value)) ? pas_fault_real_overflow(at) : (void)0)
+#define pas_check_sqrt(at, value) pas_require_domain(at, (value) < 0, "sqrt", (double)(value))
+#define pas_check_ln(at, value) pas_require_domain(at, (value) <= 0, "ln", (double)(value))
 
 /* Before trunc or round. */
-PAS_INLINE void pas_check_whole(pas_at at, double value) {
-    if (PAS_RARELY(!(__builtin_fabs(value) < 0x1p63))) {
-        pas_fault_whole(at, value);
-    }
-}
+#define pas_check_whole(at, value)                                                                 \
+    (PAS_RARELY(!(pas_abs_real(value) < 0x1p63)) ? pas_fault_whole(at, (double)(value)) : (void)0)
 
-PAS_INLINE int64_t pas_trunc(double value) {
-    return (int64_t)value;
-}
+#define pas_trunc(value) ((int64_t)(value))
 
 /* Halves go away from zero. Adding 0.5 first would round some numbers just below a half up. */
 PAS_INLINE int64_t pas_round(double value) {
@@ -135,12 +120,16 @@ PAS_INLINE int64_t pas_round(double value) {
     return whole + (fraction >= 0.5) - (fraction <= -0.5);
 }
 
-#define pas_abs_real __builtin_fabs
-#define pas_sin __builtin_sin
-#define pas_cos __builtin_cos
-#define pas_exp __builtin_exp
-#define pas_ln __builtin_log
-#define pas_sqrt __builtin_sqrt
-#define pas_arctan __builtin_atan
+#define PAS_BY_TYPE(function, value)                                                               \
+    _Generic((value), float : function##f, double : function, long double : function##l)(value)
+
+#define pas_round_to_even(value) PAS_BY_TYPE(__builtin_llrint, value)
+#define pas_abs_real(value) PAS_BY_TYPE(__builtin_fabs, value)
+#define pas_sin(value) PAS_BY_TYPE(__builtin_sin, value)
+#define pas_cos(value) PAS_BY_TYPE(__builtin_cos, value)
+#define pas_exp(value) PAS_BY_TYPE(__builtin_exp, value)
+#define pas_ln(value) PAS_BY_TYPE(__builtin_log, value)
+#define pas_sqrt(value) PAS_BY_TYPE(__builtin_sqrt, value)
+#define pas_arctan(value) PAS_BY_TYPE(__builtin_atan, value)
 
 #endif

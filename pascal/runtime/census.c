@@ -127,7 +127,7 @@ void pas_report_leaks(void) {
         pas_position position = pas_position_of(leaking[i]);
         tally leak = live_by_site[leaking[i]];
         fprintf(stderr, "%s:%u:%u: leak: %" PRIu64 " object%s (%" PRIu64 " bytes) from '%s'\n",
-                program->source.path, position.line, position.column, leak.objects,
+                position.path, position.line, position.column, leak.objects,
                 leak.objects == 1 ? "" : "s", leak.bytes,
                 pas_subject((pas_at){NULL, leaking[i]}).text);
     }

@@ -4,6 +4,12 @@
 
 #include <inttypes.h>
 
+const char *pas_wrapping_advice(void) {
+    return pas_running.program->is_turbo
+               ? "; if it should wrap around, write {$Q-} and {$R-}, or run with --no-checks"
+               : "";
+}
+
 void pas_fault_index(pas_at at, int64_t value, int64_t low, int64_t high) {
     pas_fault(at, "index %s is outside the array's bounds %s..%s, in '%s'",
               pas_show(at, value).text, pas_show(at, low).text, pas_show(at, high).text,
@@ -11,8 +17,14 @@ void pas_fault_index(pas_at at, int64_t value, int64_t low, int64_t high) {
 }
 
 void pas_fault_range(pas_at at, int64_t value, int64_t low, int64_t high) {
-    pas_fault(at, "value %s is outside the range %s..%s", pas_show(at, value).text,
-              pas_show(at, low).text, pas_show(at, high).text);
+    bool is_turbo = pas_running.program->is_turbo;
+    const char *wider = !is_turbo ? ""
+                        : low == INT16_MIN && high == INT16_MAX
+                            ? "; this integer has 16 bits, so declare a longint"
+                        : low == INT32_MIN && high == INT32_MAX ? "; an int64 holds more"
+                                                                : "";
+    pas_fault(at, "value %s is outside the range %s..%s%s%s", pas_show(at, value).text,
+              pas_show(at, low).text, pas_show(at, high).text, wider, pas_wrapping_advice());
 }
 
 void pas_fault_member(pas_at at, int64_t value, int64_t low, int64_t high) {

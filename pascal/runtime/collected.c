@@ -44,8 +44,9 @@ pas_pointer pas_finish_new(pas_at at, const pas_type *type) {
 }
 
 pas_pointer pas_collected_array(pas_at at, const pas_type *element, int64_t bytes) {
-    pas_pointer array = strata_gc_allocate_array(
-        pas_control.mutator, &pas_returned, element->handles[1], (size_t)bytes / element->bytes);
+    pas_pointer array =
+        strata_gc_allocate_array(pas_control.mutator, &pas_returned,
+                                 element->handles[PAS_ARRAY_FORM], (size_t)bytes / element->bytes);
     if (array == NULL) {
         pas_fault_heap(at, (uint64_t)bytes);
     }
@@ -157,7 +158,60 @@ static void end(pas_at at, pas_pointer pointer, const pas_type *type) {
                     true);
 }
 
+static pas_pointer new_counted(pas_at at, const pas_type *element, int64_t capacity) {
+    pas_pointer made = strata_gc_allocate_array(
+        pas_control.mutator, &pas_returned, element->handles[PAS_COUNTED_FORM], (size_t)capacity);
+    if (made == NULL) {
+        pas_fault_heap(at, (uint64_t)capacity * element->bytes);
+    }
+    return made;
+}
+
+/* A block from getmem holds no pointers, and lies outside the heap. Where an object has the
+ * library's header, which is never zero, it has a zero, and before that its size. */
+enum { BLOCK_PREFIX_WORDS = 2 };
+
+static bool is_block(pas_pointer pointer) {
+    return ((const uint64_t *)pointer)[-1] == 0;
+}
+
+static pas_pointer new_block(pas_at at, uint64_t bytes) {
+    uint64_t *words = calloc(1, BLOCK_PREFIX_WORDS * sizeof *words + bytes);
+    if (words == NULL) {
+        pas_fault_heap(at, bytes);
+    }
+    words[0] = bytes;
+    return (pas_pointer)(words + BLOCK_PREFIX_WORDS);
+}
+
+static uint64_t block_bytes(pas_at at, pas_pointer block) {
+    if (!is_block(block)) {
+        pas_fault(at, "under a collector, only a block from getmem can be resized");
+    }
+    return ((const uint64_t *)block)[-BLOCK_PREFIX_WORDS];
+}
+
+/* An object from `new` is left to the collector. */
+static void free_block(pas_at at, pas_pointer block) {
+    (void)at;
+    if (is_block(block)) {
+        free((uint64_t *)block - BLOCK_PREFIX_WORDS);
+    }
+}
+
+pas_pointer pas_collected_object(pas_at at, pas_pointer pointer) {
+    if (pointer == NULL || !is_block(pointer)) {
+        return pointer;
+    }
+    free_block(at, pointer);
+    return NULL;
+}
+
 const pas_heap_kind pas_collected_heap = {.is_collected = true,
+                                          .new_counted = new_counted,
+                                          .new_block = new_block,
+                                          .block_bytes = block_bytes,
+                                          .free_block = free_block,
                                           .start = start,
                                           .report = report,
                                           .is_live = is_live,

@@ -54,6 +54,13 @@ PAS_INLINE void pas_check_disposable(pas_at at, pas_pointer pointer) {
     }
 }
 
+/* Frees a block from getmem and gives nil; gives any other pointer back. */
+pas_pointer pas_collected_object(pas_at at, pas_pointer pointer);
+
+PAS_INLINE pas_pointer pas_disposed_object(pas_at at, pas_pointer pointer) {
+    return pas_collected_object(at, pointer);
+}
+
 PAS_INLINE void pas_let_go(strata_cleanup *entry) {
     strata_cleanup_pop(&pas_control, entry);
     entry->drop(entry->object);

@@ -2,11 +2,12 @@
 
 #include "pascal/runtime/census.h"
 #include "pascal/runtime/collected.h"
+#include "pascal/runtime/counted.h"
 #include "pascal/runtime/state.h"
 
 #include <stdlib.h>
 
-/* Each of the program's types is defined twice in a row: as one object, and as an array. */
+/* Each of the program's types is defined in all its forms, one after another. */
 static uint32_t first_number;
 static strata_gc_part (*weakly_held_parts)[2];
 
@@ -15,7 +16,7 @@ bool pas_follows_deaths(void) {
 }
 
 static const pas_type *type_of(const void *object) {
-    return pas_running.program->types[(strata_gc_type_of(object) - first_number) / 2];
+    return pas_running.program->types[(strata_gc_type_of(object) - first_number) / PAS_FORMS];
 }
 
 static void reclaim_object(void *object, void *context) {
@@ -65,8 +66,13 @@ static bool define_type(strata_gc *heap, const pas_type *type, strata_gc_part pa
                                    .flags = STRATA_GC_HAS_TAIL | STRATA_GC_FIXED,
                                    .tail = type->layout != NULL ? type->layout : plain,
                                    .reclaim = type->holds_file ? reclaim_array : NULL};
-    return strata_gc_define(heap, &object, &type->handles[0]) &&
-           strata_gc_define(heap, &array, &type->handles[1]);
+    strata_gc_description counted = {.name = type->is_character ? "string" : "dynamic array",
+                                     .layout = {.size = sizeof(pas_counted)},
+                                     .flags = array.flags,
+                                     .tail = array.tail};
+    return strata_gc_define(heap, &object, &type->handles[PAS_OBJECT_FORM]) &&
+           strata_gc_define(heap, &array, &type->handles[PAS_ARRAY_FORM]) &&
+           strata_gc_define(heap, &counted, &type->handles[PAS_COUNTED_FORM]);
 }
 
 void pas_define_types(strata_gc *heap) {

@@ -20,10 +20,19 @@
 #define PAS_FAULT __attribute__((noreturn, cold))
 #define PAS_RARELY(condition) __builtin_expect(!!(condition), 0)
 
+/* A unit or an included file, whose text lies after the program's own. */
+typedef struct pas_source_file {
+    const char *path;
+    uint32_t start;
+    bool is_library;
+} pas_source_file;
+
 typedef struct pas_source {
     const char *path;
     const char *text;
     uint32_t length;
+    const pas_source_file *files;
+    uint32_t file_count;
 } pas_source;
 
 /* A piece of source that can fault or call. */
@@ -45,17 +54,25 @@ typedef struct pas_at {
     uint32_t site;
 } pas_at;
 
+/* Turbo Pascal's `extended`. Heaps and records align to 8 bytes only. */
+typedef long double pas_extended __attribute__((aligned(8)));
+
+/* The forms that a type takes in a collected heap. */
+enum { PAS_OBJECT_FORM, PAS_ARRAY_FORM, PAS_COUNTED_FORM, PAS_FORMS };
+
 typedef struct pas_tagged_address *pas_pointer;
 
 /* A type of which the program makes objects. */
 typedef struct pas_type {
     const char *name;
     uint64_t bytes;
-    void (*drop)(void *object); /* null if it holds no file or unique pointer */
-    bool is_weakly_held;        /* so a word after the object holds its weak pointers' value */
+    void (*drop)(void *object);   /* null if it holds no file, unique pointer or counted value */
+    void (*retain)(void *object); /* null if it holds no counted value */
+    bool is_character;
+    bool is_weakly_held; /* so a word after the object holds its weak pointers' value */
     bool holds_file;
     const strata_gc_layout *layout; /* under a collector, if it holds pointers */
-    strata_gc_type *handles;        /* under a collector: for one object, then for an array */
+    strata_gc_type *handles;        /* under a collector: one for each form */
 } pas_type;
 
 /* A routine whose records lie on the heap. */
@@ -70,7 +87,9 @@ typedef struct pas_program {
     uint32_t site_count;
     void (*body)(pas_activation *chain);
     bool checks, strict, stats, leaks, trace;
-    bool has_tags, counts_objects, keeps_cycles, stress;
+    const char *dialect;
+    bool is_turbo, has_blocks; /* from getmem */
+    bool is_watched, has_tags, counts_objects, keeps_cycles, stress;
     const struct pas_heap_kind *heap_kind;
     const char *heap;
     const pas_type *const *types;        /* ended by a null */

@@ -49,10 +49,19 @@ static uint32_t line_start(pas_source source, uint32_t offset) {
     return newline != NULL ? (uint32_t)(newline + 1 - source.text) : 0;
 }
 
+pas_source_file pas_file_at(pas_source source, uint32_t offset) {
+    uint32_t count = source.file_count;
+    while (count > 0 && source.files[count - 1].start > offset) {
+        count--;
+    }
+    return count > 0 ? source.files[count - 1] : (pas_source_file){source.path, 0, false};
+}
+
 pas_position pas_locate(pas_source source, uint32_t offset) {
-    pas_position position = {1, 1};
+    pas_source_file file = pas_file_at(source, offset);
+    pas_position position = {1, 1, file.path};
     uint32_t start = line_start(source, offset);
-    for (uint32_t at = 0; at < start; at++) {
+    for (uint32_t at = file.start; at < start; at++) {
         position.line += source.text[at] == '\n';
     }
     for (uint32_t at = start; at < offset; at += character_at(source, at).bytes) {
@@ -108,7 +117,7 @@ static void print_caret(pas_source source, uint32_t start, uint32_t offset) {
 
 void pas_print_error(pas_source source, uint32_t offset, const char *format, va_list arguments) {
     pas_position position = pas_locate(source, offset);
-    fprintf(stderr, "%s:%u:%u: error: ", source.path, position.line, position.column);
+    fprintf(stderr, "%s:%u:%u: error: ", position.path, position.line, position.column);
     vfprintf(stderr, format, arguments);
 
     uint32_t start = line_start(source, offset);

@@ -10,10 +10,12 @@
 typedef struct pas_position {
     unsigned line;
     unsigned column;
+    const char *path;
 } pas_position;
 
 enum { PAS_QUOTE_BYTES = 64 };
 
+pas_source_file pas_file_at(pas_source source, uint32_t offset);
 pas_position pas_locate(pas_source source, uint32_t offset);
 
 /* Copies a piece of the source to `text` as one short line, and returns `text`. */

@@ -83,6 +83,21 @@ PAS_INLINE void pas_check_pointer(pas_at at, pas_pointer pointer) {
     }
 }
 
+/* For a program that has pointers with no tag too. */
+PAS_INLINE void pas_check_any_pointer(pas_at at, pas_pointer pointer) {
+    if (pointer == NULL || pointer != pas_address(pointer)) {
+        pas_check_pointer(at, pointer);
+    }
+}
+
+/* Gives back the tag that a cast or arithmetic has taken off. */
+pas_pointer pas_retagged(pas_pointer pointer);
+
+PAS_INLINE pas_pointer pas_disposed_object(pas_at at, pas_pointer pointer) {
+    (void)at;
+    return pas_retagged(pointer);
+}
+
 PAS_INLINE void pas_check_pointer_value(pas_at at, pas_pointer pointer) {
     if (pointer != NULL) {
         pas_check_pointer(at, pointer);
@@ -115,6 +130,16 @@ PAS_INLINE pas_pointer pas_weaken(pas_pointer pointer, const pas_type *type) {
     return pas_is_live(pointer) ? *pas_weak_word(pas_address(pointer), type) : NULL;
 }
 
+PAS_INLINE pas_pointer pas_tag_block(pas_header *header) {
+    pas_tag = PAS_RARELY(pas_tag == PAS_LAST_TAG) ? 1 : pas_tag + 1;
+    pas_pointer pointer =
+        (pas_pointer)((uintptr_t)(header + 1) | (uintptr_t)pas_tag << PAS_TAG_SHIFT);
+    /* The allocator saw these bytes as another type. */
+    pas_header fresh = {0, pas_check_word(pointer)};
+    __builtin_memcpy(header, &fresh, sizeof fresh);
+    return pointer;
+}
+
 /* Leaves a tombstone, and gives the block. */
 PAS_INLINE void *pas_untag(pas_at at, pas_pointer pointer) {
     *pas_tombstone_of(pointer) = (pas_tombstone){at.site, pas_check_word(pointer)};
@@ -144,12 +169,7 @@ PAS_INLINE pas_pointer pas_new(pas_at at, const pas_type *type) {
     if (!PAS_TAGS) {
         return (pas_pointer)header;
     }
-    pas_tag = PAS_RARELY(pas_tag == PAS_LAST_TAG) ? 1 : pas_tag + 1;
-    pas_pointer pointer =
-        (pas_pointer)((uintptr_t)(header + 1) | (uintptr_t)pas_tag << PAS_TAG_SHIFT);
-    /* The allocator saw these bytes as another type. */
-    pas_header fresh = {0, pas_check_word(pointer)};
-    __builtin_memcpy(header, &fresh, sizeof fresh);
+    pas_pointer pointer = pas_tag_block(header);
     if (type->is_weakly_held) {
         *pas_weak_word(header + 1, type) = pas_new_weak_cell(at, pointer);
     }

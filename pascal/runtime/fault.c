@@ -14,7 +14,7 @@ pas_position pas_position_of(uint32_t site) {
 }
 
 pas_words pas_subject(pas_at at) {
-    const pas_site *site = &pas_running.program->sites[at.site];
+    const pas_site *site = &pas_running.program->sites[pas_blame(at).site];
     pas_words words;
     pas_quote(pas_running.program->source, site->start, site->end, words.text);
     return words;
@@ -55,7 +55,7 @@ pas_words pas_show_bytes(uint64_t bytes) {
 static void print_activation(uint32_t site, const char *link, ptrdiff_t repeats) {
     pas_position position = pas_position_of(site);
     fprintf(stderr, "  %s %s (%s:%u:%u)", link, pas_running.program->sites[site].routine,
-            pas_running.program->source.path, position.line, position.column);
+            position.path, position.line, position.column);
     if (repeats > 1) {
         fprintf(stderr, ", %td times over", repeats);
     }
@@ -97,7 +97,20 @@ static void print_chain(pas_at at) {
     }
 }
 
+static bool is_in_library(uint32_t site) {
+    const pas_program *program = pas_running.program;
+    return pas_file_at(program->source, program->sites[site].start).is_library;
+}
+
+pas_at pas_blame(pas_at at) {
+    while (at.chain != NULL && at.chain > pas_chain_start() && is_in_library(at.site)) {
+        at = (pas_at){at.chain - 1, at.chain[-1].site};
+    }
+    return at;
+}
+
 void pas_fault(pas_at at, const char *format, ...) {
+    at = pas_blame(at);
     pas_flush_files();
     va_list arguments;
     va_start(arguments, format);

@@ -11,6 +11,9 @@ PAS_FAULT void pas_fault_heap(pas_at at, uint64_t bytes);
 
 int64_t pas_live_objects(void);
 
+/* True inside a collector's hook, where files may be closed but the heap must be left alone. */
+extern bool pas_is_abandoning;
+
 /* The place that the running drop actions are blamed on. */
 extern pas_at pas_dropping_at;
 

@@ -19,9 +19,15 @@ typedef struct pas_heap_kind {
     void (*end)(pas_at at, pas_pointer pointer, const pas_type *type);
     /* Lets go of what an ended object points to; may be null. */
     void (*empty)(pas_at at, pas_pointer pointer);
-} pas_heap_kind;
 
-/* True inside a collector's hook, where files may be closed but the heap must be left alone. */
-extern bool pas_is_abandoning;
+    /* The block of a counted value, which only an explicit heap is asked to free. */
+    pas_pointer (*new_counted)(pas_at at, const pas_type *element, int64_t capacity);
+    void (*free_counted)(pas_pointer value, const pas_type *element);
+
+    /* getmem and freemem. */
+    pas_pointer (*new_block)(pas_at at, uint64_t bytes);
+    uint64_t (*block_bytes)(pas_at at, pas_pointer block);
+    void (*free_block)(pas_at at, pas_pointer block);
+} pas_heap_kind;
 
 #endif

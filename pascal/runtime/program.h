@@ -20,6 +20,9 @@
 #include "pascal/runtime/explicit.h"
 #endif
 
+/* Two types with one layout, such as sets over the same words, are passed for each other. */
+#pragma GCC diagnostic ignored "-Wincompatible-pointer-types"
+
 /* The record, of this type, that a link points into. */
 #define RECORD(type, link) ((struct type *)((char *)(link)-offsetof(struct type, Header)))
 

@@ -3,6 +3,7 @@
 #include "pascal/runtime/census.h"
 #include "pascal/runtime/heap_kind.h"
 #include "pascal/runtime/state.h"
+#include "pascal/runtime/system.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -23,6 +24,7 @@ enum {
 };
 
 struct pas_running pas_running;
+int32_t pas_exitcode;
 
 void *pas_reserve(uint64_t bytes) {
     void *area = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
@@ -89,7 +91,27 @@ static uint64_t touched_bytes(char *stack, uint64_t bytes) {
     return touched;
 }
 
-static void *run_body(void *mapped_bytes) {
+void pas_finish(void) {
+    const pas_program *program = pas_running.program;
+    if (!pas_flush_files()) {
+        pas_fail("cannot write the program's output: %s", strerror(errno));
+    }
+    if (program->stats) {
+        pas_print_statistic("dialect", "%s", program->dialect);
+        pas_print_statistic("static area", "%" PRIu64 " bytes", program->static_bytes);
+        pas_print_statistic("stack touched", "%" PRIu64 " bytes",
+                            touched_bytes((char *)pas_running.chain, pas_running.mapped_bytes));
+        pas_report_activations();
+    }
+    program->heap_kind->report();
+    if (program->stats && (program->trace || program->narrator != NULL)) {
+        pas_report_cache_model();
+    }
+    exit(pas_exitcode);
+}
+
+static void *run_body(void *unused) {
+    (void)unused;
     const pas_program *program = pas_running.program;
     if (!program->checks) {
         catch_crashes();
@@ -98,20 +120,7 @@ static void *run_body(void *mapped_bytes) {
     pas_start_census();
     program->heap_kind->start();
     program->body(pas_running.chain);
-    if (!pas_flush_files()) {
-        pas_fail("cannot write the program's output: %s", strerror(errno));
-    }
-    if (program->stats) {
-        pas_print_statistic("static area", "%" PRIu64 " bytes", program->static_bytes);
-        pas_print_statistic("stack touched", "%" PRIu64 " bytes",
-                            touched_bytes((char *)pas_running.chain, *(uint64_t *)mapped_bytes));
-        pas_report_activations();
-    }
-    program->heap_kind->report();
-    if (program->stats && (program->trace || program->narrator != NULL)) {
-        pas_report_cache_model();
-    }
-    exit(EXIT_SUCCESS);
+    pas_finish();
 }
 
 int pas_run(const pas_program *program, int argc, char **argv) {
@@ -119,7 +128,7 @@ int pas_run(const pas_program *program, int argc, char **argv) {
     uint64_t page = (uint64_t)sysconf(_SC_PAGESIZE);
     uint64_t bytes = (limit + program->stack_reserve + THREAD_BYTES + page - 1) / page * page;
     char *area = pas_reserve(GUARD_BYTES + bytes);
-    pas_running = (struct pas_running){program, NULL, limit, argc - 1, argv + 1};
+    pas_running = (struct pas_running){program, NULL, limit, bytes, argc - 1, argv + 1};
     if (area == NULL) {
         pas_fail("cannot reserve a stack of %s: %s", pas_show_bytes(bytes).text, strerror(errno));
     }
@@ -130,7 +139,7 @@ int pas_run(const pas_program *program, int argc, char **argv) {
     pthread_t thread;
     pthread_attr_init(&attributes);
     pthread_attr_setstack(&attributes, area + GUARD_BYTES, bytes);
-    int failure = pthread_create(&thread, &attributes, run_body, &bytes);
+    int failure = pthread_create(&thread, &attributes, run_body, NULL);
     if (failure != 0) {
         pas_fail("cannot start on a stack of its own: %s", strerror(failure));
     }

@@ -10,7 +10,7 @@ enum { PAS_EXIT_FAULT = 3 };
 extern struct pas_running {
     const pas_program *program;
     pas_activation *chain; /* the program's own entry */
-    uint64_t stack_bytes;
+    uint64_t stack_bytes, mapped_bytes;
     int argument_count;
     char **arguments;
 } pas_running;
@@ -20,6 +20,8 @@ typedef struct pas_words {
     char text[PAS_QUOTE_BYTES];
 } pas_words;
 
+/* For a site inside a built-in unit, the program's call that led there. */
+pas_at pas_blame(pas_at at);
 pas_words pas_subject(pas_at at); /* the site's source text */
 pas_words pas_show(pas_at at, int64_t value);
 pas_words pas_show_bytes(uint64_t bytes);
@@ -30,6 +32,12 @@ PAS_FAULT void pas_fault(pas_at at, const char *format, ...) __attribute__((form
 
 /* The same, for a failure that belongs to no place in the source. */
 PAS_FAULT void pas_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Ends the message of a fault that wrapping around would have avoided. */
+const char *pas_wrapping_advice(void);
+
+/* Flushes the program's files, prints the reports asked for, and exits with pas_exitcode. */
+__attribute__((noreturn)) void pas_finish(void);
 
 /* Returns false, with errno set, if some file could not be written. */
 bool pas_flush_files(void);

@@ -60,9 +60,10 @@ void pas_close(pas_file *file) {
     if (stream->next != NULL) {
         stream->next->previous = stream->previous;
     }
-    if (stream->descriptor >= 0) {
-        close(stream->descriptor);
+    if (!pas_stream_shut(stream)) {
+        pas_fail("cannot write to %s: %s", stream->path, strerror(errno));
     }
+    free(stream->own_path);
     free(stream->bytes);
     if (stream->kept_elements != NULL) {
         pas_kept_close(stream->kept_elements);
@@ -108,6 +109,32 @@ void pas_flush_output(void) {
     }
 }
 
+/* A binary file is flushed by the C library. */
+static bool flush(pas_stream *stream) {
+    if (stream->binary != NULL) {
+        return stream->mode == PAS_READING || fflush(stream->binary) == 0;
+    }
+    return stream->mode != PAS_WRITING || stream->origin == PAS_TEMPORARY || drain(stream);
+}
+
+bool pas_stream_shut(pas_stream *stream) {
+    bool is_whole = flush(stream);
+    int failure = errno;
+    if (stream->binary != NULL) {
+        fclose(stream->binary);
+    } else if (stream->descriptor >= 0 && stream->origin != PAS_STANDARD) {
+        close(stream->descriptor);
+    }
+    stream->binary = NULL;
+    stream->descriptor = -1;
+    stream->mode = PAS_UNOPENED;
+    stream->cursor = (pas_cursor){NULL};
+    stream->is_terminal = false;
+    standard_output = standard_output != stream ? standard_output : NULL;
+    errno = failure;
+    return is_whole;
+}
+
 void pas_stream_flush(pas_at at, pas_stream *stream) {
     if (!drain(stream)) {
         fault_system(at, stream, "write to");
@@ -117,7 +144,7 @@ void pas_stream_flush(pas_at at, pas_stream *stream) {
 bool pas_flush_files(void) {
     int failure = 0;
     for (pas_stream *each = streams; each != NULL; each = each->next) {
-        if (each->mode == PAS_WRITING && each->origin != PAS_TEMPORARY && !drain(each)) {
+        if (!flush(each)) {
             failure = errno;
         }
     }
@@ -189,15 +216,20 @@ static void reopen(pas_at at, pas_stream *stream, int flags) {
 }
 
 void pas_stream_start_writing(pas_at at, pas_stream *stream) {
-    if (stream->origin == PAS_STANDARD) {
-        standard_output = stream;
-        stream->is_terminal = isatty(stream->descriptor);
-    } else {
+    if (stream->origin != PAS_STANDARD) {
         if (stream->mode == PAS_WRITING && stream->origin == PAS_NAMED) {
             pas_stream_flush(at, stream);
         }
         stream->mode = PAS_UNOPENED;
         reopen(at, stream, O_WRONLY | O_CREAT | O_TRUNC);
+    }
+    pas_stream_begin_writing(at, stream);
+}
+
+void pas_stream_begin_writing(pas_at at, pas_stream *stream) {
+    if (stream->origin == PAS_STANDARD && stream->descriptor == STDOUT_FILENO) {
+        standard_output = stream;
+        stream->is_terminal = isatty(stream->descriptor);
     }
     resize(at, stream, FIRST_BUFFER_BYTES);
     stream->mode = PAS_WRITING;
@@ -229,6 +261,11 @@ void pas_stream_start_reading(pas_at at, pas_stream *stream) {
     } else if (stream->origin == PAS_TEMPORARY && stream->descriptor >= 0) {
         lseek(stream->descriptor, 0, SEEK_SET);
     }
+    pas_stream_begin_reading(at, stream);
+}
+
+void pas_stream_begin_reading(pas_at at, pas_stream *stream) {
+    stream->mode = PAS_READING;
     stream->is_exhausted = stream->descriptor < 0;
     resize(at, stream, stream->is_exhausted ? FIRST_BUFFER_BYTES : BUFFER_BYTES);
     size_t available = stream->is_exhausted ? stream->kept : 0;

@@ -7,6 +7,8 @@
 
 #include "pascal/runtime/file.h"
 
+#include <stdio.h>
+
 typedef enum { PAS_UNOPENED, PAS_READING, PAS_WRITING } pas_mode;
 typedef enum { PAS_TEMPORARY, PAS_NAMED, PAS_STANDARD } pas_origin;
 
@@ -16,6 +18,9 @@ typedef struct pas_stream {
     pas_mode mode;
     pas_origin origin;
     const char *path;
+    char *own_path; /* from `assign` */
+    FILE *binary;   /* a Turbo Pascal file that is not text, while it is open */
+    int64_t position, record_bytes;
     int argument;   /* its place among the heading's files, or 0 */
     int descriptor; /* -1 for none */
     unsigned char *bytes;
@@ -40,6 +45,13 @@ pas_stream *pas_stream_in(pas_at at, pas_file *file, pas_mode mode);
 
 void pas_stream_start_writing(pas_at at, pas_stream *stream);
 void pas_stream_start_reading(pas_at at, pas_stream *stream);
+
+/* The same two, for a stream whose descriptor has just been opened. */
+void pas_stream_begin_writing(pas_at at, pas_stream *stream);
+void pas_stream_begin_reading(pas_at at, pas_stream *stream);
+
+/* Flushes and closes it, but keeps its name. Returns false, with errno set, if data was lost. */
+bool pas_stream_shut(pas_stream *stream);
 
 /* Keeps what is being read safe from changes to the buffer. */
 void pas_stream_preserve(pas_at at, pas_stream *stream);

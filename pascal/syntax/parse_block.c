@@ -1,121 +1,46 @@
-/* The program, its routines and their declarations. */
+/* Blocks and their declarations. */
 #include "pascal/syntax/parser.h"
 
-#include "pascal/base/limits.h"
-
-#include <string.h>
-
-static routine_node *parse_heading(parser *p);
-static void parse_block(parser *p, routine_node *routine);
-
-/* mark = "var" | "ref" | "inout" | "name" . */
-static parameter_mark parse_mark(parser *p) {
-    static const char *const words[] = {
-        [MARK_REF] = "ref", [MARK_INOUT] = "inout", [MARK_NAME] = "name"};
-    for (parameter_mark mark = MARK_REF; mark <= MARK_NAME; mark++) {
-        if (at_added_word(p, words[mark], TOKEN_IDENTIFIER)) {
-            take_addition(p);
-            p->job->has_name_parameters |= mark == MARK_NAME;
-            return mark;
-        }
-    }
-    return accept(p, TOKEN_VAR) ? MARK_VAR : MARK_NONE;
-}
-
-/* formal-parameter-section = [ mark ] identifier-list ":" parameter-type | heading . */
-static parameter_node *parse_parameter_section(parser *p) {
-    parameter_node *node = NEW(&p->job->memory, parameter_node);
-    if (at(p, TOKEN_PROCEDURE) || at(p, TOKEN_FUNCTION)) {
-        nest(p, &p->type_nesting, LIMIT_TYPE_NESTING, "parameter lists");
-        node->heading = parse_heading(p);
-        node->names = &node->heading->identifier;
-        p->type_nesting--;
-        return node;
-    }
-    node->mark = parse_mark(p);
-    node->names = parse_identifier_list(p);
-    expect(p, TOKEN_COLON);
-    node->type = parse_parameter_type(p);
-    return node;
-}
-
-/* formal-parameter-list = "(" formal-parameter-section { ";" formal-parameter-section } ")" . */
-static parameter_node *parse_parameter_list(parser *p) {
-    parameter_node *first = parse_parameter_section(p);
-    for (parameter_node *last = first; !p->lost && !at(p, TOKEN_CLOSE); last = last->next) {
-        expect_not(p, TOKEN_SEMICOLON, TOKEN_COMMA, "a ';' separates groups of parameters");
-        last->next = parse_parameter_section(p);
-    }
-    while (!accept(p, TOKEN_CLOSE) && !at(p, TOKEN_BEGIN) && !at(p, TOKEN_END_OF_FILE)) {
-        advance(p);
-    }
-    return first;
-}
-
-/* signature = [ formal-parameter-list ] [ ":" identifier ] . */
-void parse_signature(parser *p, routine_node *node) {
-    if (accept(p, TOKEN_OPEN)) {
-        if (!at(p, TOKEN_CLOSE)) {
-            node->parameters = parse_parameter_list(p);
-        } else {
-            if (p->job->options->strict) {
-                repair(p, p->previous, "in ISO 7185 a routine with no parameters has no '()'");
-            }
-            advance(p);
-        }
-    }
-    if (accept(p, TOKEN_COLON)) {
-        node->result = parse_type_name(p, "a result");
-    }
-}
-
-/* heading = ( "procedure" | "function" ) identifier signature . */
-static routine_node *parse_heading(parser *p) {
-    routine_node *node = NEW(&p->job->memory, routine_node);
-    node->kind = p->current.kind;
-    advance(p);
-    node->identifier = *parse_identifier(p);
-    parse_signature(p, node);
-    return node;
-}
-
-/* routine-declaration = heading ";" ( "forward" | block ) ";" . */
-static routine_node *parse_routine(parser *p) {
-    routine_node *node = parse_heading(p);
-    expect_declaration_end(p);
-    if (at(p, TOKEN_IDENTIFIER) && strcmp(p->current.name->text, "forward") == 0) {
-        node->is_forward = true;
-        advance(p);
-    } else {
-        nest(p, &p->routine_nesting, LIMIT_ROUTINE_NESTING, "routines");
-        parse_block(p, node);
-        p->routine_nesting--;
-    }
-    expect_declaration_end(p);
-    return node;
-}
-
-/* constant-definition = identifier "=" constant .
+/* constant-definition = identifier "=" constant | identifier ":" type-denoter "=" first-value .
  * type-definition = identifier "=" type-denoter . */
 static declaration *parse_definition(parser *p, part_kind kind) {
     declaration *node = NEW(&p->job->memory, declaration);
+    refuse_unsupported_type(p);
     node->names = parse_identifier(p);
+    node->names->name->is_declared = true;
+    if (in_turbo(p) && at(p, TOKEN_LESS)) {
+        refuse_feature(p, "generics are not supported");
+    }
+    if (in_turbo(p) && kind == PART_CONST && accept(p, TOKEN_COLON)) {
+        node->type = parse_type(p);
+        expect_not(p, TOKEN_EQUAL, TOKEN_ASSIGN, "a definition is written with '='");
+        node->value = parse_first_value(p);
+        return node;
+    }
     expect_not(p, TOKEN_EQUAL, at(p, TOKEN_COLON) && kind == PART_TYPE ? TOKEN_COLON : TOKEN_ASSIGN,
                "a definition is written with '='");
     if (kind == PART_CONST) {
-        node->value = parse_constant(p);
+        node->value = in_turbo(p) ? parse_expression(p) : parse_constant(p);
     } else {
+        (void)(in_turbo(p) && accept(p, TOKEN_TYPE));
         node->type = parse_type(p);
     }
     return node;
 }
 
-/* variable-declaration = identifier-list ":" type-denoter [ "absolute" identifier ] . */
+/* variable-declaration = identifier-list ":" type-denoter
+ *                        [ "absolute" identifier | "=" first-value ] . */
 static declaration *parse_variables(parser *p) {
     declaration *node = parse_typed_names(p);
     if (at_added_word(p, "absolute", TOKEN_IDENTIFIER)) {
         take_addition(p);
         node->absolute = parse_identifier(p);
+    } else if (p->module->is_library && at_word(p, "external")) {
+        node->is_external = true;
+        advance(p);
+    } else if (in_turbo(p) && (at(p, TOKEN_EQUAL) || at(p, TOKEN_ASSIGN))) {
+        expect_not(p, TOKEN_EQUAL, TOKEN_ASSIGN, "a variable's first value is written with '='");
+        node->value = parse_first_value(p);
     }
     return node;
 }
@@ -124,9 +49,17 @@ static bool at_own_section(parser *p) {
     return at_added_word(p, "own", TOKEN_IDENTIFIER);
 }
 
+static bool at_resource_strings(parser *p) {
+    return in_turbo(p) && at_added_word(p, "resourcestring", TOKEN_IDENTIFIER);
+}
+
+static bool at_worded_part(parser *p) {
+    return at_own_section(p) || at_resource_strings(p) || at_operator(p);
+}
+
 static bool at_declaration(parser *p, part_kind kind) {
     token_kind next = kind_after_current(p);
-    if (at_own_section(p)) {
+    if (at_worded_part(p)) {
         return false;
     }
     if (at(p, TOKEN_IDENTIFIER)) {
@@ -142,8 +75,11 @@ static declaration *parse_section(parser *p, part_kind kind) {
     declaration **link = &first;
     do {
         *link = kind >= PART_VAR ? parse_variables(p) : parse_definition(p, kind);
-        link = &(*link)->next;
         expect_declaration_end(p);
+        if ((*link)->type != NULL && (*link)->type->heading != NULL) {
+            parse_modifiers(p, (*link)->type->heading);
+        }
+        link = &(*link)->next;
     } while (at_declaration(p, kind));
     return first;
 }
@@ -163,7 +99,7 @@ part *parse_part(parser *p) {
     if (accept(p, TOKEN_LABEL)) {
         node->kind = PART_LABEL;
         node->labels = parse_labels(p);
-    } else if (at(p, TOKEN_PROCEDURE) || at(p, TOKEN_FUNCTION)) {
+    } else if (at(p, TOKEN_PROCEDURE) || at(p, TOKEN_FUNCTION) || at_operator(p)) {
         node->kind = PART_ROUTINE;
         node->routine = parse_routine(p);
     } else if (at_own_section(p)) {
@@ -171,7 +107,7 @@ part *parse_part(parser *p) {
         node->kind = PART_OWN;
         node->declarations = parse_section(p, PART_OWN);
     } else {
-        node->kind = at(p, TOKEN_CONST) ? PART_CONST : at(p, TOKEN_TYPE) ? PART_TYPE : PART_VAR;
+        node->kind = at(p, TOKEN_VAR) ? PART_VAR : at(p, TOKEN_TYPE) ? PART_TYPE : PART_CONST;
         advance(p);
         node->declarations = parse_section(p, node->kind);
     }
@@ -183,12 +119,23 @@ static bool at_statement(parser *p) {
     return at(p, TOKEN_IDENTIFIER) && (next == TOKEN_ASSIGN || next == TOKEN_OPEN);
 }
 
-/* block = [ label-declaration-part ] [ constants ] [ types ] [ variables ]
- *         { routine-declaration } compound-statement . */
-static void parse_block(parser *p, routine_node *routine) {
+static bool at_parts_end(parser *p) {
+    bool in_unit = p->module->identifier.name != NULL && p->routine_nesting == 0;
+    bool ends_section = at(p, TOKEN_END) || at(p, TOKEN_IMPLEMENTATION) ||
+                        at(p, TOKEN_INITIALIZATION) || at(p, TOKEN_FINALIZATION);
+    return at(p, TOKEN_BEGIN) || at(p, TOKEN_END_OF_FILE) || (in_unit && ends_section) ||
+           (at_statement(p) && !at_operator(p));
+}
+
+/* parts = [ label-declaration-part ] [ constants ] [ types ] [ variables ]
+ *         { routine-declaration } . Only --strict insists on the order. */
+part *parse_parts(parser *p) {
+    part *first = NULL;
     part *last = NULL;
-    while (!at(p, TOKEN_BEGIN) && !at(p, TOKEN_END_OF_FILE) && !at_statement(p)) {
-        if (!starts_block_part(p->current.kind) && !at_own_section(p)) {
+    while (!at_parts_end(p)) {
+        if (!starts_block_part(p->current.kind) && !at_worded_part(p)) {
+            refuse_unsupported_type(p);
+            refuse_unsupported_statement(p);
             syntax_error(p, "'begin' or a declaration");
             advance(p);
             continue;
@@ -202,46 +149,15 @@ static void parse_block(parser *p, routine_node *routine) {
                    "ISO 7185 allows one section each, in the order label, const, type, var, "
                    "routines");
         }
-        *(last != NULL ? &last->next : &routine->parts) = next;
+        *(last != NULL ? &last->next : &first) = next;
         last = next;
     }
+    return first;
+}
+
+/* block = parts compound-statement . */
+void parse_block(parser *p, routine_node *routine) {
+    routine->parts = parse_parts(p);
     routine->body = parse_compound_statement(p);
     routine->end = p->previous;
-}
-
-/* program-heading = "program" identifier [ "(" identifier-list ")" ] ";" . */
-static void parse_program_heading(parser *p, routine_node *program) {
-    if (!accept(p, TOKEN_PROGRAM)) {
-        syntax_error(p, "a heading such as 'program hello(input, output);'");
-        return;
-    }
-    program->identifier = *parse_identifier(p);
-    if (accept(p, TOKEN_OPEN)) {
-        program->files = parse_identifier_list(p);
-        expect(p, TOKEN_CLOSE);
-    }
-    expect_declaration_end(p);
-}
-
-/* program = program-heading block "." . Whatever follows the "." is not read. */
-bool parse_program(unit *job) {
-    parser p = {.job = job};
-    job->syntax_is_whole = true;
-    job->syntax = NEW(&job->memory, routine_node);
-    job->syntax->kind = TOKEN_PROGRAM;
-    scanner_open(&p.scan, job);
-    advance(&p);
-    if (at(&p, TOKEN_END_OF_FILE) && job->errors == 0) {
-        report(job, (span){0, 0}, "the file is empty: it holds no program");
-        p.scan.stopped = true;
-    }
-    parse_program_heading(&p, job->syntax);
-    parse_block(&p, job->syntax);
-    if (at(&p, TOKEN_END_OF_FILE) && job->syntax_is_whole) {
-        repair_missing(&p, TOKEN_DOT);
-    } else if (!at(&p, TOKEN_DOT) && job->syntax_is_whole) {
-        syntax_error(&p, "'.' after the program's last 'end'");
-    }
-    scanner_close(&p.scan);
-    return job->syntax_is_whole && !p.scan.stopped;
 }

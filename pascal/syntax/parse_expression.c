@@ -3,6 +3,8 @@
 
 #include "pascal/base/limits.h"
 
+static expression *parse_member(parser *p);
+
 expression *new_expression(parser *p, expression_kind kind) {
     expression *node = NEW(&p->job->memory, expression);
     node->kind = kind;
@@ -71,7 +73,7 @@ static void parse_arguments(parser *p, expression *call) {
 static expression *parse_indices(parser *p, expression *node) {
     do {
         node = extend(p, EXPRESSION_INDEX, node);
-        node->right = parse_expression(p);
+        node->right = in_turbo(p) ? parse_member(p) : parse_expression(p);
         finish(p, node);
     } while (at(p, TOKEN_COMMA));
     expect(p, TOKEN_CLOSE_BRACKET);
@@ -84,13 +86,17 @@ static expression *parse_name(parser *p) {
     return node;
 }
 
-/* designator = identifier { actual-parameter-list | index-list | "." identifier | "^" } . */
-expression *parse_designator(parser *p) {
+static expression *parse_parentheses(parser *p) {
+    expression *node = new_expression(p, EXPRESSION_PARENTHESES);
+    advance(p);
+    node->left = parse_expression(p);
+    expect(p, TOKEN_CLOSE);
+    return finish(p, node);
+}
+
+/* selectors = { actual-parameter-list | index-list | "." identifier | "^" } . */
+static expression *parse_selectors(parser *p, expression *node) {
     int nesting = p->nesting;
-    expression *node = parse_name(p);
-    if (accept(p, TOKEN_OPEN)) {
-        parse_arguments(p, node);
-    }
     for (;;) {
         finish(p, node);
         if (at(p, TOKEN_OPEN_BRACKET)) {
@@ -108,6 +114,18 @@ expression *parse_designator(parser *p) {
             return node;
         }
     }
+}
+
+/* designator = identifier selectors | "(" expression ")" selectors . */
+expression *parse_designator(parser *p) {
+    if (at(p, TOKEN_OPEN)) {
+        return parse_selectors(p, parse_parentheses(p));
+    }
+    expression *node = parse_name(p);
+    if (accept(p, TOKEN_OPEN)) {
+        parse_arguments(p, node);
+    }
+    return parse_selectors(p, node);
 }
 
 /* member-designator = expression [ ".." expression ] . */
@@ -140,6 +158,7 @@ static expression *parse_literal(parser *p, const char *wanted) {
     if (at(p, TOKEN_INTEGER)) {
         node->kind = EXPRESSION_ORDINAL;
         node->integer = p->current.integer;
+        node->is_unsigned = p->current.is_unsigned;
     } else if (at(p, TOKEN_REAL)) {
         node->kind = EXPRESSION_REAL;
         node->real = p->current.real;
@@ -191,7 +210,7 @@ static expression *parse_spawn(parser *p) {
 }
 
 /* factor = designator | literal | "nil" | set-constructor | "(" expression ")" | "not" factor
- *        | closure | spawn . */
+ *        | closure | spawn | "@" factor . */
 static expression *parse_factor(parser *p) {
     if (at_added_word(p, "spawn", TOKEN_IDENTIFIER)) {
         return parse_spawn(p);
@@ -199,7 +218,12 @@ static expression *parse_factor(parser *p) {
     if (at(p, TOKEN_ARROW) && p->job->source->text[p->current.where.start] == '@') {
         return parse_closure(p);
     }
-    if (at(p, TOKEN_IDENTIFIER)) {
+    if (at(p, TOKEN_AT)) {
+        expression *node = parse_unary(p, parse_factor);
+        node->kind = EXPRESSION_ADDRESS;
+        return node;
+    }
+    if (at(p, TOKEN_IDENTIFIER) || (in_turbo(p) && at(p, TOKEN_OPEN))) {
         return parse_designator(p);
     }
     if (at(p, TOKEN_OPEN_BRACKET)) {
@@ -216,14 +240,10 @@ static expression *parse_factor(parser *p) {
         advance(p);
         return node;
     }
-    if (!at(p, TOKEN_OPEN)) {
-        return parse_literal(p, "a value");
+    if (in_turbo(p) && at(p, TOKEN_STRING) && kind_after_current(p) == TOKEN_OPEN_BRACKET) {
+        return parse_selectors(p, parse_literal(p, "a value"));
     }
-    expression *node = new_expression(p, EXPRESSION_PARENTHESES);
-    advance(p);
-    node->left = parse_expression(p);
-    expect(p, TOKEN_CLOSE);
-    return finish(p, node);
+    return at(p, TOKEN_OPEN) ? parse_parentheses(p) : parse_literal(p, "a value");
 }
 
 static expression *parse_operation(parser *p, expression *left,
@@ -233,32 +253,58 @@ static expression *parse_operation(parser *p, expression *left,
     return finish(p, node);
 }
 
-/* term = factor { ( "*" | "/" | "div" | "mod" | "and" ) factor } . */
-static expression *parse_term(parser *p) {
-    int nesting = p->nesting;
+/* power = factor { "**" factor } . */
+static expression *parse_power(parser *p) {
     expression *node = parse_factor(p);
-    while (at(p, TOKEN_STAR) || at(p, TOKEN_SLASH) || at(p, TOKEN_DIV) || at(p, TOKEN_MOD) ||
-           at(p, TOKEN_AND)) {
+    while (at(p, TOKEN_POWER)) {
         node = parse_operation(p, node, parse_factor);
     }
+    return node;
+}
+
+static bool at_multiplying(const parser *p) {
+    return at(p, TOKEN_STAR) || at(p, TOKEN_SLASH) || at(p, TOKEN_DIV) || at(p, TOKEN_MOD) ||
+           at(p, TOKEN_AND) || at(p, TOKEN_SHL) || at(p, TOKEN_SHR);
+}
+
+static expression *parse_term_from(parser *p, expression *node) {
+    while (at_multiplying(p)) {
+        node = parse_operation(p, node, parse_power);
+    }
+    return node;
+}
+
+/* term = power { ( "*" | "/" | "div" | "mod" | "and" | "shl" | "shr" ) power } . */
+static expression *parse_term(parser *p) {
+    int nesting = p->nesting;
+    expression *node = parse_term_from(p, parse_power(p));
     p->nesting = nesting;
     return node;
 }
 
-/* simple-expression = [ sign ] term { ( "+" | "-" | "or" ) term } . */
-static expression *parse_simple_expression(parser *p) {
-    int nesting = p->nesting;
-    expression *node = at_sign(p) ? parse_unary(p, parse_term) : parse_term(p);
-    while (at_sign(p) || at(p, TOKEN_OR)) {
+static bool at_adding(const parser *p) {
+    return at_sign(p) || at(p, TOKEN_OR) || at(p, TOKEN_XOR) || at(p, TOKEN_EITHER);
+}
+
+static expression *parse_sum_from(parser *p, expression *node) {
+    while (at_adding(p)) {
         node = parse_operation(p, node, parse_term);
     }
+    return node;
+}
+
+/* simple-expression = [ sign ] term { ( "+" | "-" | "or" | "xor" | "><" ) term } .
+ * In Turbo Pascal the sign belongs to the first factor. */
+static expression *parse_simple_expression(parser *p) {
+    int nesting = p->nesting;
+    bool is_signed = at_sign(p) && !in_turbo(p);
+    expression *node = parse_sum_from(p, is_signed ? parse_unary(p, parse_term) : parse_term(p));
     p->nesting = nesting;
     return node;
 }
 
 static bool at_relation(const parser *p) {
-    token_kind kind = p->current.kind;
-    return (kind >= TOKEN_EQUAL && kind <= TOKEN_GREATER_EQUAL) || kind == TOKEN_IN;
+    return is_relation(p->current.kind) || at(p, TOKEN_IN);
 }
 
 /* expression = simple-expression [ relational-operator simple-expression ] . */
@@ -267,6 +313,9 @@ expression *parse_expression(parser *p) {
     nest(p, &p->nesting, LIMIT_NESTING, "expressions");
     expression *node = parse_simple_expression(p);
     if (at_relation(p)) {
+        node = parse_operation(p, node, parse_simple_expression);
+    }
+    while (in_turbo(p) && at_relation(p) && node->right->kind != EXPRESSION_BINARY) {
         node = parse_operation(p, node, parse_simple_expression);
     }
     if (at_relation(p)) {
@@ -286,8 +335,12 @@ static expression *parse_unsigned_constant(parser *p) {
     return at(p, TOKEN_IDENTIFIER) ? parse_name(p) : parse_literal(p, "a constant");
 }
 
-/* constant = [ sign ] ( unsigned-number | identifier ) | character-string . */
+/* constant = [ sign ] ( unsigned-number | identifier ) | character-string .
+ * In Turbo Pascal it is any simple expression. */
 expression *parse_constant(parser *p) {
+    if (in_turbo(p)) {
+        return parse_simple_expression(p);
+    }
     expression *node =
         at_sign(p) ? parse_unary(p, parse_unsigned_constant) : parse_unsigned_constant(p);
     if (at_sign(p) || at(p, TOKEN_STAR) || at(p, TOKEN_SLASH) || at(p, TOKEN_DIV)) {
@@ -301,6 +354,9 @@ expression *parse_constant(parser *p) {
 
 /* case-constant-list = constant { "," constant } . */
 expression *parse_constant_list(parser *p) {
+    if (in_turbo(p)) {
+        return parse_list(p, parse_member);
+    }
     expression *constants = parse_list(p, parse_constant);
     if (at(p, TOKEN_RANGE)) {
         repair(p, p->current.where, "ISO Pascal allows no range here; list each value");
@@ -311,8 +367,55 @@ expression *parse_constant_list(parser *p) {
     return constants;
 }
 
-/* label = digit-sequence . */
+/* item = [ identifier ":" ] first-value . */
+static expression *parse_item(parser *p) {
+    identifier *field = NULL;
+    if (at(p, TOKEN_IDENTIFIER) && kind_after_current(p) == TOKEN_COLON) {
+        field = parse_identifier(p);
+        advance(p);
+    }
+    expression *item = parse_first_value(p);
+    item->names_field = field;
+    return item;
+}
+
+/* A list of one item that an operator follows is the start of an expression, as in (a + b) * 2. */
+static expression *continue_expression(parser *p, expression *node) {
+    int nesting = p->nesting;
+    node->kind = EXPRESSION_PARENTHESES;
+    node->left = node->list;
+    node->list = NULL;
+    node = parse_sum_from(p, parse_term_from(p, node));
+    p->nesting = nesting;
+    return node;
+}
+
+/* first-value = expression | "(" [ item { ( "," | ";" ) item } [ ";" ] ] ")" . */
+expression *parse_first_value(parser *p) {
+    if (!at(p, TOKEN_OPEN)) {
+        return parse_expression(p);
+    }
+    expression *node = new_expression(p, EXPRESSION_LIST);
+    advance(p);
+    nest(p, &p->nesting, LIMIT_NESTING, "expressions");
+    for (expression **link = &node->list; !at(p, TOKEN_CLOSE) && !p->lost; link = &(*link)->next) {
+        *link = parse_item(p);
+        if (!accept(p, TOKEN_COMMA) && !accept(p, TOKEN_SEMICOLON)) {
+            break;
+        }
+    }
+    p->nesting--;
+    expect(p, TOKEN_CLOSE);
+    bool is_single = node->list != NULL && node->list->next == NULL;
+    bool goes_on = is_single && (at_multiplying(p) || at_adding(p));
+    return goes_on ? continue_expression(p, finish(p, node)) : finish(p, node);
+}
+
+/* label = digit-sequence, or in Turbo Pascal an identifier too. */
 expression *parse_label(parser *p) {
+    if (in_turbo(p) && at(p, TOKEN_IDENTIFIER)) {
+        return parse_name(p);
+    }
     if (!at(p, TOKEN_INTEGER)) {
         syntax_error(p, "a label, which is a number");
         return new_expression(p, EXPRESSION_ERROR);

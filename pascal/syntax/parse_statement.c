@@ -11,6 +11,7 @@ static statement *new_statement(parser *p, statement_kind kind) {
     statement *node = NEW(&p->job->memory, statement);
     node->kind = kind;
     node->where = p->current.where;
+    node->switches = p->current.switches;
     return node;
 }
 
@@ -21,12 +22,14 @@ static bool at_statement_word(const parser *p) {
 
 static bool at_sequence_end(const parser *p) {
     return at(p, TOKEN_END) || (at(p, TOKEN_UNTIL) && p->open_repeats > 0) ||
-           at(p, TOKEN_END_OF_FILE) || at(p, TOKEN_PROCEDURE) || at(p, TOKEN_FUNCTION);
+           at(p, TOKEN_END_OF_FILE) || at(p, TOKEN_PROCEDURE) || at(p, TOKEN_FUNCTION) ||
+           at(p, TOKEN_FINALIZATION);
 }
 
 static bool on_new_line(const parser *p) {
     const char *gap = p->job->source->text + p->previous.end;
-    return memchr(gap, '\n', p->current.where.start - p->previous.end) != NULL;
+    return p->current.where.start < p->previous.end ||
+           memchr(gap, '\n', p->current.where.start - p->previous.end) != NULL;
 }
 
 static bool surely_starts_statement(parser *p) {
@@ -111,6 +114,14 @@ statement *parse_compound_statement(parser *p) {
     return node;
 }
 
+/* A word such as `initialization`, then a sequence with no `end` of its own. */
+statement *parse_worded_sequence(parser *p) {
+    statement *node = new_statement(p, STATEMENT_COMPOUND);
+    advance(p);
+    node->body = parse_sequence(p, "';' or 'end'");
+    return node;
+}
+
 /* if-statement = "if" expression "then" statement [ "else" statement ] . */
 static statement *parse_if_statement(parser *p) {
     statement *node = new_statement(p, STATEMENT_IF);
@@ -131,13 +142,13 @@ static statement *parse_if_statement(parser *p) {
 }
 
 static bool at_default_arm(parser *p) {
-    bool is_otherwise = at(p, TOKEN_IDENTIFIER) && strcmp(p->current.name->text, "otherwise") == 0;
+    bool is_otherwise = at_word(p, "otherwise");
     return at(p, TOKEN_ELSE) || (is_otherwise && kind_after_current(p) != TOKEN_COLON &&
                                  kind_after_current(p) != TOKEN_COMMA);
 }
 
 /* Moves to the next arm of a case statement; returns false after the last. */
-static bool continue_arms(parser *p) {
+static bool continue_arms(parser *p, statement *node) {
     if (!at(p, TOKEN_SEMICOLON) && !at_sequence_end(p) && !at_default_arm(p)) {
         if (!p->lost && on_new_line(p)) {
             repair_missing(p, TOKEN_SEMICOLON);
@@ -149,16 +160,20 @@ static bool continue_arms(parser *p) {
         }
     }
     accept(p, TOKEN_SEMICOLON);
-    if (at_default_arm(p)) {
+    while (in_turbo(p) && accept(p, TOKEN_SEMICOLON)) {
+    }
+    if (at_default_arm(p) && !in_turbo(p)) {
         repair(p, p->current.where,
                "a case has no 'else' or 'otherwise' in ISO Pascal; test the value with 'in' first");
-        advance(p);
-        parse_sequence(p, "';' or 'end'");
+    }
+    if (at_default_arm(p)) {
+        node->otherwise = parse_worded_sequence(p);
     }
     return !at_sequence_end(p);
 }
 
-/* case-statement = "case" expression "of" arm { ";" arm } [ ";" ] "end" .
+/* case-statement = "case" expression "of" arm { ";" arm } [ ";" ]
+ *                  [ ( "else" | "otherwise" ) statement-sequence ] "end" .
  * arm = case-constant-list ":" statement . */
 static statement *parse_case_statement(parser *p) {
     statement *node = new_statement(p, STATEMENT_CASE);
@@ -175,7 +190,7 @@ static statement *parse_case_statement(parser *p) {
         arm->body = parse_statement(p);
         *link = arm;
         link = &arm->next;
-    } while (continue_arms(p) && p->current.where.start > start);
+    } while (continue_arms(p, node) && p->current.where.start > start);
     expect_closing(p, TOKEN_END, node);
     return node;
 }
@@ -206,11 +221,7 @@ static void expect_assign(parser *p) {
     expect_not(p, TOKEN_ASSIGN, TOKEN_EQUAL, "'=' compares; assign with ':='");
 }
 
-/* for-statement = "for" variable ":=" expression ( "to" | "downto" ) expression "do" statement . */
-static statement *parse_for_statement(parser *p) {
-    statement *node = new_statement(p, STATEMENT_FOR);
-    advance(p);
-    node->target = parse_designator(p);
+static void parse_limits(parser *p, statement *node) {
     expect_assign(p);
     node->value = parse_expression(p);
     node->downward = accept(p, TOKEN_DOWNTO);
@@ -218,6 +229,20 @@ static statement *parse_for_statement(parser *p) {
         syntax_error(p, "'to' or 'downto'");
     }
     node->limit = parse_expression(p);
+}
+
+/* for-statement = "for" variable ":=" expression ( "to" | "downto" ) expression "do" statement
+ *               | "for" variable "in" expression "do" statement . */
+static statement *parse_for_statement(parser *p) {
+    statement *node = new_statement(p, STATEMENT_FOR);
+    advance(p);
+    node->target = parse_designator(p);
+    if (in_turbo(p) && accept(p, TOKEN_IN)) {
+        node->kind = STATEMENT_FOR_IN;
+        node->value = parse_expression(p);
+    } else {
+        parse_limits(p, node);
+    }
     expect_before_body(p, TOKEN_DO);
     node->body = parse_statement(p);
     return node;
@@ -247,13 +272,30 @@ static statement *parse_goto_statement(parser *p) {
     return node;
 }
 
-/* simple-statement = variable ":=" expression | identifier [ actual-parameter-list ] . */
+/* `x += y` is `x := x + y`, with one node for both `x`. */
+static void parse_update(parser *p, statement *node) {
+    expression *value = new_expression(p, EXPRESSION_BINARY);
+    node->kind = STATEMENT_ASSIGN;
+    node->updates = true;
+    node->target = value->left = node->value;
+    node->value = value;
+    value->operation = p->current.operation;
+    advance(p);
+    value->right = parse_expression(p);
+    value->where = span_join(node->target->where, value->right->where);
+}
+
+/* simple-statement = variable ( ":=" | "+=" ) expression | identifier [ actual-parameter-list ] .
+ */
 static statement *parse_simple_statement(parser *p) {
     statement *node = new_statement(p, STATEMENT_CALL);
     node->value = parse_designator(p);
-    bool could_be_call =
-        node->value->kind == EXPRESSION_NAME || node->value->kind == EXPRESSION_CALL;
-    if (!could_be_call || at(p, TOKEN_ASSIGN) || at(p, TOKEN_EQUAL)) {
+    bool could_be_call = node->value->kind == EXPRESSION_NAME ||
+                         node->value->kind == EXPRESSION_CALL ||
+                         (in_turbo(p) && node->value->kind != EXPRESSION_PARENTHESES);
+    if (at(p, TOKEN_UPDATE)) {
+        parse_update(p, node);
+    } else if (!could_be_call || at(p, TOKEN_ASSIGN) || at(p, TOKEN_EQUAL)) {
         node->kind = STATEMENT_ASSIGN;
         node->target = node->value;
         expect_assign(p);
@@ -280,7 +322,10 @@ static statement *parse_declare_statement(parser *p) {
 }
 
 static statement *parse_unlabelled_statement(parser *p) {
+    refuse_unsupported_statement(p);
     switch (p->current.kind) {
+    case TOKEN_OPEN:
+        return in_turbo(p) ? parse_simple_statement(p) : new_statement(p, STATEMENT_EMPTY);
     case TOKEN_IDENTIFIER:
         return at_declare(p) ? parse_declare_statement(p) : parse_simple_statement(p);
     case TOKEN_BEGIN:
@@ -307,7 +352,8 @@ static statement *parse_unlabelled_statement(parser *p) {
 /* statement = [ label ":" ] ( simple-statement | structured-statement ) . */
 static statement *parse_statement(parser *p) {
     expression *label = NULL;
-    if (at(p, TOKEN_INTEGER) && kind_after_current(p) == TOKEN_COLON) {
+    bool may_be_label = at(p, TOKEN_INTEGER) || (in_turbo(p) && at(p, TOKEN_IDENTIFIER));
+    if (may_be_label && kind_after_current(p) == TOKEN_COLON) {
         label = parse_label(p);
         advance(p);
     }

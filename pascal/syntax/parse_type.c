@@ -3,6 +3,8 @@
 
 #include "pascal/base/limits.h"
 
+#include <ctype.h>
+
 static type_node *new_type_node(parser *p, type_node_kind kind) {
     type_node *node = NEW(&p->job->memory, type_node);
     node->kind = kind;
@@ -71,10 +73,22 @@ static fields_node *parse_field_list(parser *p) {
     return fields;
 }
 
+static void refuse_methods(parser *p) {
+    bool is_section = (at_word(p, "private") || at_word(p, "public") || at_word(p, "class")) &&
+                      kind_after_current(p) != TOKEN_COLON && kind_after_current(p) != TOKEN_COMMA;
+    bool is_method = at(p, TOKEN_PROCEDURE) || at(p, TOKEN_FUNCTION);
+    if (in_turbo(p) && !p->lost && (is_section || is_method)) {
+        refuse_feature(p, "records with methods, like objects, are not supported; or is the "
+                          "record's 'end' missing?");
+    }
+}
+
 /* record-type = "record" field-list "end" . */
 static void parse_record_type(parser *p, type_node *node) {
     node->kind = TYPE_NODE_RECORD;
+    refuse_methods(p);
     node->fields = parse_field_list(p);
+    refuse_methods(p);
     if (!at(p, TOKEN_END)) {
         syntax_error(p, "a field or the record's 'end'");
     }
@@ -88,7 +102,7 @@ static void parse_record_type(parser *p, type_node *node) {
 static type_node *parse_index_type(parser *p) {
     token_kind next = kind_after_current(p);
     bool is_name = next == TOKEN_COMMA || next == TOKEN_CLOSE_BRACKET;
-    if (p->job->options->strict || is_name || at(p, TOKEN_OPEN)) {
+    if (p->job->options->strict || is_name || at(p, TOKEN_OPEN) || in_turbo(p)) {
         return parse_type(p);
     }
     type_node *node = new_type_node(p, TYPE_NODE_SUBRANGE);
@@ -119,19 +133,35 @@ static void parse_array_indices(parser *p, type_node *node) {
     }
 }
 
+/* dynamic-array-type = "array" "of" type-denoter . Called after the "array". */
+static void parse_array_type(parser *p, type_node *node) {
+    if (in_turbo(p) && accept(p, TOKEN_OF)) {
+        node->kind = TYPE_NODE_OPEN;
+        if (at(p, TOKEN_CONST)) {
+            refuse_feature(p, "'array of const' is not supported, except for format");
+        }
+        node->element = parse_type(p);
+    } else {
+        expect(p, TOKEN_OPEN_BRACKET);
+        parse_array_indices(p, node);
+    }
+}
+
 /* structured-type = [ "packed" ] ( array-type | record-type | set-type | file-type ) . */
 static bool parse_structured_type(parser *p, type_node *node) {
     node->packed = accept(p, TOKEN_PACKED);
+    refuse_unsupported_type(p);
     if (accept(p, TOKEN_ARRAY)) {
-        expect(p, TOKEN_OPEN_BRACKET);
-        parse_array_indices(p, node);
+        parse_array_type(p, node);
     } else if (accept(p, TOKEN_RECORD)) {
         parse_record_type(p, node);
     } else if (at(p, TOKEN_SET) || at(p, TOKEN_FILE)) {
         node->kind = at(p, TOKEN_SET) ? TYPE_NODE_SET : TYPE_NODE_FILE;
         advance(p);
-        expect(p, TOKEN_OF);
-        node->element = parse_type(p);
+        if (node->kind == TYPE_NODE_SET || !in_turbo(p) || at(p, TOKEN_OF)) {
+            expect(p, TOKEN_OF);
+            node->element = parse_type(p);
+        }
     } else if (node->packed) {
         syntax_error(p, "'array', 'record', 'set' or 'file' after 'packed'");
     }
@@ -139,18 +169,26 @@ static bool parse_structured_type(parser *p, type_node *node) {
 }
 
 static bool at_subrange(parser *p) {
+    if (at(p, TOKEN_OPEN)) {
+        return in_turbo(p) && kind_after_current(p) != TOKEN_IDENTIFIER;
+    }
     if (at(p, TOKEN_IDENTIFIER)) {
         token_kind next = kind_after_current(p);
-        return next == TOKEN_RANGE || next == TOKEN_PLUS || next == TOKEN_MINUS;
+        bool computes = next == TOKEN_OPEN || next == TOKEN_STAR || next == TOKEN_DIV ||
+                        next == TOKEN_MOD || next == TOKEN_SHL || next == TOKEN_SHR;
+        return next == TOKEN_RANGE || next == TOKEN_PLUS || next == TOKEN_MINUS ||
+               (in_turbo(p) && computes);
     }
     return at(p, TOKEN_INTEGER) || at(p, TOKEN_REAL) || at(p, TOKEN_STRING) || at(p, TOKEN_PLUS) ||
            at(p, TOKEN_MINUS);
 }
 
-/* closure-type = "reference" "to" ( "procedure" | "function" ) signature . */
+/* closure-type = [ "reference" "to" ] ( "procedure" | "function" ) signature [ "is" "nested" ] . */
 static void parse_closure_type(parser *p, type_node *node) {
-    take_addition(p);
-    advance(p);
+    if (at(p, TOKEN_IDENTIFIER)) {
+        take_addition(p);
+        advance(p);
+    }
     if (!at(p, TOKEN_PROCEDURE) && !at(p, TOKEN_FUNCTION)) {
         syntax_error(p, "'procedure' or 'function'");
         return;
@@ -161,6 +199,45 @@ static void parse_closure_type(parser *p, type_node *node) {
     node->heading->identifier = (identifier){.name = p->current.name, .where = p->current.where};
     advance(p);
     parse_signature(p, node->heading);
+    if (in_turbo(p) && at(p, TOKEN_OF)) {
+        refuse_feature(p, "objects and their methods are not supported");
+    } else if (in_turbo(p) && at_added_word(p, "is", TOKEN_IDENTIFIER)) {
+        advance(p);
+        advance(p);
+    }
+}
+
+/* enumerated-type = "(" identifier [ "=" constant ] { "," identifier [ "=" constant ] } ")" .
+ * Called after the "(". A name with no value gets an erroneous one, to keep the lists in step. */
+static void parse_enumeration(parser *p, type_node *node) {
+    node->kind = TYPE_NODE_ENUMERATION;
+    identifier **name = &node->names;
+    expression **value = &node->low;
+    do {
+        *name = parse_identifier(p);
+        bool has_value = in_turbo(p) && (accept(p, TOKEN_EQUAL) || accept(p, TOKEN_ASSIGN));
+        *value = has_value ? parse_expression(p) : new_expression(p, EXPRESSION_ERROR);
+        name = &(*name)->next;
+        value = &(*value)->next;
+    } while (accept(p, TOKEN_COMMA));
+    expect(p, TOKEN_CLOSE);
+}
+
+/* type-name = [ identifier "." ] identifier | "string" "[" constant "]" . */
+static void parse_named_type(parser *p, type_node *node) {
+    node->kind = TYPE_NODE_NAME;
+    node->names = parse_identifier(p);
+    if (in_turbo(p) && accept(p, TOKEN_DOT)) {
+        node->unit = node->names;
+        node->names = parse_identifier(p);
+    } else if (in_turbo(p) && at(p, TOKEN_LESS)) {
+        refuse_feature(p, "generics are not supported");
+    } else if (isupper((unsigned char)node->names->name->text[0]) &&
+               accept(p, TOKEN_OPEN_BRACKET)) {
+        node->kind = TYPE_NODE_STRING;
+        node->high = parse_expression(p);
+        expect(p, TOKEN_CLOSE_BRACKET);
+    }
 }
 
 /* simple-type = identifier | "(" identifier-list ")" | constant ".." constant .
@@ -171,7 +248,8 @@ static void parse_unstructured_type(parser *p, type_node *node) {
         node->pointer = is_weak ? POINTER_WEAK : POINTER_UNIQUE;
         take_addition(p);
     }
-    if (at_added_word(p, "reference", TOKEN_TO)) {
+    bool is_procedural = in_turbo(p) && (at(p, TOKEN_PROCEDURE) || at(p, TOKEN_FUNCTION));
+    if (is_procedural || at_added_word(p, "reference", TOKEN_TO)) {
         parse_closure_type(p, node);
     } else if (at_subrange(p)) {
         node->kind = TYPE_NODE_SUBRANGE;
@@ -179,12 +257,9 @@ static void parse_unstructured_type(parser *p, type_node *node) {
         expect(p, TOKEN_RANGE);
         node->high = parse_constant(p);
     } else if (at(p, TOKEN_IDENTIFIER)) {
-        node->kind = TYPE_NODE_NAME;
-        node->names = parse_identifier(p);
+        parse_named_type(p, node);
     } else if (accept(p, TOKEN_OPEN)) {
-        node->kind = TYPE_NODE_ENUMERATION;
-        node->names = parse_identifier_list(p);
-        expect(p, TOKEN_CLOSE);
+        parse_enumeration(p, node);
     } else if (accept(p, TOKEN_ARROW)) {
         node->kind = TYPE_NODE_POINTER;
         node->names = parse_type_name(p, "what a pointer points to")->names;
@@ -248,6 +323,10 @@ static type_node *parse_schema(parser *p, bool packed) {
 /* parameter-type = identifier | [ "packed" ] "array" "[" index-type-specification
  *                  { ";" index-type-specification } "]" "of" parameter-type . */
 type_node *parse_parameter_type(parser *p) {
+    bool is_open = at(p, TOKEN_ARRAY) && kind_after_current(p) == TOKEN_OF;
+    if (in_turbo(p) && (is_open || at(p, TOKEN_FILE))) {
+        return parse_type(p);
+    }
     if (!at(p, TOKEN_ARRAY) && !at(p, TOKEN_PACKED)) {
         return parse_type_name(p, "a parameter");
     }

@@ -78,9 +78,12 @@ void expect_not(parser *p, token_kind kind, token_kind mistaken, const char *adv
     }
 }
 
+bool at_word(const parser *p, const char *word) {
+    return at(p, TOKEN_IDENTIFIER) && strcmp(p->current.name->text, word) == 0;
+}
+
 bool at_added_word(parser *p, const char *word, token_kind following) {
-    return at(p, TOKEN_IDENTIFIER) && strcmp(p->current.name->text, word) == 0 &&
-           kind_after_current(p) == following;
+    return at_word(p, word) && kind_after_current(p) == following;
 }
 
 void take_addition(parser *p) {
@@ -120,17 +123,24 @@ void expect_declaration_end(parser *p) {
     accept(p, TOKEN_SEMICOLON);
 }
 
+void refuse_feature(parser *p, const char *message) {
+    if (!p->scan.stopped) {
+        report(p->job, p->current.where, "%s", message);
+    }
+    p->job->syntax_is_whole = false;
+    p->scan.stopped = true;
+    p->has_following = false;
+    advance(p);
+}
+
 void nest(parser *p, int *depth, int limit, const char *what) {
     *depth += 1;
     if (*depth <= limit || p->scan.stopped) {
         return;
     }
-    report(p->job, p->current.where, "%s are nested or chained past the limit of %d levels", what,
-           limit);
-    p->job->syntax_is_whole = false;
-    p->scan.stopped = true;
-    p->has_following = false;
-    advance(p);
+    refuse_feature(p, arena_format(&p->job->memory,
+                                   "%s are nested or chained past the limit of %d levels", what,
+                                   limit));
 }
 
 identifier *parse_identifier(parser *p) {
@@ -160,6 +170,9 @@ identifier *parse_identifier_list(parser *p) {
     identifier *first = parse_identifier(p);
     for (identifier *last = first; accept(p, TOKEN_COMMA); last = last->next) {
         last->next = parse_identifier(p);
+    }
+    FOR_EACH(each, first) {
+        each->name->is_declared = true;
     }
     return first;
 }

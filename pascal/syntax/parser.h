@@ -18,10 +18,17 @@ typedef struct parser {
     bool lost;
     int nesting, routine_nesting, type_nesting;
     int open_repeats;
+    module *module;
+    int unit_nesting;
+    bool in_interface;
 } parser;
 
 static inline bool at(const parser *p, token_kind kind) {
     return p->current.kind == kind;
+}
+
+static inline bool in_turbo(const parser *p) {
+    return p->scan.dialect->is_turbo;
 }
 
 void advance(parser *p);
@@ -45,6 +52,14 @@ void repair_missing(parser *p, token_kind kind);
 /* Counts one level of nesting; past `limit`, reports it and ends the parse. */
 void nest(parser *p, int *depth, int limit, const char *what);
 
+/* Reports something that strata does not do, and ends the parse. */
+void refuse_feature(parser *p, const char *message);
+/* Refuses classes, generics and the like, if the word for one stands here. */
+void refuse_unsupported_type(parser *p);
+void refuse_unsupported_statement(parser *p);
+
+/* Whether a word that is not reserved stands here. */
+bool at_word(const parser *p, const char *word);
 bool starts_block_part(token_kind kind);
 
 /* Whether one of strata's added words stands here. They are not reserved, so it takes the token
@@ -66,7 +81,15 @@ expression *parse_label(parser *p);
 
 statement *parse_compound_statement(parser *p);
 
+statement *parse_worded_sequence(parser *p);
+expression *parse_first_value(parser *p);
 part *parse_part(parser *p);
+part *parse_parts(parser *p);
+void parse_block(parser *p, routine_node *routine);
+routine_node *parse_routine(parser *p);
+bool at_operator(parser *p);
+/* Takes words such as `cdecl` after a routine's type. */
+void parse_modifiers(parser *p, routine_node *node);
 void parse_signature(parser *p, routine_node *node);
 
 type_node *parse_type(parser *p);

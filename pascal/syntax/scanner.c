@@ -3,10 +3,7 @@
 #include "pascal/base/limits.h"
 
 #include <ctype.h>
-#include <errno.h>
-#include <math.h>
 #include <stb/stb_ds.h>
-#include <stdlib.h>
 #include <string.h>
 
 // clang-format off
@@ -14,11 +11,13 @@ static const char *const spellings[TOKEN_KINDS] = {
     "a name", "a number", "a number", "a string", "the end of the file",
 
     "+", "-", "*", "/", "=", "<>", "<", "<=", ">", ">=", "[", "]", "(", ")", ".", "..", ",", ":",
-    ";", "^", ":=",
+    ";", "^", ":=", "@", "**", "><", "+=",
 
     "and", "array", "begin", "case", "const", "div", "do", "downto", "else", "end", "file", "for",
     "function", "goto", "if", "in", "label", "mod", "nil", "not", "of", "or", "packed", "procedure",
     "program", "record", "repeat", "set", "then", "to", "type", "until", "var", "while", "with",
+    "asm", "finalization", "implementation", "initialization", "interface", "shl", "shr", "unit",
+    "uses", "xor",
 };
 
 /* Each symbol stands before any that is a prefix of it. */
@@ -32,6 +31,27 @@ static const struct {
     {"+", TOKEN_PLUS}, {"-", TOKEN_MINUS}, {"*", TOKEN_STAR}, {"/", TOKEN_SLASH},
     {"=", TOKEN_EQUAL}, {"<>", TOKEN_NOT_EQUAL}, {"<=", TOKEN_LESS_EQUAL}, {"<", TOKEN_LESS},
     {">=", TOKEN_GREATER_EQUAL}, {">", TOKEN_GREATER}, {"^", TOKEN_ARROW}, {"@", TOKEN_ARROW},
+};
+
+static const struct {
+    char text[3];
+    token_kind kind, operation;
+} turbo_symbols[] = {
+    {"+=", TOKEN_UPDATE, TOKEN_PLUS}, {"-=", TOKEN_UPDATE, TOKEN_MINUS},
+    {"*=", TOKEN_UPDATE, TOKEN_STAR}, {"/=", TOKEN_UPDATE, TOKEN_SLASH},
+    {"**", TOKEN_POWER, 0}, {"<<", TOKEN_SHL, 0}, {">>", TOKEN_SHR, 0}, {"@", TOKEN_AT, 0},
+    {"><", TOKEN_EITHER, 0},
+};
+
+/* What a Chinese keyboard gives for a sign, and the sign. */
+static const char *const full_width_signs[][2] = {
+    {"；", ";"}, {"，", ","}, {"：", ":"}, {"（", "("}, {"）", ")"}, {"。", "."}, {"．", "."},
+    {"‘", "'"}, {"’", "'"}, {"“", "'"}, {"”", "'"}, {"【", "["}, {"】", "]"}, {"［", "["},
+    {"］", "]"}, {"＝", "="}, {"＋", "+"}, {"－", "-"}, {"＊", "*"}, {"／", "/"}, {"＜", "<"},
+    {"＞", ">"}, {"《", "<"}, {"》", ">"}, {"｛", "{"}, {"｝", "}"}, {"　", " "},
+    /* The commonest, in GBK. */
+    {"\xA3\xBB", ";"}, {"\xA3\xAC", ","}, {"\xA3\xBA", ":"}, {"\xA3\xA8", "("}, {"\xA3\xA9", ")"},
+    {"\xA1\xA3", "."}, {"\xA1\xAE", "'"}, {"\xA1\xAF", "'"}, {"\xA3\xBD", "="}, {"\xA1\xA1", " "},
 };
 
 /* What people bring from other languages, and the token that they mean. */
@@ -59,31 +79,29 @@ name *intern(unit *job, const char *text) {
     return found;
 }
 
-void scanner_open(scanner *scan, unit *job) {
-    *scan = (scanner){.job = job, .text = job->source->text};
-    for (token_kind kind = TOKEN_FIRST_WORD; kind < TOKEN_KINDS; kind++) {
+void scanner_open(scanner *scan, unit *job, span text) {
+    *scan = (scanner){.job = job, .text = job->source->text, .at = text.start, .end = text.end};
+    scan->dialect = job->dialect;
+    token_kind end = is_turbo(job) ? TOKEN_KINDS : TOKEN_FIRST_TURBO_WORD;
+    for (token_kind kind = TOKEN_FIRST_WORD; kind < end; kind++) {
         intern(job, spellings[kind])->kind = kind;
     }
 }
 
 void scanner_close(scanner *scan) {
     arrfree(scan->scratch);
+    arrfree(scan->pushed_switches);
+    arrfree(scan->includers);
+    arrfree(scan->conditions);
+    shfree(scan->defined);
 }
 
-static unsigned char peek(const scanner *scan, uint32_t ahead) {
-    return (unsigned char)scan->text[scan->at + ahead];
-}
-
-static span since(const scanner *scan, const token *started) {
-    return (span){started->where.start, scan->at};
-}
-
-static void keep(scanner *scan, uint32_t index, char byte) {
+void keep(scanner *scan, uint32_t index, char byte) {
     arrsetlen(scan->scratch, index + 1);
     scan->scratch[index] = byte;
 }
 
-/* identifier = letter { letter | digit } . */
+/* identifier = letter { letter | digit } . Which type `string` names depends on {$H}. */
 static void scan_word(scanner *scan, token *word) {
     uint32_t length = 0;
     while (isalnum(peek(scan, 0)) || peek(scan, 0) == '_') {
@@ -93,78 +111,11 @@ static void scan_word(scanner *scan, token *word) {
     keep(scan, length, '\0');
     word->name = intern(scan->job, scan->scratch);
     word->kind = word->name->kind;
+    if (scan->dialect->is_turbo && strcmp(word->name->text, "string") == 0) {
+        word->name = intern(scan->job, scan->switches & SWITCH_LONG_STRINGS ? "Long" : "Short");
+    }
     if (scan->job->options->strict && strchr(word->name->text, '_') != NULL) {
         report(scan->job, since(scan, word), "ISO 7185 allows no '_' in a name");
-    }
-}
-
-static void skip_digits(scanner *scan) {
-    while (isdigit(peek(scan, 0))) {
-        scan->at++;
-    }
-}
-
-/* unsigned-number = digits [ "." digits ] [ "e" [ sign ] digits ] . */
-static void scan_number(scanner *scan, token *number) {
-    number->kind = TOKEN_INTEGER;
-    skip_digits(scan);
-    if (peek(scan, 0) == '.' && isdigit(peek(scan, 1))) {
-        number->kind = TOKEN_REAL;
-        scan->at++;
-        skip_digits(scan);
-    }
-    if (tolower(peek(scan, 0)) == 'e') {
-        uint32_t digit = peek(scan, 1) == '+' || peek(scan, 1) == '-' ? 2 : 1;
-        if (isdigit(peek(scan, digit))) {
-            number->kind = TOKEN_REAL;
-            scan->at += digit;
-            skip_digits(scan);
-        }
-    }
-
-    span where = since(scan, number);
-    const char *text =
-        arena_copy(&scan->job->memory, scan->text + where.start, where.end - where.start);
-    errno = 0;
-    if (number->kind == TOKEN_REAL) {
-        number->real = strtod(text, NULL);
-    } else {
-        number->integer = strtoll(text, NULL, 10);
-    }
-    if (isinf(number->real)) {
-        report(scan->job, where, "this number is too large for a real");
-    } else if (number->kind == TOKEN_INTEGER && errno != 0) {
-        report(scan->job, where, "this number is larger than maxint, 9223372036854775807");
-    } else if (scan->job->options->strict && isalpha(peek(scan, 0))) {
-        report(scan->job, where, "ISO 7185 needs a space between a number and the next word");
-    }
-}
-
-/* character-string = "'" string-element { string-element } "'" . */
-static void scan_string(scanner *scan, token *string) {
-    unsigned char quote = peek(scan, 0);
-    uint32_t length = 0;
-    bool closed = false;
-    scan->at++;
-    while (!closed && scan->at < scan->job->source->length && peek(scan, 0) != '\n') {
-        closed = peek(scan, 0) == quote && peek(scan, 1) != quote;
-        if (!closed) {
-            keep(scan, length++, scan->text[scan->at]);
-        }
-        scan->at += !closed && peek(scan, 0) == quote ? 2 : 1;
-    }
-    keep(scan, length, '\0');
-    string->kind = TOKEN_STRING;
-    string->string = arena_copy(&scan->job->memory, scan->scratch, length);
-    string->length = length;
-
-    if (quote == '"') {
-        report(scan->job, since(scan, string), "a string goes in single quotes, as in 'text'");
-    } else if (!closed) {
-        report(scan->job, since(scan, string), "this string has no closing quote on its line");
-        scan->job->syntax_is_whole = false;
-    } else if (length == 0 && scan->job->options->strict) {
-        report(scan->job, since(scan, string), "ISO 7185 allows no empty string");
     }
 }
 
@@ -178,6 +129,13 @@ static bool take(scanner *scan, const char text[3]) {
 }
 
 static bool scan_symbol(scanner *scan, token *symbol) {
+    for (size_t i = 0; i < sizeof turbo_symbols / sizeof *turbo_symbols; i++) {
+        if (scan->dialect->is_turbo && take(scan, turbo_symbols[i].text)) {
+            symbol->kind = turbo_symbols[i].kind;
+            symbol->operation = turbo_symbols[i].operation;
+            return true;
+        }
+    }
     for (size_t i = 0; i < sizeof foreign_symbols / sizeof *foreign_symbols; i++) {
         if (take(scan, foreign_symbols[i].text)) {
             symbol->kind = foreign_symbols[i].meant;
@@ -195,7 +153,25 @@ static bool scan_symbol(scanner *scan, token *symbol) {
     return false;
 }
 
+static bool skip_full_width_sign(scanner *scan, const token *stray) {
+    for (size_t i = 0; i < sizeof full_width_signs / sizeof *full_width_signs; i++) {
+        const char *const *sign = full_width_signs[i];
+        if (strncmp(scan->text + scan->at, sign[0], strlen(sign[0])) == 0) {
+            scan->at += (uint32_t)strlen(sign[0]);
+            report(scan->job, since(scan, stray),
+                   "'%s' is a full-width sign; switch the keyboard to English and type '%s'",
+                   sign[0], sign[1]);
+            scan->job->syntax_is_whole = false;
+            return true;
+        }
+    }
+    return false;
+}
+
 static void skip_stray(scanner *scan, const token *stray) {
+    if (skip_full_width_sign(scan, stray)) {
+        return;
+    }
     unsigned char first = peek(scan, 0);
     do {
         scan->at++;
@@ -203,7 +179,8 @@ static void skip_stray(scanner *scan, const token *stray) {
 
     span where = since(scan, stray);
     if (first == '}') {
-        report(scan->job, where, "this '}' closes no comment; comments do not nest");
+        report(scan->job, where, "this '}' closes no comment%s",
+               scan->dialect->nests_comments ? "" : "; comments do not nest");
     } else if (iscntrl(first)) {
         report(scan->job, where, "byte %u is not text; is this a Pascal source file?", first);
         scan->stopped = true;
@@ -225,9 +202,9 @@ static bool scan_token(scanner *scan, token *next) {
     unsigned char first = peek(scan, 0);
     if (isalpha(first) || first == '_') {
         scan_word(scan, next);
-    } else if (isdigit(first)) {
+    } else if (isdigit(first) || radix_here(scan) != 0) {
         scan_number(scan, next);
-    } else if (first == '\'' || first == '"') {
+    } else if (first == '\'' || first == '"' || at_character_code(scan)) {
         scan_string(scan, next);
     } else if (first == '/' && peek(scan, 1) == '/') {
         skip_line_comment(scan);
@@ -246,8 +223,9 @@ token scanner_next(scanner *scan) {
             scanner_skip_space(scan);
         }
         token next = {.kind = TOKEN_END_OF_FILE, .where = {scan->at, scan->at}};
-        if (scan->stopped || scan->at >= scan->job->source->length || scan_token(scan, &next)) {
+        if (scan->stopped || scan->at >= scan->end || scan_token(scan, &next)) {
             next.where.end = scan->at;
+            next.switches = scan->switches;
             return next;
         }
     }

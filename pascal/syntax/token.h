@@ -1,4 +1,4 @@
-/* The tokens of ISO 7185, and the scanner that finds them. */
+/* The tokens, and the scanner that finds them. */
 #ifndef PASCAL_SYNTAX_TOKEN_H
 #define PASCAL_SYNTAX_TOKEN_H
 
@@ -11,7 +11,8 @@ typedef enum token_kind {
     TOKEN_PLUS, TOKEN_MINUS, TOKEN_STAR, TOKEN_SLASH, TOKEN_EQUAL, TOKEN_NOT_EQUAL, TOKEN_LESS,
     TOKEN_LESS_EQUAL, TOKEN_GREATER, TOKEN_GREATER_EQUAL, TOKEN_OPEN_BRACKET, TOKEN_CLOSE_BRACKET,
     TOKEN_OPEN, TOKEN_CLOSE, TOKEN_DOT, TOKEN_RANGE, TOKEN_COMMA, TOKEN_COLON, TOKEN_SEMICOLON,
-    TOKEN_ARROW, TOKEN_ASSIGN,
+    TOKEN_ARROW, TOKEN_ASSIGN, TOKEN_AT, TOKEN_POWER, TOKEN_EITHER,
+    TOKEN_UPDATE, /* such as += */
 
     TOKEN_AND, TOKEN_ARRAY, TOKEN_BEGIN, TOKEN_CASE, TOKEN_CONST, TOKEN_DIV, TOKEN_DO, TOKEN_DOWNTO,
     TOKEN_ELSE, TOKEN_END, TOKEN_FILE, TOKEN_FOR, TOKEN_FUNCTION, TOKEN_GOTO, TOKEN_IF, TOKEN_IN,
@@ -19,16 +20,24 @@ typedef enum token_kind {
     TOKEN_PROGRAM, TOKEN_RECORD, TOKEN_REPEAT, TOKEN_SET, TOKEN_THEN, TOKEN_TO, TOKEN_TYPE,
     TOKEN_UNTIL, TOKEN_VAR, TOKEN_WHILE, TOKEN_WITH,
 
+    TOKEN_ASM, TOKEN_FINALIZATION, TOKEN_IMPLEMENTATION, TOKEN_INITIALIZATION, TOKEN_INTERFACE,
+    TOKEN_SHL, TOKEN_SHR, TOKEN_UNIT, TOKEN_USES, TOKEN_XOR,
     TOKEN_KINDS,
+    TOKEN_FIRST_TURBO_WORD = TOKEN_ASM,
     TOKEN_FIRST_WORD = TOKEN_AND,
 } token_kind;
 // clang-format on
+
+static inline bool is_relation(token_kind kind) {
+    return kind >= TOKEN_EQUAL && kind <= TOKEN_GREATER_EQUAL;
+}
 
 /* One per distinct identifier, whatever its letter case. */
 typedef struct name {
     const char *text;       /* in lower case */
     token_kind kind;        /* TOKEN_IDENTIFIER, or the reserved word that it spells */
     struct symbol *meaning; /* check/ keeps the innermost declaration here */
+    bool is_declared;       /* somewhere before, as far as the parser has seen */
     bool is_spawned;        /* it follows `spawn` somewhere */
     int dynamic_number;     /* check/: from 1, if dynamic scope ever looks for it */
 } name;
@@ -42,27 +51,64 @@ typedef struct token {
     token_kind kind;
     span where;
     name *name;
+    token_kind operation; /* of an update */
+    unsigned switches;
     int64_t integer;
-    double real;
+    bool is_unsigned;
+    widest_real real;
     const char *string; /* without its quotes; may hold nulls */
     uint32_t length;
 } token;
 
+/* An open {$if}. It is settled once a branch has been taken, or if all of it is skipped. */
+typedef struct condition {
+    span where;
+    bool is_taken, is_settled;
+} condition;
+
+typedef struct defined_entry {
+    const char *key;
+    bool value;
+} defined_entry;
+
 typedef struct scanner {
     unit *job;
     const char *text;
-    uint32_t at;
+    uint32_t at, end;
+    const dialect *dialect;
+    const dialect *mode; /* from {$mode}; null until one is seen */
+    unsigned switches, *pushed_switches;
+    span *includers; /* the rest of each file that is including another */
+    condition *conditions;
+    defined_entry *defined;
     bool stopped; /* gives TOKEN_END_OF_FILE from now on */
     enum { ENCODING_UNKNOWN, ENCODING_UTF8, ENCODING_OTHER } encoding;
     char *scratch;
 } scanner;
 
-void scanner_open(scanner *scan, unit *job);
+void scanner_open(scanner *scan, unit *job, span text);
 void scanner_close(scanner *scan);
 token scanner_next(scanner *scan);
 
 /* Moves past blanks and comments. */
 void scanner_skip_space(scanner *scan);
+
+/* literal.c. The radix is that of a number such as $FF, or 0 if none stands here. */
+int radix_here(const scanner *scan);
+bool at_character_code(const scanner *scan);
+void scan_number(scanner *scan, token *number);
+void scan_string(scanner *scan, token *string);
+
+/* Sets a byte of the scratch text, which then ends there. */
+void keep(scanner *scan, uint32_t index, char byte);
+
+static inline unsigned char peek(const scanner *scan, uint32_t ahead) {
+    return (unsigned char)scan->text[scan->at + ahead];
+}
+
+static inline span since(const scanner *scan, const token *started) {
+    return (span){started->where.start, scan->at};
+}
 
 /* The one name for a text in lower case. */
 name *intern(unit *job, const char *text);

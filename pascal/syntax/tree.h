@@ -9,6 +9,8 @@ typedef struct identifier {
     struct identifier *next;
     name *name;
     span where;
+    struct symbol *meaning; /* check/ sets it where scopes must not decide, as in `unit.name` */
+    struct field *field;    /* checked, of a field that a first value names */
 } identifier;
 
 typedef enum expression_kind {
@@ -31,7 +33,14 @@ typedef enum expression_kind {
     EXPRESSION_CLOSURE,     /* @identifier; checked: symbol */
     EXPRESSION_SPAWN,       /* spawn left, a call; checked: symbol, the routine that starts it */
 
+    EXPRESSION_ADDRESS, /* @left, in Turbo Pascal */
+    EXPRESSION_LIST,    /* (list), a first value, whose items may name their fields; checked:
+                           also [list] as an array */
     /* Made by check/. */
+    EXPRESSION_CAST,        /* left as another type */
+    EXPRESSION_SLICE,       /* left[right], where right is a range, as an open array */
+    EXPRESSION_EXTERNAL,    /* symbol(list), a routine of the run time's */
+    EXPRESSION_TEMPORARY,   /* room for a function's result, with zeros in its pointers */
     EXPRESSION_VARIABLE,    /* symbol */
     EXPRESSION_BUFFER,      /* left^, of a file */
     EXPRESSION_WITH_RECORD, /* the record that `with` opened */
@@ -48,16 +57,22 @@ typedef struct expression {
     identifier identifier;
     union {
         int64_t integer;
-        double real;
+        widest_real real;
     };
     const char *string;
+    struct identifier *names_field; /* in a first value */
+    bool is_unsigned;               /* a literal past int64 */
+    /* A cast between simple types `converts` the value, and may be checked against its range. One
+     * that `retypes` can see a variable's bytes as the other type. Any other makes a string. */
+    bool converts, is_checked, retypes;
 
     /* Checked. */
     struct type *type;
     struct symbol *symbol;
     struct field *field;
     struct statement *with;
-    bool has_call; /* evaluating it runs one of the program's routines, or allocates */
+    bool has_call;         /* evaluating it runs one of the program's routines, or allocates */
+    struct operand *place; /* plan/: of a variable that is found once and used twice */
 } expression;
 
 typedef struct case_arm {
@@ -73,10 +88,11 @@ typedef enum statement_kind {
     STATEMENT_GOTO,     /* goto value */
     STATEMENT_COMPOUND, /* begin body end */
     STATEMENT_IF,       /* if value then body else otherwise */
-    STATEMENT_CASE,     /* case value of arms */
+    STATEMENT_CASE,     /* case value of arms else otherwise */
     STATEMENT_WHILE,    /* while value do body */
     STATEMENT_REPEAT,   /* repeat body until value */
     STATEMENT_FOR,      /* for target := value to limit do body */
+    STATEMENT_FOR_IN,   /* for target in value do body; never left by check/ */
     STATEMENT_WITH,     /* with target do body; one statement for each record listed */
     STATEMENT_DECLARE,  /* declare parts body */
 } statement_kind;
@@ -91,15 +107,18 @@ typedef struct statement {
     case_arm *arms;
     struct part *parts;
     bool downward;
+    bool updates; /* the target is also a part of the value, as in `x += 1` */
+    unsigned switches;
 
     /* Checked. */
     struct label *own_label, *destination;
+    struct label *break_label, *continue_label;
     int first_call, end_call; /* the calls within it, by their numbers in the routine */
     int statements;           /* how many it holds, itself included */
     bool holds_label, holds_loop;
     struct visible_name *newest_name;
 
-    /* Checked, of a `with` or a `declare`. */
+    /* Checked, of a `with` or a `declare`; a loop has an owner and an enclosing scope too. */
     struct routine *owner;
     struct routine *separate;     /* the routine that a separate block has become */
     struct statement *enclosing;  /* the `with` or `declare` around it */
@@ -114,8 +133,9 @@ typedef struct declaration {
     struct declaration *next;
     identifier *names;
     struct type_node *type;
-    expression *value;    /* of a constant */
+    expression *value;    /* of a constant, or a first value */
     identifier *absolute; /* the variable that these lie over */
+    bool is_external;     /* a variable of the run time's */
 } declaration;
 
 typedef struct variant_node {
@@ -134,24 +154,28 @@ typedef struct fields_node {
 typedef enum type_node_kind {
     TYPE_NODE_ERROR,
     TYPE_NODE_NAME,        /* names */
-    TYPE_NODE_ENUMERATION, /* (names) */
+    TYPE_NODE_ENUMERATION, /* (names), with their values in low, if any has one */
     TYPE_NODE_SUBRANGE,    /* low..high */
     TYPE_NODE_ARRAY,       /* array [index] of element; one node for each index */
     TYPE_NODE_CONFORMANT,  /* array [names..names: index] of element */
+    TYPE_NODE_OPEN,        /* array of element: dynamic, or open as a parameter */
+    TYPE_NODE_STRING,      /* string[high] */
     TYPE_NODE_RECORD,      /* record fields end */
     TYPE_NODE_SET,         /* set of element */
-    TYPE_NODE_FILE,        /* file of element */
+    TYPE_NODE_FILE,        /* file [ of element ] */
     TYPE_NODE_POINTER,     /* ^names */
     TYPE_NODE_CLOSURE,     /* reference to heading */
 } type_node_kind;
 
-/* A closure or a task is held as a pointer is, but has no `^`. */
+/* A closure, a task, a long string or a dynamic array is held as a pointer is, but has no `^`. */
 typedef enum pointer_kind {
     POINTER_PLAIN,
     POINTER_WEAK,
     POINTER_UNIQUE,
     POINTER_CLOSURE,
     POINTER_TASK,
+    POINTER_STRING,
+    POINTER_ARRAY,
 } pointer_kind;
 
 typedef struct type_node {
@@ -159,6 +183,7 @@ typedef struct type_node {
     span where;
     bool packed;
     identifier *names;
+    identifier *unit; /* before a name */
     expression *low, *high;
     struct type_node *index, *element;
     fields_node *fields;
@@ -166,13 +191,21 @@ typedef struct type_node {
     struct routine_node *heading;
 } type_node;
 
-typedef enum parameter_mark { MARK_NONE, MARK_VAR, MARK_REF, MARK_INOUT, MARK_NAME } parameter_mark;
+typedef enum parameter_mark {
+    MARK_NONE,
+    MARK_VAR,
+    MARK_REF,
+    MARK_INOUT,
+    MARK_NAME,
+    MARK_CONST
+} parameter_mark;
 
 typedef struct parameter_node {
     struct parameter_node *next;
     parameter_mark mark;
     identifier *names;
-    type_node *type;
+    type_node *type;              /* null for an untyped parameter */
+    expression *value;            /* its default */
     struct routine_node *heading; /* of a procedure or function parameter */
 } parameter_node;
 
@@ -201,11 +234,44 @@ typedef struct routine_node {
     parameter_node *parameters;
     identifier *files; /* the program's parameters */
     type_node *result;
-    bool is_forward;
+    identifier *result_name; /* an operator may give it one */
+    bool is_forward, is_overloaded;
+    const char *external; /* its name in the run time, less `pas_` */
     part *parts;
     statement *body;
     span end; /* the last `end` */
 } routine_node;
+
+typedef struct unit_use {
+    struct unit_use *next;
+    span where;
+    struct module *module;
+} unit_use;
+
+/* A Turbo Pascal unit, or the program's own file. */
+typedef struct module {
+    struct module *next;
+    identifier identifier; /* its name is null for the program */
+    const dialect *dialect;
+    bool is_library;
+    unit_use *uses, *private_uses;
+    part *interface, *implementation;
+    statement *initialisation, *finalisation;
+    /* Checked. */
+    enum { MODULE_UNSEEN, MODULE_IN_INTERFACE, MODULE_EXPORTED, MODULE_ORDERED } progress;
+    struct symbol **exports;
+    size_t export_count;
+    struct module *next_started, *previous_started;
+    int number; /* from 1, in the order of starting */
+} module;
+
+/* What the first lines say of the dialect. */
+typedef struct opening {
+    const dialect *mode; /* null without a {$mode} */
+    bool has_parameters;
+} opening;
+
+opening scan_opening(unit *job);
 
 /* The first pass. Returns whether the tree is whole enough to check. */
 bool parse_program(unit *job);

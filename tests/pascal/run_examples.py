@@ -11,7 +11,8 @@
   { only: large heaps }    it allocates too much for --stress
   { static frames refuse it }
 
-Otherwise a program in strict/ gets --strict, one in errors/ gets nothing, and any other must behave
+Otherwise a program in strict/ gets --strict, one in errors/ --dialect=iso, one in turbo_errors/
+nothing, and any other must behave
 the same under rows of the pairwise cover, with --stress on collectors. With `when`, the input 0 must
 run clean. A program with no such comment is left to other tests if it lies outside tests/.
 
@@ -28,6 +29,7 @@ from pathlib import Path
 from harness import COLLECTORS, HEAPS, PascalTest, pairwise_cover
 
 TESTS = Path(__file__).resolve().parent
+FOLDER_OPTIONS = {"strict": ["--strict"], "errors": ["--dialect=iso"], "turbo_errors": []}
 
 
 def marks(text, word):
@@ -104,8 +106,8 @@ def general_rows(path, text, number):
 def examples(path, number):
     text = path.read_text()
     own = [options.split() for _, (options,) in marks(text, "options")]
-    if own or path.parent.name in ("strict", "errors"):
-        return [Example(path, options) for options in own or [["--strict"] * (path.parent.name == "strict")]]
+    if own or path.parent.name in FOLDER_OPTIONS:
+        return [Example(path, options) for options in own or [FOLDER_OPTIONS[path.parent.name]]]
     if not path.is_relative_to(TESTS) and not any(marks(text, "[^}]*(?:prints|faults)")):
         return []
     always = [word for _, (options,) in marks(text, "always") for word in options.split()]

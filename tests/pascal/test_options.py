@@ -31,7 +31,7 @@ begin outer(3) end.""")
         ])
 
     def test_a_long_chain_is_folded(self):
-        done = self.run_text("""program p; procedure b(n: integer); forward;
+        done = self.run_text("""program p(output); procedure b(n: integer); forward;
             procedure a(n: integer); begin b(n - 1 + 0 div n) end;
             procedure b; begin a(n) end; begin a(50000) end.""")
         self.assert_fails(done, 3, "  ... 99985 more activations ...\n")

@@ -1,6 +1,6 @@
 { What real programs do, and only --strict refuses. }
 { options: --heap=pages } { options: --no-checks }
-program lenient;
+program lenient(output);
 var pas_call, count: integer;
 type digit = 1..9;
   pun = record case integer of 1: (whole: integer); 2: (low: 0..255) end;

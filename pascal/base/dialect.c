@@ -1,0 +1,42 @@
+#include "pascal/base/dialect.h"
+
+#include <string.h>
+
+static const dialect dialects[] = {
+    {.mode = "iso", .description = "ISO 7185"},
+    {.mode = "fpc",
+     .description = "Turbo Pascal, in Free Pascal's default mode",
+     .is_turbo = true,
+     .nests_comments = true,
+     .name_is_result = true,
+     .enumeration_bytes = 4},
+    {.mode = "objfpc",
+     .description = "Turbo Pascal, in mode objfpc",
+     .is_turbo = true,
+     .extra_unit = "objpas",
+     .symbol = "fpc_objfpc",
+     .nests_comments = true,
+     .has_result = true,
+     .name_is_result = true,
+     .enumeration_bytes = 4},
+    {.mode = "delphi",
+     .description = "Turbo Pascal, in mode delphi",
+     .is_turbo = true,
+     .extra_unit = "objpas",
+     .symbol = "fpc_delphi",
+     .switches = SWITCH_LONG_STRINGS,
+     .implies_arrow = true,
+     .has_result = true},
+    {.mode = "tp", .description = "Turbo Pascal, in mode tp", .is_turbo = true, .symbol = "fpc_tp"},
+};
+
+const dialect *const ISO_DIALECT = &dialects[0], *const TURBO_DIALECT = &dialects[1];
+
+const dialect *dialect_of_mode(const char *mode) {
+    for (size_t i = 0; i < sizeof dialects / sizeof *dialects; i++) {
+        if (strcmp(mode, dialects[i].mode) == 0) {
+            return &dialects[i];
+        }
+    }
+    return strcmp(mode, "default") == 0 ? TURBO_DIALECT : NULL;
+}

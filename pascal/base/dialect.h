@@ -1,0 +1,39 @@
+/* How the dialects differ, as data. ISO 7185 is one; the others are Free Pascal's modes of Turbo
+ * Pascal. The names that each mode adds are declared by the units in pascal/library. */
+#ifndef PASCAL_BASE_DIALECT_H
+#define PASCAL_BASE_DIALECT_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* What directives turn on and off, from one place in the source to the next. */
+typedef enum source_switch {
+    SWITCH_RANGES_OFF = 1 << 0,
+    SWITCH_RANGES_ON = 1 << 1,
+    SWITCH_OVERFLOW_OFF = 1 << 2,
+    SWITCH_OVERFLOW_ON = 1 << 3,
+    SWITCH_QUIET_FILES = 1 << 4,
+    SWITCH_LONG_STRINGS = 1 << 5,
+    SWITCH_ASSERTIONS = 1 << 6,
+} source_switch;
+
+typedef struct dialect {
+    const char *mode;
+    const char *description;
+    bool is_turbo;
+    const char *extra_unit; /* used by every file, after `system` */
+    const char *symbol;     /* defined for {$ifdef} */
+    unsigned switches;
+    bool nests_comments;
+    bool has_result;     /* `result` hides any outer meaning, and not only fills a gap */
+    bool name_is_result; /* in a function, its bare name is its result and not a call */
+    bool implies_arrow;  /* `p.f` and `p[i]` reach through a pointer to a record or an array */
+    uint64_t enumeration_bytes;
+} dialect;
+
+extern const dialect *const ISO_DIALECT, *const TURBO_DIALECT;
+
+/* The dialect of {$mode NAME}, or null. */
+const dialect *dialect_of_mode(const char *mode);
+
+#endif

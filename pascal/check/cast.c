@@ -1,0 +1,207 @@
+/* Turbo Pascal's conversions: those written as casts, those implied by a target, and `@`. */
+#include "pascal/check/checker.h"
+
+static const expression *unparenthesised(const expression *node) {
+    while (node->kind == EXPRESSION_PARENTHESES) {
+        node = node->left;
+    }
+    return node;
+}
+
+void note_allocation(checker *c, expression *node) {
+    node->has_call = c->routine->allocates = true;
+}
+
+static bool coerce_to_text(checker *c, type *target, expression *value) {
+    bool is_literal = is_text_constant(value);
+    if (target->pointer == POINTER_PLAIN && target->kind == TYPE_POINTER) {
+        if (!is_literal && !is_char_array(value->type)) {
+            return false;
+        }
+        c->routine->untyped |= UNTYPED_POINTERS;
+        note_exposure(c, value);
+    } else if (target->kind == TYPE_ARRAY && !target->is_short_string && !is_literal &&
+               !is_any_string(value->type)) {
+        return false;
+    }
+    wrap_in_cast(c, value, target);
+    if (target->pointer == POINTER_STRING && !is_literal) {
+        note_allocation(c, value);
+    }
+    return true;
+}
+
+bool is_constructor(const expression *node) {
+    if (node->kind != EXPRESSION_SET) {
+        return false;
+    }
+    FOR_EACH(member, node->list) {
+        if (member->kind == EXPRESSION_RANGE) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void coerce_to_array(checker *c, type *array, expression *constructor) {
+    constructor->kind = EXPRESSION_LIST;
+    constructor->type = array;
+    FOR_EACH(item, constructor->list) {
+        check_assignable(c, array->element, item, "put %s in an array of %s");
+        constructor->has_call |= item->has_call;
+    }
+    if (array->pointer == POINTER_ARRAY) {
+        note_allocation(c, constructor);
+    }
+}
+
+bool coerce(checker *c, type *target, expression *value) {
+    if (is_same_type(target, value->type)) {
+        return !target->holds_file;
+    }
+    if (target->pointer == POINTER_ARRAY && is_constructor(value)) {
+        coerce_to_array(c, target, value);
+        return true;
+    }
+    if (target->pointer == POINTER_ARRAY && is_array(value->type) &&
+        is_same_type(target->element, value->type->element)) {
+        wrap_in_cast(c, value, target);
+        note_allocation(c, value);
+        return true;
+    }
+    bool takes_text = is_textual(target) && target->kind != TYPE_CHAR;
+    return takes_text && is_textual(value->type) && coerce_to_text(c, target, value);
+}
+
+static bool is_address_like(const type *t) {
+    return t->kind == TYPE_POINTER && t->pointer == POINTER_PLAIN;
+}
+
+/* Whether the cast can make a new value. */
+static bool check_value_cast(checker *c, const type *from, type *to) {
+    if (is_ordinal(from) && is_ordinal(to)) {
+        return true;
+    }
+    if (to->kind == TYPE_REAL) {
+        return is_number(from);
+    }
+    if (to->pointer == POINTER_CLOSURE) {
+        return are_compatible(from, to, false);
+    }
+    bool takes_items = is_counted(from) && is_address_like(to);
+    bool mixes = (is_address_like(from) && to->kind == TYPE_INTEGER) ||
+                 (is_address_like(to) && from->kind == TYPE_INTEGER);
+    if (takes_items || mixes) {
+        c->routine->untyped |= UNTYPED_POINTERS | UNTYPED_ACCESS;
+    } else if (is_address_like(from) && is_address_like(to)) {
+        c->routine->untyped |= UNTYPED_ACCESS;
+    } else {
+        return false;
+    }
+    return true;
+}
+
+bool require_layout(checker *c, expression *node) {
+    const type *of = node->type;
+    return require_kind(c, node, !is_set_expression(of) && of != c->program->list_type,
+                        "a value of a declared type");
+}
+
+static bool has_same_size(checker *c, type *from, type *to) {
+    if (from == c->program->untyped_type) {
+        return true;
+    }
+    bool is_plain = from->kind != TYPE_CONFORMANT && !is_set_expression(from) &&
+                    from != c->program->list_type && !needs_drop(from) && !needs_drop(to);
+    return is_plain && type_bytes(c->job, from) == type_bytes(c->job, to);
+}
+
+void check_cast(checker *c, expression *node, type *to) {
+    if (!check_argument_count(c, node, 1) ||
+        check_expression_for(c, node->list, to)->kind == TYPE_ERROR) {
+        fail(c, node);
+        return;
+    }
+    expression *inner = node->list;
+    bool is_own_address = is_counted(inner->type) && to->kind == TYPE_POINTER && !is_counted(to);
+    if (!is_own_address && (!is_simple(to) || is_textual(to) || is_counted(to)) &&
+        coerce(c, to, inner)) {
+        become(node, inner);
+        return;
+    }
+    type *from = inner->type;
+    *node = (expression){.next = node->next,
+                         .kind = EXPRESSION_CAST,
+                         .where = node->where,
+                         .names_field = node->names_field,
+                         .left = inner,
+                         .type = to,
+                         .has_call = inner->has_call};
+    node->converts = check_value_cast(c, from, to);
+    node->retypes = has_same_size(c, from, to) && !(node->converts && to->kind == TYPE_REAL);
+    if (!node->converts && !node->retypes) {
+        report(c->job, node->where, "cannot cast %s to %s: their sizes or kinds differ",
+               describe_type(c->job, from), describe_type(c->job, to));
+        fail(c, node);
+    } else if (node->converts) {
+        fold_cast(c, node);
+    } else {
+        c->routine->untyped |= UNTYPED_ACCESS;
+    }
+}
+
+static bool names_routine(checker *c, expression *node) {
+    resolve_qualified(c, node);
+    if (node->kind != EXPRESSION_NAME || is_opened_field(c, node->identifier.name)) {
+        return false;
+    }
+    const symbol *meaning = meaning_of(&node->identifier);
+    return meaning != NULL && meaning->kind == SYMBOL_ROUTINE;
+}
+
+/* Of several routines with one name, the one that suits the target is meant. */
+static void become_routine_value(checker *c, expression *node, identifier id, const type *target) {
+    for (symbol *each = meaning_of(&id); each != NULL && target != NULL;
+         each = next_overload(each)) {
+        if (target->pointer == POINTER_CLOSURE && are_congruent(target->element, each->type)) {
+            id.meaning = each;
+            break;
+        }
+    }
+    become(node, &(expression){.kind = EXPRESSION_CLOSURE, .identifier = id});
+    check_closure(c, node);
+}
+
+type *check_expression_for(checker *c, expression *node, const type *target) {
+    if (!is_turbo(c->job) || node->type != NULL || target->pointer != POINTER_CLOSURE) {
+        return check_expression(c, node);
+    }
+    expression *named = node->kind == EXPRESSION_ADDRESS ? node->left : node;
+    if (names_routine(c, named)) {
+        const type *result = result_type(meaning_of(&named->identifier)->type);
+        if (named != node || result == NULL || !are_compatible(target, result, false)) {
+            become_routine_value(c, node, named->identifier, target);
+        }
+    }
+    return check_expression(c, node);
+}
+
+void check_address(checker *c, expression *node) {
+    expression *variable = node->left;
+    if (names_routine(c, variable)) {
+        become_routine_value(c, node, variable->identifier, NULL);
+        return;
+    }
+    if (check_expression(c, variable)->pointer == POINTER_CLOSURE) {
+        become(node, variable);
+        return;
+    }
+    if (!is_text_constant(variable) && !require_variable(c, variable, "'@'")) {
+        fail(c, node);
+        return;
+    }
+    note_exposure(c, unparenthesised(variable));
+    node->type = c->program->pointer_type;
+    node->has_call = variable->has_call;
+    c->routine->untyped |= UNTYPED_POINTERS | UNTYPED_ACCESS;
+}

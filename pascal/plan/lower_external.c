@@ -1,0 +1,133 @@
+/* Calls of the run time's routines that the built-in units declare. runtime/system.h has the other
+ * side, and says how each kind of parameter arrives. */
+#include "pascal/plan/lower_turbo.h"
+
+#include "pascal/runtime/system.h"
+
+#include <stb/stb_ds.h>
+#include <string.h>
+
+void quieten_files(lowering *l) {
+    if ((l->switches & SWITCH_QUIET_FILES) != 0) {
+        serve(l, "quieten_files", NO_SITE, OPERANDS(integer_operand(l, 1)));
+        defer(l, "quieten_files", NO_SITE, OPERANDS(integer_operand(l, 0)));
+    }
+}
+
+static operand *lower_format_value(lowering *l, const expression *item) {
+    const type *of = item->type;
+    if (is_textual(of)) {
+        return lower_text(l, item, true);
+    }
+    return stable(l, lower_value(l, item));
+}
+
+/* The values are worked out first, since the texts among them may move. */
+static operand *lower_format_values(lowering *l, const expression *list, int64_t *count) {
+    operand **values = NULL;
+    FOR_EACH(item, list) {
+        operand *value = lower_format_value(l, item);
+        arrput(values, value);
+    }
+    *count = arrlen(values);
+    type *words = words_type(l->job, (uint64_t)*count * sizeof(pas_value) / sizeof(void *) + 1);
+    operand *room = address_of(l, structured_temporary(l, words));
+    int64_t index = 0;
+    FOR_EACH(item, list) {
+        const char *service = is_textual(item->type)          ? "give_text"
+                              : item->type->kind == TYPE_REAL ? "give_real"
+                                                              : "give_integer";
+        operand *is_wide = integer_operand(l, size_of(l->job, item->type) > sizeof(int32_t) &&
+                                                  item->type != l->program->literal_type);
+        serve(l, service, NO_SITE,
+              OPERANDS(room, integer_operand(l, index), values[index], is_wide));
+        index++;
+    }
+    arrfree(values);
+    return room;
+}
+
+static operand *lower_reference(lowering *l, const symbol *formal, const expression *actual,
+                                bool is_late) {
+    access purpose = formal->role == ROLE_VAR ? ACCESS_WRITE : ACCESS_READ;
+    bool is_untyped = formal->type == l->program->untyped_type;
+    operand *place = (is_untyped ? lower_untyped : lower_place)(l, actual, purpose);
+    place = is_late ? stable_place(l, place) : place;
+    return is_untyped ? span_of(l, place) : address_of(l, place);
+}
+
+static void add_argument(lowering *l, operand ***passed, const symbol *formal,
+                         const expression *actual, bool is_late) {
+    const program *types = l->program;
+    operand *value = NULL;
+    int64_t number = -1;
+    if (formal->type == types->any_text_type) {
+        value = lower_text(l, actual, is_late);
+    } else if (formal->type == types->any_values_type) {
+        value = lower_format_values(l, actual->list, &number);
+    } else if (formal->role == ROLE_VAR || formal->type == types->untyped_type) {
+        value = lower_reference(l, formal, actual, is_late);
+    } else {
+        value = stable_before(l, lower_converted(l, actual, formal->type), is_late);
+    }
+    if (formal->type == types->any_file_type) {
+        number = actual->type->is_text      ? 0
+                 : actual->type->is_untyped ? PAS_UNTYPED_FILE
+                                            : (int64_t)size_of(l->job, actual->type->element);
+    }
+    arrput(*passed, value);
+    if (formal->type == types->any_file_type || formal->type == types->any_values_type) {
+        arrput(*passed, integer_operand(l, number));
+    }
+}
+
+static bool fills_with_zeros(const expression *call) {
+    if (strcmp(call->symbol->external, "fill_bytes") != 0) {
+        return false;
+    }
+    const expression *filler = call->list->next->next;
+    return call->list->type->holds_pointer && filler->kind == EXPRESSION_ORDINAL &&
+           filler->integer == 0;
+}
+
+/* Zero suits any type, but the pointers that it ends must be given up first. */
+static void lower_zeroing(lowering *l, const expression *call) {
+    operand *bytes = stable(l, lower_value(l, call->list->next));
+    l->is_zeroing = true;
+    operand *place = lower_untyped(l, call->list, ACCESS_WRITE);
+    l->is_zeroing = false;
+    type *repeated = place->type;
+    while (is_array(repeated)) {
+        repeated = repeated->element;
+    }
+    serve(l, "zero_values", add_site(l, call->where, NULL),
+          OPERANDS(base_or_nil(l, place), span_of(l, place), bytes, object_type(l, repeated)));
+}
+
+operand *lower_external(lowering *l, const expression *node) {
+    if (fills_with_zeros(node)) {
+        lower_zeroing(l, node);
+        return NULL;
+    }
+    const expression *last_call = last_with_call(node->list);
+    const symbol *formal = node->symbol->type->parameters;
+    operand **passed = NULL;
+    FOR_EACH(actual, node->list) {
+        last_call = actual == last_call ? NULL : last_call;
+        add_argument(l, &passed, formal, actual, last_call != NULL);
+        formal = formal->next;
+    }
+    const deferral *mark = l->deferred;
+    quieten_files(l);
+    step *call = serve(l, node->symbol->external, add_site(l, node->where, NULL),
+                       (operands){passed, (int)arrlen(passed)});
+    arrfree(passed);
+    end_deferred(l, mark);
+    if (node->type == NULL) {
+        return NULL;
+    }
+    if (!is_any_string(node->type)) {
+        return result_of(l, call, node->type);
+    }
+    return text_as(l, result_of(l, call, l->plan->text_type), node->type, node->where);
+}

@@ -1,0 +1,192 @@
+/* Numbers as Turbo Pascal's `write` and `str` give them, and as `val` and `read` take them. */
+#include "pascal/runtime/number_text.h"
+
+#include "pascal/runtime/scratch.h"
+#include "pascal/runtime/state.h"
+#include "pascal/runtime/system.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Free Pascal formats a real in a short string. */
+enum { LONGEST_REAL = 255, MOST_PLACES = 216 };
+
+static int64_t failed_position;
+
+pas_text pas_format_integer(int64_t value, bool is_unsigned) {
+    static char text[sizeof "-9223372036854775808"];
+    char *end = text + sizeof text;
+    char *start = end;
+    bool is_negative = value < 0 && !is_unsigned;
+    uint64_t rest = is_negative ? -(uint64_t)value : (uint64_t)value;
+    do {
+        *--start = (char)('0' + rest % 10);
+        rest /= 10;
+    } while (rest != 0);
+    if (is_negative) {
+        *--start = '-';
+    }
+    return (pas_text){start, end - start};
+}
+
+pas_text pas_format_boolean(pas_at at, int64_t value, int64_t width) {
+    (void)at, (void)width;
+    return value != 0 ? (pas_text){"TRUE", 4} : (pas_text){"FALSE", 5};
+}
+
+/* Alone among values, a name has its spaces after it. */
+pas_text pas_format_name(pas_at at, int64_t value, int64_t width) {
+    const char *names = pas_running.program->sites[at.site].values;
+    for (int64_t i = 0; i < value && *names != '\0'; i++) {
+        names += strcspn(names, " ") + 1;
+    }
+    if (value < 0 || *names == '\0' || *names == '?') {
+        pas_fault(at, "'%s' holds %jd, which is no value of its enumeration", pas_subject(at).text,
+                  (intmax_t)value);
+    }
+    pas_text name = {names, (int64_t)strcspn(names, " ")};
+    pas_scratch_start();
+    pas_scratch_add(name);
+    pas_scratch_repeat(' ', width - name.length);
+    return pas_scratch_text();
+}
+
+static void add_digits(const pas_decimal *number, int64_t first, int64_t count) {
+    for (int64_t i = first; i < first + count; i++) {
+        pas_scratch_repeat(pas_digit(number, i), 1);
+    }
+}
+
+void pas_add_fixed(pas_decimal number, int64_t places) {
+    pas_round_decimal(&number, number.point + places);
+    int64_t whole = number.point > 1 ? number.point : 1;
+    add_digits(&number, number.point - whole, whole);
+    pas_scratch_repeat('.', places > 0);
+    add_digits(&number, number.point, places);
+}
+
+void pas_add_scientific(pas_decimal number, int64_t digits, int64_t exponent_digits) {
+    pas_round_decimal(&number, digits);
+    add_digits(&number, 0, 1);
+    pas_scratch_repeat('.', digits > 1);
+    add_digits(&number, 1, digits - 1);
+    char exponent[sizeof "E-2147483648"];
+    snprintf(exponent, sizeof exponent, "E%+0*d", (int)pas_clamp(exponent_digits, 4) + 1,
+             (int)number.point - 1);
+    pas_scratch_add_words(exponent);
+}
+
+pas_text pas_format_real(pas_at at, pas_extended value, int64_t bytes, int64_t width,
+                         int64_t places) {
+    (void)at;
+    int significant = bytes == sizeof(float)    ? PAS_SINGLE_DIGITS
+                      : bytes == sizeof(double) ? PAS_DOUBLE_DIGITS
+                                                : PAS_EXTENDED_DIGITS;
+    int64_t exponent_digits = bytes == sizeof(float) ? 2 : bytes == sizeof(double) ? 3 : 4;
+    int64_t overhead = (int64_t)strlen("-.E+") + exponent_digits;
+    pas_scratch_start();
+    if (!isfinite(value)) {
+        const char *word = isnan(value) ? "Nan" : value > 0 ? "+Inf" : "-Inf";
+        pas_scratch_repeat(' ', width < 0 ? significant + overhead - (int64_t)strlen(word) : 0);
+        pas_scratch_add_words(word);
+        return pas_scratch_text();
+    }
+    pas_decimal number = pas_decimal_of(fabsl(value), significant);
+    places = places < MOST_PLACES ? places : MOST_PLACES;
+    if (places >= 0 && number.point + places + 2 <= LONGEST_REAL) {
+        pas_scratch_repeat('-', signbit(value) != 0);
+        pas_add_fixed(number, places);
+        return pas_scratch_text();
+    }
+    int64_t digits = width == PAS_NO_WIDTH ? significant : pas_clamp(width - overhead, significant);
+    pas_scratch_repeat(signbit(value) ? '-' : ' ', 1);
+    pas_add_scientific(number, digits > 2 ? digits : 2, exponent_digits);
+    return pas_scratch_text();
+}
+
+typedef struct cursor {
+    pas_text text;
+    int64_t next;
+} cursor;
+
+static int next_of(const cursor *in) {
+    return in->next < in->text.length ? tolower((unsigned char)in->text.at[in->next]) : 0;
+}
+
+static bool take_one_of(cursor *in, const char *characters) {
+    bool is_there = next_of(in) != 0 && strchr(characters, next_of(in)) != NULL;
+    in->next += is_there;
+    return is_there;
+}
+
+/* Returns whether the sign is a minus. */
+static bool take_sign(cursor *in) {
+    while (take_one_of(in, " \t")) {
+    }
+    return !take_one_of(in, "+") && take_one_of(in, "-");
+}
+
+static uint64_t take_radix(cursor *in) {
+    cursor ahead = *in;
+    if (take_one_of(&ahead, "0") && next_of(&ahead) == 'x') {
+        *in = ahead;
+    }
+    return take_one_of(in, "$x") ? 16 : take_one_of(in, "&") ? 8 : take_one_of(in, "%") ? 2 : 10;
+}
+
+static uint64_t digit_value(int character) {
+    return isdigit(character)   ? (uint64_t)character - '0'
+           : islower(character) ? (uint64_t)character - 'a' + 10
+                                : UINT8_MAX;
+}
+
+int64_t pas_val_integer(pas_at at, pas_text text, bool is_unsigned) {
+    (void)at;
+    cursor in = {text, 0};
+    bool is_negative = take_sign(&in);
+    uint64_t radix = take_radix(&in);
+    uint64_t most = is_unsigned || radix != 10 ? UINT64_MAX : (uint64_t)INT64_MAX + is_negative;
+    uint64_t value = 0;
+    do {
+        uint64_t digit = digit_value(next_of(&in));
+        failed_position = ++in.next;
+        if (digit >= radix || value > (most - digit) / radix || (is_negative && is_unsigned)) {
+            return 0;
+        }
+        value = value * radix + digit;
+    } while (in.next < text.length);
+    failed_position = 0;
+    return (int64_t)(is_negative ? -value : value);
+}
+
+static bool take_digits(cursor *in) {
+    int64_t start = in->next;
+    while (take_one_of(in, "0123456789")) {
+    }
+    return in->next > start;
+}
+
+pas_extended pas_val_real(pas_at at, pas_text text) {
+    (void)at;
+    cursor in = {text, 0};
+    take_sign(&in);
+    bool is_good = take_digits(&in);
+    is_good |= take_one_of(&in, ".") && take_digits(&in);
+    if (is_good && take_one_of(&in, "e")) {
+        take_one_of(&in, "+-");
+        is_good = take_digits(&in);
+    }
+    failed_position = is_good && in.next == text.length ? 0 : in.next + 1;
+    char *copy = failed_position == 0 ? strndup(text.at, (size_t)text.length) : NULL;
+    pas_extended value = copy != NULL ? strtold(copy, NULL) : 0;
+    free(copy);
+    return value;
+}
+
+int64_t pas_val_position(pas_at at) {
+    (void)at;
+    return failed_position;
+}

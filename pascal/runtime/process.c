@@ -1,0 +1,57 @@
+/* A Turbo Pascal program's arguments, environment, clocks and end. */
+#include "pascal/runtime/scratch.h"
+#include "pascal/runtime/state.h"
+#include "pascal/runtime/system.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+static pas_text text_of(const char *words) {
+    return (pas_text){words != NULL ? words : "", words != NULL ? (int64_t)strlen(words) : 0};
+}
+
+void pas_halt(pas_at at, int64_t code) {
+    (void)at;
+    pas_exitcode = (int32_t)code;
+    pas_finish();
+}
+
+void pas_raise(pas_at at, pas_text message) {
+    pas_fault(at, "%.*s", (int)pas_clamp(message.length, 1000), message.at);
+}
+
+int64_t pas_paramcount(pas_at at) {
+    (void)at;
+    return pas_running.argument_count;
+}
+
+pas_text pas_paramstr(pas_at at, int64_t number) {
+    (void)at;
+    bool is_there = number >= 0 && number <= pas_running.argument_count;
+    return text_of(is_there ? pas_running.arguments[number - 1] : NULL);
+}
+
+pas_text pas_environment(pas_at at, pas_text name) {
+    (void)at;
+    pas_scratch_start();
+    pas_scratch_add(name);
+    return text_of(getenv(pas_scratch_text().at));
+}
+
+int64_t pas_milliseconds(pas_at at, bool is_local) {
+    (void)at;
+    struct timespec now;
+    struct tm parts = {0};
+    clock_gettime(is_local ? CLOCK_REALTIME : CLOCK_MONOTONIC, &now);
+    if (is_local) {
+        localtime_r(&now.tv_sec, &parts);
+    }
+    return (now.tv_sec + parts.tm_gmtoff) * 1000 + now.tv_nsec / 1000000;
+}
+
+void pas_sleep(pas_at at, int64_t milliseconds) {
+    (void)at;
+    pas_flush_files();
+    nanosleep(&(struct timespec){milliseconds / 1000, milliseconds % 1000 * 1000000}, NULL);
+}

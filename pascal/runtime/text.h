@@ -1,0 +1,91 @@
+/* Texts: the characters of any string, where they lie. A short string is a length byte and then
+ * its characters. Positions count from 1 and are brought within the ends, as in Turbo Pascal. */
+#ifndef PASCAL_RUNTIME_TEXT_H
+#define PASCAL_RUNTIME_TEXT_H
+
+#include "pascal/runtime/counted.h"
+
+typedef struct pas_text {
+    const char *at;
+    int64_t length;
+} pas_text;
+
+/* To 0..most. */
+PAS_INLINE int64_t pas_clamp(int64_t value, int64_t most) {
+    return value < 0 ? 0 : value > most ? most : value;
+}
+
+PAS_INLINE pas_text pas_text_at(const void *characters, int64_t length) {
+    return (pas_text){characters, length};
+}
+
+PAS_INLINE pas_text pas_short_text(const void *string) {
+    return (pas_text){(const char *)string + 1, *(const unsigned char *)string};
+}
+
+PAS_INLINE pas_text pas_long_text(pas_pointer string) {
+    return (pas_text){pas_items(string), pas_length(string)};
+}
+
+/* Up to the first null. */
+PAS_INLINE pas_text pas_array_text(const void *characters, int64_t most) {
+    const char *end = __builtin_memchr(characters, 0, (size_t)most);
+    return (pas_text){characters, end != NULL ? end - (const char *)characters : most};
+}
+
+PAS_INLINE int64_t pas_text_length(pas_text text) {
+    return text.length;
+}
+
+PAS_INLINE pas_text pas_slice(pas_text text, int64_t first, int64_t count) {
+    int64_t skipped = first < 1 ? 0 : pas_clamp(first - 1, text.length);
+    return (pas_text){text.at + skipped, pas_clamp(count, text.length - skipped)};
+}
+
+PAS_INLINE int64_t pas_texts_differ(pas_text left, pas_text right) {
+    if (left.length != right.length || left.length == 0) {
+        return left.length != right.length;
+    }
+    return *left.at != *right.at || __builtin_memcmp(left.at, right.at, (size_t)left.length) != 0;
+}
+
+PAS_INLINE int64_t pas_compare_texts(pas_text left, pas_text right) {
+    int64_t common = left.length < right.length ? left.length : right.length;
+    int64_t order = common > 0 ? __builtin_memcmp(left.at, right.at, (size_t)common) : 0;
+    return order != 0 ? order : left.length - right.length;
+}
+
+/* Both add a text after the first `length` characters, and give the new length. */
+PAS_INLINE int64_t pas_put_short(void *string, int64_t length, int64_t capacity, pas_text text) {
+    char *end = (char *)string + 1 + length;
+    if (PAS_RARELY(text.length > capacity - length)) {
+        text.length = capacity > length ? capacity - length : 0;
+        __builtin_memmove(end, text.at, (size_t)text.length);
+    } else {
+        __builtin_memmove(end, text.at, (size_t)text.length);
+    }
+    return length + text.length;
+}
+
+PAS_INLINE int64_t pas_put_long(pas_pointer string, int64_t length, pas_text text) {
+    __builtin_memcpy((char *)pas_items(string) + length, text.at, (size_t)text.length);
+    return length + text.length;
+}
+
+/* `bytes` is the string's size, for a narrator. */
+PAS_INLINE void pas_end_short(void *string, int64_t length, int64_t bytes) {
+    (void)bytes;
+    *(unsigned char *)string = (unsigned char)length;
+}
+
+PAS_INLINE void pas_end_long(pas_pointer string, int64_t length) {
+    pas_head(string)->length = length;
+    ((char *)pas_items(string))[length] = '\0';
+}
+
+/* Gives the new length. */
+int64_t pas_delete_short(void *string, int64_t first, int64_t count);
+/* Fills an array of characters with the text, and then nulls. */
+void pas_pad_array(void *array, pas_text text, int64_t length);
+
+#endif

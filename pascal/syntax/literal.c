@@ -1,0 +1,153 @@
+/* Numbers and character strings. */
+#include "pascal/syntax/token.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void skip_digits(scanner *scan) {
+    while (isdigit(peek(scan, 0))) {
+        scan->at++;
+    }
+}
+
+static const char *text_since(scanner *scan, uint32_t start) {
+    return arena_copy(&scan->job->memory, scan->text + start, scan->at - start);
+}
+
+int radix_here(const scanner *scan) {
+    unsigned char digit = peek(scan, 1);
+    switch (scan->dialect->is_turbo ? peek(scan, 0) : 0) {
+    case '$':
+        return isxdigit(digit) ? 16 : 0;
+    case '&':
+        return digit >= '0' && digit <= '7' ? 8 : 0;
+    case '%':
+        return digit == '0' || digit == '1' ? 2 : 0;
+    default:
+        return 0;
+    }
+}
+
+/* Sixteen hexadecimal digits give an int64's bits. */
+static void scan_based_number(scanner *scan, token *number, int radix) {
+    uint32_t start = ++scan->at;
+    while (radix == 16 ? isxdigit(peek(scan, 0))
+                       : peek(scan, 0) - (unsigned)'0' < (unsigned)radix) {
+        scan->at++;
+    }
+    const char *digits = text_since(scan, start);
+    errno = 0;
+    number->integer = (int64_t)strtoull(digits, NULL, radix);
+    if (errno != 0) {
+        report(scan->job, since(scan, number), "this number does not fit in 64 bits");
+    }
+}
+
+/* In Turbo Pascal a number past int64 is a qword, and one past that a real. */
+static void convert_integer(scanner *scan, token *number, const char *text) {
+    errno = 0;
+    number->integer = (int64_t)strtoull(text, NULL, 10);
+    number->is_unsigned = number->integer < 0;
+    if (scan->dialect->is_turbo && errno != 0) {
+        number->kind = TOKEN_REAL;
+    } else if (!scan->dialect->is_turbo && number->is_unsigned) {
+        report(scan->job, since(scan, number),
+               "this number is larger than maxint, 9223372036854775807");
+    }
+}
+
+static void scan_fraction_and_exponent(scanner *scan, token *number) {
+    bool ends_at_point = scan->dialect->is_turbo && peek(scan, 0) == '.' && peek(scan, 1) != '.' &&
+                         peek(scan, 1) != ')' && !isalpha(peek(scan, 1));
+    if (peek(scan, 0) == '.' && (isdigit(peek(scan, 1)) || ends_at_point)) {
+        number->kind = TOKEN_REAL;
+        scan->at++;
+        skip_digits(scan);
+    }
+    if (tolower(peek(scan, 0)) == 'e') {
+        uint32_t digit = peek(scan, 1) == '+' || peek(scan, 1) == '-' ? 2 : 1;
+        if (isdigit(peek(scan, digit))) {
+            number->kind = TOKEN_REAL;
+            scan->at += digit;
+            skip_digits(scan);
+        }
+    }
+}
+
+/* unsigned-number = digits [ "." digits ] [ "e" [ sign ] digits ] | ( "$" | "&" | "%" ) digits . */
+void scan_number(scanner *scan, token *number) {
+    number->kind = TOKEN_INTEGER;
+    if (radix_here(scan) != 0) {
+        scan_based_number(scan, number, radix_here(scan));
+        return;
+    }
+    skip_digits(scan);
+    scan_fraction_and_exponent(scan, number);
+    const char *text = text_since(scan, number->where.start);
+    if (number->kind == TOKEN_INTEGER) {
+        convert_integer(scan, number, text);
+    }
+    if (number->kind == TOKEN_REAL) {
+        number->real = scan->dialect->is_turbo ? strtold(text, NULL) : strtod(text, NULL);
+    }
+    if (isinf(number->real)) {
+        report(scan->job, since(scan, number), "this number is too large for a real");
+    } else if (scan->job->options->strict && isalpha(peek(scan, 0))) {
+        report(scan->job, since(scan, number),
+               "ISO 7185 needs a space between a number and the next word");
+    }
+}
+
+static void scan_quoted(scanner *scan, token *string) {
+    unsigned char quote = peek(scan, 0);
+    bool closed = false;
+    scan->at++;
+    while (!closed && scan->at < scan->end && peek(scan, 0) != '\n') {
+        closed = peek(scan, 0) == quote && peek(scan, 1) != quote;
+        if (!closed) {
+            keep(scan, string->length++, scan->text[scan->at]);
+        }
+        scan->at += !closed && peek(scan, 0) == quote ? 2 : 1;
+    }
+    if (quote == '"') {
+        report(scan->job, since(scan, string), "a string goes in single quotes, as in 'text'");
+    } else if (!closed) {
+        report(scan->job, since(scan, string), "this string has no closing quote on its line");
+        scan->job->syntax_is_whole = false;
+    } else if (string->length == 0 && scan->job->options->strict) {
+        report(scan->job, since(scan, string), "ISO 7185 allows no empty string");
+    }
+}
+
+bool at_character_code(const scanner *scan) {
+    return scan->dialect->is_turbo && peek(scan, 0) == '#' &&
+           (isdigit(peek(scan, 1)) || (peek(scan, 1) == '$' && isxdigit(peek(scan, 2))));
+}
+
+static void scan_character_code(scanner *scan, token *string) {
+    token code = {.where = {++scan->at, scan->at}};
+    if (radix_here(scan) != 0) {
+        scan_based_number(scan, &code, radix_here(scan));
+    } else {
+        skip_digits(scan);
+        convert_integer(scan, &code, text_since(scan, code.where.start));
+    }
+    if ((uint64_t)code.integer > UINT8_MAX) {
+        report(scan->job, since(scan, &code),
+               "a character's code must be below 256; wide characters are not supported");
+    }
+    keep(scan, string->length++, (char)code.integer);
+}
+
+/* character-string = "'" { string-element } "'" . Turbo Pascal joins on codes such as #13. */
+void scan_string(scanner *scan, token *string) {
+    string->kind = TOKEN_STRING;
+    do {
+        (peek(scan, 0) == '#' ? scan_character_code : scan_quoted)(scan, string);
+    } while (at_character_code(scan) || (scan->dialect->is_turbo && peek(scan, 0) == '\''));
+    keep(scan, string->length, '\0');
+    string->string = arena_copy(&scan->job->memory, scan->scratch, string->length);
+}

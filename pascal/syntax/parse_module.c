@@ -1,0 +1,201 @@
+/* The program and its units, each in a file of its own. */
+#include "pascal/syntax/parser.h"
+
+#include "pascal/base/limits.h"
+
+#include <string.h>
+
+/* A {$mode} stands before any declaration, and so within this many tokens. */
+enum { OPENING_TOKENS = 200 };
+
+static void parse_unit(unit *job, module *parsed, span text, int depth);
+
+static bool add_unit_file(parser *p, module *wanted, span *text) {
+    unit *job = p->job;
+    const char *called = wanted->identifier.name->text;
+    const char *path = NULL;
+    if (!p->module->is_library && strcmp(called, "system") != 0) {
+        path = find_file(job, *text, arena_format(&job->memory, "%s.pp", called));
+        path = path != NULL ? path
+                            : find_file(job, *text, arena_format(&job->memory, "%s.pas", called));
+    }
+    bool is_the_program = path != NULL && strcmp(path, job->source->path) == 0;
+    if (path != NULL && !is_the_program) {
+        return add_file(job, path, text);
+    }
+    wanted->is_library = library_unit(called) != NULL;
+    if (strcmp(called, "collections") == 0 || strcmp(called, "fgl") == 0) {
+        report(job, *text, "this unit holds generics, which are not supported");
+    } else if (!wanted->is_library) {
+        report(job, *text,
+               "there is no unit '%s': no %s.pas lies beside this file, and the built-in units are "
+               "crt, dos, math, strings, strutils and sysutils",
+               spelling(job, *text), called);
+    }
+    return wanted->is_library && add_library_file(job, called, text);
+}
+
+static module *find_module(parser *p, const identifier *id) {
+    module **link = &p->job->modules;
+    while (*link != NULL && (*link)->identifier.name != id->name) {
+        link = &(*link)->next;
+    }
+    if (*link != NULL) {
+        return *link;
+    }
+    module *made = *link = NEW(&p->job->memory, module);
+    made->identifier = *id;
+    span text = id->where;
+    int depth = p->unit_nesting;
+    nest(p, &depth, LIMIT_ROUTINE_NESTING, "units");
+    if (!p->scan.stopped && add_unit_file(p, made, &text)) {
+        parse_unit(p->job, made, text, depth);
+    } else {
+        p->job->syntax_is_whole = false;
+    }
+    return made;
+}
+
+static unit_use **add_use(parser *p, unit_use **link, const identifier *id) {
+    *link = NEW(&p->job->memory, unit_use);
+    (*link)->where = id->where;
+    (*link)->module = find_module(p, id);
+    return &(*link)->next;
+}
+
+/* uses-clause = "uses" used-unit { "," used-unit } ";" .
+ * used-unit = identifier { "." identifier } [ "in" character-string ] . */
+static void parse_uses(parser *p, unit_use **link) {
+    if (!accept(p, TOKEN_USES)) {
+        return;
+    }
+    do {
+        identifier *id = parse_identifier(p);
+        while (accept(p, TOKEN_DOT)) {
+            id->name = parse_identifier(p)->name;
+            id->where.end = p->previous.end > id->where.start ? p->previous.end : id->where.end;
+        }
+        if (accept(p, TOKEN_IN)) {
+            expect(p, TOKEN_STRING);
+        }
+        link = p->lost ? link : add_use(p, link, id);
+    } while (accept(p, TOKEN_COMMA));
+    expect_declaration_end(p);
+}
+
+/* The mode is known by now, and with it the units that need no naming. */
+static void parse_first_uses(parser *p) {
+    module *own = p->module;
+    const char *const implied[] = {"system", p->scan.dialect->extra_unit};
+    unit_use **link = &own->uses;
+    own->dialect = p->scan.dialect;
+    for (size_t i = 0; i < sizeof implied / sizeof *implied; i++) {
+        identifier id = {.name = implied[i] != NULL ? intern(p->job, implied[i]) : NULL};
+        if (id.name != NULL && id.name != own->identifier.name) {
+            link = add_use(p, link, &id);
+        }
+    }
+    parse_uses(p, link);
+}
+
+static void expect_last_dot(parser *p) {
+    if (at(p, TOKEN_END_OF_FILE) && p->job->syntax_is_whole) {
+        repair_missing(p, TOKEN_DOT);
+    } else if (!at(p, TOKEN_DOT) && p->job->syntax_is_whole) {
+        syntax_error(p, "'.' after the last 'end'");
+    }
+    p->job->syntax_is_whole &= !p->scan.stopped;
+    scanner_close(&p->scan);
+}
+
+/* unit = "unit" identifier ";" "interface" [ uses-clause ] parts
+ *        "implementation" [ uses-clause ] parts
+ *        [ ( "initialization" | "begin" ) sequence ] [ "finalization" sequence ] "end" "." . */
+static void parse_unit(unit *job, module *parsed, span text, int depth) {
+    parser p = {.job = job, .module = parsed, .unit_nesting = depth};
+    scanner_open(&p.scan, job, text);
+    advance(&p);
+    expect(&p, TOKEN_UNIT);
+    parsed->identifier.where = parse_identifier(&p)->where;
+    expect_declaration_end(&p);
+    expect(&p, TOKEN_INTERFACE);
+    parse_first_uses(&p);
+    p.in_interface = true;
+    parsed->interface = parse_parts(&p);
+    p.in_interface = false;
+    expect(&p, TOKEN_IMPLEMENTATION);
+    parse_uses(&p, &parsed->private_uses);
+    parsed->implementation = parse_parts(&p);
+    if (at(&p, TOKEN_INITIALIZATION) || at(&p, TOKEN_BEGIN)) {
+        parsed->initialisation = parse_worded_sequence(&p);
+    }
+    if (at(&p, TOKEN_FINALIZATION)) {
+        parsed->finalisation = parse_worded_sequence(&p);
+    }
+    expect(&p, TOKEN_END);
+    expect_last_dot(&p);
+}
+
+/* program-heading = "program" identifier [ "(" identifier-list ")" ] ";" . */
+static void parse_program_heading(parser *p, routine_node *program) {
+    program->identifier = (identifier){.name = intern(p->job, "main")};
+    if (at(p, TOKEN_UNIT)) {
+        refuse_feature(p, "this file is a unit; run the program that uses it");
+    } else if (accept(p, TOKEN_PROGRAM)) {
+        program->identifier = *parse_identifier(p);
+        if (accept(p, TOKEN_OPEN)) {
+            program->files = parse_identifier_list(p);
+            expect(p, TOKEN_CLOSE);
+        }
+        expect_declaration_end(p);
+    } else if (!in_turbo(p)) {
+        syntax_error(p, "a heading such as 'program hello(input, output);'");
+    }
+}
+
+/* program = program-heading [ uses-clause ] block "." . Whatever follows the "." is not read. */
+bool parse_program(unit *job) {
+    parser p = {.job = job, .module = NEW(&job->memory, module)};
+    job->syntax_is_whole = true;
+    job->main = p.module;
+    job->syntax = NEW(&job->memory, routine_node);
+    job->syntax->kind = TOKEN_PROGRAM;
+    scanner_open(&p.scan, job, (span){0, job->source->length});
+    advance(&p);
+    if (at(&p, TOKEN_END_OF_FILE) && job->errors == 0) {
+        report(job, (span){0, 0}, "the file is empty: it holds no program");
+        p.scan.stopped = true;
+    }
+    parse_program_heading(&p, job->syntax);
+    p.module->dialect = p.scan.dialect;
+    if (in_turbo(&p)) {
+        parse_first_uses(&p);
+    }
+    parse_block(&p, job->syntax);
+    expect_last_dot(&p);
+    job->dialect = p.module->dialect;
+    return job->syntax_is_whole;
+}
+
+static opening scan_opening_in(unit *job, const dialect *read_as) {
+    scanner scan;
+    job->dialect = read_as;
+    job->errors = 0;
+    scanner_open(&scan, job, (span){0, job->source->length});
+    bool has_heading = scanner_next(&scan).kind == TOKEN_PROGRAM;
+    scanner_next(&scan);
+    opening seen = {.has_parameters = has_heading && scanner_next(&scan).kind == TOKEN_OPEN};
+    for (int i = 0; i < OPENING_TOKENS && scan.mode == NULL; i++) {
+        scanner_next(&scan);
+    }
+    seen.mode = scan.mode;
+    scanner_close(&scan);
+    return seen;
+}
+
+/* Only Turbo Pascal has directives, and only a heading that ISO Pascal can read counts. */
+opening scan_opening(unit *job) {
+    opening seen = scan_opening_in(job, ISO_DIALECT);
+    seen.mode = scan_opening_in(job, TURBO_DIALECT).mode;
+    return seen;
+}

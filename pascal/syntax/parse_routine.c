@@ -1,0 +1,182 @@
+/* Procedures and functions: their headings and directives. */
+#include "pascal/syntax/parser.h"
+
+#include "pascal/base/limits.h"
+
+static routine_node *parse_heading(parser *p);
+
+/* mark = "var" | "ref" | "inout" | "name" | "const" | "constref" | "out" . */
+static parameter_mark parse_mark(parser *p) {
+    static const char *const words[] = {
+        [MARK_REF] = "ref", [MARK_INOUT] = "inout", [MARK_NAME] = "name"};
+    for (parameter_mark mark = MARK_REF; mark <= MARK_NAME; mark++) {
+        if (at_added_word(p, words[mark], TOKEN_IDENTIFIER)) {
+            take_addition(p);
+            p->job->has_name_parameters |= mark == MARK_NAME;
+            return mark;
+        }
+    }
+    bool is_out = at_added_word(p, "out", TOKEN_IDENTIFIER);
+    if (in_turbo(p) &&
+        (is_out || at(p, TOKEN_CONST) || at_added_word(p, "constref", TOKEN_IDENTIFIER))) {
+        advance(p);
+        return is_out ? MARK_VAR : MARK_CONST;
+    }
+    return accept(p, TOKEN_VAR) ? MARK_VAR : MARK_NONE;
+}
+
+/* formal-parameter-section = [ mark ] identifier-list ":" parameter-type [ "=" constant ]
+ *                          | mark identifier-list | heading . */
+static parameter_node *parse_parameter_section(parser *p) {
+    parameter_node *node = NEW(&p->job->memory, parameter_node);
+    if (at(p, TOKEN_PROCEDURE) || at(p, TOKEN_FUNCTION)) {
+        nest(p, &p->type_nesting, LIMIT_TYPE_NESTING, "parameter lists");
+        node->heading = parse_heading(p);
+        node->names = &node->heading->identifier;
+        p->type_nesting--;
+        return node;
+    }
+    node->mark = parse_mark(p);
+    node->names = parse_identifier_list(p);
+    if (in_turbo(p) && node->mark != MARK_NONE && !at(p, TOKEN_COLON)) {
+        return node;
+    }
+    expect(p, TOKEN_COLON);
+    node->type = parse_parameter_type(p);
+    if (in_turbo(p) && accept(p, TOKEN_EQUAL)) {
+        node->value = parse_expression(p);
+    }
+    return node;
+}
+
+/* formal-parameter-list = "(" formal-parameter-section { ";" formal-parameter-section } ")" . */
+static parameter_node *parse_parameter_list(parser *p) {
+    parameter_node *first = parse_parameter_section(p);
+    for (parameter_node *last = first; !p->lost && !at(p, TOKEN_CLOSE); last = last->next) {
+        expect_not(p, TOKEN_SEMICOLON, TOKEN_COMMA, "a ';' separates groups of parameters");
+        last->next = parse_parameter_section(p);
+    }
+    while (!accept(p, TOKEN_CLOSE) && !at(p, TOKEN_BEGIN) && !at(p, TOKEN_END_OF_FILE)) {
+        advance(p);
+    }
+    return first;
+}
+
+/* signature = [ formal-parameter-list ] [ ":" identifier ] . */
+void parse_signature(parser *p, routine_node *node) {
+    if (accept(p, TOKEN_OPEN)) {
+        if (!at(p, TOKEN_CLOSE)) {
+            node->parameters = parse_parameter_list(p);
+        } else {
+            if (p->job->options->strict) {
+                repair(p, p->previous, "in ISO 7185 a routine with no parameters has no '()'");
+            }
+            advance(p);
+        }
+    }
+    if (node->kind == TOKEN_IDENTIFIER && at(p, TOKEN_IDENTIFIER)) {
+        node->result_name = parse_identifier(p);
+    }
+    if (accept(p, TOKEN_COLON)) {
+        node->result = parse_type_name(p, "a result");
+    }
+}
+
+bool at_operator(parser *p) {
+    if (!in_turbo(p) || !at_word(p, "operator")) {
+        return false;
+    }
+    token_kind next = kind_after_current(p);
+    return next != TOKEN_COLON && next != TOKEN_COMMA;
+}
+
+/* An operator is a function whose name is its sign. */
+static routine_node *parse_operator_heading(parser *p, routine_node *node) {
+    node->identifier.where = p->current.where;
+    node->identifier.name = intern(p->job, token_spelling(p->current.kind));
+    node->is_overloaded = true;
+    if (at(p, TOKEN_ASSIGN) || at(p, TOKEN_IDENTIFIER)) {
+        refuse_feature(p, "overloaded conversions are not supported; write a function");
+    }
+    advance(p);
+    parse_signature(p, node);
+    node->kind = TOKEN_FUNCTION;
+    return node;
+}
+
+/* heading = ( "procedure" | "function" ) identifier signature | "operator" sign signature . */
+static routine_node *parse_heading(parser *p) {
+    routine_node *node = NEW(&p->job->memory, routine_node);
+    node->kind = p->current.kind;
+    advance(p);
+    if (node->kind == TOKEN_IDENTIFIER) {
+        return parse_operator_heading(p, node);
+    }
+    node->identifier = *parse_identifier(p);
+    node->identifier.name->is_declared = true;
+    if (in_turbo(p) && at(p, TOKEN_LESS)) {
+        refuse_feature(p, "generics are not supported");
+    }
+    parse_signature(p, node);
+    return node;
+}
+
+/* These say how Free Pascal should make code, which changes no meaning. */
+static bool at_modifier(parser *p) {
+    static const char *const words[] = {
+        "cdecl",    "deprecated", "far",    "inline",   "local",   "near",
+        "noreturn", "overload",   "pascal", "register", "stdcall", "nostackframe",
+    };
+    for (size_t i = 0; in_turbo(p) && i < sizeof words / sizeof *words; i++) {
+        if (at_word(p, words[i])) {
+            token_kind next = kind_after_current(p);
+            return next != TOKEN_COLON && next != TOKEN_COMMA && next != TOKEN_EQUAL;
+        }
+    }
+    return false;
+}
+
+void parse_modifiers(parser *p, routine_node *node) {
+    while (at_modifier(p)) {
+        node->is_overloaded |= at_word(p, "overload");
+        advance(p);
+        accept(p, TOKEN_SEMICOLON);
+    }
+}
+
+static void parse_external(parser *p, routine_node *node) {
+    if (!p->module->is_library) {
+        refuse_feature(p, "external routines are not supported");
+    }
+    advance(p);
+    node->external = at(p, TOKEN_STRING) ? p->current.string : node->identifier.name->text;
+    accept(p, TOKEN_STRING);
+}
+
+/* routine-declaration = heading ";" { modifier ";" } ( "forward" | "external" | block ) ";" .
+ * In a unit's interface it ends before the last choice. */
+routine_node *parse_routine(parser *p) {
+    routine_node *node = parse_heading(p);
+    if (!at_modifier(p)) {
+        expect_declaration_end(p);
+    }
+    parse_modifiers(p, node);
+    if (in_turbo(p) && at_word(p, "external")) {
+        parse_external(p, node);
+    } else if (in_turbo(p) && at_word(p, "assembler")) {
+        refuse_feature(p, "inline assembly is not supported");
+    } else if (p->in_interface) {
+        node->is_forward = true;
+        return node;
+    } else if (at_word(p, "forward")) {
+        node->is_forward = true;
+        advance(p);
+    } else {
+        nest(p, &p->routine_nesting, LIMIT_ROUTINE_NESTING, "routines");
+        parse_block(p, node);
+        p->routine_nesting--;
+    }
+    expect_declaration_end(p);
+    parse_modifiers(p, node);
+    return node;
+}
