@@ -1,0 +1,1 @@
+const Included = 5;
