@@ -1,4 +1,5 @@
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+include_directories(${CMOCKA_HEADERS}) # set by the toolchain files in ports/
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 # strata_unit_test(NAME SOURCE...): a cmocka program linked with the static library.
