@@ -62,7 +62,7 @@ static uint64_t units_of(size_t usable_bytes) {
     return (usable_bytes + HEADER_BYTES) / UNIT_BYTES;
 }
 
-static bool add_piece(void *context, void *block, size_t bytes, bool is_used) {
+static bool add_piece(void *block, size_t bytes, bool is_used, void *context) {
     exercise_run *run = context;
     placer *self = run->inner;
     heap_piece piece = {self->surveyed, units_of(bytes), A_HOLE};

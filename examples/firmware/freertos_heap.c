@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-static void stop_on_misuse(void *context, strata_heap_misuse misuse, const void *address) {
+static void stop_on_misuse(strata_heap_misuse misuse, const void *address, void *context) {
     (void)context;
     (void)misuse;
     (void)address;

@@ -108,7 +108,7 @@ static inline strata_frame *strata_frame_of(void *record, const strata_frame_sha
  * if they do not fit. */
 static inline void *strata_frame_reserve(strata_control *control, size_t size) {
     char *start = control->top;
-    if (STRATA_GC_RARELY(size > (size_t)(control->limit - start))) {
+    if (STRATA_UNLIKELY(size > (size_t)(control->limit - start))) {
         return NULL;
     }
     control->top = start + size;
@@ -237,7 +237,7 @@ static inline void *strata_dope_element(void *data, const strata_bounds *bounds,
                                         size_t element_size, const int64_t *indexes) {
     uint64_t position = 0;
     for (size_t i = 0; i < dimensions; i++) {
-        if (STRATA_GC_RARELY(indexes[i] < bounds[i].low || indexes[i] > bounds[i].high)) {
+        if (STRATA_UNLIKELY(indexes[i] < bounds[i].low || indexes[i] > bounds[i].high)) {
             return NULL;
         }
         uint64_t low = (uint64_t)bounds[i].low;

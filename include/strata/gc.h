@@ -93,7 +93,7 @@ STRATA_API void strata_gc_detach(strata_gc_mutator *mutator);
 
 /* Lets another thread's collection go ahead. Call it in long loops that do not allocate. */
 static inline void strata_gc_safepoint(strata_gc_mutator *mutator) {
-    if (STRATA_GC_RARELY(__atomic_load_n(&mutator->must_stop, __ATOMIC_RELAXED))) {
+    if (STRATA_UNLIKELY(__atomic_load_n(&mutator->must_stop, __ATOMIC_RELAXED))) {
         strata_gc_safepoint_slow(mutator);
     }
 }
@@ -193,7 +193,7 @@ static inline void strata_gc_push(strata_gc_mutator *mutator, strata_gc_frame *f
     frame->base = slots;
     frame->shape = 2 * count + 1;
     mutator->top = frame;
-    if (!is_empty && STRATA_GC_RARELY(mutator->counts)) {
+    if (!is_empty && STRATA_UNLIKELY(mutator->counts)) {
         strata_gc_push_slow(mutator);
     }
 }
@@ -207,14 +207,14 @@ static inline void strata_gc_push_values(strata_gc_mutator *mutator, strata_gc_f
     frame->shape = (uintptr_t)layout;
     frame->count = count;
     mutator->top = frame;
-    if (STRATA_GC_RARELY(mutator->counts)) {
+    if (STRATA_UNLIKELY(mutator->counts)) {
         strata_gc_push_slow(mutator);
     }
 }
 
 /* `frame` is the top one. */
 static inline void strata_gc_pop(strata_gc_mutator *mutator, strata_gc_frame *frame) {
-    if (STRATA_GC_RARELY(mutator->counts)) {
+    if (STRATA_UNLIKELY(mutator->counts)) {
         strata_gc_pop_slow(mutator);
     }
     mutator->top = frame->below;
@@ -259,7 +259,7 @@ static inline void *strata_gc_allocate(strata_gc_mutator *mutator, void *slot,
     strata_gc_run *run = (strata_gc_run *)(void *)((char *)mutator + type.run);
     uintptr_t cell = (uintptr_t)run->next;
     uintptr_t next = cell + type.bytes;
-    if (STRATA_GC_RARELY(next > (uintptr_t)run->end)) {
+    if (STRATA_UNLIKELY(next > (uintptr_t)run->end)) {
         return strata_gc_allocate_slow(mutator, slot, type.header);
     }
     uintptr_t object = cell + STRATA_GC_HEADER_BYTES;
@@ -296,7 +296,7 @@ enum { STRATA_GC_LARGEST_FRESH = 4096 };
 /* Writes to a root, or to a slot of a fresh object. Under every collector but refcount this is
  * plain assignment. */
 static inline void strata_gc_set(strata_gc_mutator *mutator, void *slot, const void *value) {
-    if (STRATA_GC_RARELY(mutator->counts)) {
+    if (STRATA_UNLIKELY(mutator->counts)) {
         strata_gc_set_slow(mutator, slot, value);
     } else {
         *(strata_gc_word *)slot = (uintptr_t)value;

@@ -12,9 +12,7 @@ extern "C" {
 #endif
 
 /* A slot, whatever type the client declared it with. */
-typedef uintptr_t __attribute__((may_alias)) strata_gc_word;
-
-#define STRATA_GC_RARELY(condition) __builtin_expect(!!(condition), 0)
+typedef uintptr_t STRATA_MAY_ALIAS strata_gc_word;
 
 /* The word before each object:
  *
@@ -86,7 +84,7 @@ STRATA_API void strata_gc_safepoint_slow(struct strata_gc_mutator *mutator);
 static inline bool strata_gc_store_is_plain(const struct strata_gc_mutator *mutator,
                                             const void *object, const void *slot,
                                             const void *value) {
-    if (STRATA_GC_RARELY((uintptr_t)object - mutator->quiet_start >= mutator->quiet_bytes)) {
+    if (STRATA_UNLIKELY((uintptr_t)object - mutator->quiet_start >= mutator->quiet_bytes)) {
         uintptr_t address = (uintptr_t)value & mutator->address_mask;
         return address - mutator->watched_start >= mutator->watched_bytes &&
                (!mutator->watches_old || *(const strata_gc_word *)slot == 0);

@@ -26,13 +26,13 @@ typedef enum strata_heap_misuse {
 typedef struct strata_heap_hooks {
     /* Returns at least `*size` more bytes and stores how many in `*size`, or returns NULL. Memory
      * that starts where a region ends extends that region. Runs with the lock held. */
-    void *(*grow)(void *context, size_t *size);
+    void *(*grow)(size_t *size, void *context);
     /* Both or neither: they surround every call. */
     void (*lock)(void *context);
     void (*unlock)(void *context);
     /* Runs after the lock is dropped. If it returns, the faulty call changes nothing. Without it,
      * misuse stops the program. */
-    void (*misuse)(void *context, strata_heap_misuse misuse, const void *address);
+    void (*misuse)(strata_heap_misuse misuse, const void *address, void *context);
     void *context;
 } strata_heap_hooks;
 
@@ -89,15 +89,14 @@ STRATA_API void strata_heap_release(strata_heap *heap, void *block);
 STRATA_API size_t strata_heap_usable_size(const strata_heap *heap, const void *block);
 
 /* Receives a block's address and usable size, and returns whether to go on. */
-typedef bool strata_heap_visitor(void *context, void *block, size_t size, bool is_used);
+typedef bool strata_heap_walker(void *block, size_t size, bool is_used, void *context);
 
-/* Visits each region's blocks in address order, its unused end last. The visitor must not call the
- * heap. Returns false if the visitor or a damaged header stopped the walk. */
-STRATA_API bool strata_heap_walk(const strata_heap *heap, strata_heap_visitor *visit,
-                                 void *context);
+/* Visits each region's blocks in address order, its unused end last. `each` must not call the
+ * heap. Returns false if `each` or a damaged header stopped the walk. */
+STRATA_API bool strata_heap_walk(const strata_heap *heap, strata_heap_walker *each, void *context);
 
 /* Whether every header, footer and free list is intact. Takes time in proportion to the blocks. */
-STRATA_API bool strata_heap_check(const strata_heap *heap);
+STRATA_API bool strata_heap_verify(const strata_heap *heap);
 
 /* Sizes are in bytes and, but for REQUESTED_BYTES and LARGEST_FREE, include block headers.
  *
@@ -107,8 +106,7 @@ STRATA_API bool strata_heap_check(const strata_heap *heap);
 typedef enum strata_heap_measure {
     STRATA_HEAP_CAPACITY,        /* all the memory that the heap has been given */
     STRATA_HEAP_CONTROL_BYTES,   /* the part of it that holds the heap's own records */
-    STRATA_HEAP_PEAK_FOOTPRINT,  /* the part ever needed; a buffer this large serves the same calls
-                                  */
+    STRATA_HEAP_PEAK_FOOTPRINT,  /* the part ever needed; a buffer this large would do */
     STRATA_HEAP_USED,            /* in blocks that are in use now */
     STRATA_HEAP_PEAK_USED,       /* the most that USED has been */
     STRATA_HEAP_ALLOCATIONS,     /* blocks handed out, counting those that reallocation moved */

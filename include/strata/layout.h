@@ -56,7 +56,7 @@ typedef enum strata_layout_status {
     STRATA_LAYOUT_CONTRADICTION
 } strata_layout_status;
 
-/* Null if memory runs out. */
+/* NULL if memory runs out. */
 STRATA_API strata_call_graph *strata_call_graph_create(void);
 STRATA_API void strata_call_graph_destroy(strata_call_graph *graph);
 
@@ -109,7 +109,7 @@ STRATA_API size_t strata_call_graph_cycle(strata_call_graph *graph, size_t routi
  * has a fixed place. At first each variable is a set by itself. */
 typedef struct strata_association strata_association;
 
-/* The variables are numbered from 0. Null if memory runs out. */
+/* The variables are numbered from 0. NULL if memory runs out. */
 STRATA_API strata_association *strata_association_create(size_t variables);
 STRATA_API void strata_association_destroy(strata_association *association);
 

@@ -5,14 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-
-#if defined(__GNUC__)
-#define STRATA_MAY_ALIAS __attribute__((may_alias))
-#define STRATA_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-#else
-#define STRATA_MAY_ALIAS
-#define STRATA_UNLIKELY(condition) (condition)
-#endif
+#include <strata/api.h>
 
 /* A free block:  | next | seal | left alone ...
  *

@@ -75,7 +75,7 @@ static inline void exchange_registers(strata_control *control, registers *other)
     EXCHANGE(strata_cleanup *, cleanups);
     EXCHANGE(strata_scope *, scope);
     EXCHANGE(strata_task *, task);
-    if (STRATA_GC_RARELY(scope != control->scope) && control->state->newest != NULL) {
+    if (STRATA_UNLIKELY(scope != control->scope) && control->state->newest != NULL) {
         strata_scope_rebind(control->state, scope, control->scope);
     }
 }
@@ -150,7 +150,7 @@ __attribute__((noinline)) static bool switch_sanitized(fiber *self, void (*after
 }
 
 static inline bool switch_stacks(fiber *self, void (*after)(void *self)) {
-    if (STRATA_GC_RARELY(self->is_sanitized)) {
+    if (STRATA_UNLIKELY(self->is_sanitized)) {
         return switch_sanitized(self, after);
     }
     return strata_context_swap(self, &self->context, after);

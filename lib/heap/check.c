@@ -64,7 +64,7 @@ static bool check_index(const strata_heap *heap, heap_word free_blocks) {
     return false;
 }
 
-bool strata_heap_check(const strata_heap *heap) {
+bool strata_heap_verify(const strata_heap *heap) {
     heap_bytes used = 0;
     heap_word free_blocks = 0;
     space_lock(&heap->space);

@@ -45,7 +45,7 @@ void *strata_space_create(heap_bytes control_size, void *buffer, size_t size,
     control_size = heap_round_up(control_size, HEAP_ALIGNMENT);
     if (buffer == NULL && hooks != NULL && hooks->grow != NULL) {
         size = control_size + SPACE_SLACK;
-        buffer = hooks->grow(hooks->context, &size);
+        buffer = hooks->grow(&size, hooks->context);
     }
     heap_address control = space_lay_out(buffer, size, control_size, offsetof(heap_space, first));
     if (control == 0) {
@@ -88,7 +88,7 @@ bool strata_space_grow(heap_space *space, heap_bytes size) {
     if (space->hooks.grow == NULL || needed >= HEAP_SIZE_LIMIT) {
         return false;
     }
-    void *memory = space->hooks.grow(space->hooks.context, &given);
+    void *memory = space->hooks.grow(&given, space->hooks.context);
     return strata_space_add(space, memory, given) && given >= needed;
 }
 
@@ -96,6 +96,6 @@ void strata_space_report(const heap_space *space, strata_heap_misuse misuse, con
     if (space->hooks.misuse == NULL) {
         strata_host_stop(misuse, address);
     } else {
-        space->hooks.misuse(space->hooks.context, misuse, address);
+        space->hooks.misuse(misuse, address, space->hooks.context);
     }
 }

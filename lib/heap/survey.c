@@ -1,31 +1,30 @@
 /* Walking a heap, and its statistics. */
 #include "lib/heap/policy.h"
 
-static bool survey_region(const heap_region *region, strata_heap_visitor *visit, void *context) {
+static bool survey_region(const heap_region *region, strata_heap_walker *each, void *context) {
     for (heap_address block = region->start; block != region->top; block += block_size(block)) {
         heap_bytes size = block_size(block);
         if (size == 0 || size > region->top - block ||
-            !visit(context, block_payload(block), size - HEAP_WORD,
-                   !block_has(block, BLOCK_FREE))) {
+            !each(block_payload(block), size - HEAP_WORD, !block_has(block, BLOCK_FREE), context)) {
             return false;
         }
     }
     heap_bytes rest = header_size(region_room(region) - HEAP_WORD); /* CAPPED takes a word */
     return rest < BLOCK_SMALLEST_HOLE ||
-           visit(context, block_payload(region->top), rest - HEAP_WORD, false);
+           each(block_payload(region->top), rest - HEAP_WORD, false, context);
 }
 
-static bool survey_blocks(const strata_heap *heap, strata_heap_visitor *visit, void *context) {
+static bool survey_blocks(const strata_heap *heap, strata_heap_walker *each, void *context) {
     const heap_region *region = &heap->space.first;
-    while (region != NULL && survey_region(region, visit, context)) {
+    while (region != NULL && survey_region(region, each, context)) {
         region = region_next(region);
     }
     return region == NULL;
 }
 
-bool strata_heap_walk(const strata_heap *heap, strata_heap_visitor *visit, void *context) {
+bool strata_heap_walk(const strata_heap *heap, strata_heap_walker *each, void *context) {
     space_lock(&heap->space);
-    bool is_complete = survey_blocks(heap, visit, context);
+    bool is_complete = survey_blocks(heap, each, context);
     space_unlock(&heap->space);
     return is_complete;
 }
@@ -35,7 +34,7 @@ typedef struct survey_tally {
     size_t value;
 } survey_tally;
 
-static bool survey_tally_block(void *context, void *block, size_t size, bool is_used) {
+static bool survey_tally_block(void *block, size_t size, bool is_used, void *context) {
     survey_tally *tally = context;
     (void)block;
     if (is_used) {

@@ -17,7 +17,7 @@ enum { GROWTH_BYTES = 64 << 10 };
 static strata_heap *region_heap;
 static char *region_next, *region_end;
 
-static void *grow_region(void *context, size_t *bytes) {
+static void *grow_region(size_t *bytes, void *context) {
     (void)context;
     size_t room = (size_t)(region_end - region_next);
     if (*bytes > room) {

@@ -30,5 +30,5 @@ int main(int argc, char **argv) {
             return 1;
         }
     }
-    return heap != NULL && strata_heap_check(heap) ? 0 : 2;
+    return heap != NULL && strata_heap_verify(heap) ? 0 : 2;
 }

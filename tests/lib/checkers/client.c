@@ -87,7 +87,7 @@ static void churn(void) {
     pthread_t thread;
     require(pthread_create(&thread, NULL, give_elsewhere, blocks) == 0);
     pthread_join(thread, NULL);
-    require(heap == NULL || strata_heap_check(heap));
+    require(heap == NULL || strata_heap_verify(heap));
 }
 
 static void use_blocks(const char *fault, size_t size) {

@@ -22,7 +22,7 @@ typedef struct surroundings {
     const void *address;
 } surroundings;
 
-static inline void *grow_hook(void *context, size_t *size) {
+static inline void *grow_hook(size_t *size, void *context) {
     surroundings *world = context;
     if (*size > MEMORY_SIZE || world->given + world->gap + *size > MEMORY_SIZE) {
         return NULL;
@@ -44,7 +44,7 @@ static inline void unlock_hook(void *context) {
     world->lock_depth--;
 }
 
-static inline void misuse_hook(void *context, strata_heap_misuse misuse, const void *address) {
+static inline void misuse_hook(strata_heap_misuse misuse, const void *address, void *context) {
     surroundings *world = context;
     assert_int_equal(world->lock_depth, 0);
     world->misuses++;

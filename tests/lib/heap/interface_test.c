@@ -30,7 +30,7 @@ static void no_buffer_is_too_small_to_be_safe(void **state) {
             memset(memory + 1 + size, 0xEE, 8);
             strata_heap *heap = strata_heap_create(policy, memory + 1, size, NULL);
             block = heap == NULL ? NULL : strata_heap_allocate(heap, 1);
-            assert_true(heap == NULL || strata_heap_check(heap));
+            assert_true(heap == NULL || strata_heap_verify(heap));
             assert_true(memcmp(memory + 1 + size, "\xEE\xEE\xEE\xEE\xEE\xEE\xEE\xEE", 8) == 0);
         }
     }
@@ -54,7 +54,7 @@ static void impossible_requests_fail_and_change_nothing(void **state) {
         }
         assert_null(strata_heap_allocate_aligned(heap, 1, 24));
         assert_null(strata_heap_allocate_aligned(heap, 1, 0));
-        assert_true(strata_heap_check(heap));
+        assert_true(strata_heap_verify(heap));
         assert_int_equal(strata_heap_statistic(heap, STRATA_HEAP_USED_BLOCKS), 1);
     }
 }
@@ -73,7 +73,7 @@ static void every_region_is_used_and_adjacent_ones_join(void **state) {
         assert_true((unsigned char *)strata_heap_allocate(heap, 30000) < memory + 20000);
         assert_true((unsigned char *)strata_heap_allocate(heap, 100) > memory + 100000);
         assert_int_equal(strata_heap_statistic(heap, STRATA_HEAP_CAPACITY), 50000);
-        assert_true(strata_heap_check(heap));
+        assert_true(strata_heap_verify(heap));
     }
 }
 
@@ -93,7 +93,7 @@ static void a_block_grows_in_place_into_a_hole_or_the_top(void **state) {
         assert_int_equal(strata_heap_resize(heap, first, 200), merges);
         assert_int_equal(strata_heap_resize(heap, last, 50000),
                          policy != strata_heap_power_of_two());
-        assert_true(strata_heap_check(heap));
+        assert_true(strata_heap_verify(heap));
     }
 }
 
@@ -118,7 +118,7 @@ static void a_second_release_is_reported_however_the_block_merged(void **state) 
                 expect_misuse(&world, STRATA_HEAP_DOUBLE_RELEASE, block);
                 assert_int_equal(strata_heap_usable_size(heap, block), 0);
             }
-            assert_true(strata_heap_check(heap));
+            assert_true(strata_heap_verify(heap));
         }
     }
 }
@@ -141,7 +141,7 @@ static void a_wild_release_is_reported(void **state) {
         }
         strata_heap_release(heap, NULL);
         assert_int_equal(world.misuses, 0);
-        assert_true(strata_heap_check(heap));
+        assert_true(strata_heap_verify(heap));
     }
 }
 
@@ -154,7 +154,7 @@ static void an_overrun_fails_the_check_and_the_release(void **state) {
         void *block = strata_heap_allocate(heap, 100);
         strata_heap_allocate(heap, 100);
         memset(block, 0, strata_heap_usable_size(heap, block) + HEADER);
-        assert_false(strata_heap_check(heap));
+        assert_false(strata_heap_verify(heap));
         strata_heap_release(heap, block);
         expect_misuse(&world, STRATA_HEAP_WILD_RELEASE, block);
     }
@@ -170,7 +170,7 @@ static void a_write_to_a_released_block_fails_the_check(void **state) {
             strata_heap_allocate(heap, size);
             strata_heap_release(heap, block);
             *block = (char *)block - HEADER; /* a cycle */
-            assert_int_equal(strata_heap_check(heap), policy == strata_heap_never_free());
+            assert_int_equal(strata_heap_verify(heap), policy == strata_heap_never_free());
         }
     }
 }
@@ -217,7 +217,7 @@ static void each_call_takes_the_lock_once(void **state) {
     strata_heap_usable_size(heap, block);
     strata_heap_release(heap, block);
     strata_heap_add_region(heap, memory + 100000, 1000);
-    strata_heap_check(heap);
+    strata_heap_verify(heap);
     strata_heap_statistic(heap, STRATA_HEAP_FREE_BYTES);
     assert_int_equal(world.locks, 9);
     assert_int_equal(world.lock_depth, 0);

@@ -83,7 +83,7 @@ static void count_block(census *seen, const void *address, size_t size) {
     seen->digest += (uintptr_t)address * (size + 1);
 }
 
-static bool visit_block(void *context, void *address, size_t size, bool is_used) {
+static bool visit_block(void *address, size_t size, bool is_used, void *context) {
     census *seen = context;
     assert_true((uintptr_t)address >= seen->end + HEADER);
     seen->end = (uintptr_t)address + size;
@@ -104,7 +104,7 @@ static void expect_agreement(const model *run) {
             used += block->size + HEADER;
         }
     }
-    assert_true(strata_heap_check(run->heap));
+    assert_true(strata_heap_verify(run->heap));
     assert_true(strata_heap_walk(run->heap, visit_block, &seen));
     assert_int_equal(seen.blocks, expected.blocks);
     assert_int_equal(seen.digest, expected.digest);

@@ -30,7 +30,7 @@ static strata_heap *heap_with(const strata_heap_policy *policy, holes *wanted) {
     return heap;
 }
 
-static bool note_hole(void *context, void *address, size_t size, bool is_used) {
+static bool note_hole(void *address, size_t size, bool is_used, void *context) {
     holes *found = context;
     if (!is_used && size < MEMORY_SIZE / 4) {
         assert_true(found->count < MOST_HOLES);
