@@ -41,7 +41,7 @@ if(STRATA_SANITIZE MATCHES address)
 endif()
 
 # One client twice: with AddressSanitizer, whatever the library is built with, and plain for Valgrind.
-if(NOT STRATA_SANITIZE MATCHES thread)
+if(NOT STRATA_SANITIZE MATCHES thread AND NOT CMAKE_CROSSCOMPILING)
   add_executable(gc_sanitized_client stale_client.c)
   target_compile_options(gc_sanitized_client PRIVATE -fsanitize=address)
   target_link_options(gc_sanitized_client PRIVATE -fsanitize=address)
