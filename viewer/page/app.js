@@ -36,6 +36,7 @@ const PANELS = [
 ];
 const FRAMES = ["native", "stack", "static", "sequential", "heap"];
 const PLAY_MILLISECONDS = 700;
+const MOST_ABREAST = 3;
 
 /** A browser refuses a page that changes its URL too often. */
 const FRAGMENT_MILLISECONDS = 100;
@@ -181,7 +182,9 @@ export class App {
     source.relabel();
     if (cut !== undefined) controls.tabs.append(element("span", { class: "cut" }, say("cutNotice", cut.length)));
     document.title = `${this.title} · strata view`;
-    document.body.className = isAlone ? "alone" : "compared";
+    const columnCount = views.length > MOST_ABREAST ? Math.ceil(views.length / 2) : views.length;
+    document.body.className = `${isAlone ? "alone" : "compared"} ${columnCount < views.length ? "crowded" : ""} ${isPascal ? "" : "trace"}`;
+    document.body.style.setProperty("--columns", String(columnCount));
     document.body.replaceChildren(controls.header, controls.transport, ...(isAlone ? [views[0].sentence] : []),
       element("main", {},
         ...(isPascal ? [element("div", { class: "program" }, source.root, ...(isAlone ? [output(views[0])] : []))] : []),

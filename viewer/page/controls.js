@@ -1,6 +1,7 @@
 // The buttons, menus and keys. Each command is defined once, for its button, its key and the help.
 import { element } from "viewer/page/dom.js";
 import { hasAny, JUMPS } from "viewer/page/moves.js";
+import { Sheet } from "viewer/panels/sheet.js";
 import { NOTATIONS } from "viewer/words/naming.js";
 import { LANGUAGES, say } from "viewer/words/phrases.js";
 
@@ -14,12 +15,28 @@ import { LANGUAGES, say } from "viewer/words/phrases.js";
  * @property {boolean} [isOffered]
  */
 
+const MARK_PLACES = 1000;
+
 /** @type {Record<string, string>} */
 const KEY_NAMES = { arrowleft: "←", arrowright: "→", " ": "Space", home: "Home", end: "End" };
 
 /** @param {Command} command */
 function keyName({ key }) {
   return KEY_NAMES[key] ?? key.toUpperCase();
+}
+
+/**
+ * A tick under the timeline for each collection.
+ * @param {App} app
+ */
+function pauseMarks({ runs, timeline }) {
+  const sheet = new Sheet("marks");
+  const places = runs.flatMap(({ pauses }, index) =>
+    pauses.map(({ begin }) => Math.round((MARK_PLACES * timeline.positionOf(index, begin)) / Math.max(timeline.length - 1, 1))));
+  sheet.svg.setAttribute("viewBox", `0 0 ${MARK_PLACES} 1`);
+  sheet.svg.setAttribute("preserveAspectRatio", "none");
+  sheet.add("path", "line", { d: [...new Set(places)].map((place) => `M${place} 0v1`).join("") });
+  return sheet.svg;
 }
 
 export class Controls {
@@ -151,7 +168,7 @@ export class Controls {
     this.slider.setAttribute("aria-label", say("timeline"));
     this.transport.replaceChildren(
       element("span", { class: "group" }, ...this.moves.map((command) => this.button(command))),
-      this.slider, this.counter,
+      element("span", { class: "timeline" }, this.slider, pauseMarks(app)), this.counter,
       element("span", { class: "group" }, element("span", { class: "quiet" }, say("jumpTo")),
         ...this.jumps.map((command) => this.button(command))));
     this.tabs.replaceChildren(...app.panels.map(({ name, title }, index) => {
@@ -164,8 +181,8 @@ export class Controls {
   update() {
     const { settings, timeline, panels, isPlaying } = this.app;
     this.slider.value = String(settings.position + 1);
-    this.counter.textContent = say("stepOf", settings.position + 1, timeline.length);
-    this.counter.style.minWidth = `${say("stepOf", timeline.length, timeline.length).length}ch`;
+    this.counter.textContent = say("stepOf", ...[settings.position + 1, timeline.length].map((count) => count.toLocaleString("en")));
+    this.counter.style.minWidth = `${say("stepOf", timeline.length, timeline.length).length + 1}ch`;
     this.buttons.get("play")?.replaceChildren(say(isPlaying ? "pause" : "play"));
     this.buttons.get("details")?.setAttribute("aria-pressed", String(settings.isDetailed));
     this.buttons.get("flip")?.setAttribute("aria-pressed", String(settings.isFlipped));

@@ -1,14 +1,13 @@
 // One run's part of the page: its sentence, its picture and its output.
 import { element } from "viewer/page/dom.js";
-import { Marks, Sheet } from "viewer/panels/sheet.js";
+import { Marks, Sheet, SMALLEST_ZOOM } from "viewer/panels/sheet.js";
 import { Step } from "viewer/run/run.js";
 import { NOTATIONS } from "viewer/words/naming.js";
 import { tell } from "viewer/words/tell.js";
 
 const SHOWN_OUTPUT_BYTES = 8000;
 
-/** A picture shrinks this far to fit before it scrolls, and grows this far to fill a large screen. */
-const SMALLEST_ZOOM = 0.82;
+/** A picture grows this far to fill a large screen. */
 const LARGEST_ZOOM = 1.6;
 const USUAL_WIDTH = 760;
 

@@ -1,7 +1,7 @@
 // The program's areas in the order of their real addresses. Heights are not to scale.
 import { Sheet } from "viewer/panels/sheet.js";
 import { Figure } from "viewer/run/run.js";
-import { sizeText } from "viewer/words/naming.js";
+import { fullAddress, sizeText } from "viewer/words/naming.js";
 import { say } from "viewer/words/phrases.js";
 
 /** @typedef {import("viewer/run/moment.js").Moment} Moment */
@@ -41,6 +41,8 @@ function areasOf(moment) {
   const heap = run.spans[0]?.start ?? run.objects[0]?.address;
   if (heap !== undefined) areas.push({ name: "heap", start: heap, bytes: moment.figure(Figure.USED), growth: 1, panel: "heap" });
   areas.sort((one, other) => one.start - other.start);
+  // A heap is mapped when it is first used, so until then it has no address.
+  if (heap === undefined) areas.splice(areas.findIndex(({ growth }) => growth !== 0), 0, { name: "heap", start: -1, bytes: 0, growth: 1, panel: "heap" });
   /** @type {Area} */
   const gap = { name: "gap", start: 0, bytes: 0, growth: 0, panel: "" };
   const parted = areas.flatMap((area) => (area.growth !== 0 ? [gap, area] : [area]));
@@ -65,7 +67,7 @@ export function drawAddressSpace(moment, context) {
     const growth = area.growth === 0 ? "" : area.growth > 0 === isFlipped ? "↑" : "↓";
     sheet.group("area", { name: area.name, start: area.start }, () => {
       const middle = y + height / 2;
-      const hasSize = area.name === "controlStack" || area.name === "heap";
+      const hasSize = area.name === "controlStack" || (area.name === "heap" && area.start >= 0);
       if (area.panel !== "") sheet.button(area.name, () => context.open(area.panel));
       sheet.box(6, y, WIDTH, height, area.panel === "" ? "ground" : `title ${area.name}`);
       if (area.name === "gap") {
@@ -74,7 +76,7 @@ export function drawAddressSpace(moment, context) {
       }
       const shift = hasSize ? 7 : 0;
       sheet.text(6 + WIDTH / 2, middle - 7 - shift, `${say(area.name)}${growth}`, "small strong middle");
-      sheet.text(6 + WIDTH / 2, middle + 7 - shift, `0x${area.start.toString(16)}`, "small quiet middle");
+      sheet.text(6 + WIDTH / 2, middle + 7 - shift, area.start >= 0 ? fullAddress(area.start) : say("unused"), "small quiet middle");
       if (hasSize) sheet.text(6 + WIDTH / 2, middle + 14, sizeText(area.bytes), "small middle");
     });
     y += height;

@@ -137,8 +137,9 @@ export function drawCharts(moment, context) {
   const sheet = new Sheet("charts");
   const { run } = moment;
   const charts = chartsOf(run);
-  const width = context.width - LEFT - 24;
-  const room = Math.min(Math.max((context.height - 30) / Math.max(charts.length, 1), 84), 190);
+  const room = Math.min(Math.max((context.height - 32) / Math.max(charts.length, 1), 80), 190);
+  const shrinking = Math.max(Math.min(context.height / (room * charts.length + 32), 1), 0.85);
+  const width = context.width / shrinking - LEFT - 16;
   charts.forEach((chart, index) => sheet.group("chart", { name: chart.title }, () => {
     const peak = Math.max(...context.runs.flatMap(chartsOf).filter(({ title }) => title === chart.title).map(({ peaks }) => Math.max(...peaks)));
     drawChart(sheet, moment, chart, { top: 26 + room * index, width, height: room - 42, peak });

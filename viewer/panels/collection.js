@@ -1,5 +1,6 @@
 // The strip over the heap during a collection: its phases, its work list and its colours.
-import { textWidth } from "viewer/panels/sheet.js";
+import { headingWidth, textWidth } from "viewer/panels/sheet.js";
+import { Phase } from "viewer/run/run.js";
 import { objectName } from "viewer/words/naming.js";
 import { say } from "viewer/words/phrases.js";
 
@@ -20,7 +21,7 @@ const LINE = 25;
  */
 function drawList(sheet, { moment }, phrase, first, count, y) {
   sheet.group("list", { name: phrase }, () => {
-    let x = 18 + textWidth(say(phrase));
+    let x = 18 + headingWidth(say(phrase));
     sheet.text(10, y, say(phrase), "heading");
     for (const object of first) x = sheet.chip(x, y, objectName(moment, object), "queued") + 4;
     if (count === 0) sheet.text(x, y, say("empty"), "quiet");
@@ -36,12 +37,13 @@ function drawList(sheet, { moment }, phrase, first, count, y) {
  */
 function drawPhases(sheet, { moment }, { pause, phaseIndex }, context) {
   const heading = say(pause.isMinor ? "minorCollection" : "fullCollection", moment.pausesBegun);
-  let x = 18 + textWidth(heading);
+  const start = 18 + headingWidth(heading);
+  let x = start;
   let y = 14;
   sheet.text(10, y, heading, "heading");
   pause.phases.slice(0, 24).forEach(({ step, phase }, index) => {
     const name = say(/** @type {Phrase} */ (`phase${phase}`));
-    if (x + textWidth(name) + 24 > context.width) [x, y] = [30, y + LINE];
+    if (x + textWidth(name) + 24 > context.width || (phase === Phase.ROOTS && index > 0)) [x, y] = [start, y + LINE];
     sheet.group("phase", { name, isCurrent: String(index === phaseIndex) }, () => {
       sheet.button(`phase ${index}`, () => context.goTo(step));
       x = sheet.chip(x, y, name, index === phaseIndex ? "current" : index < phaseIndex ? "" : "quiet") + 5;
@@ -65,11 +67,10 @@ export function drawCollection(sheet, looks, context) {
   } else if (collection !== null) {
     const { queue } = collection;
     drawList(sheet, looks, "workList", queue.slice(0, MOST_LISTED).map((id) => run.objects[id]), queue.length, y);
-    sheet.legend(0, y + LINE - 3, [
+    y = sheet.legend(0, y + LINE - 3, [
       ["box", "block unseen", say("unseen")], ["box", "block queued", say("queued")],
       ["box", "block scanned", say("scanned")], ["box", "block gone", say("freed")],
-    ]);
-    y += 2 * LINE - 4;
+    ], context.width) + LINE - 1;
   }
   if (run.collector === "generational") {
     drawList(sheet, looks, "rememberedSet", [...remembered].slice(0, MOST_LISTED), remembered.size, y);

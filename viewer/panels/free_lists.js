@@ -1,4 +1,5 @@
 // The holes as their allocator files them: one list, or a list for each bin.
+import { textWidth } from "viewer/panels/sheet.js";
 import { Order } from "viewer/run/load_spans.js";
 import { SpanState } from "viewer/run/run.js";
 import { fullAddress, shortAddress } from "viewer/words/naming.js";
@@ -9,7 +10,8 @@ import { say } from "viewer/words/phrases.js";
 
 const MOST_BINS = 6;
 const MOST_HOLES = 8;
-const CHIP_WIDTH = 130;
+const CHIP_WIDTH = 124;
+const SHORT_CHIP_WIDTH = 64;
 
 /**
  * Whether a hole that was made later is on the list before one that is there already.
@@ -61,14 +63,17 @@ export function drawFreeLists({ sheet, pieces, moment, context, passed }, top) {
     const y = top + 12;
     const name = nameOfBin(first[0]);
     sheet.group("bin", { name }, () => {
-      let x = sheet.chip(10, y, name, "plain small");
-      const shown = first.slice(0, Math.max(Math.floor((context.width - x - 110) / CHIP_WIDTH), 1));
+      let x = 14 + 0.85 * textWidth(name);
+      sheet.text(10, y, name, "small strong");
+      const room = context.width - x - (count > 3 ? 90 : 10);
+      const hasAddresses = first.length * CHIP_WIDTH <= room;
+      const shown = first.slice(0, Math.max(Math.floor(room / SHORT_CHIP_WIDTH), 1));
       for (const hole of shown) {
         const classes = passed.includes(hole.start) ? "passed" : hole.birth === moment.step ? "subject" : "";
         sheet.arrow([[x + 2, y], [x + 20, y]], "pointer");
         sheet.group("listed", { bytes: hole.bytes, start: hole.start }, () => {
           sheet.tip(fullAddress(hole.start));
-          x = sheet.chip(x + 21, y, `${hole.bytes} @${shortAddress(hole.start)}`, `hole ${classes}`);
+          x = sheet.chip(x + 21, y, hasAddresses ? `${hole.bytes} @${shortAddress(hole.start)}` : String(hole.bytes), `hole ${classes}`);
         });
       }
       if (count > shown.length) sheet.text(x + 8, y, say("moreElements", count - shown.length), "small quiet");

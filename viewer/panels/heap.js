@@ -2,9 +2,9 @@
 import { drawCollection } from "viewer/panels/collection.js";
 import { drawFreeLists } from "viewer/panels/free_lists.js";
 import { Graph } from "viewer/panels/graph.js";
-import { Looks } from "viewer/panels/looks.js";
+import { Looks, typeClass } from "viewer/panels/looks.js";
 import { HeapMap } from "viewer/panels/map.js";
-import { Sheet, textWidth } from "viewer/panels/sheet.js";
+import { headingWidth, Sheet, textWidth } from "viewer/panels/sheet.js";
 import { aliveAt } from "viewer/run/moment.js";
 import { ObjectKind } from "viewer/run/run.js";
 import { objectName, sizeText } from "viewer/words/naming.js";
@@ -16,6 +16,7 @@ import { say } from "viewer/words/phrases.js";
 /** @typedef {import("viewer/run/run.js").HeapObject} HeapObject */
 
 const MOST_OBJECTS = 40;
+const SEARCHED_OBJECTS = 2000;
 const MOST_ROOTS = 24;
 const MOST_TYPES = 12;
 const PATH_ENDS = 6;
@@ -35,9 +36,11 @@ function chooseObjects({ moment, reach, collection, subjects, path }) {
   /** @param {HeapObject} object */
   const isDrawn = ({ kind, activation }) =>
     kind !== ObjectKind.OTHER && (kind !== ObjectKind.RECORD || step >= (activation?.death ?? 0));
-  const present = (collection !== null ? aliveAt(run.objects, step, collection.pause.begin) : moment.objects).filter(isDrawn);
+  const isLarge = reach.reached.size > SEARCHED_OBJECTS && !reach.isComplete;
+  const present = isLarge ? [] : (collection !== null ? aliveAt(run.objects, step, collection.pause.begin) : moment.objects).filter(isDrawn);
   const inOrder = [...reach.roots.map(({ target }) => target), ...reach.reached.keys()].filter(isDrawn);
-  const lost = present.length <= 100 * MOST_OBJECTS ? present.filter((object) => !reach.reached.has(object)) : [];
+  const lost = reach.isComplete || present.length <= SEARCHED_OBJECTS
+    ? present.slice(-SEARCHED_OBJECTS).filter((object) => !reach.reached.has(object)) : [];
   const concerned = [...path.slice(-PATH_ENDS).map(({ target }) => target), ...subjects].filter(isDrawn);
   const chosen = new Set(concerned);
   for (const object of [...(reach.isComplete ? lost.slice(-MOST_OBJECTS / 4) : []), ...inOrder, ...lost]) {
@@ -45,7 +48,8 @@ function chooseObjects({ moment, reach, collection, subjects, path }) {
   }
   const objects = [...new Set([...inOrder, ...lost, ...concerned])].filter((object) => chosen.has(object));
   const dangling = reach.dangling.filter((object) => !chosen.has(object)).slice(0, MOST_OBJECTS / 4);
-  return { objects: [...objects, ...dangling], left: present.length - objects.filter(({ death }) => death > (collection?.pause.begin ?? step)).length };
+  const left = present.length - objects.filter(({ death }) => death > (collection?.pause.begin ?? step)).length;
+  return { objects: [...objects, ...new Set(dangling)], rest: isLarge ? say("moreReached") : left > 0 ? say("moreObjects", left) : "" };
 }
 
 /**
@@ -100,18 +104,18 @@ function drawRoots(sheet, graph, roots, right) {
  * @param {number} top
  */
 function drawObjects(sheet, looks, context, top) {
-  const { objects, left } = chooseObjects(looks);
+  const { objects, rest } = chooseObjects(looks);
   if (objects.length === 0) return;
   const graph = new Graph(sheet, looks, context, objects);
   const roots = looks.reach.roots.filter(({ target }) => graph.nodes.has(target)).slice(0, MOST_ROOTS);
   const right = Math.min(Math.max(...roots.map((root) => textWidth(rootName(root))), 40), 130) + 30;
   const hint = looks.selected !== null ? pathText(looks, looks.selected) : looks.reach.isComplete ? "" : say("leaksUnknown");
   sheet.text(10, top + 12, say("heapGraph"), "heading");
-  sheet.text(22 + textWidth(say("heapGraph")), top + 12, hint, looks.selected !== null ? "path strong" : "small quiet", context.width - 100);
+  sheet.text(22 + headingWidth(say("heapGraph")), top + 12, hint, looks.selected !== null ? "path strong" : "small quiet", context.width - 100);
   graph.arrange(right + 40, top + 22, context.width - right - 40);
   graph.draw();
   const bottom = Math.max(drawRoots(sheet, graph, roots, right), graph.bottom);
-  if (left > 0) sheet.text(10, bottom + 16, say("moreObjects", left), "small quiet");
+  if (rest !== "") sheet.text(10, bottom + 16, rest, "small quiet");
 }
 
 /**
@@ -122,21 +126,22 @@ function drawObjects(sheet, looks, context, top) {
  * @param {number} top
  */
 function drawCensus(sheet, moment, context, top) {
-  /** @type {Map<string, {count: number, bytes: number}>} */
+  /** @type {Map<string, {count: number, bytes: number, colour: string}>} */
   const types = new Map();
-  for (const { typeName, bytes } of moment.objects) {
-    const tally = types.get(typeName) ?? { count: 0, bytes: 0 };
+  for (const object of moment.objects) {
+    const { typeName, bytes } = object;
+    const tally = types.get(typeName) ?? { count: 0, bytes: 0, colour: typeClass(object) };
     if (tally.count++ === 0) types.set(typeName, tally);
     tally.bytes += bytes;
   }
   const largest = [...types].sort(([, one], [, other]) => other.bytes - one.bytes).slice(0, MOST_TYPES);
   if (largest.length > 0) sheet.text(10, top + 12, say("objectsByType"), "heading");
-  largest.forEach(([name, { count, bytes }], index) => sheet.group("census", { name, count }, () => {
+  largest.forEach(([name, { count, bytes, colour }], index) => sheet.group("census", { name, count }, () => {
     const y = top + 36 + 20 * index;
     sheet.text(10, y, name, "", 150);
     sheet.text(230, y, count.toLocaleString("en"), "end");
     sheet.text(310, y, sizeText(bytes), "end quiet");
-    sheet.box(320, y - 7, (Math.max(context.width - 350, 60) * bytes) / largest[0][1].bytes, 14, "square");
+    sheet.box(320, y - 7, (Math.max(context.width - 350, 60) * bytes) / largest[0][1].bytes, 14, `block ${colour}`);
   }));
 }
 

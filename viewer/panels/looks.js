@@ -10,12 +10,21 @@ import { say } from "viewer/words/phrases.js";
 /** How many values are looked at to find the leaks; a click may look at all. */
 const REACH_BUDGET = 12000;
 
+const TYPE_COLOURS = 6;
 const COLOUR_CLASSES = ["unseen", "queued", "scanned", "trial", "scanned"];
 /** @type {number[]} */
 const DEEDS_OF_OBJECTS = [
   Deed.NEW, Deed.DISPOSE, Deed.ALLOCATE, Deed.MARK, Deed.SCAN, Deed.MOVE, Deed.PLAN, Deed.FREE, Deed.TRIAL,
   Deed.RESTORE, Deed.REMEMBER,
 ];
+
+/**
+ * A trace's objects have no fields to tell them apart, so each type has a colour.
+ * @param {HeapObject} object
+ */
+export function typeClass({ type }) {
+  return `type${type % TYPE_COLOURS}`;
+}
 
 export class Looks {
   /**
@@ -49,10 +58,11 @@ export class Looks {
     if (collection !== null) {
       const colour = collection.colourOf(object);
       const isCounted = moment.run.collector === "refcount";
-      const isExempt = colour === Colour.UNSEEN && (isCounted || (collection.pause.isMinor && !this.isYoung(object)));
+      const isExempt = colour === Colour.UNSEEN && (isCounted || (collection.isOfNursery && !this.isYoung(object)));
       return { classes: isExempt ? "" : COLOUR_CLASSES[colour], notes: [] };
     }
-    if (!moment.program.isPascal || !this.reach.isLost(object)) return { classes: "", notes: [] };
+    if (!moment.program.isPascal) return { classes: typeClass(object), notes: [] };
+    if (!this.reach.isLost(object)) return { classes: "", notes: [] };
     return { classes: "lost", notes: [say(object.isCollected ? "garbage" : "leak")] };
   }
 

@@ -14,11 +14,22 @@ import { say } from "viewer/words/phrases.js";
 const MOST_PIECES = 240;
 const WINDOW_BYTES = 2048;
 const MOST_ZONES = 8;
-const MOST_LINES = 6;
-const LARGEST_SCALE = 2.5; // pixels to a byte
+const PASCAL_LINES = 3;
+const TRACE_LINES = 8;
+const LARGEST_SCALE = 3.5; // pixels to a byte
 const LEFT = 104;
 const BLOCK_HEIGHT = 32;
 const LINE_HEIGHT = BLOCK_HEIGHT + 6;
+
+/**
+ * Zones by their allocator, after those of the collector.
+ * @param {Zone[]} zones
+ */
+function groupsOf(zones) {
+  const allocatorOf = (/** @type {Zone} */ zone) => zone.pieces[0]?.span?.allocator;
+  return [...new Set([undefined, ...zones.map(allocatorOf)])]
+    .map((allocator) => zones.filter((zone) => allocatorOf(zone) === allocator)).filter((group) => group.length > 0);
+}
 
 export class HeapMap {
   /**
@@ -33,7 +44,7 @@ export class HeapMap {
     this.context = context;
     this.pieces = new MapPieces(looks);
     this.passed = looks.moment.deedsOf(Deed.PASSED).map(({ first }) => first);
-    this.width = Math.max(context.width - LEFT - 44, 200);
+    this.width = Math.max(context.width - LEFT - 34, 200);
     this.scale = LARGEST_SCALE;
   }
 
@@ -44,11 +55,12 @@ export class HeapMap {
   /**
    * The largest scale, by halving, at which the zones take few lines.
    * @param {Zone[]} zones
+   * @param {number} mostLines
    */
-  chooseScale(zones) {
+  chooseScale(zones, mostLines) {
     const lines = () => zones.reduce((sum, { start, end }) => sum + Math.max(Math.ceil((end - start) / this.lineBytes), 1), 0);
-    const most = Math.max(this.moment.program.isPascal ? MOST_LINES / 2 : MOST_LINES + 2, zones.length + 1);
-    while (lines() > most) this.scale /= Math.SQRT2;
+    this.scale = LARGEST_SCALE;
+    while (lines() > Math.max(mostLines, zones.length + 1)) this.scale /= Math.SQRT2;
   }
 
   /**
@@ -106,20 +118,21 @@ export class HeapMap {
         if (width - header > widest.width) widest = { x: x + header, y, width: width - header };
         from = to;
       }
-      this.drawLabels(widest, name, note, classes);
+      this.drawLabels(widest, name, [note, String(bytes)], classes);
     });
   }
 
   /**
    * @param {{x: number, y: number, width: number}} room
    * @param {string} name
-   * @param {string} note
+   * @param {string[]} notes the first that fits is shown
    * @param {string} classes
    */
-  drawLabels({ x, y, width }, name, note, classes) {
-    const hasName = name !== "" && Math.min(textWidth(name), 36) <= width;
+  drawLabels({ x, y, width }, name, notes, classes) {
+    const note = notes.find((each) => 0.85 * textWidth(each) <= width);
+    const hasName = name !== "" && Math.min(textWidth(name), 48) <= width;
     if (hasName) this.sheet.text(x + width / 2, y + 10, name, `strong middle ${classes}`, width);
-    if (Math.min(0.85 * textWidth(note), 36) <= width) {
+    if (note !== undefined) {
       this.sheet.text(x + width / 2, y + (hasName ? 24 : BLOCK_HEIGHT / 2), note, `small middle ${classes}`, width);
     }
   }
@@ -174,15 +187,42 @@ export class HeapMap {
   }
 
   /**
-   * @param {number} x
-   * @param {number} y
+   * Returns where it ends.
+   * @param {number} top
    */
-  drawLegend(x, y) {
-    const has = (/** @type {string} */ selector) => this.sheet.svg.querySelector(selector) !== null;
+  drawLegend(top) {
+    const has = (/** @type {string} */ classes) => this.sheet.svg.querySelector(`.zone .${classes.replace(" ", ".")}`) !== null;
     /** @type {[string, import("viewer/words/phrases.js").Phrase][]} */
-    const keys = [["header", "header"], ["block hole", "hole"], ["block passed", "passedOver"], ["block forwarded", "forwarded"]];
-    this.sheet.legend(x, y, keys.filter(([classes]) => has(`.${classes.replace(" ", ".")}`))
-      .map(([classes, phrase]) => ["box", classes, say(phrase)]));
+    const keys = [
+      ["header", "header"], ["block hole", "hole"], ["block passed", "passedOver"], ["block forwarded", "forwarded"],
+      ["block lost", this.moment.run.collector !== "" ? "garbage" : "leak"],
+    ];
+    const shown = keys.filter(([classes]) => has(classes));
+    if (shown.length === 0) return top;
+    return this.sheet.legend(LEFT - 12, top + 6, shown.map(([classes, phrase]) => ["box", classes, say(phrase)]), this.context.width) + 10;
+  }
+
+  /**
+   * The zones of one allocator, or of the collector, on a scale of their own. Returns where they end.
+   * @param {Zone[]} zones
+   * @param {number} top
+   * @param {number} mostLines
+   */
+  drawGroup(zones, top, mostLines) {
+    this.chooseScale(zones, mostLines);
+    this.sheet.text(LEFT + this.width, top - 14, say("mapScale", sizeText(this.lineBytes)), "small quiet end");
+    return zones.reduce((y, zone) => this.drawZone(zone, y), top);
+  }
+
+  /**
+   * The zones near the place that this step, or the reader, is concerned with.
+   * @param {number} focus
+   */
+  zonesNear(focus) {
+    const start = Math.floor(focus / WINDOW_BYTES) * WINDOW_BYTES;
+    const further = this.pieces.within(start, start + 64 * WINDOW_BYTES);
+    const near = further.filter((piece) => piece.start < start + WINDOW_BYTES);
+    return this.pieces.zonesOf(near.length > 0 ? near : further.slice(0, MOST_PIECES / 4), false).slice(0, MOST_ZONES);
   }
 
   /**
@@ -191,25 +231,19 @@ export class HeapMap {
    */
   draw(top) {
     const { sheet, pieces, context, moment } = this;
-    const heading = say("heapMap", moment.program.heap || moment.run.collector || (moment.run.spans[0]?.allocator.name ?? ""));
     let y = top + 24;
-    sheet.text(10, top + 10, heading, "heading");
+    sheet.text(10, top + 10, say("heapMap", moment.run.heapName), "heading");
     if (pieces.count === 0) sheet.text(10, y + 10, say("emptyHeap"), "quiet");
     let zones = pieces.count <= MOST_PIECES ? pieces.zonesOf(pieces.within(), true) : [];
     if (pieces.count > MOST_PIECES || zones.length > 2 * MOST_ZONES) {
       const { mapFocus } = context.marks;
       const focus = mapFocus?.step === moment.step ? mapFocus.address : pieces.subjectAddress;
-      const start = Math.floor(focus / WINDOW_BYTES) * WINDOW_BYTES;
-      y = drawOverview(sheet, pieces, context, y - 4, focus);
-      const near = pieces.within(start, start + WINDOW_BYTES);
-      const further = near.length > 0 ? near : pieces.within(start, start + 64 * WINDOW_BYTES).slice(0, MOST_PIECES / 4);
-      zones = pieces.zonesOf(further, false).slice(0, MOST_ZONES);
+      y = drawOverview(sheet, pieces, context, y - 4, focus) + 18;
+      zones = this.zonesNear(focus);
     }
-    this.chooseScale(zones);
-    for (const zone of zones) y = this.drawZone(zone, y);
-    const scale = zones.length > 0 ? `↔ ${sizeText(this.lineBytes)}` : "";
-    sheet.text(LEFT + this.width, top + 10, scale, "small quiet end");
-    this.drawLegend(textWidth(heading) + 16, top + 10);
-    return Math.max(y, top + 46);
+    const groups = groupsOf(zones);
+    const lines = moment.program.isPascal ? PASCAL_LINES : Math.floor(TRACE_LINES / groups.length);
+    groups.forEach((group, index) => (y = this.drawGroup(group, index > 0 ? y + 18 : y, lines)));
+    return Math.max(this.drawLegend(y), top + 46);
   }
 }

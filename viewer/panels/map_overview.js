@@ -1,11 +1,13 @@
 // A large heap as a grid of squares, each shaded by how much of it is in use.
-import { sizeText, fullAddress } from "viewer/words/naming.js";
+import { Figure } from "viewer/run/run.js";
+import { sizeText } from "viewer/words/naming.js";
 import { say } from "viewer/words/phrases.js";
 
 /** @typedef {import("viewer/panels/map_pieces.js").MapPieces} MapPieces */
 
 const SQUARE = 12;
-const MOST_LINES = 9;
+const PASCAL_LINES = 5;
+const TRACE_LINES = 9;
 const SMALLEST_SQUARE_BYTES = 256;
 
 /**
@@ -38,9 +40,7 @@ function tally(pieces, squareBytes) {
  * @param {number} most squares
  */
 function chooseSquares(pieces, most) {
-  let total = 0;
-  for (const { bytes } of pieces.spans) total += bytes;
-  for (const { bytes } of pieces.objects) total += bytes;
+  const total = Math.max(pieces.moment.figure(Figure.USED), pieces.spans.length > 0 ? pieces.moment.figure(Figure.FOOTPRINT) : 0, 1);
   let squareBytes = Math.max(2 ** Math.ceil(Math.log2(total / most)), SMALLEST_SQUARE_BYTES);
   let squares = tally(pieces, squareBytes);
   while (squares.size > most) {
@@ -62,7 +62,7 @@ function chooseSquares(pieces, most) {
  */
 export function drawOverview(sheet, pieces, context, top, focus) {
   const perLine = Math.floor((context.width - 30) / SQUARE);
-  const { squareBytes, squares } = chooseSquares(pieces, perLine * MOST_LINES);
+  const { squareBytes, squares } = chooseSquares(pieces, perLine * (pieces.moment.program.isPascal ? PASCAL_LINES : TRACE_LINES));
   /** @param {number} address */
   const show = (address) => {
     context.marks.mapFocus = { step: pieces.moment.step, address };
@@ -78,7 +78,6 @@ export function drawOverview(sheet, pieces, context, top, focus) {
       const [x, y] = [10 + (place % perLine) * SQUARE, top + 20 + Math.floor(place / perLine) * SQUARE];
       const box = sheet.box(x, y, SQUARE - 1, SQUARE - 1, square === Math.floor(focus / squareBytes) ? "square subject" : "square");
       box.setAttribute("fill-opacity", Math.min(used / squareBytes, 1).toFixed(2));
-      box.setAttribute("aria-label", fullAddress(square * squareBytes));
       box.addEventListener("click", (event) => {
         event.stopPropagation();
         show(square * squareBytes);

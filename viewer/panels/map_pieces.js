@@ -30,9 +30,10 @@ export class MapPieces {
     this.collection = collection;
     // What a collection frees stays in view until its space is taken, or the pause ends.
     this.hasMovedOn = collection !== null && (collection.phase === Phase.SLIDE || collection.phase === Phase.FLIP);
-    const since = this.hasMovedOn ? step : collection?.pause.begin ?? moment.firstStep - 1;
     this.spans = aliveAt(run.spans, step);
-    this.objects = run.collector === "" ? [] : aliveAt(run.objects, step, moment.pause === collection?.pause ? since : step);
+    /** @type {HeapObject[]} */
+    this.objects = [];
+    if (run.collector !== "") this.objects = collection === null || this.hasMovedOn ? moment.objects : aliveAt(run.objects, step, collection.pause.begin);
   }
 
   get count() {

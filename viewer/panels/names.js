@@ -1,5 +1,5 @@
 // The names that are visible at the current line, each with its declaration and those that it hides.
-import { Sheet } from "viewer/panels/sheet.js";
+import { Sheet, textWidth } from "viewer/panels/sheet.js";
 import { accessPath, dynamicBindings, isVariable } from "viewer/run/places.js";
 import { Meaning, Role } from "viewer/run/program.js";
 import { Value } from "viewer/run/values.js";
@@ -70,14 +70,18 @@ export function drawNames(moment, context) {
   const frame = (active !== null ? moment.framesOf(active.task, 64) : []).find(({ activation, site }) =>
     moment.step >= activation.ready && program.sites[site]?.line > 0);
   if (frame === undefined) return sheet;
-  const [declarationX, valueX] = [130, 460];
-  const width = Math.max(context.width - 24, valueX + 140);
+  const visible = bindingsAt(moment, frame);
+  /** @param {(binding: Binding) => string} text */
+  const widest = (text) => Math.max(...visible.flat().map((binding) => textWidth(text(binding))), 0);
+  const declarationX = 30 + Math.min(Math.max(widest(({ name }) => name.name), 56), 160);
+  const valueX = declarationX + 16 + Math.min(widest((binding) => declarationText(moment, binding)), 360);
+  const width = Math.max(context.width - 14, valueX + 70);
   let y = 62;
   sheet.text(10, 14, say(program.hasDynamicScope ? "dynamicNames" : "staticNames", program.lineOfSite(frame.site)), "heading");
   sheet.text(16, 40, say("nameColumn"), "small quiet");
   sheet.text(declarationX, 40, say("declarationColumn"), "small quiet");
   sheet.text(valueX, 40, say("valueColumn"), "small quiet");
-  for (const bindings of bindingsAt(moment, frame)) {
+  for (const bindings of visible) {
     sheet.group("visible", { name: bindings[0].name.name }, () => {
       sheet.box(10, y - LINE / 2, width - 10, LINE * bindings.length, "row");
       bindings.forEach((binding, index) => {

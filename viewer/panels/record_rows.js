@@ -1,6 +1,6 @@
 // The rows of an activation record, and of the static area.
 import { isAlias, placeAt, valueOfSlot } from "viewer/run/places.js";
-import { Flag, Frames, Header, Home, Kind, Role } from "viewer/run/program.js";
+import { Flag, Frames, Header, Home, Kind, Role, RoutineKind } from "viewer/run/program.js";
 import { Figure } from "viewer/run/run.js";
 import { UNSET, Value } from "viewer/run/values.js";
 import { activationName, briefText, placeName, shortAddress } from "viewer/words/naming.js";
@@ -18,9 +18,10 @@ const WORD_BYTES = 8;
 /**
  * @param {boolean} hasCallersRoom
  * @param {boolean} isWrittenByCaller
+ * @returns {Row["who"]}
  */
 function who(hasCallersRoom, isWrittenByCaller) {
-  return `${say(hasCallersRoom ? "caller" : "callee")} · ${say(isWrittenByCaller ? "caller" : "callee")}`;
+  return [hasCallersRoom ? "caller" : "callee", isWrittenByCaller ? "caller" : "callee"];
 }
 
 /** @param {Slot} slot */
@@ -54,6 +55,15 @@ export class RecordRows {
     return role >= Role.VALUE && role !== Role.INOUT && (role !== Role.VALUE || kind < Kind.SET || kind === Kind.ROUTINE);
   }
 
+  /**
+   * A thunk and the start of a task have a parameter that the program did not name.
+   * @param {Slot} slot
+   */
+  parameterName({ routine, name }) {
+    const { kind } = this.program.routines[routine];
+    return kind === RoutineKind.THUNK && name === "Room" ? say("roomForValue") : kind === RoutineKind.STARTER ? "" : name;
+  }
+
   /** @param {Slot} slot */
   nameOf(slot) {
     const { program } = this;
@@ -61,7 +71,7 @@ export class RecordRows {
     if (slot.role === Role.SOURCE) return say("addressOf", slot.name);
     if (slot.role === Role.TEMPORARY) return say("temporary");
     if (slot.role === Role.OWN) return say("own", slot.name, program.routines[slot.routine].name);
-    if (slot.role !== Role.BOUND) return slot.name;
+    if (slot.role !== Role.BOUND) return this.parameterName(slot);
     const isLow = program.routines[slot.routine].slots.some(({ type }) => {
       let array = program.types[type];
       while (array.kind === Kind.CONFORMANT && array.low !== slot.number) array = program.types[array.element];
@@ -103,7 +113,7 @@ export class RecordRows {
     }
     const rows = slot.flags & Flag.REFERS ? this.referenceRows(slot)
       : this.maker.rowsOf(valueOfSlot(moment, activation, slot), this.nameOf(slot));
-    const label = slot.flags & Flag.STATIC ? "" : who(precedesLinks(slot), isByCaller);
+    const label = slot.flags & Flag.STATIC ? [] : who(precedesLinks(slot), isByCaller);
     return [...rows, ...this.overlayRows(slot)]
       .map((row) => ({ ...row, who: label, slot: slot.routine === activation.routine.number ? slot.number : 0 }));
   }

@@ -17,7 +17,7 @@ import { say } from "viewer/words/phrases.js";
  * @property {number} address 0 if it has none
  * @property {number} bytes
  * @property {string} [tone]
- * @property {string} [who] made room for it, and wrote it
+ * @property {("caller" | "callee")[]} [who] made room for it, and wrote it
  * @property {number} [slot]
  * @property {Cell[]} [cells] in place of the text
  * @property {import("viewer/run/run.js").HeapObject} [target] of a pointer
@@ -229,7 +229,7 @@ export class RowPainter {
         context.redraw();
       });
     }
-    if (columns.address > 0 && row.address !== 0) sheet.text(x + 5, y, shortAddress(row.address), "address small quiet");
+    if (columns.address > 0 && row.address !== 0) sheet.text(x + 7, y, shortAddress(row.address), "address small quiet");
     x += columns.address;
     if (columns.offset > 0 && start !== 0 && row.address >= start) {
       sheet.text(x + columns.offset - 4, y, `+${row.address - start}`, "offset small quiet end", columns.offset);
@@ -239,7 +239,9 @@ export class RowPainter {
     x += columns.name;
     if (row.cells !== undefined) this.paintCells(row.cells, x, top);
     else sheet.text(x + 4, y, row.text, `value ${row.tone ?? ""}`, columns.value - 8);
-    if (columns.who > 0) sheet.text(x + columns.value + 2, y, row.who ?? "", "who small quiet", columns.who);
+    for (const [index, party] of (columns.who > 0 ? row.who ?? [] : []).entries()) {
+      sheet.text(x + columns.value + 2 + (index * columns.who) / 2, y, say(party), `who small ${party}`);
+    }
   }
 
   /**

@@ -2,6 +2,10 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 export const CHARACTER_WIDTH = 7.83; // of the 13px code font
+
+/** A picture shrinks this far to fit before it scrolls. */
+export const SMALLEST_ZOOM = 0.75;
+
 const MARGIN = 10;
 const CORNER = 6;
 
@@ -50,6 +54,14 @@ function widthOf(character) {
 /** @param {string} text */
 export function textWidth(text) {
   return [...text].reduce((sum, character) => sum + widthOf(character), 0);
+}
+
+const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+ruler.font = "600 13px system-ui, sans-serif"; // as view.css has it for a heading
+
+/** @param {string} text */
+export function headingWidth(text) {
+  return ruler.measureText(text).width;
 }
 
 /**
@@ -189,6 +201,7 @@ export class Sheet {
   }
 
   /**
+   * It is drawn back from its head, so that the dashes of arrows to one place coincide.
    * @param {Point[]} points
    * @param {string} classes
    * @param {Record<string, string | number>} data
@@ -197,7 +210,7 @@ export class Sheet {
     const [[fromX, fromY], [x, y]] = points.slice(-2);
     const degrees = (Math.atan2(y - fromY, x - fromX) * 180) / Math.PI;
     return this.group(`arrow ${classes}`, data, () => {
-      this.line(points, "");
+      this.line(points.toReversed(), "");
       this.add("circle", "tip", { cx: points[0][0], cy: points[0][1], r: 2.5 });
       this.add("path", "tip", { d: "M1 0L-7 -4L-7 4Z", transform: `translate(${x} ${y}) rotate(${degrees})` });
     });
@@ -218,20 +231,22 @@ export class Sheet {
   }
 
   /**
-   * A row of keys: each a sample of an arrow or a box, and what it means. Returns where it ends.
+   * A row of keys: each a sample of an arrow or a box, and what it means. It goes on to another row
+   * at `right`. Returns the y of its last row.
    * @param {number} x
    * @param {number} y
    * @param {["arrow" | "box", string, string][]} keys
    */
-  legend(x, y, keys) {
+  legend(x, y, keys, right = Infinity) {
     this.group("legend", {}, () => {
       for (const [shape, classes, text] of keys) {
+        if (x + 38 + 0.85 * textWidth(text) > right) [x, y] = [8, y + 16];
         if (shape === "arrow") this.arrow([[x + 2, y], [x + 26, y]], classes);
         else this.box(x + 12, y - 6, 14, 12, classes);
         this.text(x + 31, y, text, "small quiet");
         x += 38 + 0.85 * textWidth(text);
       }
     });
-    return x;
+    return y;
   }
 }

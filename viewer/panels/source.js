@@ -43,6 +43,7 @@ export class SourcePanel {
     this.lines.addEventListener("click", (event) => {
       const row = /** @type {Element} */ (event.target).closest(".lines > div");
       if (row instanceof HTMLElement && this.file !== null) this.runTo(this.file, Number(row.dataset.line), event.shiftKey ? -1 : 1);
+      this.lines.blur();
     });
     this.lines.addEventListener("keydown", (event) => this.takeKey(event));
   }
@@ -116,6 +117,7 @@ export class SourcePanel {
     this.showSubstitution(moments);
     const row = this.mark("next", kind === Step.END ? 0 : this.chosen);
     const { scrollTop, clientHeight } = this.lines;
+    this.lines.scrollLeft = 0;
     if (row !== null && (row.offsetTop < scrollTop + 20 || row.offsetTop > scrollTop + clientHeight - 40)) {
       this.lines.scrollTop = row.offsetTop - clientHeight / 2;
     }

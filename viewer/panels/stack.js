@@ -4,9 +4,10 @@ import { Graph } from "viewer/panels/graph.js";
 import { Looks } from "viewer/panels/looks.js";
 import { RecordRows } from "viewer/panels/record_rows.js";
 import { RowMaker, RowPainter, widthOfColumns } from "viewer/panels/rows.js";
-import { Sheet, textWidth } from "viewer/panels/sheet.js";
+import { Sheet, SMALLEST_ZOOM, textWidth } from "viewer/panels/sheet.js";
 import { drawDisplay, drawLinks, drawReferences, laneWidth } from "viewer/panels/stack_arrows.js";
 import { chooseEntries } from "viewer/panels/stack_entries.js";
+import { drawOutline } from "viewer/panels/tree.js";
 import { isAlias, lookupsOf } from "viewer/run/places.js";
 import { Frames, Home, Role } from "viewer/run/program.js";
 import { Figure, ObjectKind } from "viewer/run/run.js";
@@ -20,7 +21,10 @@ import { say } from "viewer/words/phrases.js";
 
 const TITLE_HEIGHT = 22;
 const VALUE_WIDTH = 176;
-const DISPLAY_WIDTH = 76;
+const NARROWEST_VALUE = 96;
+const ROOMY_WIDTH = 520;
+const OUTLINE_WIDTH = 180;
+const DISPLAY_WIDTH = 82;
 const REGISTER_WIDTH = 78;
 const MOST_OBJECTS = 24;
 
@@ -38,11 +42,19 @@ class StackPicture {
     this.entries = chooseEntries(moment, context.marks, this.looks.reach, this.lookups);
     if (context.settings.isFlipped) this.entries.reverse();
     this.boxes = this.makeBoxes();
-    const rows = [...this.boxes.values()].flatMap((box) => box.rows);
-    const name = Math.min(Math.max(...rows.map((row) => textWidth(row.name)), 90), 150) + 14;
-    this.columns = { address: 44, offset: 36, name, value: VALUE_WIDTH + 4, who: context.settings.isDetailed ? 112 : 0 };
+    this.columns = this.measure();
     this.left = 8 + (moment.program.displayDepth > 0 ? DISPLAY_WIDTH : 0) + laneWidth(this.boxes);
     this.right = this.left + widthOfColumns(this.columns);
+  }
+
+  /** Runs side by side have little room, so their values get only what they need. */
+  measure() {
+    const { width, settings } = this.context;
+    const rows = [...this.boxes.values()].flatMap((box) => box.rows);
+    const name = Math.min(Math.max(...rows.map((row) => textWidth(row.name)), 90), 150) + 14;
+    const needed = rows.map((row) => (row.cells !== undefined ? VALUE_WIDTH : textWidth(row.text) + 14));
+    const value = Math.min(Math.max(...needed, width < ROOMY_WIDTH ? NARROWEST_VALUE : VALUE_WIDTH), VALUE_WIDTH) + 4;
+    return { address: 46, offset: 36, name, value, who: settings.isDetailed ? 112 : 0 };
   }
 
   makeBoxes() {
@@ -78,6 +90,7 @@ class StackPicture {
       ...(isOddOneOut ? [say("onHeap")] : []),
       ...(activation.id > 0 && moment.step < activation.death ? [`↩ ${say("line", moment.program.lineOfSite(activation.callSite))}`] : []),
     ].join(" · ");
+    const whoWidth = activation.id > 0 ? this.columns.who : 0;
     box.top = top;
     box.titleY = top + TITLE_HEIGHT / 2;
     sheet.group("record", { name }, () => {
@@ -85,8 +98,9 @@ class StackPicture {
         sheet.tip(record !== 0 ? `${name}\n${fullAddress(record)}, ${say("bytes", routine.bytes)}` : name);
         sheet.box(left, top, right - left, TITLE_HEIGHT, `title ${classes}`);
         sheet.text(left + 6, box.titleY, activation.id === 0 ? say("staticArea", name) : name, `strong ${classes}`,
-          right - left - 0.85 * textWidth(facts) - 16);
-        sheet.text(right - 6, box.titleY, facts, `facts small end ${classes}`);
+          right - left - whoWidth - 0.85 * textWidth(facts) - 16);
+        sheet.text(right - whoWidth - 6, box.titleY, facts, `facts small end ${classes}`);
+        if (whoWidth > 0) sheet.text(right - whoWidth + 2, box.titleY, say("roomAndWriter"), `small strong ${classes}`);
       });
       box.bottom = new RowPainter(sheet, moment, this.context, this.columns).paint(box.rows, left, top + TITLE_HEIGHT, record);
       sheet.box(left, top, right - left, box.bottom - top, `outline ${classes}`);
@@ -164,26 +178,41 @@ class StackPicture {
   }
 
   drawLegend() {
-    const { sheet, context, left, right } = this;
+    const { sheet, context } = this;
     const has = (/** @type {string} */ selector) => sheet.svg.querySelector(selector) !== null;
     /** @type {[string, import("viewer/words/phrases.js").Phrase][]} */
-    const arrows = [["control", "controlLink"], ["access", "accessLink"], ["reference", "reference"], ["pointer", "pointer"]];
+    const arrows = [["control", "controlLink"], ["access", "accessLink"], ["environment", "environment"],
+      ["reference", "reference"], ["pointer:not(.danger)", "pointer"], ["danger", "dangling"]];
     /** @type {Parameters<Sheet["legend"]>[2]} */
-    const keys = arrows.filter(([kind]) => has(`.arrow.${kind}`)).map(([kind, phrase]) => ["arrow", kind, say(phrase)]);
+    const keys = arrows.filter(([kind]) => has(`.arrow.${kind}`)).map(([kind, phrase]) => ["arrow", kind.split(":")[0], say(phrase)]);
     if (has(".changed")) keys.push(["box", "cell changed", say("changed")]);
-    sheet.legend(8, 12, keys);
-    if (context.settings.isDetailed && right > left) sheet.text(right, 30, say("roomAndWriter"), "small quiet end");
+    if (context.runs.length > 1) sheet.legend(8, sheet.height + 2, keys, context.width);
+    else sheet.legend(8, 12, keys);
+  }
+
+  /**
+   * A program with no heap has the room for its activation tree, which stays beside the newest record.
+   * @param {number} x
+   */
+  drawTreeBeside(x) {
+    const { sheet, moment, context } = this;
+    const { objects, activations } = moment.run;
+    if (objects.length > 0 || activations.length < 3 || context.width - x < OUTLINE_WIDTH) return;
+    const scrolls = sheet.height * SMALLEST_ZOOM > context.height;
+    const top = scrolls && !context.settings.isFlipped ? sheet.height - context.height : 0;
+    drawOutline(sheet, moment, context, { x, top: top + 38, width: context.width - x - 12, height: context.height - 60 });
   }
 
   draw() {
     const { sheet, moment, boxes, left, right, lookups } = this;
-    this.drawEntries(this.context.settings.isDetailed ? 40 : 28);
+    this.drawEntries(this.context.runs.length > 1 ? 8 : 28);
     drawLinks(sheet, moment, boxes, left, lookups);
-    drawDisplay(sheet, moment, boxes, left, lookups);
+    drawDisplay(sheet, moment, boxes, left, lookups, this.context.settings.isFlipped);
     const referencesEnd = drawReferences(sheet, boxes, right, right + REGISTER_WIDTH);
     this.drawObjects(referencesEnd);
     this.drawRegisters();
     this.drawLegend();
+    this.drawTreeBeside(referencesEnd + 6);
     const current = moment.active !== null ? boxes.get(moment.active) : undefined;
     sheet.focus = current !== undefined ? { y: current.top, height: current.bottom - current.top + 14 } : null;
     return sheet;

@@ -1,5 +1,6 @@
 // The arrows between records. All access links to one record share a lane, and the farther the
-// record, the farther out the lane, so that nested links do not cross.
+// record, the farther out the lane, so that nested links do not cross. A control link ends at its
+// caller's own, as it does in memory, so the chain needs one lane.
 import { activationName } from "viewer/words/naming.js";
 import { say } from "viewer/words/phrases.js";
 
@@ -34,7 +35,19 @@ export function laneWidth(boxes) {
  * @param {Activation} from
  */
 function isFollowed(lookups, kind, from) {
-  return lookups.some(({ way, path }) => way === kind && path.slice(0, -1).includes(from));
+  return kind !== "display" && lookups.some(({ way, path }) => way === kind && path.slice(0, -1).includes(from));
+}
+
+/**
+ * The heights at which a link leaves its row and reaches its record.
+ * @param {import("viewer/panels/rows.js").Row} row
+ * @param {import("viewer/panels/stack.js").Box} to
+ */
+function endsOf({ link, y = 0 }, to) {
+  const side = y > to.titleY ? 1 : -1;
+  if (link?.kind !== "control") return [y, to.titleY - 5 * side];
+  const header = to.rows.find(({ name }) => name === say("controlLink"))?.y ?? to.titleY;
+  return [y - 4 * side, header + 5 * side];
 }
 
 /**
@@ -48,12 +61,13 @@ export function drawLinks(sheet, moment, boxes, left, lookups) {
   const targets = laneTargets(boxes);
   const lit = [];
   for (const { activation, rows } of boxes.values()) {
-    for (const { link, y = 0 } of rows) {
+    for (const row of rows) {
+      const { link } = row;
       const to = link !== undefined ? boxes.get(link.to) : undefined;
       if (link === undefined || to === undefined) continue;
       const isControl = link.kind === "control";
       const x = left - CONTROL_LANE - (isControl ? 0 : LANE * (1 + (targets.indexOf(link.to) % MOST_LANES)));
-      const end = to.titleY + (isControl === y > to.titleY ? 6 : -5);
+      const [y, end] = endsOf(row, to);
       const isLit = isFollowed(lookups, link.kind, activation);
       const isUnused = link.kind === "access" && (moment.program.displayDepth > 0 || moment.program.hasDynamicScope);
       const arrow = sheet.arrow([[left + 1, y], [x, y], [x, end], [left, end]],
@@ -72,15 +86,17 @@ export function drawLinks(sheet, moment, boxes, left, lookups) {
  * @param {Boxes} boxes
  * @param {number} left
  * @param {Lookup[]} lookups
+ * @param {boolean} isFlipped
  */
-export function drawDisplay(sheet, moment, boxes, left, lookups) {
+export function drawDisplay(sheet, moment, boxes, left, lookups, isFlipped) {
   const { displayDepth } = moment.program;
   const entries = Array.from({ length: displayDepth }, (_, index) => moment.displayEntry(index + 1));
   const ys = entries.flatMap((entry) => (entry !== null ? boxes.get(entry)?.titleY ?? [] : []));
-  const top = Math.max((ys[ys.length - 1] ?? 0) - 22 * displayDepth - 30, 58);
+  const top = Math.max((ys[ys.length - 1] ?? 0) - (isFlipped ? -30 : 22 * displayDepth + 30), 58);
   if (displayDepth > 0) sheet.text(6, top - 11, say("display"), "heading");
   entries.forEach((entry, index) => {
-    const y = top + 22 * index + 11;
+    const row = isFlipped ? displayDepth - 1 - index : index;
+    const y = top + 22 * row + 11;
     const to = entry !== null ? boxes.get(entry) : undefined;
     const isLit = lookups.some(({ way, path }) => way === "display" && path[path.length - 1] === entry);
     sheet.group("", {}, () => {
@@ -89,7 +105,7 @@ export function drawDisplay(sheet, moment, boxes, left, lookups) {
       sheet.text(11, y, `d[${index + 1}]`, entry !== null ? "display" : "quiet");
     });
     if (to === undefined) return;
-    const x = 58 + 5 * ((to.titleY < y ? index : displayDepth - 1 - index) % 5);
+    const x = 64 + 5 * ((to.titleY < y ? row : displayDepth - 1 - row) % 5);
     sheet.arrow([[49, y], [x, y], [x, to.titleY], [left, to.titleY]], `display ${isLit ? "lit" : ""}`,
       { from: `d[${index + 1}]`, to: activationName(moment, entry) });
   });

@@ -4,6 +4,7 @@ import { Sheet, textWidth } from "viewer/panels/sheet.js";
 import { activationName } from "viewer/words/naming.js";
 import { say } from "viewer/words/phrases.js";
 
+/** @typedef {import("viewer/panels/sheet.js").Context} Context */
 /** @typedef {import("viewer/run/moment.js").Moment} Moment */
 /** @typedef {import("viewer/run/run.js").Activation} Activation */
 /**
@@ -22,11 +23,19 @@ const MOST_LEVELS = 12;
 const KEPT_LEVELS = 5;
 const WIDEST_LABEL = 150;
 const TOP = 44;
+const OUTLINE_LINE = 23;
+const INDENT = 12;
 
 class TreeChooser {
-  /** @param {Moment} moment */
-  constructor(moment) {
+  /**
+   * @param {Moment} moment
+   * @param {number} mostNodes past which only the live path is followed
+   * @param {number} lastStep later calls are left out
+   */
+  constructor(moment, mostNodes, lastStep) {
     this.moment = moment;
+    this.mostNodes = mostNodes;
+    this.lastStep = lastStep;
     this.count = 0;
     /** @type {Node[]} those whose children may yet be added */
     this.waiting = [];
@@ -53,9 +62,12 @@ class TreeChooser {
    */
   expand(node, live) {
     const children = [];
-    for (let child = node.activation.firstChild; child !== null; child = child.nextSibling) children.push(child);
+    for (let child = node.activation.firstChild; child !== null && child.birth <= this.lastStep; child = child.nextSibling) {
+      children.push(child);
+    }
     const nearest = live !== null ? children.indexOf(live) : children.findLastIndex(({ birth }) => birth <= this.moment.step);
-    const shown = children.length <= MOST_CHILDREN ? children.length : MOST_CHILDREN - 2;
+    const most = this.count < this.mostNodes / 2 || this.lastStep === Infinity ? MOST_CHILDREN : 3;
+    const shown = children.length <= most ? children.length : most - 2;
     const first = Math.min(Math.max(nearest - (shown >> 1), 0), children.length - shown);
     if (first > 0) this.add(children[first - 1], node, say("moreCalls", first));
     const nodes = children.slice(first, first + shown).map((child) => this.add(child, node));
@@ -90,7 +102,7 @@ class TreeChooser {
       }
     }
     for (const next of this.waiting) {
-      if (this.count < MOST_NODES && next.level < MOST_LEVELS) this.expand(next, null);
+      if (this.count < this.mostNodes && next.level < MOST_LEVELS) this.expand(next, null);
       else if (next.activation.firstChild !== null) next.label += " ⋯";
     }
     return root;
@@ -138,40 +150,84 @@ function stateOf({ step, active }, { activation, isFold }) {
 }
 
 /**
+ * The live path is drawn last, over the branches that share its way.
+ * @param {Sheet} sheet
  * @param {Moment} moment
- * @param {import("viewer/panels/sheet.js").Context} context
+ * @param {Node[]} nodes
+ * @param {(parent: Node, child: Node) => import("viewer/panels/sheet.js").Point[]} route
+ */
+function drawBranches(sheet, moment, nodes, route) {
+  const branches = nodes.flatMap((node) => node.children.map((child) => ({ node, child, state: stateOf(moment, child) })));
+  for (const wanted of ["future", "returned", "live", "current"]) {
+    for (const { node, child } of branches.filter(({ state }) => state === wanted)) sheet.line(route(node, child), `branch ${wanted}`);
+  }
+}
+
+/**
+ * @param {Sheet} sheet
+ * @param {Moment} moment
+ * @param {Context} context
+ * @param {Node} node
+ * @param {number[]} corner its left, and its middle
+ */
+function drawNode(sheet, moment, context, node, [x, y], room = Infinity) {
+  const state = stateOf(moment, node);
+  const width = Math.min(widthOf(node), room);
+  sheet.group(`call ${state}`, { name: node.label, level: node.level }, () => {
+    sheet.button(`call ${node.activation.id}`, () => context.goTo(node.activation.ready));
+    sheet.tip(node.label);
+    sheet.box(x, y - 10, width, 20, `chip ${state} ${node.isFold ? "plain" : ""}`, 5);
+    sheet.text(x + 6, y, node.label, state, width - 12);
+  });
+}
+
+/**
+ * The calls made so far as an indented list, to stand beside the stack.
+ * @param {Sheet} sheet
+ * @param {Moment} moment
+ * @param {Context} context
+ * @param {{x: number, top: number, width: number, height: number}} frame
+ */
+export function drawOutline(sheet, moment, context, { x, top, width, height }) {
+  const lines = Math.floor(height / OUTLINE_LINE) - 1;
+  const root = new TreeChooser(moment, lines - MOST_CHILDREN, moment.step).choose();
+  const nodes = flatten(root);
+  if (nodes.length > lines) return;
+  /** @param {Node} node */
+  const cornerOf = (node) => [x + INDENT * node.level, top + OUTLINE_LINE * (nodes.indexOf(node) + 1)];
+  sheet.text(x, top, say("treePanel"), "heading");
+  drawBranches(sheet, moment, nodes, (node, child) => {
+    const [[fromX, fromY], [toX, toY]] = [cornerOf(node), cornerOf(child)];
+    return [[fromX + 5, fromY + 10], [fromX + 5, toY], [toX, toY]];
+  });
+  for (const node of nodes) drawNode(sheet, moment, context, node, cornerOf(node), width - INDENT * node.level);
+}
+
+/**
+ * @param {Moment} moment
+ * @param {Context} context
  */
 export function drawTree(moment, context) {
   const sheet = new Sheet("tree");
   if (moment.run.activations.length === 0) return sheet;
-  const root = new TreeChooser(moment).choose();
+  const root = new TreeChooser(moment, MOST_NODES, Infinity).choose();
   const nodes = flatten(root);
   const growsDown = spread(root, 6, (node) => widthOf(node) + 8) <= 1.15 * context.width;
   if (!growsDown) spread(root, TOP - 14, () => 24);
   const lefts = [10];
   for (let level = 0; nodes.some((node) => node.level === level); level++) {
-    lefts.push(lefts[level] + Math.max(...nodes.filter((node) => node.level === level).map(widthOf)) + 24);
+    lefts.push(lefts[level] + Math.max(...nodes.filter((node) => node.level === level).map(widthOf)) + 18);
   }
   /** @param {Node} node */
   const cornerOf = (node) => (growsDown ? [node.place - widthOf(node) / 2, TOP + 48 * node.level] : [lefts[node.level], node.place]);
+  drawBranches(sheet, moment, nodes, (node, child) => {
+    const [[x, y], [toX, toY]] = [cornerOf(node), cornerOf(child)];
+    return growsDown ? [[node.place, y + 10], [child.place, toY - 10]] : [[x + widthOf(node), y], [toX - 9, y], [toX - 9, toY], [toX, toY]];
+  });
   for (const node of nodes) {
     const [x, y] = cornerOf(node);
-    for (const child of node.children) {
-      const [toX, toY] = cornerOf(child);
-      sheet.line(growsDown ? [[node.place, y + 10], [child.place, toY - 10]]
-        : [[x + widthOf(node), y], [toX - 12, y], [toX - 12, toY], [toX, toY]], `branch ${stateOf(moment, child)}`);
-    }
-  }
-  for (const node of nodes) {
-    const [x, y] = cornerOf(node);
-    const state = stateOf(moment, node);
-    sheet.group(`call ${state}`, { name: node.label, level: node.level }, () => {
-      sheet.button(`call ${node.activation.id}`, () => context.goTo(node.activation.ready));
-      sheet.tip(node.label);
-      sheet.box(x, y - 10, widthOf(node), 20, `chip ${state} ${node.isFold ? "plain" : ""}`, 5);
-      sheet.text(x + 6, y, node.label, state, WIDEST_LABEL);
-    });
-    if (state === "current") sheet.focus = { x: x + widthOf(node), y: y - 30, height: 60 };
+    drawNode(sheet, moment, context, node, [x, y]);
+    if (stateOf(moment, node) === "current") sheet.focus = { x: x + widthOf(node), y: y - 30, height: 60 };
   }
   sheet.legend(0, 12, [["box", "chip live", say("livePath")], ["box", "chip returned", say("returned")], ["box", "chip future", say("toCome")]]);
   return sheet;

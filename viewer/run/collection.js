@@ -32,10 +32,14 @@ export class Collection {
     this.freed = 0;
     this.freedBytes = 0;
     this.moved = 0;
+    // A generational heap empties its nursery, and only then traces the whole heap from the roots.
+    const stageStart = pause.phases.findLastIndex(({ step, phase }) => step <= moment.step && phase === Phase.ROOTS);
+    const hasLaterStage = pause.phases.some(({ phase }, index) => index > Math.max(stageStart, 0) && phase === Phase.ROOTS);
+    this.isOfNursery = run.collector === "generational" && (hasLaterStage || (pause.isMinor && stageStart <= 0));
     for (let deed = run.firstDeed(pause.begin + 1), end = run.firstDeed(moment.step + 1); deed < end; deed++) {
       this.take(run, run.deedKinds.values[deed], run.deedFirsts.values[deed], run.deedSeconds.values[deed]);
     }
-    const tracing = pause.phases.slice(0, this.phaseIndex + 1);
+    const tracing = pause.phases.slice(Math.max(stageStart, 0), this.phaseIndex + 1);
     this.hasTraced = this.isOver || tracing.some(({ phase }) => phase === Phase.SWEEP);
   }
 
@@ -47,6 +51,10 @@ export class Collection {
    */
   take(run, kind, id, number) {
     const colour = COLOURS[kind];
+    if (kind === Deed.PHASE && id === Phase.ROOTS) {
+      this.colours.fill(Colour.UNSEEN);
+      this.found = [];
+    }
     if (colour === Colour.QUEUED && this.colours[id] === Colour.UNSEEN) this.found.push(id);
     if (colour !== undefined) this.colours[id] = colour;
     if (kind === Deed.MOVE || kind === Deed.PLAN) {

@@ -85,7 +85,10 @@ export class CollectorReader {
     const object = this.loader.addObject(address, bytes);
     object.isCollected = true;
     object.typeName = this.typeNames.get(heap)?.[type] ?? "";
-    if (!this.run.program.isPascal) object.number = object.id + 1;
+    if (!this.run.program.isPascal) {
+      object.number = object.id + 1;
+      object.type = type;
+    }
     if (this.run.collector === "refcount") this.run.counts.set(object.id, this.loader.step, 1);
     this.objectsOfHeap.get(heap)?.push(object);
     this.touch(address, bytes);
@@ -109,7 +112,8 @@ export class CollectorReader {
       for (const { object, from, to } of this.plannedMoves) this.move(object, from, to);
       this.plannedMoves = [];
     }
-    if (this.pause === null) return;
+    const isIdle = phase === Phase.WEAK && this.run.program.isPascal && this.run.weaklyHeld.size === 0;
+    if (this.pause === null || isIdle) return;
     this.pause.phases.push({ step: this.loader.step, phase });
     this.loader.deed(Deed.PHASE, phase);
     this.loader.closeStep(Step.COLLECTOR);

@@ -62,7 +62,16 @@ export function placeAmong(moment, activation, slots, address, bytes) {
  */
 function placeInFrame(moment, frame, address, bytes) {
   const slots = moment.slotsOf(frame).filter((slot) => !isAlias(slot));
-  return placeAmong(moment, frame.activation, slots, address, bytes);
+  const place = placeAmong(moment, frame.activation, slots, address, bytes);
+  if (place === null || place.slot === null || place.value.bytes === bytes) return place;
+  const { number, routine } = place.slot;
+  const overlays = moment.program.namesAt(frame.site).filter(({ slot, slotRoutine }) => slot === number && slotRoutine === routine);
+  for (const { name, type } of overlays) {
+    const whole = new Value(moment, type, moment.valueAddress(frame.activation, place.slot), frame.activation);
+    const part = whole.holds(address) ? whole.partAt(address, bytes) : null;
+    if (part?.value.bytes === bytes) return { ...place, ...part, slot: { ...place.slot, name } };
+  }
+  return place;
 }
 
 /**

@@ -240,6 +240,10 @@ export class Run {
     return this.kinds.length;
   }
 
+  get heapName() {
+    return this.program.heap || this.collector || (this.spans[0]?.allocator.name ?? "");
+  }
+
   /**
    * @param {number} address
    * @param {number} tag

@@ -71,6 +71,7 @@ export function objectName(moment, object) {
   if (object.number > 0) return `#${object.number}`;
   if (object.kind === ObjectKind.RECORD) return say("record", activationName(moment, object.activation));
   if (object.kind === ObjectKind.CLOSURE) return say("closure", moment.program.routines[object.type].name);
+  if (object.typeName === "weak") return say("weakCell");
   return object.task !== null ? say("task", object.task.number) : object.typeName;
 }
 

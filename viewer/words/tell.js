@@ -39,16 +39,34 @@ function tellStore(moment, address, bytes) {
   const text = shortened(briefText(place.value));
   const aliases = actor.routine.slots.filter((slot) => isAlias(slot) && slot.role >= Role.VAR && slot.role !== Role.VALUE);
   const alias = placeAmong(moment.at(moment.firstStep - 1), actor, aliases, address, bytes);
-  if (alias?.slot?.role === Role.SOURCE) return [say("copiesBack", alias.slot.name, name, text)];
+  if (alias?.slot?.role === Role.SOURCE) return [];
   if (alias !== null) return [say("becomesThrough", placeName(moment, alias), text, name)];
   return [say(isPointer(place.value.type) && text !== "nil" ? "pointsTo" : "becomes", name, text)];
+}
+
+/**
+ * Each parameter that goes back to a variable, left to right.
+ * @param {Moment} moment
+ * @param {Activation} callee
+ */
+function tellCopiesBack(moment, callee) {
+  const { slots } = callee.routine;
+  const before = moment.at(callee.returning);
+  return slots.filter(({ role }) => role === Role.SOURCE).flatMap((source) => {
+    const { address, bytes } = valueOfSlot(before, callee, source);
+    const place = moment.wrote(address, bytes) ? placeAt(before, address, bytes) : null;
+    const copy = slots.find(({ role, name }) => role === Role.INOUT && name === source.name);
+    if (place === null || copy === undefined || place.slot?.role === Role.TEMPORARY) return [];
+    return [say("copiesBack", source.name, placeName(moment, place), shortened(briefText(valueOfSlot(before, callee, copy))))];
+  });
 }
 
 /** @param {Moment} moment */
 function tellStores(moment) {
   const stores = new Map(moment.deedsOf(Deed.WRITE).slice(-8).map(({ first, second }) => [first, second]));
   const told = [...stores].flatMap(([address, bytes]) => tellStore(moment, address, bytes));
-  return told.slice(-(moment.kind === Step.RESULT || moment.kind === Step.LEAVE ? MOST_CLAUSES - 1 : MOST_STORES));
+  const { actor } = moment;
+  return [...(actor !== null && moment.step > actor.returning ? tellCopiesBack(moment, actor) : []), ...told.slice(-MOST_STORES)];
 }
 
 /** @param {Moment} moment */
@@ -75,7 +93,6 @@ function tellLookup(moment) {
 function tellTransfers(moment) {
   const finished = moment.deedsOf(Deed.LEFT).filter(({ first }) => moment.run.activations[first].caller === null);
   return [
-    ...moment.deedsOf(Deed.UNWIND).map(({ first }) => say("unwinds", first)),
     ...finished.map(() => say("taskEnds")),
     ...moment.deedsOf(Deed.SWITCH).slice(-1).map(({ first }) => say(first === 0 ? "toProgram" : "toTask", first)),
   ];
@@ -85,6 +102,7 @@ function tellTransfers(moment) {
 function tellDeeds(moment) {
   return [
     ...moment.deedsOf(Deed.TEST).map(({ first }) => say(first === 1 ? "isTrue" : "isFalse")),
+    ...moment.deedsOf(Deed.UNWIND).map(({ first }) => say("unwinds", first)),
     ...tellLives(moment),
     ...tellBlocks(moment),
     ...tellStores(moment),
@@ -202,7 +220,9 @@ function clausesOf(moment, notation) {
   if (kind === Step.END) return tellEnd(moment);
   if (kind === Step.START) return [say("starts", activationName(moment, active))];
   if (pause !== null) return [tellCollection(moment, pause)];
-  const clauses = [...(active !== null ? tellSequence(moment, active, notation) : []), ...tellDeeds(moment)];
+  const sequence = active !== null ? tellSequence(moment, active, notation) : [];
+  const endsPart = kind === Step.LEAVE && moment.actor?.routine.kind !== RoutineKind.DECLARED;
+  const clauses = endsPart ? [...tellDeeds(moment), ...sequence] : [...sequence, ...tellDeeds(moment)];
   const lookup = tellLookup(moment);
   if (clauses.length + lookup.length === 0 && active !== null) {
     return [kind === Step.RETURN ? say("reachesEnd", activationName(moment, active))

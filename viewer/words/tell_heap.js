@@ -2,7 +2,7 @@
 import { Collection } from "viewer/run/collection.js";
 import { Event } from "viewer/run/events.js";
 import { AllocatorKind, Order } from "viewer/run/load_spans.js";
-import { Deed, ObjectKind, SpanState, Step } from "viewer/run/run.js";
+import { Deed, ObjectKind, Phase, SpanState, Step } from "viewer/run/run.js";
 import { objectName, shortAddress } from "viewer/words/naming.js";
 import { say, sayList } from "viewer/words/phrases.js";
 
@@ -33,9 +33,9 @@ export function tellLives(moment) {
   const calls = moment.deedsOf(Deed.CALL).map(({ first, second }) =>
     say(first === Event.ALLOCATE ? "asks" : first === Event.RELEASE ? "releases" : "resizes", second));
   const disposed = moment.deedsOf(Deed.DISPOSE);
-  const deaths = disposed.length > MOST_NAMED ? [say("disposesMany", disposed.length)]
-    : disposed.map(({ first }) => say("disposes", nameOf(moment, first)));
-  return [...calls, ...births, ...deaths];
+  const names = disposed.slice(0, MOST_NAMED).map(({ first }) => nameOf(moment, first));
+  const death = say(disposed.length > MOST_NAMED ? "disposesMany" : "disposes", sayList(names), disposed.length);
+  return [...calls, ...births, ...(disposed.length > 0 ? [death] : [])];
 }
 
 /** @param {import("viewer/run/run.js").Span} span */
@@ -87,6 +87,7 @@ export function tellCounts(moment) {
  * @param {import("viewer/run/moment.js").DeedRow} deed
  */
 function tellCollectorDeed(moment, { kind, first, second }) {
+  if (kind === Deed.PHASE && first === Phase.ROOTS && moment.pause?.phases[0].step !== moment.step) return say("tracesOld");
   if (kind === Deed.PHASE) return say(/** @type {Phrase} */ (`aboutPhase${first}`));
   const name = nameOf(moment, first);
   const address = moment.addressOf(moment.run.objects[first]);
@@ -96,7 +97,7 @@ function tellCollectorDeed(moment, { kind, first, second }) {
   case Deed.MOVE: return say(moment.run.collector === "generational" ? "promotes" : "copies", name, shortAddress(address));
   case Deed.PLAN: return say(second === address ? "staysPut" : "willSlide", name, shortAddress(second));
   case Deed.FREE: return say(moment.run.collector === "refcount" ? "sweepsCycle" : "sweeps", name);
-  case Deed.TRIAL: return say("tries", name, second);
+  case Deed.TRIAL: return say(moment.run.counts.get(first, moment.step - 1, 0) === second ? "suspects" : "tries", name, second);
   case Deed.RESTORE: return say("acquits", name, second);
   case Deed.REMEMBER: return say("remembers", name);
   default: return say("countFalls", name, second);
@@ -108,8 +109,10 @@ function tellCollectorDeed(moment, { kind, first, second }) {
  * @param {import("viewer/run/run.js").Pause} pause
  */
 export function tellCollection(moment, pause) {
-  if (moment.kind === Step.PAUSE) return say(pause.isMinor ? "minorBegins" : "fullBegins");
+  if (moment.kind === Step.PAUSE) {
+    return say(pause.isMinor ? "minorBegins" : moment.run.collector === "generational" ? "majorBegins" : "fullBegins");
+  }
   if (moment.kind === Step.COLLECTOR) return tellCollectorDeed(moment, moment.deeds[moment.deeds.length - 1]);
   const { freed, freedBytes } = new Collection(moment, pause);
-  return say("pauseEnds", freed, freedBytes);
+  return say(freed > 0 ? "pauseEnds" : "pauseFindsNothing", freed, freedBytes);
 }

@@ -14,7 +14,8 @@ FILES = {"p.pas": "program p(output); var i: integer; begin for i := 1 to 100000
          "h.heap": "holes 30 50 40\nallocate x 35\n", "c.calls": "main 8: leaf\nleaf 8:\n",
          "d.log": "@heap malloc 10 8\n", "old": "old", "old.html": "old"}
 WRITERS = ["build p.pas -o old", "build p.pas --emit=c -o old", "layout p.pas -o old", "layout c.calls -o old.html",
-           "replay h.heap -o old"]
+           "replay h.heap -o old", "view h.heap -o old.html", "view p.pas -o old.html",
+           "view d.log -o old.html"]
 PRINTERS = ["--help", "run --help", "run p.pas", "build p.pas --emit=c", "layout c.calls", "replay h.heap",
             "replay d.log --heap=tlsf"]
 

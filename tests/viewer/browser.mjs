@@ -1,0 +1,117 @@
+// Runs `strata view`, opens its page in Chromium, and reads what is drawn.
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+
+export const ROOT = resolve(import.meta.dirname, "../..");
+export const BUILD = process.env.BUILD ?? join(ROOT, "build");
+export const FOLDER = mkdtempSync(join(tmpdir(), "strata-viewer-"));
+process.on("exit", () => rmSync(FOLDER, { recursive: true }));
+
+const { chromium } = createRequire(join(ROOT, "viewer/package.json"))("playwright-core");
+const executablePath = process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
+const browser = await chromium.launch({ executablePath });
+const context = await browser.newContext({ viewport: { width: 1280, height: 720 }, locale: "en" });
+let pageCount = 0;
+
+export function closeBrowser() {
+  return browser.close();
+}
+
+/** Returns the path of a new file. */
+export function saved(name, text) {
+  writeFileSync(join(FOLDER, name), text);
+  return join(FOLDER, name);
+}
+
+export function strata(command, input = "") {
+  return spawnSync(join(BUILD, "strata"), command.split(" "), { cwd: ROOT, encoding: "utf8", input });
+}
+
+export class View {
+  /** A bare file name is one of examples/pascal. */
+  static async open(command, { status = 0, input = "", fragment = "" } = {}) {
+    const path = join(FOLDER, `${++pageCount}.html`);
+    const made = strata(`view -o ${path} ${command.replace(/^\w+\.pas/, "examples/pascal/$&")}`, input);
+    assert.equal(made.status, status, made.stderr);
+    const view = new View(await context.newPage(), made.stderr);
+    await view.page.goto(pathToFileURL(path).href + fragment, { waitUntil: "commit" });
+    await view.page.waitForFunction(() => document.querySelector(".picture svg, .faulty") !== null);
+    return view;
+  }
+
+  constructor(page, messages) {
+    this.page = page;
+    this.messages = messages;
+    this.mishaps = [];
+    page.on("pageerror", (error) => this.mishaps.push(error.message));
+    page.on("request", (request) => /^(file|data|blob):/.test(request.url()) || this.mishaps.push(request.url()));
+  }
+
+  /** Fails if the page has thrown, or has asked for anything but itself. */
+  async close() {
+    await this.page.close();
+    assert.deepEqual(this.mishaps, []);
+  }
+
+  async press(...keys) {
+    for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  click(selector) {
+    return this.page.locator(selector).first().dispatchEvent("click");
+  }
+
+  async runTo(line, times = 1) {
+    for (let time = 0; time < times; time++) await this.click(`.lines > [data-line="${line}"]`);
+  }
+
+  /** Steps on until the first run's sentence matches, and returns it. */
+  async stepUntil(pattern) {
+    const sentence = await this.page.evaluate((wanted) => {
+      const read = (selector) => document.querySelector(selector).textContent;
+      for (let last = ""; !wanted.test(read(".sentence")) && last !== read(".counter");) {
+        last = read(".counter");
+        document.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight" }));
+      }
+      return read(".sentence");
+    }, pattern);
+    assert.match(sentence, pattern);
+    return sentence;
+  }
+
+  texts(selector) {
+    return this.page.locator(selector).allTextContents();
+  }
+
+  async text(selector) {
+    return (await this.texts(selector)).join(" ");
+  }
+
+  /** For each element, these of its data attributes, joined by spaces. */
+  data(selector, ...keys) {
+    return this.page.$$eval(selector, (found, wanted) => found.map(({ dataset }) => wanted.map((key) => dataset[key]).join(" ")), keys);
+  }
+
+  /** The values in a record or an object, by the names of their fields. */
+  async fields(name, within = "") {
+    const selector = `${within} :is(.record, .object)[data-name="${name}"] .field`;
+    return Object.fromEntries(await this.page.$$eval(selector, (found) => found.map((field) =>
+      [field.dataset.name, [...field.querySelectorAll(".value")].map((value) => value.textContent).join(" ")])));
+  }
+
+  /** "from > to" for each arrow of a kind, by the boxes that its drawn ends touch. */
+  arrows(kind, boxes = ".record") {
+    return this.page.$$eval(`svg > .arrow.${kind} > .line`, (lines, selector) => lines.map((line) => {
+      const nameAt = ({ x, y }) => [...line.ownerSVGElement.querySelectorAll(selector)].find((box) => {
+        const edge = [...box.querySelectorAll(":scope > rect")].at(-1).getBBox();
+        return x > edge.x - 2 && x < edge.x + edge.width + 2 && y > edge.y - 2 && y < edge.y + edge.height + 2;
+      })?.dataset.name ?? line.parentNode.dataset.from;
+      return `${nameAt(line.getPointAtLength(line.getTotalLength()))} > ${nameAt(line.getPointAtLength(0))}`;
+    }), boxes);
+  }
+}

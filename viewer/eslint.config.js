@@ -1,0 +1,12 @@
+// Run from the repository's root, as `make lint-viewer` does.
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  js.configs.recommended,
+  {
+    languageOptions: { globals: globals.browser },
+    rules: { "eqeqeq": "error", "no-var": "error", "prefer-const": "error" },
+  },
+  { files: ["tests/**", "bench/**"], languageOptions: { globals: globals.node } },
+];

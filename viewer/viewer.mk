@@ -1,0 +1,16 @@
+# The pages' own checks. They need Node.js 20 and npm; the command itself does not.
+NODE_TOOLS = viewer/node_modules/.package-lock.json
+
+.PHONY: test-viewer lint-viewer
+
+$(NODE_TOOLS): viewer/package-lock.json
+	@command -v npm >/dev/null || tools/install-packages viewer
+	cd viewer && npm ci --no-audit --no-fund
+
+test-viewer: all $(NODE_TOOLS)
+	@tools/install-packages test
+	BUILD=$(abspath $(BUILD)) node --test --test-concurrency=$(JOBS) tests/viewer/*_test.mjs
+
+lint-viewer: $(NODE_TOOLS)
+	viewer/node_modules/.bin/eslint --config viewer/eslint.config.js --max-warnings 0 viewer tests/viewer bench/viewer
+	viewer/node_modules/.bin/tsc --project viewer
