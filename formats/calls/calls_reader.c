@@ -144,6 +144,7 @@ static bool read_line(calls_reader *reader, const char *name, waiting_line line)
         } else if (routine->size_origin == SIZE_UNKNOWN) {
             return fail_at(line.place, "'%s' needs a size before the ':'", name);
         }
+        routine->calls_indirectly = false; /* the line is there for its list, even an empty one */
     } else if (!read_size(routine, &line.rest)) {
         return false;
     }

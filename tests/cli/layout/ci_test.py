@@ -39,6 +39,7 @@ class Stack(LayoutCase):
     def test_each_doubt_is_named_and_leaves_no_bound_until_it_is_answered(self):
         for callee, doubt, culprit, answer, total in (
                 ((8, "__indirect_call"), "indirect call", "f", "f: target", 64),
+                ((8, "__indirect_call"), "indirect call", "f", "f:", 40),
                 ((8, "__indirect_call"), "indirect call", "f", "f 0: target", 64),
                 ((8, "__indirect_call"), "indirect call", "f", "__indirect_call: target", 64),
                 (("8 bytes (dynamic)",), "dynamic frame", "f", "f 200:", 216),
