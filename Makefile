@@ -27,6 +27,7 @@ test:
 test-firmware: all
 	@tools/install-packages firmware
 	python3 tests/firmware/firmware_test.py $(BUILD)
+	BUILD=$(BUILD) python3 -B -m unittest discover -s tests/cli/layout -p firmware_test.py
 
 lint:
 	@tools/install-packages build test lint
