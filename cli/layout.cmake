@@ -7,7 +7,7 @@ target_sources(strata PRIVATE
   layout/call_graph.c layout/dot.c layout/fortran.c layout/json.c layout/markup.c
   layout/options.c layout/output.c layout/overlay.c layout/page.c layout/page_areas.c
   layout/page_overlay.c layout/pascal.c layout/pascal_padding.c layout/pascal_routines.c
-  layout/pascal_types.c layout/pascal_variables.c layout/pascal_words.c layout/phrases.c
-  layout/report.c layout/summary.c layout/table.c
+  layout/pascal_types.c layout/pascal_units.c layout/pascal_variables.c layout/pascal_words.c
+  layout/phrases.c layout/report.c layout/summary.c layout/table.c
   layout/text.c)
 target_link_libraries(strata PRIVATE strata_compiler strata_program_formats ${JANSSON_LIBRARY})

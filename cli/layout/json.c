@@ -187,6 +187,11 @@ static void add_area(json_writer *writer, size_t index) {
     if (writer->report->kind == REPORT_PASCAL) {
         set_bytes(item, "padding", area->padding);
     }
+    if (area->is_unit) {
+        set(item, "code",
+            json_pack("{sosIsI}", "routines", text_list(area->code), "first_line",
+                      (json_int_t)area->first_line, "last_line", (json_int_t)area->last_line));
+    }
     if (area->tighter_order != NULL) {
         set(item, "tighter_order", text_list(area->tighter_order));
         set_bytes(item, "tighter_size", area->tighter_size);

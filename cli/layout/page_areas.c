@@ -175,6 +175,11 @@ static size_t draw_area(const layout_report *report, size_t first, size_t end, F
         put_box(&picture, picture.boxes[index]);
     }
     fputs("</div>\n", out);
+    if (report->areas[first].is_unit) {
+        put_markup(out, "<p class=\"quiet advice\">%s<br>%s</p>\n",
+                   data_phrase(report, &report->areas[first]),
+                   code_phrase(report, &report->areas[first]));
+    }
     if (report->areas[first].tighter_order != NULL) {
         put_markup(out, "<p class=\"quiet advice\">%s</p>\n",
                    tighter_phrase(report, &report->areas[first]));

@@ -70,6 +70,7 @@ static void read_plan(unit *job, void *context) {
         add_notes(study);
     }
     arrfree(study->line_starts);
+    arrfree(study->routine_places);
 }
 
 static bool study_program(layout_report *report, const pascal_source *source,

@@ -9,6 +9,7 @@ typedef struct pascal_study {
     layout_report *report;
     unit *job;
     uint32_t *line_starts;
+    size_t *routine_places; /* among the report's, by number; unused built-in ones have none */
     bool is_good;
 } pascal_study;
 
@@ -19,8 +20,16 @@ const char *source_of(const pascal_study *study, span where); /* FILE:LINE */
 const char *written_name(const pascal_study *study, const identifier *id);
 const char *written_type(const pascal_study *study, const type *of);
 
-/* pascal_routines.c. The report's routines have the numbers of the program's. */
-bool add_pascal_routines(const pascal_study *study);
+/* pascal_routines.c. The program is the report's first routine. */
+bool add_pascal_routines(pascal_study *study);
+
+static inline report_routine *shown_routine(const pascal_study *study, const routine *of) {
+    return &study->report->routines[study->routine_places[of->number]];
+}
+
+/* pascal_units.c. An area for each of the user's Turbo Pascal units, by its number less 1, with its
+ * code and no variables yet. That of a built-in unit has no name. */
+report_area *start_unit_areas(const pascal_study *study);
 
 /* pascal_variables.c. It needs the routines' names and places. */
 void add_pascal_variables(const pascal_study *study);

@@ -31,6 +31,15 @@ static size_t count_name(name_count **counts, const char *text) {
     return count;
 }
 
+/* The routine or unit that declares it, or null for the program. */
+static const char *outer_name(const pascal_study *study, const routine *named) {
+    if (named->depth > 2) {
+        return plain_name(study, named->parent);
+    }
+    const identifier *home = &named->module->identifier;
+    return named->module != study->job->main ? written_name(study, home) : NULL;
+}
+
 /* Routines of one name are told apart as OUTER.NAME, and then by a number. */
 static void tell_apart(const pascal_study *study) {
     report_routine *routines = study->report->routines;
@@ -41,9 +50,11 @@ static void tell_apart(const pascal_study *study) {
         count_name(&plain, routines[index].name);
     }
     FOR_EACH(each, study->job->program->routines) {
-        const char **text = &routines[each->number].name;
-        if (shget(plain, *text) > 1 && each->depth > 2 && each->kind == ROUTINE_DECLARED) {
-            *text = pool_format(pool, "%s.%s", plain_name(study, each->parent), *text);
+        const char **text = &shown_routine(study, each)->name;
+        bool is_shared = shget(plain, *text) > 1 && each->kind == ROUTINE_DECLARED;
+        const char *outer = is_shared ? outer_name(study, each) : NULL;
+        if (outer != NULL) {
+            *text = pool_format(pool, "%s.%s", outer, *text);
         }
         size_t count = count_name(&given, *text);
         *text = count > 1 ? pool_format(pool, "%s#%zu", *text, count) : *text;
@@ -52,7 +63,7 @@ static void tell_apart(const pascal_study *study) {
     shfree(given);
 }
 
-static size_t *routines_called(node *nodes, const routine *caller) {
+static size_t *routines_called(const pascal_study *study, node *nodes, const routine *caller) {
     size_t *called = NULL;
     int *reached = NULL;
     arrput(reached, caller->symbol->node);
@@ -61,7 +72,7 @@ static size_t *routines_called(node *nodes, const routine *caller) {
         for (size_t call = 0; call < arrlenu(callees); call++) {
             node *callee = &nodes[callees[call]];
             if (callee->last_caller != caller && callee->routine != NULL) {
-                arrput(called, (size_t)callee->routine->number);
+                arrput(called, study->routine_places[callee->routine->number]);
             } else if (callee->last_caller != caller) {
                 arrput(reached, callees[call]);
             }
@@ -85,7 +96,7 @@ static void add_calls(const pascal_study *study) {
         }
     }
     FOR_EACH(each, whole->routines) {
-        study->report->routines[each->number].callees = routines_called(nodes, each);
+        shown_routine(study, each)->callees = routines_called(study, nodes, each);
     }
     for (size_t index = 0; index < count; index++) {
         arrfree(nodes[index].callees);
@@ -93,13 +104,15 @@ static void add_calls(const pascal_study *study) {
 }
 
 /* As under --frames=static, a routine that nothing calls still has a place. */
-bool add_pascal_routines(const pascal_study *study) {
+bool add_pascal_routines(pascal_study *study) {
     layout_report *report = study->report;
+    arrsetlen(study->routine_places, study->job->program->routine_count);
     FOR_EACH(each, study->job->program->routines) {
         strata_extent record = each->plan->record;
         report_routine shown = {.name = plain_name(study, each),
                                 .source = source_of(study, each->symbol->identifier.where),
                                 .record = record.size != 0 ? record : (strata_extent){0, 1}};
+        study->routine_places[each->number] = arrlenu(report->routines);
         arrput(report->routines, shown);
     }
     tell_apart(study);

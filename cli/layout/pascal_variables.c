@@ -2,42 +2,51 @@
 #include "cli/layout/pascal.h"
 #include "pascal/plan/planner.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
 typedef struct variable_areas {
     report_area statics;
     strata_extent static_extent;
-    report_area *records, *natives; /* by routine */
+    report_area *records, *natives; /* as the report's routines */
+    report_area *units;
 } variable_areas;
 
-static const char *name_of(const pascal_study *study, const slot *placed) {
+/* For a purpose, or for a variable that the compiler made, whose name starts with a capital. */
+static const char *words_for(const char *made_name) {
     static const struct {
-        const char *purpose, *words;
-    } purposes[] = {{"Landing", "(goto target)"},
-                    {"HasResult", "(result is set)"},
-                    {"_From", "(address of %s)"},
-                    {"_Base", "(object of %s)"},
-                    {"_From_Base", "(object of %s)"}};
-    const symbol *variable = placed->symbol;
-    if (variable != NULL && variable->role == ROLE_WITH) {
-        return placed->purpose == NULL ? "(with)" : "(object of with)";
-    }
-    if (variable != NULL && variable->role == ROLE_DOPE) {
-        return strcmp(variable->identifier.name->text, "Low") == 0 ? "(low bound)" : "(high bound)";
-    }
-    const char *written = variable != NULL ? written_name(study, &variable->identifier) : NULL;
-    if (placed->purpose == NULL) {
-        return written != NULL ? written : "(temporary)";
-    }
-    for (size_t index = 0; index < sizeof purposes / sizeof *purposes; index++) {
-        if (strcmp(placed->purpose, purposes[index].purpose) == 0) {
-            return pool_format(study->report->pool, purposes[index].words, written);
+        const char *name, *words;
+    } known[] = {{"Landing", "(goto target)"},    {"HasResult", "(result is set)"},
+                 {"Low", "(low bound)"},          {"High", "(high bound)"},
+                 {"Result", "(result)"},          {"Arguments", "(arguments)"},
+                 {"_From", "(address of %s)"},    {"_Base", "(object of %s)"},
+                 {"_From_Base", "(object of %s)"}};
+    for (size_t index = 0; index < sizeof known / sizeof *known; index++) {
+        if (strcmp(made_name, known[index].name) == 0) {
+            return known[index].words;
         }
     }
-    return pool_format(study->report->pool, "(%s)", placed->purpose);
+    return "(temporary)";
 }
 
-static const char *role_of(const pascal_study *study, const slot *placed) {
+static const char *name_of(const pascal_study *study, const slot *placed) {
+    const symbol *variable = placed->symbol;
+    if (variable == NULL) {
+        return words_for(placed->purpose != NULL ? placed->purpose : "");
+    }
+    if (variable->role == ROLE_WITH) {
+        return placed->purpose == NULL ? "(with)" : "(object of with)";
+    }
+    const char *folded = variable->identifier.name->text;
+    const char *written = isupper((unsigned char)*folded)
+                              ? words_for(folded)
+                              : written_name(study, &variable->identifier);
+    return placed->purpose == NULL
+               ? written
+               : pool_format(study->report->pool, words_for(placed->purpose), written);
+}
+
+static const char *role_in_routine(const symbol *variable) {
     static const char *const roles[ROLE_ROUTINE + 1] = {[ROLE_RESULT] = "result",
                                                         [ROLE_DOPE] = "dope vector",
                                                         [ROLE_BOUND] = "dope vector",
@@ -47,16 +56,30 @@ static const char *role_of(const pascal_study *study, const slot *placed) {
                                                         [ROLE_INOUT] = "inout parameter",
                                                         [ROLE_NAME] = "name parameter",
                                                         [ROLE_ROUTINE] = "routine parameter"};
+    if (variable->is_const) {
+        return "const parameter";
+    }
+    variable_role role = variable->is_result ? ROLE_RESULT : variable->role;
+    return role <= ROLE_ROUTINE ? roles[role] : NULL;
+}
+
+static const char *role_of(const pascal_study *study, const slot *placed) {
     const symbol *variable = placed->symbol;
     text_pool *pool = study->report->pool;
+    bool is_global = placed->owner->parent == NULL;
+    if (is_global && variable->module != NULL && variable->module->is_library) {
+        return pool_format(pool, "in unit %s", written_name(study, &variable->module->identifier));
+    }
     if (variable->role == ROLE_OWN) {
-        return pool_format(pool, "own, in %s", study->report->routines[placed->owner->number].name);
+        const char *kind = variable->first_value != NULL ? "typed constant" : "own";
+        const char *owner = shown_routine(study, placed->owner)->name;
+        return is_global ? kind : pool_format(pool, "%s, in %s", kind, owner);
     }
     if (variable->role == ROLE_DECLARED && placed->block != NULL) {
         return pool_format(pool, "in the block at line %" PRIu64,
                            line_of(study, placed->block->where));
     }
-    return variable->role <= ROLE_ROUTINE ? roles[variable->role] : NULL;
+    return role_in_routine(variable);
 }
 
 static const char *class_of(const slot *placed) {
@@ -73,8 +96,11 @@ static const char *target_of(const pascal_study *study, const slot *placed) {
     if (placed->section == SECTION_DOPE && placed->type->kind == TYPE_CONFORMANT) {
         return "the address of its elements, which lie above the record";
     }
-    if (placed->is_reference && placed->home != HOME_STATIC) {
+    if (placed->is_reference && (placed->home != HOME_STATIC || data_unit_of(placed) != NULL)) {
         return "an address";
+    }
+    if (is_counted(placed->type)) {
+        return "to its elements, which are dynamic";
     }
     if (points_to_object(placed->type)) {
         return pool_format(study->report->pool, "to a dynamic variable of %" PRIu64 " bytes",
@@ -89,7 +115,8 @@ static bool is_declared(const slot *placed) {
 
 /* A static variable that is too large to link is mapped, but is part of the area all the same. */
 static strata_extent extent_of(const unit *job, const slot *placed) {
-    bool is_mapped = placed->home == HOME_STATIC && placed->is_reference && is_declared(placed);
+    bool is_mapped = placed->home == HOME_STATIC && placed->is_reference && is_declared(placed) &&
+                     data_unit_of(placed) == NULL;
     return is_mapped ? placed->type->shape->extent : slot_extent(job, placed);
 }
 
@@ -125,17 +152,19 @@ static void add_header(const pascal_study *study, report_area *record, const slo
     }
 }
 
-static report_area *area_of(variable_areas *areas, const slot *placed) {
+static report_area *area_of(const pascal_study *study, variable_areas *areas, const slot *placed) {
+    const module *home = data_unit_of(placed);
     if (placed->home == HOME_STATIC) {
-        return &areas->statics;
+        return home != NULL ? &areas->units[home->number - 1] : &areas->statics;
     }
-    return &(placed->home == HOME_RECORD ? areas->records : areas->natives)[placed->owner->number];
+    size_t owner = study->routine_places[placed->owner->number];
+    return &(placed->home == HOME_RECORD ? areas->records : areas->natives)[owner];
 }
 
 static void add_slots(const pascal_study *study, variable_areas *areas, const routine *owner) {
     FOR_EACH(each, owner->plan->slots) {
-        report_area *area = area_of(areas, each);
-        if (each->home == HOME_STATIC) {
+        report_area *area = area_of(study, areas, each);
+        if (area == &areas->statics) {
             strata_layout_append(&areas->static_extent, extent_of(study->job, each), &each->offset);
         }
         if (each == owner->plan->header) {
@@ -163,13 +192,13 @@ static void add_absolutes(const pascal_study *study, variable_areas *areas,
             shown.size =
                 under->slot->is_reference ? shown.size : size_of(study->job, variable->type);
             shown.role = "absolute";
-            arrput(area_of(areas, under->slot)->variables, shown);
+            arrput(area_of(study, areas, under->slot)->variables, shown);
         }
     }
 }
 
 static void start_areas(const pascal_study *study, variable_areas *areas, const routine *owner) {
-    const report_routine *shown = &study->report->routines[owner->number];
+    const report_routine *shown = shown_routine(study, owner);
     text_pool *pool = study->report->pool;
     report_area record = {.name = shown->name, .unit = shown->name, .source = shown->source};
     report_area native = record;
@@ -202,9 +231,18 @@ static void add_static_area(const pascal_study *study, variable_areas *areas) {
     add_pascal_area(study, *area);
 }
 
+static void add_unit_areas(const pascal_study *study, variable_areas *areas) {
+    for (size_t index = 0; index < arrlenu(areas->units); index++) {
+        if (areas->units[index].name != NULL) {
+            add_pascal_area(study, areas->units[index]);
+        }
+    }
+    arrfree(areas->units);
+}
+
 void add_pascal_variables(const pascal_study *study) {
     const routine *routines = study->job->program->routines;
-    variable_areas areas = {.static_extent = {0, 1}};
+    variable_areas areas = {.static_extent = {0, 1}, .units = start_unit_areas(study)};
     FOR_EACH(each, routines) {
         start_areas(study, &areas, each);
         add_slots(study, &areas, each);
@@ -214,6 +252,7 @@ void add_pascal_variables(const pascal_study *study) {
         }
     }
     add_static_area(study, &areas);
+    add_unit_areas(study, &areas);
     for (size_t index = 0; index < arrlenu(areas.records); index++) {
         if (areas.records[index].variables != NULL) {
             add_pascal_area(study, areas.records[index]);

@@ -1,5 +1,6 @@
 /* The names, types and lines of a Pascal program, as its author wrote them. */
 #include "cli/layout/pascal.h"
+#include "pascal/runtime/excerpt.h"
 
 #include <inttypes.h>
 #include <strings.h>
@@ -15,18 +16,26 @@ void find_lines(pascal_study *study) {
     }
 }
 
-uint64_t line_of(const pascal_study *study, span where) {
+static size_t lines_before(const pascal_study *study, uint32_t offset) {
     size_t low = 0;
     size_t high = arrlenu(study->line_starts);
     while (high - low > 1) {
         size_t middle = low + (high - low) / 2;
-        *(study->line_starts[middle] <= where.start ? &low : &high) = middle;
+        *(study->line_starts[middle] <= offset ? &low : &high) = middle;
     }
-    return low + 1;
+    return low;
+}
+
+static pas_source_file file_of(const pascal_study *study, span where) {
+    return pas_file_at(whole_source(study->job), where.start);
+}
+
+uint64_t line_of(const pascal_study *study, span where) {
+    return lines_before(study, where.start) - lines_before(study, file_of(study, where).start) + 1;
 }
 
 const char *source_of(const pascal_study *study, span where) {
-    return pool_format(study->report->pool, "%s:%" PRIu64, study->job->source->path,
+    return pool_format(study->report->pool, "%s:%" PRIu64, file_of(study, where).path,
                        line_of(study, where));
 }
 

@@ -175,3 +175,23 @@ const char *tighter_phrase(const layout_report *report, const report_area *area)
     return pool_format(report->pool, "A tighter order takes %s: %s",
                        bound_phrase(report, area->tighter_size, 0), finish(report, text));
 }
+
+const char *code_phrase(const layout_report *report, const report_area *area) {
+    char *text = NULL;
+    for (size_t index = 0; index < arrlenu(area->code); index++) {
+        append(&text, ", ", area->code[index]);
+    }
+    if (area->first_line == 0) {
+        return pool_format(report->pool, "Code: %s", text != NULL ? finish(report, text) : "none");
+    }
+    return pool_format(report->pool, "Code, lines %" PRIu64 "-%" PRIu64 ": %s", area->first_line,
+                       area->last_line, finish(report, text));
+}
+
+const char *data_phrase(const layout_report *report, const report_area *area) {
+    if (area->size == 0) {
+        return "Data: none";
+    }
+    return pool_format(report->pool, "Data: %s+0 to %s+%" PRIu64, area->name, area->name,
+                       area->size - 1);
+}

@@ -45,4 +45,8 @@ const char *area_size_phrase(const layout_report *report, const report_area *are
 /* "A tighter order takes 16 bytes: d, l, a, b" */
 const char *tighter_phrase(const layout_report *report, const report_area *area);
 
+/* The two ranges of a Turbo Pascal unit. */
+const char *code_phrase(const layout_report *report, const report_area *area);
+const char *data_phrase(const layout_report *report, const report_area *area);
+
 #endif

@@ -8,6 +8,7 @@ static void release_area(report_area *area) {
     }
     arrfree(area->variables);
     arrfree(area->tighter_order);
+    arrfree(area->code);
 }
 
 void report_release(layout_report *report) {

@@ -92,6 +92,11 @@ typedef struct report_area {
     uint64_t padding;
     const char **tighter_order; /* of a record type's fixed part; null if none is */
     uint64_t tighter_size;
+
+    /* For a Turbo Pascal unit, whose variables lie at offsets from a base of its own. */
+    bool is_unit;
+    const char **code;              /* its routines, and what starts and ends it */
+    uint64_t first_line, last_line; /* of those statements; 0 for none */
 } report_area;
 
 typedef struct report_warning {

@@ -17,9 +17,22 @@ static void write_variables(const layout_report *report, const report_area *area
     table_print(&table, out);
 }
 
-static void add_padding(text_table *table, uint64_t start, uint64_t end) {
+static void add_offset(text_table *table, const report_area *area, uint64_t offset) {
+    char **cell = table_open_cell(table);
+    if (area->has_no_offsets) {
+        buffer_add(cell, "-");
+        return;
+    }
+    if (area->is_unit) {
+        buffer_add(cell, area->name);
+        buffer_add(cell, "+");
+    }
+    buffer_add_number(cell, offset);
+}
+
+static void add_padding(text_table *table, const report_area *area, uint64_t start, uint64_t end) {
     if (start < end) {
-        table_add_number(table, start);
+        add_offset(table, area, start);
         table_add_number(table, end - start);
         table_add(table, "(padding)");
         for (size_t column = 3; table->sides[column] != '\0'; column++) {
@@ -29,29 +42,28 @@ static void add_padding(text_table *table, uint64_t start, uint64_t end) {
 }
 
 static void write_pascal_area(const layout_report *report, const report_area *area, FILE *out) {
-    text_table table = {.indent = "  ", .sides = ">><<<<"};
+    text_table table = {.indent = "  ", .sides = area->is_unit ? "<><<<<" : ">><<<<"};
     uint64_t end = area->has_no_offsets ? UINT64_MAX : 0;
     fprintf(out, "%s (%s): %s\n", area->title, area->source, area_size_phrase(report, area));
+    if (area->is_unit) {
+        fprintf(out, "  %s\n  %s\n", code_phrase(report, area), data_phrase(report, area));
+    }
     if (area->variables != NULL) {
         table_add_headings(&table, strcmp(area->kind, "type") == 0 ? "offset|size|name|type"
                                                                    : "offset|size|name|type|class");
     }
     for (size_t index = 0; index < arrlenu(area->variables); index++) {
         const report_variable *variable = &area->variables[index];
-        add_padding(&table, end, variable->offset);
+        add_padding(&table, area, end, variable->offset);
         end = variable->offset + variable->size > end ? variable->offset + variable->size : end;
-        if (area->has_no_offsets) {
-            table_add(&table, "-");
-        } else {
-            table_add_number(&table, variable->offset);
-        }
+        add_offset(&table, area, variable->offset);
         table_add_number(&table, variable->size);
         table_add(&table, variable->name);
         table_add(&table, variable->type);
         table_add(&table, variable->class != NULL ? variable->class : "");
         table_add(&table, variable_remarks(report, variable));
     }
-    add_padding(&table, end, area->size);
+    add_padding(&table, area, end, area->size);
     table_print(&table, out);
     if (area->tighter_order != NULL) {
         fprintf(out, "  %s\n", tighter_phrase(report, area));

@@ -63,6 +63,8 @@ static void emit_slot(writer *w, const operand *place) {
         put(w, "->");
     } else if (place->slot->home == HOME_ROOT) {
         put(w, "Roots.");
+    } else if (data_unit_of(place->slot) != NULL) {
+        print(w, "Unit%d.", data_unit_of(place->slot)->number);
     }
     put_slot_name(w, place->slot);
 }

@@ -28,6 +28,17 @@ static void emit_prelude(writer *w) {
     put(w, w->job->options->narrates ? "#include \"pascal/runtime/story.h\"\n" : "");
 }
 
+/* One structure, so that each variable lies at the unit's base plus its offset. */
+static void emit_unit_data(writer *w, const module *home) {
+    put(w, "static struct {\n");
+    for (const slot *each = home->plan->slots; each != NULL; each = each->next_in_unit) {
+        put(w, "    ");
+        put_declaration(w, each);
+        put(w, ";\n");
+    }
+    print(w, "} Unit%d; /* %s */\n", home->number, home->identifier.name->text);
+}
+
 static void emit_data(writer *w) {
     put(w, "\n");
     FOR_EACH(set, w->job->plan->sets) {
@@ -43,11 +54,16 @@ static void emit_data(writer *w) {
     }
     FOR_EACH(owner, w->job->program->routines) {
         FOR_EACH(each, owner->plan->slots) {
-            if (each->home == HOME_STATIC) {
+            if (each->home == HOME_STATIC && data_unit_of(each) == NULL) {
                 put(w, "static ");
                 put_declaration(w, each);
                 put(w, ";\n");
             }
+        }
+    }
+    FOR_EACH(each, w->job->modules) {
+        if (each->plan != NULL && each->plan->slots != NULL) {
+            emit_unit_data(w, each);
         }
     }
     if (w->job->plan->static_record_bytes > 0) {

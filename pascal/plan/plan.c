@@ -108,6 +108,7 @@ bool plan_program(unit *job) {
         plan_frame(job, each);
     }
     plan_owned_objects(job);
+    plan_units(job);
     if (job->errors == 0) {
         plan_static_records(job);
     }

@@ -69,7 +69,8 @@ typedef struct slot {
     const routine *owner;
     home home;
     section section;
-    uint64_t offset; /* in the record */
+    uint64_t offset; /* in the record, or from the base of its unit's data */
+    struct slot *next_in_unit;
 
     bool is_reference;       /* holds the address of a value of `type`, or its offset from `base` */
     bool is_parameter;       /* of the C function */
@@ -240,6 +241,11 @@ typedef struct routine_plan {
     step *steps;
 } routine_plan;
 
+typedef struct unit_plan {
+    strata_extent data;
+    slot *slots, **next_slot; /* by offset, linked through `next_in_unit` */
+} unit_plan;
+
 typedef struct plan {
     const char *heap;
     bool is_collected, is_counted, is_generational;
@@ -268,6 +274,17 @@ static inline bool lies_on_heap(const routine_plan *planned) {
 /* Whether a slot holds pointers that a collector would have to see. */
 static inline bool holds_pointer(const slot *stored) {
     return stored->type->holds_pointer && !stored->is_reference;
+}
+
+static inline bool is_users_unit(const module *of) {
+    return of != NULL && of->number != 0 && !of->is_library;
+}
+
+/* The unit whose data holds a static variable, or null. */
+static inline const module *data_unit_of(const slot *placed) {
+    bool is_static_variable = placed->home == HOME_STATIC && placed->symbol != NULL;
+    return is_static_variable && is_users_unit(placed->symbol->module) ? placed->symbol->module
+                                                                       : NULL;
 }
 
 /* Whether a field of a variant has storage of its own, outside the variants' shared area. */

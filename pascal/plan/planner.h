@@ -41,6 +41,9 @@ slot *add_temporary(unit *job, const routine *owner, type *of);
 void plan_record(unit *job, const routine *owner);
 void plan_frame(unit *job, const routine *owner);
 
+/* units.c */
+void plan_units(unit *job);
+
 /* barrier.c */
 void plan_barriers(const unit *job, const routine *owner);
 

@@ -49,8 +49,9 @@ static void choose_home(unit *job, slot *placed, bool is_captured) {
     bool is_root = planned->has_roots && holds_pointer(placed);
     bool is_global = placed->owner->parent == NULL && placed->symbol != NULL;
     bool is_root_at_exit = is_global && is_root && (job->options->stats || job->options->leaks);
+    bool is_in_unit = is_global && is_users_unit(placed->symbol->module);
     if (is_captured || planned->landing != NULL || job->options->frames != FRAMES_NATIVE ||
-        (!is_scalar && (is_root || is_global)) || is_root_at_exit) {
+        (!is_scalar && (is_root || is_global)) || is_root_at_exit || is_in_unit) {
         place_in_record(job, placed);
     } else if (is_root) {
         placed->home = HOME_ROOT;

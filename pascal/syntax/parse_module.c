@@ -133,6 +133,7 @@ static void parse_unit(unit *job, module *parsed, span text, int depth) {
         parsed->finalisation = parse_worded_sequence(&p);
     }
     expect(&p, TOKEN_END);
+    parsed->end = p.previous;
     expect_last_dot(&p);
 }
 

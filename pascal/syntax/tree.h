@@ -257,12 +257,15 @@ typedef struct module {
     unit_use *uses, *private_uses;
     part *interface, *implementation;
     statement *initialisation, *finalisation;
+    span end; /* a unit's last `end` */
     /* Checked. */
     enum { MODULE_UNSEEN, MODULE_IN_INTERFACE, MODULE_EXPORTED, MODULE_ORDERED } progress;
     struct symbol **exports;
     size_t export_count;
     struct module *next_started, *previous_started;
     int number; /* from 1, in the order of starting */
+    /* Planned. */
+    struct unit_plan *plan; /* null for the program and for strata's own units */
 } module;
 
 /* What the first lines say of the dialect. */

@@ -16,6 +16,7 @@ procedure pong(n: integer); begin if n > 0 then ping(n - 1) end;
 procedure ping; var pad: array[1..4] of real; begin pong(n) end;
 begin ping(3) end.
 """
+UNITS = ROOT / "examples/layout/till.pas"
 
 
 def areas(report, kind):
@@ -107,6 +108,32 @@ class Pascal(LayoutCase):
         self.assertEqual(by_name(report["routines"], "calls"),
                          {"r": ["apply", "b"], "a": ["a.inner"], "a.inner": [], "b": ["b.inner"],
                           "b.inner": [], "apply": ["a"]})
+
+    def test_each_unit_has_its_own_code_and_data(self):
+        for frames in "native", "stack":
+            units = areas(self.report(UNITS, f"--frames={frames}"), "unit")
+            self.assertEqual({name: (unit["size"], by_name(unit["variables"], "offset"))
+                              for name, unit in units.items()},
+                             {"Ledger": (24, {"Open": 0, "Total": 8, "Entries": 16}),
+                              "Receipts": (4, {"Width": 0, "Number": 2})})
+        self.assertEqual(units["Ledger"]["code"],
+                         {"routines": ["Post", "(initialization)"], "first_line": 12, "last_line": 19})
+        self.assertRegex(self.layout(UNITS).stdout, r"\n  Ledger\+8 +8 +Total +real +static\n")
+
+    def test_a_units_variables_lie_at_its_base_plus_their_offsets(self):
+        name = self.write("where.pas", """uses Ledger;
+            begin writeln(ptruint(@Total) - ptruint(@Open), ' ', ptruint(@Entries) - ptruint(@Open)) end.""")
+        self.write("ledger.pas", UNITS.with_name("ledger.pas").read_text())
+        self.assertEqual(self.tool(STRATA, "run", name), b"8 16\n")
+
+    def test_turbo_variables_are_called_what_they_are(self):
+        report = self.report(self.write("t.pas", """type pair = record a, b: longint end;
+            function f(const n: longint): pair; const calls: integer = 0;
+            begin inc(calls); f.a := n; f.b := calls end;
+            begin writeln(f(1).a) end."""))
+        roles = {each["name"]: each.get("role") for area in report["areas"] for each in area["variables"]}
+        self.assertEqual([roles[name] for name in ("(result)", "n", "calls")],
+                         ["result", "const parameter", "typed constant, in f"])
 
     def test_the_other_outputs(self):
         self.assertEqual(self.layout(PAYROLL, "--format=dot").stdout.count("penwidth"), 5)

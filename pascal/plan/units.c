@@ -1,0 +1,29 @@
+/* The data range of each of the user's units: its static variables, at offsets from one base. */
+#include "pascal/plan/planner.h"
+
+static void place_in_unit(unit *job, unit_plan *home, slot *placed) {
+    strata_layout_append(&home->data, slot_extent(job, placed), &placed->offset);
+    *home->next_slot = placed;
+    home->next_slot = &placed->next_in_unit;
+}
+
+void plan_units(unit *job) {
+    FOR_EACH(each, job->modules) {
+        if (is_users_unit(each)) {
+            each->plan = NEW(&job->memory, unit_plan);
+            *each->plan = (unit_plan){.data = {0, 1}, .next_slot = &each->plan->slots};
+        }
+    }
+    FOR_EACH(owner, job->program->routines) {
+        FOR_EACH(each, owner->plan->slots) {
+            if (data_unit_of(each) != NULL) {
+                place_in_unit(job, data_unit_of(each)->plan, each);
+            }
+        }
+    }
+    FOR_EACH(each, job->modules) {
+        if (each->plan != NULL) {
+            strata_layout_finish(&each->plan->data);
+        }
+    }
+}
