@@ -3,3 +3,4 @@ BENCHES += bench-pascal
 bench-pascal: all
 	@tools/install-packages bench
 	python3 bench/pascal/compare.py $(BUILD)/strata
+	python3 bench/pascal/compare.py $(BUILD)/strata bench/pascal/turbo/*.pas

@@ -2,8 +2,9 @@
 """Time the Pascal programs of this folder under strata and Free Pascal.
 
 Runs are interleaved, each one's output is compared with the program's .out
-file, and medians are reported. Ratios are to `fpc -Miso -O2`, whose checks are
-off. Memory is compared with a Free Pascal build in which integer is int64.
+file, and medians are reported. Ratios are to `fpc -O2`, whose checks are off.
+Programs in turbo/ are in Free Pascal's own dialect. The others are ISO, so it
+gets -Miso, and their memory is compared with a build in which integer is int64.
 """
 import argparse
 import re
@@ -17,18 +18,19 @@ from statistics import geometric_mean, median
 TIMED = ("fpc", "checked", "unchecked")
 
 
-def build_with_fpc(text: str, binary: Path) -> None:
+def build_with_fpc(text: str, binary: Path, is_iso: bool) -> None:
     source = binary.with_suffix(".pas")
     source.write_text(text)
-    subprocess.run(["fpc", "-Miso", "-O2", source], check=True, capture_output=True)
+    subprocess.run(["fpc", "-Miso" if is_iso else "-Mfpc", "-O2", source], check=True, capture_output=True)
 
 
 def build(strata: Path, source: Path, scratch: Path) -> dict[str, Path]:
     """Compile one program each way, and return the executables by label."""
     binaries = {label: scratch / f"{source.stem}_{label}" for label in (*TIMED, "fpc64")}
     text = source.read_text()
-    build_with_fpc(text, binaries["fpc"])
-    build_with_fpc(re.sub(r"\binteger\b", "int64", text), binaries["fpc64"])
+    is_iso = source.parent.name != "turbo"
+    build_with_fpc(text, binaries["fpc"], is_iso)
+    build_with_fpc(re.sub(r"\binteger\b", "int64", text) if is_iso else text, binaries["fpc64"], is_iso)
     subprocess.run([strata, "build", source, "-o", binaries["checked"]], check=True)
     subprocess.run([strata, "build", source, "--no-checks", "-o", binaries["unchecked"]], check=True)
     return binaries
@@ -61,7 +63,7 @@ def median_times(binaries: dict[str, Path], expected: bytes, repeats: int) -> di
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("strata", type=Path, help="the strata command")
-    parser.add_argument("programs", type=Path, nargs="*", help="default: every program here")
+    parser.add_argument("programs", type=Path, nargs="*", help="default: the ISO programs here")
     parser.add_argument("-n", "--repeats", type=int, default=5)
     options = parser.parse_args()
 
