@@ -28,7 +28,9 @@ static operand *lower_lent_value(lowering *l, const symbol *formal, const expres
     if (of->kind == TYPE_CONFORMANT) {
         return call_follows ? stable_place(l, value) : value;
     }
-    if (formal->role == ROLE_VALUE && !call_follows) {
+    /* The callee copies what --strict knows of the value, and only a store tells it of a set. */
+    bool is_unmarked = l->strict && of->kind == TYPE_SET;
+    if (formal->role == ROLE_VALUE && !call_follows && !is_unmarked) {
         return value;
     }
     operand *copy = structured_temporary(l, of);
