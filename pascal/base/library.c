@@ -16,6 +16,7 @@ EMBED(math);
 EMBED(strings);
 EMBED(strutils);
 EMBED(sysutils);
+EMBED(ucomplex);
 
 /* Templates list these whether or not a program needs them. */
 static const char empty_unit[] = "unit empty; interface implementation end.";
@@ -25,7 +26,7 @@ static const struct {
 } units[] = {
     {"system", library_system},     {"objpas", library_objpas},     {"crt", library_crt},
     {"dos", library_dos},           {"math", library_math},         {"strings", library_strings},
-    {"strutils", library_strutils}, {"sysutils", library_sysutils}, {"classes", empty_unit},
+    {"strutils", library_strutils}, {"sysutils", library_sysutils}, {"ucomplex", library_ucomplex}, {"classes", empty_unit},
     {"cthreads", empty_unit},       {"cmem", empty_unit},           {"types", empty_unit},
 };
 

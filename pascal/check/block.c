@@ -44,7 +44,7 @@ static void check_types(checker *c, const part *section) {
         type *defined = check_type(c, each->type);
         c->defining = NULL;
         if (defined->name == NULL) {
-            defined->name = each->names->name->text;
+            defined->name = spelling(c->job, each->names->where);
         }
         declare(c, each->names, SYMBOL_TYPE, defined);
     }

@@ -23,13 +23,28 @@ const
   yellow = 14;
   white = 15;
   blink = 128;
+  bw40 = 0;
+  co40 = 1;
+  bw80 = 2;
   co80 = 3;
+  c40 = co40;
+  c80 = co80;
+  font8x8 = 256;
   lastmode = co80;
+
+var
+  { The colours last chosen. Assigning to it does not change those on the screen. }
+  textattr: byte = lightgray;
+  { The window's corners, from 0: the row in the high byte and the column in the low. }
+  windmin: word = 0;
+  windmax: word = 24 shl 8 + 79;
 
 procedure clrscr;
 procedure clreol;
 procedure insline;
 procedure delline;
+{ It moves the origin of gotoxy. Text does not wrap or scroll at its edges. }
+procedure window(left, top, right, bottom: byte);
 procedure gotoxy(column, row: longint);
 function wherex: longint;
 function wherey: longint;
@@ -79,7 +94,7 @@ procedure clrscr; begin send('2J'); send('H') end;
 procedure clreol; begin send('K') end;
 procedure insline; begin send('L') end;
 procedure delline; begin send('M') end;
-procedure normvideo; begin send('0m') end;
+procedure normvideo; begin textattr := lightgray; send('0m') end;
 procedure highvideo; begin send('1m') end;
 procedure lowvideo; begin send('22m') end;
 procedure cursoron; begin send('?25h') end;
@@ -89,7 +104,16 @@ procedure gotoxy(column, row: longint);
 begin
   last_column := column;
   last_row := row;
-  send(decimal(row) + ';' + decimal(column) + 'H')
+  send(decimal(hi(windmin) + row) + ';' + decimal(lo(windmin) + column) + 'H')
+end;
+
+procedure window(left, top, right, bottom: byte);
+begin
+  if (left < 1) or (top < 1) or (left > right) or (top > bottom) then
+    exit;
+  windmin := (top - 1) shl 8 + left - 1;
+  windmax := (bottom - 1) shl 8 + right - 1;
+  gotoxy(1, 1)
 end;
 
 function number_before(ending: char): longint;
@@ -109,8 +133,8 @@ begin
   if not is_terminal then
     exit;
   send('6n');
-  last_row := number_before(';');
-  last_column := number_before('R')
+  last_row := number_before(';') - hi(windmin);
+  last_column := number_before('R') - lo(windmin)
 end;
 
 function wherex: longint; begin ask_position; result := last_column end;
@@ -124,11 +148,13 @@ end;
 
 procedure textcolor(colour: byte);
 begin
+  textattr := textattr and $70 or colour and $8F;
   send(decimal(30 + 60 * ord(colour and 8 <> 0) + ansi_colour(colour)) + 'm')
 end;
 
 procedure textbackground(colour: byte);
 begin
+  textattr := textattr and $8F or (colour and 7) shl 4;
   send(decimal(40 + ansi_colour(colour)) + 'm')
 end;
 

@@ -210,7 +210,8 @@ end;
 function intpower(base: float; exponent: int64): float;
 begin
   if exponent < 0 then
-    exit(intpower(1 / base, -exponent));
+    base := 1 / base;
+  exponent := abs(exponent);
   result := 1;
   while exponent > 0 do
   begin

@@ -14,10 +14,24 @@ type
   tprocedure = procedure;
   tfloatformat = (ffgeneral, ffexponent, fffixed, ffnumber, ffcurrency);
   treplaceflags = set of (rfreplaceall, rfignorecase);
+  tsearchrec = record
+    name: string;
+    size: int64;
+    attr: longint;
+    { The search: where, what to pass over, and the names that are left from `position` on. }
+    folder, names: string;
+    excludeattr: longint;
+    position: int64
+  end;
 
 const
   emptystr = '';
   pathdelim = '/';
+  fareadonly = 1;
+  fahidden = 2;
+  fadirectory = 16;
+  faarchive = 32;
+  faanyfile = 511;
   hoursperday = 24;
   minsperday = 24 * 60;
   secsperday = 60 * minsperday;
@@ -94,6 +108,16 @@ function extractfilename(const path: string): string;
 function extractfilepath(const path: string): string;
 function extractfileext(const path: string): string;
 function changefileext(const path, extension: string): string;
+function extractfiledir(const path: string): string;
+function includetrailingpathdelimiter(const path: string): string;
+function excludetrailingpathdelimiter(const path: string): string;
+function concatpaths(const paths: array of string): string;
+function filegetattr(const path: string): longint;
+function findfirst(const pattern: string; attributes: longint; out search: tsearchrec): longint;
+function findnext(var search: tsearchrec): longint;
+procedure findclose(var search: tsearchrec);
+function gettempdir: string;
+function gettempfilename: string;
 function getenvironmentvariable(name: anytext): string; external 'environment';
 
 implementation
@@ -511,6 +535,99 @@ end;
 function changefileext(const path, extension: string): string;
 begin
   result := copy(path, 1, length(path) - length(extractfileext(path))) + extension
+end;
+
+function includetrailingpathdelimiter(const path: string): string;
+begin
+  result := excludetrailingpathdelimiter(path) + '/'
+end;
+
+function excludetrailingpathdelimiter(const path: string): string;
+begin
+  result := copy(path, 1, length(path) - ord(rightstr(path, 1) = '/'))
+end;
+
+function extractfiledir(const path: string): string;
+begin
+  result := extractfilepath(path);
+  if length(result) > 1 then
+    setlength(result, length(result) - 1)
+end;
+
+function concatpaths(const paths: array of string): string;
+var
+  i: longint;
+begin
+  result := '';
+  for i := 0 to high(paths) do
+    if i = 0 then
+      result := paths[i]
+    else
+      result := includetrailingpathdelimiter(result) + copy(paths[i], 1 + ord(leftstr(paths[i], 1) = '/'))
+end;
+
+function path_bytes(path: anytext): int64; external;
+function is_writable(path: anytext): boolean; external;
+function matching_names(folder, pattern: anytext): string; external;
+
+function filegetattr(const path: string): longint;
+var
+  name: string;
+begin
+  if path_bytes(path) < 0 then
+    exit(-1);
+  name := extractfilename(path);
+  result := faarchive + fadirectory * ord(directoryexists(path)) + fareadonly * ord(not is_writable(path));
+  if (leftstr(name, 1) = '.') and (name <> '.') and (name <> '..') then
+    inc(result, fahidden)
+end;
+
+function findfirst(const pattern: string; attributes: longint; out search: tsearchrec): longint;
+begin
+  search.folder := extractfilepath(pattern);
+  search.names := matching_names(search.folder + '.', extractfilename(pattern));
+  search.excludeattr := not attributes and (fahidden or fadirectory);
+  search.position := 1;
+  result := findnext(search)
+end;
+
+function findnext(var search: tsearchrec): longint;
+begin
+  with search do
+    while position <= length(names) do
+    begin
+      name := copy(names, position, pos('/', names, position) - position);
+      inc(position, length(name) + 1);
+      size := path_bytes(folder + name);
+      attr := filegetattr(folder + name);
+      if (size >= 0) and (attr and excludeattr = 0) then
+        exit(0)
+    end;
+  result := -1
+end;
+
+procedure findclose(var search: tsearchrec);
+begin
+  search.names := ''
+end;
+
+function gettempdir: string;
+begin
+  result := getenvironmentvariable('TMPDIR');
+  if result = '' then
+    result := '/tmp';
+  result := includetrailingpathdelimiter(result)
+end;
+
+{ A name that is free now. As in Free Pascal, the file is not made. }
+function gettempfilename: string;
+var
+  number: longint = 0;
+begin
+  repeat
+    result := format('%sTMP%.5d.tmp', [gettempdir, number]);
+    inc(number)
+  until path_bytes(result) < 0
 end;
 
 end.

@@ -205,14 +205,3 @@ void pas_rename(pas_at at, pas_file *file, int64_t element_bytes, pas_text name)
         set_name(at, stream, name);
     }
 }
-
-bool pas_path_is(pas_at at, pas_text path, bool is_folder) {
-    (void)at;
-    struct stat status;
-    return stat(path_of(path), &status) == 0 && (S_ISDIR(status.st_mode) != 0) == is_folder;
-}
-
-bool pas_remove_path(pas_at at, pas_text path) {
-    (void)at;
-    return unlink(path_of(path)) == 0;
-}

@@ -70,8 +70,15 @@ void pas_close_file(pas_at at, pas_file *file, int64_t element_bytes);
 void pas_flush(pas_at at, pas_file *file);
 void pas_erase(pas_at at, pas_file *file, int64_t element_bytes);
 void pas_rename(pas_at at, pas_file *file, int64_t element_bytes, pas_text name);
+
+/* folder.c */
 bool pas_path_is(pas_at at, pas_text path, bool is_folder);
+/* Gives -1 where there is no such path. */
+int64_t pas_path_bytes(pas_at at, pas_text path);
+bool pas_is_writable(pas_at at, pas_text path);
 bool pas_remove_path(pas_at at, pas_text path);
+/* Each name ends in a slash, which no name can hold. */
+pas_text pas_matching_names(pas_at at, pas_text folder, pas_text pattern);
 
 /* binary_file.c */
 void pas_read_element(pas_at at, pas_file *file, void *element, int64_t bytes);

@@ -150,6 +150,10 @@ static void parse_array_type(parser *p, type_node *node) {
 /* structured-type = [ "packed" ] ( array-type | record-type | set-type | file-type ) . */
 static bool parse_structured_type(parser *p, type_node *node) {
     node->packed = accept(p, TOKEN_PACKED);
+    if (!node->packed && in_turbo(p) && at_word(p, "bitpacked")) {
+        advance(p);
+        node->packed = true;
+    }
     refuse_unsupported_type(p);
     if (accept(p, TOKEN_ARRAY)) {
         parse_array_type(p, node);

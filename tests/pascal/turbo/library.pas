@@ -1,0 +1,18 @@
+{ The less common corners of the built-in units. }
+{$mode objfpc}{$H+}
+program Corners;
+uses crt, dos, math, sysutils, ucomplex;
+var t: text; found: TSearchRec; old: SearchRec; z: complex; flags: bitpacked array[1..9] of boolean;
+begin
+  assign(t, 'only.dat'); rewrite(t); write(t, 'abc'); close(t);
+  write(FindFirst('./*.dat', faAnyFile, found), ' ', found.Name, found.Size, ' ', found.Attr and faDirectory);
+  writeln(' ', FindNext(found)); FindClose(found); { prints: 0 only.dat3 0 -1 }
+  writeln(FindFirst('.', 0, found), ' ', FindFirst('.', faAnyFile, found), ' ', FileGetAttr('none')); { prints: -1 0 -1 }
+  dos.FindFirst('on?y.*', AnyFile, old); write(DosError, old.Name); dos.FindNext(old); writeln(DosError); { prints: 0only.dat18 }
+  writeln(ExtractFileDir('a/b/c.d'), ' ', ExtractFileDir('/c'), ' ', ConcatPaths(['a/', '/b', 'c'])); { prints: a/b / a/b/c }
+  writeln(FileExists(GetTempFileName), ' ', intpower(2, -2):0:2); { prints: FALSE 0.25 }
+  writeln(hexstr(NtoBE(word($1234)), 4), hexstr(SwapEndian(longword($12345678)), 8), LEtoN(7)); { prints: 3412785634127 }
+  z := cinit(1, 2) * (3 - i) / cong(i) + 1; writeln(z.re:0:1, z.im:4:1, cmod(z - 1):5:2); { prints: -4.0 5.0 7.07 }
+  TextColor(Yellow); TextBackground(Blue); Window(2, 3, 40, 20); flags[9] := true;
+  writeln(TextAttr, ' ', Lo(WindMax), ' ', Hi(WindMin), ' ', flags[9]) { prints: 30 39 2 TRUE }
+end.
