@@ -58,9 +58,16 @@ static bool is_other_function(const walker *walk, uint32_t address) {
     return address != walk->code.start && image_starts_function(walk->code.image, address);
 }
 
+/* A weak function that nothing defines has the address 0, and its callers test for that. */
+static void add_callee(walker *walk, uint32_t address) {
+    if (address != 0 || image_is_code(walk->code.image, address)) {
+        arrput(walk->frame.callees, address);
+    }
+}
+
 static void jump_to(walker *walk, uint32_t address, const machine_state *state) {
     if (is_other_function(walk, address) || !image_is_code(walk->code.image, address)) {
-        arrput(walk->frame.callees, address);
+        add_callee(walk, address);
     } else {
         arrive(walk, address, state);
     }
@@ -109,7 +116,7 @@ static void call(walker *walk, machine_value target, const machine_state *before
         inside.registers[THUMB_LR] = (machine_value){VALUE_RETURN, 0};
         jump_to(walk, address, &inside);
     } else {
-        arrput(walk->frame.callees, address);
+        add_callee(walk, address);
     }
 }
 
@@ -119,7 +126,7 @@ static void store(walker *walk, const thumb_instruction *instruction, const mach
     uint32_t address = value.number & ~(uint32_t)1;
     if (!walk->is_compiled && machine_depth(state) == (int64_t)instruction->right.constant + 4 &&
         value.kind == VALUE_CONSTANT && is_other_function(walk, address)) {
-        arrput(walk->frame.callees, address);
+        add_callee(walk, address);
     }
 }
 
