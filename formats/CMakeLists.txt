@@ -12,10 +12,11 @@ find_library(CAPSTONE_LIBRARY capstone REQUIRED)
 find_library(XXHASH_LIBRARY NAMES libxxhash.a xxhash REQUIRED)
 
 add_library(strata_program_formats STATIC
-  text_file.c text_pool.c
+  plain_form.c text_file.c text_pool.c
   calls/calls_reader.c calls/ci_reader.c calls/name_index.c calls/routines.c
   exercise/declarations.c exercise/reader.c exercise/steps.c exercise/words.c
-  firmware/firmware.c firmware/frame_walk.c firmware/image.c firmware/machine.c firmware/thumb.c
+  firmware/firmware.c firmware/frame_walk.c firmware/image.c firmware/machine.c
+  firmware/pointers.c firmware/thumb.c
   fortran/agreement.c fortran/declarations.c fortran/expression.c fortran/padding.c
   fortran/parser.c fortran/placement.c fortran/reader.c fortran/statements.c fortran/storage.c
   fortran/types.c)

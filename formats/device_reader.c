@@ -72,10 +72,11 @@ static bool read_device_event(heap_log *log, heap_event *event) {
         }
     }
     if (log->events == 0 && log->notes.failed_calls == 0) {
-        input_fail(&log->in,
-                   "this is not a strata trace (offset 0 lacks its signature), an mtrace log or a "
-                   ".rep file, and none of its lines has '%s'",
-                   marker);
+        input_fail(
+            &log->in,
+            "this is not a strata trace (offset 0 lacks its signature), an mtrace log or a "
+            ".rep file, and none of its lines has '%s'; an exercise's name must end in .heap",
+            marker);
     }
     return false;
 }

@@ -158,6 +158,14 @@ static int kind_of(const char *path) {
     return kind;
 }
 
+static const char *advice_on(const char *path) {
+    const char *ending = strrchr(path, '.');
+    if (ending != NULL && number_in(".c|.cc|.cpp|.o|.su", ending) >= 0) {
+        return "; 'gcc -fcallgraph-info=su -c' writes a .ci file";
+    }
+    return ending != NULL && number_in(".heap", ending) >= 0 ? "; 'strata replay' runs it" : "";
+}
+
 static int add_file(layout_options *options, const char *path) {
     if (access(path, F_OK) != 0) {
         fail_at((text_place){path, 0}, "%s", strerror(errno));
@@ -166,7 +174,8 @@ static int add_file(layout_options *options, const char *path) {
     int kind = kind_of(path);
     if (kind == INPUT_KINDS && !is_elf_file(path)) {
         fail_at((text_place){path, 0},
-                "this is no ELF file, and its name does not end in .pas, .calls, .ci or .f");
+                "this is no ELF file, and its name does not end in .pas, .calls, .ci or .f%s",
+                advice_on(path));
         return EXIT_REFUSED;
     }
     arrput(options->files[kind == INPUT_KINDS ? INPUT_ELF : kind], path);

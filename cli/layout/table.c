@@ -1,12 +1,14 @@
 #include "cli/layout/table.h"
 
+#include "pascal/runtime/excerpt.h"
+
 /* A wider cell pushes its own row out of line, and no other. */
 enum { WIDEST_COLUMN = 48, MOST_COLUMNS = 8, GUTTER = 2 };
 
 typedef struct cell {
     const char *text;
     size_t length;
-    size_t width; /* in characters of UTF-8; not counted much past WIDEST_COLUMN */
+    size_t width; /* on a terminal */
 } cell;
 
 char **table_open_cell(text_table *table) {
@@ -32,8 +34,11 @@ void table_add_headings(text_table *table, const char *headings) {
 
 static cell take_cell(const char **next) {
     cell taken = {*next + 1, strlen(*next + 1), 0};
-    for (size_t byte = 0; byte < taken.length && taken.width <= WIDEST_COLUMN; byte++) {
-        taken.width += (taken.text[byte] & 0xC0) != 0x80;
+    while (taken.width < taken.length && (unsigned char)taken.text[taken.width] < 0x80) {
+        taken.width++;
+    }
+    if (taken.width < taken.length) {
+        taken.width = pas_width((pas_source){.text = taken.text, .length = (uint32_t)taken.length});
     }
     *next = taken.text + taken.length;
     return taken;

@@ -3,6 +3,7 @@
  * A name with a blank or a '#' in it stands in double quotes. Callees are looked up once every file
  * has been read. */
 #include "formats/calls/routines.h"
+#include "formats/plain_form.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -186,6 +187,7 @@ static bool read_file(calls_reader *reader, const char *path) {
     }
     bool is_good = true;
     for (char *line = NULL; is_good && (line = text_file_line(&file)) != NULL;) {
+        make_plain(line);
         is_good = trim_line(line, file.place) && add_line(reader, line, file.place);
     }
     return text_file_close(&file) && is_good && read_waiting_lines(reader);

@@ -1,6 +1,7 @@
 /* The words of a line, as it is typed on a Western or a Chinese keyboard. */
 #include "formats/words.h"
 #include "formats/exercise/reader.h"
+#include "formats/plain_form.h"
 
 #include <ctype.h>
 #include <iconv.h>
@@ -21,34 +22,6 @@ static bool is_utf8(const char *text) {
     iconv_close(converter);
     arrfree(copy);
     return length == 0;
-}
-
-/* The ASCII character that `text` starts with the full-width form of, or 0. */
-static char narrow_form(const unsigned char *text) {
-    if (text[0] != 0xEF) {
-        return 0;
-    }
-    unsigned code = 0xF000U | (text[1] & 0x3FU) << 6 | (text[2] & 0x3FU);
-    return (char)(code >= 0xFF01 && code <= 0xFF5E ? code - 0xFF01 + '!' : 0);
-}
-
-/* Adds the plain form of the first character of `text`, and returns how many bytes that took. */
-static size_t add_plain_form(char **plain, const char *text) {
-    static const struct {
-        const char *typed, *plain;
-    } forms[] = {{"\u00A0", " "}, {"\u3000", " "},   {"\u3001", " "},   {"\u200B", ""},
-                 {"\uFEFF", ""},  {"\u2192", ARROW}, {"\u2014>", ARROW}};
-    for (size_t index = 0; index < sizeof forms / sizeof *forms; index++) {
-        if (strncmp(text, forms[index].typed, strlen(forms[index].typed)) == 0) {
-            for (const char *next = forms[index].plain; *next != '\0'; next++) {
-                arrput(*plain, *next);
-            }
-            return strlen(forms[index].typed);
-        }
-    }
-    char narrow = narrow_form((const unsigned char *)text);
-    arrput(*plain, narrow != 0 ? narrow : *text);
-    return narrow != 0 ? 3 : 1;
 }
 
 static bool starts_with_arrow(const char *text) {
@@ -88,10 +61,9 @@ bool split_line(worded_line *line, const char *text, text_pool *pool) {
         return fail_at(line->place, "the line is not UTF-8; save the file as UTF-8 text");
     }
     char *plain = NULL;
-    while (*text != '\0') {
-        text += add_plain_form(&plain, text);
-    }
-    arrput(plain, '\0');
+    size_t size = strlen(text) + 1;
+    memcpy(arraddnptr(plain, size), text, size);
+    make_plain(plain);
     bool is_good = add_words(line, plain, pool);
     arrfree(plain);
     return is_good;

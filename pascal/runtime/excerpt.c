@@ -44,6 +44,16 @@ bool pas_is_utf8(pas_source source) {
     return true;
 }
 
+size_t pas_width(pas_source source) {
+    size_t width = 0;
+    for (uint32_t at = 0; at < source.length;) {
+        character next = character_at(source, at);
+        width += next.width < 0 ? 1 : (size_t)next.width;
+        at += next.bytes;
+    }
+    return width;
+}
+
 static uint32_t line_start(pas_source source, uint32_t offset) {
     const char *newline = memrchr(source.text, '\n', offset);
     return newline != NULL ? (uint32_t)(newline + 1 - source.text) : 0;

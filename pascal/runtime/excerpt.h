@@ -26,4 +26,7 @@ void pas_print_error(pas_source source, uint32_t offset, const char *format, va_
 
 bool pas_is_utf8(pas_source source);
 
+/* The columns that it takes on a terminal. */
+size_t pas_width(pas_source source);
+
 #endif

@@ -23,8 +23,16 @@ class Calls(LayoutCase):
         for text in (SIX.replace("\n", "\r\n"), SIX.replace("\n", "\r"), "\ufeff" + SIX.rstrip(),
                      SIX.replace(" ", "\t"), SIX.replace("\n", "  # so\n\n  "), SIX.replace(": ", ":"),
                      SIX.replace(":", " :"), SIX.replace("p2 p3", '"p2", p3, p3'),
-                     SIX.replace("22:", "0x16:")):
+                     SIX.replace("22:", "0x16:"), SIX.replace(": ", "：").replace("p2 p3", "p2，p3")):
             self.assertEqual(self.graph(text), clean, text)
+
+    def test_wide_names_keep_the_columns_in_line(self):
+        self.assertEqual(self.layout(self.write("g.calls", "主程序 2: p\np 3:\n")).stdout.splitlines()[1:3],
+                         ["主程序      2         0-1      3-4  p", "p           3         2-4      0-2"])
+
+    def test_a_file_for_another_tool_gets_advice(self):
+        self.refused("-fcallgraph-info=su", self.write("main.c", ""))
+        self.refused("'strata replay' runs it", self.write("fits.heap", ""))
 
     def test_bad_lines_are_named(self):
         for text, message in (
