@@ -1,5 +1,6 @@
 /* The report on `.calls`, `.ci` and ELF files: the entry points, and all that they can reach. */
 #include "cli/command.h"
+#include "cli/layout/buffer.h"
 #include "cli/layout/report.h"
 #include "formats/firmware/firmware.h"
 
@@ -73,6 +74,9 @@ static bool add_named_entry(graph_study *study, const char *name, report_entry e
         command_error("%s: no routine is named '%s'", option, name);
     } else {
         entry.routine = (size_t)index;
+        bool is_alias = name_index_find(&study->table.globals, name) == index;
+        entry.alias = is_alias ? name : NULL;
+        study->table.routines[index].is_handler &= !entry.is_interrupt; /* it needs no note */
         arrput(study->report->entries, entry);
         reach(study, entry.routine);
     }
@@ -246,6 +250,42 @@ static void describe_target(graph_study *study) {
     note_possibly_weak(study);
 }
 
+static void note_names(graph_study *study, const char *opening, char *names) {
+    if (names != NULL) {
+        arrput(names, '\0');
+        arrput(study->report->notes, pool_format(study->report->pool, "%s:%s", opening, names + 1));
+    }
+    arrfree(names);
+}
+
+static void add_listed_name(char **names, const known_routine *routine) {
+    buffer_add(names, ", ");
+    buffer_add(names, routine->name);
+}
+
+/* What the user would have to look up for --interrupt and for a `.calls` file. */
+static void note_pointed_routines(graph_study *study) {
+    char *handlers = NULL;
+    char *targets = NULL;
+    bool needs_targets = false;
+    for (size_t index = 0; index < arrlenu(study->numbers); index++) {
+        const known_routine *routine = &study->table.routines[index];
+        needs_targets |= routine->calls_indirectly && study->numbers[index] != UNREACHED;
+        if (routine->is_handler) {
+            add_listed_name(&handlers, routine);
+        }
+        if (routine->is_pointed_to) {
+            add_listed_name(&targets, routine);
+        }
+    }
+    if (!needs_targets) {
+        arrfree(targets);
+    }
+    note_names(study, "Handlers in the vector table that --interrupt does not name", handlers);
+    note_names(study, "Likely targets of indirect calls, since the program holds their addresses",
+               targets);
+}
+
 static bool study_graph(graph_study *study) {
     layout_report *report = study->report;
     if (!read_files(study)) {
@@ -265,6 +305,9 @@ static bool study_graph(graph_study *study) {
     }
     if (study->options->entries == NULL) {
         reach_program(study);
+    }
+    if (study->has_firmware) {
+        note_pointed_routines(study);
     }
     copy_routines(study);
     routine_table_release(&study->table);

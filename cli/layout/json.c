@@ -131,7 +131,8 @@ static void add_routine(json_writer *writer, size_t index) {
 static void add_entry(json_writer *writer, size_t index) {
     const report_entry *entry = &writer->report->entries[index];
     unsigned doubts = writer->report->routines[entry->routine].doubts;
-    add_name(writer, "{\"name\": ", entry->routine);
+    buffer_add(&writer->text, "{\"name\": ");
+    add_value(&writer->text, text_value(entry_name(writer->report, entry)));
     add_member(writer, "interrupt", json_boolean(entry->is_interrupt));
     add_bytes(writer, "stack", entry->need, doubts == 0);
     if (doubts != 0) {

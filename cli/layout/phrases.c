@@ -96,7 +96,7 @@ const char *cycle_phrase(const layout_report *report, const report_cycle *cycle)
 }
 
 const char *entry_phrase(const layout_report *report, const report_entry *entry) {
-    const char *name = report->routines[entry->routine].name;
+    const char *name = entry_name(report, entry);
     if (entry->has_priority) {
         return pool_format(report->pool, "Interrupt %s (priority %ld)", name, entry->priority);
     }
@@ -109,7 +109,7 @@ const char *sum_phrase(const layout_report *report) {
     for (size_t index = 0; index < arrlenu(report->entries); index++) {
         const report_entry *entry = &report->entries[index];
         if (entry->is_counted) {
-            const char *name = report->routines[entry->routine].name;
+            const char *name = entry_name(report, entry);
             append(&text, " + ", pool_format(report->pool, "%s %" PRIu64, name, entry->need));
         }
     }

@@ -51,3 +51,7 @@ size_t end_of_views(const layout_report *report, size_t first) {
     }
     return end;
 }
+
+const char *entry_name(const layout_report *report, const report_entry *entry) {
+    return entry->alias != NULL ? entry->alias : report->routines[entry->routine].name;
+}

@@ -48,6 +48,7 @@ typedef struct report_routine {
 
 typedef struct report_entry {
     size_t routine;
+    const char *alias; /* which of its global names the user gave, or null */
     bool is_interrupt;
     bool has_priority;
     long priority;
@@ -142,6 +143,8 @@ void write_layout_page(const layout_report *report, FILE *out);
 /* report.c */
 void report_release(layout_report *report);
 bool has_doubt(unsigned doubts, doubt kind);
+
+const char *entry_name(const layout_report *report, const report_entry *entry);
 
 /* The bytes that a step of a path adds: a record, or all that a recursive group takes. */
 uint64_t step_size(const layout_report *report, size_t routine);

@@ -36,7 +36,8 @@ typedef struct known_routine {
     size_origin size_origin;
     bool is_dynamic; /* the frame may outgrow `size` */
     bool calls_indirectly;
-    size_t *callees; /* may repeat */
+    bool is_handler, is_pointed_to; /* by a firmware's vector table, and by its other data */
+    size_t *callees;                /* may repeat */
 } known_routine;
 
 /* Starts as {0}, but for the pool. */

@@ -1,6 +1,7 @@
 #include "formats/firmware/firmware.h"
 
 #include "formats/firmware/frame_walk.h"
+#include "formats/firmware/pointers.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -177,6 +178,16 @@ static void walk_routines(linker *link, thumb_decoder *decoder, firmware_facts *
     }
 }
 
+static void mark_pointed_routines(linker *link) {
+    function_pointer *pointers = find_function_pointers(&link->image);
+    for (size_t index = 0; index < arrlenu(pointers); index++) {
+        size_t target = routine_at(link, pointers[index].target);
+        link->linked.routines[target].is_handler |= pointers[index].is_vector;
+        link->linked.routines[target].is_pointed_to |= !pointers[index].is_vector;
+    }
+    arrfree(pointers);
+}
+
 static bool link_routines(linker *link, text_place place, firmware_facts *facts) {
     add_symbols(link);
     if (adopt_compiled_routines(link) == 0 && arrlenu(link->compiled->routines) > 0) {
@@ -189,6 +200,7 @@ static bool link_routines(linker *link, text_place place, firmware_facts *facts)
     bool has_entry = image_is_code(&link->image, link->image.entry);
     *facts = (firmware_facts){.entry = has_entry ? (ptrdiff_t)routine_at(link, link->image.entry)
                                                  : NO_SUCH_ROUTINE};
+    mark_pointed_routines(link);
     walk_routines(link, decoder, facts);
     thumb_decoder_destroy(decoder);
     return true;

@@ -11,6 +11,18 @@ SOURCES = sorted((HERE / "firmware").glob("*.[cs]"))
 WORKS = re.findall(r"void (with_\w+)", (HERE / "firmware/program.c").read_text())
 M0 = ["-mcpu=cortex-m0", "-Os"]
 FILES = ["fw.elf-program.ci", "fw.elf-hook.ci", "fw.elf"]
+BOARD = """
+void start(void), tick(void), serial(void), absent(void) __attribute__((weak));
+void idle(void) { for (;;) {} }
+void fault(void) __attribute__((weak, alias("idle"))), nmi(void) __attribute__((weak, alias("idle")));
+__attribute__((aligned(128))) void (*const vectors[])(void) = {(void *)0x20001000, start, nmi, fault,
+                                                              [7] = (void *)0xEFFF1234, [15] = tick, 0, serial};
+static void echo(void) { volatile char line[40]; line[0] = 0; }
+void (*volatile on_byte)(void);
+void tick(void) { if (absent) absent(); }
+void serial(void) { on_byte(); }
+void start(void) { on_byte = echo; }
+"""
 
 
 class Firmware(LayoutCase):
@@ -44,6 +56,24 @@ class Firmware(LayoutCase):
             report = self.report(*FILES, "--entry=main", "--interrupt=tick,hook")
             stack = by_name(report["routines"], "stack")
             self.assertEqual(report["layered"], stack["main"] + stack["tick"] + stack["hook"] + 2 * frame)
+
+    def board(self, *options):
+        self.build(*M0, "-mlong-calls", "-e", "start", sources=[self.write("board.c", BOARD)])
+        return self.report("fw.elf-board.ci", "fw.elf", "--entry=start", *options)
+
+    def test_forgotten_handlers_and_likely_targets_are_listed(self):
+        handlers, targets = self.board("--interrupt=serial,nmi")["notes"]
+        self.assertRegex(handlers, "--interrupt does not name: tick$")
+        self.assertRegex(targets, "holds their addresses: echo$")
+        answer = self.write("board.calls", "serial: echo")
+        self.assertEqual(self.board("--interrupt=serial,nmi,tick", answer)["notes"], [])
+
+    def test_handlers_that_share_their_code_keep_their_names(self):
+        self.assertEqual(by_name(self.board("--interrupt=nmi,fault")["entries"], "stack"),
+                         {"start": 0, "nmi": 36, "fault": 36})
+
+    def test_a_weak_function_that_nothing_defines_is_never_called(self):
+        self.assertEqual(self.board("--interrupt=tick")["layered"], 44)
 
     def test_assembly_that_cannot_be_bounded_is_named(self):
         self.build(*M0)
