@@ -12,6 +12,11 @@ foreach(topic blocks bypass events layouts misuse objects property roots sizes s
   add_dependencies(gc_tests gc_${topic})
 endforeach()
 
+if(NOT STRATA_SANITIZE AND NOT EMULATED)
+  # Its second heap must fit in the address space that the first leaves.
+  add_test(NAME gc_layouts_capped COMMAND prlimit --as=4000000000 $<TARGET_FILE:gc_layouts>)
+endif()
+
 # Not run with the tests: `gc_soak COLLECTOR SECONDS`.
 add_executable(gc_soak soak.c)
 target_link_libraries(gc_soak PRIVATE gc_support strata_static ${CMOCKA_LIBRARY})
