@@ -1,6 +1,13 @@
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 include_directories(${CMOCKA_HEADERS}) # set by the toolchain files in ports/
+add_compile_definitions(EMULATED=$<BOOL:${EMULATED}>)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+if(EMULATED)
+  add_library(small_address_space OBJECT ports/small_address_space.c)
+  link_libraries(small_address_space)
+  add_link_options(LINKER:--wrap=strata_os_address_limit)
+endif()
 
 # strata_unit_test(NAME SOURCE...): a cmocka program linked with the static library.
 function(strata_unit_test name)

@@ -128,7 +128,7 @@ bool pas_stream_shut(pas_stream *stream) {
     stream->binary = NULL;
     stream->descriptor = -1;
     stream->mode = PAS_UNOPENED;
-    stream->cursor = (pas_cursor){NULL};
+    stream->cursor = (pas_cursor){0};
     stream->is_terminal = false;
     standard_output = standard_output != stream ? standard_output : NULL;
     errno = failure;

@@ -1,4 +1,5 @@
 include(${CMAKE_CURRENT_LIST_DIR}/common.cmake)
 set(CMAKE_SYSTEM_PROCESSOR aarch64)
 set(CMAKE_C_COMPILER aarch64-linux-gnu-gcc)
+set(EMULATED ON)
 set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64 -L /usr/aarch64-linux-gnu)

@@ -13,6 +13,8 @@ STRATA, BUILD = (Path(word).resolve() for word in sys.argv[1:])
 ROOT = Path(__file__).resolve().parents[2]
 COMPILE = ["aarch64-linux-gnu-gcc", "-std=gnu11", "-O2", "-w", "-D_GNU_SOURCE", "-ffp-contract=off", f"-I{ROOT}",
            f"-I{ROOT}/include"]
+# qemu pays for each page of address space that a collector reserves.
+EMULATOR = ["prlimit", "--as=4000000000", "qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"]
 SAMPLES = ["language/arithmetic", "language/formats", "language/sets", "language/files", "language/jumps",
            "storage/tasks", "storage/tasks --heap=refcount --frames=stack --nonlocal=display",
            "storage/closures --heap=mark-compact --frames=heap", "storage/moving --heap=copying --stress",
@@ -38,7 +40,7 @@ class Ported(unittest.TestCase):
                     self.build(STRATA, "build", source, *options, "--emit=c", "-o", "program.c")
                     self.build(*COMPILE, "program.c", "runtime.o", BUILD / "libstrata.a", "-lm", "-pthread")
                     native = self.start(STRATA, "run", source, *options)
-                    ported = self.start("qemu-aarch64", "-L", "/usr/aarch64-linux-gnu", "a.out")
+                    ported = self.start(*EMULATOR, "a.out")
                     self.assertTrue(native.stdout or native.returncode == 3)
                     self.assertEqual((ported.returncode, ported.stdout), (native.returncode, native.stdout))
 

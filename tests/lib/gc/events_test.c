@@ -165,6 +165,9 @@ static int compare_with_own_trace(const char *collector, const char *path) {
 
 static void a_trace_holds_what_the_observer_is_told(void **state) {
     (void)state;
+    if (EMULATED) {
+        skip(); /* The system cannot execute this program by itself. */
+    }
     char path[] = "gc-events-XXXXXX";
     close(mkstemp(path));
     pid_t child = fork();

@@ -12,10 +12,12 @@ typedef struct node {
 
 static pthread_barrier_t barrier;
 
-/* A sanitizer's shadow memory hides what the allocator gives back. */
+/* The memory of a sanitizer or an emulator hides what the allocator gives back. */
+enum { HIDES_MEMORY = SANITIZED | EMULATED };
+
 static void require_footprint_below(size_t bytes) {
     REQUIRE(statistics().footprint < bytes);
-    REQUIRE(SANITIZED || process_bytes(1) < bytes + 8 * MIB);
+    REQUIRE(HIDES_MEMORY || process_bytes(1) < bytes + 8 * MIB);
 }
 
 static node *build_list(size_t bytes) {
@@ -183,7 +185,7 @@ static void a_small_service_stays_small(void) {
         free_list(build_list(200 * KIB));
     }
     REQUIRE(statistics().peak_footprint < 2 * MIB);
-    REQUIRE(SANITIZED || process_bytes(1) < before + 2 * MIB);
+    REQUIRE(HIDES_MEMORY || process_bytes(1) < before + 2 * MIB);
 }
 
 /* Huge pages would make the whole of each buffer resident. */
@@ -192,7 +194,7 @@ static void buffers_that_are_hardly_used_cost_little(void) {
     for (int i = 0; i < 100; i++) {
         memset(strata_malloc(512 * KIB), 1, 100);
     }
-    REQUIRE(SANITIZED || process_bytes(1) < before + MIB + 100 * (size_t)sysconf(_SC_PAGESIZE));
+    REQUIRE(HIDES_MEMORY || process_bytes(1) < before + MIB + 100 * (size_t)sysconf(_SC_PAGESIZE));
 }
 
 /* Two buffers, so that each is in the other's way. Counts a move as a copy even where it is not. */
@@ -224,7 +226,7 @@ static void a_huge_block_grows_without_a_copy(void) {
     block = strata_realloc(block, 300 * MIB);
     REQUIRE(block[100 * MIB - 1] == 'x');
     REQUIRE(statistics().peak_footprint == 300 * MIB);
-    REQUIRE(SANITIZED || process_bytes(1) < 20 * MIB);
+    REQUIRE(HIDES_MEMORY || process_bytes(1) < 20 * MIB);
 }
 
 static void churn_does_not_keep_returning_memory(void) {

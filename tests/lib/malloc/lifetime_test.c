@@ -91,6 +91,9 @@ static void carry_on_in_the_child(void) {
 
 static void a_child_of_busy_threads_does_not_hang(void **state) {
     (void)state;
+    if (EMULATED) {
+        skip(); /* qemu cannot start a thread in such a child. */
+    }
     uint64_t seeds[] = {1, 2, 3};
     pthread_t threads[3];
     for (size_t i = 0; i < 3; i++) {

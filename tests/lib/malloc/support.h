@@ -92,7 +92,9 @@ static inline outcome in_child(void (*run)(void)) {
 
 static inline void expect_clean_child(void (*run)(void)) {
     outcome result = in_child(run);
-    assert_string_equal(result.errors, "");
+    if (result.errors[0] != 0) {
+        fail_msg("%s", result.errors);
+    }
     assert_int_equal(result.status, 0);
 }
 

@@ -128,8 +128,8 @@ static void exhaust_and_recover(void) {
 
 static void a_limit_gives_null_and_then_recovery(void **state) {
     (void)state;
-    if (SANITIZED) {
-        skip(); /* A sanitizer needs address space of its own as it goes. */
+    if (SANITIZED || EMULATED) {
+        skip(); /* A sanitizer needs address space of its own, and qemu ignores the limit. */
     }
     expect_clean_child(exhaust_and_recover);
 }
