@@ -42,6 +42,9 @@ report_area *start_unit_areas(const pascal_study *study) {
     for (const module *each = whole->first_started; each != NULL; each = each->next_started) {
         arrput(areas, each->is_library ? (report_area){0} : start_area(study, each));
     }
+    if (areas == NULL) {
+        return NULL;
+    }
     FOR_EACH(each, whole->routines) {
         if (is_users_unit(each->module) && each->kind == ROUTINE_DECLARED) {
             report_area *area = &areas[each->module->number - 1];
