@@ -8,7 +8,7 @@ GC_WORKLOADS = trees lru window threads
 gc-programs: all
 	@tools/install-packages bench-gc
 	@mkdir -p $(GC_PROGRAMS)
-	@set -e; for name in $(GC_WORKLOADS) cliffs; do \
+	@set -e; for name in $(GC_WORKLOADS) cliffs cycles; do \
 	    $(CC) -O2 -Iinclude bench/gc/$$name.c $(BUILD)/libstrata.a -pthread -o $(GC_PROGRAMS)/$$name; \
 	done
 	@set -e; for name in $(GC_WORKLOADS); do \
@@ -18,6 +18,9 @@ gc-programs: all
 	    $$peer -DUSE_MALLOC -o $(GC_PROGRAMS)/$$name-malloc; \
 	done
 	@javac -d $(GC_PROGRAMS) bench/gc/peers/*.java
+	@set -e; for name in trees window; do \
+	    go build -o $(GC_PROGRAMS)/$$name-go bench/gc/peers/$$name.go; \
+	done
 
 bench-gc: gc-programs
 	python3 bench/gc/compare.py -n $(GC_RUNS) $(GC_PROGRAMS)

@@ -14,6 +14,8 @@ WORKLOADS = ["trees", "lru", "window", "threads"]
 CLIFFS = ["huge-array", "long-list", "all-survive", "full-heap"]
 COLLECTORS = ["mark-sweep", "mark-compact", "copying", "generational", "refcount"]
 JAVA_HEAPS = {"trees": "256m", "lru": "256m", "window": "1200m"}
+GO_WORKLOADS = ["trees", "window"]
+CYCLE_SCALES = [1, 4, 16]
 
 Commands = dict[str, list[str]]
 
@@ -63,6 +65,8 @@ def commands_for(programs: Path, workload: str) -> Commands:
         for collector in ["Parallel", "G1"]:
             commands[f"JVM {collector}"] = ["java", f"-XX:+Use{collector}GC", f"-Xms{size}",
                                             f"-Xmx{size}", "-cp", str(programs), workload.title()]
+    if workload in GO_WORKLOADS:
+        commands["Go"] = [f"{programs}/{workload}-go"]
     for collector in COLLECTORS:
         if (workload, collector) != ("threads", "refcount"):
             commands[collector] = [f"{programs}/{workload}", collector]
@@ -103,6 +107,10 @@ def main() -> None:
                               for collector in ["mark-sweep", "generational"]}, runs)
               for shape in CLIFFS}
     print_table(cliffs, "mark-sweep")
+    cycles = {f"cycles x {scale}": measure({collector: [f"{programs}/cycles", collector, str(scale)]
+                                            for collector in ["mark-sweep", "refcount"]}, runs)
+              for scale in CYCLE_SCALES}
+    print_table(cycles, "mark-sweep")
     large = run([f"{programs}/window", "generational", "10"])
     print(f"\nwindow with ten times the live data, on generational: {cell(large)}")
 
