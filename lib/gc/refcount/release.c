@@ -103,24 +103,42 @@ GC_INLINE void lose_slot(strata_gc_word *slot, void *context) {
     }
 }
 
-void strata_gc_release(counted_heap *self, char *object) {
-    const gc_type *types = self->heap.types;
+/* The bits of a header that say how its object ends. */
+GC_INLINE uintptr_t ending_of(const char *object) {
+    uintptr_t type_bits = (uintptr_t)STRATA_GC_TYPE_MASK << STRATA_GC_TYPE_SHIFT;
+    return *header_of(object) & (type_bits | HEADER_FINALIZE | HEADER_WEAKLY_HELD);
+}
+
+GC_INLINE char *next_dying(counted_heap *self) {
+    return self->dying.count > 0 ? list_pop(&self->dying) : NULL;
+}
+
+/* Ends objects while they are like the first, and returns the next that is not, or NULL. Lists and
+ * trees die like this, and no step then waits for a type to be looked up. */
+GC_INLINE char *release_alike(counted_heap *self, const gc_type *shared_type, char *object) {
+    const gc_type type = *shared_type;
+    uintptr_t ending = ending_of(object);
     releaser fast = {self, self->in_blocks, NULL};
-    for (;;) {
-        uintptr_t header = *header_of(object);
-        const gc_type *type = type_in(types, header);
+    do {
         fast.next = NULL;
+        each_bitmap_slot(&type, object, lose_slot, &fast);
+        list_cell(self, object, type.cursor, type.bytes);
+        object = fast.next != NULL ? fast.next : next_dying(self);
+    } while (object != NULL && ending_of(object) == ending);
+    return object;
+}
+
+void strata_gc_release(counted_heap *self, char *object) {
+    do {
+        uintptr_t header = *header_of(object);
+        const gc_type *type = type_in(self->heap.types, header);
         if (GC_USUALLY(type->is_common && !(header & (HEADER_FINALIZE | HEADER_WEAKLY_HELD)))) {
-            each_bitmap_slot(type, object, lose_slot, &fast);
-            list_cell(self, object, type->cursor, type->bytes);
+            object = release_alike(self, type, object);
         } else {
             release_any(self, object);
+            object = next_dying(self);
         }
-        if (fast.next == NULL && self->dying.count == 0) {
-            break;
-        }
-        object = fast.next != NULL ? fast.next : list_pop(&self->dying);
-    }
+    } while (object != NULL);
     if (GC_RARELY(self->listed_bytes > self->most_listed)) {
         consider_shrinking(self);
     }
