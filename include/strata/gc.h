@@ -50,9 +50,9 @@ STRATA_API bool strata_gc_collector_named(const char *name, strata_gc_collector 
 
 /* Zero is the default of every field. */
 typedef struct strata_gc_options {
-    strata_gc_collector collector;
-    bool stress;      /* collect and verify at every allocation */
-    bool keep_cycles; /* refcount: never search for cycles */
+    strata_gc_collector collector; /* mark-sweep by default */
+    bool stress;                   /* collect and verify at every allocation */
+    bool keep_cycles;              /* refcount: never search for cycles */
     bool scan_stacks; /* threads' C stacks and registers are ambiguous roots; not with refcount */
     size_t limit;     /* the most bytes that the heap may hold objects in */
 

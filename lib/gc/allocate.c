@@ -103,6 +103,9 @@ GC_OUT_OF_LINE bool refill(gc_mutator *mutator, request *wanted) {
     strata_gc_lock_at_safepoint(mutator);
     bool is_due = heap->taken > 0 && heap->taken + wanted->bytes > heap->room;
     size_t lent = is_due ? 0 : lend(mutator, wanted);
+    if (lent > 0 && heap->collector->prepare != NULL) {
+        heap->collector->prepare(heap);
+    }
     if (lent == 0 && (is_due || heap->collector->has_nursery)) {
         strata_gc_pause_for(mutator, DEMAND_ROOM);
         lent = lend(mutator, wanted);

@@ -79,6 +79,8 @@ typedef struct gc_collector {
     void (*finish)(strata_gc *heap);
     /* In a pause. Sets the heap's `room`. */
     void (*collect)(strata_gc *heap, gc_demand demand);
+    /* Does ahead of time some of the next pause's work, as a mutator takes more memory. LOCKED. */
+    void (*prepare)(strata_gc *heap);
     /* Takes in what a mutator has logged, as it stops or leaves. */
     void (*gather)(gc_mutator *mutator);
     /* Just before the mutator leaves one owner's stack for another's. Either may be NULL. */

@@ -69,6 +69,10 @@ void strata_gc_sweep_before_marking(strata_gc *heap) {
 
 void strata_gc_sweep_after_marking(strata_gc *heap, gc_demand demand) {
     strata_gc_blocks_begin_sweep(&heap->blocks);
+    if (demand == DEMAND_ROOM && !heap->is_observed) {
+        size_t slack = size_less(heap->limit, heap->statistics.live_bytes + 2 * heap->room);
+        heap->blocks.may_skip = size_min(heap->room, slack) / 2;
+    }
     if (demand == DEMAND_ALL || heap->is_observed) {
         blocks_finish_sweep(&heap->blocks);
         strata_gc_blocks_trim(&heap->blocks, heap->room);

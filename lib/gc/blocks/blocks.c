@@ -70,16 +70,6 @@ static size_t sweep_for(gc_blocks *blocks, const uint32_t *partial, size_t count
     return most - blocks_used_bytes(blocks);
 }
 
-static size_t free_bytes_in(const gc_blocks *blocks, size_t number) {
-    const gc_block *block = &blocks->table[number];
-    size_t count = cell_count(block);
-    size_t free_count = count;
-    for (size_t i = 0; i * 64 < count; i++) {
-        free_count -= count_bits(blocks->live[number][i]);
-    }
-    return free_count * block->cell_bytes;
-}
-
 static void hold(gc_cursor *cursor, const gc_blocks *blocks, size_t number, bool is_zero) {
     const gc_block *block = &blocks->table[number];
     *cursor = (gc_cursor){.live = blocks->live[number],
@@ -97,7 +87,7 @@ size_t strata_gc_blocks_lend(gc_blocks *blocks, gc_cursor *cursor, unsigned kind
         size_t number = *partial - 1;
         *partial = blocks->next_partial[number];
         hold(cursor, blocks, number, false);
-        return free_bytes_in(blocks, number);
+        return blocks_free_bytes_in(blocks, number);
     }
     size_t dirty_count = 0;
     size_t number =
@@ -134,7 +124,7 @@ size_t strata_gc_blocks_return(gc_blocks *blocks, gc_cursor *cursor, strata_gc_r
     }
     size_t free_bytes = 0;
     if (bits_find(live, passed, cursor->cell_count, false) < cursor->cell_count) {
-        free_bytes = free_bytes_in(blocks, number);
+        free_bytes = blocks_free_bytes_in(blocks, number);
         blocks_list_partial(blocks, number);
     }
     *cursor = (gc_cursor){0};

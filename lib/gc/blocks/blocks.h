@@ -63,6 +63,7 @@ typedef struct gc_blocks {
     size_t sweep_next;
     size_t sweep_end;
     size_t patience; /* the most blocks that one request sweeps before the space grows instead */
+    size_t may_skip; /* free bytes that this sweep may still leave unused in crowded blocks */
     bool parity;
     bool born_marked; /* new cells count as marked, for marking that runs beside allocation */
 
@@ -178,12 +179,16 @@ GC_INLINE bool cursor_advance(gc_cursor *cursor, strata_gc_run *run) {
 char *strata_gc_blocks_take_large(gc_blocks *blocks, size_t bytes, unsigned kind, size_t may_grow,
                                   size_t *dirty_bytes);
 
+/* Makes one more free block resident, so that its first use meets no page fault. */
+void strata_gc_blocks_warm(gc_blocks *blocks);
+
 /* Frees a large cell at once, without a collection. */
 void strata_gc_blocks_free_large(gc_blocks *blocks, const void *cell);
 
 /* ---- Sweeping ---- */
 
-/* Ends marking: unmarked cells are dead. Allocation then sweeps blocks as it needs them. */
+/* Ends marking: unmarked cells are dead. Allocation then sweeps blocks as it needs them.
+ * `may_skip` is 0 until the user sets it. */
 void strata_gc_blocks_begin_sweep(gc_blocks *blocks);
 
 /* Sweeps up to `count` blocks, and returns whether none is left. */

@@ -63,6 +63,32 @@ void strata_gc_pool_give(gc_blocks *blocks, size_t first, size_t count) {
     blocks->lowest_freed = size_min(blocks->lowest_freed, size_less(first, count));
 }
 
+/* The block that strata_gc_pool_take comes to first, of those that are not resident. */
+static size_t first_cold_block(gc_blocks *blocks) {
+    size_t capacity = blocks->bytes >> BLOCK_SHIFT;
+    for (size_t i = *search_start(blocks, 1) / 64; i < capacity / 64; i++) {
+        uint64_t cold = ~(blocks->used[i] | blocks->dirty[i]);
+        if (cold != 0) {
+            return i * 64 + lowest_bit(cold);
+        }
+    }
+    return NO_BLOCK;
+}
+
+void strata_gc_blocks_warm(gc_blocks *blocks) {
+    size_t number = first_cold_block(blocks);
+    if (number == NO_BLOCK) {
+        return;
+    }
+    volatile char *start = block_start(blocks, number);
+    for (size_t offset = 0; offset < BLOCK_BYTES; offset += strata_os_page_size()) {
+        start[offset] = 0;
+    }
+    bits_set(blocks->dirty, number);
+    blocks->dirty_count++;
+    blocks->top = size_max(blocks->top, number + 1);
+}
+
 /* Discards those of the dirty blocks from `first` to `end` that fill whole pages. */
 static void discard_run(gc_blocks *blocks, size_t first, size_t end) {
     size_t per_page = size_max(1, strata_os_page_size() >> BLOCK_SHIFT);

@@ -12,6 +12,16 @@ size_t strata_gc_pool_take(gc_blocks *blocks, size_t count, size_t *dirty_count)
 
 void strata_gc_pool_give(gc_blocks *blocks, size_t first, size_t count);
 
+static inline size_t blocks_free_bytes_in(const gc_blocks *blocks, size_t number) {
+    const gc_block *block = &blocks->table[number];
+    size_t count = cell_count(block);
+    size_t free_count = count;
+    for (size_t i = 0; i * 64 < count; i++) {
+        free_count -= count_bits(blocks->live[number][i]);
+    }
+    return free_count * block->cell_bytes;
+}
+
 static inline void blocks_list_partial(gc_blocks *blocks, size_t number) {
     const gc_block *block = &blocks->table[number];
     uint32_t *head = &blocks->partial[block->kind][block->size_class];

@@ -3,12 +3,29 @@
 
 #include <string.h>
 
+enum { ROOMY_PERCENT = 60 }; /* of a block's cells are free */
+
 void strata_gc_blocks_begin_sweep(gc_blocks *blocks) {
     memset(blocks->partial, 0, sizeof blocks->partial);
     blocks->parity = !blocks->parity;
     blocks->born_marked = false;
+    blocks->may_skip = 0;
     blocks->sweep_next = 0;
     blocks->sweep_end = blocks->top;
+}
+
+/* Filling short holes is slow, and scatters objects that belong together. A crowded block that is
+ * left alone until the next sweep has time to empty. */
+static bool skip_if_crowded(gc_blocks *blocks, size_t number) {
+    if (blocks->may_skip == 0) {
+        return false;
+    }
+    size_t free_bytes = blocks_free_bytes_in(blocks, number);
+    if (free_bytes >= (size_t)BLOCK_BYTES * ROOMY_PERCENT / 100 || free_bytes > blocks->may_skip) {
+        return false;
+    }
+    blocks->may_skip -= free_bytes;
+    return true;
 }
 
 static void sweep_small(gc_blocks *blocks, size_t number) {
@@ -25,7 +42,7 @@ static void sweep_small(gc_blocks *blocks, size_t number) {
     }
     memset(marks, 0, sizeof(gc_cell_bits));
     size_t count = cell_count(&blocks->table[number]);
-    if (bits_find(live, 0, count, false) < count) {
+    if (bits_find(live, 0, count, false) < count && !skip_if_crowded(blocks, number)) {
         blocks_list_partial(blocks, number);
     }
 }

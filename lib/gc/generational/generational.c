@@ -1,6 +1,7 @@
 /* What a pause does, and when the next is due. */
 #include "lib/gc/generational/generational.h"
 
+#include "lib/os/checker.h"
 #include "lib/os/process.h"
 
 #define LEAST_BETWEEN_PAUSES (32 * GC_KIB)
@@ -8,12 +9,14 @@
 enum {
     /* Shares of the pause goal. The rest is for surprises: page faults, a thread slow to stop. */
     SLICE_PERCENT = 20,
-    MINOR_PERCENT = 45,                   /* if survival stays as it is */
-    WORST_MINOR_PERCENT = 90,             /* should all survive */
+    MINOR_PERCENT = 35,                   /* if survival stays as it is */
+    WORST_MINOR_PERCENT = 80,             /* should all survive */
     NURSERY_BYTES_PER_MICROSECOND = 1200, /* of the goal, however fast the machine */
     NURSERY_BYTES_PER_ROOT_BYTE = 8,
     SWEEP_PATIENCE = 256,
-    LONG_BYPASS = 8, /* in nurseries: before one this long, its memory is given back */
+    WARMED_AT_ONCE = 4, /* blocks: more than a mutator takes of the nursery at a time */
+    WARM_SHARE = 4,     /* one part in this many of the old space may be kept warm just in case */
+    LONG_BYPASS = 8,    /* in nurseries: before one this long, its memory is given back */
     /* One part in this many of a nursery counts as growth, so that old garbage is found in the end
      * even if nothing more is promoted. */
     AGEING_SHARE = 128,
@@ -75,7 +78,8 @@ static gc_minor_outcome collect_nursery(generational_heap *self) {
     size_t filled = size_less(self->heap.region->used_bytes, self->pinned_young_bytes);
     gc_minor_outcome outcome = {.filled = filled,
                                 .born_old = size_less(self->taken_since_minor, filled),
-                                .remembered = self->remembered.count};
+                                .remembered = self->remembered.count,
+                                .marked_per_byte = self->marked_per_byte};
     uint64_t before = strata_os_thread_nanoseconds();
     outcome.promoted = strata_gc_collect_nursery(self);
     outcome.nanoseconds = strata_os_thread_nanoseconds() - before;
@@ -127,6 +131,30 @@ static void collect(strata_gc *heap, gc_demand demand) {
     follow_plan(self);
     heap->room = room_until_next_pause(self);
     strata_gc_region_trim(heap->region, nursery_to_keep(self, demand));
+}
+
+/* The free blocks that the next minor collection should find resident. */
+static size_t bytes_to_keep_warm(const generational_heap *self) {
+    const strata_gc *heap = &self->heap;
+    size_t young = heap->region->used_bytes;
+    size_t expected = (size_t)((double)young * self->plan.survival);
+    size_t old = blocks_used_bytes(&heap->blocks);
+    return old + young < GC_HUGE_PAGE ? 0 : size_min(young, size_max(expected, old / WARM_SHARE));
+}
+
+/* The first touch of a huge page can take milliseconds, most of all in a virtual machine. Taken
+ * here those faults come one at a time, and not all in the pause that promotes into them. */
+static void prepare(strata_gc *heap) {
+    gc_blocks *blocks = &heap->blocks;
+    size_t wanted = bytes_to_keep_warm((generational_heap *)heap);
+    if (checker_is_present() || strata_gc_footprint(heap) + wanted > heap->limit) {
+        return;
+    }
+    for (size_t i = 0; i < WARMED_AT_ONCE && blocks->dirty_count * BLOCK_BYTES < wanted; i++) {
+        if (strata_gc_blocks_sweep(blocks, SWEEP_PATIENCE)) {
+            strata_gc_blocks_warm(blocks);
+        }
+    }
 }
 
 typedef struct remembered_check {
@@ -201,6 +229,7 @@ const gc_collector strata_gc_generational = {
     .start = start,
     .finish = finish,
     .collect = collect,
+    .prepare = prepare,
     .gather = strata_gc_gather_logs,
     .switch_stack = strata_gc_switch_with_barrier,
     .verify = verify,

@@ -49,8 +49,9 @@ typedef struct generational_heap {
     size_t old_room;   /* the old space may grow by this between the ends of two markings */
     size_t old_growth; /* and has grown by this */
     size_t growth_before_marking;
-    size_t bytes_to_mark; /* at most */
-    double lasting_share; /* of the growth before the last marking, what that found alive */
+    size_t bytes_to_mark;   /* at most */
+    double lasting_share;   /* of the growth before the last marking, what that found alive */
+    double marked_per_byte; /* what a marking traces, for each byte of `old_room` */
     double marked_bytes_per_nanosecond;
 } generational_heap;
 

@@ -44,6 +44,11 @@ static size_t marked_bytes(const generational_heap *self) {
     return self->marking.marker.scanned_bytes + self->marking.marker.plain_bytes;
 }
 
+static size_t traced_bytes(const generational_heap *self) {
+    const gc_marker *marker = &self->marking.marker;
+    return strata_gc_traced_bytes(&self->heap, marker->scanned_bytes, marker->plain_bytes);
+}
+
 /* Entries for pinned young objects outlast minor collections, but must not outlast their holders.
  */
 static void forget_dead_holders(generational_heap *self) {
@@ -63,7 +68,7 @@ static void forget_dead_holders(generational_heap *self) {
 static size_t old_room_for(const generational_heap *self) {
     const strata_gc *heap = &self->heap;
     const gc_marker *marker = &self->marking.marker;
-    size_t traced = strata_gc_traced_bytes(heap, marker->scanned_bytes, marker->plain_bytes);
+    size_t traced = traced_bytes(self);
     size_t small = size_min(size_max(traced, LEAST_OLD_SPACE), SMALL_OLD_SPACE);
     size_t base = 2 * small + size_less(traced, SMALL_OLD_SPACE) / 5 * 2;
     if (self->lasting_share > GROWING_SHARE) {
@@ -84,6 +89,7 @@ static void end_marking(generational_heap *self, gc_demand demand) {
     size_t gained = size_less(heap->statistics.live_bytes, live_before);
     self->lasting_share = (double)gained / (double)(self->growth_before_marking + 1);
     self->old_room = old_room_for(self);
+    self->marked_per_byte = (double)traced_bytes(self) / (double)(self->old_room + 1);
     self->old_growth -= self->growth_before_marking;
     heap->room = size_min(room, self->old_room); /* the free blocks to keep */
     strata_gc_sweep_after_marking(heap, demand);

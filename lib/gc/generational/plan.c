@@ -1,5 +1,5 @@
 /* A larger nursery gives objects time to die; a smaller one stays in the cache. If even the largest
- * lets most survive, copying them costs more than it saves in marking, and it is bypassed. The
+ * lets too many survive, copying them costs more than it saves in marking, and it is bypassed. The
  * longer that has been so, the longer until it is tried again. */
 #include "lib/gc/generational/plan.h"
 
@@ -8,7 +8,9 @@
 
 enum {
     BYTES_PER_ENTRY = 16, /* an entry of the remembered set costs as much as promoting these */
-    WORTHWHILE_PERCENT = 60,
+    /* These two are costs of a byte, where marking one costs 1. */
+    PROMOTION_COST = 3,
+    OLD_BIRTH_COST = 1, /* beyond that of a birth in the nursery */
     FAILURES_BEFORE_BYPASS = 2,
     LONGEST_BYPASS = 64, /* in nurseries */
 };
@@ -40,9 +42,11 @@ static void resize(gc_nursery_plan *plan, gc_minor_outcome outcome, gc_nursery_b
     plan->bytes = size_max(LEAST_NURSERY, size_min(wanted, most));
 }
 
+/* What dies young spares the old space work, and the more so the more that has to mark. */
 static bool was_worthwhile(gc_minor_outcome outcome) {
-    size_t cost = outcome.promoted + BYTES_PER_ENTRY * outcome.remembered;
-    return cost <= outcome.filled / 100 * WORTHWHILE_PERCENT;
+    size_t copied = outcome.promoted + BYTES_PER_ENTRY * outcome.remembered;
+    double died = (double)size_less(outcome.filled, outcome.promoted);
+    return (double)copied * PROMOTION_COST <= died * (OLD_BIRTH_COST + outcome.marked_per_byte);
 }
 
 void strata_gc_plan_after_minor(gc_nursery_plan *plan, gc_minor_outcome outcome,

@@ -13,6 +13,7 @@ typedef struct gc_minor_outcome {
     size_t born_old;
     size_t remembered;    /* entries */
     uint64_t nanoseconds; /* of the processor, so a thread that was kept waiting changes no plan */
+    double marked_per_byte; /* what the old space traces in the end for each byte that it gains */
 } gc_minor_outcome;
 
 typedef struct gc_nursery_bounds {

@@ -100,13 +100,50 @@ static void marking_goes_by_kind_and_sweeping_frees_the_rest(void **state) {
     assert_in_range(blocks_footprint(&blocks), 5 * BLOCK_BYTES, 8 * BLOCK_BYTES);
 }
 
+/* Fills two blocks, and keeps all but the first cell of each. */
+static void leave_crowded_blocks(size_t bytes) {
+    for (size_t i = 0; i < 2 * (size_t)BLOCK_BYTES / bytes; i++) {
+        char *cell = take(bytes, KIND_PLAIN);
+        blocks_set_marked(&blocks, cell, (uintptr_t)cell % BLOCK_BYTES != 0);
+    }
+    strata_gc_blocks_begin_sweep(&blocks);
+}
+
+static void a_sweep_skips_no_more_than_it_may(void **state) {
+    (void)state;
+    enum { BYTES = 1024 };
+    leave_crowded_blocks(BYTES);
+    blocks.may_skip = BYTES;
+    assert_ptr_equal(take(BYTES, KIND_PLAIN), block_start(&blocks, 1));
+    assert_ptr_equal(take(BYTES, KIND_PLAIN), block_start(&blocks, 2));
+
+    blocks_set_marked(&blocks, block_start(&blocks, 0) + BYTES, true);
+    strata_gc_blocks_begin_sweep(&blocks);
+    assert_ptr_equal(take(BYTES, KIND_PLAIN), block_start(&blocks, 0));
+}
+
+static void warm_blocks_are_used_first_and_can_be_given_back(void **state) {
+    (void)state;
+    enum { COUNT = 8 };
+    for (size_t i = 0; i < COUNT; i++) {
+        strata_gc_blocks_warm(&blocks);
+    }
+    assert_int_equal(blocks_footprint(&blocks), COUNT * BLOCK_BYTES);
+    take(COUNT / 2 * (size_t)BLOCK_BYTES, KIND_PLAIN);
+    assert_int_equal(blocks_footprint(&blocks), COUNT * BLOCK_BYTES);
+    strata_gc_blocks_trim(&blocks, 0);
+    assert_int_equal(blocks_footprint(&blocks), COUNT / 2 * BLOCK_BYTES);
+}
+
+#define SPACE_TEST(test) cmocka_unit_test_setup_teardown(test, open_space, close_space)
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup_teardown(every_inner_address_finds_its_cell, open_space,
-                                        close_space),
-        cmocka_unit_test_setup_teardown(the_reciprocal_divides_exactly, open_space, close_space),
-        cmocka_unit_test_setup_teardown(marking_goes_by_kind_and_sweeping_frees_the_rest,
-                                        open_space, close_space),
+        SPACE_TEST(every_inner_address_finds_its_cell),
+        SPACE_TEST(the_reciprocal_divides_exactly),
+        SPACE_TEST(marking_goes_by_kind_and_sweeping_frees_the_rest),
+        SPACE_TEST(a_sweep_skips_no_more_than_it_may),
+        SPACE_TEST(warm_blocks_are_used_first_and_can_be_given_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
