@@ -20,18 +20,29 @@ bool strata_os_interrupt(pthread_t thread, int signal) {
     return pthread_kill(thread, signal) == 0;
 }
 
-bool strata_os_start_quiet_thread(void *(*run)(void *unused)) {
+bool strata_os_start_quiet_thread(pthread_t *thread, void *(*run)(void *unused)) {
     sigset_t all;
     sigset_t before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    pthread_t thread;
-    bool has_started = pthread_create(&thread, NULL, run, NULL) == 0;
+    bool has_started = pthread_create(thread, NULL, run, NULL) == 0;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     if (has_started) {
-        pthread_detach(thread);
+        pthread_detach(*thread);
     }
     return has_started;
+}
+
+void strata_os_keep_aside(const pthread_t *threads, unsigned count) {
+    cpu_set_t others;
+    int own = sched_getcpu();
+    if (own < 0 || sched_getaffinity(0, sizeof others, &others) != 0) {
+        return;
+    }
+    CPU_CLR((size_t)own, &others);
+    for (unsigned i = 0; i < count && CPU_COUNT(&others) > 0; i++) {
+        pthread_setaffinity_np(threads[i], sizeof others, &others);
+    }
 }
 
 unsigned strata_os_processor_count(void) {

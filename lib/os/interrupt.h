@@ -15,7 +15,11 @@ void strata_os_admit_signal(int signal);
 bool strata_os_interrupt(pthread_t thread, int signal);
 
 /* Starts a detached thread that holds all signals. May call malloc. */
-bool strata_os_start_quiet_thread(void *(*run)(void *unused));
+bool strata_os_start_quiet_thread(pthread_t *thread, void *(*run)(void *unused));
+
+/* Lets the threads run on any of the caller's processors but the one that it is on. Does nothing if
+ * there is no other, or if the system refuses. */
+void strata_os_keep_aside(const pthread_t *threads, unsigned count);
 
 /* How many processors this process may use: at least 1. */
 unsigned strata_os_processor_count(void);

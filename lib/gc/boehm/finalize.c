@@ -4,6 +4,7 @@
 #include "lib/gc/boehm/mark.h"
 #include "lib/gc/boehm/report.h"
 #include "lib/gc/boehm/settings.h"
+#include "lib/gc/boehm/statistics.h"
 #include "lib/os/thread.h"
 
 #include <errno.h>
@@ -57,6 +58,7 @@ void boehm_set_finalizer(boehm_finalizer wanted, GC_finalization_proc *old_run, 
     boehm_finalizer old = entry != NULL ? withdraw(entry->value) : (boehm_finalizer){0};
     if (wanted.run != NULL && cell_around(wanted.cell) != NULL) {
         enrol(wanted);
+        boehm_counts.registered += old.run == NULL ? sizeof wanted + TABLE_BYTES_PER_KEY : 0;
     }
     if (old_run != NULL) {
         *old_run = old.run;

@@ -16,6 +16,7 @@ enum {
     MOST_MARKERS = 64,
     WORK_ALONE = 4096, /* objects, before it pays to wake a helper */
     WORK_BETWEEN_OFFERS = 512,
+    OFFER_SLICES = 8,
     SPIN_NANOSECONDS = 50000,
     IDLE_SECONDS = 2,
 };
@@ -25,6 +26,7 @@ enum {
 static struct {
     strata_os_lock lock;
     gc_list offered;
+    pthread_t helpers[MOST_MARKERS];
     unsigned helper_count;
     unsigned busy_count; /* the collecting thread too */
     atomic_uint sleeper_count;
@@ -70,6 +72,14 @@ static bool await_news(unsigned seconds) {
     return has_news;
 }
 
+static void leave_team(void) {
+    unsigned place = 0;
+    while (!pthread_equal(team.helpers[place], pthread_self())) {
+        place++;
+    }
+    team.helpers[place] = team.helpers[--team.helper_count];
+}
+
 /* ---- Without it ---- */
 
 static void spread_news(void) {
@@ -79,12 +89,14 @@ static void spread_news(void) {
     }
 }
 
-/* Entries deep in a stack stand for more work than recent ones, so each side gets every other. */
+/* Entries deep in a stack stand for more work than recent ones, so each side gets every other
+ * slice. Neighbours stay together, since their marks tend to share a cache line. */
 static void offer_half(gc_list *stack) {
     strata_os_acquire(&team.lock);
+    size_t slice = stack->count / OFFER_SLICES + 1;
     size_t kept = 0;
     for (size_t i = 0; i < stack->count; i++) {
-        if (i % 2 == 0) {
+        if (i / slice % 2 == 0) {
             list_push(&team.offered, stack->items[i]);
         } else {
             stack->items[kept++] = stack->items[i];
@@ -128,7 +140,7 @@ static void *help(void *unused) {
             }
         }
     }
-    team.helper_count--;
+    leave_team();
     strata_os_release(&team.lock);
     strata_gc_list_free(&marker.base.stack);
     return unused;
@@ -144,7 +156,8 @@ void boehm_summon_helpers(void) {
         return;
     }
     strata_os_acquire(&team.lock);
-    while (team.helper_count < wanted && strata_os_start_quiet_thread(help)) {
+    while (team.helper_count < wanted &&
+           strata_os_start_quiet_thread(&team.helpers[team.helper_count], help)) {
         team.helper_count++;
     }
     strata_os_release(&team.lock);
@@ -160,6 +173,9 @@ void boehm_drain_with_helpers(void) {
     } while (boehm_main_marker.base.stack.count == 1);
     strata_os_acquire(&team.lock);
     if (team.helper_count > 0 && may_use_helpers()) {
+        /* The system may wake a thread on the waker's processor, and leave it there for longer than
+         * marking takes. */
+        strata_os_keep_aside(team.helpers, team.helper_count);
         boehm_ready_marker(&boehm_main_marker, ROLE_LEADER);
         work(&boehm_main_marker);
         while (team.offered.count > 0 || team.busy_count > 0) {

@@ -4,6 +4,7 @@
 #include "lib/gc/base/table.h"
 #include "lib/gc/boehm/mark_bits.h"
 #include "lib/gc/boehm/report.h"
+#include "lib/gc/boehm/statistics.h"
 
 /* From the address of each link to its object. */
 static gc_table short_links;
@@ -30,6 +31,7 @@ static int add_link(gc_table *links, void **link, const void *object) {
     size_t count = links->count;
     strata_gc_table_enter(links, link)->value = (uintptr_t)object;
     bool is_new = links->count > count;
+    boehm_counts.registered += is_new ? TABLE_BYTES_PER_KEY : 0;
     boehm_unlock();
     return is_new ? GC_SUCCESS : GC_DUPLICATE;
 }

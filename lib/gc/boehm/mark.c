@@ -50,14 +50,6 @@ GC_INLINE bool has_room(const gc_list *stack, size_t count) {
     return stack->count + count <= stack->capacity;
 }
 
-/* Marking then pushes with no check. */
-GC_INLINE void make_room(gc_list *stack, size_t count) {
-    while (GC_RARELY(!has_room(stack, count))) {
-        stack->items = strata_gc_array_grown(stack->items, stack->capacity, sizeof(void *));
-        stack->capacity = array_next_capacity(stack->capacity);
-    }
-}
-
 GC_INLINE bool has_bit(const uint64_t *word, size_t index) {
     return (__atomic_load_n(word, __ATOMIC_RELAXED) >> index % 64 & 1) != 0;
 }
@@ -118,14 +110,14 @@ GC_OUT_OF_LINE void mark_many_words(boehm_marker *marker, const char *start, siz
     boehm_marker local = *marker;
     bytes -= bytes % sizeof(GC_word);
     for (size_t done = 0; done < bytes; done += LARGEST_CELL) {
-        make_room(&local.base.stack, MOST_WORDS);
+        list_reserve(&local.base.stack, MOST_WORDS);
         mark_words(&local, start + done, size_min(bytes - done, LARGEST_CELL), mode);
     }
     marker->base.stack = local.base.stack;
 }
 
 void boehm_mark_word(boehm_marker *marker, GC_word word) {
-    make_room(&marker->base.stack, 1);
+    list_reserve(&marker->base.stack, 1);
     mark_word(marker, word, marker->mode);
 }
 

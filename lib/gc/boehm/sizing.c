@@ -67,6 +67,7 @@ bool boehm_is_collection_due(void) {
     }
     /* Freeing puts a collection off, but not for ever: it leaves fragments. */
     size_t spent = size_max(size_less(counts->allocated, counts->freed), counts->allocated / 8);
+    spent += counts->registered;
     return spent >= size_max(interval, boehm_settings.least_bytes_between) ||
            (spent >= interval / 2 && boehm_finalizers_urge_collection(counts->allocated));
 }
@@ -100,13 +101,14 @@ void boehm_limit_footprint(void) {
 }
 
 /* Clients tune GC_free_space_divisor by libgc's estimate of a collection's work, so this is that
- * estimate. libgc then overshoots as it grows, and spends more on its tables; the last term puts
+ * estimate. libgc then overshoots as it grows, and spends more on its tables; the bonus puts
  * part of that memory to use. */
 static size_t interval_for(boehm_census survivors, size_t root_bytes) {
     size_t work = 2 * survivors.scanned_bytes + survivors.plain_bytes / 4 + root_bytes;
     size_t share = work / size_max(GC_free_space_divisor, 1);
     size_t whole = survivors.scanned_bytes + survivors.plain_bytes + share;
-    return size_max(share + whole / 24 + size_min(whole / 8, 2 * GC_MIB), LEAST_INTERVAL);
+    size_t bonus = size_max(whole / 40, size_min(whole / 6, 3 * GC_MIB));
+    return size_max(share + bonus, LEAST_INTERVAL);
 }
 
 static size_t shrunk_size(boehm_shrinking shrinking) {

@@ -3,11 +3,16 @@
 #ifndef LIB_GC_BOEHM_STATISTICS_H
 #define LIB_GC_BOEHM_STATISTICS_H
 
+#include "lib/gc/base/table.h"
 #include "lib/gc/boehm/mark_bits.h"
+
+/* A gc_table is between a quarter and half full while it grows. */
+enum { TABLE_BYTES_PER_KEY = 3 * sizeof(gc_entry) };
 
 typedef struct boehm_accounts {
     size_t allocated; /* since the last collection */
     size_t freed;
+    size_t registered; /* what new finalizers and links take outside the heap */
     size_t allocated_before;
     size_t reclaimed; /* by the last collection */
     size_t reclaimed_before;
