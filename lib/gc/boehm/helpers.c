@@ -9,6 +9,7 @@
 #include "lib/gc/boehm/statistics.h"
 #include "lib/os/futex.h"
 #include "lib/os/interrupt.h"
+#include "lib/os/memory.h"
 #include "lib/os/thread.h"
 
 enum {
@@ -26,12 +27,13 @@ enum {
 static struct {
     strata_os_lock lock;
     gc_list offered;
+    char *requested_page;
     pthread_t helpers[MOST_MARKERS];
     unsigned helper_count;
     unsigned busy_count; /* the collecting thread too */
     atomic_uint sleeper_count;
     atomic_bool wants_work; /* a marker is idle, and nothing is on offer */
-    atomic_uint news;       /* changes with an offer, and when marking is over */
+    atomic_uint news;       /* changes with an offer or a request, and when marking is over */
 } team = {.lock = STRATA_OS_UNLOCKED};
 
 STRATA_THREAD_LOCAL bool boehm_is_helper;
@@ -126,11 +128,26 @@ static void work(boehm_marker *marker) {
     note_demand();
 }
 
+/* The client may be using the page by now, so each write is one that changes nothing. It is called,
+ * and returns, with the team's lock. */
+static void fetch_requested_page(void) {
+    char *start = team.requested_page;
+    size_t step = strata_os_page_size();
+    team.requested_page = NULL;
+    strata_os_release(&team.lock);
+    for (size_t offset = 0; offset < GC_HUGE_PAGE; offset += step) {
+        char zero = 0;
+        __atomic_compare_exchange_n((volatile char *)start + offset, &zero, 0, false,
+                                    __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+    }
+    strata_os_acquire(&team.lock);
+}
+
 static void *help(void *unused) {
     boehm_marker marker = {0};
     boehm_is_helper = true;
     strata_os_acquire(&team.lock);
-    while (team.offered.count > 0 || await_news(IDLE_SECONDS)) {
+    while (team.offered.count > 0 || team.requested_page != NULL || await_news(IDLE_SECONDS)) {
         if (team.offered.count > 0) {
             boehm_ready_marker(&marker, team.helper_count == 1 ? ROLE_ONLY_HELPER : ROLE_HELPER);
             work(&marker);
@@ -138,6 +155,8 @@ static void *help(void *unused) {
             if (team.busy_count == 0) {
                 spread_news();
             }
+        } else if (team.requested_page != NULL) {
+            fetch_requested_page();
         }
     }
     leave_team();
@@ -193,7 +212,18 @@ void boehm_drain_with_helpers(void) {
     boehm_drain(&boehm_main_marker, SIZE_MAX);
 }
 
+void boehm_request_page(char *start) {
+    strata_os_acquire(&team.lock);
+    if (team.helper_count > 0) {
+        team.requested_page = start;
+        strata_os_keep_aside(team.helpers, team.helper_count);
+    }
+    strata_os_release(&team.lock);
+    spread_news();
+}
+
 void boehm_forget_helpers(void) {
+    team.requested_page = NULL;
     team.lock = (strata_os_lock)STRATA_OS_UNLOCKED;
     team.helper_count = 0;
     team.sleeper_count = 0;

@@ -6,6 +6,7 @@
 
 #define LEAST_GROWTH (256 * GC_KIB)
 #define LEAST_INTERVAL (512 * GC_KIB)
+#define MOST_LEAD (4 * GC_HUGE_PAGE)
 
 /* The heap shrinks when it is more than this many times what it needs, and this much over. */
 #define SPARE_FACTOR 3
@@ -54,6 +55,13 @@ void boehm_start_sizing(void) {
     peak_bytes = heap_bytes;
 }
 
+/* Freeing puts a collection off, but not for ever: it leaves fragments. */
+static size_t spent_bytes(void) {
+    const boehm_accounts *counts = &boehm_counts;
+    size_t kept = size_less(counts->allocated, counts->freed);
+    return size_max(kept, counts->allocated / 8) + counts->registered;
+}
+
 bool boehm_is_collection_due(void) {
     const boehm_accounts *counts = &boehm_counts;
     if (GC_dont_gc || counts->allocated == 0) {
@@ -65,9 +73,7 @@ bool boehm_is_collection_due(void) {
     if (boehm_settings.collects_only_on_request) {
         return false;
     }
-    /* Freeing puts a collection off, but not for ever: it leaves fragments. */
-    size_t spent = size_max(size_less(counts->allocated, counts->freed), counts->allocated / 8);
-    spent += counts->registered;
+    size_t spent = spent_bytes();
     return spent >= size_max(interval, boehm_settings.least_bytes_between) ||
            (spent >= interval / 2 && boehm_finalizers_urge_collection(counts->allocated));
 }
@@ -79,6 +85,14 @@ bool boehm_grow_for(size_t bytes) {
     }
     set_heap_bytes(size_min(rounded(needed), most_bytes()));
     return true;
+}
+
+size_t boehm_lead_bytes(void) {
+    size_t top = boehm_blocks.top << BLOCK_SHIFT;
+    size_t lead = size_min(top / 16, MOST_LEAD);
+    size_t to_come = size_max(boehm_room(), size_less(interval, spent_bytes()));
+    bool is_needed = lead <= to_come && top + lead + GC_HUGE_PAGE <= most_bytes();
+    return is_needed ? lead - lead % GC_HUGE_PAGE : 0;
 }
 
 STRATA_API int GC_expand_hp(size_t bytes) {

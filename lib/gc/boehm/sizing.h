@@ -22,6 +22,10 @@ bool boehm_is_collection_due(void);
 /* Grows the heap so that it has `bytes` of room. Fails if it may not, or has that already. */
 bool boehm_grow_for(size_t bytes);
 
+/* How far beyond its last block the heap's memory is worth fetching in advance: whole huge pages,
+ * a small part of the heap, and no more than it will take before the next collection. */
+size_t boehm_lead_bytes(void);
+
 /* Gives back free blocks that large cells have passed over, if they take much beyond the heap. */
 void boehm_limit_footprint(void);
 

@@ -2,6 +2,7 @@
 
 #include "lib/gc/blocks/pool.h"
 #include "lib/gc/boehm/collect.h"
+#include "lib/gc/boehm/helpers.h"
 #include "lib/gc/boehm/report.h"
 #include "lib/gc/boehm/settings.h"
 #include "lib/gc/boehm/sizing.h"
@@ -90,12 +91,25 @@ static void warn_of_exhaustion(void) {
     boehm_warn("GC Warning: out of memory, with a heap of %lu MiB\n", boehm_heap_bytes() / GC_MIB);
 }
 
+/* Clearing fresh pages can take the system longer than the client takes to fill them. */
+static void fetch_ahead_of(const gc_cursor *cursor) {
+    size_t number = block_number(&boehm_blocks, cursor->base);
+    bool starts_page = (number << BLOCK_SHIFT) % GC_HUGE_PAGE == 0;
+    if (starts_page && cursor->is_zero && number + 1 == boehm_blocks.top) {
+        size_t lead = boehm_lead_bytes();
+        if (lead > 0) {
+            boehm_request_page(cursor->base + lead);
+        }
+    }
+}
+
 size_t boehm_find_block(gc_cursor *cursor, unsigned kind, unsigned size_class) {
     remedies tried = {0};
     do {
         size_t bytes = strata_gc_blocks_lend(&boehm_blocks, cursor, kind, size_class, boehm_room());
         if (bytes > 0) {
             boehm_counts.allocated += bytes;
+            fetch_ahead_of(cursor);
             return bytes;
         }
     } while (make_room(BLOCK_BYTES, &tried));
