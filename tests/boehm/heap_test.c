@@ -71,6 +71,7 @@ static void the_heap_shrinks_unasked(void **state) {
 static void the_heap_can_pass_8_gib(void **state) {
     (void)state;
     const size_t bytes = 42 * MIB;
+    size_t resident = resident_bytes();
     for (size_t i = 0; i < WATCHED; i++) {
         held[i] = (char *)watch(GC_malloc_atomic(bytes)) + bytes;
     }
@@ -84,6 +85,58 @@ static void the_heap_can_pass_8_gib(void **state) {
     memset((void *)held, 0, sizeof held);
     assert_they_die();
     assert_true(GC_get_heap_size() < 1024 * MIB);
+    GC_free(beyond);
+    GC_gcollect_and_unmap();
+    assert_true(resident_bytes() < resident + 6 * MIB);
+}
+
+/* Marker threads touch the pages ahead of a growing heap, while this fills them. */
+APART void grow_a_list(size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        size_t *cell = GC_malloc(500);
+        assert_int_equal(cell[0] | cell[1], 0);
+        cell[0] = (size_t)held[i % 1024];
+        cell[1] = i;
+        held[i % 1024] = cell;
+    }
+    size_t sum = 0;
+    for (size_t i = 0; i < 1024; i++) {
+        for (const size_t *cell = held[i]; cell != NULL; cell = (const size_t *)cell[0]) {
+            sum += cell[1];
+        }
+    }
+    assert_int_equal(sum, count * (count - 1) / 2);
+}
+
+static void small_objects_take_their_tables_with_them(void **state) {
+    size_t resident = resident_bytes();
+    for (size_t round = 0; round < 2; round++) {
+        grow_a_list(500000);
+        drop_all(state);
+        assert_true(resident_bytes() < resident + 4 * MIB);
+    }
+}
+
+static void ignore(void *object, void *data) {
+    (void)object;
+    (void)data;
+}
+
+static size_t collections_during_garbage(GC_finalization_proc finalizer) {
+    GC_gcollect_and_unmap();
+    GC_word before = GC_get_gc_no();
+    for (size_t i = 0; i < 400000; i++) {
+        GC_register_finalizer(GC_malloc(8), finalizer, NULL, NULL, NULL);
+    }
+    return GC_get_gc_no() - before;
+}
+
+static void finalizers_count_towards_a_collection(void **state) {
+    (void)state;
+    GC_word usual = GC_get_allocd_bytes_per_finalizer();
+    GC_set_allocd_bytes_per_finalizer(0);
+    assert_true(collections_during_garbage(ignore) > collections_during_garbage(NULL));
+    GC_set_allocd_bytes_per_finalizer(usual);
 }
 
 static size_t refused_bytes;
@@ -226,6 +279,7 @@ static void statistics_agree(void **state) {
 #define FRESH_TEST(test) cmocka_unit_test_setup(test, drop_all)
 
 int main(void) {
+    GC_set_markers_count(2);
     GC_INIT();
     GC_set_warn_proc(GC_ignore_warn_proc);
     const struct CMUnitTest tests[] = {
@@ -237,6 +291,8 @@ int main(void) {
         FRESH_TEST(a_collection_can_be_given_up),
         FRESH_TEST(survivors_are_marked_and_listed),
         FRESH_TEST(statistics_agree),
+        FRESH_TEST(finalizers_count_towards_a_collection),
+        FRESH_TEST(small_objects_take_their_tables_with_them),
         FRESH_TEST(the_heap_shrinks_when_asked_to_collect),
         FRESH_TEST(the_heap_shrinks_unasked),
         FRESH_TEST(the_heap_can_pass_8_gib),

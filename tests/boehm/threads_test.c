@@ -3,6 +3,7 @@
 #include "tests/boehm/support.h"
 
 #include <gc/gc_inline.h>
+#include <glob.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -261,12 +262,39 @@ static void a_child_can_collect_after_a_fork(void **state) {
     assert_ends_well(thread);
 }
 
+static size_t thread_count(void) {
+    glob_t tasks;
+    assert_int_equal(glob("/proc/self/task/*", 0, NULL, &tasks), 0);
+    size_t count = tasks.gl_pathc;
+    globfree(&tasks);
+    return count;
+}
+
+static void markers_end_when_idle_and_come_back(void **state) {
+    (void)state;
+    void **volatile large = GC_malloc(4 * MIB);
+    collect();
+    collect();
+    size_t with_markers = thread_count();
+    for (size_t waits = 0; waits < 600 && thread_count() > with_markers - 2; waits++) {
+        usleep(50000);
+    }
+    assert_int_equal(thread_count(), with_markers - 2);
+    for (size_t i = 0; i < 10000; i++) {
+        large[i] = i < WATCHED ? watch(GC_NEW(cell)) : GC_NEW(cell);
+    }
+    assert_all_survive();
+    assert_int_equal(thread_count(), with_markers);
+    GC_free(large);
+}
+
 int main(void) {
     GC_set_markers_count(3);
     GC_INIT();
     sem_init(&to_main, 0, 0);
     sem_init(&to_other, 0, 0);
     const struct CMUnitTest tests[] = {
+        WATCHING_TEST(markers_end_when_idle_and_come_back),
         cmocka_unit_test(threads_can_be_stopped_anywhere),
         WATCHING_TEST(a_foreign_thread_can_register),
         WATCHING_TEST(the_stopping_signal_cannot_be_masked),

@@ -27,6 +27,16 @@ static void move_bits(uint64_t *restrict to, uint64_t *restrict from) {
     memset(from, 0, sizeof(gc_cell_bits));
 }
 
+/* The first block from `number` on that holds cells, or the space's top. It strides over free
+ * stretches, so that a collection's cost does not depend on how large the heap once was. */
+static size_t next_with_cells(size_t number) {
+    const gc_blocks *blocks = &boehm_blocks;
+    while (number < blocks->top && !holds_cells(&blocks->table[number])) {
+        number = bits_find(blocks->used, number + 1, blocks->top, true);
+    }
+    return number;
+}
+
 bool boehm_reserve_helpers_marks(void) {
     if (boehm_helpers_marks == NULL) {
         size_t capacity = boehm_blocks.bytes >> BLOCK_SHIFT;
@@ -37,19 +47,17 @@ bool boehm_reserve_helpers_marks(void) {
 
 void boehm_merge_helpers_marks(void) {
     gc_blocks *blocks = &boehm_blocks;
-    for (size_t number = 0; number < blocks->top; number++) {
-        if (holds_cells(&blocks->table[number])) {
-            move_bits(blocks->marks[number], boehm_helpers_marks[number]);
-        }
+    for (size_t number = next_with_cells(0); number < blocks->top;
+         number = next_with_cells(number + 1)) {
+        move_bits(blocks->marks[number], boehm_helpers_marks[number]);
     }
 }
 
 void boehm_clear_marks(void) {
     gc_blocks *blocks = &boehm_blocks;
-    for (size_t number = 0; number < blocks->top; number++) {
-        if (holds_cells(&blocks->table[number])) {
-            invert(blocks->marks[number], blocks->live[number]);
-        }
+    for (size_t number = next_with_cells(0); number < blocks->top;
+         number = next_with_cells(number + 1)) {
+        invert(blocks->marks[number], blocks->live[number]);
     }
 }
 
@@ -58,11 +66,11 @@ boehm_census boehm_sweep(void) {
     gc_blocks *blocks = &boehm_blocks;
     boehm_census census = {0};
     strata_gc_blocks_begin_sweep(blocks);
-    for (size_t number = 0; number < blocks->top; number++) {
+    for (size_t number = next_with_cells(0); number < blocks->top;
+         number = next_with_cells(number + 1)) {
         const gc_block *block = &blocks->table[number];
-        if (holds_cells(block)) {
-            intersect(blocks->marks[number], blocks->live[number]);
-        }
+        intersect(blocks->marks[number], blocks->live[number]);
+        blocks->sweep_next = number;
         strata_gc_blocks_sweep(blocks, 1);
         if (holds_cells(block)) {
             memcpy(blocks->marks[number], blocks->live[number], sizeof(gc_cell_bits)); /* SWEPT */
@@ -71,23 +79,24 @@ boehm_census boehm_sweep(void) {
                 bytes;
         }
     }
+    blocks->sweep_next = blocks->sweep_end;
     return census;
 }
 
 void boehm_mark_all(void) {
     gc_blocks *blocks = &boehm_blocks;
-    for (size_t number = 0; number < blocks->top; number++) {
-        if (holds_cells(&blocks->table[number])) {
-            memcpy(blocks->marks[number], blocks->live[number], sizeof(gc_cell_bits));
-        }
+    for (size_t number = next_with_cells(0); number < blocks->top;
+         number = next_with_cells(number + 1)) {
+        memcpy(blocks->marks[number], blocks->live[number], sizeof(gc_cell_bits));
     }
 }
 
 void boehm_each_unmarked(uint32_t kinds, void (*each)(char *cell)) {
     const gc_blocks *blocks = &boehm_blocks;
-    for (size_t number = 0; number < blocks->top; number++) {
+    for (size_t number = next_with_cells(0); number < blocks->top;
+         number = next_with_cells(number + 1)) {
         const gc_block *block = &blocks->table[number];
-        if ((kinds >> block->kind & 1) == 0 || !holds_cells(block)) {
+        if ((kinds >> block->kind & 1) == 0) {
             continue;
         }
         for (size_t word = 0; word < words_of_bits(block); word++) {

@@ -6,7 +6,6 @@
 
 #define LEAST_GROWTH (256 * GC_KIB)
 #define LEAST_INTERVAL (512 * GC_KIB)
-#define MOST_LEAD (4 * GC_HUGE_PAGE)
 
 /* The heap shrinks when it is more than this many times what it needs, and this much over. */
 #define SPARE_FACTOR 3
@@ -89,7 +88,7 @@ bool boehm_grow_for(size_t bytes) {
 
 size_t boehm_lead_bytes(void) {
     size_t top = boehm_blocks.top << BLOCK_SHIFT;
-    size_t lead = size_min(top / 16, MOST_LEAD);
+    size_t lead = size_min(top / 16, MOST_LEAD_BYTES);
     size_t to_come = size_max(boehm_room(), size_less(interval, spent_bytes()));
     bool is_needed = lead <= to_come && top + lead + GC_HUGE_PAGE <= most_bytes();
     return is_needed ? lead - lead % GC_HUGE_PAGE : 0;
@@ -144,6 +143,6 @@ void boehm_resize(boehm_census survivors, size_t root_bytes, boehm_shrinking shr
     size_t bytes = boehm_settings.never_shrinks ? heap_bytes : shrunk_size(shrinking);
     if (bytes < heap_bytes) {
         set_heap_bytes(bytes);
-        strata_gc_blocks_trim(&boehm_blocks, boehm_room());
+        boehm_give_back(boehm_room());
     }
 }

@@ -135,3 +135,28 @@ char *boehm_find_large(size_t bytes, unsigned kind, size_t *dirty_bytes) {
     warn_of_exhaustion();
     return NULL;
 }
+
+/* All that describes a free block is zero, or is never read. */
+static void discard_tables(size_t first, size_t end) {
+    gc_blocks *blocks = &boehm_blocks;
+    strata_gc_discard((char *)&blocks->table[first], (char *)&blocks->table[end]);
+    strata_gc_discard((char *)&blocks->live[first], (char *)&blocks->live[end]);
+    strata_gc_discard((char *)&blocks->marks[first], (char *)&blocks->marks[end]);
+    strata_gc_discard((char *)&blocks->next_partial[first], (char *)&blocks->next_partial[end]);
+    if (boehm_helpers_marks != NULL) {
+        strata_gc_discard((char *)&boehm_helpers_marks[first], (char *)&boehm_helpers_marks[end]);
+    }
+}
+
+void boehm_give_back(size_t keep) {
+    gc_blocks *blocks = &boehm_blocks;
+    strata_gc_blocks_trim(blocks, keep);
+    for (size_t first = 0, end = 0; end < blocks->top;) {
+        first = bits_find(blocks->used, end, blocks->top, false);
+        end = bits_find(blocks->used, first, blocks->top, true);
+        discard_tables(first, end);
+    }
+    size_t fetched = (blocks->top << BLOCK_SHIFT) + MOST_LEAD_BYTES + GC_HUGE_PAGE;
+    strata_gc_discard(block_start(blocks, blocks->top),
+                      blocks->start + size_min(fetched, blocks->bytes));
+}

@@ -26,6 +26,9 @@ size_t boehm_find_block(gc_cursor *cursor, unsigned kind, unsigned size_class);
 /* The same for a cell of whole blocks. Only its first `*dirty_bytes` need zeroing. */
 char *boehm_find_large(size_t bytes, unsigned kind, size_t *dirty_bytes);
 
+/* Gives back all free blocks but `keep` bytes, and the tables that describe free blocks. */
+void boehm_give_back(size_t keep);
+
 /* The block that an object starts in. This needs no lock. */
 static inline const gc_block *block_of(const void *object) {
     return &boehm_blocks.table[block_number(&boehm_blocks, object)];
