@@ -2,7 +2,10 @@
  *
  * A counter's range comes from its two limits. Where that is not enough, a small innermost loop is
  * made twice: once without the checks of its indices `i`, `i + c` and `i - c`, which runs when both
- * limits pass them, and once with, so that a fault still comes at its own iteration. */
+ * limits pass them, and once with, so that a fault still comes at its own iteration.
+ *
+ * Otherwise, such a loop over dynamic arrays has its first iteration set apart. The C compiler then
+ * drops from the rest each check that the first has passed and nothing can change: a row's. */
 #include "pascal/plan/narrate.h"
 
 enum { LARGEST_DOUBLED_LOOP = 12 };
@@ -66,12 +69,16 @@ static bool is_private(const lowering *l, const symbol *control) {
            control->role != ROLE_OWN && !control->is_overlaid && control->overlays == NULL;
 }
 
-/* Returns the counts for which the loop's index checks cannot fail. */
-static range lower_iterations(lowering *l, statement *node, operand *first, operand *last,
-                              range counts) {
+static operand *next_count(lowering *l, const statement *node, operand *count) {
+    return compute(l, node->downward ? TOKEN_MINUS : TOKEN_PLUS, count, integer_operand(l, 1));
+}
+
+/* Returns what was learned of the loop's checks. */
+static counted_loop lower_iterations(lowering *l, statement *node, operand *first, operand *last,
+                                     range counts) {
     const symbol *control = node->target->symbol;
     operand *counter = define_temporary(l, l->program->integer_type, first);
-    counted_loop loop = {l->loops, node, with_range(l, counter, counts), counts};
+    counted_loop loop = {l->loops, node, with_range(l, counter, counts), counts, false};
     l->loops = is_private(l, control) ? &loop : l->loops;
 
     step **outer = begin_steps(l, &add_step(l, STEP_LOOP)->body);
@@ -84,16 +91,26 @@ static range lower_iterations(lowering *l, statement *node, operand *first, oper
     operand *is_last = compare(l, TOKEN_EQUAL, counter, last);
     add_step(l, STEP_EXIT)->value = is_last;
     narrate_point(l, node, node->where.start);
-    token_kind direction = node->downward ? TOKEN_MINUS : TOKEN_PLUS;
-    assign(l, counter, compute(l, direction, counter, integer_operand(l, 1)));
+    assign(l, counter, next_count(l, node, counter));
     end_steps(l, outer);
     l->loops = loop.outer;
-    return loop.safe;
+    return loop;
 }
 
 static bool is_worth_doubling(const lowering *l, const statement *body) {
     return !l->strict && !l->job->options->narrates && !body->holds_loop && !body->holds_label &&
            body->first_call == body->end_call && body->statements <= LARGEST_DOUBLED_LOOP;
+}
+
+static void lower_peeled(lowering *l, statement *node, operand *first, operand *last,
+                         range counts) {
+    lower_iterations(l, node, first, first, counts);
+    operand *goes_on = compare(l, TOKEN_NOT_EQUAL, first, last);
+    step *branch = add_step(l, STEP_IF);
+    branch->value = goes_on;
+    step **outer = begin_steps(l, &branch->body);
+    lower_iterations(l, node, next_count(l, node, first), last, counts);
+    end_steps(l, outer);
 }
 
 static void lower_versions(lowering *l, statement *node, operand *first, operand *last) {
@@ -102,14 +119,20 @@ static void lower_versions(lowering *l, statement *node, operand *first, operand
     range counts = {low->range.low, high->range.high};
     step *checked = NULL;
     step **outer = begin_steps(l, &checked);
-    range safe = lower_iterations(l, node, first, last, counts);
+    counted_loop seen = lower_iterations(l, node, first, last, counts);
+    range safe = seen.safe;
     step **checked_end = l->next_step;
     end_steps(l, outer);
 
     bool can_pass =
         safe.low <= safe.high && low->range.high >= safe.low && high->range.low <= safe.high;
-    if (range_within(counts, safe) || !can_pass || node->continue_label != NULL ||
-        !is_worth_doubling(l, node->body)) {
+    bool may_double = node->continue_label == NULL && is_worth_doubling(l, node->body);
+    bool gains = can_pass && !range_within(counts, safe);
+    if (may_double && !gains && seen.checks_items) {
+        lower_peeled(l, node, first, last, counts);
+        return;
+    }
+    if (!may_double || !gains) {
         *l->next_step = checked;
         l->next_step = checked_end;
         return;

@@ -18,5 +18,7 @@ begin
     12: k := k mod (which - 12); { when 12 faults: division by zero }
     13: q := which - 14; { when 13 faults: is negative, and a qword never is }
     14: {$C+} assert(which = 0, 'why'); { when 14 faults: an assertion failed: why }
+    15: for small := 3 downto 0 do k := ord(s[small]); { when 15 faults: index 0 is outside the string's }
+    16: for small := 4 to 4 do k := ord(s[small]); { when 16 faults: index 4 is outside the string's }
   end
 end.
