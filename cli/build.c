@@ -14,7 +14,7 @@
 static const char usage[] =
     "Usage: strata build PROGRAM.pas [OPTIONS] [-o FILE] [--emit=c]\n"
     "\n"
-    "Compiles an ISO 7185 Pascal program to an executable that needs only the C library.\n"
+    "Compiles a Pascal program to an executable that needs only the C library.\n"
     "\n"
     "  -o, --output=FILE  where to write it; the default is PROGRAM, in this folder\n"
     "  --emit=c           write the C instead, by default to standard output\n"

@@ -8,11 +8,11 @@
 #include <unistd.h>
 
 static const char usage[] =
-    "Usage: strata run PROGRAM.pas [OPTIONS] [-- FILE...]\n"
+    "Usage: strata run PROGRAM.pas [OPTIONS] [-- ARGUMENT...]\n"
     "\n"
-    "Compiles and runs an ISO 7185 Pascal program. The files in its heading, other than input\n"
-    "and output, are the FILEs in order. Exits with 1 if the program is refused, and with 3 if\n"
-    "it faults.\n"
+    "Compiles and runs a program in ISO 7185, Turbo or Free Pascal. The ARGUMENTs name an ISO\n"
+    "heading's files, other than input and output, or are Turbo's paramstr. Exits with 1 if the\n"
+    "program is refused, and with 3 if it faults.\n"
     "\n"
     "  --trace=FILE       record each new and dispose, for 'strata replay'; --stats then\n"
     "                     adds the misses in a model of a cache and a TLB\n";

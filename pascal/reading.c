@@ -64,8 +64,6 @@ bool read_program(unit *job, const pascal_source *source) {
     }
     restart(job, source, TURBO_DIALECT, NULL);
     opening seen = scan_opening(job);
-    if (seen.mode == NULL && seen.has_parameters) {
-        return read_either_way(job, source);
-    }
-    return read_aloud(job, source, seen.mode == ISO_DIALECT ? ISO_DIALECT : TURBO_DIALECT);
+    bool may_be_iso = seen.mode != NULL ? seen.mode == ISO_DIALECT : seen.has_parameters;
+    return may_be_iso ? read_either_way(job, source) : read_aloud(job, source, TURBO_DIALECT);
 }

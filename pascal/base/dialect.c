@@ -3,7 +3,7 @@
 #include <string.h>
 
 static const dialect dialects[] = {
-    {.mode = "iso", .description = "ISO 7185"},
+    {.mode = "iso", .description = "ISO 7185", .has_iso_numbers = true},
     {.mode = "fpc",
      .description = "Turbo Pascal, in Free Pascal's default mode",
      .is_turbo = true,
@@ -30,7 +30,16 @@ static const dialect dialects[] = {
     {.mode = "tp", .description = "Turbo Pascal, in mode tp", .is_turbo = true, .symbol = "fpc_tp"},
 };
 
+static const dialect wider_iso = {.mode = "iso",
+                                  .description = "Turbo Pascal, in mode iso",
+                                  .is_turbo = true,
+                                  .extra_unit = "objpas",
+                                  .symbol = "fpc_iso",
+                                  .has_iso_numbers = true,
+                                  .enumeration_bytes = 4};
+
 const dialect *const ISO_DIALECT = &dialects[0], *const TURBO_DIALECT = &dialects[1];
+const dialect *const WIDER_ISO_DIALECT = &wider_iso;
 
 const dialect *dialect_of_mode(const char *mode) {
     for (size_t i = 0; i < sizeof dialects / sizeof *dialects; i++) {

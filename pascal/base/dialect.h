@@ -25,13 +25,16 @@ typedef struct dialect {
     const char *symbol;     /* defined for {$ifdef} */
     unsigned switches;
     bool nests_comments;
-    bool has_result;     /* `result` hides any outer meaning, and not only fills a gap */
-    bool name_is_result; /* in a function, its bare name is its result and not a call */
-    bool implies_arrow;  /* `p.f` and `p[i]` reach through a pointer to a record or an array */
+    bool has_result;      /* `result` hides any outer meaning, and not only fills a gap */
+    bool name_is_result;  /* in a function, its bare name is its result and not a call */
+    bool implies_arrow;   /* `p.f` and `p[i]` reach through a pointer to a record or an array */
+    bool has_iso_numbers; /* `mod`, `round`, and how numbers and booleans are written */
     uint64_t enumeration_bytes;
 } dialect;
 
 extern const dialect *const ISO_DIALECT, *const TURBO_DIALECT;
+/* For a program that says {$mode iso} but needs what Free Pascal adds there. */
+extern const dialect *const WIDER_ISO_DIALECT;
 
 /* The dialect of {$mode NAME}, or null. */
 const dialect *dialect_of_mode(const char *mode);

@@ -26,8 +26,9 @@ static const struct {
 } units[] = {
     {"system", library_system},     {"objpas", library_objpas},     {"crt", library_crt},
     {"dos", library_dos},           {"math", library_math},         {"strings", library_strings},
-    {"strutils", library_strutils}, {"sysutils", library_sysutils}, {"ucomplex", library_ucomplex}, {"classes", empty_unit},
-    {"cthreads", empty_unit},       {"cmem", empty_unit},           {"types", empty_unit},
+    {"strutils", library_strutils}, {"sysutils", library_sysutils}, {"ucomplex", library_ucomplex},
+    {"classes", empty_unit},        {"cthreads", empty_unit},       {"cmem", empty_unit},
+    {"types", empty_unit},
 };
 
 const char *library_unit(const char *name) {

@@ -1,4 +1,4 @@
-/* The compiler's limits. docs/pascal.md states them for users. */
+/* The compiler's limits. docs/limits.md states them for users. */
 #ifndef PASCAL_BASE_LIMITS_H
 #define PASCAL_BASE_LIMITS_H
 

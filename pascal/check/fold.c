@@ -200,7 +200,10 @@ void fold_cast(checker *c, expression *node) {
     }
 }
 
-static widest_real apply_to_real(required function, widest_real value) {
+static widest_real apply_to_real(const checker *c, required function, widest_real value) {
+    if (function == REQUIRED_ROUND && c->job->dialect->has_iso_numbers) {
+        return roundl(value);
+    }
     static long double (*const functions[])(long double) = {
         [REQUIRED_ABS] = fabsl,    [REQUIRED_SIN] = sinl,     [REQUIRED_COS] = cosl,
         [REQUIRED_EXP] = expl,     [REQUIRED_LN] = logl,      [REQUIRED_SQRT] = sqrtl,
@@ -230,7 +233,7 @@ void fold_function(checker *c, expression *node) {
     const expression *argument = node->list;
     bool rounds = function == REQUIRED_TRUNC || function == REQUIRED_ROUND;
     if (is_number_constant(argument) && (node->type->kind == TYPE_REAL || rounds)) {
-        widest_real result = apply_to_real(function, real_value(argument));
+        widest_real result = apply_to_real(c, function, real_value(argument));
         if (rounds && fabsl(result) < 0x1p63) {
             become_integer(c, node, (int64_t)result);
         } else if (!rounds && isfinite(result)) {

@@ -276,7 +276,12 @@ const type *holding_type(operand *place);
 hold *hold_place(lowering *l, operand *place, bool may_be_disposed, hold *outer);
 void let_go(lowering *l, const hold *held);
 
+static inline bool has_iso_numbers(const lowering *l) {
+    return l->routine->module->dialect->has_iso_numbers;
+}
+
 /* lower_file.c */
+void write_as_iso(lowering *l, operand *file, const expression *item);
 operand *lower_buffer(lowering *l, const expression *node, access purpose);
 operand *lower_file_function(lowering *l, const expression *node);
 void lower_file_procedure(lowering *l, const expression *node);

@@ -36,7 +36,7 @@ static operand *integer_arithmetic(lowering *l, token_kind operation, operand *l
 
 static operand *division(lowering *l, const expression *node, operand *left, operand *right) {
     bool is_mod = node->operation == TOKEN_MOD;
-    if (is_mod && is_turbo(l->job)) {
+    if (is_mod && !has_iso_numbers(l)) {
         return signed_remainder(l, left, right, node->where);
     }
     range result;
@@ -134,7 +134,7 @@ static operand *lower_real_function(lowering *l, const expression *node, operand
         value = repeatable(l, value);
         check(l, checks[function], node->where, NULL, OPERANDS(value));
     }
-    bool rounds_to_even = function == REQUIRED_ROUND && is_turbo(l->job);
+    bool rounds_to_even = function == REQUIRED_ROUND && !has_iso_numbers(l);
     const char *name = rounds_to_even ? "round_to_even" : node->symbol->identifier.name->text;
     operand *result = function_value(l, name, node->type, OPERANDS(value));
     return function == REQUIRED_EXP ? checked_real(l, result, node->where) : result;

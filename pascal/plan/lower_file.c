@@ -116,13 +116,15 @@ static void write_value(lowering *l, operand *file, const expression *written, o
     } else if (width == NULL) {
         serve(l, "write_char", site, OPERANDS(file, value));
     } else {
-        const char *kind = of->kind == TYPE_CHAR ? "padded_char" : of->host->name;
-        serve(l, arena_format(&l->job->memory, "write_%s", kind), site,
-              OPERANDS(file, value, width));
+        static const char *const services[] = {[TYPE_CHAR] = "write_padded_char",
+                                               [TYPE_BOOLEAN] = "write_boolean",
+                                               [TYPE_INTEGER] = "write_integer",
+                                               [TYPE_REAL] = "write_real"};
+        serve(l, services[of->kind], site, OPERANDS(file, value, width));
     }
 }
 
-static void write_to_text(lowering *l, const opened_file *file, const expression *item) {
+void write_as_iso(lowering *l, operand *file, const expression *item) {
     bool is_formatted = item->kind == EXPRESSION_FORMAT;
     const expression *written = is_formatted ? item->left : item;
     const expression *digits = is_formatted ? item->digits : NULL;
@@ -139,14 +141,14 @@ static void write_to_text(lowering *l, const opened_file *file, const expression
                                   : default_width(l, written->type);
     operand *places = digits != NULL ? lower_value(l, digits) : NULL;
     if (written->has_call || format_calls) {
-        recheck_place(l, file->place);
+        recheck_place(l, file);
     }
-    write_value(l, address_of(l, file->place), written, value, width, places);
+    write_value(l, address_of(l, file), written, value, width, places);
 }
 
 static void lower_write(lowering *l, const opened_file *file, const expression *item) {
     if (file->place->type->is_text) {
-        write_to_text(l, file, item);
+        write_as_iso(l, file->place, item);
         return;
     }
     operand *value = lower_stored(l, item, file->place->type->element);

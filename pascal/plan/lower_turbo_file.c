@@ -36,6 +36,13 @@ operand *lower_formatted(lowering *l, const expression *item, operand **width) {
 }
 
 static void write_to_text(lowering *l, operand *file, const expression *item) {
+    const type *of = (item->kind == EXPRESSION_FORMAT ? item->left : item)->type;
+    bool is_iso_type = (of->kind == TYPE_INTEGER && !of->is_unsigned) || of->kind == TYPE_BOOLEAN ||
+                       of->kind == TYPE_REAL;
+    if (has_iso_numbers(l) && is_iso_type) {
+        write_as_iso(l, file, item);
+        return;
+    }
     int site = add_site(l, item->where, NULL);
     if (item->kind != EXPRESSION_FORMAT && item->type->kind == TYPE_CHAR) {
         operand *character = lower_value(l, item);

@@ -88,8 +88,8 @@ static void obey_mode(directive *in) {
     if (scan->mode == NULL) {
         report(scan->job, in->where,
                "there is no mode '%s' here; use fpc, objfpc, delphi, tp or iso", mode);
-    } else if (scan->mode->is_turbo) {
-        scan->dialect = scan->mode;
+    } else {
+        scan->dialect = scan->mode->is_turbo ? scan->mode : WIDER_ISO_DIALECT;
         scan->switches = (scan->switches & ~SWITCH_LONG_STRINGS) | scan->mode->switches;
     }
 }

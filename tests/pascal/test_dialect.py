@@ -16,6 +16,7 @@ class Choice(PascalTest):
                 ("program p(output); var b: byte; begin writeln(1) end.", [], TURBO),
                 ("program p(output); {$MODE ObjFPC} begin writeln(1) end.", [], TURBO),
                 ("{$mode iso} program p; begin writeln(1) end.", [], ISO),
+                ("{$mode iso} program p; var n: int64 = -2; begin writeln(n mod round(2.5)) end.", [], ISO),
                 ("program p; begin writeln(1) end.", ["--dialect=iso"], ISO),
                 ("program p(output); begin writeln(1) end.", ["--dialect=turbo"], TURBO)]:
             with self.subTest(text=text, options=options):
