@@ -1,4 +1,4 @@
-"""The programs in docs/storage.md print what their comments say."""
+"""The programs in the manual print what their comments say."""
 import re
 import unittest
 
@@ -8,7 +8,8 @@ from run_examples import TESTS, marks
 
 class Guide(PascalTest):
     def test_each_program(self):
-        programs = re.findall(r"```pascal\n(.*?)```", (TESTS / "../../docs/storage.md").read_text(), re.S)
+        pages = "".join((TESTS / f"../../docs/{page}.md").read_text() for page in ("pascal", "turbo", "storage"))
+        programs = re.findall(r"```pascal\n(.*?)```", pages, re.S)
         self.assertTrue(programs)
         for text in programs:
             plain = "".join(line.strip("|") + "\n" for _, (line,) in marks(text, "prints"))
