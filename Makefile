@@ -17,6 +17,10 @@ demo: all
 	@echo
 	@echo '$$ strata run examples/pascal/dangling.pas'
 	@$(BUILD)/strata run examples/pascal/dangling.pas; test $$? -eq 3
+	@echo
+	@echo '$$ strata view examples/pascal/links.pas'
+	@$(BUILD)/strata view examples/pascal/links.pas -o $(BUILD)/demo.html >/dev/null
+	@echo 'Open $(abspath $(BUILD)/demo.html) in a browser.'
 
 test:
 	@tools/install-packages build test
