@@ -11,6 +11,8 @@ enum {
     LIMIT_ROUTINE_NESTING = 1000,
     LIMIT_TYPE_NESTING = 100,
     LIMIT_INCLUDE_NESTING = 32,
+    /* A file counts each time that it is included. */
+    LIMIT_FILES = 10000,
     /* A longer sum of constant strings is left for the run time. */
     LIMIT_CONSTANT_BYTES = 1 << 16,
     LIMIT_SET_VALUES = 65536,

@@ -118,6 +118,8 @@ static void obey_include(directive *in) {
         report(job, in->where, "there is no file '%s' to include beside this one", name);
     } else if (arrlen(scan->includers) >= LIMIT_INCLUDE_NESTING) {
         report(job, in->where, "included files nest past the limit of %d", LIMIT_INCLUDE_NESTING);
+    } else if (arrlen(job->files) >= LIMIT_FILES) {
+        report(job, in->where, "the program reads more than the limit of %d files", LIMIT_FILES);
     } else if (add_file(job, path, &text)) {
         arrput(scan->includers, ((span){scan->at, scan->end}));
         scan->at = text.start;

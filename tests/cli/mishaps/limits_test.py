@@ -17,6 +17,10 @@ CASES = [
     ("layout", "types.pas", "program p(output); type t = " + "array[1..1] of " * DEEP, "100"),
     ("layout", "set.pas", "program p(output); var s: set of 0..99999999; begin end.", "65536"),
     ("layout", "array.pas", "program p(output); var a: array[1..maxint] of real; begin end.", "1 TiB"),
+    ("layout", "self.pas", "{$I self.pas}", "32"),
+    ("layout", "many.pas", "{$I empty.inc}" * DEEP, "10000"),
+    ("layout", "constant.pas", "const a0 = 'ab';" + "".join(f"a{n + 1} = a{n} + a{n};" for n in range(60)) +
+     "begin end.", "constant is needed"),
     ("layout", "line.calls", "f 8: " + "g " * (33 << 20), "line"),
     ("layout", "frame.calls", "f 99999999999999999999:", "size"),
     ("layout", "nested.f", "      REAL A(\n" + ("     &" + "(" * 60 + "\n") * 2000 + "      END\n", "deep"),
@@ -37,6 +41,7 @@ class Limits(unittest.TestCase):
         for command, name, text, message in CASES:
             with self.subTest(name), tempfile.TemporaryDirectory() as folder:
                 Path(folder, name).write_text(text)
+                Path(folder, "empty.inc").touch()
                 done = subprocess.run([STRATA, command, name], cwd=folder, capture_output=True, text=True,
                                       preexec_fn=confine)
                 self.assertRegex(done.stderr.replace(",", ""), f"{name}.*error: .*({message})")
