@@ -6,7 +6,8 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/strata TYPE INCLUDE)
 install(FILES ${PROJECT_BINARY_DIR}/strata_heap.c ${PROJECT_BINARY_DIR}/strata_heap.h
   DESTINATION ${CMAKE_INSTALL_DATADIR}/strata/firmware)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC RENAME copyright)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
+file(GLOB readmes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README*.md)
+install(FILES ${readmes} TYPE DOC)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples TYPE DOC)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/strata)
@@ -35,13 +36,16 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The strata project")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "run-time storage library, Pascal compiler and viewer")
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
-  "Allocators, garbage collectors and activation records for language implementers,
-with a command that compiles Pascal on them, replays heap traces and plans layouts.")
+  "Allocators, garbage collectors and activation records for language
+implementers, with a command that compiles Pascal on them, replays heap
+traces and plans layouts.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_SOURCE_DIR}/triggers)
+set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_SOURCE_DIR}/compress_manual.cmake)
 # Pascal programs are compiled through cc.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "gcc | clang, libc6-dev")
 include(CPack)

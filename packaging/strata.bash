@@ -24,7 +24,7 @@ _strata_values() {
 _strata_options() {
     {
         "$1" "$2" --help
-        case $2 in layout | view) "$1" run --help | grep -v -- --trace ;; esac
+        case $2 in layout) "$1" run --help | grep -v -- --trace ;; esac
     } 2>/dev/null | sed -nE 's/^ +(-[a-zA-Z], )?(--[a-z-]+=?).*/\2/p' | sort -u
 }
 

@@ -28,7 +28,7 @@ fi
 
 lines=(${(f)"$($program $command --help 2>/dev/null)"})
 case $command in
-    layout|view) lines+=(${${(f)"$($program run --help)"}:#*--trace*}) ;;
+    layout) lines+=(${${(f)"$($program run --help)"}:#*--trace*}) ;;
     replay) values+=(--heap "$explicit system all" --format 'text json' --abi 'host arm32') ;;
 esac
 

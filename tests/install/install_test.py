@@ -53,6 +53,14 @@ class Installed(unittest.TestCase):
                   f'COMP_CWORD={len(words)}; _strata strata; echo "${{COMPREPLY[@]}}"')
         return self.run_clean("bash", "-c", script).split()
 
+    def zsh_specifications(self, command):
+        script = (f"setopt extendedglob; _arguments() print -l -- $@; words=(strata {command} -); CURRENT=3;"
+                  f"() {{ . {self.prefix}/share/zsh/site-functions/_strata }}")
+        return self.run_clean("zsh", "-fc", script)
+
+    def options(self, command):
+        return set(re.findall(r"^ +(?:-\w, )?(--[a-z-]+=?)", self.run_clean("strata", command, "--help"), re.M))
+
     def test_the_command_runs_an_installed_example(self):
         self.assertEqual(self.run_clean("strata", "run", self.prefix / "share/doc/strata/examples/pascal/scope.pas"),
                          "1\n")
@@ -106,6 +114,20 @@ class Installed(unittest.TestCase):
         self.assertEqual(self.complete("layout", "--no-ch"), ["--no-checks"])
         self.assertEqual(self.complete("run", "--heap", "=", "mark"), ["mark-sweep", "mark-compact"])
         self.assertEqual(self.complete("replay", "--abi", "="), ["host", "arm32"])
+
+    def test_both_shells_complete_every_option_and_the_same_values(self):
+        for command in self.commands():
+            in_zsh = dict(re.findall(r"^(--[a-z-]+=?)(?::value:\((.*)\))?", self.zsh_specifications(command), re.M))
+            self.assertEqual(set(self.complete(command, "--")), set(in_zsh))
+            self.assertLessEqual(self.options(command), set(in_zsh))
+            for option, values in in_zsh.items():
+                self.assertEqual(self.complete(command, option.rstrip("="), "="), values.split())
+
+    def test_the_completed_strategies_are_those_that_the_command_takes(self):
+        for option in ("--frames", "--nonlocal", "--blocks", "--scope", "--binding", "--pass", "--dialect"):
+            refusal = subprocess.run([self.prefix / "bin/strata", "run", "p.pas", f"{option}=?"], capture_output=True,
+                                     text=True).stderr
+            self.assertIn(f"choose from {', '.join(self.complete('run', option, '='))}\n", refusal)
 
 
 if __name__ == "__main__":
