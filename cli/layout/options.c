@@ -27,7 +27,7 @@ static const char help[] =
     "  NAME.f ...    FORTRAN 77: COMMON and EQUIVALENCE\n"
     "\n"
     "  --format=text|json|dot\n"
-    "  -o PAGE.html              write a picture; any other file gets the chosen format\n"
+    "  -o, --output=PAGE.html    write a picture; any other file gets the chosen format\n"
     "  --abi=x86-64|i386|arm32   sizes and alignments; for C, x86-64 adds its red zone\n"
     "  -h, --help                print this\n"
     "\n"
@@ -236,6 +236,7 @@ static int read_pascal_words(char ***words, layout_options *options) {
 int layout_options_read(int argc, char **argv, text_pool *pool, layout_options *options) {
     static const struct option known[] = {
         {"format", required_argument, NULL, 'f'},
+        {"output", required_argument, NULL, 'o'},
         {"abi", required_argument, NULL, 'a'},
         {"entry", required_argument, NULL, 'e'},
         {"interrupt", required_argument, NULL, 'i'},
