@@ -15,6 +15,9 @@ static void emit_prelude(writer *w) {
           whole->is_collected);
     print(w, "#define PAS_TAGS %d\n#define PAS_WATCHED %d\n", whole->has_tags, whole->is_watched);
     print(w, "#define PAS_STACK_RESERVE %" PRIu64 "\n", w->job->plan->stack_reserve);
+    if (w->job->options->narrates) {
+        put(w, "#include \"pascal/runtime/story.h\"\n#define PAS_STORED pas_tell_written\n");
+    }
     put(w, "#include \"pascal/runtime/program.h\"\n");
     if (is_turbo(w->job)) {
         put(w, "#include \"pascal/runtime/integer.h\"\n#include \"pascal/runtime/system.h\"\n");
@@ -25,7 +28,6 @@ static void emit_prelude(writer *w) {
     if (w->job->plan->has_nonlocal_goto) {
         put(w, "#include \"pascal/runtime/jump.h\"\n");
     }
-    put(w, w->job->options->narrates ? "#include \"pascal/runtime/story.h\"\n" : "");
 }
 
 /* One structure, so that each variable lies at the unit's base plus its offset. */

@@ -18,6 +18,9 @@ static const char *put_parameter(writer *w, const char *separator, const symbol 
 
 void emit_heading(writer *w, const routine *declared) {
     const routine_plan *planned = declared->plan;
+    if (w->job->options->narrates && is_users_unit(declared->module)) {
+        print(w, "__attribute__((section(\"UnitCode%d\"))) ", declared->module->number);
+    }
     put(w, planned->is_large ? "__attribute__((noinline)) static " : "static ");
     put(w, planned->is_unrolled && !planned->is_large ? "inline " : "");
     declared->result != NULL ? put_type(w, declared->result->type) : put(w, "void");

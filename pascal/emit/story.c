@@ -3,6 +3,7 @@
 #include "pascal/emit/writer.h"
 #include "pascal/plan/story_slot.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <stb/stb_ds.h>
 #include <string.h>
@@ -48,18 +49,18 @@ static void need_type(tables *t, const type *needed) {
     }
     t->types[story_type(needed)] = needed;
     need_type(t, needed->index);
-    need_type(t, needed->kind == TYPE_POINTER ? NULL : needed->element);
+    need_type(t, needed->kind == TYPE_POINTER && !is_counted(needed) ? NULL : needed->element);
     for (const field *each = needed->all_fields; each != NULL; each = each->next_in_record) {
         need_type(t, each->type);
     }
 }
 
 static pas_story_kind kind_of(const type *of) {
-    static const pas_story_kind pointers[] = {[POINTER_PLAIN] = PAS_IS_POINTER,
-                                              [POINTER_WEAK] = PAS_IS_WEAK,
-                                              [POINTER_UNIQUE] = PAS_IS_UNIQUE,
-                                              [POINTER_CLOSURE] = PAS_IS_CLOSURE,
-                                              [POINTER_TASK] = PAS_IS_TASK};
+    static const pas_story_kind pointers[] = {
+        [POINTER_PLAIN] = PAS_IS_POINTER,      [POINTER_WEAK] = PAS_IS_WEAK,
+        [POINTER_UNIQUE] = PAS_IS_UNIQUE,      [POINTER_CLOSURE] = PAS_IS_CLOSURE,
+        [POINTER_TASK] = PAS_IS_TASK,          [POINTER_STRING] = PAS_IS_LONG_STRING,
+        [POINTER_ARRAY] = PAS_IS_DYNAMIC_ARRAY};
     static const pas_story_kind others[TYPE_RUNTIME + 1] = {
         [TYPE_CHAR] = PAS_IS_CHAR,       [TYPE_BOOLEAN] = PAS_IS_BOOLEAN,
         [TYPE_REAL] = PAS_IS_REAL,       [TYPE_ENUMERATION] = PAS_IS_ENUMERATION,
@@ -68,7 +69,10 @@ static pas_story_kind kind_of(const type *of) {
         [TYPE_ROUTINE] = PAS_IS_ROUTINE, [TYPE_FILE] = PAS_IS_FILE};
     if (of->kind == TYPE_INTEGER) {
         bool is_signed = of->shape == NULL || of->shape->representable.low < 0;
-        return is_signed ? PAS_IS_SIGNED : PAS_IS_UNSIGNED;
+        return is_signed && !of->is_unsigned ? PAS_IS_SIGNED : PAS_IS_UNSIGNED;
+    }
+    if (of->is_short_string) {
+        return PAS_IS_SHORT_STRING;
     }
     return of->kind == TYPE_POINTER ? pointers[of->pointer] : others[of->kind];
 }
@@ -80,6 +84,9 @@ static int64_t slot_number(const symbol *variable) {
 static range bounds_of(const type *of) {
     if (of->kind == TYPE_CONFORMANT) {
         return (range){slot_number(of->low_bound), slot_number(of->high_bound)};
+    }
+    if (of->kind == TYPE_REAL) {
+        return (range){0, LDBL_MANT_DIG};
     }
     if (of->kind == TYPE_SET && of->shape != NULL) {
         return (range){of->shape->window.first, 0};
@@ -182,47 +189,61 @@ static void emit_routine_row(writer *w, const routine *described) {
     end_row_with(w, &named->identifier);
 }
 
+static int64_t unit_number(const module *home) {
+    return is_users_unit(home) ? home->number : 0;
+}
+
+static int64_t flags_of(const slot *described) {
+    pas_story_role role = story_role(described);
+    bool is_alias = role >= PAS_AS_VAR || role == PAS_AS_TEMPORARY || role == PAS_AS_RESULT;
+    bool has_first_value = role == PAS_AS_OWN && described->symbol->first_value != NULL;
+    return (described->is_reference ? PAS_SLOT_REFERS : 0) |
+           (described->home == HOME_STATIC ? PAS_SLOT_IS_STATIC : 0) |
+           (described->home <= HOME_ROOT ? PAS_SLOT_IS_LOOSE : 0) |
+           (described->block != NULL ? PAS_SLOT_IN_BLOCK : 0) |
+           (described->is_reference && is_alias ? PAS_SLOT_IS_ALIAS : 0) |
+           (has_first_value ? PAS_SLOT_IS_TYPED_CONSTANT : 0);
+}
+
 static void emit_slot_row(tables *t, const slot *described) {
-    int64_t flags = (described->is_reference ? PAS_SLOT_REFERS : 0) |
-                    (described->home == HOME_STATIC ? PAS_SLOT_IS_STATIC : 0) |
-                    (described->home <= HOME_ROOT ? PAS_SLOT_IS_LOOSE : 0) |
-                    (described->block != NULL ? PAS_SLOT_IN_BLOCK : 0);
     need_type(t, described->type);
     put(t->w, "    {");
     PUT_NUMBERS(t->w, described->owner->number, described->number, story_role(described),
-                story_type(described->type), flags, (int64_t)described->offset,
-                described->base != NULL ? described->base->number : 0);
+                story_type(described->type), flags_of(described), (int64_t)described->offset,
+                described->base != NULL ? described->base->number : 0,
+                unit_number(data_unit_of(described)));
     described->symbol != NULL ? end_row_with(t->w, &described->symbol->identifier)
                               : end_row(t->w, "", 0);
     t->slot_count++;
 }
 
 static void emit_routine_and_slot_rows(tables *t) {
-    const routine **routines = NULL;
-    arrsetlen(routines, t->w->job->program->routine_count);
+    int count = t->w->job->program->routine_count;
+    const routine **routines =
+        arena_allocate(&t->w->job->memory, (size_t)count * sizeof(routine *));
     FOR_EACH(each, t->w->job->program->routines) {
-        routines[each->number] = each;
+        routines[each->number] = is_built_in(each->module) ? NULL : each;
     }
     put(t->w, "\nstatic const pas_story_routine StoryRoutines[] = {\n");
-    for (ptrdiff_t i = 0; i < arrlen(routines); i++) {
-        emit_routine_row(t->w, routines[i]);
+    for (int i = 0; i < count; i++) {
+        routines[i] != NULL ? emit_routine_row(t->w, routines[i]) : put(t->w, "    {0},\n");
     }
     put(t->w, "};\nstatic const pas_story_slot StorySlots[] = {\n");
-    for (ptrdiff_t i = 0; i < arrlen(routines); i++) {
-        FOR_EACH(each, routines[i]->plan->slots) {
+    for (int i = 0; i < count; i++) {
+        FOR_EACH(each, routines[i] != NULL ? routines[i]->plan->slots : NULL) {
             if (is_in_story(each)) {
                 emit_slot_row(t, each);
             }
         }
     }
     put(t->w, "    {0},\n};\n");
-    arrfree(routines);
 }
 
-/* The required names are in scope everywhere, and are left out. */
+/* The required names and those of the built-in units are in scope everywhere, and are left out. */
 static visible_name *first_declared(visible_name *name) {
     while (name != NULL && name->symbol != NULL &&
-           (name->symbol->identifier.where.end == 0 || name->symbol->owner == NULL)) {
+           (name->symbol->identifier.where.end == 0 || name->symbol->owner == NULL ||
+            is_built_in(name->symbol->module))) {
         name = name->earlier;
     }
     return name;
@@ -249,13 +270,14 @@ static pas_story_meaning meaning_of(const symbol *meant) {
     case SYMBOL_VARIABLE:
         return meant->role >= ROLE_BOUND ? PAS_MEANS_PARAMETER : PAS_MEANS_VARIABLE;
     default:
-        return meant->type->element != NULL ? PAS_MEANS_FUNCTION : PAS_MEANS_PROCEDURE;
+        return result_type(meant->type) != NULL ? PAS_MEANS_FUNCTION : PAS_MEANS_PROCEDURE;
     }
 }
 
 static void emit_name_row(tables *t, const visible_name *name) {
     const symbol *meant = name->symbol;
     const identifier *id = meant != NULL ? &meant->identifier : &name->field->identifier;
+    meant = meant != NULL && meant->stands_for != NULL ? meant->stands_for : meant;
     const slot *held = meant == NULL             ? NULL
                        : meant->overlays != NULL ? meant->overlays->slot
                                                  : meant->slot;
@@ -265,7 +287,8 @@ static void emit_name_row(tables *t, const visible_name *name) {
     PUT_NUMBERS(t->w, need_names(t, name->earlier),
                 meant != NULL ? meaning_of(meant) : PAS_MEANS_FIELD, id->where.start,
                 meant != NULL ? meant->owner->number : 0, held != NULL ? held->number : 0,
-                story_type(of), held != NULL ? held->owner->number : 0);
+                story_type(of), held != NULL ? held->owner->number : 0,
+                meant != NULL && meant->owner->parent == NULL ? unit_number(meant->module) : 0);
     end_row_with(t->w, id);
 }
 
@@ -287,6 +310,29 @@ static void emit_site_and_name_rows(tables *t) {
     put(w, "};\n");
 }
 
+/* The linker gives the ends of a unit's code, which emit_heading has put in a section. */
+static int64_t emit_unit_rows(writer *w) {
+    const module *first = w->job->program->first_started;
+    int64_t count = 1;
+    for (const module *each = first; each != NULL; each = each->next_started) {
+        print(w, "extern char __start_UnitCode%d[] __attribute__((weak));\n", each->number);
+        print(w, "extern char __stop_UnitCode%d[] __attribute__((weak));\n", each->number);
+    }
+    put(w, "static const pas_story_unit StoryUnits[] = {\n    {0},\n");
+    for (const module *each = first; each != NULL; each = each->next_started, count++) {
+        if (!is_users_unit(each)) {
+            put(w, "    {0},\n");
+            continue;
+        }
+        print(w, "    {(intptr_t)__start_UnitCode%d, (intptr_t)__stop_UnitCode%d, ", each->number,
+              each->number);
+        PUT_NUMBERS(w, (int64_t)each->plan->data.size);
+        end_row_with(w, &each->identifier);
+    }
+    put(w, "};\n");
+    return count;
+}
+
 void emit_story(writer *w) {
     const pascal_options *options = w->job->options;
     tables t = {.w = w};
@@ -300,10 +346,11 @@ void emit_story(writer *w) {
     emit_site_and_name_rows(&t);
     emit_type_rows(&t);
     emit_member_rows(&t);
+    int64_t unit_count = emit_unit_rows(w);
     put(w, "static const pas_story Story = {StoryTypes, StoryMembers, StoryRoutines, StorySlots,\n"
-           "    StoryNames, StorySites, ");
+           "    StoryNames, StorySites, StoryUnits, ");
     PUT_NUMBERS(w, arrlen(t.types), t.member_count, w->job->program->routine_count, t.slot_count,
-                arrlen(t.names) + 1, w->job->plan->site_count, options->frames,
+                arrlen(t.names) + 1, w->job->plan->site_count, unit_count, options->frames,
                 options->dynamic_scope, (int64_t)options->at_line, (int64_t)options->at_count);
     put(w, "};\n");
     arrfree(t.types);

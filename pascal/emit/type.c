@@ -1,6 +1,7 @@
 /* The structured types, and their actions and descriptions. The C compiler is made to confirm
  * each size and offset that the plan chose. */
 #include "pascal/emit/writer.h"
+#include "pascal/plan/story_slot.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -178,6 +179,9 @@ static void emit_description(writer *w, const type *of) {
         print(w, ", .retain = Retain_T%d", of->number);
     }
     put(w, of->kind == TYPE_CHAR ? ", .is_character = 1" : "");
+    if (w->job->options->narrates) {
+        print(w, ", .story_row = %" PRId64, story_type(of));
+    }
     if (is_collected && of->holds_pointer) {
         print(w, ", .layout = &Layout_T%d", of->number);
     }

@@ -55,7 +55,7 @@ void lower_goto(lowering *l, const label *destination, span where) {
 
 static operand *lower_condition(lowering *l, const expression *node) {
     const deferral *mark = l->deferred;
-    return narrate_test(l, settle(l, lower_value(l, node), mark));
+    return narrate_test(l, settle(l, lower_value(l, node), mark), node->where);
 }
 
 static void lower_if(lowering *l, statement *node) {

@@ -117,7 +117,7 @@ static void append_short(lowering *l, operand *place, operand *length, operands 
                      OPERANDS(address, length, capacity_of(l, place->type), texts.items[i]),
                      l->program->integer_type);
     }
-    serve(l, "end_short", NO_SITE, OPERANDS(address, length, size_operand(l, place->type)));
+    serve(l, "end_short", NO_SITE, OPERANDS(address, length));
 }
 
 static void append_long(lowering *l, operand *place, operands texts, span where) {
@@ -263,5 +263,5 @@ void lower_text_change(lowering *l, const expression *call) {
                                           OPERANDS(address, first, count), l->program->integer_type)
                                     : helper(l, "clamp", l->program->integer_type,
                                              OPERANDS(first, capacity_of(l, place->type)));
-    serve(l, "end_short", NO_SITE, OPERANDS(address, length, size_operand(l, place->type)));
+    serve(l, "end_short", NO_SITE, OPERANDS(address, length));
 }

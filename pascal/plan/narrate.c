@@ -1,6 +1,7 @@
 #include "pascal/plan/narrate.h"
 
 #include "pascal/plan/story_slot.h"
+#include "pascal/runtime/excerpt.h"
 
 #include <stb/stb_ds.h>
 #include <string.h>
@@ -13,14 +14,16 @@ static const struct storing_service {
     const char *name;
     int target, bytes, source;
 } storing_services[] = {
-    {"store", 1, NONE, NONE},
-    {"set", 0, NONE, NONE},
-    {"copy", 0, 2, 1},
-    {"copy_values", 1, 4, 2},
+    {"store", 1, NONE, NONE}, {"set", 0, NONE, NONE},    {"copy", 0, 2, 1},
+    {"copy_values", 1, 4, 2}, {"pad_array", 0, 2, NONE},
 };
 
 static bool is_narrated(const lowering *l) {
-    return l->job->options->narrates;
+    return l->job->options->narrates && !is_built_in(l->routine->module);
+}
+
+static bool is_in_built_in_file(const lowering *l, uint32_t position) {
+    return pas_file_at(whole_source(l->job), position).is_library;
 }
 
 static void tell_point(lowering *l, const char *service, const statement *node, uint32_t position) {
@@ -31,7 +34,7 @@ static void tell_point(lowering *l, const char *service, const statement *node, 
 }
 
 void narrate_point(lowering *l, const statement *node, uint32_t position) {
-    if (is_narrated(l)) {
+    if (is_narrated(l) && !is_in_built_in_file(l, position)) {
         tell_point(l, "tell_line", node, position);
     }
 }
@@ -45,10 +48,11 @@ void narrate_statement(lowering *l, const statement *node) {
     }
 }
 
-operand *narrate_test(lowering *l, operand *condition) {
-    if (is_narrated(l) && condition->type->kind == TYPE_BOOLEAN) {
+operand *narrate_test(lowering *l, operand *condition, span where) {
+    if (is_narrated(l) && condition->type->kind == TYPE_BOOLEAN &&
+        !is_in_built_in_file(l, where.start)) {
         condition = stable(l, condition);
-        serve(l, "tell_test", NO_SITE, OPERANDS(condition));
+        serve(l, "tell_test", add_site(l, where, NULL), OPERANDS(condition));
     }
     return condition;
 }
@@ -97,7 +101,8 @@ static void tell_target(lowering *l, operand *address, operand *bytes, operand *
           OPERANDS(address, bytes, source != NULL ? source : nil_operand(l)));
 }
 
-/* A C parameter arrives with its value, and an `own` variable starts at zero. */
+/* A C parameter arrives with its value. An `own` variable starts at zero, and in Turbo Pascal so
+ * does every global one. */
 static void tell_place(lowering *l, slot *placed) {
     operand *address = slot_address(l, placed);
     serve(l, "tell_place", NO_SITE,
@@ -105,9 +110,18 @@ static void tell_place(lowering *l, slot *placed) {
                    address, slot_bytes(l, placed)));
     bool is_static = placed->home == HOME_STATIC;
     bool is_mapped = is_static && placed->is_reference && placed->type->kind != TYPE_CONFORMANT;
-    if (placed->is_parameter || is_mapped || story_role(placed) == PAS_AS_OWN) {
-        tell_target(l, address, slot_bytes(l, placed), NULL);
-        serve(l, "tell_stored", NO_SITE, NO_OPERANDS);
+    pas_story_role role = story_role(placed);
+    bool is_zeroed = role == PAS_AS_OWN ||
+                     (placed->owner->parent == NULL && role == PAS_AS_VARIABLE && is_turbo(l->job));
+    if (placed->is_parameter || is_mapped || is_zeroed) {
+        serve(l, "tell_written", NO_SITE, OPERANDS(address, slot_bytes(l, placed)));
+    }
+    if (is_mapped && role != PAS_AS_TEMPORARY && role <= PAS_AS_OWN) {
+        operands data = OPERANDS(slot_operand(l, placed), size_operand(l, placed->type));
+        serve(l, "tell_array", NO_SITE, data);
+        if (is_zeroed) {
+            serve(l, "tell_written", NO_SITE, data);
+        }
     }
 }
 
@@ -189,7 +203,7 @@ static void tell_reaches(lowering *l, const operand *value, const slot ***told) 
     const slot *used = value->kind == OPERAND_SLOT ? value->slot : NULL;
     bool is_new = used != NULL && used->owner != l->routine && used->symbol != NULL &&
                   used->purpose == NULL && used->symbol->role != ROLE_OWN &&
-                  used->type->kind != TYPE_FILE;
+                  used->type->kind != TYPE_FILE && is_in_story(used) && is_narrated(l);
     for (ptrdiff_t i = 0; is_new && i < arrlen(*told); i++) {
         is_new = (*told)[i] != used;
     }
@@ -273,7 +287,7 @@ static void narrate_rest(lowering *l, step *first) {
 static void narrate_list(lowering *l, step **list, bool is_landing) {
     step *first = *list;
     step **outer = begin_steps(l, list);
-    if (is_landing) {
+    if (is_landing && is_narrated(l)) {
         serve(l, "tell_landing", add_site(l, l->routine->end, NULL), NO_OPERANDS);
     }
     narrate_rest(l, first);
@@ -281,11 +295,13 @@ static void narrate_list(lowering *l, step **list, bool is_landing) {
 }
 
 void narrate_steps(lowering *l, step **steps) {
-    if (is_narrated(l)) {
+    if (l->job->options->narrates && *steps != NULL) {
         step *first = *steps;
         l->next_step = steps;
         l->position = first->position;
-        tell_entry(l);
+        if (is_narrated(l)) {
+            tell_entry(l);
+        }
         narrate_rest(l, first);
     }
 }

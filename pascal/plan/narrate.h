@@ -9,7 +9,7 @@
 void narrate_statement(lowering *l, const statement *node);
 void narrate_point(lowering *l, const statement *node, uint32_t position);
 /* Returns the value of the condition. */
-operand *narrate_test(lowering *l, operand *condition);
+operand *narrate_test(lowering *l, operand *condition, span where);
 /* A block's variables have their room, and no values. */
 void narrate_block(lowering *l, const statement *node);
 

@@ -55,10 +55,10 @@ static void choose_heap(unit *job) {
     made->is_counted = made->is_collected && collector == STRATA_GC_REFCOUNT;
     made->is_generational = made->is_collected && collector == STRATA_GC_GENERATIONAL;
     made->has_tags = options->checks || whole->has_weak || whole->has_unique;
-    made->is_watched =
-        options->stats || options->leaks || whole->counts_objects ||
-        (!made->is_collected && (options->trace || (whole->untyped & UNTYPED_BLOCKS) != 0 ||
-                                 strcmp(made->heap, "pages") != 0));
+    made->is_watched = options->stats || options->leaks || whole->counts_objects ||
+                       (!made->is_collected && (options->trace || options->narrates ||
+                                                (whole->untyped & UNTYPED_BLOCKS) != 0 ||
+                                                strcmp(made->heap, "pages") != 0));
 }
 
 #define RUNTIME_TYPE(job, name) runtime_type(job, #name, sizeof(name) / sizeof(void *))

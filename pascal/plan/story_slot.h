@@ -13,6 +13,11 @@ static inline int64_t story_type(const type *described) {
 /* Whether a slot has a row, and the stores into it are told. */
 bool is_in_story(const slot *stored);
 
+/* A built-in unit's code runs as part of the statement that calls it. */
+static inline bool is_built_in(const module *home) {
+    return home != NULL && home->is_library;
+}
+
 pas_story_role story_role(const slot *stored);
 
 #endif

@@ -37,6 +37,7 @@ int64_t pas_read_records(pas_at at, pas_file *file, int64_t unused, pas_span to,
     turn(stream, PAS_READING);
     int64_t bytes =
         (int64_t)fread((char *)to.at, 1, (size_t)(count * stream->record_bytes), stream->binary);
+    PAS_NARRATE(stored, to.at, bytes);
     stream->position += bytes;
     return bytes / stream->record_bytes;
 }

@@ -71,6 +71,7 @@ typedef struct pas_type {
     bool is_character;
     bool is_weakly_held; /* so a word after the object holds its weak pointers' value */
     bool holds_file;
+    int64_t story_row;              /* in a narrated program */
     const strata_gc_layout *layout; /* under a collector, if it holds pointers */
     strata_gc_type *handles;        /* under a collector: one for each form */
 } pas_type;

@@ -26,12 +26,25 @@ static pas_pointer allocate(pas_at at, const pas_type *element, int64_t length) 
     }
     pas_pointer made = pas_running.program->heap_kind->new_counted(at, element, capacity);
     *pas_head(made) = (pas_counted){capacity, 0, 1};
+    PAS_NARRATE(made, at, made, element, sizeof(pas_counted) + (uint64_t)capacity * element->bytes);
     return made;
 }
 
 static void apply(void (*action)(void *), char *first, const pas_type *element, int64_t count) {
     if (action != NULL) {
         pas_apply_each(action, first, count * (int64_t)element->bytes, (int64_t)element->bytes);
+    }
+}
+
+static void tell_items(pas_pointer value, const pas_type *element, int64_t index, int64_t count) {
+    PAS_NARRATE(stored, item_at(value, element, index), count * (int64_t)element->bytes);
+}
+
+static void let_go(pas_pointer value, const pas_type *element) {
+    bool stays = pas_is_shared(value) || (value != NULL && element->handles != NULL);
+    pas_release(value, element);
+    if (stays) {
+        PAS_NARRATE(stored, &pas_head(value)->shares, sizeof(long long));
     }
 }
 
@@ -43,6 +56,7 @@ static void move_items(pas_pointer to, const pas_type *element, int64_t index, c
     } else if (count > 0) {
         memmove(item_at(to, element, index), from, (size_t)count * element->bytes);
     }
+    tell_items(to, element, index, count);
 }
 
 static void clear_items(pas_pointer value, const pas_type *element, int64_t index, int64_t count) {
@@ -55,6 +69,7 @@ static void clear_items(pas_pointer value, const pas_type *element, int64_t inde
 
 static pas_pointer with_length(pas_pointer value, const pas_type *element, int64_t length) {
     pas_head(value)->length = length;
+    PAS_NARRATE(stored, value, sizeof(pas_counted));
     if (element->bytes == 1) {
         *item_at(value, element, length) = '\0';
     }
@@ -63,6 +78,7 @@ static pas_pointer with_length(pas_pointer value, const pas_type *element, int64
 
 void pas_end_counted(pas_pointer value, const pas_type *element) {
     apply(element->drop, pas_items(value), element, pas_head(value)->length);
+    PAS_NARRATE(ended, value);
     pas_running.program->heap_kind->free_counted(value, element);
 }
 
@@ -79,7 +95,7 @@ static pas_pointer copy_to_new(pas_at at, pas_pointer old, const pas_type *eleme
     } else {
         pas_head(old)->length = 0;
     }
-    pas_release(old, element);
+    let_go(old, element);
     return with_length(made, element, kept);
 }
 
@@ -100,7 +116,7 @@ pas_pointer pas_make_room(pas_at at, pas_pointer old, const pas_type *element, i
 
 static pas_pointer shorten(pas_at at, pas_pointer old, const pas_type *element, int64_t length) {
     if (length == 0) {
-        pas_release(old, element);
+        let_go(old, element);
         return NULL;
     }
     if (pas_is_shared(old)) {
@@ -129,6 +145,7 @@ pas_pointer pas_resize(pas_at at, pas_pointer old, const pas_type *element, int6
     }
     pas_pointer made = pas_make_room(at, old, element, length);
     memset(item_at(made, element, kept), 0, (size_t)(length - kept) * element->bytes);
+    tell_items(made, element, kept, length - kept);
     return with_length(made, element, length);
 }
 

@@ -18,12 +18,18 @@ typedef struct pas_counted {
 
 enum { PAS_LITERAL_SHARES = -1 };
 
+/* A narrated program defines this, to hear of the bytes that change without an assignment. */
+#ifndef PAS_STORED
+#define PAS_STORED(address, bytes) ((void)0)
+#endif
+
 #define PAS_LITERAL(text)                                                                          \
     ({                                                                                             \
         static const struct {                                                                      \
             pas_counted head;                                                                      \
             char characters[sizeof(text)];                                                         \
         } literal = {{sizeof(text), sizeof(text) - 1, PAS_LITERAL_SHARES}, text};                  \
+        PAS_STORED(&literal, sizeof literal);                                                      \
         (pas_pointer) & literal;                                                                   \
     })
 
@@ -60,14 +66,19 @@ PAS_INLINE bool pas_is_shared(pas_pointer value) {
 PAS_INLINE void pas_retain(pas_pointer value) {
     if (value != NULL && pas_head(value)->shares > 0) {
         pas_head(value)->shares++;
+        PAS_STORED(&pas_head(value)->shares, sizeof(long long));
     }
 }
 
 /* A collector's hook may not follow a reference. */
 PAS_INLINE void pas_release(pas_pointer value, const pas_type *element) {
     if (value != NULL && (element->handles == NULL || !pas_is_abandoning) &&
-        pas_head(value)->shares > 0 && --pas_head(value)->shares == 0 && element->handles == NULL) {
-        pas_end_counted(value, element);
+        pas_head(value)->shares > 0) {
+        bool is_last = --pas_head(value)->shares == 0;
+        PAS_STORED(&pas_head(value)->shares, sizeof(long long));
+        if (is_last && element->handles == NULL) {
+            pas_end_counted(value, element);
+        }
     }
 }
 

@@ -46,12 +46,19 @@ pas_call_state *pas_newest_call(const strata_task *task) {
     return stack_of(task)->newest;
 }
 
+/* The line is one of the program's own file. */
+static bool is_on_line(const pas_story_site *site) {
+    pas_source source = pas_running.program->source;
+    return site->line == story()->at_line &&
+           (source.file_count == 0 || site->start < source.files[0].start);
+}
+
 static void report_arrivals(void) {
     const char *path = pas_running.program->source.path;
     int64_t line = story()->at_line;
     bool has_statement = false;
     for (int64_t i = 0; i < story()->site_count; i++) {
-        has_statement |= story()->sites[i].line == line;
+        has_statement |= is_on_line(&story()->sites[i]);
     }
     if (arrivals == 0) {
         fprintf(stderr, "%s:%" PRId64 ": this line is never reached%s\n", path, line,
@@ -171,7 +178,9 @@ void pas_snapshot_place(int64_t routine, int64_t number, const void *address, ui
 }
 
 void pas_snapshot_bind(void) {
-    pas_newest_call(pas_control.task)->scope = pas_control.scope;
+    pas_call_state *call = pas_newest_call(pas_control.task);
+    call->scope = pas_control.scope;
+    pas_keep_arguments(call);
 }
 
 void pas_snapshot_leave(void) {
@@ -179,6 +188,7 @@ void pas_snapshot_leave(void) {
     pas_call_state *left = stack->newest;
     stack->newest = left->caller;
     free(left->loose);
+    free(left->arguments);
     free(left);
 }
 
@@ -194,7 +204,7 @@ bool pas_snapshot_at(pas_at at) {
     const pas_story_site *last = call->site;
     const pas_story_site *site = call->site = &story()->sites[at.site];
     bool goes_along = last != NULL && last->line == site->line && last->start < site->start;
-    if (site->line != story()->at_line || goes_along) {
+    if (!is_on_line(site) || goes_along) {
         return false;
     }
     if (++arrivals != story()->at_count && story()->at_count != 0) {

@@ -16,6 +16,7 @@ typedef struct pas_region {
     const pas_story_routine *routine; /* of a record */
     int64_t type;                     /* of an object */
     uint64_t number;                  /* of an object, in the order of their births */
+    bool is_buffer; /* the block of a counted value, whose type is its elements', or from getmem */
     bool is_dead;
     uint64_t listed_in; /* the last snapshot that queued it for printing */
 } pas_region;
@@ -30,6 +31,7 @@ typedef struct pas_call_state {
     uint64_t callers;
     const pas_story_site *site; /* the last point that it passed */
     const char **loose;         /* by slot number; null if it has no loose slot */
+    char *arguments;            /* the value parameters as they were at the call, or null */
 } pas_call_state;
 
 /* snapshot.c: the story's events. */
@@ -61,6 +63,7 @@ void pas_snapshot_store(const void *address, uint64_t bytes, const void *source)
 void pas_snapshot_unset(const void *address, uint64_t bytes);
 void pas_snapshot_array(const void *address, uint64_t bytes);
 void pas_snapshot_new(const void *object, int64_t type);
+void pas_snapshot_buffer(const void *block, int64_t element, uint64_t bytes);
 void pas_snapshot_dispose(const void *object);
 void pas_snapshot_move(const void *from, const void *to);
 
@@ -70,10 +73,14 @@ void pas_put_text(const char *format, ...) __attribute__((format(printf, 1, 2)))
 const char *pas_take_text(void);
 void pas_put_value(const pas_call_state *call, int64_t type, const char *address);
 void pas_put_slot(const pas_call_state *call, const pas_story_slot *slot);
+/* Copies the arguments that pas_put_call shows. */
+void pas_keep_arguments(pas_call_state *call);
 void pas_put_call(const pas_call_state *call);
 void pas_put_link(const strata_frame *link);
 /* The address of a slot's value: its own, or the one that it refers to. Null if there is none. */
 const char *pas_value_address(const pas_call_state *call, const pas_story_slot *slot);
+/* The routine or the unit that declares a name or a static slot. */
+const char *pas_owner_name(int64_t routine, int64_t unit);
 /* The objects and lasting records that have been named since the list was last emptied. */
 pas_region *pas_next_reached(void);
 void pas_forget_reached(void);

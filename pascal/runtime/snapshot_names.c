@@ -44,7 +44,7 @@ static void put_declaration(const pas_story_name *name) {
                                            "procedure", "function", "field",    "label"};
     pas_put_text("%s of %s, line %u", meanings[name->meaning],
                  name->meaning == PAS_MEANS_FIELD ? story()->types[name->type].name
-                                                  : story()->routines[name->routine].name,
+                                                  : pas_owner_name(name->routine, name->unit),
                  pas_locate(pas_running.program->source, (uint32_t)name->position).line);
 }
 

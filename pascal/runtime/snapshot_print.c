@@ -39,7 +39,11 @@ static bool precedes_links(const pas_story_slot *slot) {
 /* The caller passes a structure or an `inout` by its address, and the callee copies it. */
 static bool is_written_by_caller(const pas_story_slot *slot) {
     int64_t kind = story()->types[slot->type].kind;
-    bool is_structure = kind >= PAS_IS_SET && kind <= PAS_IS_RECORD;
+    bool is_structure =
+        (kind >= PAS_IS_SET && kind <= PAS_IS_RECORD) || kind == PAS_IS_SHORT_STRING;
+    if (slot->role == PAS_AS_RESULT) {
+        return (slot->flags & PAS_SLOT_IS_ALIAS) != 0;
+    }
     return is_passed(slot) && slot->role != PAS_AS_INOUT &&
            (slot->role != PAS_AS_VALUE || !is_structure);
 }
@@ -49,10 +53,14 @@ static void print_slot(const pas_call_state *call, const pas_story_slot *slot) {
     const char *format = slot->role == PAS_AS_RESULT   ? "result"
                          : slot->role == PAS_AS_SOURCE ? "address of %s"
                                                        : "%s";
-    snprintf(name, sizeof name, format, slot->name);
+    if (slot->unit != 0) {
+        snprintf(name, sizeof name, "%s.%s", story()->units[slot->unit].name, slot->name);
+    } else {
+        snprintf(name, sizeof name, format, slot->name);
+    }
     pas_put_slot(call, slot);
     if (slot->flags & PAS_SLOT_IS_STATIC) {
-        print_field(-1, name, LOADER, "program");
+        print_field(slot->unit != 0 ? slot->offset : -1, name, LOADER, "program");
     } else {
         print_field(slot->flags & PAS_SLOT_IS_LOOSE ? -1 : slot->offset, name,
                     precedes_links(slot) ? CALLER : CALLEE,
@@ -184,6 +192,11 @@ static void print_reached(void) {
         }
         if (each->routine != NULL) {
             print_lasting_record(each);
+            continue;
+        }
+        if (each->is_buffer) {
+            fprintf(stderr, "  #%" PRIu64 " a block of %" PRIu64 " bytes at %p\n", each->number,
+                    each->bytes, (const void *)each->start);
             continue;
         }
         pas_put_value(NULL, each->type, each->start);

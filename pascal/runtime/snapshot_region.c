@@ -97,6 +97,13 @@ void pas_snapshot_new(const void *object, int64_t type) {
     region->number = ++objects_born;
 }
 
+void pas_snapshot_buffer(const void *block, int64_t element, uint64_t bytes) {
+    pas_region *region = pas_add_region(block, bytes > 0 ? bytes : 1);
+    region->type = element;
+    region->number = ++objects_born;
+    region->is_buffer = true;
+}
+
 void pas_snapshot_dispose(const void *object) {
     pas_region *region = pas_region_at(object);
     if (region != NULL) {

@@ -1,5 +1,6 @@
 /* Values, links and activations as --at writes them. */
 #include "pascal/runtime/activation.h"
+#include "pascal/runtime/counted.h"
 #include "pascal/runtime/explicit.h"
 #include "pascal/runtime/heap_kind.h"
 #include "pascal/runtime/snapshot.h"
@@ -45,8 +46,13 @@ const char *pas_take_text(void) {
     return text;
 }
 
+const char *pas_owner_name(int64_t routine, int64_t unit) {
+    return unit != 0 ? story()->units[unit].name : story()->routines[routine].name;
+}
+
+/* A counted value's elements are written where the value is. */
 static void reach(pas_region *region) {
-    if (region->listed_in != reached.snapshot) {
+    if (region->listed_in != reached.snapshot && !(region->is_buffer && region->type != 0)) {
         region->listed_in = reached.snapshot;
         reached.items =
             pas_grow(reached.items, reached.count, &reached.capacity, sizeof *reached.items);
@@ -78,7 +84,7 @@ static void put_ordinal(const pas_story_type *type, int64_t value) {
     } else if (type->kind == PAS_IS_ENUMERATION && value >= 0 && value < type->member_count) {
         pas_put_text("%s", story()->members[type->first_member + value].name);
     } else {
-        pas_put_text("%" PRId64, value);
+        pas_put_text(type->kind == PAS_IS_UNSIGNED ? "%" PRIu64 : "%" PRId64, value);
     }
 }
 
@@ -124,11 +130,21 @@ static bool is_plain_string(const pas_story_type *element, const char *address, 
     return true;
 }
 
-static void put_array(const pas_call_state *call, const pas_story_type *type, const char *address) {
+/* As Turbo Pascal writes it, so that it takes one line. */
+static void put_string(const char *characters, int64_t count) {
+    pas_put_text("'");
+    for (int64_t i = 0; i < count && length < LONGEST_TEXT; i++) {
+        unsigned char each = (unsigned char)characters[i];
+        pas_put_text(each < ' ' ? "'#%d'" : each == '\'' ? "'%c" : "%c", each);
+    }
+    pas_put_text("'");
+}
+
+static void put_elements(const pas_call_state *call, const pas_story_type *type,
+                         const char *address, int64_t count) {
     const pas_story_type *element = &story()->types[type->element];
-    int64_t count = count_of(call, type);
-    if (is_plain_string(element, address, count)) {
-        pas_put_text("'%.*s'", count < LONGEST_TEXT ? (int)count : LONGEST_TEXT, address);
+    if (count > 0 && is_plain_string(element, address, count)) {
+        put_string(address, count);
         return;
     }
     pas_put_text("[");
@@ -140,6 +156,24 @@ static void put_array(const pas_call_state *call, const pas_story_type *type, co
         pas_put_text(", ... %" PRId64 " more", count - MOST_ELEMENTS);
     }
     pas_put_text("]");
+}
+
+static void put_counted(const pas_story_type *type, pas_pointer value) {
+    const pas_region *block = value != NULL ? pas_region_at(value) : NULL;
+    if (block != NULL && (block->is_dead || !block->is_buffer)) {
+        pas_put_text("?");
+        return;
+    }
+    if (block != NULL) {
+        long long shares = pas_head(value)->shares;
+        pas_put_text("-> #%" PRIu64 " (%lld share%s) = ", block->number, shares,
+                     shares == 1 ? "" : "s");
+    }
+    if (type->kind == PAS_IS_LONG_STRING) {
+        put_string(pas_items(value), pas_length(value));
+    } else {
+        put_elements(NULL, type, pas_items(value), pas_length(value));
+    }
 }
 
 static bool is_active(const pas_story_member *member, const char *record) {
@@ -170,11 +204,23 @@ static void put_record(const pas_call_state *call, const pas_story_type *type,
     pas_put_text(")");
 }
 
-static void put_pointer(pas_pointer pointer) {
+static void put_referent(const pas_call_state *from, const char *address, int64_t type);
+
+/* Turbo Pascal's `@` makes pointers with no tag, to variables and into objects. */
+static bool is_plain_address(pas_pointer pointer, const pas_region *within) {
+    const pas_program *program = pas_running.program;
+    return program->is_turbo && pointer == program->heap_kind->address(pointer) &&
+           (within == NULL || !within->is_dead);
+}
+
+static void put_pointer(pas_pointer pointer, int64_t target_type) {
     const pas_heap_kind *heap = pas_running.program->heap_kind;
     pas_region *object = pointer != NULL ? pas_region_at(heap->address(pointer)) : NULL;
     if (pointer == NULL) {
         pas_put_text("nil");
+    } else if (is_plain_address(pointer, object)) {
+        pas_put_text("-> ");
+        put_referent(pas_newest_call(pas_control.task), (const char *)pointer, target_type);
     } else if (object == NULL || object->number == 0 || object->is_dead ||
                !heap->is_live(pointer)) {
         pas_put_text("dangling");
@@ -213,17 +259,18 @@ static void put_routine(const strata_routine *value) {
     pas_put_link(value->access);
 }
 
-static void put_handle(pas_story_kind kind, pas_pointer handle) {
+static void put_handle(const pas_story_type *type, pas_pointer handle) {
+    int64_t kind = type->kind;
     static const char *const states[] = {"suspended", "running", "finished"};
     if (kind == PAS_IS_WEAK || handle == NULL) {
-        put_pointer(handle != NULL ? strengthened(handle) : NULL);
+        put_pointer(handle != NULL ? strengthened(handle) : NULL, type->element);
     } else if (kind == PAS_IS_CLOSURE) {
         pas_put_text("closure of ");
         put_routine((const strata_routine *)handle);
     } else if (kind == PAS_IS_TASK) {
         pas_put_text("a %s task", states[strata_task_get_state((strata_task *)handle)]);
     } else {
-        put_pointer(handle);
+        put_pointer(handle, type->element);
     }
 }
 
@@ -232,6 +279,10 @@ static void put_scalar(const pas_story_type *type, const char *address) {
         float value = 0;
         memcpy(&value, address, sizeof value);
         pas_put_text("%.7g", (double)value);
+    } else if (type->kind == PAS_IS_REAL && type->bytes > (int64_t)sizeof(double)) {
+        pas_extended value = 0;
+        memcpy(&value, address, sizeof value);
+        pas_put_text("%.18Lg", value);
     } else if (type->kind == PAS_IS_REAL) {
         double value = 0;
         memcpy(&value, address, sizeof value);
@@ -245,17 +296,24 @@ static void put_scalar(const pas_story_type *type, const char *address) {
     }
 }
 
+static pas_pointer pointer_at(const char *address) {
+    return pas_is_set(address, sizeof(pas_pointer)) ? *(const pas_pointer *)address : NULL;
+}
+
 void pas_put_value(const pas_call_state *call, int64_t number, const char *address) {
     const pas_story_type *type = &story()->types[number];
     if (type->kind == PAS_IS_ARRAY || type->kind == PAS_IS_CONFORMANT) {
-        put_array(call, type, address);
+        put_elements(call, type, address, count_of(call, type));
+    } else if (type->kind == PAS_IS_SHORT_STRING && pas_is_set(address, 1)) {
+        put_string(address + 1, (unsigned char)address[0]);
+    } else if (type->kind >= PAS_IS_LONG_STRING) {
+        put_counted(type, pointer_at(address));
     } else if (type->kind == PAS_IS_RECORD) {
         put_record(call, type, address);
     } else if (type->kind == PAS_IS_FILE || type->kind == PAS_IS_OPAQUE) {
-        pas_put_text("(%s)", type->name);
+        pas_put_text("(%s)", type->name != NULL ? type->name : "untyped");
     } else if (type->kind >= PAS_IS_POINTER && type->kind <= PAS_IS_TASK) {
-        bool is_set = pas_is_set(address, sizeof(pas_pointer));
-        put_handle((pas_story_kind)type->kind, is_set ? *(const pas_pointer *)address : NULL);
+        put_handle(type, pointer_at(address));
     } else if (pas_is_set(address, (uint64_t)type->bytes)) {
         put_scalar(type, address);
     } else {
@@ -282,7 +340,7 @@ static bool put_variable_at(const pas_call_state *call, const char *address, int
     for (const pas_story_slot *slot = pas_first_slot(call->routine);
          slot < pas_end_slot(call->routine); slot++) {
         const pas_story_type *held = &story()->types[slot->type];
-        bool is_alias = (slot->flags & PAS_SLOT_REFERS) && slot->role >= PAS_AS_VAR;
+        bool is_alias = (slot->flags & PAS_SLOT_IS_ALIAS) != 0;
         const char *start = is_alias ? NULL : pas_value_address(call, slot);
         if (start == NULL || address < start || address >= start + bytes_of(call, held) ||
             !pas_is_in_scope(call, slot)) {
@@ -297,7 +355,8 @@ static bool put_variable_at(const pas_call_state *call, const char *address, int
         } else if (slot->type != type && held->kind != PAS_IS_CONFORMANT && address > start) {
             pas_put_text(" + %td", address - start);
         }
-        pas_put_text(" of %s [%" PRIu64 "]", call->routine->name, call->callers);
+        pas_put_text(" of %s [%" PRIu64 "]", pas_owner_name(slot->routine, slot->unit),
+                     call->callers);
         return true;
     }
     return false;
@@ -306,7 +365,10 @@ static bool put_variable_at(const pas_call_state *call, const char *address, int
 static void put_referent(const pas_call_state *from, const char *address, int64_t type) {
     pas_region *object = pas_region_at(address);
     if (object != NULL && object->number != 0) {
-        pas_put_text("#%" PRIu64 " + %td", object->number, address - object->start);
+        pas_put_text("#%" PRIu64, object->number);
+        if (address > object->start) {
+            pas_put_text(" + %td", address - object->start);
+        }
         reach(object);
         return;
     }
@@ -324,31 +386,49 @@ void pas_put_slot(const pas_call_state *call, const pas_story_slot *slot) {
         pas_put_text("?");
         return;
     }
-    if ((slot->flags & PAS_SLOT_REFERS) && slot->role >= PAS_AS_VAR) {
+    if (slot->flags & PAS_SLOT_IS_ALIAS) {
         pas_put_text("-> ");
         put_referent(call, address, slot->type);
         pas_put_text(" = ");
-    } else if (slot->flags & PAS_SLOT_REFERS) {
+    } else if ((slot->flags & PAS_SLOT_REFERS) && (slot->flags & PAS_SLOT_IS_STATIC) == 0) {
         pas_put_text("-> %p = ", (const void *)address);
     }
     pas_put_value(call, slot->type, address);
 }
 
-/* Only ordinal values are shown as arguments; they are the present ones. */
-void pas_put_call(const pas_call_state *call) {
-    const char *separator = "(";
-    put_routine_name(call->routine);
-    for (const pas_story_slot *slot = pas_first_slot(call->routine);
-         slot < pas_end_slot(call->routine); slot++) {
-        int64_t kind = story()->types[slot->type].kind;
-        const char *address = slot->role == PAS_AS_VALUE ? pas_slot_address(call, slot) : NULL;
-        if (address != NULL && kind >= PAS_IS_SIGNED && kind <= PAS_IS_REAL) {
-            pas_put_text("%s", separator);
-            pas_put_value(call, slot->type, address);
-            separator = ",";
+static bool is_shown_argument(const pas_story_slot *slot) {
+    int64_t kind = story()->types[slot->type].kind;
+    return slot->role == PAS_AS_VALUE && kind >= PAS_IS_SIGNED && kind <= PAS_IS_REAL;
+}
+
+void pas_keep_arguments(pas_call_state *call) {
+    const pas_story_slot *first = pas_first_slot(call->routine);
+    const pas_story_slot *end = pas_end_slot(call->routine);
+    size_t bytes = 0;
+    for (const pas_story_slot *slot = first; slot < end; slot++) {
+        bytes += is_shown_argument(slot) ? (size_t)story()->types[slot->type].bytes : 0;
+    }
+    char *next = call->arguments = bytes > 0 ? pas_snapshot_room(bytes) : NULL;
+    for (const pas_story_slot *slot = first; next != NULL && slot < end; slot++) {
+        if (is_shown_argument(slot)) {
+            size_t size = (size_t)story()->types[slot->type].bytes;
+            next = (char *)memcpy(next, pas_slot_address(call, slot), size) + size;
         }
     }
-    pas_put_text(*separator == ',' ? ")" : "%s", "");
+}
+
+void pas_put_call(const pas_call_state *call) {
+    const char *next = call->arguments;
+    put_routine_name(call->routine);
+    for (const pas_story_slot *slot = pas_first_slot(call->routine);
+         next != NULL && slot < pas_end_slot(call->routine); slot++) {
+        if (is_shown_argument(slot)) {
+            pas_put_text(next == call->arguments ? "(" : ",");
+            put_scalar(&story()->types[slot->type], next);
+            next += story()->types[slot->type].bytes;
+        }
+    }
+    pas_put_text("%s", next != NULL ? ")" : "");
 }
 
 void pas_put_link(const strata_frame *link) {

@@ -1,6 +1,7 @@
 /* Writes what a narrated program tells to the trace, and passes it on to --at. */
 #include "pascal/runtime/story.h"
 
+#include "pascal/runtime/counted.h"
 #include "pascal/runtime/heap_kind.h"
 #include "pascal/runtime/snapshot.h"
 #include "pascal/runtime/state.h"
@@ -135,8 +136,8 @@ void pas_tell_landing(pas_at at) {
     }
 }
 
-void pas_tell_test(bool outcome) {
-    PAS_EVENT(PAS_EVENT_TEST, outcome);
+void pas_tell_test(pas_at at, bool outcome) {
+    PAS_EVENT(PAS_EVENT_TEST, outcome, at.site);
 }
 
 void pas_tell_reach(int64_t routine, int64_t slot) {
@@ -151,20 +152,37 @@ void pas_tell_target(const void *address, int64_t bytes, const void *source) {
     pending = (struct store){address, source, (uint64_t)bytes};
 }
 
-void pas_tell_stored(void) {
-    for (uint64_t done = 0; is_traced && done < pending.bytes; done += STRATA_TRACE_MOST_BYTES) {
-        uint64_t address = (uintptr_t)pending.address + done;
-        uint64_t rest = pending.bytes - done;
-        strata_trace_event(PAS_EVENT_WRITE, &address, 1, pending.address + done,
+static bool is_zero(const char *address, uint64_t bytes) {
+    return address[0] == 0 && memcmp(address, address + 1, bytes - 1) == 0;
+}
+
+static void tell_store(struct store made) {
+    bool is_cleared =
+        is_traced && made.bytes > STRATA_TRACE_MOST_BYTES && is_zero(made.address, made.bytes);
+    if (is_cleared) {
+        PAS_EVENT(PAS_EVENT_ZERO, (uintptr_t)made.address, made.bytes);
+    }
+    for (uint64_t done = 0; is_traced && !is_cleared && done < made.bytes;
+         done += STRATA_TRACE_MOST_BYTES) {
+        uint64_t address = (uintptr_t)made.address + done;
+        uint64_t rest = made.bytes - done;
+        strata_trace_event(PAS_EVENT_WRITE, &address, 1, made.address + done,
                            rest < STRATA_TRACE_MOST_BYTES ? rest : STRATA_TRACE_MOST_BYTES);
     }
-    if (pending.source != NULL) {
-        PAS_EVENT(PAS_EVENT_COPY, (uintptr_t)pending.address, pending.bytes,
-                  (uintptr_t)pending.source);
+    if (made.source != NULL) {
+        PAS_EVENT(PAS_EVENT_COPY, (uintptr_t)made.address, made.bytes, (uintptr_t)made.source);
     }
     if (has_at) {
-        pas_snapshot_store(pending.address, pending.bytes, pending.source);
+        pas_snapshot_store(made.address, made.bytes, made.source);
     }
+}
+
+void pas_tell_stored(void) {
+    tell_store(pending);
+}
+
+void pas_tell_written(const void *address, int64_t bytes) {
+    tell_store((struct store){address, NULL, (uint64_t)bytes});
 }
 
 void pas_tell_unset(const void *address, int64_t bytes) {
@@ -188,7 +206,7 @@ static void *address_in(pas_pointer pointer) {
 void pas_tell_new(pas_at at, pas_pointer pointer, const pas_type *type, int64_t number) {
     void *object = address_in(pointer);
     pas_pointer weak = type->is_weakly_held ? *pas_weak_word(object, type) : NULL;
-    PAS_EVENT(PAS_EVENT_NEW, (uintptr_t)object, (uint64_t)number, at.site,
+    PAS_EVENT(PAS_EVENT_NEW, (uintptr_t)object, (uint64_t)number, pas_blame(at).site,
               (uintptr_t)pointer >> ADDRESS_BITS, (uintptr_t)weak);
     if (has_at) {
         pas_snapshot_new(object, number);
@@ -206,6 +224,17 @@ void pas_tell_closure(pas_at at, pas_pointer closure) {
     const strata_routine *routine = (const strata_routine *)closure;
     PAS_EVENT(PAS_EVENT_CLOSURE, (uintptr_t)routine, (uintptr_t)routine->code, at.site,
               (uintptr_t)routine->access);
+}
+
+static void made(pas_at at, pas_pointer pointer, const pas_type *element, uint64_t bytes) {
+    void *block = address_in(pointer);
+    int64_t row = element != NULL ? element->story_row : 0;
+    PAS_EVENT(PAS_EVENT_BUFFER, (uintptr_t)block, (uint64_t)row, pas_blame(at).site,
+              (uintptr_t)pointer >> ADDRESS_BITS, bytes);
+    if (has_at) {
+        pas_snapshot_buffer(block, row, bytes);
+    }
+    pas_tell_written(block, element != NULL ? (int64_t)sizeof(pas_counted) : (int64_t)bytes);
 }
 
 static void took(void *block, size_t bytes) {
@@ -245,6 +274,8 @@ const pas_narrator pas_story_narrator = {.start = start,
                                          .took = took,
                                          .gave = gave,
                                          .ended = pas_tell_dispose,
+                                         .made = made,
+                                         .stored = pas_tell_written,
                                          .wrote = wrote,
                                          .read = was_read,
                                          .failed = failed,

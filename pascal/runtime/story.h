@@ -16,7 +16,7 @@ typedef enum pas_story_kind {
     PAS_IS_CHAR,
     PAS_IS_BOOLEAN,
     PAS_IS_ENUMERATION, /* its members are its values */
-    PAS_IS_REAL,
+    PAS_IS_REAL,        /* `high` is the number of bits in the fraction of the widest real */
     PAS_IS_POINTER,
     PAS_IS_WEAK,
     PAS_IS_UNIQUE,
@@ -28,6 +28,9 @@ typedef enum pas_story_kind {
     PAS_IS_RECORD,
     PAS_IS_FILE,
     PAS_IS_ROUTINE, /* its code, then its access link */
+    PAS_IS_SHORT_STRING,
+    PAS_IS_LONG_STRING, /* this and the next point to a pas_counted */
+    PAS_IS_DYNAMIC_ARRAY,
 } pas_story_kind;
 
 /* Types, members and names count from 1, so that 0 is none. */
@@ -81,11 +84,19 @@ typedef enum pas_story_role {
     PAS_AS_PASSED_BOUND,
 } pas_story_role;
 
-enum { PAS_SLOT_REFERS = 1, PAS_SLOT_IS_STATIC = 2, PAS_SLOT_IS_LOOSE = 4, PAS_SLOT_IN_BLOCK = 8 };
+enum {
+    PAS_SLOT_REFERS = 1,
+    PAS_SLOT_IS_STATIC = 2,
+    PAS_SLOT_IS_LOOSE = 4, /* a C local, outside any record */
+    PAS_SLOT_IN_BLOCK = 8,
+    PAS_SLOT_IS_ALIAS = 16, /* it refers to storage that is not its own */
+    PAS_SLOT_IS_TYPED_CONSTANT = 32,
+};
 
-/* A routine's slots are rows next to each other. A loose one is a C local, outside any record. */
+/* A routine's slots are rows next to each other. A static one of a unit has its offset from the
+ * base of that unit's data. */
 typedef struct pas_story_slot {
-    int64_t routine, number, role, type, flags, offset, base;
+    int64_t routine, number, role, type, flags, offset, base, unit;
     const char *name;
 } pas_story_slot;
 
@@ -103,7 +114,7 @@ typedef enum pas_story_meaning {
 /* The names in scope at a place are a list, newest first. An `absolute` variable has the slot of
  * the one under it. */
 typedef struct pas_story_name {
-    int64_t earlier, meaning, position, routine, slot, type, slot_routine;
+    int64_t earlier, meaning, position, routine, slot, type, slot_routine, unit;
     const char *name;
 } pas_story_name;
 
@@ -112,6 +123,12 @@ typedef struct pas_story_site {
     const char *name; /* always null */
 } pas_story_site;
 
+/* A row for each module's number. Only the program's own units have a name. */
+typedef struct pas_story_unit {
+    int64_t code_start, code_end, data_bytes;
+    const char *name;
+} pas_story_unit;
+
 typedef struct pas_story {
     const pas_story_type *types;
     const pas_story_member *members;
@@ -119,7 +136,8 @@ typedef struct pas_story {
     const pas_story_slot *slots;
     const pas_story_name *names;
     const pas_story_site *sites;
-    int64_t type_count, member_count, routine_count, slot_count, name_count, site_count;
+    const pas_story_unit *units;
+    int64_t type_count, member_count, routine_count, slot_count, name_count, site_count, unit_count;
     int64_t frames; /* as pascal_frames */
     bool has_dynamic_scope;
     int64_t at_line, at_count; /* of --at; 0 for none, and for each time */
@@ -131,6 +149,9 @@ typedef struct pas_narrator {
     void (*took)(void *block, size_t bytes); /* from `pages`, with its usable size */
     void (*gave)(void *block, size_t bytes);
     void (*ended)(pas_pointer pointer);
+    /* A counted value's block, or with no element a block from getmem. */
+    void (*made)(pas_at at, pas_pointer block, const pas_type *element, uint64_t bytes);
+    void (*stored)(const void *address, int64_t bytes);
     void (*wrote)(const void *bytes, size_t count); /* to standard output */
     void (*read)(const void *bytes, size_t count);
     void (*failed)(const pas_at *at, const char *format, __builtin_va_list arguments);
@@ -150,7 +171,7 @@ void pas_tell_leave(void);
 /* A goto has come from an inner routine. */
 void pas_tell_landing(pas_at at);
 
-void pas_tell_test(bool outcome);
+void pas_tell_test(pas_at at, bool outcome);
 void pas_tell_reach(int64_t routine, int64_t slot);
 void pas_tell_search(pas_at at);
 
@@ -158,6 +179,8 @@ void pas_tell_search(pas_at at);
  * `source` is the structure that it copies, or null. */
 void pas_tell_target(const void *address, int64_t bytes, const void *source);
 void pas_tell_stored(void);
+/* The same in one call, after the store. */
+void pas_tell_written(const void *address, int64_t bytes);
 /* These bytes start a new life, with no value. */
 void pas_tell_unset(const void *address, int64_t bytes);
 /* So do those of a variable-length array. */

@@ -48,10 +48,24 @@ static void tell_rows(pas_event_kind kind, const void *rows, int64_t row_count, 
     }
 }
 
-static void tell_source(pas_source source, uint64_t start) {
-    const char *slash = strrchr(source.path, '/');
-    tell_text(PAS_EVENT_FILE, &start, 1, slash != NULL ? slash + 1 : source.path);
-    pas_tell_bytes(PAS_EVENT_SOURCE, source.text, source.length);
+static void tell_file(const char *path, const char *text, uint64_t start, uint64_t end) {
+    const char *slash = strrchr(path, '/');
+    tell_text(PAS_EVENT_FILE, &start, 1, slash != NULL ? slash + 1 : path);
+    pas_tell_bytes(PAS_EVENT_SOURCE, text + start, end - start);
+}
+
+/* A null and a line end lie between two files. The built-in units are left out. */
+static void tell_source(pas_source source) {
+    enum { SEPARATOR_BYTES = 2 };
+    pas_source_file file = {.path = source.path};
+    for (uint32_t next = 0; next <= source.file_count; next++) {
+        bool is_last = next == source.file_count;
+        if (!file.is_library) {
+            tell_file(file.path, source.text, file.start,
+                      is_last ? source.length : source.files[next].start - SEPARATOR_BYTES);
+        }
+        file = is_last ? file : source.files[next];
+    }
 }
 
 void pas_tell_tables(void) {
@@ -60,13 +74,14 @@ void pas_tell_tables(void) {
     const uint64_t options[] = {(uint64_t)story->frames, program->display_depth,
                                 story->has_dynamic_scope, (uintptr_t)&pas_program_frame};
     tell_text(PAS_EVENT_PROGRAM, options, sizeof options / sizeof *options, program->heap);
-    tell_source(program->source, 0);
+    tell_source(program->source);
     tell_rows(PAS_EVENT_TYPE, story->types, story->type_count, sizeof *story->types);
     tell_rows(PAS_EVENT_MEMBER, story->members, story->member_count, sizeof *story->members);
     tell_rows(PAS_EVENT_ROUTINE, story->routines, story->routine_count, sizeof *story->routines);
     tell_rows(PAS_EVENT_SLOT, story->slots, story->slot_count, sizeof *story->slots);
     tell_rows(PAS_EVENT_NAME, story->names, story->name_count, sizeof *story->names);
     tell_rows(PAS_EVENT_SITE, story->sites, story->site_count, sizeof *story->sites);
+    tell_rows(PAS_EVENT_UNIT, story->units, story->unit_count, sizeof *story->units);
 }
 
 /* The executable comes first, and is the only one wanted. */

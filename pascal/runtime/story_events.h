@@ -16,6 +16,7 @@ typedef enum pas_event_kind {
     PAS_EVENT_NAME,
     PAS_EVENT_SITE,
     PAS_EVENT_AREA,
+    PAS_EVENT_UNIT,
 
     PAS_EVENT_ENTER = 96,
     PAS_EVENT_PLACE,
@@ -44,6 +45,8 @@ typedef enum pas_event_kind {
     PAS_EVENT_ASKED,
     PAS_EVENT_FOOTPRINT,
     PAS_EVENT_MISSES,
+    PAS_EVENT_BUFFER,
+    PAS_EVENT_ZERO,
 } pas_event_kind;
 
 #define PAS_EVENT(kind, ...)                                                                       \

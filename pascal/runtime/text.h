@@ -77,17 +77,18 @@ PAS_INLINE int64_t pas_put_short(void *string, int64_t length, int64_t capacity,
 
 PAS_INLINE int64_t pas_put_long(pas_pointer string, int64_t length, pas_text text) {
     pas_move_characters((char *)pas_items(string) + length, text.at, text.length);
+    PAS_STORED((char *)pas_items(string) + length, text.length);
     return length + text.length;
 }
 
-/* `bytes` is the string's size, for a narrator. */
-PAS_INLINE void pas_end_short(void *string, int64_t length, int64_t bytes) {
-    (void)bytes;
+PAS_INLINE void pas_end_short(void *string, int64_t length) {
     *(unsigned char *)string = (unsigned char)length;
+    PAS_STORED(string, 1 + length);
 }
 
 PAS_INLINE void pas_end_long(pas_pointer string, int64_t length) {
     pas_head(string)->length = length;
+    PAS_STORED(&pas_head(string)->length, sizeof(long long));
     ((char *)pas_items(string))[length] = '\0';
 }
 

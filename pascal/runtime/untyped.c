@@ -18,6 +18,7 @@ void pas_fill_bytes(pas_at at, pas_span target, int64_t count, int64_t byte) {
     pas_check_span(at, target, count);
     if (count > 0) {
         memset((char *)target.at, (int)byte, (size_t)count);
+        PAS_NARRATE(stored, target.at, count);
     }
 }
 
@@ -26,6 +27,7 @@ void pas_fill_words(pas_at at, pas_span target, int64_t count, int64_t value, in
     for (int64_t i = 0; i < count; i++) {
         memcpy((char *)target.at + i * bytes, &value, (size_t)bytes);
     }
+    PAS_NARRATE(stored, target.at, count > 0 ? count * bytes : 0);
 }
 
 void pas_move(pas_at at, pas_span source, pas_span target, int64_t count) {
@@ -33,6 +35,7 @@ void pas_move(pas_at at, pas_span source, pas_span target, int64_t count) {
     pas_check_span(at, target, count);
     if (count > 0) {
         memmove((char *)target.at, source.at, (size_t)count);
+        PAS_NARRATE(stored, target.at, count);
     }
 }
 
@@ -61,18 +64,22 @@ void pas_zero_values(pas_at at, pas_pointer base, pas_span target, int64_t count
                         (size_t)count / type->bytes);
     }
     memset((char *)target.at, 0, (size_t)count);
+    PAS_NARRATE(stored, target.at, count);
 }
 
 pas_pointer pas_get_block(pas_at at, int64_t bytes) {
     if (bytes < 0) {
         pas_fault(at, "a block cannot have %" PRId64 " bytes", bytes);
     }
-    return pas_running.program->heap_kind->new_block(at, (uint64_t)bytes);
+    pas_pointer made = pas_running.program->heap_kind->new_block(at, (uint64_t)bytes);
+    PAS_NARRATE(made, at, made, NULL, (uint64_t)bytes);
+    return made;
 }
 
 void pas_free_block(pas_at at, pas_pointer block) {
     if (block != NULL) {
         pas_running.program->heap_kind->free_block(at, block);
+        PAS_NARRATE(ended, block);
     }
 }
 
@@ -82,6 +89,7 @@ pas_pointer pas_resize_block(pas_at at, pas_pointer block, int64_t bytes) {
     if (made != NULL && block != NULL) {
         int64_t kept = pas_clamp(bytes, (int64_t)heap->block_bytes(at, block));
         memcpy(heap->address(made), heap->address(block), (size_t)kept);
+        PAS_NARRATE(stored, heap->address(made), kept);
     }
     pas_free_block(at, block);
     return made;

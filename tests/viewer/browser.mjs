@@ -16,6 +16,7 @@ const { chromium } = createRequire(join(ROOT, "viewer/package.json"))("playwrigh
 const executablePath = process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
 const browser = await chromium.launch({ executablePath });
 const context = await browser.newContext({ viewport: { width: 1280, height: 720 }, locale: "en" });
+const env = { ...process.env, XDG_CACHE_HOME: join(BUILD, "viewer-cache") };
 let pageCount = 0;
 
 export function closeBrowser() {
@@ -29,7 +30,7 @@ export function saved(name, text) {
 }
 
 export function strata(command, input = "") {
-  return spawnSync(join(BUILD, "strata"), command.split(" "), { cwd: ROOT, encoding: "utf8", input });
+  return spawnSync(join(BUILD, "strata"), command.split(" "), { cwd: ROOT, encoding: "utf8", input, env });
 }
 
 export class View {
@@ -107,10 +108,10 @@ export class View {
   /** "from > to" for each arrow of a kind, by the boxes that its drawn ends touch. */
   arrows(kind, boxes = ".record") {
     return this.page.$$eval(`svg > .arrow.${kind} > .line`, (lines, selector) => lines.map((line) => {
-      const nameAt = ({ x, y }) => [...line.ownerSVGElement.querySelectorAll(selector)].find((box) => {
-        const edge = [...box.querySelectorAll(":scope > rect")].at(-1).getBBox();
-        return x > edge.x - 2 && x < edge.x + edge.width + 2 && y > edge.y - 2 && y < edge.y + edge.height + 2;
-      })?.dataset.name ?? line.parentNode.dataset.from;
+      const nameAt = ({ x, y }) => [...line.ownerSVGElement.querySelectorAll(selector)].find((box) =>
+        [...box.querySelectorAll(":scope > rect")].map((rect) => rect.getBBox()).some((edge) =>
+          x > edge.x - 2 && x < edge.x + edge.width + 2 && y > edge.y - 2 && y < edge.y + edge.height + 2),
+      )?.dataset.name ?? line.parentNode.dataset.from;
       return `${nameAt(line.getPointAtLength(line.getTotalLength()))} > ${nameAt(line.getPointAtLength(0))}`;
     }), boxes);
   }

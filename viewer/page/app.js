@@ -54,7 +54,7 @@ export class App {
     this.settings.panel = this.firstPanel();
     this.settings.read(location.hash);
     this.views = runs.map((run) => new RunView(run));
-    this.source = new SourcePanel((file, line, direction) => this.runTo(file, line, direction));
+    this.source = new SourcePanel(program.files, (file, line, direction) => this.runTo(file, line, direction));
     this.space = element("div", { class: "space card" });
     this.controls = new Controls(this);
     this.player = 0;
@@ -123,7 +123,7 @@ export class App {
     const [run] = this.runs;
     const active = run.activeAt(this.timeline.stepAt(0, this.settings.position));
     const bound = leaves ? active?.caller ?? active?.spawner ?? null : active;
-    if ((leaves && bound === null) || !this.seek(direction, within(run, bound))) this.goTo(direction * Infinity);
+    if ((leaves && bound === null) || !this.seek(direction, within(run, bound, leaves))) this.goTo(direction * Infinity);
   }
 
   /**

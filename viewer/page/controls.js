@@ -89,7 +89,7 @@ export class Controls {
   /** @param {KeyboardEvent} event */
   takeKey(event) {
     const key = event.key.toLowerCase();
-    const isTheirs = event.target instanceof HTMLSelectElement ||
+    const isTheirs = (event.target instanceof HTMLSelectElement && key !== "arrowleft" && key !== "arrowright") ||
       (key === " " && event.target instanceof HTMLButtonElement && event.target.matches(":focus-visible"));
     if (event.ctrlKey || event.metaKey || event.altKey || isTheirs || this.help.open) return;
     const command = this.commands.find((each) => each.key === key);

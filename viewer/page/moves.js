@@ -49,18 +49,20 @@ export function hasAny(run, name) {
 
 /**
  * The steps of one run that lie in an activation, or in an older one on the same stack, and outside
- * any collection.
+ * any collection. The middle of one of its own statements counts only on the way out of a routine.
  * @param {Run} leader
  * @param {import("viewer/run/run.js").Activation | null} activation
+ * @param {boolean} leaves
  * @returns {Stop}
  */
-export function within(leader, activation) {
+export function within(leader, activation, leaves) {
   return (run, step) => {
     const kind = run.kinds.values[step];
     if (run !== leader || run.isFine(step) || kind === Step.PAUSE || kind === Step.COLLECTOR) return false;
     const active = run.activeAt(step);
-    return activation === null || active === null || step >= activation.task.death ||
-      (active.task === activation.task && active.callers <= activation.callers);
+    if (activation === null || active === null || step >= activation.task.death) return true;
+    const isStart = leaves || run.statements.values[step] === step || kind >= Step.FAULT;
+    return active.task === activation.task && active.callers < activation.callers + Number(isStart);
   };
 }
 

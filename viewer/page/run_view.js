@@ -10,6 +10,7 @@ const SHOWN_OUTPUT_BYTES = 8000;
 /** A picture grows this far to fill a large screen. */
 const LARGEST_ZOOM = 1.6;
 const USUAL_WIDTH = 760;
+const NARROW_WIDTH = 440;
 
 /** @param {HTMLElement} frame */
 export function zoomOf(frame) {
@@ -62,9 +63,9 @@ export class RunView {
     this.output.textContent = moment.output(SHOWN_OUTPUT_BYTES);
     this.output.scrollTop = this.output.scrollHeight;
     const zoom = zoomOf(frame);
-    this.sheet = panel.draw(moment, {
-      ...surroundings, marks: this.marks, width: (frame.offsetWidth - 16) / zoom, height: frame.offsetHeight / zoom,
-    });
+    const room = (frame.offsetWidth - 16) / zoom;
+    const width = Math.max(room, Math.min(room / SMALLEST_ZOOM, NARROW_WIDTH));
+    this.sheet = panel.draw(moment, { ...surroundings, marks: this.marks, width, height: frame.offsetHeight / zoom });
     showSheet(frame, this.sheet, zoom);
   }
 }

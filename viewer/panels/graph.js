@@ -4,7 +4,7 @@ import { RecordRows } from "viewer/panels/record_rows.js";
 import { heightOfRows, RowMaker, RowPainter } from "viewer/panels/rows.js";
 import { textWidth } from "viewer/panels/sheet.js";
 import { ObjectKind } from "viewer/run/run.js";
-import { Value } from "viewer/run/values.js";
+import { Counted, valueOfObject } from "viewer/run/values.js";
 import { activationName, fullAddress, objectName, shortAddress, taskState } from "viewer/words/naming.js";
 import { say } from "viewer/words/phrases.js";
 
@@ -26,6 +26,7 @@ const COLUMN_GAP = 40;
 const LINE_GAP = 30;
 const WIDEST_VALUE = 150;
 const MOST_FIELDS = 10;
+const FEW_NODES = 4;
 
 export class Graph {
   /**
@@ -50,6 +51,19 @@ export class Graph {
   }
 
   /**
+   * The words before a buffer's elements.
+   * @param {HeapObject} object
+   * @returns {Row[]}
+   */
+  headRows(object) {
+    const words = /** @type {const} */ ([["capacity", Counted.CAPACITY], ["length", Counted.LENGTH], ["shares", Counted.SHARES]]);
+    return (object.kind === ObjectKind.BUFFER ? words : []).map(([name, offset]) => {
+      const address = this.moment.addressOf(object) + offset;
+      return { name: say(name), text: String(this.moment.wordAt(address)), tone: "quiet", address, bytes: 8 };
+    });
+  }
+
+  /**
    * @param {HeapObject} object
    * @returns {Row[]}
    */
@@ -58,8 +72,10 @@ export class Graph {
     const maker = new RowMaker(this.context, WIDEST_VALUE, 4);
     const { activation, task } = object;
     if (moment.step >= object.disposal) return [];
-    if (object.kind === ObjectKind.VALUE) {
-      const rows = maker.rowsOf(new Value(moment, object.type, moment.addressOf(object)), "");
+    if (object.kind === ObjectKind.BLOCK) return [{ name: "", text: say("bytes", object.bytes), address: object.address, bytes: object.bytes }];
+    const value = valueOfObject(moment, object);
+    if (value !== null) {
+      const rows = [...this.headRows(object), ...maker.rowsOf(value, "")];
       const rest = { name: "", text: say("moreElements", rows.length - MOST_FIELDS), tone: "quiet", address: 0, bytes: 0 };
       const isLong = rows.length > MOST_FIELDS + 1 && this.context.marks.timesUnfolded(`object ${object.id}`) === 0;
       return isLong ? [...rows.slice(0, MOST_FIELDS), { ...rest, fold: `object ${object.id}` }] : rows;
@@ -114,10 +130,12 @@ export class Graph {
   arrange(x, y, width) {
     const columnCount = Math.max(Math.floor((width + COLUMN_GAP - 20) / (this.width + COLUMN_GAP)), 1);
     const nodes = [...this.nodes.values()];
+    /** @param {Node} node */
+    const ownsLine = ({ object }) => nodes.length <= FEW_NODES && this.looks.reach.roots.some(({ target }) => target === object);
     for (const node of nodes) {
       if (node.column >= 0) continue;
       const last = nodes.filter(({ line, column }) => line === this.lines - 1 && column >= 0);
-      const isLone = !node.rows.some(({ target }) => target !== undefined) && last.length > 0 && last.length < columnCount &&
+      const isLone = !ownsLine(node) && !node.rows.some(({ target }) => target !== undefined) && last.length > 0 && last.length < columnCount &&
         last.every(({ rows }) => !rows.some(({ target }) => target !== undefined)) && last.some(({ column }) => column === 0);
       if (!isLone) this.lines++;
       this.place(node, isLone ? last.length : 0, columnCount);
@@ -128,6 +146,12 @@ export class Graph {
       y += LINE_GAP + TITLE_HEIGHT + Math.max(...inLine.map(({ rows }) => heightOfRows(rows)), 0);
     }
     this.bottom = y;
+  }
+
+  /** @param {number} distance */
+  lower(distance) {
+    for (const node of this.nodes.values()) node.y += distance;
+    this.bottom += distance;
   }
 
   /** @param {Node} node */

@@ -37,7 +37,7 @@ function chooseObjects({ moment, reach, collection, subjects, path }) {
   const isDrawn = ({ kind, activation }) =>
     kind !== ObjectKind.OTHER && (kind !== ObjectKind.RECORD || step >= (activation?.death ?? 0));
   const isLarge = reach.reached.size > SEARCHED_OBJECTS && !reach.isComplete;
-  const present = isLarge ? [] : (collection !== null ? aliveAt(run.objects, step, collection.pause.begin) : moment.objects).filter(isDrawn);
+  const present = isLarge ? [] : (collection !== null ? aliveAt(run.objects, step, collection.stageBegin) : moment.objects).filter(isDrawn);
   const inOrder = [...reach.roots.map(({ target }) => target), ...reach.reached.keys()].filter(isDrawn);
   const lost = reach.isComplete || present.length <= SEARCHED_OBJECTS
     ? present.slice(-SEARCHED_OBJECTS).filter((object) => !reach.reached.has(object)) : [];
@@ -48,7 +48,7 @@ function chooseObjects({ moment, reach, collection, subjects, path }) {
   }
   const objects = [...new Set([...inOrder, ...lost, ...concerned])].filter((object) => chosen.has(object));
   const dangling = reach.dangling.filter((object) => !chosen.has(object)).slice(0, MOST_OBJECTS / 4);
-  const left = present.length - objects.filter(({ death }) => death > (collection?.pause.begin ?? step)).length;
+  const left = present.length - objects.filter(({ death }) => death > (collection?.stageBegin ?? step)).length;
   return { objects: [...objects, ...new Set(dangling)], rest: isLarge ? say("moreReached") : left > 0 ? say("moreObjects", left) : "" };
 }
 

@@ -1,7 +1,7 @@
 // How each object looks at a moment, the same in the graph and on the map.
 import { Collection, Colour, rememberedSet } from "viewer/run/collection.js";
 import { Reach } from "viewer/run/reach.js";
-import { Deed } from "viewer/run/run.js";
+import { Deed, ObjectKind } from "viewer/run/run.js";
 import { shortAddress } from "viewer/words/naming.js";
 import { say } from "viewer/words/phrases.js";
 
@@ -53,7 +53,7 @@ export class Looks {
   /** @param {HeapObject} object */
   fateOf(object) {
     const { moment, collection } = this;
-    if (moment.step >= object.disposal) return { classes: "gone", notes: [say("disposed")] };
+    if (moment.step >= object.disposal) return { classes: "gone", notes: [say(object.kind === ObjectKind.BUFFER ? "freed" : "disposed")] };
     if (moment.step >= object.death) return { classes: "gone", notes: [say("freed")] };
     if (collection !== null) {
       const colour = collection.colourOf(object);

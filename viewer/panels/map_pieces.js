@@ -33,7 +33,7 @@ export class MapPieces {
     this.spans = aliveAt(run.spans, step);
     /** @type {HeapObject[]} */
     this.objects = [];
-    if (run.collector !== "") this.objects = collection === null || this.hasMovedOn ? moment.objects : aliveAt(run.objects, step, collection.pause.begin);
+    if (run.collector !== "") this.objects = collection === null || this.hasMovedOn ? moment.objects : aliveAt(run.objects, step, collection.stageBegin);
   }
 
   get count() {

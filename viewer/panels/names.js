@@ -42,7 +42,7 @@ function bindingsAt(moment, { activation, site }) {
  */
 function declarationText(moment, { name, activation }) {
   const { program } = moment;
-  const owner = name.meaning === Meaning.FIELD ? program.types[name.type].name
+  const owner = name.meaning === Meaning.FIELD ? program.types[name.type].name : name.unit !== 0 ? program.units[name.unit].name
     : isVariable(name) && activation !== null ? activationName(moment, activation) : program.routines[name.routine].name;
   const meaning = say(/** @type {import("viewer/words/phrases.js").Phrase} */ (`meaning${name.meaning}`));
   return say("declaration", meaning, owner, program.lineAt(name.position));

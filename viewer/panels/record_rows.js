@@ -50,9 +50,11 @@ export class RecordRows {
    * The caller passes a structure or an `inout` by its address, and the callee copies it.
    * @param {Slot} slot
    */
-  isWrittenByCaller({ role, type }) {
+  isWrittenByCaller({ role, type, flags }) {
     const { kind } = this.program.types[type];
-    return role >= Role.VALUE && role !== Role.INOUT && (role !== Role.VALUE || kind < Kind.SET || kind === Kind.ROUTINE);
+    const isStructure = (kind >= Kind.SET && kind <= Kind.RECORD) || kind === Kind.SHORT_STRING;
+    if (role === Role.RESULT) return (flags & Flag.ALIAS) !== 0;
+    return role >= Role.VALUE && role !== Role.INOUT && (role !== Role.VALUE || !isStructure);
   }
 
   /**
@@ -70,7 +72,9 @@ export class RecordRows {
     if (slot.role === Role.RESULT) return say("result");
     if (slot.role === Role.SOURCE) return say("addressOf", slot.name);
     if (slot.role === Role.TEMPORARY) return say("temporary");
-    if (slot.role === Role.OWN) return say("own", slot.name, program.routines[slot.routine].name);
+    if (slot.role === Role.OWN && slot.routine !== 0) {
+      return say(slot.flags & Flag.TYPED_CONSTANT ? "typedConstant" : "own", slot.name, program.routines[slot.routine].name);
+    }
     if (slot.role !== Role.BOUND) return this.parameterName(slot);
     const isLow = program.routines[slot.routine].slots.some(({ type }) => {
       let array = program.types[type];
@@ -124,7 +128,7 @@ export class RecordRows {
    */
   overlayRows(slot) {
     const { moment, program } = this;
-    return program.namesAt(this.frame.site)
+    return program.namesAt(slot.role === Role.RESULT ? -1 : this.frame.site)
       .filter((name) => name.slot === slot.number && name.slotRoutine === slot.routine && name.name !== slot.name)
       .flatMap((name) => this.maker.rowsOf(new Value(moment, name.type, moment.valueAddress(this.activation, slot)),
         say("absolute", name.name, slot.name)));
@@ -202,6 +206,12 @@ export class RecordRows {
     return !isAlias(slot) && referred.some((address) => value.holds(address));
   }
 
+  /** @param {number} unit */
+  ofUnit(unit) {
+    return [...this.program.staticAddresses.keys()].filter((slot) => slot.unit === unit && this.isShown(slot, []))
+      .sort((one, other) => one.offset - other.offset).flatMap((slot) => this.slotRows(slot));
+  }
+
   /**
    * @param {number[]} referred the addresses that the references on view lead to
    * @returns {Row[]}
@@ -211,7 +221,7 @@ export class RecordRows {
     const isProgram = activation.id === 0;
     const retained = isProgram ? [...program.staticAddresses.keys()].filter(({ routine, role }) => routine !== 0 && role === Role.OWN) : [];
     const slots = [...moment.slotsOf(this.frame).filter((slot) => isProgram || !(slot.flags & Flag.STATIC)), ...retained]
-      .filter((slot) => this.isShown(slot, referred));
+      .filter((slot) => slot.unit === 0 && this.isShown(slot, referred));
     if (isProgram) return [...slots.flatMap((slot) => this.slotRows(slot)), ...this.data];
     if (!slots.some(({ flags }) => flags & Flag.LOOSE)) slots.sort((one, other) => one.offset - other.offset);
     const rows = [

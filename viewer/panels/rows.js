@@ -38,8 +38,12 @@ const MOST_ROWS = 400;
  * @param {Value} value
  * @returns {Partial<Row>}
  */
-function pointerDetails({ moment, target, type }) {
+function pointerDetails(value) {
+  const { moment, target, type } = value;
+  if (type.kind === Kind.LONG_STRING) return target !== null && moment.step < target.death ? { target } : {};
+  if (target === null && type.kind === Kind.POINTER && value.pointee !== 0) return { refersTo: value.pointee };
   if (target === null) return { text: "nil", tone: "quiet" };
+  if (type.kind === Kind.DYNAMIC_ARRAY && moment.step >= target.death) return { text: say("freed"), tone: "quiet" };
   const name = objectName(moment, target);
   if (moment.step >= Math.min(target.death, target.disposal)) {
     return { text: `${name} ✗ ${say("dangling")}`, tone: "danger", target };

@@ -8,8 +8,8 @@ import { say } from "viewer/words/phrases.js";
 /** @typedef {import("viewer/run/moment.js").Moment} Moment */
 /** @typedef {import("viewer/run/program.js").SourceFile} SourceFile */
 
-const KEYWORDS = "and array begin case const div do downto else end file for function goto if implementation in " +
-  "interface label mod nil not of or packed procedure program record repeat set then to type unit until uses var while with";
+const KEYWORDS = "and array begin case const div do downto else end file finalization for function goto if implementation in initialization " +
+  "interface label mod nil not of or packed procedure program record repeat set shl shr then to type unit until uses var while with xor";
 const TOKEN = new RegExp(`(\\{[^}]*\\}|\\(\\*[^]*?\\*\\)|//.*)|('[^'\\n]*')|\\b(${KEYWORDS.replaceAll(" ", "|")})\\b`, "gi");
 
 /**
@@ -19,7 +19,7 @@ const TOKEN = new RegExp(`(\\{[^}]*\\}|\\(\\*[^]*?\\*\\)|//.*)|('[^'\\n]*')|\\b(
 function highlight(text) {
   /** @type {(Node | string)[][]} */
   const lines = [[]];
-  text.replace(/\n$/, "").split(TOKEN).forEach((piece, index) => {
+  text.replaceAll("\r", "").replace(/\n$/, "").split(TOKEN).forEach((piece, index) => {
     const kind = ["", "comment", "string", "keyword"][index % 4];
     piece?.split("\n").forEach((part, position) => {
       if (position > 0) lines.push([]);
@@ -30,13 +30,18 @@ function highlight(text) {
 }
 
 export class SourcePanel {
-  /** @param {(file: SourceFile, line: number, direction: 1 | -1) => void} runTo */
-  constructor(runTo) {
+  /**
+   * @param {SourceFile[]} files
+   * @param {(file: SourceFile, line: number, direction: 1 | -1) => void} runTo
+   */
+  constructor(files, runTo) {
+    this.files = files;
     this.runTo = runTo;
     /** @type {SourceFile | null} */
     this.file = null;
     this.chosen = 0; // by the keyboard
-    this.name = element("span", { class: "quiet" });
+    this.menu = element("select", { "data-menu": "file" }, ...files.map(({ name }) => element("option", {}, name)));
+    this.menu.addEventListener("change", () => this.show(files[this.menu.selectedIndex]));
     this.lines = element("div", { class: "lines", tabindex: 0, role: "listbox" });
     this.substitution = element("div", { class: "substitution" });
     this.root = element("section", { class: "source card" });
@@ -51,9 +56,10 @@ export class SourcePanel {
   relabel() {
     this.lines.title = say("runToLine");
     this.lines.setAttribute("aria-label", say("source"));
+    this.menu.setAttribute("aria-label", say("source"));
     const key = element("span", { class: "key" },
       element("span", { class: "ran" }, say("lastLine")), element("span", { class: "next" }, `▶ ${say("nextLine")}`));
-    this.root.replaceChildren(element("h2", {}, say("source"), " ", this.name, key), this.lines, this.substitution);
+    this.root.replaceChildren(element("h2", {}, this.files.length > 1 ? this.menu : say("source"), key), this.lines, this.substitution);
   }
 
   /** @param {KeyboardEvent} event */
@@ -79,7 +85,7 @@ export class SourcePanel {
   /** @param {SourceFile} file */
   show(file) {
     this.file = file;
-    this.name.textContent = file.name;
+    this.menu.selectedIndex = this.files.indexOf(file);
     this.lines.replaceChildren();
     highlight(file.text()).forEach((pieces, index) =>
       this.lines.append(element("div", { "data-line": index + 1, role: "option" }, element("code", {}, ...pieces))));

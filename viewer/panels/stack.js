@@ -10,7 +10,7 @@ import { chooseEntries } from "viewer/panels/stack_entries.js";
 import { drawOutline } from "viewer/panels/tree.js";
 import { isAlias, lookupsOf } from "viewer/run/places.js";
 import { Frames, Home, Role } from "viewer/run/program.js";
-import { Figure, ObjectKind } from "viewer/run/run.js";
+import { Figure } from "viewer/run/run.js";
 import { activationName, fullAddress, NOTATIONS } from "viewer/words/naming.js";
 import { say } from "viewer/words/phrases.js";
 
@@ -42,6 +42,8 @@ class StackPicture {
     this.entries = chooseEntries(moment, context.marks, this.looks.reach, this.lookups);
     if (context.settings.isFlipped) this.entries.reverse();
     this.boxes = this.makeBoxes();
+    this.units = this.makeUnits();
+    this.rows = [...this.units.values(), ...[...this.boxes.values()].map((box) => box.rows)].flat();
     this.columns = this.measure();
     this.left = 8 + (moment.program.displayDepth > 0 ? DISPLAY_WIDTH : 0) + laneWidth(this.boxes);
     this.right = this.left + widthOfColumns(this.columns);
@@ -49,8 +51,7 @@ class StackPicture {
 
   /** Runs side by side have little room, so their values get only what they need. */
   measure() {
-    const { width, settings } = this.context;
-    const rows = [...this.boxes.values()].flatMap((box) => box.rows);
+    const { rows, context: { width, settings } } = this;
     const name = Math.min(Math.max(...rows.map((row) => textWidth(row.name)), 90), 150) + 14;
     const needed = rows.map((row) => (row.cells !== undefined ? VALUE_WIDTH : textWidth(row.text) + 14));
     const value = Math.min(Math.max(...needed, width < ROOMY_WIDTH ? NARROWEST_VALUE : VALUE_WIDTH), VALUE_WIDTH) + 4;
@@ -72,6 +73,41 @@ class StackPicture {
       boxes.set(activation, { activation, rows: context.settings.isFlipped ? rows.reverse() : rows, top: 0, bottom: 0, titleY: 0 });
     }
     return boxes;
+  }
+
+  /** The rows of each unit's variables. */
+  makeUnits() {
+    const { moment, context } = this;
+    const frame = { activation: moment.run.activations[0], site: -1 };
+    return new Map(this.entries.flatMap(({ unit }) => unit ?? []).map((unit) => {
+      const rows = new RecordRows(moment, frame, new RowMaker(context, VALUE_WIDTH, 6)).ofUnit(unit);
+      return [unit, context.settings.isFlipped ? rows.reverse() : rows];
+    }));
+  }
+
+  /**
+   * A unit has a range of code, and a range of data in which each variable is a base plus an offset.
+   * @param {number} unit
+   * @param {number} top
+   */
+  drawUnit(unit, top) {
+    const { sheet, moment, left, right } = this;
+    const { name, codeStart, codeEnd, dataBytes } = moment.program.units[unit];
+    const base = moment.program.dataBase(unit);
+    const ranges = [
+      ...(codeEnd > codeStart ? [say("unitCode", fullAddress(codeStart), fullAddress(codeEnd))] : []),
+      ...(base !== 0 ? [say("unitData", fullAddress(base), fullAddress(base + dataBytes))] : []),
+    ];
+    const titleHeight = Math.max(TITLE_HEIGHT, 4 + 13 * ranges.length);
+    let bottom = top + titleHeight;
+    sheet.group("record unit", { name, base, codeStart, codeEnd }, () => {
+      sheet.box(left, top, right - left, titleHeight, "title");
+      sheet.text(left + 6, top + titleHeight / 2, say("unitArea", name), "strong", right - left - 170);
+      ranges.forEach((range, index) => sheet.text(right - 6, top + ((index + 0.5) * titleHeight) / ranges.length, range, "facts small end"));
+      bottom = new RowPainter(sheet, moment, this.context, this.columns).paint(this.units.get(unit) ?? [], left, bottom, base);
+      sheet.box(left, top, right - left, bottom - top, "outline");
+    });
+    return bottom + 5;
   }
 
   /**
@@ -110,25 +146,29 @@ class StackPicture {
 
   /** @param {number} y */
   drawEntries(y) {
-    const { sheet, context, left, right } = this;
-    for (const { frame, heading, fold, text } of this.entries) {
+    for (const { frame, unit, heading, fold, text } of this.entries) {
       const box = frame !== undefined ? this.boxes.get(frame.activation) : undefined;
-      if (box !== undefined) {
-        y = this.drawBox(box, y);
-        continue;
-      }
-      sheet.group(fold !== undefined ? "fold" : "", {}, () => {
-        if (fold === undefined) return;
-        sheet.box(left, y, right - left, 20, "chip", 5);
-        sheet.text((left + right) / 2, y + 10, text ?? "", "middle quiet");
-        sheet.button(fold, () => {
-          context.marks.unfold(fold);
-          context.redraw();
-        });
-      });
-      if (heading !== undefined) sheet.text(left, y + 11, `${heading}${text ?? ""}`, "heading");
-      y += 25;
+      if (fold !== undefined) this.drawFold(fold, text ?? "", y);
+      if (heading !== undefined) this.sheet.text(this.left, y + 11, heading, "heading");
+      y = box !== undefined ? this.drawBox(box, y) : unit !== undefined ? this.drawUnit(unit, y) : y + 25;
     }
+  }
+
+  /**
+   * @param {string} fold
+   * @param {string} text
+   * @param {number} y
+   */
+  drawFold(fold, text, y) {
+    const { sheet, context, left, right } = this;
+    sheet.group("fold", {}, () => {
+      sheet.box(left, y, right - left, 20, "chip", 5);
+      sheet.text((left + right) / 2, y + 10, text, "middle quiet");
+      sheet.button(fold, () => {
+        context.marks.unfold(fold);
+        context.redraw();
+      });
+    });
   }
 
   /**
@@ -166,12 +206,14 @@ class StackPicture {
   /** @param {number} x */
   drawObjects(x) {
     const { sheet, looks, context } = this;
-    const rows = [...this.boxes.values()].flatMap((box) => box.rows).filter(({ target }) => target?.kind === ObjectKind.VALUE);
-    const reached = [...looks.reach.reached.keys()].filter(({ kind }) => kind === ObjectKind.VALUE);
+    const rows = this.rows.filter(({ target }) => target !== undefined && target.number > 0);
+    const reached = [...looks.reach.reached.keys()].filter(({ number }) => number > 0);
     const objects = [...new Set([...rows.flatMap(({ target }) => target ?? []), ...reached])];
     if (objects.length === 0) return;
     const graph = new Graph(sheet, looks, context, objects.slice(0, MOST_OBJECTS));
-    graph.arrange(x + 34, Math.max((rows[0]?.y ?? 0) - 41, 24), context.width - x - 34);
+    graph.arrange(x + 34, 0, context.width - x - 34);
+    const level = (rows[0]?.y ?? 0) - 40.5; // with the first pointer
+    graph.lower(Math.max(Math.min(level, Math.max(sheet.height, context.height - 12) - graph.bottom), 0));
     graph.draw();
     for (const row of rows) graph.connect([this.right - 6, row.y ?? 0], x, -1, row);
     if (objects.length > MOST_OBJECTS) sheet.text(x + 34, graph.bottom + 16, say("moreReached"), "small quiet");
@@ -208,7 +250,7 @@ class StackPicture {
     this.drawEntries(this.context.runs.length > 1 ? 8 : 28);
     drawLinks(sheet, moment, boxes, left, lookups);
     drawDisplay(sheet, moment, boxes, left, lookups, this.context.settings.isFlipped);
-    const referencesEnd = drawReferences(sheet, boxes, right, right + REGISTER_WIDTH);
+    const referencesEnd = drawReferences(sheet, this.rows, right, right + REGISTER_WIDTH);
     this.drawObjects(referencesEnd);
     this.drawRegisters();
     this.drawLegend();

@@ -114,12 +114,11 @@ export function drawDisplay(sheet, moment, boxes, left, lookups, isFlipped) {
 /**
  * Returns where the lanes end.
  * @param {Sheet} sheet
- * @param {Boxes} boxes
+ * @param {import("viewer/panels/rows.js").Row[]} rows
  * @param {number} right the records' edge
  * @param {number} firstLane
  */
-export function drawReferences(sheet, boxes, right, firstLane) {
-  const rows = [...boxes.values()].flatMap((box) => box.rows);
+export function drawReferences(sheet, rows, right, firstLane) {
   const arrows = rows.flatMap((from) => {
     const { refersTo = 0 } = from;
     const to = rows.find(({ address, bytes }) => address <= refersTo && refersTo < address + bytes);

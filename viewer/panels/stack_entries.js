@@ -7,7 +7,7 @@ import { say } from "viewer/words/phrases.js";
 /** @typedef {import("viewer/run/moment.js").Moment} Moment */
 /** @typedef {import("viewer/run/run.js").Activation} Activation */
 /** @typedef {import("viewer/run/run.js").Task} Task */
-/** @typedef {{frame?: import("viewer/run/moment.js").Frame, heading?: string, fold?: string, text?: string}} Entry */
+/** @typedef {{frame?: import("viewer/run/moment.js").Frame, unit?: number, heading?: string, fold?: string, text?: string}} Entry */
 
 const UNFOLDED_DEPTH = 10;
 const OLDEST = 3;
@@ -72,6 +72,7 @@ export function chooseEntries(moment, marks, reach, lookups) {
   const lasting = [...new Set([...kept.slice(0, MOST_LASTING), ...wanted])]
     .filter(({ death, object }) => death <= moment.step && object !== null).sort((one, other) => one.id - other.id);
   return [
+    ...moment.program.units.flatMap(({ name }, unit) => (name !== "" && program !== undefined ? [{ unit }] : [])),
     ...(program !== undefined ? [program] : []),
     ...(lasting.length > 0 ? [{ heading: say("lastingRecords") }] : []),
     ...lasting.map((activation) => ({ frame: { activation, site: -1 } })),

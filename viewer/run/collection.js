@@ -31,10 +31,10 @@ export class Collection {
     this.found = [];
     this.freed = 0;
     this.freedBytes = 0;
-    this.moved = 0;
     // A generational heap empties its nursery, and only then traces the whole heap from the roots.
     const stageStart = pause.phases.findLastIndex(({ step, phase }) => step <= moment.step && phase === Phase.ROOTS);
     const hasLaterStage = pause.phases.some(({ phase }, index) => index > Math.max(stageStart, 0) && phase === Phase.ROOTS);
+    this.stageBegin = stageStart > 0 ? pause.phases[stageStart].step : pause.begin;
     this.isOfNursery = run.collector === "generational" && (hasLaterStage || (pause.isMinor && stageStart <= 0));
     for (let deed = run.firstDeed(pause.begin + 1), end = run.firstDeed(moment.step + 1); deed < end; deed++) {
       this.take(run, run.deedKinds.values[deed], run.deedFirsts.values[deed], run.deedSeconds.values[deed]);
@@ -54,6 +54,7 @@ export class Collection {
     if (kind === Deed.PHASE && id === Phase.ROOTS) {
       this.colours.fill(Colour.UNSEEN);
       this.found = [];
+      this.otherAddresses = null;
     }
     if (colour === Colour.QUEUED && this.colours[id] === Colour.UNSEEN) this.found.push(id);
     if (colour !== undefined) this.colours[id] = colour;
@@ -61,7 +62,6 @@ export class Collection {
       this.otherAddresses ??= new Float64Array(run.objects.length);
       this.otherAddresses[id] = number;
       this.isPlanned = kind === Deed.PLAN;
-      this.moved++;
     } else if (kind === Deed.FREE) {
       this.freed++;
       this.freedBytes += run.objects[id].bytes;

@@ -10,15 +10,24 @@ export const Event = Object.freeze({
   ALLOCATOR: 64, SPAN: 65, SEARCH: 66, PASSED: 67, CUT: 68,
 
   PROGRAM: 80, FILE: 81, SOURCE: 82, TYPE: 83, MEMBER: 84, ROUTINE: 85, SLOT: 86, NAME: 87,
-  SITE: 88, AREA: 89,
+  SITE: 88, AREA: 89, UNIT: 90,
 
   ENTER: 96, PLACE: 97, BODY: 98, LINE: 99, RETURN: 100, LEAVE: 101, UNWIND: 102, TASK: 103,
   TOP: 104, DISPLAY: 105, TEST: 106, REACH: 107, FIND: 108, WRITE: 109, COPY: 110, UNSET: 111,
   ARRAY: 112, NEW: 113, DISPOSE: 114, CLOSURE: 115, OUTPUT: 116, INPUT: 117, MESSAGE: 118,
-  FAULT: 119, ASKED: 120, FOOTPRINT: 121, MISSES: 122, BUFFER: 123,
+  FAULT: 119, ASKED: 120, FOOTPRINT: 121, MISSES: 122, BUFFER: 123, ZERO: 124,
 });
 
-const decoder = new TextDecoder();
+let decoder = new TextDecoder();
+
+/**
+ * A program's strings and output are taken to be in the encoding of its source.
+ * @param {Uint8Array} source
+ */
+export function chooseEncoding(source) {
+  const fitting = ["utf-8", "gb18030"].find((encoding) => !new TextDecoder(encoding).decode(source).includes("\ufffd"));
+  decoder = new TextDecoder(fitting ?? "windows-1252");
+}
 
 /** @param {Uint8Array} bytes */
 export function decodeText(bytes) {
@@ -68,7 +77,8 @@ export class EventCursor {
     return this.bytes.subarray(this.at - length, Math.min(this.at, this.end));
   }
 
+  /** A name, which is in UTF-8 whatever the source is in. */
   text() {
-    return decodeText(this.blob());
+    return new TextDecoder().decode(this.blob());
   }
 }

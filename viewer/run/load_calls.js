@@ -1,5 +1,5 @@
 // Reads what a Pascal program did: its calls, lines, stores and objects.
-import { decodeText, Event } from "viewer/run/events.js";
+import { chooseEncoding, decodeText, Event } from "viewer/run/events.js";
 import { Flag, Frames, Home, RoutineKind } from "viewer/run/program.js";
 import { Activation, Deed, Figure, NEVER, ObjectKind, Step, Task } from "viewer/run/run.js";
 
@@ -44,14 +44,16 @@ export class CallReader {
     case Event.TASK: return this.switchTask(event.number());
     case Event.TOP: return (this.newTop = event.number());
     case Event.DISPLAY: return this.newDisplay.push([event.number(), event.number()]);
-    case Event.TEST: return loader.deed(Deed.TEST, event.number());
+    case Event.TEST: return loader.deed(Deed.TEST, event.number(), event.number());
     case Event.REACH: return loader.deed(Deed.REACH, event.number(), event.number());
     case Event.FIND: return loader.deed(Deed.FIND, event.number());
     case Event.WRITE: return this.write(event);
+    case Event.ZERO: return this.clear(event.number(), event.number());
     case Event.COPY: return run.memory.copyGaps(event.number(), event.number(), event.number(), loader.step);
     case Event.UNSET: return this.unset(event.number(), event.number());
     case Event.ARRAY: return this.addArray(event.number(), event.number());
     case Event.NEW: return this.addValue(event);
+    case Event.BUFFER: return this.addBuffer(event);
     case Event.DISPOSE: return this.dispose(event.number());
     case Event.CLOSURE: return this.addClosure(event);
     case Event.OUTPUT: return this.addOutput(event.blob());
@@ -126,7 +128,7 @@ export class CallReader {
       activation.object.activation = activation;
     }
     if (this.program.frames !== Frames.SEQUENTIAL) {
-      this.run.memory.unset(record, routine.bytes, this.loader.step);
+      this.run.memory.renew(record, routine.bytes, this.loader.step);
     }
     this.run.owners.set(record + routine.headerOffset, -activation.id - 1);
   }
@@ -162,6 +164,7 @@ export class CallReader {
     if (this.program.hasDynamicScope) {
       activation.dynamicParent = this.scopes.get(this.inheritedScope) ?? activation.caller;
     }
+    if (routine.depth === 1) chooseEncoding(this.program.files[0].content);
     if (routine.depth === 1) run.owners.set(this.program.programFrame, -1);
     if (activation.record !== 0) this.placeRecord(activation);
     if (routine.kind === RoutineKind.DECLARED && routine.depth > 1) {
@@ -189,7 +192,7 @@ export class CallReader {
     activation.looseAddresses ??= [];
     activation.looseAddresses[activation.routine.slots.indexOf(slot)] = address;
     const bytes = slot.flags & Flag.REFERS ? WORD_BYTES : this.program.types[slot.type].bytes;
-    this.run.memory.unset(address, bytes, this.loader.step);
+    this.run.memory.renew(address, bytes, this.loader.step);
   }
 
   /**
@@ -287,8 +290,17 @@ export class CallReader {
    * @param {number} address
    * @param {number} bytes
    */
+  clear(address, bytes) {
+    this.run.memory.clear(address, bytes, this.loader.step);
+    this.loader.deed(Deed.WRITE, address, bytes);
+  }
+
+  /**
+   * @param {number} address
+   * @param {number} bytes
+   */
   unset(address, bytes) {
-    this.run.memory.unset(address, bytes, this.loader.step);
+    this.run.memory.renew(address, bytes, this.loader.step);
   }
 
   /**
@@ -315,6 +327,21 @@ export class CallReader {
     if (weak !== 0) {
       this.run.weaklyHeld.set(object.isCollected ? this.run.owners.get(weak) : weak, object);
     }
+    this.unset(address, bytes);
+    this.loader.deed(Deed.NEW, object.id);
+  }
+
+  /**
+   * The block of a long string or a dynamic array, or one from getmem, which no collector makes.
+   * @param {EventCursor} event
+   */
+  addBuffer(event) {
+    const [address, element, site, tag, bytes] = Array.from({ length: 5 }, () => event.number());
+    const isOutside = element === 0 && this.run.collector !== "";
+    const object = isOutside ? this.loader.addObject(address, bytes) : this.objectFor(address, bytes, ObjectKind.BUFFER);
+    Object.assign(object, { type: element, site, tag, number: ++this.objectCount });
+    object.kind = element === 0 ? ObjectKind.BLOCK : ObjectKind.BUFFER;
+    object.typeName = element === 0 ? "getmem" : this.program.bufferName(element);
     this.unset(address, bytes);
     this.loader.deed(Deed.NEW, object.id);
   }

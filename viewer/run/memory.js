@@ -1,12 +1,13 @@
 // The bytes that the program has stored, word by word, over time. A word that holds the address of
 // an object or a record also remembers which, so that a pointer follows its object when that moves,
 // and still names it when it dangles.
-import { Changes, Column } from "viewer/run/history.js";
+import { Changes, Column, countWhile } from "viewer/run/history.js";
 
 const PAGE_BYTES = 4096;
 const PAGE_WORDS = PAGE_BYTES / 8;
 const ALL_SET = 255;
 
+const ZEROS = new Uint8Array(PAGE_BYTES);
 const word = new Uint8Array(8);
 const halves = new Uint32Array(word.buffer);
 
@@ -60,6 +61,46 @@ export class Memory {
     this.highs = new Column(Uint32Array);
     this.masks = new Column(Uint8Array); // a bit for each byte that has a value
     this.targets = new Column(Int32Array);
+    /** @type {Map<number, number[]>} for a page that was cleared whole: the steps from which it was, and was not */
+    this.cleared = new Map();
+  }
+
+  /**
+   * Whether an address lies in a cleared page, where a byte that was never stored is a zero.
+   * @param {number} address
+   * @param {number} step
+   */
+  isCleared(address, step) {
+    const steps = this.cleared.size > 0 ? this.cleared.get(Math.floor(address / PAGE_BYTES)) : undefined;
+    return steps !== undefined && countWhile(steps.length, (index) => steps[index] <= step) % 2 === 1;
+  }
+
+  /**
+   * Stores zeros, in a time that goes by the pages and not by the words.
+   * @param {number} address
+   * @param {number} bytes
+   * @param {number} step
+   */
+  clear(address, bytes, step) {
+    for (let start = address, end = start; start < address + bytes; start = end) {
+      end = Math.min(start - (start % PAGE_BYTES) + PAGE_BYTES, address + bytes);
+      const isWhole = end - start === PAGE_BYTES;
+      if (!isWhole || this.newest.page(start) !== undefined) this.write(start, ZEROS, 0, end - start, step);
+      if (isWhole && !this.isCleared(start, step)) this.cleared.set(start / PAGE_BYTES, [...this.cleared.get(start / PAGE_BYTES) ?? [], step]);
+    }
+  }
+
+  /**
+   * These bytes start a new life, so whatever was cleared in their pages has ended.
+   * @param {number} address
+   * @param {number} bytes
+   * @param {number} step
+   */
+  renew(address, bytes, step) {
+    for (let start = address - (address % PAGE_BYTES); this.cleared.size > 0 && start < address + bytes; start += PAGE_BYTES) {
+      if (this.isCleared(start, step)) this.cleared.get(start / PAGE_BYTES)?.push(step);
+    }
+    this.unset(address, bytes, step);
   }
 
   /**
@@ -131,7 +172,7 @@ export class Memory {
   /** @param {number} address */
   isSetNow(address) {
     const change = this.newest.get(address) - 1;
-    return change >= 0 && ((this.masks.values[change] >> (address & 7)) & 1) === 1;
+    return (change >= 0 && ((this.masks.values[change] >> (address & 7)) & 1) === 1) || this.isCleared(address, Infinity);
   }
 
   /**
@@ -162,8 +203,9 @@ export class Memory {
   move(from, to, bytes, step) {
     for (let offset = 0; offset < bytes; offset += 8) {
       const change = this.newest.get(from + offset) - 1;
-      if (change >= 0 || this.newest.get(to + offset) > 0) {
-        this.change(to + offset, step, this.fetch(change), change < 0 ? 0 : this.targets.values[change]);
+      const isCleared = this.isCleared(from + offset, step);
+      if (change >= 0 || isCleared || this.newest.get(to + offset) > 0) {
+        this.change(to + offset, step, this.fetch(change) | (isCleared ? ALL_SET : 0), change < 0 ? 0 : this.targets.values[change]);
       }
     }
   }
@@ -187,7 +229,7 @@ export class Memory {
     const result = new Uint8Array(bytes);
     let offset = address & 7;
     for (let done = 0; done < bytes; offset = 0) {
-      const mask = this.fetch(this.changeAt(address + done, step));
+      const mask = this.fetch(this.changeAt(address + done, step)) | (this.isCleared(address + done, step) ? ALL_SET : 0);
       for (; offset < 8 && done < bytes; offset++) {
         if (((mask >> offset) & 1) === 0) return null;
         result[done++] = word[offset];

@@ -2,7 +2,7 @@
 import { decodeText } from "viewer/run/events.js";
 import { countWhile } from "viewer/run/history.js";
 import { Flag, Role } from "viewer/run/program.js";
-import { Activation, Deed, Figure, HeapObject } from "viewer/run/run.js";
+import { Activation, Deed, Figure, HeapObject, ObjectKind } from "viewer/run/run.js";
 
 /** @typedef {import("viewer/run/program.js").Slot} Slot */
 /** @typedef {import("viewer/run/run.js").Task} Task */
@@ -119,9 +119,20 @@ export class Moment {
     return object.hasMoved ? this.run.addresses.get(object.id, this.step, object.address) : object.address;
   }
 
+  /**
+   * The live buffer that starts at an address. A buffer never moves.
+   * @param {number} address
+   */
+  bufferAt(address) {
+    const last = this.run.target(this.run.owners.get(address));
+    let object = last instanceof HeapObject ? last : null;
+    while (object !== null && object.birth > this.step) object = object.earlier;
+    return object?.kind === ObjectKind.BUFFER && object.address === address && this.step < object.death ? object : null;
+  }
+
   /** @param {number} address */
   objectHolding(address) {
-    return this.objects.find((object) => {
+    return this.objects.findLast((object) => {
       const start = this.addressOf(object);
       return start <= address && address < start + object.bytes - (object.isCollected ? 8 : 0);
     });

@@ -1,7 +1,7 @@
 // Finds the variable or object that an address lies in, and the record that a name leads to.
 import { Flag, Kind, Meaning, Role } from "viewer/run/program.js";
 import { Deed, ObjectKind } from "viewer/run/run.js";
-import { Value } from "viewer/run/values.js";
+import { isCounted, Value, valueOfObject } from "viewer/run/values.js";
 
 /** @typedef {import("viewer/run/moment.js").Moment} Moment */
 /** @typedef {import("viewer/run/moment.js").Frame} Frame */
@@ -26,7 +26,7 @@ const MOST_FRAMES = 2000;
  * @param {Slot} slot
  */
 export function isAlias(slot) {
-  return (slot.flags & Flag.REFERS) !== 0 && (slot.role >= Role.VAR || slot.role === Role.TEMPORARY);
+  return (slot.flags & Flag.ALIAS) !== 0;
 }
 
 /**
@@ -85,9 +85,9 @@ function placeInHeap(moment, address, bytes) {
   if (object?.kind === ObjectKind.RECORD && object.activation !== null) {
     return placeInFrame(moment, { activation: object.activation, site: -1 }, address, bytes);
   }
-  if (object?.kind !== ObjectKind.VALUE) return null;
-  const whole = new Value(moment, object.type, moment.addressOf(object));
-  return { slot: null, activation: null, object, ...whole.partAt(address, bytes) };
+  const whole = object !== undefined ? valueOfObject(moment, object) : null;
+  if (object === undefined || whole === null) return null;
+  return { slot: null, activation: null, object, ...(whole.holds(address) ? whole.partAt(address, bytes) : { path: "", value: whole }) };
 }
 
 /**
@@ -108,6 +108,20 @@ export function placeAt(moment, address, bytes) {
   }
   const statics = [...moment.program.staticAddresses.keys()].filter((slot) => slot.role !== Role.BASE);
   return placeAmong(moment, moment.run.activations[0], statics, address, bytes) ?? placeInHeap(moment, address, bytes);
+}
+
+/**
+ * The variable in scope that holds a long string or a dynamic array, if just one does.
+ * @param {Moment} moment
+ * @param {HeapObject} buffer
+ * @returns {Place | null}
+ */
+export function holderOf(moment, buffer) {
+  const holders = (moment.actor !== null ? accessPath(moment.actor, 0) : []).flatMap((activation) => activation.routine.slots
+    .filter(({ role, type }) => role !== Role.TEMPORARY && role !== Role.BASE && isCounted(moment.program.types[type]))
+    .map((slot) => ({ slot, activation, object: null, path: "", value: valueOfSlot(moment, activation, slot) }))
+    .filter(({ value }) => value.target === buffer));
+  return holders.every(({ value }) => value.address === holders[0].value.address) ? holders[0] ?? null : null;
 }
 
 /**

@@ -13,7 +13,7 @@ export const Role = Object.freeze({
   TEMPORARY: 0, VARIABLE: 1, OWN: 2, RESULT: 3, BOUND: 4, VALUE: 5, VAR: 6, REF: 7, INOUT: 8,
   NAME: 9, ROUTINE: 10, SOURCE: 11, BASE: 12, PASSED_BOUND: 13,
 });
-export const Flag = Object.freeze({ REFERS: 1, STATIC: 2, LOOSE: 4, IN_BLOCK: 8 });
+export const Flag = Object.freeze({ REFERS: 1, STATIC: 2, LOOSE: 4, IN_BLOCK: 8, ALIAS: 16, TYPED_CONSTANT: 32 });
 export const Meaning = Object.freeze({
   CONSTANT: 0, TYPE: 1, VARIABLE: 2, PARAMETER: 3, PROCEDURE: 4, FUNCTION: 5, FIELD: 6, LABEL: 7,
 });
@@ -28,12 +28,13 @@ export const Header = Object.freeze({ CONTROL: 0, ACCESS: 8, SITE: 16, DISPLAY: 
  */
 /** @typedef {Row<"kind"|"bytes"|"element"|"index"|"low"|"high"|"firstMember"|"memberCount">} Type */
 /** @typedef {Row<"type"|"offset"|"tag"|"cases">} Member */
-/** @typedef {Row<"routine"|"number"|"role"|"type"|"flags"|"offset"|"base">} Slot */
+/** @typedef {Row<"routine"|"number"|"role"|"type"|"flags"|"offset"|"base"|"unit">} Slot */
+/** @typedef {Row<"codeStart"|"codeEnd"|"dataBytes">} Unit */
 /**
  * @typedef {Row<"kind"|"parent"|"depth"|"home"|"bytes"|"headerOffset"|"code"|"start"|"end">
  *   & {slots: Slot[], number: number}} Routine
  */
-/** @typedef {Row<"earlier"|"meaning"|"position"|"routine"|"slot"|"type"|"slotRoutine">} Name */
+/** @typedef {Row<"earlier"|"meaning"|"position"|"routine"|"slot"|"type"|"slotRoutine"|"unit">} Name */
 /** @typedef {Row<"start"|"end"|"line"|"newestName">} Site */
 /** @typedef {import("viewer/run/events.js").EventCursor} EventCursor */
 
@@ -57,6 +58,10 @@ export class SourceFile {
     this.name = name;
     this.bytes = new Column(Uint8Array);
     this.lineStarts = [start];
+  }
+
+  get content() {
+    return this.bytes.values.subarray(0, this.bytes.length);
   }
 
   /** @param {Uint8Array} bytes */
@@ -96,6 +101,8 @@ export class Program {
     this.names = [];
     /** @type {Site[]} */
     this.sites = [];
+    /** @type {Unit[]} by number; only the program's own have a name */
+    this.units = [];
     /** @type {{kind: number, start: number, bytes: number}[]} */
     this.areas = [];
     /** @type {Map<Slot, number>} */
@@ -122,9 +129,11 @@ export class Program {
       return this.readSlot(event);
     case Event.NAME:
       return this.names.push(readRow(event,
-        ["earlier", "meaning", "position", "routine", "slot", "type", "slotRoutine"]));
+        ["earlier", "meaning", "position", "routine", "slot", "type", "slotRoutine", "unit"]));
     case Event.SITE:
       return this.sites.push(readRow(event, ["start", "end", "line", "newestName"]));
+    case Event.UNIT:
+      return this.units.push(readRow(event, ["codeStart", "codeEnd", "dataBytes"]));
     case Event.AREA:
       return this.areas.push({ kind: event.number(), start: event.number(), bytes: event.number() });
     default:
@@ -152,7 +161,7 @@ export class Program {
 
   /** @param {EventCursor} event */
   readSlot(event) {
-    const slot = readRow(event, ["routine", "number", "role", "type", "flags", "offset", "base"]);
+    const slot = readRow(event, ["routine", "number", "role", "type", "flags", "offset", "base", "unit"]);
     this.routines[slot.routine].slots.push(slot);
   }
 
@@ -162,6 +171,26 @@ export class Program {
    */
   slot(routine, number) {
     return this.routines[routine].slots.find((slot) => slot.number === number);
+  }
+
+  /**
+   * Where a unit's variables start; 0 if it has none.
+   * @param {number} unit
+   */
+  dataBase(unit) {
+    const [slot, address] = [...this.staticAddresses].find(([each]) => each.unit === unit) ?? [];
+    return slot !== undefined && address !== undefined ? address - slot.offset : 0;
+  }
+
+  /**
+   * What to call the block that holds these elements.
+   * @param {number} element its row
+   * @returns {string}
+   */
+  bufferName(element, depth = 0) {
+    const type = this.types[element];
+    if (type.kind === Kind.CHAR) return "string";
+    return `array of ${type.kind === Kind.DYNAMIC_ARRAY && depth < 2 ? this.bufferName(type.element, depth + 1) : type.name}`;
   }
 
   /** @param {Type} type */

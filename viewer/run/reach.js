@@ -3,7 +3,7 @@ import { countWhile } from "viewer/run/history.js";
 import { isAlias, valueOfSlot } from "viewer/run/places.js";
 import { Flag, Kind, Role } from "viewer/run/program.js";
 import { NEVER, ObjectKind } from "viewer/run/run.js";
-import { holdsPointer, isArray, isPointer, Value } from "viewer/run/values.js";
+import { holdsPointer, isArray, isPointer, sharesOf, Value, valueOfObject } from "viewer/run/values.js";
 
 /** @typedef {import("viewer/run/moment.js").Moment} Moment */
 /** @typedef {import("viewer/run/moment.js").Frame} Frame */
@@ -44,8 +44,9 @@ export class Reach {
 
   /** @param {Edge} edge */
   add(edge) {
-    if (edge.holder === null) this.roots.push(edge);
     const isAlive = this.moment.step < edge.target.death;
+    if (!isAlive && edge.target.kind === ObjectKind.BUFFER) return; // its variable's life has ended too
+    if (edge.holder === null) this.roots.push(edge);
     if (!isAlive) this.dangling.push(edge.target);
     if (isAlive && !edge.isWeak && !this.reached.has(edge.target)) this.reached.set(edge.target, edge);
   }
@@ -117,7 +118,7 @@ export class Reach {
     let child = activations[countWhile(activations.length, (id) => activations[id].birth <= statement)] ?? null;
     for (; child !== null && child.caller === activation && child.death <= moment.step; child = child.nextSibling) {
       const result = child.routine.slots.find((slot) => slot.role === Role.RESULT);
-      if (result !== undefined && child.returning !== NEVER) {
+      if (result !== undefined && !isAlias(result) && child.returning !== NEVER) {
         this.scan(valueOfSlot(moment.at(child.returning), child, result), child.routine.name, null, activation);
       }
     }
@@ -143,16 +144,30 @@ export class Reach {
     const [program] = moment.run.activations;
     if (program === undefined) return;
     for (const slot of moment.program.staticAddresses.keys()) {
-      if (slot.role !== Role.BASE && !isAlias(slot)) this.scan(valueOfSlot(moment, program, slot), slot.name, null, null);
+      if (slot.role !== Role.BASE && slot.role !== Role.TEMPORARY && !isAlias(slot)) this.scan(valueOfSlot(moment, program, slot), slot.name, null, null);
     }
     for (const task of new Set([program.task, moment.active?.task ?? program.task])) this.scanTask(task, null);
+  }
+
+  /**
+   * A block from getmem has no type, so any of its words may be a pointer.
+   * @param {HeapObject} holder
+   */
+  scanWords(holder) {
+    for (let offset = 0; offset < holder.bytes && this.budget-- > 0; offset += 8) {
+      const target = this.moment.objectAt(holder.address + offset);
+      if (target !== null) this.add({ holder, activation: null, label: `+${offset}`, target, isWeak: false });
+    }
   }
 
   /** @param {HeapObject} object */
   follow(object) {
     const { moment } = this;
-    if (object.kind === ObjectKind.VALUE && moment.step < object.disposal) {
-      this.scan(new Value(moment, object.type, moment.addressOf(object)), "", object, null);
+    const value = moment.step < object.disposal ? valueOfObject(moment, object) : null;
+    if (value !== null) {
+      this.scan(value, "", object, null);
+    } else if (object.kind === ObjectKind.BLOCK) {
+      this.scanWords(object);
     } else if (object.kind === ObjectKind.CLOSURE) {
       this.addLink(object, null, object.activation);
     } else if (object.kind === ObjectKind.RECORD && object.activation !== null) {
@@ -176,12 +191,14 @@ export class Reach {
   }
 
   /**
-   * Whether it is known that nothing leads to an object. A running routine's record needs nothing to.
+   * Whether it is known that nothing leads to an object. A running routine's record needs nothing to,
+   * and a buffer with a share may be held by a temporary.
    * @param {HeapObject} object
    */
   isLost(object) {
     const isRunning = object.kind === ObjectKind.RECORD && this.moment.step < (object.activation?.death ?? 0);
-    return this.isComplete && object.kind !== ObjectKind.OTHER && !isRunning &&
+    const isShared = object.kind === ObjectKind.BUFFER && sharesOf(this.moment, object) > 0;
+    return this.isComplete && object.kind !== ObjectKind.OTHER && !isRunning && !isShared &&
       object.task !== this.moment.active?.task && !this.reached.has(object);
   }
 }

@@ -14,7 +14,7 @@ export const Step = Object.freeze({
 /** Each has two numbers, as the comments say. */
 export const Deed = Object.freeze({
   WRITE: 0, // address, bytes
-  TEST: 1, // outcome
+  TEST: 1, // outcome, site
   REACH: 2, // routine, slot
   FIND: 3, // site
   OUTPUT: 4, // start, end
@@ -51,7 +51,7 @@ export const Figure = Object.freeze({
   TOP: 0, USED: 1, FOOTPRINT: 2, CACHE_MISSES: 3, TLB_MISSES: 4, OUTPUT: 5, DISPLAY: 6,
 });
 
-export const ObjectKind = Object.freeze({ OTHER: 0, VALUE: 1, RECORD: 2, CLOSURE: 3, TASK: 4, BUFFER: 5 });
+export const ObjectKind = Object.freeze({ OTHER: 0, VALUE: 1, RECORD: 2, CLOSURE: 3, TASK: 4, BUFFER: 5, BLOCK: 6 });
 export const SpanState = Object.freeze({ ABOVE_TOP: 0, USED: 1, HOLE: 2 });
 
 /** @typedef {import("viewer/run/program.js").Routine} Routine */
@@ -134,7 +134,7 @@ export class HeapObject {
     /** @type {number} */
     this.kind = ObjectKind.OTHER;
     this.number = 0;
-    this.type = 0; // of a value; the routine of a closure
+    this.type = 0; // of a value, or of a buffer's elements; the routine of a closure
     this.typeName = "";
     this.site = -1;
     this.tag = 0;

@@ -1,6 +1,7 @@
 // Reads typed values out of a moment's memory.
 import { decodeText } from "viewer/run/events.js";
 import { Kind } from "viewer/run/program.js";
+import { ObjectKind } from "viewer/run/run.js";
 
 /** @typedef {import("viewer/run/moment.js").Moment} Moment */
 /** @typedef {import("viewer/run/program.js").Program} Program */
@@ -10,8 +11,17 @@ import { Kind } from "viewer/run/program.js";
 
 export const UNSET = "?";
 
+const STRING_ITEMS = "characters";
 const LONGEST_STRING = 256;
 const MOST_SET_PARTS = 16;
+
+/** The offsets in the block of a long string or a dynamic array, which starts with a pas_counted. */
+export const Counted = Object.freeze({ CAPACITY: 0, LENGTH: 8, SHARES: 16, ITEMS: 24 });
+
+/** @param {Type} type */
+export function isCounted(type) {
+  return type.kind === Kind.LONG_STRING || type.kind === Kind.DYNAMIC_ARRAY;
+}
 
 /** @param {Type} type */
 export function isArray(type) {
@@ -20,7 +30,7 @@ export function isArray(type) {
 
 /** @param {Type} type */
 export function isPointer(type) {
-  return type.kind >= Kind.POINTER && type.kind <= Kind.TASK;
+  return (type.kind >= Kind.POINTER && type.kind <= Kind.TASK) || isCounted(type);
 }
 
 /** @param {Type} type */
@@ -41,7 +51,21 @@ export function holdsPointer(program, type) {
 
 /** @param {Uint8Array} bytes */
 function quoted(bytes) {
-  return `'${decodeText(bytes).replaceAll("'", "''")}'`;
+  const characters = [...decodeText(bytes)].map((each) => (each < " " ? `'#${each.charCodeAt(0)}'` : each === "'" ? "''" : each));
+  return `'${characters.join("")}'`;
+}
+
+/**
+ * A real of 4, 8 or 16 bytes. The last is x86's `extended`, or elsewhere a quadruple.
+ * @param {DataView} view
+ * @param {number} digits the bits of its fraction
+ */
+function realIn(view, digits) {
+  if (view.byteLength <= 8) return view.byteLength === 4 ? view.getFloat32(0, true) : view.getFloat64(0, true);
+  const isQuadruple = digits > 64;
+  const top = view.getUint16(isQuadruple ? 14 : 8, true);
+  const fraction = isQuadruple ? 1 + Number(view.getBigUint64(6, true)) / 2 ** 64 : Number(view.getBigUint64(0, true)) / 2 ** 63;
+  return (top >> 15 ? -1 : 1) * fraction * 2 ** ((top & 0x7fff) - 16383);
 }
 
 /**
@@ -61,14 +85,14 @@ export function ordinalText(program, type, value) {
 export class Value {
   /**
    * @param {Moment} moment
-   * @param {number} type its row
+   * @param {number | Type} type or its row
    * @param {number} address
    * @param {Activation | null} activation which has its bounds, if it is a conformant array
    */
   constructor(moment, type, address, activation = null) {
     this.moment = moment;
     this.program = moment.program;
-    this.type = moment.program.types[type];
+    this.type = typeof type === "number" ? moment.program.types[type] : type;
     this.address = address;
     this.activation = activation;
   }
@@ -154,8 +178,37 @@ export class Value {
     return object !== undefined && step < Math.min(object.death, object.disposal) ? object : null;
   }
 
-  /** The text of an array of characters that are all set and printable; otherwise null. */
+  /** The address in a pointer, without its tag. */
+  get pointee() {
+    const view = this.read(8);
+    return view === null ? 0 : view.getUint16(4, true) * 2 ** 32 + view.getUint32(0, true);
+  }
+
+  /** The elements of a long string or a dynamic array. A literal has them too, but no object. */
+  get items() {
+    const { moment, target, type } = this;
+    const block = target !== null ? moment.addressOf(target) : this.pointee;
+    return itemsAt(moment, block, type.element, type.kind === Kind.LONG_STRING);
+  }
+
+  /**
+   * @param {number} length
+   * @param {number} offset
+   */
+  characters(length, offset = 0) {
+    const view = this.read(Math.min(length, LONGEST_STRING), offset);
+    return view === null ? UNSET : quoted(new Uint8Array(view.buffer)) + (length > LONGEST_STRING ? "…" : "");
+  }
+
+  /**
+   * The text of a string, or of an array of characters that are all set and printable; otherwise null.
+   * @returns {string | null}
+   */
   get string() {
+    const { kind } = this.type;
+    if (kind === Kind.LONG_STRING) return this.items.characters(this.items.length);
+    if (kind === Kind.SHORT_STRING) return this.read(1) === null ? UNSET : this.characters(this.read(1)?.getUint8(0) ?? 0, 1);
+    if (this.type.name === STRING_ITEMS) return this.characters(this.length);
     if (!isArray(this.type) || this.element(0).type.kind !== Kind.CHAR || this.length > LONGEST_STRING) return null;
     const view = this.read(this.length);
     const bytes = view !== null ? new Uint8Array(view.buffer) : null;
@@ -179,16 +232,19 @@ export class Value {
     return `[${parts.join(", ")}]`;
   }
 
-  /** The text of a value that holds no others and leads nowhere. */
+  /**
+   * The text of a value that holds no others and leads nowhere.
+   * @returns {string}
+   */
   get text() {
     const { kind, name } = this.type;
     if (kind === Kind.FILE || kind === Kind.OPAQUE) return `(${name})`;
+    if (kind === Kind.SHORT_STRING) return this.string ?? UNSET;
     const view = this.read();
     if (view === null) return UNSET;
     if (kind === Kind.SET) return this.setText(view);
     if (kind !== Kind.REAL) return ordinalText(this.program, this.type, this.ordinal() ?? 0);
-    const isSingle = view.byteLength === 4;
-    const real = Number((isSingle ? view.getFloat32(0, true) : view.getFloat64(0, true)).toPrecision(isSingle ? 7 : 10));
+    const real = Number(realIn(view, this.type.high).toPrecision(view.byteLength === 4 ? 7 : 10));
     return Number.isInteger(real) && Math.abs(real) < 1e15 ? real.toFixed(1) : String(real);
   }
 
@@ -211,7 +267,7 @@ export class Value {
 
   /** @param {number} address */
   childAt(address) {
-    if (isArray(this.type)) {
+    if (isArray(this.type) && this.type.name !== STRING_ITEMS) {
       const position = Math.floor((address - this.address) / this.element(0).bytes);
       return { path: `[${this.indexText(position)}]`, value: this.element(position) };
     }
@@ -223,4 +279,39 @@ export class Value {
   holds(address) {
     return this.address !== 0 && this.address <= address && address < this.address + this.bytes;
   }
+}
+
+/**
+ * @param {Moment} moment
+ * @param {number} block of a counted value, or 0
+ * @param {number} element its row
+ * @param {boolean} isString
+ */
+function itemsAt(moment, block, element, isString) {
+  const length = block !== 0 ? moment.wordAt(block + Counted.LENGTH) : 0;
+  const type = {
+    kind: Kind.ARRAY, bytes: length * moment.program.types[element].bytes, element, index: 0, low: 0, high: length - 1,
+    firstMember: 0, memberCount: 0, name: isString ? STRING_ITEMS : "",
+  };
+  return new Value(moment, type, block + Counted.ITEMS);
+}
+
+/**
+ * What an object from `new` holds, or the elements of a buffer; null for any other object.
+ * @param {Moment} moment
+ * @param {HeapObject} object
+ */
+export function valueOfObject(moment, object) {
+  const address = moment.addressOf(object);
+  if (object.kind === ObjectKind.VALUE) return new Value(moment, object.type, address);
+  const isString = object.kind === ObjectKind.BUFFER && moment.program.types[object.type].kind === Kind.CHAR;
+  return object.kind === ObjectKind.BUFFER ? itemsAt(moment, address, object.type, isString) : null;
+}
+
+/**
+ * @param {Moment} moment
+ * @param {HeapObject} buffer
+ */
+export function sharesOf(moment, buffer) {
+  return moment.step < buffer.death ? moment.wordAt(moment.addressOf(buffer) + Counted.SHARES) : 0;
 }

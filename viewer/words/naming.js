@@ -1,6 +1,6 @@
 // What to call an address, a size, an activation, an object or a value.
 import { Kind, Role, RoutineKind } from "viewer/run/program.js";
-import { valueOfSlot } from "viewer/run/places.js";
+import { holderOf, placeAt, valueOfSlot } from "viewer/run/places.js";
 import { ObjectKind } from "viewer/run/run.js";
 import { isArray, isNumberLike, isPointer, UNSET } from "viewer/run/values.js";
 import { say } from "viewer/words/phrases.js";
@@ -11,6 +11,8 @@ import { say } from "viewer/words/phrases.js";
 
 const MOST_ARGUMENTS = 4;
 const MOST_PARTS = 12;
+const MOST_DEPTH = 4;
+const LONGEST_ARGUMENT = 12;
 
 /** The two frame pointers, as three families of textbooks name them. */
 export const NOTATIONS = [
@@ -18,6 +20,14 @@ export const NOTATIONS = [
   { frame: "top_ep", top: "top_sp", marksStart: false },
   { frame: "SP", top: "TOP", marksStart: true },
 ];
+
+/**
+ * @param {string} text
+ * @param {number} most characters
+ */
+export function shortened(text, most = 60) {
+  return text.length > most ? `${text.slice(0, most)}…` : text;
+}
 
 /** @param {number} address */
 export function fullAddress(address) {
@@ -57,7 +67,8 @@ export function activationName(moment, activation) {
   const entry = moment.at(Math.min(activation.ready, moment.run.length - 1));
   const texts = routine.slots.filter(({ role }) => role === Role.VALUE || role === Role.INOUT)
     .map((slot) => valueOfSlot(entry, activation, slot))
-    .filter(({ type }) => isNumberLike(type) || type.kind === Kind.POINTER).slice(0, MOST_ARGUMENTS).map(briefText);
+    .filter(({ type }) => isNumberLike(type) || [Kind.POINTER, Kind.SHORT_STRING, Kind.LONG_STRING].some((kind) => kind === type.kind))
+    .slice(0, MOST_ARGUMENTS).map((value) => (isNumberLike(value.type) ? value.text : shortened(briefText(value), LONGEST_ARGUMENT)));
   const name = routineName(moment.program, routine);
   return texts.length > 0 && routine.kind === RoutineKind.DECLARED ? `${name}(${texts.join(",")})` : name;
 }
@@ -94,39 +105,59 @@ export function routineIn({ moment, address, program }) {
 }
 
 /**
+ * Turbo Pascal's `@` makes pointers to variables, and into objects.
+ * @param {Value} value
+ */
+function pointerText(value) {
+  const { moment, target, type, program } = value;
+  if (target !== null) return objectName(moment, target);
+  const address = type.kind === Kind.POINTER ? value.pointee : 0;
+  if (address === 0) return "nil";
+  const place = placeAt(moment, address, program.types[type.element].bytes || 1);
+  return place !== null ? `@${placeName(moment, place)}` : shortAddress(address);
+}
+
+/**
  * A value on one line. A large one is cut short.
  * @param {Value} value
  * @returns {string}
  */
-export function briefText(value) {
+export function briefText(value, depth = 0) {
   const { type } = value;
-  if (isPointer(type)) return value.target !== null ? objectName(value.moment, value.target) : "nil";
+  if (type.kind === Kind.LONG_STRING) return value.string ?? UNSET;
+  if (type.kind === Kind.DYNAMIC_ARRAY) return briefText(value.items, depth);
+  if (isPointer(type)) return pointerText(value);
+  if (depth > MOST_DEPTH) return "…";
   if (type.kind === Kind.ROUTINE) {
     const routine = routineIn(value);
     return routine !== undefined ? routineName(value.program, routine) : UNSET;
   }
-  if (type.kind === Kind.RECORD) return `(${briefParts(value.fields.map((field) => field.value), value.fields.length)})`;
+  if (type.kind === Kind.RECORD) return `(${briefParts(value.fields.map((field) => field.value), value.fields.length, depth)})`;
   if (!isArray(type)) return value.text;
   const first = Array.from({ length: Math.min(value.length, MOST_PARTS) }, (_, position) => value.element(position));
-  return value.string ?? `[${briefParts(first, value.length)}]`;
+  return value.string ?? `[${briefParts(first, value.length, depth)}]`;
 }
 
 /**
  * @param {Value[]} parts
  * @param {number} count of all the parts
+ * @param {number} depth
  */
-function briefParts(parts, count) {
-  const isNested = parts.some(({ type }) => isArray(type) || type.kind === Kind.RECORD);
-  const shown = parts.slice(0, isNested ? 2 : MOST_PARTS).map(briefText);
+function briefParts(parts, count, depth) {
+  const isNested = parts.some(({ type }) => isArray(type) || type.kind === Kind.RECORD || type.kind === Kind.DYNAMIC_ARRAY);
+  const shown = parts.slice(0, isNested ? 2 : MOST_PARTS).map((part) => briefText(part, depth + 1));
   return [...shown, ...(count > shown.length ? ["…"] : [])].join(", ");
 }
 
 /**
  * @param {Moment} moment
  * @param {import("viewer/run/places.js").Place} place
+ * @returns {string}
  */
 export function placeName(moment, { slot, object, path }) {
-  if (object !== null) return objectName(moment, object) + (path === "" ? "^" : path);
+  const holder = object?.kind === ObjectKind.BUFFER ? holderOf(moment, object) : null;
+  if (holder !== null) return placeName(moment, { ...holder, path });
+  if (object !== null) return objectName(moment, object) + (path === "" && object.kind === ObjectKind.VALUE ? "^" : path);
   if (slot === null || slot.role === Role.TEMPORARY) return say("temporary");
   return (slot.role === Role.RESULT ? say("result") : slot.name) + path;
 }

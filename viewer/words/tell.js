@@ -1,13 +1,13 @@
 // Says in plain words what a step did, and why.
 import { decodeText } from "viewer/run/events.js";
-import { isAlias, lookupsOf, placeAmong, placeAt, valueOfSlot } from "viewer/run/places.js";
+import { holderOf, isAlias, lookupsOf, placeAmong, placeAt, valueOfSlot } from "viewer/run/places.js";
 import { Flag, Frames, Home, Role, RoutineKind } from "viewer/run/program.js";
 import { Reach } from "viewer/run/reach.js";
-import { Deed, Step } from "viewer/run/run.js";
-import { isPointer } from "viewer/run/values.js";
-import { activationName, briefText, placeName } from "viewer/words/naming.js";
+import { Deed, ObjectKind, Step } from "viewer/run/run.js";
+import { Counted, isCounted, isPointer } from "viewer/run/values.js";
+import { activationName, briefText, placeName, shortened } from "viewer/words/naming.js";
 import { say } from "viewer/words/phrases.js";
-import { tellBlocks, tellCollection, tellCounts, tellLives } from "viewer/words/tell_heap.js";
+import { tellBlocks, tellCollection, tellCounts, tellLives, tellShares } from "viewer/words/tell_heap.js";
 
 /** @typedef {import("viewer/run/moment.js").Moment} Moment */
 /** @typedef {import("viewer/run/run.js").Activation} Activation */
@@ -15,12 +15,19 @@ import { tellBlocks, tellCollection, tellCounts, tellLives } from "viewer/words/
 
 const MOST_CLAUSES = 4;
 const MOST_STORES = 2;
-const LONGEST_VALUE = 60;
+const MOST_WRITES = 24;
 const LEAK_BUDGET = 20000;
 
-/** @param {string} text */
-function shortened(text) {
-  return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text;
+/**
+ * Whether a store only counts a buffer's shares, or fills a new one, which its variable then tells of.
+ * @param {Moment} moment
+ * @param {import("viewer/run/places.js").Place} place
+ * @param {number} address
+ */
+function isBookkeeping(moment, { object }, address) {
+  if (object?.kind !== ObjectKind.BUFFER) return false;
+  const offset = address - moment.addressOf(object);
+  return object.birth >= moment.firstStep || offset === Counted.SHARES || (offset < Counted.ITEMS && holderOf(moment, object) === null);
 }
 
 /**
@@ -34,14 +41,16 @@ function tellStore(moment, address, bytes) {
   const place = placeAt(moment, address, bytes);
   if (place === null || actor === null) return [];
   const isEntry = place.activation !== null && place.activation.ready >= moment.firstStep;
-  if (isEntry || place.slot?.role === Role.TEMPORARY || place.slot?.role === Role.BOUND) return [];
+  if (isEntry || place.slot?.role === Role.BOUND || isBookkeeping(moment, place, address)) return [];
   const name = placeName(moment, place);
   const text = shortened(briefText(place.value));
-  const aliases = actor.routine.slots.filter((slot) => isAlias(slot) && slot.role >= Role.VAR && slot.role !== Role.VALUE);
+  const aliases = actor.routine.slots.filter((slot) => isAlias(slot) && slot.role !== Role.TEMPORARY);
   const alias = placeAmong(moment.at(moment.firstStep - 1), actor, aliases, address, bytes);
   if (alias?.slot?.role === Role.SOURCE) return [];
+  if (place.slot?.role === Role.TEMPORARY) return alias !== null ? [say("becomes", placeName(moment, alias), text)] : [];
   if (alias !== null) return [say("becomesThrough", placeName(moment, alias), text, name)];
-  return [say(isPointer(place.value.type) && text !== "nil" ? "pointsTo" : "becomes", name, text)];
+  const points = isPointer(place.value.type) && !isCounted(place.value.type) && text !== "nil";
+  return [points ? say("pointsTo", name, text.replace(/^@/, "")) : say("becomes", name, text)];
 }
 
 /**
@@ -63,8 +72,8 @@ function tellCopiesBack(moment, callee) {
 
 /** @param {Moment} moment */
 function tellStores(moment) {
-  const stores = new Map(moment.deedsOf(Deed.WRITE).slice(-8).map(({ first, second }) => [first, second]));
-  const told = [...stores].flatMap(([address, bytes]) => tellStore(moment, address, bytes));
+  const stores = new Map(moment.deedsOf(Deed.WRITE).slice(-MOST_WRITES).map(({ first, second }) => [first, second]));
+  const told = [...new Set([...stores].flatMap(([address, bytes]) => tellStore(moment, address, bytes)))];
   const { actor } = moment;
   return [...(actor !== null && moment.step > actor.returning ? tellCopiesBack(moment, actor) : []), ...told.slice(-MOST_STORES)];
 }
@@ -101,13 +110,15 @@ function tellTransfers(moment) {
 /** @param {Moment} moment */
 function tellDeeds(moment) {
   return [
-    ...moment.deedsOf(Deed.TEST).map(({ first }) => say(first === 1 ? "isTrue" : "isFalse")),
+    ...moment.deedsOf(Deed.TEST).map(({ first, second }) =>
+      say(first === 1 ? "isTrue" : "isFalse", shortened(moment.program.textOf(moment.program.sites[second]).replace(/\s+/g, " ")))),
     ...moment.deedsOf(Deed.UNWIND).map(({ first }) => say("unwinds", first)),
     ...tellLives(moment),
     ...tellBlocks(moment),
     ...tellStores(moment),
+    ...tellShares(moment),
     ...tellCounts(moment),
-    ...tellOutput(moment),
+    ...(moment.kind !== Step.BODY ? tellOutput(moment) : []),
     ...moment.deedsOf(Deed.ARRAY).slice(0, 1).map(({ second }) => say("makesArray", second)),
     ...tellTransfers(moment),
   ];
@@ -189,7 +200,7 @@ function tellSequence(moment, active, notation) {
   case Step.LINKS:
     return [say("storesLinks", activationName(moment, active.caller)), ...tellAccess(moment, active)];
   case Step.BODY:
-    return tellEntry(moment, active, notation);
+    return [...tellOutput(moment), ...tellEntry(moment, active, notation)];
   case Step.RESULT: {
     const result = resultOf(moment, active);
     return [result === undefined ? say("aboutToReturn", name) : say("resultReady", name, result)];

@@ -3,6 +3,7 @@ import { Collection } from "viewer/run/collection.js";
 import { Event } from "viewer/run/events.js";
 import { AllocatorKind, Order } from "viewer/run/load_spans.js";
 import { Deed, ObjectKind, Phase, SpanState, Step } from "viewer/run/run.js";
+import { Counted, sharesOf } from "viewer/run/values.js";
 import { objectName, shortAddress } from "viewer/words/naming.js";
 import { say, sayList } from "viewer/words/phrases.js";
 
@@ -20,22 +21,51 @@ function nameOf(moment, id) {
 }
 
 /**
+ * Whether it is a buffer that this step has both made and finished with.
+ * @param {Moment} moment
+ * @param {import("viewer/run/run.js").HeapObject} object
+ */
+function isFleeting(moment, object) {
+  return object.kind === ObjectKind.BUFFER && object.birth >= moment.firstStep && sharesOf(moment, object) === 0;
+}
+
+/**
+ * Shares that a statement takes and gives back are left out.
+ * @param {Moment} moment
+ */
+export function tellShares(moment) {
+  const buffers = moment.deedsOf(Deed.WRITE).flatMap(({ first }) => moment.bufferAt(first - Counted.SHARES) ?? []);
+  return [...new Set(buffers)].flatMap((buffer) => {
+    const shares = sharesOf(moment, buffer);
+    const before = buffer.birth >= moment.firstStep ? 1 : sharesOf(moment.at(moment.firstStep - 1), buffer);
+    return shares === before || shares === 0 ? [] : [say(shares > before ? "isShared" : "isLessShared", nameOf(moment, buffer.id), shares)];
+  }).slice(0, 2);
+}
+
+/**
  * @param {Moment} moment
  * @returns {string[]}
  */
 export function tellLives(moment) {
   const { run, program } = moment;
-  const births = moment.deedsOf(program.isPascal ? Deed.NEW : Deed.ALLOCATE).map(({ first }) => {
+  /** @param {{first: number}} deed */
+  const lasts = ({ first }) => !isFleeting(moment, run.objects[first]);
+  const births = moment.deedsOf(program.isPascal ? Deed.NEW : Deed.ALLOCATE).filter(lasts).slice(-2).map(({ first }) => {
     const object = run.objects[first];
+    if (object.kind === ObjectKind.BLOCK) return say("getsBlock", nameOf(moment, first), object.bytes);
+    if (object.kind === ObjectKind.BUFFER) return say("makesBuffer", nameOf(moment, first), object.typeName);
     if (object.kind === ObjectKind.CLOSURE) return say("makesClosure", program.routines[object.type].name);
     return say(program.isPascal ? "makes" : "allocates", nameOf(moment, first), object.typeName, object.bytes);
   });
   const calls = moment.deedsOf(Deed.CALL).map(({ first, second }) =>
     say(first === Event.ALLOCATE ? "asks" : first === Event.RELEASE ? "releases" : "resizes", second));
-  const disposed = moment.deedsOf(Deed.DISPOSE);
+  const ended = moment.deedsOf(Deed.DISPOSE).filter(lasts);
+  const unshared = ended.filter(({ first }) => run.objects[first].kind === ObjectKind.BUFFER);
+  const disposed = ended.filter((deed) => !unshared.includes(deed));
   const names = disposed.slice(0, MOST_NAMED).map(({ first }) => nameOf(moment, first));
   const death = say(disposed.length > MOST_NAMED ? "disposesMany" : "disposes", sayList(names), disposed.length);
-  return [...calls, ...births, ...(disposed.length > 0 ? [death] : [])];
+  return [...calls, ...births, ...(disposed.length > 0 ? [death] : []),
+    ...unshared.slice(0, 1).map(({ first }) => say("lastShare", nameOf(moment, first)))];
 }
 
 /** @param {import("viewer/run/run.js").Span} span */
@@ -58,6 +88,9 @@ function tellSpan({ allocator, state, bytes, holesTaken, holeBytesTaken }) {
 export function tellBlocks(moment) {
   const [search] = moment.deedsOf(Deed.SEARCH);
   const [changed] = moment.deedsOf(Deed.SPAN);
+  const isOfBuffers = moment.deeds.some(({ kind, first }) =>
+    (kind === Deed.NEW || kind === Deed.DISPOSE) && moment.run.objects[first].kind === ObjectKind.BUFFER);
+  if (isOfBuffers) return [];
   return [
     ...(search !== undefined && search.second > 0 ? [say("passesOver", search.second)] : []),
     ...(changed !== undefined ? [tellSpan(moment.run.spans[changed.first])] : []),
@@ -70,9 +103,9 @@ export function tellBlocks(moment) {
  */
 export function tellCounts(moment) {
   const { counts, objects } = moment.run;
-  const freed = moment.deedsOf(Deed.FREE).map(({ first }) => nameOf(moment, first));
+  const freed = moment.deedsOf(Deed.FREE).filter(({ first }) => !isFleeting(moment, objects[first])).map(({ first }) => nameOf(moment, first));
   const counted = [...new Set(moment.deedsOf(Deed.COUNT).map(({ first }) => first))];
-  const changes = counted.filter((id) => objects[id].death > moment.step).flatMap((id) => {
+  const changes = counted.filter((id) => objects[id].death > moment.step && objects[id].kind !== ObjectKind.BUFFER).flatMap((id) => {
     const [before, now] = [counts.get(id, moment.firstStep - 1, 0), counts.get(id, moment.step, 0)];
     return now === before ? [] : [say(now > before ? "countRises" : "countFalls", nameOf(moment, id), now)];
   });

@@ -1,0 +1,72 @@
+"""What --at prints."""
+import re
+from pathlib import Path
+
+from harness import PascalTest
+
+HERE = Path(__file__).resolve().parent
+EXAMPLES = HERE.parent.parent / "examples/pascal"
+COUNTDOWN = """program p(output);
+procedure down(n: integer);
+begin
+  n := n - 1; n := n + 0;
+  if n > 0 then down(n)
+end;
+begin down(3) end.
+"""
+
+
+class At(PascalTest):
+    def report(self, path, *options):
+        """With single spaces, and no addresses."""
+        return re.sub(r" at 0x\w+", "", re.sub(" +", " ", self.strata("run", path, *options).errors))
+
+    def assert_has(self, report, *lines):
+        for line in lines:
+            self.assertIn(" " + line + "\n", report)
+
+    def test_links_under_each_kind_of_frame(self):
+        for frames in "stack", "native", "heap":
+            with self.subTest(frames):
+                report = self.report(EXAMPLES / "links.pas", "--at=17:5", f"--frames={frames}")
+                self.assertEqual(re.findall(r"access link caller caller -> (\S+)", report),
+                                 ["sort", "quicksort(1,3)", "sort", "sort", "links"])
+                self.assert_has(report, "a callee callee [3, 1, 2, 4, 6, 5, 7, 9, 8]", "held callee callee ?")
+
+    def test_a_line_is_reached_once_however_many_statements_it_has(self):
+        self.assertEqual(re.findall(r"time (\d)", self.report(self.write(COUNTDOWN), "--at=4")), ["1", "2", "3"])
+
+    def test_a_record_is_named_by_the_arguments_of_its_call(self):
+        report = self.report(self.write(COUNTDOWN), "--at=5:2")
+        self.assertEqual(re.findall(r"\] (down\(\d\)), .*\n \+0 n caller caller (\d)", report),
+                         [("down(2)", "1"), ("down(3)", "2")])
+
+    def test_a_line_that_is_never_reached(self):
+        self.assertIn("never reached for time 9: it runs only 3 times", self.report(self.write(COUNTDOWN), "--at=4:9"))
+        self.assertIn("never reached: no statement starts on it", self.report("test.pas", "--at=2"))
+
+    def test_names_under_each_scope_rule(self):
+        self.assert_has(self.report(EXAMPLES / "scope.pas", "--at=13"), "x variable of scope, line 9")
+        self.assert_has(self.report(EXAMPLES / "scope.pas", "--at=13", "--scope=dynamic"),
+                        "x variable of inner, line 18 [1]; hides the variable of scope, line 9 [0]")
+
+    def test_objects_after_they_move(self):
+        report = self.report(EXAMPLES / "tracing.pas", "--at=46", "--heap=copying")
+        self.assertEqual(re.findall(r"(#\d) node = \(letter: '(.)'", report), [("#1", "A"), ("#5", "E"), ("#3", "C")])
+
+    def test_turbo_values_and_units(self):
+        for options in ["--heap=pages"], ["--heap=mark-compact", "--frames=native"]:
+            with self.subTest(options):
+                report = self.report(HERE / "turbo.pas", "--at=43", *options)
+                self.assert_has(report, "+4 Tally.sum loader program 105", "'hello it''s'", "[2, 7, 5]",
+                                "-> #2 (1 share) = 'literal42'", "(name: 'far too '; weight: -2.5)",
+                                "-> #5 (1 share) = [0, 0, 7]]", "18446744073709551615", "count variable of Tally, line 4")
+                self.assertRegex(report, r" total \w+ \w+ 0\n")
+                self.assertNotIn("inttostr", report)
+
+    def test_the_line_is_the_programs_own_and_not_a_units(self):
+        self.assertIn("never reached: no statement starts on it", self.report(HERE / "turbo.pas", "--at=55"))
+
+    def test_untyped_pointers(self):
+        self.assert_has(self.report(HERE / "untyped.pas", "--at=16"), "numbers loader program [257, 7, 257]",
+                        "inner loader program -> numbers[2] of untyped [0]", "#1 a block of 40 bytes")

@@ -1,0 +1,37 @@
+"""What `strata view` refuses, and which files it leaves."""
+from harness import PascalTest
+
+PROGRAM = "program p(output); begin writeln(1:1) end."
+
+
+class Command(PascalTest):
+    def pages(self):
+        return [path.name for path in self.folder.glob("*.html")]
+
+    def test_the_page_is_named_after_the_program(self):
+        done = self.strata("view", self.write(PROGRAM, "one.pas"))
+        self.assertEqual((done.returncode, done.output, done.errors), (0, "1\n", "strata: wrote one.html\n"))
+        self.assertEqual(self.pages(), ["one.html"])
+
+    def test_what_is_refused_leaves_no_page(self):
+        self.write(PROGRAM)
+        self.write("program p(output); begin writeln(x) end.", "wrong.pas")
+        self.write("@heap malloc 10 8\n", "good.log")
+        self.write("@heap malloc 10 8\n@heap malloc ten\n@heap free 10\n", "bad.log")
+        self.write(b"\x89STRATA\n\x63\0\0\0", "later.trace")
+        for words, code, message in [
+            ("wrong.pas", 1, "wrong.pas:1:34: error"),
+            ("missing.pas", 1, "missing.pas"),
+            ("bad.log", 1, "bad.log:2"),
+            ("later.trace", 1, "version"),
+            ("test.pas -o nowhere/page.html", 1, "cannot write nowhere/page.html"),
+            ("test.pas -o test.pas", 2, "would replace its input"),
+            ("test.pas --heap=lea,tlsf --pass=value,name", 2, "only one option may have a list"),
+            ("test.pas --heap=lea,<b>", 2, "<b>"),
+            ("test.pas --heap=lea" + ",lea" * 8, 2, "at most 8 runs"),
+            ("good.log --heap=copying", 2, "a trace has no pointers"),
+            ("good.log --at=3", 2, "need a Pascal program"),
+        ]:
+            with self.subTest(words):
+                self.assert_fails(self.strata("view", *words.split()), code, message)
+                self.assertEqual(self.pages(), [])
