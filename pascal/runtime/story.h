@@ -3,7 +3,7 @@
  * programs neither include nor link any of this.
  *
  * Each table's row is numbers and then a text, and goes to the trace as it is. So the order of the
- * members and of the enumerators is part of the trace format, in docs/traces.md: add at the end. */
+ * members and of the enumerators is what viewer/run/program.js expects. */
 #ifndef PASCAL_RUNTIME_STORY_H
 #define PASCAL_RUNTIME_STORY_H
 
