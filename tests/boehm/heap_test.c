@@ -122,20 +122,29 @@ static void ignore(void *object, void *data) {
     (void)data;
 }
 
-static size_t collections_during_garbage(GC_finalization_proc finalizer) {
+typedef enum attachment { NOTHING, FINALIZER, LINK } attachment;
+
+static size_t collections_for_garbage_with(attachment extra) {
     GC_gcollect_and_unmap();
     GC_word before = GC_get_gc_no();
     for (size_t i = 0; i < 400000; i++) {
-        GC_register_finalizer(GC_malloc(8), finalizer, NULL, NULL, NULL);
+        void **object = GC_malloc(sizeof *object);
+        if (extra == FINALIZER) {
+            GC_register_finalizer(object, ignore, NULL, NULL, NULL);
+        } else if (extra == LINK) {
+            GC_register_disappearing_link(object);
+        }
     }
     return GC_get_gc_no() - before;
 }
 
-static void finalizers_count_towards_a_collection(void **state) {
+static void finalizers_and_links_count_towards_a_collection(void **state) {
     (void)state;
     GC_word usual = GC_get_allocd_bytes_per_finalizer();
     GC_set_allocd_bytes_per_finalizer(0);
-    assert_true(collections_during_garbage(ignore) > collections_during_garbage(NULL));
+    size_t plain = collections_for_garbage_with(NOTHING);
+    assert_true(2 * collections_for_garbage_with(FINALIZER) > 3 * plain);
+    assert_true(2 * collections_for_garbage_with(LINK) > 3 * plain);
     GC_set_allocd_bytes_per_finalizer(usual);
 }
 
@@ -291,7 +300,7 @@ int main(void) {
         FRESH_TEST(a_collection_can_be_given_up),
         FRESH_TEST(survivors_are_marked_and_listed),
         FRESH_TEST(statistics_agree),
-        FRESH_TEST(finalizers_count_towards_a_collection),
+        FRESH_TEST(finalizers_and_links_count_towards_a_collection),
         FRESH_TEST(small_objects_take_their_tables_with_them),
         FRESH_TEST(the_heap_shrinks_when_asked_to_collect),
         FRESH_TEST(the_heap_shrinks_unasked),

@@ -97,7 +97,8 @@ APART void fill(void *volatile *place) {
     }
 }
 
-static void *hold_and_pause(void *unused) {
+/* Cancelling skips the code that clears the sanitizer's guards from a frame, so this has none. */
+__attribute__((no_sanitize_address)) static void *hold_and_pause(void *unused) {
     (void)unused;
     void *volatile local[WATCHED];
     fill(local);
