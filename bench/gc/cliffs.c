@@ -50,6 +50,19 @@ static uint64_t huge_array(void) {
     return churn_table(10000000, 15000000);
 }
 
+/* Inserts at the front of a table, which moves all the rest. */
+static uint64_t shifted_array(void) {
+    enum { LENGTH = 1000000, INSERTIONS = 1500 };
+    uint64_t sum = churn_table(LENGTH, 0);
+    for (size_t i = 0; i < INSERTIONS; i++) {
+        void **items = held.nodes->items;
+        sum += ((const node *)items[LENGTH - 1])->number;
+        strata_gc_copy(mutator, held.nodes, &items[1], &items[0], NULL, LENGTH - 1);
+        put(0, i);
+    }
+    return sum;
+}
+
 enum { FULL_HEAP_NODES = 2250000, FULL_HEAP_LIMIT = 100000000 }; /* 40 bytes each, with the slot */
 
 static uint64_t full_heap(void) {
@@ -107,6 +120,7 @@ int main(int argc, char **argv) {
         uint64_t (*run)(void);
         size_t limit;
     } shapes[] = {{"huge-array", huge_array, 0},
+                  {"shifted-array", shifted_array, 0},
                   {"long-list", long_list, 0},
                   {"all-survive", all_survive, 0},
                   {"full-heap", full_heap, FULL_HEAP_LIMIT}};
@@ -124,6 +138,7 @@ int main(int argc, char **argv) {
             return 0;
         }
     }
-    fputs("usage: cliffs COLLECTOR huge-array|long-list|all-survive|full-heap\n", stderr);
+    fputs("usage: cliffs COLLECTOR huge-array|shifted-array|long-list|all-survive|full-heap\n",
+          stderr);
     return 2;
 }

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 WORKLOADS = ["trees", "lru", "window", "threads"]
-CLIFFS = ["huge-array", "long-list", "all-survive", "full-heap"]
+CLIFFS = ["huge-array", "shifted-array", "long-list", "all-survive", "full-heap"]
 COLLECTORS = ["mark-sweep", "mark-compact", "copying", "generational", "refcount"]
 JAVA_HEAPS = {"trees": "256m", "lru": "256m", "window": "1200m"}
 GO_WORKLOADS = ["trees", "window"]

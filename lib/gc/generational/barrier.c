@@ -3,6 +3,7 @@
 #include "lib/gc/generational/generational.h"
 
 enum { LOG_ENTRIES = 1 << 13 }; /* a mutator hands a log in at this length */
+enum { GROUP_SLOTS = 64 };
 
 static void mark_overwritten(generational_heap *self, gc_list *log) {
     if (log->count > 0) {
@@ -30,6 +31,7 @@ GC_OUT_OF_LINE void hand_in_logs(gc_mutator *mutator) {
     gather_stores(self, mutator);
     if (self->remembered.count > REMEMBERED_PER_MINOR) {
         self->heap.room = 0;
+        strata_gc_return_runs(mutator); /* so the next allocation notices */
     }
     if (self->remembered.count >
         size_max(self->most_remembered, 16 * (size_t)REMEMBERED_PER_MINOR)) {
@@ -117,11 +119,28 @@ static void keep_slots(strata_gc_visitor *visitor, strata_gc_word *slots, size_t
     }
 }
 
+/* Looks at GROUP_SLOTS values, and ignores their tags. It has no comparison, so that the compiler
+ * makes vector code of it: the top bit is set for an offset that is in range. */
+static bool may_hold_young(const strata_gc *heap, const strata_gc_word *slots) {
+    uintptr_t found = 0;
+    for (size_t i = 0; i < GROUP_SLOTS; i++) {
+        uintptr_t offset = (slots[i] & heap->encoding.address_mask) - (uintptr_t)heap->moving_start;
+        found |= (offset - heap->moving_bytes) & ~offset;
+    }
+    return found > UINTPTR_MAX / 2;
+}
+
 static void remember_slots(strata_gc_visitor *visitor, strata_gc_word *slots, size_t count) {
     const logger *log = (const logger *)visitor;
-    for (size_t i = 0; i < count; i++) {
-        if (is_young(visitor->heap, slots[i])) {
-            remember(log->mutator, log->object, &slots[i]);
+    for (size_t first = 0; first < count; first += GROUP_SLOTS) {
+        size_t end = size_min(count, first + GROUP_SLOTS);
+        if (end - first == GROUP_SLOTS && !may_hold_young(visitor->heap, &slots[first])) {
+            continue;
+        }
+        for (size_t i = first; i < end; i++) {
+            if (is_young(visitor->heap, slots[i])) {
+                remember(log->mutator, log->object, &slots[i]);
+            }
         }
     }
 }

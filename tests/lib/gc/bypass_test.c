@@ -1,4 +1,5 @@
-/* The generational collector while most objects survive, so that they are born old. */
+/* The generational collector with objects that are born old: when most survive, or they are large.
+ */
 #include "ballast.h"
 #include "lib/gc/heap.h"
 #include "model.h"
@@ -90,6 +91,38 @@ static void at_the_limit_scattered_free_cells_are_used(void **state) {
     }
 }
 
+static void a_long_copy_remembers_a_young_value_wherever_it_lands(void **state) {
+    (void)state;
+    enum { LENGTH = 2000, MOVES = 200 };
+    vector *old = strata_gc_allocate_array(mutator, &roots[0], vector_type, LENGTH);
+    assert_false(heap_may_move(heap, old));
+    assert_true(heap_may_move(heap, new_pair(&roots[1], 42)));
+    STORE(old, items[0], roots[1]);
+    SET(roots[1], NULL);
+    for (size_t i = 0; i < MOVES; i++) {
+        strata_gc_copy(mutator, old, &old->items[1], &old->items[0], NULL, MOVES);
+        STORE(old, items[0], NULL);
+        assert_null(strata_gc_verify(mutator));
+    }
+    assert_int_equal(count_survivors(), 2);
+    assert_int_equal(old->items[MOVES]->number, 42);
+}
+
+static void a_full_remembered_set_is_emptied_by_the_next_allocation(void **state) {
+    (void)state;
+    enum { LENGTH = 100000 };
+    vector *old = strata_gc_allocate_array(mutator, &roots[0], vector_type, LENGTH);
+    strata_gc_collect(mutator);
+    pair *young = new_pair(&roots[1], 42);
+    for (size_t i = 0; i < LENGTH; i++) {
+        STORE(old, items[i], young);
+    }
+    assert_true(heap_may_move(heap, roots[1]));
+    new_pair(&roots[2], 0);
+    assert_false(heap_may_move(heap, roots[1]));
+    assert_ptr_equal(old->items[LENGTH - 1], roots[1]);
+}
+
 #define BYPASS_TEST(test)                                                                          \
     cmocka_unit_test_setup_teardown(test, open_generational_heap, close_test_heap)
 
@@ -99,6 +132,8 @@ int main(void) {
         BYPASS_TEST(a_fresh_object_needs_no_barrier_for_a_pinned_young_one),
         BYPASS_TEST(the_heap_agrees_with_the_model_in_and_out_of_the_nursery),
         BYPASS_TEST(at_the_limit_scattered_free_cells_are_used),
+        BYPASS_TEST(a_long_copy_remembers_a_young_value_wherever_it_lands),
+        BYPASS_TEST(a_full_remembered_set_is_emptied_by_the_next_allocation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
