@@ -235,7 +235,8 @@ STRATA_API void strata_gc_unwind(strata_gc_mutator *mutator, strata_gc_frame *ma
 STRATA_API void *strata_gc_switch(strata_gc_mutator *mutator, void *owner);
 
 /* Makes the slots in `count` values roots, for every thread, until `root` is removed. With a layout
- * that has `visit`, this is a callback for roots. */
+ * that has `visit`, this is a callback for roots. A slot must hold NULL when the callback starts
+ * to name it, and be cleared through this interface before it stops. */
 STRATA_API void strata_gc_add_root(strata_gc_mutator *mutator, strata_gc_root *root, void *values,
                                    const strata_gc_layout *layout, size_t count);
 
