@@ -60,7 +60,8 @@ class At(PascalTest):
                 report = self.report(HERE / "turbo.pas", "--at=43", *options)
                 self.assert_has(report, "+4 Tally.sum loader program 105", "'hello it''s'", "[2, 7, 5]",
                                 "-> #2 (1 share) = 'literal42'", "(name: 'far too '; weight: -2.5)",
-                                "-> #5 (1 share) = [0, 0, 7]]", "18446744073709551615", "count variable of Tally, line 4")
+                                "-> #5 (1 share) = [0, 0, 7]]", "18446744073709551615",
+                                "count variable of Tally, line 4")
                 self.assertRegex(report, r" total \w+ \w+ 0\n")
                 self.assertNotIn("inttostr", report)
 

@@ -12,6 +12,10 @@ const LARGEST_ZOOM = 1.6;
 const USUAL_WIDTH = 760;
 const NARROW_WIDTH = 440;
 
+/** Where runs stand in two rows, a picture may shrink further. */
+const LOW_HEIGHT = 320;
+const LOW_ZOOM = 0.68;
+
 /** @param {HTMLElement} frame */
 export function zoomOf(frame) {
   return Math.min(Math.max(Math.min(frame.offsetWidth / USUAL_WIDTH, frame.offsetHeight / 500), 1), LARGEST_ZOOM);
@@ -27,8 +31,9 @@ export function showSheet(frame, sheet, zoom) {
   const { svg, width, height, focus } = sheet;
   const focused = frame.contains(document.activeElement) ? document.activeElement?.getAttribute("data-key") : null;
   const fit = Math.min((frame.offsetWidth - 2) / width, (frame.offsetHeight - 2) / height);
-  const scale = fit >= SMALLEST_ZOOM * zoom ? Math.min(fit, zoom)
-    : Math.max(Math.min((frame.offsetWidth - 16) / width, 0.92 * zoom), SMALLEST_ZOOM * zoom);
+  const isLow = frame.offsetHeight < LOW_HEIGHT;
+  const scale = fit >= (isLow ? LOW_ZOOM : SMALLEST_ZOOM * zoom) ? Math.min(fit, zoom)
+    : Math.max(Math.min((frame.offsetWidth - 16) / width, isLow ? SMALLEST_ZOOM : 0.92 * zoom), SMALLEST_ZOOM * zoom);
   svg.setAttribute("viewBox", `0 0 ${width} ${height}`);
   svg.setAttribute("width", String(width * scale));
   svg.setAttribute("height", String(height * scale));

@@ -10,6 +10,7 @@ import { say } from "viewer/words/phrases.js";
 
 const MOST_LISTED = 8;
 const LINE = 25;
+const STAGE_WIDTH = 68;
 
 /**
  * @param {Sheet} sheet
@@ -44,6 +45,10 @@ function drawPhases(sheet, { moment }, { pause, phaseIndex }, context) {
   pause.phases.slice(0, 24).forEach(({ step, phase }, index) => {
     const name = say(/** @type {Phrase} */ (`phase${phase}`));
     if (x + textWidth(name) + 24 > context.width || (phase === Phase.ROOTS && index > 0)) [x, y] = [start, y + LINE];
+    if (phase === Phase.ROOTS && moment.run.collector === "generational") {
+      sheet.text(x, y, say(index > 0 ? "oldSpace" : "nursery"), "small strong");
+      x += STAGE_WIDTH;
+    }
     sheet.group("phase", { name, isCurrent: String(index === phaseIndex) }, () => {
       sheet.button(`phase ${index}`, () => context.goTo(step));
       x = sheet.chip(x, y, name, index === phaseIndex ? "current" : index < phaseIndex ? "" : "quiet") + 5;

@@ -75,7 +75,8 @@ export class Graph {
     if (object.kind === ObjectKind.BLOCK) return [{ name: "", text: say("bytes", object.bytes), address: object.address, bytes: object.bytes }];
     const value = valueOfObject(moment, object);
     if (value !== null) {
-      const rows = [...this.headRows(object), ...maker.rowsOf(value, "")];
+      const rows = [...this.headRows(object), ...maker.rowsOf(value, "")].map((row) =>
+        (moment.step >= object.death && row.target !== undefined ? { ...row, text: objectName(moment, row.target), tone: "weak" } : row));
       const rest = { name: "", text: say("moreElements", rows.length - MOST_FIELDS), tone: "quiet", address: 0, bytes: 0 };
       const isLong = rows.length > MOST_FIELDS + 1 && this.context.marks.timesUnfolded(`object ${object.id}`) === 0;
       return isLong ? [...rows.slice(0, MOST_FIELDS), { ...rest, fold: `object ${object.id}` }] : rows;
@@ -128,7 +129,7 @@ export class Graph {
    * @param {number} width
    */
   arrange(x, y, width) {
-    const columnCount = Math.max(Math.floor((width + COLUMN_GAP - 20) / (this.width + COLUMN_GAP)), 1);
+    const columnCount = Math.max(Math.floor((width + COLUMN_GAP - 10) / (this.width + COLUMN_GAP)), 1);
     const nodes = [...this.nodes.values()];
     /** @param {Node} node */
     const ownsLine = ({ object }) => nodes.length <= FEW_NODES && this.looks.reach.roots.some(({ target }) => target === object);

@@ -108,11 +108,11 @@ function drawObjects(sheet, looks, context, top) {
   if (objects.length === 0) return;
   const graph = new Graph(sheet, looks, context, objects);
   const roots = looks.reach.roots.filter(({ target }) => graph.nodes.has(target)).slice(0, MOST_ROOTS);
-  const right = Math.min(Math.max(...roots.map((root) => textWidth(rootName(root))), 40), 130) + 30;
+  const right = Math.min(Math.max(...roots.map((root) => textWidth(rootName(root))), 32), 130) + 26;
   const hint = looks.selected !== null ? pathText(looks, looks.selected) : looks.reach.isComplete ? "" : say("leaksUnknown");
   sheet.text(10, top + 12, say("heapGraph"), "heading");
   sheet.text(22 + headingWidth(say("heapGraph")), top + 12, hint, looks.selected !== null ? "path strong" : "small quiet", context.width - 100);
-  graph.arrange(right + 40, top + 22, context.width - right - 40);
+  graph.arrange(right + 34, top + 22, context.width - right - 34);
   graph.draw();
   const bottom = Math.max(drawRoots(sheet, graph, roots, right), graph.bottom);
   if (rest !== "") sheet.text(10, bottom + 16, rest, "small quiet");

@@ -17,7 +17,8 @@ const MOST_ZONES = 8;
 const PASCAL_LINES = 3;
 const TRACE_LINES = 8;
 const LARGEST_SCALE = 3.5; // pixels to a byte
-const LEFT = 104;
+const UNBROKEN_SCALE = 1.5; // worth shrinking to, so that a zone stays on one line
+const LEFT = 96;
 const BLOCK_HEIGHT = 32;
 const LINE_HEIGHT = BLOCK_HEIGHT + 6;
 
@@ -44,7 +45,7 @@ export class HeapMap {
     this.context = context;
     this.pieces = new MapPieces(looks);
     this.passed = looks.moment.deedsOf(Deed.PASSED).map(({ first }) => first);
-    this.width = Math.max(context.width - LEFT - 34, 200);
+    this.width = Math.max(context.width - LEFT - 24, 200);
     this.scale = LARGEST_SCALE;
   }
 
@@ -53,13 +54,14 @@ export class HeapMap {
   }
 
   /**
-   * The largest scale, by halving, at which the zones take few lines.
+   * The largest scale at which the zones take few lines.
    * @param {Zone[]} zones
    * @param {number} mostLines
    */
   chooseScale(zones, mostLines) {
     const lines = () => zones.reduce((sum, { start, end }) => sum + Math.max(Math.ceil((end - start) / this.lineBytes), 1), 0);
     this.scale = LARGEST_SCALE;
+    while (lines() > zones.length && this.scale > UNBROKEN_SCALE) this.scale /= 1.2;
     while (lines() > Math.max(mostLines, zones.length + 1)) this.scale /= Math.SQRT2;
   }
 

@@ -43,7 +43,8 @@ function pointerDetails(value) {
   if (type.kind === Kind.LONG_STRING) return target !== null && moment.step < target.death ? { target } : {};
   if (target === null && type.kind === Kind.POINTER && value.pointee !== 0) return { refersTo: value.pointee };
   if (target === null) return { text: "nil", tone: "quiet" };
-  if (type.kind === Kind.DYNAMIC_ARRAY && moment.step >= target.death) return { text: say("freed"), tone: "quiet" };
+  const isOwner = type.kind === Kind.DYNAMIC_ARRAY || type.kind === Kind.UNIQUE;
+  if (isOwner && moment.step >= Math.min(target.death, target.disposal)) return { text: say("freed"), tone: "quiet" };
   const name = objectName(moment, target);
   if (moment.step >= Math.min(target.death, target.disposal)) {
     return { text: `${name} ✗ ${say("dangling")}`, tone: "danger", target };

@@ -24,7 +24,7 @@ const KEPT_LEVELS = 5;
 const WIDEST_LABEL = 150;
 const TOP = 44;
 const OUTLINE_LINE = 23;
-const INDENT = 12;
+const INDENT = 15;
 
 class TreeChooser {
   /**
