@@ -4,3 +4,4 @@ bench-pascal: all
 	@tools/install-packages bench
 	python3 bench/pascal/compare.py $(BUILD)/strata
 	python3 bench/pascal/compare.py $(BUILD)/strata bench/pascal/turbo/*.pas
+	python3 bench/pascal/waiting.py $(BUILD)/strata
