@@ -11,11 +11,13 @@
 EMBED(system);
 EMBED(objpas);
 EMBED(crt);
+EMBED(dateutils);
 EMBED(dos);
 EMBED(math);
 EMBED(strings);
 EMBED(strutils);
 EMBED(sysutils);
+EMBED(types);
 EMBED(ucomplex);
 
 /* Templates list these whether or not a program needs them. */
@@ -24,11 +26,13 @@ static const char empty_unit[] = "unit empty; interface implementation end.";
 static const struct {
     const char *name, *text;
 } units[] = {
-    {"system", library_system},     {"objpas", library_objpas},     {"crt", library_crt},
-    {"dos", library_dos},           {"math", library_math},         {"strings", library_strings},
-    {"strutils", library_strutils}, {"sysutils", library_sysutils}, {"ucomplex", library_ucomplex},
-    {"classes", empty_unit},        {"cthreads", empty_unit},       {"cmem", empty_unit},
-    {"types", empty_unit},
+    {"system", library_system},     {"objpas", library_objpas},
+    {"crt", library_crt},           {"dos", library_dos},
+    {"math", library_math},         {"strings", library_strings},
+    {"strutils", library_strutils}, {"sysutils", library_sysutils},
+    {"ucomplex", library_ucomplex}, {"classes", empty_unit},
+    {"cthreads", empty_unit},       {"cmem", empty_unit},
+    {"types", library_types},       {"dateutils", library_dateutils},
 };
 
 const char *library_unit(const char *name) {

@@ -209,6 +209,9 @@ symbol *qualified_meaning(checker *c, const identifier *unit_name, const identif
 void resolve_qualified(checker *c, expression *node);
 void leave_out_unused_library(program *whole);
 
+/* method.c. Rewrites `node` if it calls one. */
+void resolve_method(checker *c, expression *node);
+
 /* overload.c. The last two give null where none suits; only the last reports it. */
 symbol *next_overload(const symbol *one);
 symbol *best_overload(checker *c, symbol *first, const expression *arguments);

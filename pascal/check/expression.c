@@ -124,6 +124,7 @@ type *check_expression(checker *c, expression *node) {
         return node->type;
     }
     resolve_qualified(c, node);
+    resolve_method(c, node);
     switch (node->kind) {
     case EXPRESSION_NIL:
         node->type = c->program->nil_type;

@@ -140,8 +140,9 @@ static void check_field(checker *c, expression *node) {
     if (record->kind != TYPE_RECORD) {
         refuse_selection(c, node,
                          points_to_object(record) ? "a record; is a '^' missing?"
-                         : is_turbo(c->job)       ? "a record; type helpers are not supported"
-                                                  : "a record");
+                         : is_turbo(c->job)
+                             ? "a record; only the common type helpers of sysutils are supported"
+                             : "a record");
         return;
     }
     node->field = find_field(c, record, node->identifier.name);

@@ -38,6 +38,8 @@ var
   { The window's corners, from 0: the row in the high byte and the column in the low. }
   windmin: word = 0;
   windmax: word = 24 shl 8 + 79;
+  { Programs for DOS set these, and nothing reads them. }
+  checkbreak, checkeof, checksnow, directvideo: boolean;
 
 procedure clrscr;
 procedure clreol;

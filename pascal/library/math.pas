@@ -98,6 +98,12 @@ function maxvalue(const values: array of longint): longint;
 function minintvalue(const values: array of longint): longint;
 function maxintvalue(const values: array of longint): longint;
 
+function sec(angle: float): float;
+function csc(angle: float): float;
+function arcsinh(value: float): float;
+function arccosh(value: float): float;
+function arctanh(value: float): float;
+
 implementation
 
 function min(one, other: longint): longint; begin if one < other then exit(one); result := other end;
@@ -366,5 +372,11 @@ end;
 
 function minintvalue(const values: array of longint): longint; begin result := minvalue(values) end;
 function maxintvalue(const values: array of longint): longint; begin result := maxvalue(values) end;
+
+function sec(angle: float): float; begin result := 1 / cos(angle) end;
+function csc(angle: float): float; begin result := 1 / sin(angle) end;
+function arcsinh(value: float): float; begin result := sign(value) * ln(abs(value) + sqrt(sqr(value) + 1)) end;
+function arccosh(value: float): float; begin result := ln(value + sqrt(sqr(value) - 1)) end;
+function arctanh(value: float): float; begin result := ln((1 + value) / (1 - value)) / 2 end;
 
 end.

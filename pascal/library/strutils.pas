@@ -59,6 +59,9 @@ function hex2dec(const digits: string): longint;
 function inttobin(value: int64; digits: longint): string;
 function numb2usa(const digits: string): string;
 
+function inttoroman(value: longint): string;
+function romantoint(const roman: string): longint;
+
 implementation
 
 function rpos(const wanted, within: string): int64;
@@ -274,6 +277,39 @@ begin
     insert(',', result, position);
     dec(position, 3)
   end
+end;
+
+const
+  numerals: array[1..13] of string[2] = ('M', 'CM', 'D', 'CD', 'C', 'XC', 'L', 'XL', 'X', 'IX', 'V', 'IV', 'I');
+  worths: array[1..13] of longint = (1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1);
+
+function inttoroman(value: longint): string;
+var
+  i: longint;
+begin
+  result := '';
+  for i := low(numerals) to high(numerals) do
+  begin
+    result := result + dupestring(numerals[i], value div worths[i]);
+    value := value mod worths[i]
+  end
+end;
+
+function romantoint(const roman: string): longint;
+var
+  i: longint;
+  rest: string;
+begin
+  result := 0;
+  rest := uppercase(roman);
+  for i := low(numerals) to high(numerals) do
+    while startsstr(numerals[i], rest) do
+    begin
+      inc(result, worths[i]);
+      delete(rest, 1, length(numerals[i]))
+    end;
+  if rest <> '' then
+    strata_raise(quotedstr(roman) + ' is not a Roman numeral')
 end;
 
 end.

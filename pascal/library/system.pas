@@ -23,6 +23,8 @@ type
   ptruint = qword;
   double = real;
   valreal = extended;
+  real48 = real;
+  comp = extended;
   tdatetime = real;
   ansichar = char;
   shortstring = string[255];

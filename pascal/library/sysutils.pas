@@ -36,6 +36,12 @@ const
   minsperday = 24 * 60;
   secsperday = 60 * minsperday;
   msecsperday = 1000 * secsperday;
+  longmonthnames: array[1..12] of string[9] = ('January', 'February', 'March', 'April', 'May', 'June', 'July',
+    'August', 'September', 'October', 'November', 'December');
+  longdaynames: array[1..7] of string[9] = ('Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday',
+    'Saturday');
+  monthdays: array[boolean, 1..12] of word = ((31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31),
+                                              (31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31));
 
 { Numbers and text }
 function inttostr(value: int64): string;
@@ -64,6 +70,7 @@ function booltostr(value: boolean; const iftrue, iffalse: string): string;
 function format(pattern: anytext; values: anyvalues): string; external;
 
 { Strings }
+function ansipos(wanted, within: anytext; from: int64 = 1): int64; external 'position_in';
 function uppercase(const whole: string): string;
 function ansiuppercase(const whole: string): string;
 function ansilowercase(const whole: string): string;
@@ -119,6 +126,30 @@ procedure findclose(var search: tsearchrec);
 function gettempdir: string;
 function gettempfilename: string;
 function getenvironmentvariable(name: anytext): string; external 'environment';
+
+{ The type helpers: the compiler turns `value.name(...)` into `helper_name(value, ...)`. }
+function helper_tostring(value: int64): string;
+function helper_tostring(value: qword): string;
+function helper_tostring(value: extended): string;
+function helper_tointeger(const whole: string): longint;
+function helper_toint64(const whole: string): int64;
+function helper_todouble(const whole: string): double;
+function helper_length(const whole: string): int64;
+function helper_isempty(const whole: string): boolean;
+function helper_toupper(const whole: string): string;
+function helper_tolower(const whole: string): string;
+function helper_trim(const whole: string): string;
+function helper_trimleft(const whole: string): string;
+function helper_trimright(const whole: string): string;
+function helper_contains(const whole, part: string): boolean;
+function helper_indexof(const whole, part: string; from: int64 = 0): int64;
+function helper_startswith(const whole, part: string): boolean;
+function helper_endswith(const whole, part: string): boolean;
+function helper_substring(const whole: string; from: int64; count: int64 = maxlongint): string;
+function helper_replace(const whole, old, replacement: string): string;
+function helper_padleft(const whole: string; width: int64; filler: char = ' '): string;
+function helper_padright(const whole: string; width: int64; filler: char = ' '): string;
+function helper_split(const whole: string; const separators: array of char): tstringarray;
 
 implementation
 
@@ -383,9 +414,7 @@ end;
 
 function days_in(year, month: word): longint;
 begin
-  if month = 2 then
-    exit(28 + ord(isleapyear(year)));
-  result := 31 - ord(month in [4, 6, 9, 11])
+  result := monthdays[isleapyear(year), month]
 end;
 
 function encodedate(year, month, day: word): tdatetime;
@@ -442,20 +471,16 @@ begin
 end;
 
 { A number of one or two letters, or a name of three or four. }
-function named_or_numbered(number, letters: longint; const names: string; index: longint): string;
+function named_or_numbered(number, letters: longint; const name: string): string;
 begin
   if letters <= 2 then
     exit(format('%.*d', [letters, number]));
-  result := trimright(copy(names, 10 * index - 9, 10));
+  result := name;
   if letters = 3 then
     setlength(result, 3)
 end;
 
 function date_field(letter: char; count: longint; moment: tdatetime): string;
-const
-  months = 'January   February  March     April     May       June      ' +
-           'July      August    September October   November  December';
-  days = 'Sunday    Monday    Tuesday   Wednesday Thursday  Friday    Saturday';
 var
   year, month, day, hour, minute, second, millisecond: word;
 begin
@@ -463,8 +488,8 @@ begin
   decodetime(moment, hour, minute, second, millisecond);
   case letter of
     'Y': result := rightstr(format('%.4d', [year]), 2 + 2 * ord(count > 2));
-    'M': result := named_or_numbered(month, count, months, month);
-    'D': result := named_or_numbered(day, count, days, dayofweek(moment));
+    'M': result := named_or_numbered(month, count, longmonthnames[month]);
+    'D': result := named_or_numbered(day, count, longdaynames[dayofweek(moment)]);
     'H': result := format('%.*d', [1 + ord(count > 1), hour]);
     'N': result := format('%.*d', [1 + ord(count > 1), minute]);
     'S': result := format('%.*d', [1 + ord(count > 1), second]);
@@ -628,6 +653,71 @@ begin
     result := format('%sTMP%.5d.tmp', [gettempdir, number]);
     inc(number)
   until path_bytes(result) < 0
+end;
+
+function helper_tostring(value: int64): string; begin result := inttostr(value) end;
+function helper_tostring(value: qword): string; begin result := inttostr(value) end;
+function helper_tostring(value: extended): string; begin result := floattostr(value) end;
+function helper_tointeger(const whole: string): longint; begin result := strtoint(whole) end;
+function helper_toint64(const whole: string): int64; begin result := strtoint64(whole) end;
+function helper_todouble(const whole: string): double; begin result := strtofloat(whole) end;
+function helper_length(const whole: string): int64; begin result := length(whole) end;
+function helper_isempty(const whole: string): boolean; begin result := whole = '' end;
+function helper_toupper(const whole: string): string; begin result := uppercase(whole) end;
+function helper_tolower(const whole: string): string; begin result := ansilowercase(whole) end;
+function helper_trim(const whole: string): string; begin result := trim(whole) end;
+function helper_trimleft(const whole: string): string; begin result := trimleft(whole) end;
+function helper_trimright(const whole: string): string; begin result := trimright(whole) end;
+function helper_contains(const whole, part: string): boolean; begin result := pos(part, whole) > 0 end;
+
+function helper_indexof(const whole, part: string; from: int64 = 0): int64;
+begin
+  result := pos(part, whole, from + 1) - 1
+end;
+
+function helper_startswith(const whole, part: string): boolean;
+begin
+  result := leftstr(whole, length(part)) = part
+end;
+
+function helper_endswith(const whole, part: string): boolean;
+begin
+  result := rightstr(whole, length(part)) = part
+end;
+
+function helper_substring(const whole: string; from: int64; count: int64 = maxlongint): string;
+begin
+  result := copy(whole, from + 1, count)
+end;
+
+function helper_replace(const whole, old, replacement: string): string;
+begin
+  result := stringreplace(whole, old, replacement, [rfreplaceall])
+end;
+
+function helper_padleft(const whole: string; width: int64; filler: char = ' '): string;
+begin
+  result := stringofchar(filler, width - length(whole)) + whole
+end;
+
+function helper_padright(const whole: string; width: int64; filler: char = ' '): string;
+begin
+  result := whole + stringofchar(filler, width - length(whole))
+end;
+
+function helper_split(const whole: string; const separators: array of char): tstringarray;
+var
+  each, separator: char;
+  ends: tsyscharset = [];
+begin
+  for separator in separators do
+    include(ends, separator);
+  setlength(result, 1);
+  for each in whole do
+    if each in ends then
+      setlength(result, length(result) + 1)
+    else
+      result[high(result)] := result[high(result)] + each
 end;
 
 end.

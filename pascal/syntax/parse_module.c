@@ -29,7 +29,7 @@ static bool add_unit_file(parser *p, module *wanted, span *text) {
     } else if (!wanted->is_library) {
         report(job, *text,
                "there is no unit '%s': no %s.pas lies beside this file, and the built-in units are "
-               "crt, dos, math, strings, strutils, sysutils and ucomplex",
+               "crt, dateutils, dos, math, strings, strutils, sysutils, types and ucomplex",
                spelling(job, *text), called);
     }
     return wanted->is_library && add_library_file(job, called, text);
