@@ -18,8 +18,8 @@ demo: all
 	@echo '$$ strata run examples/pascal/dangling.pas'
 	@$(BUILD)/strata run examples/pascal/dangling.pas; test $$? -eq 3
 	@echo
-	@echo '$$ strata view examples/pascal/links.pas'
-	@$(BUILD)/strata view examples/pascal/links.pas -o $(BUILD)/demo.html >/dev/null
+	@echo '$$ strata view examples/pascal/links.pas --at=17:5'
+	@$(BUILD)/strata view examples/pascal/links.pas --at=17:5 -o $(BUILD)/demo.html >/dev/null 2>&1
 	@echo 'Open $(abspath $(BUILD)/demo.html) in a browser.'
 
 test:
