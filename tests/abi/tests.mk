@@ -8,7 +8,7 @@ abi-dump:
 	@cmake -S . -B $(BUILD)/abi --log-level=WARNING -DSTRATA_COMMAND=OFF -DCMAKE_C_COMPILER=gcc \
 	    -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-fdebug-prefix-map=$(CURDIR)=.
 	@cmake --build $(BUILD)/abi -j $(JOBS) --target strata_shared
-	@abidw --headers-dir include/strata --drop-private-types --exported-interfaces-only \
+	@abidw --suppressions tests/abi/private.suppressions --exported-interfaces-only \
 	    --drop-undefined-syms --no-corpus-path --no-comp-dir-path --no-show-locs --no-elf-needed \
 	    --no-parameter-names --type-id-style hash $(BUILD)/abi/libstrata.so > $(BUILD)/abi/libstrata.abi
 

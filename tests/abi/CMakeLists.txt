@@ -1,0 +1,1 @@
+add_library(abi_inline_layout OBJECT inline_layout.c)

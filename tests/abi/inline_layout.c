@@ -1,0 +1,23 @@
+/* What clients compile in through the inline calls. No exported function names it, so the baseline
+ * does not hold it. */
+#include <strata/gc.h>
+#include <strata/pages.h>
+
+#define FROZEN(condition) _Static_assert(condition, "this change needs a new soname")
+
+FROZEN(sizeof(strata_bin) == 32);
+FROZEN(offsetof(strata_bin, first) == 0);
+FROZEN(offsetof(strata_bin, room) == 8);
+FROZEN(offsetof(strata_bin, key) == 16);
+FROZEN(offsetof(strata_free_block, next) == 0);
+FROZEN(offsetof(strata_free_block, seal) == 8);
+FROZEN(STRATA_BIN_MAX_SIZE >= 1024);
+
+FROZEN(sizeof(strata_gc_stack) == 16);
+FROZEN(offsetof(strata_gc_run, next) == 0);
+FROZEN(offsetof(strata_gc_run, end) == 8);
+FROZEN(STRATA_GC_HEADER_BYTES == 8);
+FROZEN(STRATA_GC_FLAGS_SHIFT == 8 && STRATA_GC_FLAGS_MASK == 3);
+FROZEN(STRATA_GC_TYPE_SHIFT == 10 && STRATA_GC_TYPE_MASK == 0xFFFFF);
+FROZEN(STRATA_GC_WEAK_TYPE == 1 && STRATA_GC_FIRST_TYPE == 2);
+FROZEN(STRATA_GC_LARGEST_FRESH >= 4096);
