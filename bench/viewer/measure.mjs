@@ -44,7 +44,7 @@ async function measure(command) {
     row[panel] = `${Math.round(times[SEEKS >> 1])} / ${Math.round(times[SEEKS - 1])}`;
     slowest = Math.max(slowest, times[SEEKS - 1]);
   }
-  await view.close();
+  view.assertUntroubled();
   if (opening > OPEN_TARGET || slowest > SEEK_TARGET) process.exitCode = 1;
   return row;
 }

@@ -15,7 +15,7 @@ typedef struct tables {
     writer *w;
     const type **types; /* by row; null where nothing needs it */
     const visible_name **names;
-    int64_t member_count, slot_count;
+    int64_t type_count, member_count, slot_count;
 } tables;
 
 #define PUT_NUMBERS(w, ...)                                                                        \
@@ -106,7 +106,7 @@ static void emit_type_rows(tables *t) {
     writer *w = t->w;
     put(w, "\nstatic const pas_story_type StoryTypes[] = {\n");
     t->member_count = 1;
-    for (ptrdiff_t row = 0; row < arrlen(t->types); row++) {
+    for (int64_t row = 0; row < t->type_count; row++) {
         const type *of = t->types[row];
         if (of == NULL) {
             put(w, "    {0},\n");
@@ -162,7 +162,7 @@ static void emit_members_of(writer *w, const type *of, int64_t first) {
 static void emit_member_rows(tables *t) {
     int64_t first = 1;
     put(t->w, "static const pas_story_member StoryMembers[] = {\n    {0},\n");
-    for (ptrdiff_t row = 0; row < arrlen(t->types); row++) {
+    for (int64_t row = 0; row < t->type_count; row++) {
         if (t->types[row] != NULL) {
             emit_members_of(t->w, t->types[row], first);
             first += count_members(t->types[row]);
@@ -335,10 +335,8 @@ static int64_t emit_unit_rows(writer *w) {
 
 void emit_story(writer *w) {
     const pascal_options *options = w->job->options;
-    tables t = {.w = w};
-    for (int row = 0; row < w->job->program->type_count + 2; row++) {
-        arrput(t.types, NULL);
-    }
+    tables t = {.w = w, .type_count = w->job->program->type_count + 2};
+    t.types = arena_allocate(&w->job->memory, (size_t)t.type_count * sizeof(type *));
     FOR_EACH(each, w->job->plan->shapes) {
         need_type(&t, each->is_object ? each->type : NULL);
     }
@@ -349,10 +347,9 @@ void emit_story(writer *w) {
     int64_t unit_count = emit_unit_rows(w);
     put(w, "static const pas_story Story = {StoryTypes, StoryMembers, StoryRoutines, StorySlots,\n"
            "    StoryNames, StorySites, StoryUnits, ");
-    PUT_NUMBERS(w, arrlen(t.types), t.member_count, w->job->program->routine_count, t.slot_count,
+    PUT_NUMBERS(w, t.type_count, t.member_count, w->job->program->routine_count, t.slot_count,
                 arrlen(t.names) + 1, w->job->plan->site_count, unit_count, options->frames,
                 options->dynamic_scope, (int64_t)options->at_line, (int64_t)options->at_count);
     put(w, "};\n");
-    arrfree(t.types);
     arrfree(t.names);
 }

@@ -37,7 +37,7 @@ typedef struct pas_call_state {
 /* snapshot.c: the story's events. */
 void pas_snapshot_start(void);
 void pas_snapshot_enter(int64_t routine, const void *record, const void *access);
-void pas_snapshot_place(int64_t routine, int64_t slot, const void *address, uint64_t bytes);
+void pas_snapshot_place(int64_t routine, int64_t number, const void *address, uint64_t bytes);
 void pas_snapshot_bind(void);
 void pas_snapshot_leave(void);
 void pas_snapshot_unwind(uint64_t callers);
@@ -71,7 +71,7 @@ void pas_snapshot_move(const void *from, const void *to);
 void pas_put_text(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* Returns what has been put, and starts again. */
 const char *pas_take_text(void);
-void pas_put_value(const pas_call_state *call, int64_t type, const char *address);
+void pas_put_value(const pas_call_state *call, int64_t number, const char *address);
 void pas_put_slot(const pas_call_state *call, const pas_story_slot *slot);
 /* Copies the arguments that pas_put_call shows. */
 void pas_keep_arguments(pas_call_state *call);

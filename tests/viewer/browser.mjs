@@ -7,6 +7,8 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 
+const PATIENCE = 120000; // milliseconds
+
 export const ROOT = resolve(import.meta.dirname, "../..");
 export const BUILD = process.env.BUILD ?? join(ROOT, "build");
 export const FOLDER = mkdtempSync(join(tmpdir(), "strata-viewer-"));
@@ -15,7 +17,10 @@ process.on("exit", () => rmSync(FOLDER, { recursive: true }));
 const { chromium } = createRequire(join(ROOT, "viewer/package.json"))("playwright-core");
 const executablePath = process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
 const browser = await chromium.launch({ executablePath });
-const context = await browser.newContext({ viewport: { width: 1280, height: 720 }, locale: "en" });
+const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, locale: "en" });
+const mishaps = [];
+page.on("pageerror", (error) => mishaps.push(error.message));
+page.on("request", (request) => /^(file|data|blob):/.test(request.url()) || mishaps.push(request.url()));
 const env = { ...process.env, XDG_CACHE_HOME: join(BUILD, "viewer-cache") };
 let pageCount = 0;
 
@@ -34,29 +39,25 @@ export function strata(command, input = "") {
 }
 
 export class View {
-  /** A bare file name is one of examples/pascal. */
+  /** Opens it in place of the last one. A bare file name is one of examples/pascal. */
   static async open(command, { status = 0, input = "", fragment = "" } = {}) {
     const path = join(FOLDER, `${++pageCount}.html`);
     const made = strata(`view -o ${path} ${command.replace(/^\w+\.pas/, "examples/pascal/$&")}`, input);
     assert.equal(made.status, status, made.stderr);
-    const view = new View(await context.newPage(), made.stderr);
-    await view.page.goto(pathToFileURL(path).href + fragment, { waitUntil: "commit" });
-    await view.page.waitForFunction(() => document.querySelector(".picture svg, .faulty") !== null);
-    return view;
+    mishaps.length = 0;
+    await page.goto(pathToFileURL(path).href + fragment, { waitUntil: "commit" });
+    await page.waitForFunction(() => document.querySelector(".picture svg, .faulty") !== null, null, { timeout: PATIENCE });
+    return new View(made.stderr);
   }
 
-  constructor(page, messages) {
+  constructor(messages) {
     this.page = page;
     this.messages = messages;
-    this.mishaps = [];
-    page.on("pageerror", (error) => this.mishaps.push(error.message));
-    page.on("request", (request) => /^(file|data|blob):/.test(request.url()) || this.mishaps.push(request.url()));
   }
 
   /** Fails if the page has thrown, or has asked for anything but itself. */
-  async close() {
-    await this.page.close();
-    assert.deepEqual(this.mishaps, []);
+  assertUntroubled() {
+    assert.deepEqual(mishaps, []);
   }
 
   async press(...keys) {

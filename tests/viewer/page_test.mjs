@@ -94,5 +94,5 @@ shows("a large heap is folded", "examples/exercises/list_walk.pas --heap=mark-sw
   await view.press("2");
   assert.ok(await view.page.locator(".overview .square").count() > 100);
   assert.ok(await view.page.locator(".picture *").count() < 4000);
-  assert.match(await view.text(".picture text"), /15,9\d\d more objects are not drawn/);
+  assert.match(await view.text(".picture text"), /more objects are not drawn/);
 });

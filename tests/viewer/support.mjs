@@ -8,6 +8,6 @@ export function shows(name, command, check, options = {}) {
   test(`${name}: ${command.replace(/\S*\//, "")}`, { timeout: 300000 }, async () => {
     const view = await View.open(command, options);
     await check(view);
-    await view.close();
+    view.assertUntroubled();
   });
 }

@@ -1,7 +1,6 @@
 // The holes as their allocator files them: one list, or a list for each bin.
 import { textWidth } from "viewer/panels/sheet.js";
 import { Order } from "viewer/run/load_spans.js";
-import { SpanState } from "viewer/run/run.js";
 import { fullAddress, shortAddress } from "viewer/words/naming.js";
 import { say } from "viewer/words/phrases.js";
 
@@ -27,14 +26,14 @@ function precedes(hole, other) {
 
 /**
  * Keeps only the start of each list, as no more is drawn.
- * @param {Span[]} spans in the order of their births
+ * @param {Span[]} holes in the order of their births
  */
-function binsOf(spans) {
+function binsOf(holes) {
   /** @type {Map<object, Map<number, Bin>>} */
   const allocators = new Map();
-  for (let index = spans.length - 1; index >= 0; index--) {
-    const hole = spans[index];
-    if (hole.state !== SpanState.HOLE || hole.allocator.order === Order.UNLISTED) continue;
+  for (let index = holes.length - 1; index >= 0; index--) {
+    const hole = holes[index];
+    if (hole.allocator.order === Order.UNLISTED) continue;
     const bins = allocators.get(hole.allocator) ?? new Map();
     const bin = bins.get(hole.binLeast) ?? { first: [], count: 0 };
     if (bin.count++ === 0) allocators.set(hole.allocator, bins.set(hole.binLeast, bin));
@@ -57,7 +56,7 @@ function nameOfBin({ binLeast, binMost, allocator }) {
  * @param {number} top
  */
 export function drawFreeLists({ sheet, pieces, moment, context, passed }, top) {
-  const all = binsOf(pieces.spans);
+  const all = binsOf(pieces.holes);
   const bins = all.filter((bin, index) => index < MOST_BINS || bin.first.some(({ birth }) => birth === moment.step));
   for (const { first, count } of bins) {
     const y = top + 12;

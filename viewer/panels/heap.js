@@ -15,8 +15,8 @@ import { say } from "viewer/words/phrases.js";
 /** @typedef {import("viewer/run/reach.js").Edge} Edge */
 /** @typedef {import("viewer/run/run.js").HeapObject} HeapObject */
 
-const MOST_OBJECTS = 40;
-const SEARCHED_OBJECTS = 2000;
+const MOST_OBJECTS = 32;
+const SEARCHED_OBJECTS = 4000;
 const MOST_ROOTS = 24;
 const MOST_TYPES = 12;
 const PATH_ENDS = 6;
@@ -36,11 +36,10 @@ function chooseObjects({ moment, reach, collection, subjects, path }) {
   /** @param {HeapObject} object */
   const isDrawn = ({ kind, activation }) =>
     kind !== ObjectKind.OTHER && (kind !== ObjectKind.RECORD || step >= (activation?.death ?? 0));
-  const isLarge = reach.reached.size > SEARCHED_OBJECTS && !reach.isComplete;
+  const isLarge = !reach.isComplete && run.objects.length > SEARCHED_OBJECTS;
   const present = isLarge ? [] : (collection !== null ? aliveAt(run.objects, step, collection.stageBegin) : moment.objects).filter(isDrawn);
   const inOrder = [...reach.roots.map(({ target }) => target), ...reach.reached.keys()].filter(isDrawn);
-  const lost = reach.isComplete || present.length <= SEARCHED_OBJECTS
-    ? present.slice(-SEARCHED_OBJECTS).filter((object) => !reach.reached.has(object)) : [];
+  const lost = present.slice(-SEARCHED_OBJECTS).filter((object) => !reach.reached.has(object));
   const concerned = [...path.slice(-PATH_ENDS).map(({ target }) => target), ...subjects].filter(isDrawn);
   const chosen = new Set(concerned);
   for (const object of [...(reach.isComplete ? lost.slice(-MOST_OBJECTS / 4) : []), ...inOrder, ...lost]) {

@@ -8,7 +8,7 @@ import { say } from "viewer/words/phrases.js";
 /** @typedef {import("viewer/run/run.js").HeapObject} HeapObject */
 
 /** How many values are looked at to find the leaks; a click may look at all. */
-const REACH_BUDGET = 12000;
+const REACH_BUDGET = 5000;
 
 const TYPE_COLOURS = 6;
 const COLOUR_CLASSES = ["unseen", "queued", "scanned", "trial", "scanned"];

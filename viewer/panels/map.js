@@ -149,8 +149,7 @@ export class HeapMap {
     const allocator = zone.pieces[0]?.span?.allocator;
     if (allocator !== undefined) {
       const hasTop = allocator.headerBytes > 0 || allocator.kind !== AllocatorKind.HEAP;
-      const isLast = !this.pieces.spans.some((span) => span.allocator === allocator && span.start >= zone.end);
-      return hasTop && isLast ? [[say("heapTop"), zone.end]] : [];
+      return hasTop && !this.pieces.goesOn(allocator, zone.end) ? [[say("heapTop"), zone.end]] : [];
     }
     if (collection === null || zone.name !== say("toSpace")) return [];
     const [next] = collection.queue;
@@ -222,9 +221,9 @@ export class HeapMap {
    */
   zonesNear(focus) {
     const start = Math.floor(focus / WINDOW_BYTES) * WINDOW_BYTES;
-    const further = this.pieces.within(start, start + 64 * WINDOW_BYTES);
-    const near = further.filter((piece) => piece.start < start + WINDOW_BYTES);
-    return this.pieces.zonesOf(near.length > 0 ? near : further.slice(0, MOST_PIECES / 4), false).slice(0, MOST_ZONES);
+    const near = this.pieces.within(start, start + WINDOW_BYTES);
+    const shown = near.length > 0 ? near : this.pieces.within(start, start + 64 * WINDOW_BYTES).slice(0, MOST_PIECES / 4);
+    return this.pieces.zonesOf(shown, false).slice(0, MOST_ZONES);
   }
 
   /**

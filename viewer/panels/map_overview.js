@@ -15,24 +15,25 @@ const SMALLEST_SQUARE_BYTES = 256;
  * @param {MapPieces} pieces
  * @param {number} squareBytes
  */
-function tally(pieces, squareBytes) {
-  /** @type {Map<number, number>} */
+function tally({ starts, sizes, isUsed }, squareBytes) {
+  /** @type {Map<number, {used: number}>} */
   const squares = new Map();
+  let tallied = { used: 0 };
   let current = -1;
-  let sum = 0;
-  const settle = () => current >= 0 && squares.set(current, (squares.get(current) ?? 0) + sum);
-  pieces.forEach((start, bytes, state) => {
-    for (let square = Math.floor(start / squareBytes); square * squareBytes < start + bytes; square++) {
+  for (let index = 0; index < starts.length; index++) {
+    const end = starts[index] + sizes[index];
+    for (let from = starts[index], to = from; from < end; from = to) {
+      const square = Math.floor(from / squareBytes);
+      to = Math.min(end, (square + 1) * squareBytes);
       if (square !== current) {
-        settle();
         current = square;
-        sum = 0;
+        tallied = squares.get(square) ?? { used: 0 };
+        squares.set(square, tallied);
       }
-      if (state === "used") sum += Math.min(start + bytes, (square + 1) * squareBytes) - Math.max(start, square * squareBytes);
+      tallied.used += isUsed[index] * (to - from);
     }
-  });
-  settle();
-  return squares;
+  }
+  return new Map([...squares].map(([square, { used }]) => [square, used]));
 }
 
 /**
@@ -40,7 +41,7 @@ function tally(pieces, squareBytes) {
  * @param {number} most squares
  */
 function chooseSquares(pieces, most) {
-  const total = Math.max(pieces.moment.figure(Figure.USED), pieces.spans.length > 0 ? pieces.moment.figure(Figure.FOOTPRINT) : 0, 1);
+  const total = Math.max(pieces.moment.figure(Figure.USED), pieces.spanIds.length > 0 ? pieces.moment.figure(Figure.FOOTPRINT) : 0, 1);
   let squareBytes = Math.max(2 ** Math.ceil(Math.log2(total / most)), SMALLEST_SQUARE_BYTES);
   let squares = tally(pieces, squareBytes);
   while (squares.size > most) {

@@ -1,8 +1,7 @@
 // What lies on the heap's map at a moment: blocks, holes and collected objects, gathered in zones.
 import { HEADER_BYTES } from "viewer/run/load_collector.js";
 import { AllocatorKind } from "viewer/run/load_spans.js";
-import { aliveAt } from "viewer/run/moment.js";
-import { Deed, Phase, SpanState } from "viewer/run/run.js";
+import { Deed, Phase } from "viewer/run/run.js";
 import { say } from "viewer/words/phrases.js";
 
 /** @typedef {import("viewer/panels/looks.js").Looks} Looks */
@@ -30,28 +29,63 @@ export class MapPieces {
     this.collection = collection;
     // What a collection frees stays in view until its space is taken, or the pause ends.
     this.hasMovedOn = collection !== null && (collection.phase === Phase.SLIDE || collection.phase === Phase.FLIP);
-    this.spans = aliveAt(run.spans, step);
-    /** @type {HeapObject[]} */
-    this.objects = [];
-    if (run.collector !== "") this.objects = collection === null || this.hasMovedOn ? moment.objects : aliveAt(run.objects, step, collection.stageBegin);
+    this.spanIds = run.spanExtents.aliveAt(step);
+    this.objectIds = run.collectedExtents.aliveAt(step, collection === null || this.hasMovedOn ? step : collection.stageBegin);
+    this.count = this.spanIds.length + this.objectIds.length;
+
+    // The pieces as columns: first the spans, then the objects, then the places that those have left.
+    const oldAddresses = collection !== null && !collection.isPlanned && !this.hasMovedOn ? collection.otherAddresses : null;
+    const room = this.count + (oldAddresses !== null ? this.objectIds.length : 0);
+    this.starts = new Float64Array(room);
+    this.sizes = new Float64Array(room); // 0 where there is no piece
+    this.isUsed = new Uint8Array(room);
+    this.placeSpans();
+    this.placeObjects();
+    if (oldAddresses !== null) this.placeForwarded(oldAddresses);
   }
 
-  get count() {
-    return this.spans.length + this.objects.length;
+  placeSpans() {
+    const { spanIds, moment: { run: { spanExtents } } } = this;
+    for (let index = 0; index < spanIds.length; index++) {
+      this.starts[index] = spanExtents.starts[spanIds[index]];
+      this.sizes[index] = spanExtents.sizes[spanIds[index]];
+      this.isUsed[index] = 1 - spanExtents.flags[spanIds[index]];
+    }
   }
 
-  /** @param {(start: number, bytes: number, state: Piece["state"], span: Span | null, object: HeapObject | null) => void} visit */
-  forEach(visit) {
-    const { moment, collection } = this;
-    const showsOldPlaces = collection !== null && !collection.isPlanned && !this.hasMovedOn;
-    for (const span of this.spans) {
-      visit(span.start, span.bytes, span.state === SpanState.USED ? "used" : "hole", span, span.object);
+  placeObjects() {
+    const { objectIds, moment: { step, run: { addresses, collectedExtents: { starts, sizes, flags } } } } = this;
+    for (let index = 0, piece = this.spanIds.length; index < objectIds.length; index++, piece++) {
+      const id = objectIds[index];
+      this.starts[piece] = (flags[id] === 1 ? addresses.get(id, step, starts[id]) : starts[id]) - HEADER_BYTES;
+      this.sizes[piece] = sizes[id];
     }
-    for (const object of this.objects) {
-      const old = showsOldPlaces ? collection.otherAddress(object) : 0;
-      visit(moment.addressOf(object) - HEADER_BYTES, object.bytes, "used", null, object);
-      if (old !== 0) visit(old - HEADER_BYTES, object.bytes, "forwarded", null, object);
+    this.isUsed.fill(1, this.spanIds.length, this.count);
+  }
+
+  /** @param {Float64Array} oldAddresses by object; 0 for one that has not moved */
+  placeForwarded(oldAddresses) {
+    const { objectIds, count } = this;
+    for (let index = 0; index < objectIds.length; index++) {
+      const old = oldAddresses[objectIds[index]];
+      this.starts[count + index] = old - HEADER_BYTES;
+      this.sizes[count + index] = old !== 0 ? this.sizes[this.spanIds.length + index] : 0;
     }
+  }
+
+  /**
+   * @param {number} index
+   * @returns {Piece}
+   */
+  pieceAt(index) {
+    const { spanIds, objectIds, moment: { run } } = this;
+    const place = { start: this.starts[index], bytes: this.sizes[index] };
+    if (index < spanIds.length) {
+      const span = run.spans[spanIds[index]];
+      return { ...place, state: span.isHole ? "hole" : "used", span, object: span.object };
+    }
+    const object = run.objects[objectIds[(index - spanIds.length) % objectIds.length]];
+    return { ...place, state: index < this.count ? "used" : "forwarded", span: null, object };
   }
 
   /**
@@ -60,12 +94,33 @@ export class MapPieces {
    * @param {number} to
    */
   within(from = 0, to = Infinity) {
-    /** @type {Piece[]} */
-    const pieces = [];
-    this.forEach((start, bytes, state, span, object) => {
-      if (start < to && start + bytes > from) pieces.push({ start, bytes, state, span, object });
-    });
-    return pieces.sort((one, other) => one.start - other.start);
+    const { starts, sizes } = this;
+    const found = [];
+    for (let index = 0; index < starts.length; index++) {
+      if (starts[index] < to && starts[index] + sizes[index] > from && sizes[index] > 0) found.push(index);
+    }
+    return found.map((index) => this.pieceAt(index)).sort((one, other) => one.start - other.start);
+  }
+
+  /** In the order of their births. */
+  get holes() {
+    const holes = [];
+    for (let index = 0; index < this.spanIds.length; index++) {
+      if (this.isUsed[index] === 0) holes.push(this.moment.run.spans[this.spanIds[index]]);
+    }
+    return holes;
+  }
+
+  /**
+   * Whether an allocator has a span at an address, or past it.
+   * @param {import("viewer/run/run.js").Allocator} allocator
+   * @param {number} address
+   */
+  goesOn(allocator, address) {
+    for (let index = this.spanIds.length - 1; index >= 0; index--) {
+      if (this.starts[index] >= address && this.pieceAt(index).span?.allocator === allocator) return true;
+    }
+    return false;
   }
 
   /** Where this step did something; 0 if nowhere. */
@@ -74,15 +129,14 @@ export class MapPieces {
     const { spans, objects } = moment.run;
     const deed = moment.deeds.findLast(({ kind }) => kind === Deed.SPAN || (kind >= Deed.ALLOCATE && kind !== Deed.PHASE));
     if (deed !== undefined) return deed.kind === Deed.SPAN ? spans[deed.first].start : moment.addressOf(objects[deed.first]);
-    const newest = this.objects[this.objects.length - 1];
-    return newest !== undefined ? moment.addressOf(newest) : this.spans[this.spans.length - 1]?.start ?? 0;
+    return this.starts[this.count - 1] ?? 0;
   }
 
   /** The half that objects were last made in. */
   get fromSpace() {
     const { moment, collection } = this;
     const before = collection !== null && !this.hasMovedOn ? moment.at(collection.pause.begin) : moment;
-    const halves = this.objects.slice(-20).map((object) => moment.spaceHolding(before.addressOf(object)));
+    const halves = [...this.objectIds.slice(-20)].map((id) => moment.spaceHolding(before.addressOf(moment.run.objects[id])));
     return halves.findLast((space) => space?.name === "half");
   }
 

@@ -1,5 +1,6 @@
 // Turns a trace into a Run, in one pass.
 import { Event, EventCursor } from "viewer/run/events.js";
+import { Extents } from "viewer/run/extents.js";
 import { CallReader } from "viewer/run/load_calls.js";
 import { CollectorReader } from "viewer/run/load_collector.js";
 import { SpanReader } from "viewer/run/load_spans.js";
@@ -28,6 +29,8 @@ function finish(loader, isCut) {
   for (const changes of [run.memory.changes, run.figures, run.addresses, run.counts, run.parked]) {
     changes.seal();
   }
+  run.spanExtents = Extents.ofSpans(run.spans);
+  if (run.collector !== "") run.collectedExtents = Extents.ofObjects(run.objects);
 }
 
 /**

@@ -130,12 +130,18 @@ export class Moment {
     return object?.kind === ObjectKind.BUFFER && object.address === address && this.step < object.death ? object : null;
   }
 
-  /** @param {number} address */
+  /**
+   * Looks at the newest first, as a store is most often into one of those.
+   * @param {number} address
+   */
   objectHolding(address) {
-    return this.objects.findLast((object) => {
-      const start = this.addressOf(object);
-      return start <= address && address < start + object.bytes - (object.isCollected ? 8 : 0);
-    });
+    const { objects } = this.run;
+    for (let id = countWhile(objects.length, (each) => objects[each].birth <= this.step) - 1; id >= 0; id--) {
+      const object = objects[id];
+      const start = object.death > this.step ? this.addressOf(object) : Infinity;
+      if (start <= address && address < start + object.bytes - (object.isCollected ? 8 : 0)) return object;
+    }
+    return undefined;
   }
 
   /** @param {number} address */

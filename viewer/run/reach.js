@@ -3,7 +3,7 @@ import { countWhile } from "viewer/run/history.js";
 import { isAlias, valueOfSlot } from "viewer/run/places.js";
 import { Flag, Kind, Role } from "viewer/run/program.js";
 import { NEVER, ObjectKind } from "viewer/run/run.js";
-import { holdsPointer, isArray, isPointer, sharesOf, Value, valueOfObject } from "viewer/run/values.js";
+import { holdsPointer, isArray, isPointer, pointerMembers, sharesOf, Value, valueOfObject } from "viewer/run/values.js";
 
 /** @typedef {import("viewer/run/moment.js").Moment} Moment */
 /** @typedef {import("viewer/run/moment.js").Frame} Frame */
@@ -70,7 +70,7 @@ export class Reach {
         this.scan(value.element(position), `${label}[${value.indexText(position)}]`, holder, activation);
       }
     } else {
-      for (const member of value.program.membersOf(type)) {
+      for (const member of pointerMembers(value.program, type)) {
         const field = new Value(this.moment, member.type, value.address + member.offset);
         this.scan(field, `${label}.${member.name}`, holder, activation);
       }

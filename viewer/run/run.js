@@ -1,5 +1,6 @@
 // A whole run, indexed. A step is a place to stop: its state is the one after its deeds, and its
 // site is what runs next. Things live from the step of their `birth` until that of their `death`.
+import { Extents } from "viewer/run/extents.js";
 import { Column, History } from "viewer/run/history.js";
 import { Memory, WordTable } from "viewer/run/memory.js";
 import { Program } from "viewer/run/program.js";
@@ -180,6 +181,10 @@ export class Span {
     /** @type {HeapObject | null} */
     this.object = null;
   }
+
+  get isHole() {
+    return this.state === SpanState.HOLE;
+  }
 }
 
 /**
@@ -226,6 +231,8 @@ export class Run {
     this.weaklyHeld = new Map();
     /** @type {Span[]} */
     this.spans = [];
+    this.spanExtents = new Extents(0);
+    this.collectedExtents = new Extents(0); // of the objects, if there is a collector
     /** @type {Pause[]} */
     this.pauses = [];
     /** @type {{name: string, start: number, bytes: number}[]} */

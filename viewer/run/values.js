@@ -38,6 +38,23 @@ export function isNumberLike(type) {
   return type.kind >= Kind.SIGNED && type.kind <= Kind.REAL;
 }
 
+/** @type {WeakMap<Type, import("viewer/run/program.js").Member[]>} */
+const knownPointerMembers = new WeakMap();
+
+/**
+ * A record's members that hold pointers.
+ * @param {Program} program
+ * @param {Type} record
+ */
+export function pointerMembers(program, record) {
+  let members = knownPointerMembers.get(record);
+  if (members === undefined) {
+    members = program.membersOf(record).filter(({ type }) => holdsPointer(program, program.types[type]));
+    knownPointerMembers.set(record, members);
+  }
+  return members;
+}
+
 /**
  * @param {Program} program
  * @param {Type} type
@@ -45,8 +62,7 @@ export function isNumberLike(type) {
  */
 export function holdsPointer(program, type) {
   if (isArray(type)) return holdsPointer(program, program.types[type.element]);
-  return isPointer(type) || (type.kind === Kind.RECORD &&
-    program.membersOf(type).some((member) => holdsPointer(program, program.types[member.type])));
+  return isPointer(type) || (type.kind === Kind.RECORD && pointerMembers(program, type).length > 0);
 }
 
 /** @param {Uint8Array} bytes */
