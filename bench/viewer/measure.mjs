@@ -1,6 +1,6 @@
 // Times the page on runs of about a million steps: how long it takes to open, and to seek on each panel.
 // Arguments choose among the runs by name. It fails if a figure misses its target.
-import { closeBrowser, View } from "../../tests/viewer/browser.mjs";
+import { closeBrowser, saved, View } from "../../tests/viewer/browser.mjs";
 
 const OPEN_TARGET = 3000;
 const SEEK_TARGET = 100;
@@ -12,7 +12,25 @@ const RUNS = {
   holes: "bench/viewer/lists.pas --heap=first-fit",
   copying: "bench/viewer/lists.pas --heap=copying",
   generational: "bench/viewer/lists.pas --heap=generational",
+  trace: `${saved("churn.log", churnLog())} --heap=tlsf`,
 };
+
+/** A million calls, in which two blocks in three are released in no order. */
+function churnLog() {
+  const live = [];
+  let seed = 1;
+  /** @param {number} bound */
+  const random = (bound) => (seed = (seed * 48271) % 2147483647) % bound;
+  return Array.from({ length: 1000000 }, (_, call) => {
+    if (live.length === 0 || random(5) >= 2) {
+      live.push((call + 1).toString(16));
+      return `@heap malloc ${live.at(-1)} ${8 + random(400)}\n`;
+    }
+    const chosen = random(live.length);
+    [live[chosen], live[live.length - 1]] = [live.at(-1), live[chosen]];
+    return `@heap free ${live.pop()}\n`;
+  }).join("");
+}
 
 /**
  * Runs in the page: the milliseconds from each drag of the timeline until its layout is done.
@@ -38,7 +56,7 @@ async function measure(command) {
   const opening = await view.page.evaluate(() => performance.now());
   const row = { "steps": Number(await view.page.getAttribute("input", "max")), "open ms": Math.round(opening) };
   let slowest = 0;
-  for (const [index, panel] of ["stack", "heap", "tree", "names", "charts"].entries()) {
+  for (const [index, panel] of (await view.texts("[role=tab]")).entries()) {
     await view.press(String(index + 1));
     const times = await view.page.evaluate(timeSeeks, SEEKS);
     row[panel] = `${Math.round(times[SEEKS >> 1])} / ${Math.round(times[SEEKS - 1])}`;

@@ -117,6 +117,19 @@ function drawObjects(sheet, looks, context, top) {
   if (rest !== "") sheet.text(10, bottom + 16, rest, "small quiet");
 }
 
+/** @param {Moment} moment */
+function censusOf({ run: { objects, collectedExtents }, step }) {
+  const alive = collectedExtents.aliveAt(step);
+  /** @type {{sample: HeapObject, count: number, bytes: number}[]} */
+  const tallies = [];
+  for (let index = 0; index < alive.length; index++) {
+    const tally = (tallies[collectedExtents.types[alive[index]]] ??= { sample: objects[alive[index]], count: 0, bytes: 0 });
+    tally.count++;
+    tally.bytes += collectedExtents.sizes[alive[index]];
+  }
+  return Object.values(tallies);
+}
+
 /**
  * A trace has no pointers to draw.
  * @param {Sheet} sheet
@@ -125,22 +138,14 @@ function drawObjects(sheet, looks, context, top) {
  * @param {number} top
  */
 function drawCensus(sheet, moment, context, top) {
-  /** @type {Map<string, {count: number, bytes: number, colour: string}>} */
-  const types = new Map();
-  for (const object of moment.objects) {
-    const { typeName, bytes } = object;
-    const tally = types.get(typeName) ?? { count: 0, bytes: 0, colour: typeClass(object) };
-    if (tally.count++ === 0) types.set(typeName, tally);
-    tally.bytes += bytes;
-  }
-  const largest = [...types].sort(([, one], [, other]) => other.bytes - one.bytes).slice(0, MOST_TYPES);
+  const largest = censusOf(moment).sort((one, other) => other.bytes - one.bytes).slice(0, MOST_TYPES);
   if (largest.length > 0) sheet.text(10, top + 12, say("objectsByType"), "heading");
-  largest.forEach(([name, { count, bytes, colour }], index) => sheet.group("census", { name, count }, () => {
+  largest.forEach(({ sample, count, bytes }, index) => sheet.group("census", { name: sample.typeName, count }, () => {
     const y = top + 36 + 20 * index;
-    sheet.text(10, y, name, "", 150);
+    sheet.text(10, y, sample.typeName, "", 150);
     sheet.text(230, y, count.toLocaleString("en"), "end");
     sheet.text(310, y, sizeText(bytes), "end quiet");
-    sheet.box(320, y - 7, (Math.max(context.width - 350, 60) * bytes) / largest[0][1].bytes, 14, `block ${colour}`);
+    sheet.box(320, y - 7, (Math.max(context.width - 350, 60) * bytes) / largest[0].bytes, 14, `block ${typeClass(sample)}`);
   }));
 }
 

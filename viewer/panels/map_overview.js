@@ -7,7 +7,7 @@ import { say } from "viewer/words/phrases.js";
 
 const SQUARE = 12;
 const PASCAL_LINES = 5;
-const TRACE_LINES = 9;
+const TRACE_LINES = 7;
 const SMALLEST_SQUARE_BYTES = 256;
 
 /**

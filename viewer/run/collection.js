@@ -3,11 +3,12 @@ import { Deed, Phase } from "viewer/run/run.js";
 
 /** @typedef {import("viewer/run/moment.js").Moment} Moment */
 /** @typedef {import("viewer/run/run.js").HeapObject} HeapObject */
+/** @typedef {import("viewer/run/run.js").Run} Run */
 
 export const Colour = Object.freeze({ UNSEEN: 0, QUEUED: 1, SCANNED: 2, ON_TRIAL: 3, RESTORED: 4 });
 
-/** @type {number[]} by deed */
-const COLOURS = [];
+/** By deed; most leave a colour as it is. */
+const COLOURS = new Uint8Array(Object.keys(Deed).length);
 COLOURS[Deed.MARK] = COLOURS[Deed.MOVE] = Colour.QUEUED;
 COLOURS[Deed.SCAN] = Colour.SCANNED;
 COLOURS[Deed.TRIAL] = Colour.ON_TRIAL;
@@ -27,8 +28,8 @@ export class Collection {
     /** @type {Float64Array | null} by object: where it was copied from, or where it will slide to */
     this.otherAddresses = null;
     this.isPlanned = false;
-    /** @type {number[]} the objects found alive, in that order */
-    this.found = [];
+    /** The objects found alive, in that order. */
+    this.found = new Int32Array(0);
     this.freed = 0;
     this.freedBytes = 0;
     // A generational heap empties its nursery, and only then traces the whole heap from the roots.
@@ -36,36 +37,71 @@ export class Collection {
     const hasLaterStage = pause.phases.some(({ phase }, index) => index > Math.max(stageStart, 0) && phase === Phase.ROOTS);
     this.stageBegin = stageStart > 0 ? pause.phases[stageStart].step : pause.begin;
     this.isOfNursery = run.collector === "generational" && (hasLaterStage || (pause.isMinor && stageStart <= 0));
-    for (let deed = run.firstDeed(pause.begin + 1), end = run.firstDeed(moment.step + 1); deed < end; deed++) {
-      this.take(run, run.deedKinds.values[deed], run.deedFirsts.values[deed], run.deedSeconds.values[deed]);
-    }
+    const [begin, stage, end] = [pause.begin, this.stageBegin, moment.step].map((step) => run.firstDeed(step + 1));
+    this.tallyFreed(run, begin, end);
+    this.readColours(run, stage, end);
+    this.readMoves(run, stage, end);
     const tracing = pause.phases.slice(Math.max(stageStart, 0), this.phaseIndex + 1);
     this.hasTraced = this.isOver || tracing.some(({ phase }) => phase === Phase.SWEEP);
+    /** The work list, oldest first. */
+    this.queue = this.hasTraced ? [] : this.findQueued();
   }
 
   /**
-   * @param {import("viewer/run/run.js").Run} run
-   * @param {number} kind
-   * @param {number} id
-   * @param {number} number
+   * This and the next two each go through the deeds from one number to another.
+   * @param {Run} run
+   * @param {number} from
+   * @param {number} to
    */
-  take(run, kind, id, number) {
-    const colour = COLOURS[kind];
-    if (kind === Deed.PHASE && id === Phase.ROOTS) {
-      this.colours.fill(Colour.UNSEEN);
-      this.found = [];
-      this.otherAddresses = null;
-    }
-    if (colour === Colour.QUEUED && this.colours[id] === Colour.UNSEEN) this.found.push(id);
-    if (colour !== undefined) this.colours[id] = colour;
-    if (kind === Deed.MOVE || kind === Deed.PLAN) {
-      this.otherAddresses ??= new Float64Array(run.objects.length);
-      this.otherAddresses[id] = number;
-      this.isPlanned = kind === Deed.PLAN;
-    } else if (kind === Deed.FREE) {
+  tallyFreed({ deedKinds, deedFirsts, collectedExtents }, from, to) {
+    const kinds = deedKinds.values.subarray(0, to);
+    for (let deed = kinds.indexOf(Deed.FREE, from); deed >= 0; deed = kinds.indexOf(Deed.FREE, deed + 1)) {
       this.freed++;
-      this.freedBytes += run.objects[id].bytes;
+      this.freedBytes += collectedExtents.sizes[deedFirsts.values[deed]];
     }
+  }
+
+  /**
+   * @param {Run} run
+   * @param {number} from
+   * @param {number} to
+   */
+  readColours({ deedKinds: { values: kinds }, deedFirsts: { values: ids } }, from, to) {
+    const { colours } = this;
+    const found = new Int32Array(to - from);
+    let count = 0;
+    for (let deed = from; deed < to; deed++) {
+      const colour = COLOURS[kinds[deed]];
+      const id = ids[deed] | 0;
+      if (colour === Colour.QUEUED && colours[id] === Colour.UNSEEN) found[count++] = id;
+      if (colour !== Colour.UNSEEN) colours[id] = colour;
+    }
+    this.found = found.subarray(0, count);
+  }
+
+  /**
+   * @param {Run} run
+   * @param {number} from
+   * @param {number} to
+   */
+  readMoves({ deedKinds, deedFirsts, deedSeconds }, from, to) {
+    const kinds = deedKinds.values.subarray(from, to);
+    this.isPlanned = kinds.includes(Deed.PLAN);
+    if (!this.isPlanned && !kinds.includes(Deed.MOVE)) return;
+    const addresses = (this.otherAddresses = new Float64Array(this.colours.length));
+    const wanted = this.isPlanned ? Deed.PLAN : Deed.MOVE;
+    for (let index = 0; index < kinds.length; index++) {
+      if (kinds[index] === wanted) addresses[deedFirsts.values[from + index] | 0] = deedSeconds.values[from + index];
+    }
+  }
+
+  findQueued() {
+    const { found, colours } = this;
+    const queued = [];
+    for (let index = 0; index < found.length; index++) {
+      if (colours[found[index]] === Colour.QUEUED) queued.push(found[index]);
+    }
+    return queued;
   }
 
   get phase() {
@@ -79,11 +115,6 @@ export class Collection {
   colourOf(object) {
     const colour = this.colours[object.id];
     return colour === Colour.QUEUED && this.hasTraced ? Colour.SCANNED : colour;
-  }
-
-  /** The work list, oldest first. */
-  get queue() {
-    return this.hasTraced ? [] : this.found.filter((id) => this.colours[id] === Colour.QUEUED);
   }
 
   /**
@@ -106,8 +137,9 @@ export function rememberedSet(moment) {
   /** @type {Set<HeapObject>} */
   const remembered = new Set();
   if (run.collector !== "generational") return remembered;
-  for (let deed = run.firstDeed(since), end = run.firstDeed(moment.step + 1); deed < end; deed++) {
-    if (run.deedKinds.values[deed] === Deed.REMEMBER) remembered.add(run.objects[run.deedFirsts.values[deed]]);
+  const kinds = run.deedKinds.values.subarray(0, run.firstDeed(moment.step + 1));
+  for (let deed = kinds.indexOf(Deed.REMEMBER, run.firstDeed(since)); deed >= 0; deed = kinds.indexOf(Deed.REMEMBER, deed + 1)) {
+    remembered.add(run.objects[run.deedFirsts.values[deed]]);
   }
   return remembered;
 }

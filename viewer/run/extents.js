@@ -10,6 +10,7 @@ export class Extents {
     this.starts = new Float64Array(count);
     this.sizes = new Float64Array(count);
     this.flags = new Uint8Array(count); // whether a span is a hole, or an object has ever moved
+    this.types = new Int32Array(count); // of objects
   }
 
   /** @param {import("viewer/run/run.js").Span[]} spans */
@@ -22,7 +23,10 @@ export class Extents {
   /** @param {import("viewer/run/run.js").HeapObject[]} objects */
   static ofObjects(objects) {
     const extents = new Extents(objects.length);
-    objects.forEach((object, id) => extents.set(id, object, object.address, object.hasMoved));
+    objects.forEach((object, id) => {
+      extents.set(id, object, object.address, object.hasMoved);
+      extents.types[id] = object.type;
+    });
     return extents;
   }
 

@@ -20,6 +20,8 @@ export class CollectorReader {
     this.run = loader.run;
     /** @type {Map<number, string[]>} by heap, then by type */
     this.typeNames = new Map();
+    /** @type {Map<string, number>} one numbering for the types of all heaps */
+    this.typeNumbers = new Map();
     /** @type {Map<number, HeapObject[]>} */
     this.objectsOfHeap = new Map();
     /** @type {import("viewer/run/run.js").Pause | null} */
@@ -87,7 +89,8 @@ export class CollectorReader {
     object.typeName = this.typeNames.get(heap)?.[type] ?? "";
     if (!this.run.program.isPascal) {
       object.number = object.id + 1;
-      object.type = type;
+      if (!this.typeNumbers.has(object.typeName)) this.typeNumbers.set(object.typeName, this.typeNumbers.size);
+      object.type = this.typeNumbers.get(object.typeName) ?? 0;
     }
     if (this.run.collector === "refcount") this.run.counts.set(object.id, this.loader.step, 1);
     this.objectsOfHeap.get(heap)?.push(object);

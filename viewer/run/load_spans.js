@@ -62,7 +62,7 @@ export class SpanReader {
    * @param {Allocator} allocator
    */
   track(id, allocator) {
-    for (const span of this.allocators.get(id)?.index.pieces.flat() ?? []) this.end(span);
+    for (const span of this.allocators.get(id)?.index.spans ?? []) this.end(span);
     this.allocators.set(id, { allocator, index: new SpanIndex(), start: 0, peak: 0 });
   }
 
@@ -96,18 +96,19 @@ export class SpanReader {
    * @param {Span} span
    */
   replace(index, span) {
-    let old = index.firstAfter(span.start);
+    index.seek(span.start);
+    let old = index.current;
     if (old?.start === span.start && old.bytes === span.bytes && old.state === span.state) return false;
-    for (; old !== undefined && old.start < span.start + span.bytes; old = index.firstAfter(span.start)) {
+    for (; old !== undefined && old.start < span.start + span.bytes; old = index.current) {
       if (old.state === SpanState.HOLE) {
         span.holesTaken++;
         span.holeBytesTaken += old.bytes;
       }
       this.end(old);
-      index.remove(old);
+      index.remove();
     }
     if (span.state === SpanState.ABOVE_TOP) span.death = span.birth;
-    else index.add(span);
+    else index.insert(span);
     return true;
   }
 
