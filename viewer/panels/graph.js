@@ -47,7 +47,8 @@ export class Graph {
     this.width = this.columns.name + this.columns.value;
     this.lines = 0;
     this.bottom = 0;
-    this.lane = 0;
+    /** @type {Map<Node, number>} all the arrows to one object share a lane */
+    this.lanes = new Map();
   }
 
   /**
@@ -133,7 +134,10 @@ export class Graph {
     const nodes = [...this.nodes.values()];
     /** @param {Node} node */
     const ownsLine = ({ object }) => nodes.length <= FEW_NODES && this.looks.reach.roots.some(({ target }) => target === object);
-    for (const node of nodes) {
+    const pointedTo = new Set(nodes.flatMap(({ rows }) => rows.flatMap(({ target }) => target ?? [])));
+    /** @param {Node} node */
+    const mayWait = ({ object }) => Number(pointedTo.has(object) && !this.looks.reach.reached.has(object));
+    for (const node of nodes.toSorted((one, other) => mayWait(one) - mayWait(other))) {
       if (node.column >= 0) continue;
       const last = nodes.filter(({ line, column }) => line === this.lines - 1 && column >= 0);
       const isLone = !ownsLine(node) && !node.rows.some(({ target }) => target !== undefined) && last.length > 0 && last.length < columnCount &&
@@ -185,7 +189,8 @@ export class Graph {
    * @returns {Point[]}
    */
   route(from, gap, column, to) {
-    const lane = this.lane++ % 4;
+    const lane = this.lanes.get(to) ?? this.lanes.size % 4;
+    this.lanes.set(to, lane);
     const x = gap + 5 * lane;
     const side = to.y + TITLE_HEIGHT / 2;
     if (to.column === column + 1) return [from, [x, from[1]], [x, side], [to.x, side]];

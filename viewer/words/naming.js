@@ -114,7 +114,8 @@ function pointerText(value) {
   const address = type.kind === Kind.POINTER ? value.pointee : 0;
   if (address === 0) return "nil";
   const place = placeAt(moment, address, program.types[type.element].bytes || 1);
-  return place !== null ? `@${placeName(moment, place)}` : shortAddress(address);
+  if (place === null) return shortAddress(address);
+  return `@${placeName(moment, place)}${address > place.value.address ? ` + ${address - place.value.address}` : ""}`;
 }
 
 /**
