@@ -1,5 +1,5 @@
 target_sources(strata_objects PRIVATE
-  base/basics.c base/list.c base/table.c
+  base/basics.c base/list.c base/pager.c base/table.c
   blocks/blocks.c blocks/pool.c blocks/sweep.c
   allocate.c checking.c events.c fates.c heap.c inspect.c mark_loop.c marking.c objects.c
   pins.c region.c roots.c sizing.c store.c tracer.c types.c verify.c visit.c world.c

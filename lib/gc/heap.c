@@ -63,6 +63,7 @@ static bool start_blocks(strata_gc *heap) {
         return false;
     }
     heap->limit = size_min(heap->limit, heap->blocks.bytes / 4 * 3);
+    heap->blocks.pager = strata_gc_pager_for(heap->blocks.start);
     heap->room = strata_gc_room_for(heap, 0);
     report_space(heap, "blocks", heap->blocks.start, heap->blocks.bytes);
     return true;

@@ -46,6 +46,7 @@ size_t strata_gc_region_lend(gc_region *region, strata_gc_run *run, size_t least
     region->next = run->end;
     region->used_bytes += bytes;
     region_touch(region, run->end);
+    strata_gc_pager_reach(&region->pager, run->end);
     return bytes;
 }
 

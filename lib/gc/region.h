@@ -9,6 +9,7 @@
 #define LIB_GC_REGION_H
 
 #include "lib/gc/base/list.h"
+#include "lib/gc/base/pager.h"
 
 #include <strata/gc.h>
 
@@ -40,6 +41,7 @@ typedef struct gc_region {
     char *resident;       /* above this only pinned objects have taken memory */
     char *highest;        /* and above this, nothing */
     size_t checked_bytes; /* from the start, in which a memory checker may have been told of gaps */
+    gc_pager pager;
 } gc_region;
 
 static inline bool region_holds(const gc_region *region, const void *address) {

@@ -19,7 +19,8 @@ bool strata_gc_start_regions(strata_gc *heap, size_t count, size_t largest, size
                                        .end = start + bytes / count,
                                        .next = start,
                                        .resident = start,
-                                       .highest = start};
+                                       .highest = start,
+                                       .pager = strata_gc_pager_for(start)};
     }
     heap->limit = size_min(heap->limit, bytes / 4 * 3);
     heap->region = &heap->regions[0];

@@ -76,6 +76,11 @@ bool strata_os_discard(void *start, size_t size) {
     return advise(start, size, MADV_DONTNEED);
 }
 
+void strata_os_populate(void *start, size_t size) {
+    enum { POPULATE_WRITE = 23 }; /* MADV_POPULATE_WRITE, which older headers lack */
+    advise(start, size, POPULATE_WRITE);
+}
+
 void strata_os_advise_huge(void *start, size_t size, bool wanted) {
     advise(start, size, wanted ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
 }

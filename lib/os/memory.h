@@ -26,6 +26,9 @@ void *strata_os_remap(void *start, size_t size, size_t new_size);
  * for locked pages, their contents may remain. */
 bool strata_os_discard(void *start, size_t size);
 
+/* Makes whole pages resident, as writing to each would. The system may ignore it. */
+void strata_os_populate(void *start, size_t size);
+
 /* Says whether huge pages should back a range. The system may ignore it. */
 void strata_os_advise_huge(void *start, size_t size, bool wanted);
 

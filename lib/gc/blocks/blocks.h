@@ -16,6 +16,7 @@
 #define LIB_GC_BLOCKS_BLOCKS_H
 
 #include "lib/gc/base/bits.h"
+#include "lib/gc/base/pager.h"
 
 #include <strata/gc_inline.h>
 
@@ -54,7 +55,8 @@ typedef struct gc_blocks {
     uint64_t *used;         /* a bit for each block */
     uint64_t *dirty;        /* the same, for free blocks */
 
-    size_t top; /* no block from here on has been used */
+    size_t top;     /* no block from here on has been used */
+    gc_pager pager; /* idle until the user sets it */
     size_t used_count;
     size_t dirty_count;
     size_t search_from[64]; /* for free runs, by the logarithm of their length */

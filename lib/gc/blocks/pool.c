@@ -27,6 +27,13 @@ static size_t find_free_run(const gc_blocks *blocks, size_t first, size_t count)
     }
 }
 
+static void raise_top(gc_blocks *blocks, size_t end) {
+    if (end > blocks->top) {
+        blocks->top = end;
+        strata_gc_pager_reach(&blocks->pager, block_start(blocks, end));
+    }
+}
+
 size_t strata_gc_pool_take(gc_blocks *blocks, size_t count, size_t *dirty_count) {
     size_t *start = search_start(blocks, count);
     size_t first = find_free_run(blocks, *start, count);
@@ -47,7 +54,7 @@ size_t strata_gc_pool_take(gc_blocks *blocks, size_t count, size_t *dirty_count)
     }
     bits_fill(blocks->used, first, end, true);
     blocks->used_count += count;
-    blocks->top = size_max(blocks->top, end);
+    raise_top(blocks, end);
     return first;
 }
 
@@ -80,13 +87,13 @@ void strata_gc_blocks_warm(gc_blocks *blocks) {
     if (number == NO_BLOCK) {
         return;
     }
+    raise_top(blocks, number + 1);
     volatile char *start = block_start(blocks, number);
     for (size_t offset = 0; offset < BLOCK_BYTES; offset += strata_os_page_size()) {
         start[offset] = 0;
     }
     bits_set(blocks->dirty, number);
     blocks->dirty_count++;
-    blocks->top = size_max(blocks->top, number + 1);
 }
 
 /* Discards those of the dirty blocks from `first` to `end` that fill whole pages. */

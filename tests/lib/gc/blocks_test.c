@@ -135,6 +135,27 @@ static void warm_blocks_are_used_first_and_can_be_given_back(void **state) {
     assert_int_equal(blocks_footprint(&blocks), COUNT / 2 * BLOCK_BYTES);
 }
 
+static void small_pages_serve_only_while_they_are_cheaper(void **state) {
+    (void)state;
+    enum { CHEAP = 300000, DEAR = 5000000 };
+    gc_pager pager = {0};
+    strata_gc_pager_note_cost(&pager, CHEAP);
+    assert_int_equal(pager.small_left, 0);
+    strata_gc_pager_note_cost(&pager, DEAR);
+    for (size_t i = 0; i < PAGER_STRETCH; i++) {
+        assert_true(pager.small_left > 0);
+        strata_gc_pager_note_cost(&pager, CHEAP);
+    }
+    assert_int_equal(pager.small_left, 0);
+
+    size_t small_steps = 0;
+    for (size_t i = 0; i < 100; i++) {
+        small_steps += pager.small_left > 0;
+        strata_gc_pager_note_cost(&pager, DEAR);
+    }
+    assert_in_range(small_steps, 1, 10);
+}
+
 #define SPACE_TEST(test) cmocka_unit_test_setup_teardown(test, open_space, close_space)
 
 int main(void) {
@@ -144,6 +165,7 @@ int main(void) {
         SPACE_TEST(marking_goes_by_kind_and_sweeping_frees_the_rest),
         SPACE_TEST(a_sweep_skips_no_more_than_it_may),
         SPACE_TEST(warm_blocks_are_used_first_and_can_be_given_back),
+        cmocka_unit_test(small_pages_serve_only_while_they_are_cheaper),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
