@@ -20,10 +20,10 @@ typedef enum source_switch {
 typedef struct dialect {
     const char *mode;
     const char *description;
-    bool is_turbo;
     const char *extra_unit; /* used by every file, after `system` */
     const char *symbol;     /* defined for {$ifdef} */
     unsigned switches;
+    bool is_turbo;
     bool nests_comments;
     bool has_result;      /* `result` hides any outer meaning, and not only fills a gap */
     bool name_is_result;  /* in a function, its bare name is its result and not a call */

@@ -68,7 +68,8 @@ static bool can_be_spawned(checker *c, const expression *call) {
         return false;
     }
     FOR_EACH(formal, signature->parameters) {
-        if (formal->role != ROLE_VALUE || formal->type->kind == TYPE_CONFORMANT) {
+        if (formal->role != ROLE_VALUE || formal->is_result ||
+            formal->type->kind == TYPE_CONFORMANT) {
             report(c->job, call->where,
                    "a spawned routine takes only value parameters of a fixed size, and '%s' is not "
                    "one",

@@ -217,13 +217,15 @@ static void fold_ordinal_function(checker *c, expression *node, required functio
                                              : value;
     if (function == REQUIRED_ODD) {
         become_ordinal(node, node->type, (int64_t)(value & 1));
-    } else if (function == REQUIRED_SQR && !__builtin_mul_overflow(value, value, &next)) {
-        become_integer(c, node, next);
+    } else if (function == REQUIRED_SQR) {
+        if (!__builtin_mul_overflow(value, value, &next)) {
+            become_integer(c, node, next);
+        }
     } else if (function == REQUIRED_ABS) {
         become_integer(c, node, value < 0 ? -value : value);
-    } else if (function != REQUIRED_SQR && node->type->kind == TYPE_INTEGER) {
+    } else if (node->type->kind == TYPE_INTEGER) {
         become_integer(c, node, next);
-    } else if (function != REQUIRED_SQR && next >= node->type->low && next <= node->type->high) {
+    } else if (next >= node->type->low && next <= node->type->high) {
         become_ordinal(node, node->type, (int64_t)next);
     }
 }

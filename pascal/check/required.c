@@ -70,7 +70,7 @@ static void check_function(checker *c, expression *node) {
         node->has_call = node->list->has_call;
         node->type = function_type(c, node->symbol->required, node->list);
     }
-    if (node->type == NULL) {
+    if (node->type == NULL || node->list == NULL) {
         fail(c, node);
     } else if (is_turbo(c->job) && node->list->kind != EXPRESSION_ERROR) {
         node->type = turbo_function_type(c, node->symbol->required, node->list->type, node->type);

@@ -75,6 +75,7 @@ static operand **lower_arguments(lowering *l, const expression *node) {
     const expression *last_call = last_with_call(node->list);
     const symbol *formal = node->symbol->type->parameters;
     operand **lowered = NULL;
+    arrsetcap(lowered, 1); /* never null, even with no argument */
     FOR_EACH(actual, node->list) {
         last_call = actual == last_call ? NULL : last_call;
         operand *next =

@@ -116,11 +116,11 @@ static void write_value(lowering *l, operand *file, const expression *written, o
     } else if (width == NULL) {
         serve(l, "write_char", site, OPERANDS(file, value));
     } else {
-        static const char *const services[] = {[TYPE_CHAR] = "write_padded_char",
-                                               [TYPE_BOOLEAN] = "write_boolean",
-                                               [TYPE_INTEGER] = "write_integer",
-                                               [TYPE_REAL] = "write_real"};
-        serve(l, services[of->kind], site, OPERANDS(file, value, width));
+        const char *service = of->kind == TYPE_CHAR      ? "write_padded_char"
+                              : of->kind == TYPE_BOOLEAN ? "write_boolean"
+                              : of->kind == TYPE_INTEGER ? "write_integer"
+                                                         : "write_real";
+        serve(l, service, site, OPERANDS(file, value, width));
     }
 }
 
