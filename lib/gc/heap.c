@@ -88,7 +88,9 @@ strata_gc *strata_gc_create_sized(const strata_gc_options *options, size_t size)
     strata_checker_find();
     strata_gc_events_start(heap);
     bool (*start)(strata_gc *) = heap->collector->start;
-    if (!start_blocks(heap) || (start != NULL && !start(heap)) || !strata_gc_types_start(heap)) {
+    /* The types come first, since the spaces make do with the addresses that are left. */
+    if (!strata_gc_types_reserve(heap) || !start_blocks(heap) || (start != NULL && !start(heap)) ||
+        !strata_gc_types_start(heap)) {
         strata_gc_destroy(heap);
         return NULL;
     }

@@ -186,6 +186,7 @@ GC_INLINE unsigned run_for(const strata_gc *heap, const gc_type *type, size_t by
 
 /* ---- types.c ---- */
 
+bool strata_gc_types_reserve(strata_gc *heap);
 bool strata_gc_types_start(strata_gc *heap);
 void strata_gc_types_finish(strata_gc *heap);
 

@@ -179,12 +179,16 @@ const strata_gc_description *strata_gc_describe(const strata_gc *heap, uint32_t 
     return number < count ? heap->types[number].description : NULL;
 }
 
+bool strata_gc_types_reserve(strata_gc *heap) {
+    heap->types = strata_os_reserve(MOST_TYPES * sizeof(gc_type), 0);
+    return heap->types != NULL;
+}
+
 bool strata_gc_types_start(strata_gc *heap) {
     static const strata_gc_description weak = {.name = "weak", .layout.size = sizeof(gc_weak)};
     strata_gc_type type;
-    heap->types = strata_os_reserve(MOST_TYPES * sizeof(gc_type), 0);
     heap->type_count = STRATA_GC_WEAK_TYPE;
-    if (heap->types == NULL || !strata_gc_define(heap, &weak, &type)) {
+    if (!strata_gc_define(heap, &weak, &type)) {
         return false;
     }
     heap->types[STRATA_GC_WEAK_TYPE].is_watched = true;

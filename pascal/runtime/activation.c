@@ -4,12 +4,24 @@
 #include "pascal/runtime/state.h"
 
 #include <inttypes.h>
+#include <sys/mman.h>
 
 enum { TASK_STACK_BYTES = 256 << 10 };
 
 strata_control pas_control;
 strata_frame pas_program_frame;
 struct pas_counts pas_counts;
+
+static void *held_addresses;
+
+static uint64_t held_bytes(void) {
+    return pas_running.stack_bytes +
+           pas_running.stack_bytes / 4; /* the rest is for tasks and files */
+}
+
+void pas_hold_control_addresses(void) {
+    held_addresses = pas_running.program->has_control_stack ? pas_reserve(held_bytes()) : NULL;
+}
 
 void pas_start_control(strata_control_options *options) {
     static const strata_frame_shape program_shape = {.name = "program",
@@ -22,6 +34,9 @@ void pas_start_control(strata_control_options *options) {
     options->task_machine_bytes = TASK_STACK_BYTES + program->stack_reserve;
     options->display_depth = program->display_depth;
     options->shallow_names = program->shallow_names;
+    if (held_addresses != NULL) {
+        munmap(held_addresses, held_bytes());
+    }
     if (!strata_control_start(&pas_control, options)) {
         pas_fail("cannot reserve a control stack of %s", pas_show_bytes(options->stack_bytes).text);
     }

@@ -53,11 +53,12 @@ void *pas_map_static(pas_at at, uint64_t bytes) {
     return area;
 }
 
-/* Under `ulimit -v` the default stack leaves most of the address space to the heap. */
-static uint64_t default_stack_bytes(void) {
+/* Under `ulimit -v` the default stacks leave most of the address space to the heap. */
+static uint64_t default_stack_bytes(const pas_program *program) {
     struct rlimit space = {RLIM_INFINITY, RLIM_INFINITY};
     getrlimit(RLIMIT_AS, &space);
-    return space.rlim_cur / 4 < DEFAULT_STACK_BYTES ? space.rlim_cur / 4 : DEFAULT_STACK_BYTES;
+    uint64_t share = space.rlim_cur / (program->has_control_stack ? 8 : 4);
+    return share < DEFAULT_STACK_BYTES ? share : DEFAULT_STACK_BYTES;
 }
 
 static void report_crash(int signal_number) {
@@ -118,13 +119,14 @@ static void *run_body(void *unused) {
     }
     PAS_NARRATE(start);
     pas_start_census();
+    pas_hold_control_addresses();
     program->heap_kind->start();
     program->body(pas_running.chain);
     pas_finish();
 }
 
 int pas_run(const pas_program *program, int argc, char **argv) {
-    uint64_t limit = program->stack_size != 0 ? program->stack_size : default_stack_bytes();
+    uint64_t limit = program->stack_size != 0 ? program->stack_size : default_stack_bytes(program);
     uint64_t page = (uint64_t)sysconf(_SC_PAGESIZE);
     uint64_t bytes = (limit + program->stack_reserve + THREAD_BYTES + page - 1) / page * page;
     char *area = pas_reserve(GUARD_BYTES + bytes);

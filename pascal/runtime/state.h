@@ -60,6 +60,9 @@ pas_activation *pas_chain_start(void);
 
 /* Starts lib/frame, with the heap's part of the options filled in. */
 void pas_start_control(strata_control_options *options);
+
+/* Keeps the heap, which starts first, from taking all that `ulimit -v` allows. */
+void pas_hold_control_addresses(void);
 void pas_report_activations(void);
 
 /* Makes room for one more item in a vector from malloc. */

@@ -1,4 +1,5 @@
 """Input far past a limit of docs/limits.md is refused, in 1 GiB of address space and little time."""
+import os
 import resource
 import subprocess
 import sys
@@ -46,6 +47,16 @@ class Limits(unittest.TestCase):
                                       preexec_fn=confine)
                 self.assertRegex(done.stderr.replace(",", ""), f"{name}.*error: .*({message})")
                 self.assertEqual(done.returncode, 1)
+
+    def test_a_program_starts_in_little_address_space(self):
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "p.pas").write_text("program p(output); var q: ^integer; begin new(q); write(1:1) end.")
+            for heap in ("tlsf", "mark-compact", "generational"):
+                subprocess.run([STRATA, "build", "p.pas", "--frames=stack", f"--heap={heap}"], cwd=folder, check=True,
+                               env={**os.environ, "XDG_CACHE_HOME": folder})
+                for size in (256 << 20, 1 << 30, 4 << 30):
+                    done = subprocess.run(["prlimit", f"--as={size}", "./p"], cwd=folder, capture_output=True)
+                    self.assertEqual((done.stdout, done.stderr), (b"1", b""), (heap, size))
 
 
 if __name__ == "__main__":
