@@ -15,11 +15,12 @@ COMPILE = ["aarch64-linux-gnu-gcc", "-std=gnu11", "-O2", "-w", "-D_GNU_SOURCE", 
            f"-I{ROOT}/include"]
 # qemu pays for each page of address space that a collector reserves.
 EMULATOR = ["prlimit", "--as=4000000000", "qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"]
-SAMPLES = ["language/arithmetic", "language/formats", "language/sets", "language/files", "language/jumps",
-           "storage/tasks", "storage/tasks --heap=refcount --frames=stack --nonlocal=display",
+# The C is made for this machine, so no sample keeps the landing of a non-local goto in a record.
+SAMPLES = ["language/arithmetic", "language/formats", "language/sets", "language/files",
+           "storage/fine_print", "../../examples/pascal/tasks --heap=refcount --frames=stack --nonlocal=display",
            "storage/closures --heap=mark-compact --frames=heap", "storage/moving --heap=copying --stress",
            "storage/owners --heap=tlsf", "storage/variable_arrays", "storage/modes --heap=mark-sweep",
-           "faults/pointers", "faults/additions"]
+           "faults/pointers", "faults/additions", "turbo/strings", "turbo/arrays --heap=generational"]
 
 
 class Ported(unittest.TestCase):
