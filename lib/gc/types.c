@@ -14,6 +14,12 @@ enum {
     WORD = sizeof(strata_gc_word),
 };
 
+/* These are linked because LeakSanitizer does not look into the mapped table of types. */
+typedef struct gc_definition {
+    strata_gc_description description;
+    struct gc_definition *earlier;
+} gc_definition;
+
 #define LARGEST_LAYOUT ((size_t)1 << 46)
 
 /* What a layout comes to. */
@@ -150,15 +156,19 @@ static strata_gc_type handle_for(const strata_gc *heap, uint32_t number) {
 
 bool strata_gc_define_sized(strata_gc *heap, const strata_gc_description *description, size_t size,
                             strata_gc_type *type) {
-    strata_gc_description *copy = calloc(1, sizeof *copy);
-    if (copy == NULL || !strata_gc_copy_known(copy, sizeof *copy, description, size)) {
-        free(copy);
+    gc_definition *definition = calloc(1, sizeof *definition);
+    if (definition == NULL ||
+        !strata_gc_copy_known(&definition->description, sizeof *description, description, size)) {
+        free(definition);
         return false;
     }
+    const strata_gc_description *copy = &definition->description;
     strata_os_acquire(&heap->lock);
     uint32_t number = heap->type_count;
     bool is_defined = number < MOST_TYPES && translate(heap, copy, &heap->types[number]);
     if (is_defined) {
+        definition->earlier = heap->definitions;
+        heap->definitions = definition;
         heap->types[number].description = copy;
         heap->has_reclaim_hooks |= copy->reclaim != NULL;
         __atomic_store_n(&heap->type_count, number + 1, __ATOMIC_RELEASE);
@@ -168,7 +178,7 @@ bool strata_gc_define_sized(strata_gc *heap, const strata_gc_description *descri
                                                 .number = copy->layout.size,
                                                 .name = copy->name != NULL ? copy->name : ""});
     } else {
-        free(copy);
+        free(definition);
     }
     strata_os_release(&heap->lock);
     return is_defined;
@@ -201,8 +211,10 @@ void strata_gc_types_finish(strata_gc *heap) {
     if (heap->types == NULL) {
         return;
     }
-    for (uint32_t number = 0; number < heap->type_count; number++) {
-        free((void *)heap->types[number].description);
+    while (heap->definitions != NULL) {
+        gc_definition *latest = heap->definitions;
+        heap->definitions = latest->earlier;
+        free(latest);
     }
     strata_os_unmap(heap->types, MOST_TYPES * sizeof(gc_type));
 }

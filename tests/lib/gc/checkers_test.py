@@ -20,10 +20,10 @@ def run(*command):
 class Checkers(unittest.TestCase):
     def test_address_sanitizer(self):
         for collector in COLLECTORS:
-            for fault in ("none", "dead", "large", "moved"):
+            for fault in ("none", "kept", "dead", "large", "moved"):
                 with self.subTest(collector=collector, fault=fault):
                     done = run(SANITIZED, collector, fault)
-                    if fault == "none" or (fault == "moved" and collector not in MOVING):
+                    if fault in ("none", "kept") or (fault == "moved" and collector not in MOVING):
                         self.assertEqual((done.returncode, done.stderr), (0, ""))
                     else:
                         self.assertRegex(done.stderr, r"use-after-poison.*\nWRITE of size 8")

@@ -1,4 +1,5 @@
-/* stale_client COLLECTOR none|dead|large|moved: a client with that fault, for memory checkers. */
+/* stale_client COLLECTOR none|dead|large|moved: a client with that fault, for memory checkers.
+ * With `kept` it has none, and leaves its heap to the end of the process. */
 #include <strata/gc.h>
 #include <string.h>
 
@@ -53,6 +54,9 @@ int main(int argc, char **argv) {
         strata_gc_type large = define(heap, LARGE_BYTES);
         use_correctly(small, large);
         use_correctly(small, large);
+        if (strcmp(argv[2], "kept") == 0) {
+            return 0;
+        }
         if (strcmp(argv[2], "none") != 0) {
             use_stale(strcmp(argv[2], "large") == 0 ? large : small, strcmp(argv[2], "moved") == 0);
         }
