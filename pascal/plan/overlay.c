@@ -36,7 +36,7 @@ static void refuse_cycle(unit *job, strata_call_graph *graph, const routine *fir
                                 spelling(job, next->written->symbol->identifier.where));
         }
     }
-    report(job, call_between(whole, cycle[0], cycle[1 % length]),
+    report(job, call_between(whole, cycle[0], cycle[length > 1 ? 1 : 0]),
            "static frames allow no recursion, and this call starts the cycle %s%s%s", path,
            length > SHOWN_CALLS ? "... -> " : "",
            spelling(job, first->written->symbol->identifier.where));

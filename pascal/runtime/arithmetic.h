@@ -121,7 +121,7 @@ PAS_INLINE int64_t pas_round(double value) {
 }
 
 #define PAS_BY_TYPE(function, value)                                                               \
-    _Generic((value), float : function##f, double : function, long double : function##l)(value)
+    _Generic((value), float : function##f, double : (function), long double : function##l)(value)
 
 #define pas_round_to_even(value) PAS_BY_TYPE(__builtin_llrint, value)
 #define pas_abs_real(value) PAS_BY_TYPE(__builtin_fabs, value)

@@ -60,7 +60,7 @@ PAS_INLINE void pas_give_text(void *values, int64_t index, pas_text value, bool 
 extern pas_file pas_stdout, pas_stderr;
 extern uint8_t pas_filemode;
 void pas_bind_turbo_files(pas_at at, pas_file *output);
-void pas_quieten_files(bool is_quiet);
+void pas_quieten_files(bool becomes_quiet);
 int64_t pas_ioresult(pas_at at);
 void pas_assign(pas_at at, pas_file *file, int64_t element_bytes, pas_text name);
 void pas_open_to_read(pas_at at, pas_file *file, int64_t element_bytes, int64_t record_bytes);
