@@ -1,4 +1,4 @@
-# The pages' own checks. They need Node.js 20 and npm; the command itself does not.
+# The pages' own checks. They need Node.js 18 or later and npm; the command itself does not.
 NODE_TOOLS = viewer/node_modules/.package-lock.json
 
 .PHONY: test-viewer lint-viewer

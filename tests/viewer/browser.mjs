@@ -5,11 +5,11 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 
 const PATIENCE = 120000; // milliseconds
 
-export const ROOT = resolve(import.meta.dirname, "../..");
+export const ROOT = resolve(fileURLToPath(import.meta.url), "../../..");
 export const BUILD = process.env.BUILD ?? join(ROOT, "build");
 export const FOLDER = mkdtempSync(join(tmpdir(), "strata-viewer-"));
 process.on("exit", () => rmSync(FOLDER, { recursive: true }));

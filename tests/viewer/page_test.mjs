@@ -31,7 +31,7 @@ shows("moving by the keyboard", "activations.pas", async (view) => {
 shows("the address space", "classes.pas --at=22", async (view) => {
   const areas = (await view.data(".area:not([data-name=gap])", "name", "start")).map((area) => area.split(" "));
   assert.deepEqual(areas.map(([name]) => name).sort(), ["code", "constants", "controlStack", "heap", "machineStack", "reserved", "staticData"]);
-  assert.deepEqual(areas, areas.toSorted(([, one], [, other]) => one - other));
+  assert.deepEqual(areas, [...areas].sort(([, one], [, other]) => one - other));
   const record = (await view.text('.record[data-name="sum(2)"] > g > title')).match(/0x\w+/)[0];
   assert.equal(Number(Object.fromEntries(areas).controlStack), Number(record));
 });
