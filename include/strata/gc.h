@@ -215,9 +215,10 @@ static inline void strata_gc_push_values(strata_gc_mutator *mutator, strata_gc_f
 /* `frame` is the top one. */
 static inline void strata_gc_pop(strata_gc_mutator *mutator, strata_gc_frame *frame) {
     if (STRATA_UNLIKELY(mutator->counts)) {
-        strata_gc_pop_slow(mutator);
+        strata_gc_pop_slow(mutator); /* which may reclaim the stack that the frame lies on */
+    } else {
+        mutator->top = frame->below;
     }
-    mutator->top = frame->below;
 }
 
 /* The top frame, or NULL: a mark to unwind to. */
