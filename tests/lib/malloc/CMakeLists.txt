@@ -5,8 +5,10 @@ else()
 endif()
 
 add_custom_target(malloc_tests)
+# These tests look inside released blocks and at exact sizes; tests/lib/checkers has the rest.
 foreach(topic footprint interface lifetime misuse observer pages stress system units)
   strata_unit_test(malloc_${topic} ${topic}_test.c)
+  set_tests_properties(malloc_${topic} PROPERTIES ENVIRONMENT STRATA_CHECKERS=0)
   add_dependencies(malloc_tests malloc_${topic})
 endforeach()
 
