@@ -99,10 +99,14 @@ static char *scan_batch(gc_marking *marking, ptrdiff_t *work) {
     ptrdiff_t work_left = *work;
     char *other = NULL;
     for (; work_left > 0; work_left--) {
-        if (loop.top == bottom && GC_RARELY(loop.entered == loop.left)) {
+        char *object = NULL;
+        if (loop.top != bottom) {
+            object = *--loop.top;
+        } else if (GC_USUALLY(loop.entered != loop.left)) {
+            object = queue[loop.left++ % MARKER_QUEUE];
+        } else {
             break;
         }
-        char *object = loop.top != bottom ? *--loop.top : queue[loop.left++ % MARKER_QUEUE];
         const gc_type *type = type_in(types, *header_of(object));
         if (GC_USUALLY(type->shape == SHAPE_BITMAP)) {
             each_bitmap_slot(type, object, mark_slot, &loop);
