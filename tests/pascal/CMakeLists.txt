@@ -14,3 +14,6 @@ strata_script_test(pascal_examples run_examples.py ../../examples/pascal)
 foreach(name command dialect input options generated strategies mechanisms debugger guide)
   strata_script_test(pascal_${name} test_${name}.py)
 endforeach()
+
+# The check for a dangling pointer reads the disposed block, which a memory checker would report first.
+set_property(TEST pascal_faults pascal_turbo_errors pascal_examples APPEND PROPERTY ENVIRONMENT STRATA_CHECKERS=0)
