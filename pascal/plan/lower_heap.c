@@ -59,11 +59,13 @@ void lower_new(lowering *l, const expression *node) {
     }
     mark_defined(l, object, false);
     fix_variants(l, object, variable->next);
-    if (variable->has_call) {
+    /* A call, or the search for a name, takes the root that the new object is in. */
+    bool needs_root = variable->has_call || l->job->options->dynamic_scope;
+    if (needs_root) {
         pointer = take_returned(l, kept(l, pointer));
     }
     store(l, lower_place(l, variable, ACCESS_WRITE), pointer, variable->where);
-    if (!variable->has_call && l->plan->is_collected) {
+    if (!needs_root && l->plan->is_collected) {
         give_returned(l, nil_operand(l));
     }
 }
