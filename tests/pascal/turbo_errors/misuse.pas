@@ -13,5 +13,5 @@ begin
   setlength(a, 1, 2); { rejected: no further dimension }
   case n of 1..5: ; 4: end; { rejected: 4 is listed twice }
   for n in Limit do; { rejected: an array, a string, a set or a type }
-  s := n.ToString; { rejected: type helpers are not supported }
+  s := n.ToString; { rejected: only the common type helpers }
 end.
