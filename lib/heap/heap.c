@@ -119,7 +119,7 @@ HEAP_FAST void heap_release(strata_heap *heap, heap_address block, heap_region *
 
 /* Hides a block from a memory checker, with its header and the next. */
 HEAP_INLINE void heap_forbid(heap_address block, heap_bytes size) {
-    host_mark(forbid, block, size + HEAP_WORD);
+    host_mark(forbid_lent, block, size + HEAP_WORD);
 }
 
 /* Resizes in place, or else, if `may_move`, by copying. */

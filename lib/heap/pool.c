@@ -44,7 +44,7 @@ static heap_address pool_take(strata_pool *pool) {
     if (region != NULL) {
         block = heap_round_up(region->top, HEAP_ALIGNMENT);
         region_raise_top(region, block + pool->block_size);
-        host_mark(forbid, block, pool->block_size + region_margin(region));
+        host_mark(forbid_lent, block, pool->block_size + region_margin(region));
     }
     return block;
 }
@@ -92,7 +92,7 @@ void strata_pool_release(strata_pool *pool, void *block) {
         heap_store(address, pool->free);
         heap_store(address + HEAP_WORD, pool_stamp(address));
         pool->free = address;
-        host_mark(forbid, address, pool->block_size);
+        host_mark(forbid_lent, address, pool->block_size);
     }
     if (pool->space.hooks.unlock != NULL && is_used) {
         strata_host_report_span(pool, address, pool->block_size, HOST_HOLE);

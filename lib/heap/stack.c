@@ -31,7 +31,7 @@ void *strata_stack_allocate(strata_stack *stack, size_t size, size_t alignment) 
     if (region != NULL) {
         heap_address start = heap_round_up(region->top, step);
         region_raise_top(region, start + (heap_bytes)size);
-        host_mark(forbid, start, (heap_bytes)size + region_margin(region));
+        host_mark(forbid_lent, start, (heap_bytes)size + region_margin(region));
         host_mark(allow, start, (heap_bytes)size);
         stack->current = region;
         block = heap_pointer(start);
@@ -72,11 +72,11 @@ void strata_stack_release(strata_stack *stack, void *mark) {
         }
     }
     if (is_live) {
-        host_mark(forbid, top, region->top - top);
+        host_mark(forbid_lent, top, region->top - top);
         region->top = top;
         stack->current = region;
         for (heap_region *later = region_next(region); later != NULL; later = region_next(later)) {
-            host_mark(forbid, later->start, later->top - later->start);
+            host_mark(forbid_lent, later->start, later->top - later->start);
             later->top = later->start; /* NESTED */
         }
     }

@@ -60,8 +60,14 @@ static bool is_on_stack(const void *start) {
 
 void strata_checker_forbid(const void *start, size_t size) {
     (void)VALGRIND_MAKE_MEM_NOACCESS(start, size);
-    if (has_sanitizer() && !is_on_stack(start)) {
+    if (has_sanitizer()) {
         __asan_poison_memory_region(start, size);
+    }
+}
+
+void strata_checker_forbid_lent(const void *start, size_t size) {
+    if (!has_sanitizer() || !is_on_stack(start)) {
+        strata_checker_forbid(start, size);
     }
 }
 

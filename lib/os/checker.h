@@ -20,6 +20,9 @@ static inline bool checker_is_present(void) {
 
 void strata_checker_forbid(const void *start, size_t size);
 
+/* For a client's buffer, which may lie on a stack. Finding that out can be slow. */
+void strata_checker_forbid_lent(const void *start, size_t size);
+
 /* The bytes may be used, and hold nothing yet. */
 void strata_checker_allow(const void *start, size_t size);
 
