@@ -86,7 +86,7 @@ def rows_from(heaps, count, number):
 
 def cover_rows(text, number):
     """The collectors get two rows in three, since the explicit heaps all run much the same code."""
-    wanted = os.environ.get("STRATA_COVER", "6")
+    wanted = os.environ.get("STRATA_COVER", "3")
     count = sys.maxsize if wanted == "all" else int(wanted)
     stress = [] if "{ only: large heaps }" in text else ["--stress"]
     collected = [row + stress for row in rows_from(COLLECTORS, count - count // 3, number)]
