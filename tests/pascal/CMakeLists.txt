@@ -3,7 +3,7 @@ function(strata_script_test name script)
   add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT STRATA=$<TARGET_FILE:strata>)
   if(STRATA_SANITIZE) # which makes each program several times slower to compile
-    set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT STRATA_COVER=1)
+    set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT STRATA_BRIEF=1 STRATEGIES=1)
   endif()
 endfunction()
 

@@ -17,7 +17,8 @@ the same under rows of the pairwise cover, with --stress on collectors. With `wh
 run clean. A program with no such comment is left to other tests if it lies outside tests/.
 
 STRATA_COVER says how many rows each program takes: a number, or `all`. Each program starts at
-another row, so that between them they use the whole cover.
+another row, so that between them they use the whole cover. With STRATA_BRIEF set, each program runs
+only one of its ways, and its neighbours take the others.
 """
 import os
 import re
@@ -100,7 +101,7 @@ def general_rows(path, text, number):
         rows.append(rows[number % len(rows)] + ["--no-checks"])
     if path.parent.name == "language":
         rows.append(rows[(number + 1) % len(rows)] + ["--strict"])
-    return rows
+    return [rows[number % len(rows)]] if "STRATA_BRIEF" in os.environ else rows
 
 
 def examples(path, number):
