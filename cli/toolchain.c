@@ -20,11 +20,12 @@
 extern const embedded_file runtime_files[];
 
 /* Reals round at each operation, as Pascal's do, on every machine. Stack protection and control
- * flow marks, which some systems turn on, guard against what the checks already stop. */
+ * flow marks, which some systems turn on, guard against what the checks already stop. A tight
+ * loop that straddles a cache line can take a third longer. */
 static const char compile_flags[] =
     "-std=gnu11 -O2 -w -pipe -I. -fno-math-errno -ffp-contract=off -fno-stack-protector "
-    "-U_FORTIFY_SOURCE -fno-pie -no-pie -ftree-vectorize -falign-functions=32 " STRATA_PROGRAM_FLAGS
-    " program.c -o program "
+    "-U_FORTIFY_SOURCE -fno-pie -no-pie -ftree-vectorize -falign-functions=32 "
+    "-falign-loops=32 " STRATA_PROGRAM_FLAGS " program.c -o program "
     "libstrata-pascal.a libstrata.a -lm -pthread -Wl,--gc-sections";
 
 /* Without checks, integers wrap. */
