@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <strata/malloc.h>
 #include <string.h>
 
 enum { CHUNK_BYTES = 1 << 20, ALIGNMENT = 8 };
@@ -13,8 +14,9 @@ struct arena_chunk {
     alignas(ALIGNMENT) char bytes[];
 };
 
+/* Our own malloc backs a long compilation with huge pages, and so saves most of its page faults. */
 static void add_chunk(arena *memory, size_t bytes) {
-    struct arena_chunk *chunk = calloc(1, sizeof *chunk + bytes);
+    struct arena_chunk *chunk = strata_calloc(1, sizeof *chunk + bytes);
     if (chunk == NULL) {
         fputs("strata: error: out of memory\n", stderr);
         exit(EXIT_FAILURE);
@@ -55,7 +57,7 @@ void arena_release(arena *memory) {
     while (memory->chunks != NULL) {
         struct arena_chunk *chunk = memory->chunks;
         memory->chunks = chunk->previous;
-        free(chunk);
+        strata_free(chunk);
     }
     *memory = (arena){0};
 }

@@ -56,10 +56,9 @@ void index_lines(writer *w) {
 
 unsigned source_line(const writer *w, uint32_t position) {
     size_t low = 0;
-    size_t high = arrlenu(w->line_starts);
-    while (high - low > 1) {
-        size_t middle = (low + high) / 2;
-        *(w->line_starts[middle] <= position ? &low : &high) = middle;
+    for (size_t count = arrlenu(w->line_starts); count > 1; count -= count / 2) {
+        size_t middle = low + count / 2;
+        low = w->line_starts[middle] <= position ? middle : low;
     }
     return (unsigned)low + 1;
 }
@@ -68,7 +67,8 @@ unsigned source_line(const writer *w, uint32_t position) {
 static unsigned enter_file(writer *w, uint32_t position, const char **path) {
     pas_source_file file = pas_file_at(whole_source(w->job), position);
     *path = file.path;
-    return source_line(w, position) - source_line(w, file.start) + 1;
+    unsigned lines_before = file.start == 0 ? 0 : source_line(w, file.start) - 1;
+    return source_line(w, position) - lines_before;
 }
 
 static void put_line_mark(writer *w, unsigned line, const char *path) {
