@@ -7,10 +7,10 @@ set(runtime_files
 foreach(name api frame gc gc_events gc_inline pages pages_inline)
   list(APPEND runtime_files strata/${name}.h ${PROJECT_SOURCE_DIR}/include/strata/${name}.h)
 endforeach()
-foreach(name activation any_type arithmetic cache_model checks collected core counted explicit file
-             heap integer jump name program set system text untyped
-             story strict)
-  list(APPEND runtime_files pascal/runtime/${name}.h ${PROJECT_SOURCE_DIR}/pascal/runtime/${name}.h)
+file(GLOB runtime_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+  ${PROJECT_SOURCE_DIR}/pascal/runtime/*.h)
+foreach(name ${runtime_headers})
+  list(APPEND runtime_files ${name} ${PROJECT_SOURCE_DIR}/${name})
 endforeach()
 strata_embed(strata runtime_files ${runtime_files})
 

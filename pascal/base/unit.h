@@ -54,6 +54,8 @@ const char *read_source_text(const char *path, pascal_source *source);
 
 /* library.c: the text of a built-in unit, or null. */
 const char *library_unit(const char *name);
+/* The name of a further file of that unit, such as "system/files"; null past the last. */
+const char *library_continuation(const char *name, size_t index);
 
 /* other_files.c. The path of `name`, in any letter case, beside the file that asks; or null. */
 const char *find_file(unit *job, span asking, const char *name);

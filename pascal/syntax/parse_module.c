@@ -35,6 +35,28 @@ static bool add_unit_file(parser *p, module *wanted, span *text) {
     return wanted->is_library && add_library_file(job, called, text);
 }
 
+static void append_parts(part **list, part *more) {
+    while (*list != NULL) {
+        list = &(*list)->next;
+    }
+    *list = more;
+}
+
+/* A built-in unit may continue in further files, each written as a unit of the same name. */
+static void parse_continuations(unit *job, module *whole, int depth) {
+    const char *file = NULL;
+    for (size_t i = 0; (file = library_continuation(whole->identifier.name->text, i)) != NULL;
+         i++) {
+        module more = {.identifier = whole->identifier, .is_library = true};
+        span text = whole->identifier.where;
+        if (add_library_file(job, file, &text)) {
+            parse_unit(job, &more, text, depth);
+        }
+        append_parts(&whole->interface, more.interface);
+        append_parts(&whole->implementation, more.implementation);
+    }
+}
+
 static module *find_module(parser *p, const identifier *id) {
     module **link = &p->job->modules;
     while (*link != NULL && (*link)->identifier.name != id->name) {
@@ -50,6 +72,9 @@ static module *find_module(parser *p, const identifier *id) {
     nest(p, &depth, LIMIT_ROUTINE_NESTING, "units");
     if (!p->scan.stopped && add_unit_file(p, made, &text)) {
         parse_unit(p->job, made, text, depth);
+        if (made->is_library) {
+            parse_continuations(p->job, made, depth);
+        }
     } else {
         p->job->syntax_is_whole = false;
     }

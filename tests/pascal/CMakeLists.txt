@@ -11,8 +11,10 @@ foreach(folder language storage faults strict errors turbo turbo_errors)
   strata_script_test(pascal_${folder} run_examples.py ${folder})
 endforeach()
 strata_script_test(pascal_examples run_examples.py ../../examples/pascal)
-foreach(name command dialect input options generated strategies mechanisms debugger guide)
-  strata_script_test(pascal_${name} test_${name}.py)
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
+foreach(script ${scripts})
+  string(REGEX REPLACE "^test_(.*)\\.py$" "pascal_\\1" name ${script})
+  strata_script_test(${name} ${script})
 endforeach()
 
 # The check for a dangling pointer reads the disposed block, which a memory checker would report first.
