@@ -9,7 +9,8 @@ static const dialect dialects[] = {
      .is_turbo = true,
      .nests_comments = true,
      .name_is_result = true,
-     .enumeration_bytes = 4},
+     .enumeration_bytes = 4,
+     .packing = {.enumeration_bytes = 4}},
     {.mode = "objfpc",
      .description = "Turbo Pascal, in mode objfpc",
      .is_turbo = true,
@@ -18,7 +19,8 @@ static const dialect dialects[] = {
      .nests_comments = true,
      .has_result = true,
      .name_is_result = true,
-     .enumeration_bytes = 4},
+     .enumeration_bytes = 4,
+     .packing = {.enumeration_bytes = 4}},
     {.mode = "delphi",
      .description = "Turbo Pascal, in mode delphi",
      .is_turbo = true,
@@ -26,8 +28,13 @@ static const dialect dialects[] = {
      .symbol = "fpc_delphi",
      .switches = SWITCH_LONG_STRINGS,
      .implies_arrow = true,
-     .has_result = true},
-    {.mode = "tp", .description = "Turbo Pascal, in mode tp", .is_turbo = true, .symbol = "fpc_tp"},
+     .has_result = true,
+     .packing = {.enumeration_bytes = 1, .set_bytes = 1}},
+    {.mode = "tp",
+     .description = "Turbo Pascal, in mode tp",
+     .is_turbo = true,
+     .symbol = "fpc_tp",
+     .packing = {.enumeration_bytes = 1, .set_bytes = 1}},
 };
 
 static const dialect wider_iso = {.mode = "iso",
@@ -35,8 +42,10 @@ static const dialect wider_iso = {.mode = "iso",
                                   .is_turbo = true,
                                   .extra_unit = "objpas",
                                   .symbol = "fpc_iso",
+                                  .switches = SWITCH_BIT_PACKING,
                                   .has_iso_numbers = true,
-                                  .enumeration_bytes = 4};
+                                  .enumeration_bytes = 4,
+                                  .packing = {.enumeration_bytes = 4}};
 
 const dialect *const ISO_DIALECT = &dialects[0], *const TURBO_DIALECT = &dialects[1];
 const dialect *const WIDER_ISO_DIALECT = &wider_iso;

@@ -15,7 +15,16 @@ typedef enum source_switch {
     SWITCH_QUIET_FILES = 1 << 4,
     SWITCH_LONG_STRINGS = 1 << 5,
     SWITCH_ASSERTIONS = 1 << 6,
+    SWITCH_FULL_BOOLEANS = 1 << 7, /* `and` and `or` evaluate both operands */
+    SWITCH_BIT_PACKING = 1 << 8,   /* `packed` means `bitpacked` */
 } source_switch;
+
+/* How tightly types are laid out, from one place in the source to the next. */
+typedef struct packing {
+    uint8_t record_alignment;  /* the most that a field gets; 0 for no limit, as in C */
+    uint8_t enumeration_bytes; /* the least that an enumeration takes */
+    uint8_t set_bytes;         /* the unit of a set's size; 0 for a size of either 4 or 32 */
+} packing;
 
 typedef struct dialect {
     const char *mode;
@@ -30,6 +39,7 @@ typedef struct dialect {
     bool implies_arrow;   /* `p.f` and `p[i]` reach through a pointer to a record or an array */
     bool has_iso_numbers; /* `mod`, `round`, and how numbers and booleans are written */
     uint64_t enumeration_bytes;
+    packing packing;
 } dialect;
 
 extern const dialect *const ISO_DIALECT, *const TURBO_DIALECT;

@@ -6,6 +6,7 @@
 
 #include <ctype.h>
 #include <stb/stb_ds.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const struct switch_entry {
@@ -17,6 +18,8 @@ static const struct switch_entry {
     {"i", "iochecks", 0, SWITCH_QUIET_FILES},
     {"h", "longstrings", SWITCH_LONG_STRINGS, 0},
     {"c", "assertions", SWITCH_ASSERTIONS, 0},
+    {"b", "booleval", SWITCH_FULL_BOOLEANS, 0},
+    {"bitpacking", "bitpacking", SWITCH_BIT_PACKING, 0},
 };
 
 void skip_blanks(directive *in) {
@@ -63,13 +66,37 @@ bool is_switched_on(const scanner *scan, const char *letter) {
            (entry->on != 0 ? (scan->switches & entry->on) != 0 : !(scan->switches & entry->off));
 }
 
+/* Returns whether `word` is one of {$packrecords} and its kin. */
+static bool obey_packing(directive *in, const char *word, const char *state) {
+    packing *now = &in->scan->packing;
+    if ((word[0] == 'a' || word[0] == 'z') && isdigit((unsigned char)word[1])) {
+        state = word + 1;
+        word = word[0] == 'a' ? "a" : "z";
+    }
+    uint8_t bytes = strcmp(state, "on") == 0    ? 4
+                    : strcmp(state, "off") == 0 ? 1
+                                                : (uint8_t)strtol(state, NULL, 10);
+    if (strcmp(word, "a") == 0 || strcmp(word, "align") == 0 || strcmp(word, "packrecords") == 0) {
+        now->record_alignment = bytes;
+    } else if (strcmp(word, "z") == 0 || strcmp(word, "packenum") == 0 ||
+               strcmp(word, "minenumsize") == 0) {
+        now->enumeration_bytes = bytes != 0 ? bytes : 4;
+    } else if (strcmp(word, "packset") == 0) {
+        now->set_bytes = bytes;
+    } else {
+        return false;
+    }
+    return true;
+}
+
 /* switches = word ( "+" | "-" | "on" | "off" ) { "," switches } . */
 static void obey_switches(directive *in, const char *word) {
     for (;; word = directive_word(in)) {
         const char *state = directive_sign(in, "+")   ? "on"
                             : directive_sign(in, "-") ? "off"
                                                       : directive_word(in);
-        const struct switch_entry *entry = switch_named(word);
+        const struct switch_entry *entry =
+            obey_packing(in, word, state) ? NULL : switch_named(word);
         bool is_on = strcmp(state, "on") == 0;
         if (entry != NULL && (is_on || strcmp(state, "off") == 0)) {
             in->scan->switches &= ~(entry->on | entry->off);
@@ -90,7 +117,11 @@ static void obey_mode(directive *in) {
                "there is no mode '%s' here; use fpc, objfpc, delphi, tp or iso", mode);
     } else {
         scan->dialect = scan->mode->is_turbo ? scan->mode : WIDER_ISO_DIALECT;
-        scan->switches = (scan->switches & ~SWITCH_LONG_STRINGS) | scan->mode->switches;
+        scan->switches = (scan->switches & ~SWITCH_LONG_STRINGS) | scan->dialect->switches;
+        scan->packing.enumeration_bytes = scan->dialect->packing.enumeration_bytes;
+        if (scan->dialect->packing.set_bytes != 0) {
+            scan->packing.set_bytes = scan->dialect->packing.set_bytes;
+        }
     }
 }
 
@@ -153,9 +184,11 @@ void obey_directive(scanner *scan, span where, uint32_t first, uint32_t end) {
     } else if (strcmp(word, "error") == 0 || strcmp(word, "fatal") == 0) {
         report(scan->job, where, "the program refuses to be compiled here");
     } else if (strcmp(word, "push") == 0) {
-        arrput(scan->pushed_switches, scan->switches);
+        arrput(scan->pushed_switches, ((settings){scan->switches, scan->packing}));
     } else if (strcmp(word, "pop") == 0 && arrlen(scan->pushed_switches) > 0) {
-        scan->switches = arrpop(scan->pushed_switches);
+        settings saved = arrpop(scan->pushed_switches);
+        scan->switches = saved.switches;
+        scan->packing = saved.packing;
     } else {
         obey_switches(&in, word);
     }

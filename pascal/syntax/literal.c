@@ -4,6 +4,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <math.h>
+#include <stb/stb_ds.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -127,27 +128,87 @@ bool at_character_code(const scanner *scan) {
            (isdigit(peek(scan, 1)) || (peek(scan, 1) == '$' && isxdigit(peek(scan, 2))));
 }
 
-static void scan_character_code(scanner *scan, token *string) {
+enum {
+    LAST_CODE_POINT = 0x10FFFF,
+    FIRST_PAIRED = 0x10000,
+    HIGH_SURROGATE = 0xD800,
+    LOW_SURROGATE = 0xDC00,
+    SURROGATE_BITS = 10
+};
+
+/* A string as it is scanned: its bytes are the scanner's scratch text. */
+typedef struct literal {
+    token *string;
+    uint16_t *units;
+    bool is_wide;
+} literal;
+
+static void keep_in_utf8(scanner *scan, token *string, uint32_t code) {
+    static const uint8_t leads[] = {0x00, 0xC0, 0xE0, 0xF0};
+    int more = (code >= 0x80) + (code >= 0x800) + (code >= FIRST_PAIRED);
+    keep(scan, string->length++, (char)(leads[more] | code >> 6 * more));
+    while (more-- > 0) {
+        keep(scan, string->length++, (char)(0x80 | (code >> 6 * more & 0x3F)));
+    }
+}
+
+static void add_code(literal *made, uint32_t code) {
+    if (code >= FIRST_PAIRED) {
+        arrput(made->units, (uint16_t)(HIGH_SURROGATE + ((code - FIRST_PAIRED) >> SURROGATE_BITS)));
+        code = LOW_SURROGATE + code % (1 << SURROGATE_BITS);
+    }
+    arrput(made->units, (uint16_t)code);
+}
+
+/* A code is wide if it passes 255, or has more than two hexadecimal digits. */
+static void scan_character_code(scanner *scan, literal *made) {
     token code = {.where = {++scan->at, scan->at}};
-    if (radix_here(scan) != 0) {
-        scan_based_number(scan, &code, radix_here(scan));
+    int radix = radix_here(scan);
+    if (radix != 0) {
+        scan_based_number(scan, &code, radix);
     } else {
         skip_digits(scan);
         convert_integer(scan, &code, text_since(scan, code.where.start));
     }
-    if ((uint64_t)code.integer > UINT8_MAX) {
-        report(scan->job, since(scan, &code),
-               "a character's code must be below 256; wide characters are not supported");
+    if ((uint64_t)code.integer > LAST_CODE_POINT) {
+        report(scan->job, since(scan, &code), "no character has a code above $10FFFF");
+        return;
     }
-    keep(scan, string->length++, (char)code.integer);
+    add_code(made, (uint32_t)code.integer);
+    if (code.integer > UINT8_MAX || (radix == 16 && scan->at - code.where.start > strlen("$FF"))) {
+        made->is_wide = true;
+        keep_in_utf8(scan, made->string, (uint32_t)code.integer);
+    } else {
+        keep(scan, made->string->length++, (char)code.integer);
+    }
+}
+
+static void scan_piece(scanner *scan, literal *made) {
+    if (peek(scan, 0) == '#') {
+        scan_character_code(scan, made);
+        return;
+    }
+    uint32_t first = made->string->length;
+    scan_quoted(scan, made->string);
+    for (uint32_t i = first; i < made->string->length; i++) {
+        add_code(made, (unsigned char)scan->scratch[i]);
+    }
 }
 
 /* character-string = "'" { string-element } "'" . Turbo Pascal joins on codes such as #13. */
 void scan_string(scanner *scan, token *string) {
+    arena *memory = &scan->job->memory;
+    literal made = {.string = string};
     string->kind = TOKEN_STRING;
     do {
-        (peek(scan, 0) == '#' ? scan_character_code : scan_quoted)(scan, string);
+        scan_piece(scan, &made);
     } while (at_character_code(scan) || (scan->dialect->is_turbo && peek(scan, 0) == '\''));
     keep(scan, string->length, '\0');
-    string->string = arena_copy(&scan->job->memory, scan->scratch, string->length);
+    string->string = arena_copy(memory, scan->scratch, string->length);
+    if (made.is_wide) {
+        string->unit_count = (uint32_t)arrlenu(made.units);
+        string->units = (const void *)arena_copy(memory, (const char *)made.units,
+                                                 string->unit_count * sizeof *made.units);
+    }
+    arrfree(made.units);
 }

@@ -22,8 +22,9 @@ static declaration *parse_definition(parser *p, part_kind kind) {
     if (kind == PART_CONST) {
         node->value = in_turbo(p) ? parse_expression(p) : parse_constant(p);
     } else {
-        (void)(in_turbo(p) && accept(p, TOKEN_TYPE));
+        bool is_distinct = in_turbo(p) && accept(p, TOKEN_TYPE);
         node->type = parse_type(p);
+        node->type->is_distinct = is_distinct;
     }
     return node;
 }

@@ -9,6 +9,7 @@ expression *new_expression(parser *p, expression_kind kind) {
     expression *node = NEW(&p->job->memory, expression);
     node->kind = kind;
     node->where = p->current.where;
+    node->switches = p->current.switches;
     return node;
 }
 
@@ -166,6 +167,8 @@ static expression *parse_literal(parser *p, const char *wanted) {
         node->kind = EXPRESSION_STRING;
         node->string = p->current.string;
         node->integer = p->current.length;
+        node->units = p->current.units;
+        node->unit_count = p->current.unit_count;
     } else {
         syntax_error(p, wanted);
         return node;

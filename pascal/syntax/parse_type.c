@@ -9,6 +9,7 @@ static type_node *new_type_node(parser *p, type_node_kind kind) {
     type_node *node = NEW(&p->job->memory, type_node);
     node->kind = kind;
     node->where = p->current.where;
+    node->packing = p->current.packing;
     return node;
 }
 
@@ -123,6 +124,7 @@ static void parse_array_indices(parser *p, type_node *node) {
     if (accept(p, TOKEN_COMMA)) {
         node->element = new_type_node(p, TYPE_NODE_ARRAY);
         node->element->packed = node->packed;
+        node->element->bitpacked = node->bitpacked;
         nest_type(p);
         parse_array_indices(p, node->element);
         p->type_nesting--;
@@ -138,7 +140,7 @@ static void parse_array_type(parser *p, type_node *node) {
     if (in_turbo(p) && accept(p, TOKEN_OF)) {
         node->kind = TYPE_NODE_OPEN;
         if (at(p, TOKEN_CONST)) {
-            refuse_feature(p, "'array of const' is not supported, except for format");
+            refuse_feature(p, "'array of const' can be the type of a parameter only");
         }
         node->element = parse_type(p);
     } else {
@@ -149,10 +151,11 @@ static void parse_array_type(parser *p, type_node *node) {
 
 /* structured-type = [ "packed" ] ( array-type | record-type | set-type | file-type ) . */
 static bool parse_structured_type(parser *p, type_node *node) {
+    node->bitpacked = at(p, TOKEN_PACKED) && (p->current.switches & SWITCH_BIT_PACKING) != 0;
     node->packed = accept(p, TOKEN_PACKED);
     if (!node->packed && in_turbo(p) && at_word(p, "bitpacked")) {
         advance(p);
-        node->packed = true;
+        node->packed = node->bitpacked = true;
     }
     refuse_unsupported_type(p);
     if (accept(p, TOKEN_ARRAY)) {
@@ -324,11 +327,28 @@ static type_node *parse_schema(parser *p, bool packed) {
     return node;
 }
 
+/* open-array = "array" "of" ( type-denoter | "const" ) . */
+static type_node *parse_open_array(parser *p) {
+    type_node *node = new_type_node(p, TYPE_NODE_OPEN);
+    advance(p);
+    advance(p);
+    if (!accept(p, TOKEN_CONST)) {
+        node->element = parse_type(p);
+    }
+    if (p->previous.end > node->where.start) {
+        node->where.end = p->previous.end;
+    }
+    return node;
+}
+
 /* parameter-type = identifier | [ "packed" ] "array" "[" index-type-specification
  *                  { ";" index-type-specification } "]" "of" parameter-type . */
 type_node *parse_parameter_type(parser *p) {
     bool is_open = at(p, TOKEN_ARRAY) && kind_after_current(p) == TOKEN_OF;
-    if (in_turbo(p) && (is_open || at(p, TOKEN_FILE))) {
+    if (in_turbo(p) && is_open) {
+        return parse_open_array(p);
+    }
+    if (in_turbo(p) && at(p, TOKEN_FILE)) {
         return parse_type(p);
     }
     if (!at(p, TOKEN_ARRAY) && !at(p, TOKEN_PACKED)) {

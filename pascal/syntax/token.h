@@ -53,12 +53,21 @@ typedef struct token {
     name *name;
     token_kind operation; /* of an update */
     unsigned switches;
+    packing packing;
     int64_t integer;
     bool is_unsigned;
     widest_real real;
     const char *string; /* without its quotes; may hold nulls */
     uint32_t length;
+    const uint16_t *units; /* the string in UTF-16, if it has a wide code such as #$20AC */
+    uint32_t unit_count;
 } token;
+
+/* What {$push} saves. */
+typedef struct settings {
+    unsigned switches;
+    packing packing;
+} settings;
 
 /* An open {$if}. It is settled once a branch has been taken, or if all of it is skipped. */
 typedef struct condition {
@@ -77,7 +86,9 @@ typedef struct scanner {
     uint32_t at, end;
     const dialect *dialect;
     const dialect *mode; /* from {$mode}; null until one is seen */
-    unsigned switches, *pushed_switches;
+    unsigned switches;
+    packing packing;
+    settings *pushed_switches;
     span *includers; /* the rest of each file that is including another */
     condition *conditions;
     defined_entry *defined;

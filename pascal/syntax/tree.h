@@ -60,6 +60,10 @@ typedef struct expression {
         widest_real real;
     };
     const char *string;
+    /* A literal with a wide code, such as #$20AC, in UTF-16; `string` has that code in UTF-8. */
+    const uint16_t *units;
+    uint32_t unit_count;
+    unsigned switches;              /* in force at its operator, or at its first token */
     struct identifier *names_field; /* in a first value */
     bool is_unsigned;               /* a literal past int64 */
     /* A cast between simple types `converts` the value, and may be checked against its range. One
@@ -158,13 +162,14 @@ typedef enum type_node_kind {
     TYPE_NODE_SUBRANGE,    /* low..high */
     TYPE_NODE_ARRAY,       /* array [index] of element; one node for each index */
     TYPE_NODE_CONFORMANT,  /* array [names..names: index] of element */
-    TYPE_NODE_OPEN,        /* array of element: dynamic, or open as a parameter */
-    TYPE_NODE_STRING,      /* string[high] */
-    TYPE_NODE_RECORD,      /* record fields end */
-    TYPE_NODE_SET,         /* set of element */
-    TYPE_NODE_FILE,        /* file [ of element ] */
-    TYPE_NODE_POINTER,     /* ^names */
-    TYPE_NODE_CLOSURE,     /* reference to heading */
+    TYPE_NODE_OPEN,    /* array of element: dynamic, or open as a parameter; `array of const` has no
+                          element */
+    TYPE_NODE_STRING,  /* string[high] */
+    TYPE_NODE_RECORD,  /* record fields end */
+    TYPE_NODE_SET,     /* set of element */
+    TYPE_NODE_FILE,    /* file [ of element ] */
+    TYPE_NODE_POINTER, /* ^names */
+    TYPE_NODE_CLOSURE, /* reference to heading */
 } type_node_kind;
 
 /* A closure, a task, a long string or a dynamic array is held as a pointer is, but has no `^`. */
@@ -182,6 +187,9 @@ typedef struct type_node {
     type_node_kind kind;
     span where;
     bool packed;
+    bool bitpacked;   /* it is `packed` too */
+    bool is_distinct; /* `type` stands before it, as in `type metres = type real` */
+    packing packing;
     identifier *names;
     identifier *unit; /* before a name */
     expression *low, *high;
