@@ -1,8 +1,14 @@
-/* The units that are built in, as Pascal text. The build lists the files of pascal/library in
- * library_files.h, each as LIBRARY_FILE(symbol, name), in the order of their names. */
-#include "pascal/base/unit.h"
+/* The build lists the files of pascal/library in library_files.h, each as
+ * LIBRARY_FILE(symbol, name), in the order of their names. */
+#include "pascal/base/library.h"
 
+#include "pascal/runtime/core.h"
+#include "pascal/syntax/token.h"
+
+#include <stb/stb_ds.h>
 #include <string.h>
+
+enum { LONGEST_NAME = 63 };
 
 #define LIBRARY_FILE(symbol, name)                                                                 \
     __asm__(".pushsection .rodata\n" #symbol ": .incbin \"" PASCAL_LIBRARY_FOLDER "/" name         \
@@ -33,13 +39,101 @@ const char *library_unit(const char *name) {
     return NULL;
 }
 
-const char *library_continuation(const char *name, size_t index) {
-    size_t length = strlen(name);
-    for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
-        bool continues = strncmp(name, files[i].name, length) == 0 && files[i].name[length] == '/';
-        if (continues && index-- == 0) {
-            return files[i].name;
+static bool starts_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+/* The names of an interface, found by its layout: a routine's heading starts a line, and any other
+ * declaration is indented by two spaces. */
+typedef struct name_reader {
+    const char *next, *end;
+    char word[LONGEST_NAME + 1];
+} name_reader;
+
+static name_reader names_of(const char *text) {
+    const char *start = strstr(text, "\ninterface\n");
+    return (name_reader){start, start != NULL ? strstr(start, "\nimplementation\n") : NULL, ""};
+}
+
+/* Where the next name would start, or null. */
+static const char *next_declaration(name_reader *reader) {
+    static const char *const openings[] = {"\nfunction ", "\nprocedure ", "\n  "};
+    if (starts_with(reader->next, ", ")) {
+        return reader->next + strlen(", ");
+    }
+    for (const char *line = strchr(reader->next, '\n'); line < reader->end;
+         line = strchr(line + 1, '\n')) {
+        for (size_t i = 0; i < sizeof openings / sizeof *openings; i++) {
+            if (starts_with(line, openings[i])) {
+                return line + strlen(openings[i]);
+            }
         }
     }
     return NULL;
+}
+
+static bool read_name(name_reader *reader) {
+    for (const char *start = NULL; reader->end != NULL && (start = next_declaration(reader));) {
+        size_t length = strspn(start, "abcdefghijklmnopqrstuvwxyz0123456789_");
+        reader->next = start + length;
+        bool is_word = starts_with(start, "end;") || starts_with(start, "external ");
+        if (length > 0 && length <= LONGEST_NAME && !is_word) {
+            *(char *)mempcpy(reader->word, start, length) = '\0';
+            return true;
+        }
+    }
+    return false;
+}
+
+/* `value.name` mentions the type helper `helper_name`. */
+static bool is_mentioned(unit *job, const char *word) {
+    if (shget(job->names, word) != NULL) {
+        return true;
+    }
+    const name *method =
+        starts_with(word, "helper_") ? shget(job->names, word + strlen("helper_")) : NULL;
+    return method != NULL && method->is_selected;
+}
+
+static bool is_needed(unit *job, const char *file, const char *text) {
+    if (starts_with(file, "system/") && strchr(file + strlen("system/"), '/') == NULL) {
+        return true;
+    }
+    for (name_reader reader = names_of(text); read_name(&reader);) {
+        if (is_mentioned(job, reader.word)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The path of a file of the library is its name in angle brackets. */
+static bool is_read(const unit *job, const char *file) {
+    for (size_t i = 0; i < arrlenu(job->files); i++) {
+        const char *path = job->files[i].path;
+        if (job->files[i].is_library && starts_with(path + 1, file) &&
+            path[1 + strlen(file)] == '>') {
+            return true;
+        }
+    }
+    return false;
+}
+
+const char *needed_continuation(unit *job, const char *called) {
+    for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
+        const char *file = files[i].name;
+        bool continues = starts_with(file, called) && file[strlen(called)] == '/';
+        if (continues && !is_read(job, file) && is_needed(job, file, files[i].text)) {
+            return file;
+        }
+    }
+    return NULL;
+}
+
+void visit_library_names(library_visitor *visit, void *context) {
+    for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
+        for (name_reader reader = names_of(files[i].text); read_name(&reader);) {
+            visit(context, files[i].name, reader.word);
+        }
+    }
 }

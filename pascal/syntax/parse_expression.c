@@ -105,6 +105,7 @@ static expression *parse_selectors(parser *p, expression *node) {
         } else if (at(p, TOKEN_DOT)) {
             node = extend(p, EXPRESSION_FIELD, node);
             node->identifier = *parse_identifier(p);
+            node->identifier.name->is_selected = true;
         } else if (at(p, TOKEN_ARROW)) {
             node = extend(p, EXPRESSION_TARGET, node);
         } else if (at(p, TOKEN_OPEN)) {

@@ -1,6 +1,7 @@
 /* The program and its units, each in a file of its own. */
 #include "pascal/syntax/parser.h"
 
+#include "pascal/base/library.h"
 #include "pascal/base/limits.h"
 
 #include <string.h>
@@ -44,16 +45,28 @@ static void append_parts(part **list, part *more) {
 
 /* A built-in unit may continue in further files, each written as a unit of the same name. */
 static void parse_continuations(unit *job, module *whole, int depth) {
-    const char *file = NULL;
-    for (size_t i = 0; (file = library_continuation(whole->identifier.name->text, i)) != NULL;
-         i++) {
+    for (const char *file = NULL;
+         (file = needed_continuation(job, whole->identifier.name->text)) != NULL;) {
         module more = {.identifier = whole->identifier, .is_library = true};
         span text = whole->identifier.where;
-        if (add_library_file(job, file, &text)) {
-            parse_unit(job, &more, text, depth);
+        if (!add_library_file(job, file, &text)) {
+            return;
         }
+        parse_unit(job, &more, text, depth);
         append_parts(&whole->interface, more.interface);
         append_parts(&whole->implementation, more.implementation);
+    }
+}
+
+/* Each continuation that is read may mention what another declares. */
+static void parse_needed_library(unit *job) {
+    for (uint32_t length = 0; length != job->source->length;) {
+        length = job->source->length;
+        FOR_EACH(each, job->modules) {
+            if (each->is_library) {
+                parse_continuations(job, each, 1);
+            }
+        }
     }
 }
 
@@ -199,6 +212,7 @@ bool parse_program(unit *job) {
     }
     parse_block(&p, job->syntax);
     expect_last_dot(&p);
+    parse_needed_library(job);
     job->dialect = p.module->dialect;
     return job->syntax_is_whole;
 }

@@ -38,6 +38,7 @@ typedef struct name {
     token_kind kind;        /* TOKEN_IDENTIFIER, or the reserved word that it spells */
     struct symbol *meaning; /* check/ keeps the innermost declaration here */
     bool is_declared;       /* somewhere before, as far as the parser has seen */
+    bool is_selected;       /* it follows a dot somewhere */
     bool is_spawned;        /* it follows `spawn` somewhere */
     int dynamic_number;     /* check/: from 1, if dynamic scope ever looks for it */
 } name;
