@@ -21,6 +21,7 @@ static void *run_passes(void *argument) {
     compilation *work = argument;
     unit *job = &work->job;
     if (read_program(job, work->source) && plan_program(job)) {
+        print_warnings(job);
         work->read(job, work->context);
     }
     return NULL;

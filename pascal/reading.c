@@ -14,6 +14,7 @@ typedef struct reading {
 void release_job(unit *job) {
     shfree(job->names);
     arrfree(job->files);
+    arrfree(job->warnings);
     arena_release(&job->memory);
 }
 

@@ -28,6 +28,7 @@ typedef struct unit {
     int errors;
     uint32_t first_error, last_error; /* their offsets */
     FILE *messages;                   /* standard error, or null for silence */
+    struct warning *warnings;         /* held until the program is accepted */
     struct module *main, *modules;    /* the program's file, and its units */
 
     struct routine_node *syntax; /* from syntax/ */
@@ -40,6 +41,12 @@ typedef struct unit {
 /* Prints an error with its line and a caret. A second error at the same place is dropped, and so
  * are all past LIMIT_ERRORS. */
 void report(unit *job, span where, const char *format, ...) __attribute__((format(printf, 3, 4)));
+
+/* warning.c. A warning is held until the program is accepted, so that a reading in the wrong
+ * dialect says nothing. Those in built-in units are dropped, as is a second at the same place. */
+void warn(unit *job, span where, const char *format, ...) __attribute__((format(printf, 3, 4)));
+/* Prints them in the order of the source, each with its line and a caret. */
+void print_warnings(unit *job);
 
 /* The source text at `where`, as the user spelt it, shortened if it is long. */
 const char *spelling(unit *job, span where);

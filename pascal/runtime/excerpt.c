@@ -125,17 +125,21 @@ static void print_caret(pas_source source, uint32_t start, uint32_t offset) {
     fputs("^\n", stderr);
 }
 
-void pas_print_error(pas_source source, uint32_t offset, const char *format, va_list arguments) {
-    pas_position position = pas_locate(source, offset);
-    fprintf(stderr, "%s:%u:%u: error: ", position.path, position.line, position.column);
-    vfprintf(stderr, format, arguments);
-
+void pas_print_excerpt(pas_source source, uint32_t offset) {
     uint32_t start = line_start(source, offset);
     while (offset - start > CONTEXT_BYTES) {
         start += character_at(source, start).bytes;
     }
-    fprintf(stderr, "\n%7u | ", position.line);
+    fprintf(stderr, "%7u | ", pas_locate(source, offset).line);
     print_line(source, start, offset);
     fprintf(stderr, "%7s | ", "");
     print_caret(source, start, offset);
+}
+
+void pas_print_error(pas_source source, uint32_t offset, const char *format, va_list arguments) {
+    pas_position position = pas_locate(source, offset);
+    fprintf(stderr, "%s:%u:%u: error: ", position.path, position.line, position.column);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    pas_print_excerpt(source, offset);
 }

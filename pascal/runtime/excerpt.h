@@ -24,6 +24,9 @@ const char *pas_quote(pas_source source, uint32_t start, uint32_t end, char text
 /* Prints "FILE:LINE:COLUMN: error: MESSAGE", the line and a caret on standard error. */
 void pas_print_error(pas_source source, uint32_t offset, const char *format, va_list arguments);
 
+/* Prints only the line and the caret. */
+void pas_print_excerpt(pas_source source, uint32_t offset);
+
 bool pas_is_utf8(pas_source source);
 
 /* The columns that it takes on a terminal. */

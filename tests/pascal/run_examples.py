@@ -2,6 +2,7 @@
 
   { prints: TEXT }    the next line of output; a bar at either end of TEXT keeps spaces
   { rejected: TEXT }  a compile error on this line that holds TEXT; no other error may appear
+  { warns: TEXT }     a warning on this line that holds TEXT; a program with one marks them all
   { faults: TEXT }    a run-time fault on this line that holds TEXT
   { when N faults: TEXT }  the same, in the run that is given the number N as its input
   { with OPTIONS prints: TEXT }  a run of its own, with that one line as its output
@@ -40,8 +41,10 @@ def marks(text, word):
             yield number, found.groups()
 
 
-def reported_errors(done):
-    return [(int(line), text) for line, text in re.findall(r"^.*?:(\d+):\d+: error: (.*)", done.errors, re.M)]
+def reported(done, kind):
+    """The (line number, text) of each message of this kind, in the order of their lines."""
+    found = re.findall(rf"^.*?:(\d+):\d+: {kind}: (.*)", done.errors, re.M)
+    return sorted(((int(line), text) for line, text in found), key=lambda message: message[0])
 
 
 class Example(PascalTest):
@@ -52,20 +55,23 @@ class Example(PascalTest):
     def __str__(self):
         return " ".join([self.path.name, *self.options])
 
-    def assert_errors(self, done, code, expected):
-        found = sorted(reported_errors(done))
+    def assert_messages(self, done, found, expected):
         self.assertEqual([line for line, _ in found], [line for line, _ in expected], done.errors)
         for (_, message), (_, wanted) in zip(found, expected):
             self.assertIn(wanted, message)
+
+    def assert_errors(self, done, code, expected):
+        self.assert_messages(done, sorted(reported(done, "error")), expected)
         self.assertEqual(done.returncode, code, done.errors)
 
     def runTest(self):
         output = "".join(text.strip("|") + "\n" for _, (text,) in marks(self.text, "prints"))
         rejected = [(line, text) for line, (text,) in marks(self.text, "rejected")]
         faults = [(line, text) for line, (text,) in marks(self.text, "faults")]
+        warnings = [(line, text) for line, (text,) in marks(self.text, "warns")]
         cases = list(marks(self.text, r"when (\d+) faults"))
         output += self.last_output
-        self.assertTrue(output or rejected or faults or cases, "the program expects nothing")
+        self.assertTrue(output or rejected or faults or cases or warnings, "the program expects nothing")
 
         done = self.strata("run", self.path, *self.options, stdin=b"0\n")
         if "{ static frames refuse it }" in self.text and {"--frames=static", "--frames=sequential"} & {*self.options}:
@@ -73,6 +79,8 @@ class Example(PascalTest):
             return
         self.assert_errors(done, 1 if rejected else 3 if faults else 0, rejected or faults)
         self.assertEqual(done.output, output)
+        if warnings:
+            self.assert_messages(done, reported(done, "warning"), warnings)
         for line, (number, text) in cases:
             with self.subTest(number=number):
                 done = self.strata("run", self.path, *self.options, stdin=number.encode())
