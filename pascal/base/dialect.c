@@ -3,7 +3,7 @@
 #include <string.h>
 
 static const dialect dialects[] = {
-    {.mode = "iso", .description = "ISO 7185", .has_iso_numbers = true},
+    {.mode = "iso", .description = "ISO 7185", .sign_takes_term = true, .has_iso_numbers = true},
     {.mode = "fpc",
      .description = "Turbo Pascal, in Free Pascal's default mode",
      .is_turbo = true,
@@ -26,7 +26,8 @@ static const dialect dialects[] = {
      .is_turbo = true,
      .extra_unit = "objpas",
      .symbol = "fpc_delphi",
-     .switches = SWITCH_LONG_STRINGS,
+     .switches = SWITCH_LONG_STRINGS | SWITCH_EXACT_STRINGS,
+     .implies_call = true,
      .implies_arrow = true,
      .has_result = true,
      .packing = {.enumeration_bytes = 1, .set_bytes = 1}},
@@ -34,6 +35,9 @@ static const dialect dialects[] = {
      .description = "Turbo Pascal, in mode tp",
      .is_turbo = true,
      .symbol = "fpc_tp",
+     .switches = SWITCH_EXACT_STRINGS,
+     .implies_call = true,
+     .has_free_loops = true,
      .packing = {.enumeration_bytes = 1, .set_bytes = 1}},
 };
 
@@ -42,6 +46,8 @@ static const dialect wider_iso = {.mode = "iso",
                                   .is_turbo = true,
                                   .extra_unit = "objpas",
                                   .symbol = "fpc_iso",
+                                  .implies_call = true,
+                                  .sign_takes_term = true,
                                   .switches = SWITCH_BIT_PACKING,
                                   .has_iso_numbers = true,
                                   .enumeration_bytes = 4,

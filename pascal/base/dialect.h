@@ -15,8 +15,15 @@ typedef enum source_switch {
     SWITCH_QUIET_FILES = 1 << 4,
     SWITCH_LONG_STRINGS = 1 << 5,
     SWITCH_ASSERTIONS = 1 << 6,
-    SWITCH_FULL_BOOLEANS = 1 << 7, /* `and` and `or` evaluate both operands */
-    SWITCH_BIT_PACKING = 1 << 8,   /* `packed` means `bitpacked` */
+    SWITCH_FULL_BOOLEANS = 1 << 7,   /* `and` and `or` evaluate both operands */
+    SWITCH_BIT_PACKING = 1 << 8,     /* `packed` means `bitpacked` */
+    SWITCH_FIXED_CONSTANTS = 1 << 9, /* a typed constant cannot be changed */
+    SWITCH_TYPED_ADDRESSES = 1 << 10,
+    SWITCH_EXACT_STRINGS = 1 << 11, /* a var parameter needs a string of its own length */
+    SWITCH_OPEN_STRINGS = 1 << 12,  /* a var parameter of type `string` takes any length */
+    SWITCH_SCOPED_ENUMERATIONS = 1 << 13,
+    SWITCH_DOUBLE_CONSTANTS = 1 << 14, /* no real constant is a `single` */
+    SWITCH_FIRST_IDLE = 1 << 20,       /* from here on, those that change nothing */
 } source_switch;
 
 /* How tightly types are laid out, from one place in the source to the next. */
@@ -37,6 +44,9 @@ typedef struct dialect {
     bool has_result;      /* `result` hides any outer meaning, and not only fills a gap */
     bool name_is_result;  /* in a function, its bare name is its result and not a call */
     bool implies_arrow;   /* `p.f` and `p[i]` reach through a pointer to a record or an array */
+    bool implies_call;    /* a procedural variable's bare name is a call, where it can be */
+    bool sign_takes_term; /* `-a mod b` is `-(a mod b)` */
+    bool has_free_loops;  /* a `for` loop's body may change its variable */
     bool has_iso_numbers; /* `mod`, `round`, and how numbers and booleans are written */
     uint64_t enumeration_bytes;
     packing packing;

@@ -10,7 +10,10 @@ enum {
     LIMIT_NESTING = 10000,
     LIMIT_ROUTINE_NESTING = 1000,
     LIMIT_TYPE_NESTING = 100,
+    /* Of included files and macros together. */
     LIMIT_INCLUDE_NESTING = 32,
+    /* All the text that one file's macros stand for. */
+    LIMIT_EXPANDED_BYTES = 4 << 20,
     /* A file counts each time that it is included. */
     LIMIT_FILES = 10000,
     /* A longer sum of constant strings is left for the run time. */

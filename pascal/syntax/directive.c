@@ -1,26 +1,27 @@
-/* Compiler directives, such as {$mode objfpc}, {$R-} and {$I file}. One that only tunes Free
- * Pascal's code is a comment here. */
+/* Compiler directives, such as {$mode objfpc}, {$R-} and {$I file}. Each of Free Pascal's is
+ * obeyed, is refused, or cannot change what a program does.
+ *
+ * An ISO program obeys only those that choose its text or its checks. Its single letters are often
+ * the options of some older compiler, so the others among them are comments. */
 #include "pascal/syntax/directive.h"
-
-#include "pascal/base/limits.h"
 
 #include <ctype.h>
 #include <stb/stb_ds.h>
-#include <stdlib.h>
 #include <string.h>
 
-static const struct switch_entry {
-    const char *letter, *word;
-    unsigned on, off;
-} switches[] = {
-    {"r", "rangechecks", SWITCH_RANGES_ON, SWITCH_RANGES_OFF},
-    {"q", "overflowchecks", SWITCH_OVERFLOW_ON, SWITCH_OVERFLOW_OFF},
-    {"i", "iochecks", 0, SWITCH_QUIET_FILES},
-    {"h", "longstrings", SWITCH_LONG_STRINGS, 0},
-    {"c", "assertions", SWITCH_ASSERTIONS, 0},
-    {"b", "booleval", SWITCH_FULL_BOOLEANS, 0},
-    {"bitpacking", "bitpacking", SWITCH_BIT_PACKING, 0},
-};
+/* These tune Free Pascal's messages or code, concern other systems, or only allow what strata
+ * always allows. */
+static const char idle_directives[] =
+    "appid appname apptype asmcpu asmmode calling checkfpuexceptions checklowaddrloads "
+    "checkpointer codealign coperators copyright denypackageunit description endregion "
+    "externalsym frameworkpath goto hint hints hppemit hugecode hugepointernormalization "
+    "hugepointerarithmeticnormalization hugepointercomparisonnormalization ieeeerrors imagebase "
+    "implicitexceptions info inline interfaces librarypath linkframework linklib localsymbols "
+    "maxfpuregisters maxstacksize memory minstacksize mmx namespace nodefine note notes "
+    "objectchecks objectpath pascalmainname pic profile referenceinfo region resource "
+    "safefpuexceptions screenname setpeflags setpeoptflags setpeosversion setpesubsysversion "
+    "setpeuserversion smartlink stringchecks syscall targetswitch threadname varparacopyoutcheck "
+    "varpropsetter version wait warn warning warnings weakpackageunit codepage";
 
 void skip_blanks(directive *in) {
     while (in->next < in->end && isspace((unsigned char)*in->next)) {
@@ -51,122 +52,100 @@ const char *directive_word(directive *in) {
     return word;
 }
 
-static const struct switch_entry *switch_named(const char *word) {
-    for (size_t i = 0; i < sizeof switches / sizeof *switches; i++) {
-        if (strcmp(word, switches[i].letter) == 0 || strcmp(word, switches[i].word) == 0) {
-            return &switches[i];
+const char *directive_state(directive *in) {
+    return directive_sign(in, "+") ? "on" : directive_sign(in, "-") ? "off" : directive_word(in);
+}
+
+span directive_rest(directive *in) {
+    skip_blanks(in);
+    span rest = {(uint32_t)(in->next - in->scan->text), (uint32_t)(in->end - in->scan->text)};
+    in->next = in->end;
+    return rest;
+}
+
+bool is_among(const char *word, const char *words) {
+    size_t wanted = strlen(word);
+    for (size_t length = 0; *words != '\0'; words += length + (words[length] == ' ')) {
+        length = strcspn(words, " ");
+        if (length == wanted && memcmp(words, word, length) == 0) {
+            return true;
         }
     }
-    return NULL;
+    return false;
 }
 
-bool is_switched_on(const scanner *scan, const char *letter) {
-    const struct switch_entry *entry = switch_named(letter);
-    return entry != NULL &&
-           (entry->on != 0 ? (scan->switches & entry->on) != 0 : !(scan->switches & entry->off));
+void refuse_directive(directive *in, const char *reason) {
+    report(in->scan->job, in->where, "%s %s", spelling(in->scan->job, in->where), reason);
 }
 
-/* Returns whether `word` is one of {$packrecords} and its kin. */
-static bool obey_packing(directive *in, const char *word, const char *state) {
-    packing *now = &in->scan->packing;
-    if ((word[0] == 'a' || word[0] == 'z') && isdigit((unsigned char)word[1])) {
-        state = word + 1;
-        word = word[0] == 'a' ? "a" : "z";
-    }
-    uint8_t bytes = strcmp(state, "on") == 0    ? 4
-                    : strcmp(state, "off") == 0 ? 1
-                                                : (uint8_t)strtol(state, NULL, 10);
-    if (strcmp(word, "a") == 0 || strcmp(word, "align") == 0 || strcmp(word, "packrecords") == 0) {
-        now->record_alignment = bytes;
-    } else if (strcmp(word, "z") == 0 || strcmp(word, "packenum") == 0 ||
-               strcmp(word, "minenumsize") == 0) {
-        now->enumeration_bytes = bytes != 0 ? bytes : 4;
-    } else if (strcmp(word, "packset") == 0) {
-        now->set_bytes = bytes;
-    } else {
-        return false;
-    }
-    return true;
+static void obey_error(directive *in) {
+    unit *job = in->scan->job;
+    span text = directive_rest(in);
+    report(job, in->where, "the program refuses to be compiled here%s%s",
+           text.end > text.start ? ": " : "", spelling(job, text));
 }
 
-/* switches = word ( "+" | "-" | "on" | "off" ) { "," switches } . */
-static void obey_switches(directive *in, const char *word) {
-    for (;; word = directive_word(in)) {
-        const char *state = directive_sign(in, "+")   ? "on"
-                            : directive_sign(in, "-") ? "off"
-                                                      : directive_word(in);
-        const struct switch_entry *entry =
-            obey_packing(in, word, state) ? NULL : switch_named(word);
-        bool is_on = strcmp(state, "on") == 0;
-        if (entry != NULL && (is_on || strcmp(state, "off") == 0)) {
-            in->scan->switches &= ~(entry->on | entry->off);
-            in->scan->switches |= is_on ? entry->on : entry->off;
-        }
-        if (!directive_sign(in, ",")) {
-            return;
-        }
+static void obey_message(directive *in) {
+    if (is_among(directive_word(in), "error fatal")) {
+        obey_error(in);
     }
 }
 
-static void obey_mode(directive *in) {
+static void obey_push(directive *in) {
+    arrput(in->scan->pushed_switches, ((settings){in->scan->switches, in->scan->packing}));
+}
+
+static void obey_pop(directive *in) {
     scanner *scan = in->scan;
-    const char *mode = directive_word(in);
-    scan->mode = dialect_of_mode(mode);
-    if (scan->mode == NULL) {
-        report(scan->job, in->where,
-               "there is no mode '%s' here; use fpc, objfpc, delphi, tp or iso", mode);
-    } else {
-        scan->dialect = scan->mode->is_turbo ? scan->mode : WIDER_ISO_DIALECT;
-        scan->switches = (scan->switches & ~SWITCH_LONG_STRINGS) | scan->dialect->switches;
-        scan->packing.enumeration_bytes = scan->dialect->packing.enumeration_bytes;
-        if (scan->dialect->packing.set_bytes != 0) {
-            scan->packing.set_bytes = scan->dialect->packing.set_bytes;
-        }
-    }
-}
-
-static const char *take_file_name(directive *in) {
-    bool is_quoted = directive_sign(in, "'");
-    const char *start = in->next;
-    while (in->next < in->end &&
-           (is_quoted ? *in->next != '\'' : !isspace((unsigned char)*in->next))) {
-        in->next++;
-    }
-    return arena_copy(&in->scan->job->memory, start, (size_t)(in->next - start));
-}
-
-static void obey_include(directive *in) {
-    static const char *const endings[] = {"", ".inc", ".pp", ".pas"};
-    scanner *scan = in->scan;
-    unit *job = scan->job;
-    const char *name = take_file_name(in);
-    const char *path = NULL;
-    for (size_t i = 0; path == NULL && i < sizeof endings / sizeof *endings; i++) {
-        path = find_file(job, in->where, arena_format(&job->memory, "%s%s", name, endings[i]));
-    }
-    span text = in->where;
-    if (path == NULL) {
-        report(job, in->where, "there is no file '%s' to include beside this one", name);
-    } else if (arrlen(scan->includers) >= LIMIT_INCLUDE_NESTING) {
-        report(job, in->where, "included files nest past the limit of %d", LIMIT_INCLUDE_NESTING);
-    } else if (arrlen(job->files) >= LIMIT_FILES) {
-        report(job, in->where, "the program reads more than the limit of %d files", LIMIT_FILES);
-    } else if (add_file(job, path, &text)) {
-        arrput(scan->includers, ((span){scan->at, scan->end}));
-        scan->at = text.start;
-        scan->end = text.end;
+    if (arrlen(scan->pushed_switches) == 0) {
+        refuse_directive(in, "has no {$push} before it");
         return;
     }
-    scan->stopped = true;
+    settings saved = arrpop(scan->pushed_switches);
+    scan->switches = saved.switches;
+    scan->packing = saved.packing;
 }
 
-static void obey_define(directive *in, bool is_defined) {
-    const char *symbol = directive_word(in);
-    shput(in->scan->defined, symbol, is_defined);
-    if (directive_sign(in, ":=")) {
-        report(in->scan->job, in->where, "macros are not supported; declare a constant instead");
+static void obey_macro(directive *in) {
+    in->scan->has_macros = strcmp(directive_state(in), "on") == 0;
+}
+
+static void refuse_link(directive *in) {
+    refuse_directive(in, "is not supported: strata links no object files");
+}
+
+static void refuse_if_on(directive *in) {
+    if (strcmp(directive_state(in), "on") == 0) {
+        refuse_directive(in, "is not supported");
     }
 }
+
+static void refuse_x87(directive *in) {
+    if (is_among(directive_word(in), "x87 soft")) {
+        refuse_directive(in, "is not supported: reals are computed as with SSE");
+    }
+}
+
+static const struct {
+    const char *words;
+    void (*obey)(directive *in);
+} commands[] = {
+    {"mode", obey_mode},
+    {"modeswitch", obey_mode_switch},
+    {"i include", obey_include},
+    {"includepath", obey_include_path},
+    {"unitpath", obey_unit_path},
+    {"define", obey_define},
+    {"undef", obey_undefine},
+    {"macro", obey_macro},
+    {"error fatal stop", obey_error},
+    {"message", obey_message},
+    {"push", obey_push},
+    {"pop", obey_pop},
+    {"l link", refuse_link},
+    {"excessprecision saturation zerobasedstrings", refuse_if_on},
+    {"fputype", refuse_x87},
+};
 
 void obey_directive(scanner *scan, span where, uint32_t first, uint32_t end) {
     directive in = {scan, where, scan->text + first, scan->text + end};
@@ -175,21 +154,13 @@ void obey_directive(scanner *scan, span where, uint32_t first, uint32_t end) {
         return;
     }
     bool is_switch = *in.next == '+' || *in.next == '-';
-    if (strcmp(word, "mode") == 0) {
-        obey_mode(&in);
-    } else if (strcmp(word, "include") == 0 || (strcmp(word, "i") == 0 && !is_switch)) {
-        obey_include(&in);
-    } else if (strcmp(word, "define") == 0 || strcmp(word, "undef") == 0) {
-        obey_define(&in, word[0] == 'd');
-    } else if (strcmp(word, "error") == 0 || strcmp(word, "fatal") == 0) {
-        report(scan->job, where, "the program refuses to be compiled here");
-    } else if (strcmp(word, "push") == 0) {
-        arrput(scan->pushed_switches, ((settings){scan->switches, scan->packing}));
-    } else if (strcmp(word, "pop") == 0 && arrlen(scan->pushed_switches) > 0) {
-        settings saved = arrpop(scan->pushed_switches);
-        scan->switches = saved.switches;
-        scan->packing = saved.packing;
-    } else {
-        obey_switches(&in, word);
+    for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
+        if (is_among(word, commands[i].words) && !(is_switch && strlen(word) == 1)) {
+            commands[i].obey(&in);
+            return;
+        }
+    }
+    if (!obey_switches(&in, word) && !is_among(word, idle_directives)) {
+        /*WARN*/
     }
 }

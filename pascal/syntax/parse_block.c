@@ -1,5 +1,5 @@
 /* Blocks and their declarations. */
-#include "pascal/syntax/parser.h"
+#include "pascal/syntax/outline.h"
 
 /* constant-definition = identifier "=" constant | identifier ":" type-denoter "=" first-value .
  * type-definition = identifier "=" type-denoter . */
@@ -76,6 +76,7 @@ static declaration *parse_section(parser *p, part_kind kind) {
     declaration **link = &first;
     do {
         *link = kind >= PART_VAR ? parse_variables(p) : parse_definition(p, kind);
+        outline_declaration(p, *link, kind);
         expect_declaration_end(p);
         if ((*link)->type != NULL && (*link)->type->heading != NULL) {
             parse_modifiers(p, (*link)->type->heading);

@@ -301,7 +301,7 @@ static expression *parse_sum_from(parser *p, expression *node) {
  * In Turbo Pascal the sign belongs to the first factor. */
 static expression *parse_simple_expression(parser *p) {
     int nesting = p->nesting;
-    bool is_signed = at_sign(p) && !in_turbo(p);
+    bool is_signed = at_sign(p) && p->scan.dialect->sign_takes_term;
     expression *node = parse_sum_from(p, is_signed ? parse_unary(p, parse_term) : parse_term(p));
     p->nesting = nesting;
     return node;

@@ -4,6 +4,7 @@
 #include "pascal/base/library.h"
 #include "pascal/base/limits.h"
 
+#include <stb/stb_ds.h>
 #include <string.h>
 
 /* A {$mode} stands before any declaration, and so within this many tokens. */
@@ -16,9 +17,12 @@ static bool add_unit_file(parser *p, module *wanted, span *text) {
     const char *called = wanted->identifier.name->text;
     const char *path = NULL;
     if (!p->module->is_library && strcmp(called, "system") != 0) {
-        path = find_file(job, *text, arena_format(&job->memory, "%s.pp", called));
-        path = path != NULL ? path
-                            : find_file(job, *text, arena_format(&job->memory, "%s.pas", called));
+        const char **folders = p->scan.unit_folders;
+        path = search_folders(job, *text, folders, arena_format(&job->memory, "%s.pp", called));
+        if (path == NULL) {
+            path =
+                search_folders(job, *text, folders, arena_format(&job->memory, "%s.pas", called));
+        }
     }
     bool is_the_program = path != NULL && strcmp(path, job->source->path) == 0;
     if (path != NULL && !is_the_program) {
@@ -127,6 +131,7 @@ static void parse_first_uses(parser *p) {
     const char *const implied[] = {"system", p->scan.dialect->extra_unit};
     unit_use **link = &own->uses;
     own->dialect = p->scan.dialect;
+    p->scan.is_past_opening = true;
     for (size_t i = 0; i < sizeof implied / sizeof *implied; i++) {
         identifier id = {.name = implied[i] != NULL ? intern(p->job, implied[i]) : NULL};
         if (id.name != NULL && id.name != own->identifier.name) {
@@ -136,6 +141,13 @@ static void parse_first_uses(parser *p) {
     parse_uses(p, link);
 }
 
+static void close_scanner(scanner *scan) {
+    arrfree(scan->include_folders);
+    arrfree(scan->unit_folders);
+    arrfree(scan->waiting);
+    scanner_close(scan);
+}
+
 static void expect_last_dot(parser *p) {
     if (at(p, TOKEN_END_OF_FILE) && p->job->syntax_is_whole) {
         repair_missing(p, TOKEN_DOT);
@@ -143,7 +155,7 @@ static void expect_last_dot(parser *p) {
         syntax_error(p, "'.' after the last 'end'");
     }
     p->job->syntax_is_whole &= !p->scan.stopped;
-    scanner_close(&p->scan);
+    close_scanner(&p->scan);
 }
 
 /* unit = "unit" identifier ";" "interface" [ uses-clause ] parts
@@ -152,6 +164,7 @@ static void expect_last_dot(parser *p) {
 static void parse_unit(unit *job, module *parsed, span text, int depth) {
     parser p = {.job = job, .module = parsed, .unit_nesting = depth};
     scanner_open(&p.scan, job, text);
+    p.scan.module = parsed;
     advance(&p);
     expect(&p, TOKEN_UNIT);
     parsed->identifier.where = parse_identifier(&p)->where;
@@ -200,6 +213,7 @@ bool parse_program(unit *job) {
     job->syntax = NEW(&job->memory, routine_node);
     job->syntax->kind = TOKEN_PROGRAM;
     scanner_open(&p.scan, job, (span){0, job->source->length});
+    p.scan.module = p.module;
     advance(&p);
     if (at(&p, TOKEN_END_OF_FILE) && job->errors == 0) {
         report(job, (span){0, 0}, "the file is empty: it holds no program");
@@ -229,7 +243,7 @@ static opening scan_opening_in(unit *job, const dialect *read_as) {
         scanner_next(&scan);
     }
     seen.mode = scan.mode;
-    scanner_close(&scan);
+    close_scanner(&scan);
     return seen;
 }
 

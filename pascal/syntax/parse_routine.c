@@ -1,9 +1,10 @@
 /* Procedures and functions: their headings and directives. */
-#include "pascal/syntax/parser.h"
+#include "pascal/syntax/outline.h"
 
 #include "pascal/base/limits.h"
 
 static routine_node *parse_heading(parser *p);
+static void parse_body(parser *p, routine_node *node);
 
 /* mark = "var" | "ref" | "inout" | "name" | "const" | "constref" | "out" . */
 static parameter_mark parse_mark(parser *p) {
@@ -157,6 +158,17 @@ static void parse_external(parser *p, routine_node *node) {
  * In a unit's interface it ends before the last choice. */
 routine_node *parse_routine(parser *p) {
     routine_node *node = parse_heading(p);
+    const outline *own = outline_name(p, node->identifier.name);
+    span outer = p->scan.routine;
+    p->scan.routine = node->identifier.where;
+    outline_parameters(p, node);
+    parse_body(p, node);
+    close_outlines(p, own);
+    p->scan.routine = outer;
+    return node;
+}
+
+static void parse_body(parser *p, routine_node *node) {
     if (!at_modifier(p)) {
         expect_declaration_end(p);
     }
@@ -167,7 +179,7 @@ routine_node *parse_routine(parser *p) {
         refuse_feature(p, "inline assembly is not supported");
     } else if (p->in_interface) {
         node->is_forward = true;
-        return node;
+        return;
     } else if (at_word(p, "forward")) {
         node->is_forward = true;
         advance(p);
@@ -178,5 +190,4 @@ routine_node *parse_routine(parser *p) {
     }
     expect_declaration_end(p);
     parse_modifiers(p, node);
-    return node;
 }

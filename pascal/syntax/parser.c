@@ -3,21 +3,12 @@
 
 #include <string.h>
 
-static token next_token(parser *p) {
-    token next = scanner_next(&p->scan);
-    next.packing = p->scan.packing;
-    if (next.packing.enumeration_bytes == 0) {
-        next.packing.enumeration_bytes = p->scan.dialect->packing.enumeration_bytes;
-    }
-    return next;
-}
-
 void advance(parser *p) {
     int errors = p->job->errors;
     bool was_whole = p->job->syntax_is_whole;
     p->job->syntax_is_whole = true;
     p->previous = p->current.where;
-    p->current = p->has_following ? p->following : next_token(p);
+    p->current = p->has_following ? p->following : next_expanded_token(&p->scan);
     p->has_following = false;
     /* What follows a stray character or an open string is not worth a second message. */
     p->lost |= p->job->errors > errors && !p->job->syntax_is_whole;
@@ -26,7 +17,7 @@ void advance(parser *p) {
 
 token_kind kind_after_current(parser *p) {
     if (!p->has_following) {
-        p->following = next_token(p);
+        p->following = next_expanded_token(&p->scan);
         p->has_following = true;
     }
     return p->following.kind;

@@ -21,6 +21,7 @@ typedef struct parser {
     module *module;
     int unit_nesting;
     bool in_interface;
+    struct outline *newest_outline;
 } parser;
 
 static inline bool at(const parser *p, token_kind kind) {

@@ -34,13 +34,14 @@ static inline bool is_relation(token_kind kind) {
 
 /* One per distinct identifier, whatever its letter case. */
 typedef struct name {
-    const char *text;       /* in lower case */
-    token_kind kind;        /* TOKEN_IDENTIFIER, or the reserved word that it spells */
-    struct symbol *meaning; /* check/ keeps the innermost declaration here */
-    bool is_declared;       /* somewhere before, as far as the parser has seen */
-    bool is_selected;       /* it follows a dot somewhere */
-    bool is_spawned;        /* it follows `spawn` somewhere */
-    int dynamic_number;     /* check/: from 1, if dynamic scope ever looks for it */
+    const char *text;        /* in lower case */
+    token_kind kind;         /* TOKEN_IDENTIFIER, or the reserved word that it spells */
+    struct symbol *meaning;  /* check/ keeps the innermost declaration here */
+    struct outline *outline; /* and the parser its own record of that */
+    bool is_declared;        /* somewhere before, as far as the parser has seen */
+    bool is_selected;        /* it follows a dot somewhere */
+    bool is_spawned;         /* it follows `spawn` somewhere */
+    int dynamic_number;      /* check/: from 1, if dynamic scope ever looks for it */
 } name;
 
 typedef struct name_entry {
@@ -76,9 +77,14 @@ typedef struct condition {
     bool is_taken, is_settled;
 } condition;
 
+typedef struct definition {
+    bool is_defined, is_macro;
+    span text;
+} definition;
+
 typedef struct defined_entry {
     const char *key;
-    bool value;
+    definition value;
 } defined_entry;
 
 typedef struct scanner {
@@ -93,6 +99,19 @@ typedef struct scanner {
     span *includers; /* the rest of each file that is including another */
     condition *conditions;
     defined_entry *defined;
+    bool has_macros;
+    uint64_t expanded_bytes;
+    const char **include_folders, **unit_folders;
+    token *waiting; /* those that directives have inserted, and then the one that follows them */
+    size_t waiting_taken;
+    bool in_condition;
+    int condition_steps;
+
+    /* What the parser tells the directives. */
+    const struct module *module;
+    span routine;         /* the name of the one being parsed */
+    bool is_past_opening; /* too late for the mode to change */
+
     bool stopped; /* gives TOKEN_END_OF_FILE from now on */
     enum { ENCODING_UNKNOWN, ENCODING_UTF8, ENCODING_OTHER } encoding;
     char *scratch;
@@ -101,6 +120,12 @@ typedef struct scanner {
 void scanner_open(scanner *scan, unit *job, span text);
 void scanner_close(scanner *scan);
 token scanner_next(scanner *scan);
+
+/* macro.c. As scanner_next, with macros replaced by their text. */
+token next_expanded_token(scanner *scan);
+
+/* include.c. As find_file, which then tries each of `folders`. */
+const char *search_folders(unit *job, span asking, const char **folders, const char *file);
 
 /* Moves past blanks and comments. */
 void scanner_skip_space(scanner *scan);
