@@ -20,7 +20,8 @@ typedef enum required {
     REQUIRED_LENGTH, REQUIRED_SIZEOF, REQUIRED_BITSIZEOF, REQUIRED_DEFAULT, REQUIRED_COPY,
     REQUIRED_CONCAT, REQUIRED_ASSIGNED, REQUIRED_ADDR,
     REQUIRED_BREAK, REQUIRED_CONTINUE, REQUIRED_EXIT, REQUIRED_INC, REQUIRED_DEC, REQUIRED_INCLUDE,
-    REQUIRED_EXCLUDE, REQUIRED_STR, REQUIRED_VAL, REQUIRED_ASSERT,
+    REQUIRED_EXCLUDE, REQUIRED_STR, REQUIRED_VAL, REQUIRED_WRITESTR, REQUIRED_READSTR,
+    REQUIRED_ASSERT,
     REQUIRED_SETLENGTH, REQUIRED_INSERT, REQUIRED_DELETE,
     REQUIRED_COUNT,
     REQUIRED_FIRST_TURBO = REQUIRED_LENGTH,
@@ -220,6 +221,7 @@ typedef struct program {
     int call_count, node_count;
     int dynamic_names;
     symbol *input, *output;
+    label *ending;       /* where `halt` goes, if exit procedures or a finalization wait there */
     symbol *task_switch; /* what `resume` and `suspend` call; it may do anything */
     symbol *any_thunk;   /* under dynamic scope: what a non-local name may turn out to be */
     type *error_type, *integer_type, *real_type, *char_type, *boolean_type, *text_type, *nil_type;

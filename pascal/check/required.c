@@ -2,14 +2,14 @@
 #include "pascal/check/checker.h"
 
 static const char *const required_names[REQUIRED_COUNT] = {
-    "abs",     "sqr",     "sin",     "cos",         "exp",      "ln",     "sqrt",     "arctan",
-    "trunc",   "round",   "ord",     "chr",         "succ",     "pred",   "odd",      "eof",
-    "eoln",    "rewrite", "reset",   "get",         "put",      "page",   "read",     "readln",
-    "write",   "writeln", "new",     "dispose",     "pack",     "unpack", "collect",  "resume",
-    "suspend", "low",     "high",    "liveobjects", "finished", "length", "sizeof",   "bitsizeof",
-    "default", "copy",    "concat",  "assigned",    "addr",     "break",  "continue", "exit",
-    "inc",     "dec",     "include", "exclude",     "str",      "val",    "assert",   "setlength",
-    "insert",  "delete",
+    "abs",     "sqr",       "sin",     "cos",         "exp",      "ln",     "sqrt",     "arctan",
+    "trunc",   "round",     "ord",     "chr",         "succ",     "pred",   "odd",      "eof",
+    "eoln",    "rewrite",   "reset",   "get",         "put",      "page",   "read",     "readln",
+    "write",   "writeln",   "new",     "dispose",     "pack",     "unpack", "collect",  "resume",
+    "suspend", "low",       "high",    "liveobjects", "finished", "length", "sizeof",   "bitsizeof",
+    "default", "copy",      "concat",  "assigned",    "addr",     "break",  "continue", "exit",
+    "inc",     "dec",       "include", "exclude",     "str",      "val",    "writestr", "readstr",
+    "assert",  "setlength", "insert",  "delete",
 };
 
 void declare_required(checker *c) {

@@ -194,6 +194,8 @@ static bool check_count(checker *c, expression *call) {
         [REQUIRED_EXCLUDE] = {2, 2},
         [REQUIRED_STR] = {2, 2},
         [REQUIRED_VAL] = {2, 3},
+        [REQUIRED_WRITESTR] = {2, INT32_MAX},
+        [REQUIRED_READSTR] = {2, INT32_MAX},
         [REQUIRED_ASSERT] = {1, 2},
         [REQUIRED_SETLENGTH] = {2, INT32_MAX},
         [REQUIRED_INSERT] = {3, 3},

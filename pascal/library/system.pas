@@ -54,6 +54,22 @@ type
   pboolean = ^boolean;
   ppointer = ^pointer;
   pshortstring = ^shortstring;
+  pansistring = ^ansistring;
+  pextended = ^extended;
+  ppchar = ^pchar;
+  psizeint = pint64;
+  pptrint = pint64;
+  pptruint = pqword;
+  codepointer = pointer;
+  codeptrint = int64;
+  codeptruint = qword;
+  intptr = int64;
+  uintptr = qword;
+  thandle = longint;
+  hresult = longint;
+  tdate = tdatetime;
+  ttime = tdatetime;
+  ttextlinebreakstyle = (tlbslf, tlbscrlf, tlbscr);
 
 const
   maxsmallint = high(smallint);
@@ -63,6 +79,16 @@ const
   lineending = #10;
   slinebreak = lineending;
   directoryseparator = '/';
+  pathseparator = ':';
+  extensionseparator = '.';
+  driveseparator = '';
+  allowdirectoryseparators = ['\', '/'];
+  allfilesmask = '*';
+  maxpathlen = 4096;
+  filenamecasesensitive = true;
+  lfnsupport = true;
+  maxsintvalue = high(int64);
+  maxuintvalue = high(qword);
 
 implementation
 
