@@ -46,6 +46,7 @@ find_package(Threads REQUIRED)
 
 add_subdirectory(lib)
 if(STRATA_COMMAND)
+  add_subdirectory(support)
   add_subdirectory(formats)
   add_subdirectory(pascal)
   add_subdirectory(cli)

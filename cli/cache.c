@@ -61,6 +61,7 @@ static bool make_key(const pascal_source *source, const pascal_options *options,
         options->at_line,      options->at_count};
     XXH3_128bits_update(state, numbers, sizeof numbers);
     hash_text(state, options->heap != NULL ? options->heap : "");
+    hash_text(state, options->encoding);
     hash_text(state, toolchain_compiler());
     hash_text(state, source->path); /* which messages name */
     XXH3_128bits_update(state, source->text, source->length);
@@ -147,7 +148,7 @@ static bool find_entry(const pascal_source *source, const pascal_options *option
     bool is_good = true;
     if (may_read_other_files(source)) {
         is_good = translate(source, options, &code, &length);
-        known_by = (pascal_source){source->path, code, (uint32_t)length};
+        known_by = (pascal_source){source->path, code, (uint32_t)length, false};
     }
     is_good = is_good && make_key(&known_by, options, stpcpy(path + strlen(path), "/"));
     if (is_good && !is_cached(path)) {

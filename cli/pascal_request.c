@@ -10,6 +10,7 @@
 
 static const char shared_help[] =
     "  --dialect=NAME     iso or turbo; by default it is inferred from the program\n"
+    "  --encoding=NAME    the source's, such as gbk or cp1252, if it is not UTF-8\n"
     "  --no-checks        leave out the run-time checks\n"
     "  --strict           refuse all that ISO 7185 does not allow, and add the costly checks\n"
     "  --stats            report the static area, the stack and the heap at the end\n"
@@ -42,6 +43,7 @@ enum {
     OPTION_DIALECT,
     OPTION_EMIT,
     OPTION_HEAP, OPTION_HEAP_SIZE, OPTION_STACK_SIZE, OPTION_TRACE, OPTION_AT, OPTION_VERSION,
+    OPTION_ENCODING,
 };
 // clang-format on
 
@@ -65,6 +67,7 @@ static const struct option known_options[] = {
     {"binding", required_argument, NULL, OPTION_BINDING},
     {"pass", required_argument, NULL, OPTION_PASS},
     {"dialect", required_argument, NULL, OPTION_DIALECT},
+    {"encoding", required_argument, NULL, OPTION_ENCODING},
     {"emit", required_argument, NULL, OPTION_EMIT},
     {"output", required_argument, NULL, OPTION_OUTPUT},
     {"trace", required_argument, NULL, OPTION_TRACE},
@@ -150,6 +153,16 @@ static int read_heap(const char *command, pascal_options *options) {
     return REQUEST_READ;
 }
 
+static int read_encoding(const char *command, pascal_options *options) {
+    if (!find_encoding(optarg, options->encoding)) {
+        return usage_error(command,
+                           "--encoding needs one that extends ASCII, such as utf-8, gbk or cp1252, "
+                           "not '%s'; 'iconv --list' has their names",
+                           optarg);
+    }
+    return REQUEST_READ;
+}
+
 /* Moves `*text` past a positive number of at most nine digits. */
 static bool take_count(const char **text, uint64_t *count) {
     size_t digits = strspn(*text, "0123456789");
@@ -194,6 +207,8 @@ static int read_valued_option(int option, char **argv, pascal_request *request) 
         return read_size(command, "--stack-size", &request->options.stack_size);
     case OPTION_AT:
         return read_at(command, &request->options);
+    case OPTION_ENCODING:
+        return read_encoding(command, &request->options);
     case OPTION_OUTPUT:
         request->output = optarg;
         return REQUEST_READ;

@@ -1,10 +1,9 @@
 find_package(ZLIB REQUIRED)
-find_library(STB_LIBRARY stb REQUIRED)
 
 add_library(strata_formats STATIC
   device_reader.c heap_calls.c heap_log.c input.c mtrace_reader.c rep_reader.c trace_capture.c
   trace_reader.c traced_child.c words.c)
-target_link_libraries(strata_formats PUBLIC ZLIB::ZLIB PRIVATE ${STB_LIBRARY})
+target_link_libraries(strata_formats PUBLIC ZLIB::ZLIB strata_support)
 
 # What `strata layout` reads (call graphs, firmware and FORTRAN), and .heap exercises.
 find_library(ELF_LIBRARY elf REQUIRED)
@@ -21,5 +20,5 @@ add_library(strata_program_formats STATIC
   fortran/parser.c fortran/placement.c fortran/reader.c fortran/statements.c fortran/storage.c
   fortran/types.c)
 target_link_libraries(strata_program_formats
-  PUBLIC strata_formats strata_static ${STB_LIBRARY}
+  PUBLIC strata_formats strata_static
   PRIVATE ${ELF_LIBRARY} ${CAPSTONE_LIBRARY} ${XXHASH_LIBRARY})

@@ -1,5 +1,3 @@
-find_library(STB_LIBRARY NAMES libstb.a stb REQUIRED)
-
 # What every compiled program links. It reaches the library through include/strata alone.
 file(GLOB runtime_sources CONFIGURE_DEPENDS runtime/*.c)
 add_library(strata_pascal STATIC ${runtime_sources})
@@ -21,4 +19,4 @@ file(CONFIGURE OUTPUT library_files.h CONTENT "${library_files}")
 target_include_directories(strata_compiler PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 set_source_files_properties(base/library.c PROPERTIES OBJECT_DEPENDS "${library_units}"
   COMPILE_DEFINITIONS PASCAL_LIBRARY_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/library")
-target_link_libraries(strata_compiler PUBLIC strata_pascal ${STB_LIBRARY})
+target_link_libraries(strata_compiler PUBLIC strata_pascal strata_support)

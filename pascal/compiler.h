@@ -2,6 +2,8 @@
 #ifndef PASCAL_COMPILER_H
 #define PASCAL_COMPILER_H
 
+#include "support/encoding.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -12,6 +14,7 @@ typedef struct pascal_source {
     const char *path;
     char *text;
     uint32_t length;
+    bool had_byte_order_mark;
 } pascal_source;
 
 /* The first value of each choice is its default. */
@@ -29,6 +32,7 @@ typedef enum pascal_dialect { DIALECT_INFERRED, DIALECT_ISO, DIALECT_TURBO } pas
 
 typedef struct pascal_options {
     pascal_dialect dialect;
+    char encoding[ENCODING_NAME_BYTES]; /* empty unless --encoding names one */
     bool checks;
     bool strict;
     bool stats;

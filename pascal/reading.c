@@ -1,5 +1,6 @@
 /* Chooses the dialect, and reads the program in it. Where the heading leaves the choice open, the
  * program is read both ways in silence, and if neither compiles, once more for its messages. */
+#include "pascal/base/encoding.h"
 #include "pascal/check/check.h"
 #include "pascal/passes.h"
 #include "pascal/syntax/tree.h"
@@ -14,6 +15,7 @@ typedef struct reading {
 void release_job(unit *job) {
     shfree(job->names);
     arrfree(job->files);
+    arrfree(job->encodings);
     arrfree(job->warnings);
     arena_release(&job->memory);
 }
@@ -23,11 +25,16 @@ static void restart(unit *job, const pascal_source *source, const dialect *chose
     *job = (unit){.text = *source, .options = job->options, .dialect = chosen};
     job->source = &job->text;
     job->messages = messages;
+    add_file_encoding(job, (span){0, source->length}, source->had_byte_order_mark, 0);
 }
 
 static bool read_aloud(unit *job, const pascal_source *source, const dialect *chosen) {
     restart(job, source, chosen, stderr);
-    return parse_program(job) && check_program(job);
+    bool is_accepted = parse_program(job) && check_program(job);
+    if (!is_accepted) {
+        note_doubtful_brace(job);
+    }
+    return is_accepted;
 }
 
 static reading read_quietly(unit *job, const pascal_source *source, const dialect *chosen) {

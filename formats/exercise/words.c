@@ -2,9 +2,9 @@
 #include "formats/words.h"
 #include "formats/exercise/reader.h"
 #include "formats/plain_form.h"
+#include "support/encoding.h"
 
 #include <ctype.h>
-#include <iconv.h>
 #include <string.h>
 #include <strings.h>
 
@@ -13,15 +13,7 @@
 enum { LONGEST_WORD = 200 };
 
 static bool is_utf8(const char *text) {
-    iconv_t converter = iconv_open("UTF-8", "UTF-8");
-    size_t length = strlen(text);
-    size_t room = length;
-    char *copy = NULL;
-    char *next = arraddnptr(copy, room + 1);
-    iconv(converter, (char **)&text, &length, &next, &room);
-    iconv_close(converter);
-    arrfree(copy);
-    return length == 0;
+    return valid_length("UTF-8", text, strlen(text)) == strlen(text);
 }
 
 static bool starts_with_arrow(const char *text) {

@@ -1,5 +1,6 @@
 /* Units and included files. Each is added to the end of the one text, so that an offset is enough
  * to name any place. */
+#include "pascal/base/encoding.h"
 #include "pascal/base/limits.h"
 #include "pascal/base/unit.h"
 #include "pascal/runtime/excerpt.h"
@@ -38,16 +39,21 @@ bool add_library_file(unit *job, const char *name, span *added) {
 
 bool add_file(unit *job, const char *path, span *added) {
     pascal_source other;
+    uint32_t asking = added->start;
     const char *failure = read_source_text(path, &other);
     if (failure != NULL) {
         report(job, *added, "cannot read %s: %s", path, failure);
     }
     bool is_added = failure == NULL && add_text(job, path, other.text, other.length, added);
+    if (is_added) {
+        add_file_encoding(job, *added, other.had_byte_order_mark, asking);
+    }
     pascal_source_release(&other);
     return is_added;
 }
 
 const char *find_file(unit *job, span asking, const char *name) {
+    job->has_looked_for_files = true;
     const char *beside = name[0] == '/' ? "" : pas_file_at(whole_source(job), asking.start).path;
     const char *slash = strrchr(beside, '/');
     char *path = arena_format(&job->memory, "%.*s%s", slash != NULL ? (int)(slash + 1 - beside) : 0,

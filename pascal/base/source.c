@@ -13,7 +13,8 @@ static bool starts_with(const pascal_source *source, const char *mark) {
 static void normalise(pascal_source *source) {
     char *text = source->text;
     uint32_t kept = 0;
-    for (uint32_t at = starts_with(source, "\xEF\xBB\xBF") ? 3 : 0; at < source->length; at++) {
+    source->had_byte_order_mark = starts_with(source, "\xEF\xBB\xBF");
+    for (uint32_t at = source->had_byte_order_mark ? 3 : 0; at < source->length; at++) {
         if (text[at] != '\r') {
             text[kept++] = text[at];
         } else if (text[at + 1] != '\n') {

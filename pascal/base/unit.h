@@ -17,10 +17,21 @@ typedef struct span {
     uint32_t end;
 } span;
 
+/* What base/encoding.c knows of one file. A name is null if nothing gives one. */
+typedef struct file_encoding {
+    span text;
+    const char *name, *inherited; /* its own, and that of the files that it uses or includes */
+    bool is_checked;
+    uint32_t valid_end; /* once it is checked: its first byte that is not valid, or its end */
+} file_encoding;
+
 typedef struct unit {
     const pascal_source *source; /* points to `text` */
     pascal_source text;          /* the program's, then that of each of `files` */
     struct pas_source_file *files;
+    file_encoding *encodings; /* of the files that are not built in */
+    uint32_t doubtful_brace;  /* the first that may be half of a character, or 0 */
+    bool has_looked_for_files;
     const dialect *dialect; /* of the file being checked, and afterwards of the program */
     const pascal_options *options;
     arena memory;

@@ -33,17 +33,6 @@ static character character_at(pas_source source, uint32_t offset) {
     return (character){(uint32_t)bytes, width < 0 ? 1 : width};
 }
 
-bool pas_is_utf8(pas_source source) {
-    for (uint32_t at = 0; at < source.length;) {
-        character next = character_at(source, at);
-        if (next.width < 0) {
-            return false;
-        }
-        at += next.bytes;
-    }
-    return true;
-}
-
 size_t pas_width(pas_source source) {
     size_t width = 0;
     for (uint32_t at = 0; at < source.length;) {

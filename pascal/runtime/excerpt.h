@@ -27,8 +27,6 @@ void pas_print_error(pas_source source, uint32_t offset, const char *format, va_
 /* Prints only the line and the caret. */
 void pas_print_excerpt(pas_source source, uint32_t offset);
 
-bool pas_is_utf8(pas_source source);
-
 /* The columns that it takes on a terminal. */
 size_t pas_width(pas_source source);
 

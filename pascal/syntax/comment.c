@@ -2,23 +2,11 @@
  * closing mark ends a comment; in Turbo Pascal only the one that matches its opening. */
 #include "pascal/syntax/directive.h"
 
-#include "pascal/runtime/excerpt.h"
+#include "pascal/base/encoding.h"
 
 #include <ctype.h>
 #include <stb/stb_ds.h>
 #include <string.h>
-
-/* Whether the bytes at `at` could be one GBK character, whose second byte may look like a brace. */
-static bool is_double_byte(const char *at) {
-    return (unsigned char)at[0] > 0x80 && (unsigned char)at[1] >= 0x40;
-}
-
-static bool is_utf8(scanner *scan) {
-    if (scan->encoding == ENCODING_UNKNOWN) {
-        scan->encoding = pas_is_utf8(whole_source(scan->job)) ? ENCODING_UTF8 : ENCODING_OTHER;
-    }
-    return scan->encoding == ENCODING_UTF8;
-}
 
 static uint32_t opener_bytes(const char *at) {
     if (at[0] == '{') {
@@ -34,30 +22,49 @@ static uint32_t closer_bytes(const char *at) {
     return at[0] == '*' && at[1] == ')' ? 2 : 0;
 }
 
-/* A high byte and a `}` are one character in GBK, but a letter and a comment's end in Latin-1.
- * They are one character if the next mark would otherwise close nothing. Returns where the scan
- * goes on: at that mark, or at the `}`. */
-static uint32_t resolve_brace(scanner *scan, uint32_t lead) {
-    const char *text = scan->text;
-    if (is_utf8(scan)) {
-        return lead + 1;
+/* In GBK, Big5 and Shift JIS the second byte of a character may be that of a brace. `boundary` is
+ * the start of some earlier character, and moves on so that each is decoded once. */
+static bool is_half_of_character(const scanner *scan, uint32_t *boundary, uint32_t brace) {
+    while (*boundary < brace) {
+        *boundary += character_at(scan->job, *boundary).bytes;
     }
-    uint32_t at = lead;
-    while (at < scan->end && opener_bytes(text + at) == 0) {
-        if (closer_bytes(text + at) != 0) {
-            return at;
-        }
-        at += is_double_byte(text + at) ? 2 : 1;
+    return *boundary > brace;
+}
+
+/* In a file that is not valid in its encoding, the brace counts, as it does in Free Pascal. If a
+ * `}` was half of a character, the comment's true end is an error; a `{` could hide code unseen. */
+static void doubt_brace(const scanner *scan, uint32_t brace) {
+    unit *job = scan->job;
+    bool opens = scan->text[brace] == '{';
+    if (opens && !scan->dialect->nests_comments) {
+        return;
     }
-    return lead + 1;
+    job->doubtful_brace = job->doubtful_brace != 0 ? job->doubtful_brace : brace;
+    if (opens) {
+        warn(job, (span){brace, brace + 1},
+             "this '{' opens an inner comment, but this file is not valid %s; if it is half of a "
+             "character, " ENCODING_ADVICE,
+             encoding_at(job, brace));
+    }
 }
 
 /* Where the comment's closing mark starts, or the end of the file. */
 static uint32_t find_closer(scanner *scan, span opener) {
     const char *text = scan->text;
     uint32_t width = opener.end - opener.start;
-    uint32_t at = opener.end;
-    for (int64_t depth = 1; at < scan->end;) {
+    uint32_t boundary = opener.end;
+    int64_t depth = 1;
+    for (uint32_t at = opener.end; at < scan->end; at++) {
+        bool heeds_braces = width == 1 || !scan->dialect->is_turbo;
+        if ((text[at] == '{' || text[at] == '}') && heeds_braces &&
+            (unsigned char)text[at - 1] >= 0x80) {
+            if (is_half_of_character(scan, &boundary, at)) {
+                continue;
+            }
+            if (!is_valid_text(scan->job, at)) {
+                doubt_brace(scan, at);
+            }
+        }
         uint32_t closer = closer_bytes(text + at);
         if (closer != 0 && (closer == width || !scan->dialect->is_turbo) && --depth == 0) {
             return at;
@@ -66,13 +73,21 @@ static uint32_t find_closer(scanner *scan, span opener) {
             (width == 1 || text[at + 2] != ')')) {
             depth++;
         }
-        if (!is_double_byte(text + at)) {
-            at++;
-        } else {
-            at = text[at + 1] == '}' ? resolve_brace(scan, at) : at + 2;
-        }
     }
     return scan->end;
+}
+
+/* codepage = "$codepage" name . It says how to read the file, so ISO Pascal obeys it too. */
+static bool obey_codepage(scanner *scan, span where, uint32_t first, uint32_t end) {
+    directive in = {
+        .scan = scan, .where = where, .next = scan->text + first, .end = scan->text + end};
+    if (is_skipping(scan) || strcmp(directive_word(&in), "codepage") != 0) {
+        return false;
+    }
+    directive_sign(&in, "'");
+    size_t length = strcspn(in.next, " \t\n'*}");
+    set_codepage(scan->job, where, arena_copy(&scan->job->memory, in.next, length));
+    return true;
 }
 
 static void skip_comment(scanner *scan) {
@@ -87,8 +102,10 @@ static void skip_comment(scanner *scan) {
         return;
     }
     scan->at = closer + closer_bytes(text + closer);
-    if (scan->dialect->is_turbo && text[opener.end] == '$') {
-        obey_directive(scan, (span){opener.start, scan->at}, opener.end + 1, closer);
+    span whole = {opener.start, scan->at};
+    if (text[opener.end] == '$' && !obey_codepage(scan, whole, opener.end + 1, closer) &&
+        scan->dialect->is_turbo) {
+        obey_directive(scan, whole, opener.end + 1, closer);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "pascal/syntax/token.h"
 
 #include "pascal/base/limits.h"
+#include "pascal/syntax/stray.h"
 
 #include <ctype.h>
 #include <stb/stb_ds.h>
@@ -41,17 +42,6 @@ static const struct {
     {"*=", TOKEN_UPDATE, TOKEN_STAR}, {"/=", TOKEN_UPDATE, TOKEN_SLASH},
     {"**", TOKEN_POWER, 0}, {"<<", TOKEN_SHL, 0}, {">>", TOKEN_SHR, 0}, {"@", TOKEN_AT, 0},
     {"><", TOKEN_EITHER, 0},
-};
-
-/* What a Chinese keyboard gives for a sign, and the sign. */
-static const char *const full_width_signs[][2] = {
-    {"；", ";"}, {"，", ","}, {"：", ":"}, {"（", "("}, {"）", ")"}, {"。", "."}, {"．", "."},
-    {"‘", "'"}, {"’", "'"}, {"“", "'"}, {"”", "'"}, {"【", "["}, {"】", "]"}, {"［", "["},
-    {"］", "]"}, {"＝", "="}, {"＋", "+"}, {"－", "-"}, {"＊", "*"}, {"／", "/"}, {"＜", "<"},
-    {"＞", ">"}, {"《", "<"}, {"》", ">"}, {"｛", "{"}, {"｝", "}"}, {"　", " "},
-    /* The commonest, in GBK. */
-    {"\xA3\xBB", ";"}, {"\xA3\xAC", ","}, {"\xA3\xBA", ":"}, {"\xA3\xA8", "("}, {"\xA3\xA9", ")"},
-    {"\xA1\xA3", "."}, {"\xA1\xAE", "'"}, {"\xA1\xAF", "'"}, {"\xA3\xBD", "="}, {"\xA1\xA1", " "},
 };
 
 /* What people bring from other languages, and the token that they mean. */
@@ -101,12 +91,29 @@ void keep(scanner *scan, uint32_t index, char byte) {
     scan->scratch[index] = byte;
 }
 
-/* identifier = letter { letter | digit } . Which type `string` names depends on {$H}. */
-static void scan_word(scanner *scan, token *word) {
-    uint32_t length = 0;
+/* Keeps the letters and digits here, in lower case, after `length` others. Returns how many. */
+static uint32_t keep_letters(scanner *scan, uint32_t length) {
     while (isalnum(peek(scan, 0)) || peek(scan, 0) == '_') {
         keep(scan, length++, (char)tolower(peek(scan, 0)));
         scan->at++;
+    }
+    return length;
+}
+
+/* The word is read as it looks, so that one message is enough. */
+static uint32_t keep_lookalikes(scanner *scan, uint32_t length) {
+    for (char meant = take_lookalike(scan, true); meant != 0; meant = take_lookalike(scan, false)) {
+        keep(scan, length, (char)tolower(meant));
+        length = keep_letters(scan, length + 1);
+    }
+    return length;
+}
+
+/* identifier = letter { letter | digit } . Which type `string` names depends on {$H}. */
+static void scan_word(scanner *scan, token *word) {
+    uint32_t length = keep_letters(scan, 0);
+    if (peek(scan, 0) >= 0x80 && is_lookalike_word(scan)) {
+        length = keep_lookalikes(scan, length);
     }
     keep(scan, length, '\0');
     word->name = intern(scan->job, scan->scratch);
@@ -153,44 +160,6 @@ static bool scan_symbol(scanner *scan, token *symbol) {
     return false;
 }
 
-static bool skip_full_width_sign(scanner *scan, const token *stray) {
-    for (size_t i = 0; i < sizeof full_width_signs / sizeof *full_width_signs; i++) {
-        const char *const *sign = full_width_signs[i];
-        if (strncmp(scan->text + scan->at, sign[0], strlen(sign[0])) == 0) {
-            scan->at += (uint32_t)strlen(sign[0]);
-            report(scan->job, since(scan, stray),
-                   "'%s' is a full-width sign; switch the keyboard to English and type '%s'",
-                   sign[0], sign[1]);
-            scan->job->syntax_is_whole = false;
-            return true;
-        }
-    }
-    return false;
-}
-
-static void skip_stray(scanner *scan, const token *stray) {
-    if (skip_full_width_sign(scan, stray)) {
-        return;
-    }
-    unsigned char first = peek(scan, 0);
-    do {
-        scan->at++;
-    } while (first >= 0x80 && peek(scan, 0) >= 0x80);
-
-    span where = since(scan, stray);
-    if (first == '}') {
-        report(scan->job, where, "this '}' closes no comment%s",
-               scan->dialect->nests_comments ? "" : "; comments do not nest");
-    } else if (iscntrl(first)) {
-        report(scan->job, where, "byte %u is not text; is this a Pascal source file?", first);
-        scan->stopped = true;
-    } else {
-        report(scan->job, where, "'%s' can stand only in a string or a comment",
-               spelling(scan->job, where));
-    }
-    scan->job->syntax_is_whole = false;
-}
-
 static void skip_line_comment(scanner *scan) {
     report(scan->job, (span){scan->at, scan->at + 2},
            "'//' does not start a comment in ISO Pascal; write { comment }");
@@ -200,7 +169,7 @@ static void skip_line_comment(scanner *scan) {
 /* Returns false where it skipped something that is no token. */
 static bool scan_token(scanner *scan, token *next) {
     unsigned char first = peek(scan, 0);
-    if (isalpha(first) || first == '_') {
+    if (isalpha(first) || first == '_' || (first >= 0x80 && is_lookalike_word(scan))) {
         scan_word(scan, next);
     } else if (isdigit(first) || radix_here(scan) != 0) {
         scan_number(scan, next);
@@ -210,7 +179,7 @@ static bool scan_token(scanner *scan, token *next) {
         skip_line_comment(scan);
         return false;
     } else if (!scan_symbol(scan, next)) {
-        skip_stray(scan, next);
+        skip_stray(scan);
         return false;
     }
     return true;

@@ -49,8 +49,7 @@ class Refusals(PascalTest):
                            ("unit u; interface implementation end.", "this file is a unit"),
                            ("{$ifdef a} begin end.", "has no {$endif}"),
                            ("{$I test.pas} begin end.", "nest past the limit"),
-                           ("begin writeln(1)； end.", "full-width sign; switch the keyboard to English and type ';'"),
-                           ("begin writeln(1)； end.".encode("gbk"), "is a full-width sign")]:
+                           ("begin writeln(1)； end.", "full-width sign; switch the keyboard to English and type ';'")]:
             with self.subTest(text=text):
                 done = self.run_text(text)
                 self.assert_fails(done, 1, word)

@@ -15,13 +15,6 @@ class Saved(PascalTest):
                 self.assert_fails(done, 3, "test.pas:6:8: error: division by zero")
                 self.assertEqual(done.output, "x\n")
 
-    def test_other_encodings_pass_through(self):
-        # In GBK the second bytes of these characters are "}", "{" and a backslash.
-        for encoding, words in (("utf-8", "纝纜衆中文"), ("gbk", "纝纜衆中文"), ("latin-1", "café")):
-            with self.subTest(encoding):
-                text = f"program p(output); {{{words}}} begin {{{words}}} write('{words}') end."
-                self.assertEqual(self.run_text(text.encode(encoding)).stdout, words.encode(encoding))
-
     def test_the_caret_lines_up_under_wide_characters(self):
         done = self.run_text("program p(output); begin\n\twrite('中文', x) end.")
         self.assertIn("test.pas:2:14: error:", done.errors)
