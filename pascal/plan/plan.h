@@ -15,29 +15,10 @@
 #define PASCAL_PLAN_PLAN_H
 
 #include "pascal/check/check.h"
+#include "pascal/plan/shape.h"
 
 #include <strata/frame.h>
 #include <strata/layout.h>
-
-typedef struct range {
-    int64_t low, high;
-} range;
-
-/* The words of a set: `count` of them, the first starting at the value `first`. */
-typedef struct window {
-    int64_t first, count;
-} window;
-
-/* How a type lies in memory. A record's offsets are in its fields. */
-typedef struct shape {
-    struct shape *next; /* each after the shapes that it holds */
-    type *type;
-    strata_extent extent;
-    range representable; /* of an ordinal type */
-    window window;       /* of a set */
-    bool has_initialise; /* large, with pointers or files to clear one by one */
-    bool is_object;      /* the heap is told of it */
-} shape;
 
 typedef enum home {
     HOME_NATIVE, /* a C local or parameter, which the C compiler may keep in a register */
