@@ -1,4 +1,4 @@
-/* The program: the required names around it, and its heading. */
+/* The program: the required names around it, its heading and its end. */
 #include "pascal/check/checker.h"
 
 #include <string.h>
@@ -68,11 +68,18 @@ static void declare_standard_files(checker *c, const routine_node *node) {
     }
 }
 
+/* Turbo Pascal lets a heading list anything; only the program's files there count. */
+static bool is_idle_parameter(checker *c, const symbol *listed) {
+    return is_turbo(c->job) &&
+           (listed == NULL || listed->kind != SYMBOL_VARIABLE || listed->module != c->job->main ||
+            listed->type->kind != TYPE_FILE || listed->file_number != 0);
+}
+
 void check_program_files(checker *c, const routine_node *node) {
     int count = 0;
-    FOR_EACH(id, is_turbo(c->job) ? NULL : node->files) {
+    FOR_EACH(id, node->files) {
         symbol *file = id->name->meaning;
-        if (is_standard_file(id)) {
+        if (is_standard_file(id) || is_idle_parameter(c, file)) {
             continue;
         }
         if (file == NULL || file->kind != SYMBOL_VARIABLE) {
@@ -83,6 +90,34 @@ void check_program_files(checker *c, const routine_node *node) {
         } else {
             file->file_number = file->type->kind == TYPE_FILE ? ++count : -1;
         }
+    }
+}
+
+/* The exit procedures run as the program's own finalization. Their part of the unit system is
+ * there only if the program mentions it. */
+static void add_exit_procedures(checker *c) {
+    const char *runner = "strata_run_exit_procedures";
+    if (export_of(c->job->modules, intern(c->job, runner)) != NULL) {
+        statement *call = make_statement(c, STATEMENT_CALL, c->routine->body);
+        call->where = c->routine->end;
+        call->value = make_call_node(c, runner, NULL, call->where);
+        check_body(c, call);
+        c->job->main->finalisation = call;
+    }
+}
+
+/* A program with nothing to do at its end needs no way to get there, and so pays for none. */
+static void add_ending(checker *c) {
+    add_exit_procedures(c);
+    bool is_needed = c->job->main->finalisation != NULL;
+    FOR_EACH(each, c->job->modules) {
+        is_needed |= each->finalisation != NULL;
+    }
+    if (is_needed) {
+        label *ending = c->program->ending = hidden_label(c, c->routine, NULL);
+        ending->is_nonlocal = true;
+        ending->next = c->routine->labels;
+        c->routine->labels = ending;
     }
 }
 
@@ -136,6 +171,9 @@ bool check_program(unit *job) {
         declare_standard_files(&c, job->syntax);
     }
     check_block(&c, job->syntax);
+    if (is_turbo(job)) {
+        add_ending(&c);
+    }
 
     keep_calls(&c);
     leave_out_unused_library(job->program);

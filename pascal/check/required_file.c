@@ -21,10 +21,12 @@ static void imply_file(checker *c, expression *node) {
 }
 
 void require_buffer(checker *c, const expression *file) {
-    if (is_turbo(c->job) && !file->type->is_text) {
+    if (file->type->is_untyped) {
+        report(c->job, file->where, "an untyped file has no buffer variable, get or put");
+    } else if (!c->job->dialect->has_iso_numbers && !file->type->is_text) {
         report(c->job, file->where,
                "Turbo Pascal has no buffer variable, get or put; use read and write, or start with "
-               "'program name(input, output);' for ISO Pascal");
+               "{$mode iso}");
     }
 }
 
@@ -78,12 +80,16 @@ static void check_read(checker *c, const type *file, expression *item) {
     if (is_counted(target)) {
         note_allocation(c, item);
     }
-    bool fits = file->is_text ? is_number(target) || target->kind == TYPE_CHAR || takes_line
-                              : is_assignable(target, file->element, c->strict);
+    bool takes_name =
+        is_turbo(c->job) && target->kind == TYPE_ENUMERATION && target->host->value_names != NULL;
+    bool fits = file->is_text
+                    ? is_number(target) || target->kind == TYPE_CHAR || takes_line || takes_name
+                    : is_assignable(target, file->element, c->strict);
     if (!fits && target->kind != TYPE_ERROR) {
         report(c->job, item->where, "cannot read %s from %s", describe_type(c->job, target),
-               file->is_text ? "text; only numbers and single characters"
-                             : describe_type(c->job, file));
+               !file->is_text     ? describe_type(c->job, file)
+               : is_turbo(c->job) ? "text; only numbers, characters, strings and enumerations"
+                                  : "text; only numbers and single characters");
     }
 }
 

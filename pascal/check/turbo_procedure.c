@@ -1,5 +1,6 @@
 /* Turbo Pascal's procedures that no declaration could describe. Most become plainer statements. */
 #include "pascal/check/checker.h"
+#include "pascal/check/text_conversion.h"
 
 static void become_statement(statement *node, const statement *made) {
     node->kind = made->kind;
@@ -90,40 +91,6 @@ static void rewrite_membership(checker *c, statement *node, expression *set, tok
     expression *members = make_node(c, EXPRESSION_SET, set->next->where);
     members->list = set->next;
     become_update(c, node, set, make_binary(c, operation, set, members));
-}
-
-static void rewrite_str(checker *c, statement *node, expression *call) {
-    expression *item = detach(c, call->list);
-    expression *value = item->kind == EXPRESSION_FORMAT ? item->left : item;
-    const type *given = check_expression(c, value);
-    require_kind(c, value, is_ordinal(given) || is_number(given), "a number");
-    check_text_item(c, item);
-    expression *text = detach(c, call);
-    text->kind = EXPRESSION_REQUIRED;
-    text->list = item;
-    text->type = c->program->short_string_type;
-    text->has_call = true;
-    become_statement(node, make_assignment(c, node, call->list->next, text));
-}
-
-static void rewrite_val(checker *c, statement *node, expression *text) {
-    expression *target = text->next;
-    type *of = check_expression(c, target);
-    require_kind(c, target, is_number(of), "a number");
-    const char *parser = of->kind == TYPE_REAL ? "strata_val_real" : "strata_val_integer";
-    expression *value = make_call_node(c, parser, text, text->where);
-    if (of->kind == TYPE_INTEGER) {
-        value->list->next = make_ordinal(c, c->program->boolean_type, of->is_unsigned, text->where);
-        check_expression(c, value);
-        wrap_in_cast(c, value, of);
-        value->converts = true;
-    }
-    statement *position = NULL;
-    if (target->next != NULL) {
-        position = make_assignment(c, node, target->next,
-                                   make_call_node(c, "strata_val_position", NULL, text->where));
-    }
-    become_pair(c, node, make_assignment(c, node, target, value), position);
 }
 
 static void rewrite_assert(checker *c, statement *node, expression *condition) {
@@ -221,10 +188,8 @@ static void rewrite(checker *c, statement *node, expression *call) {
     } else if (called == REQUIRED_INCLUDE || called == REQUIRED_EXCLUDE) {
         rewrite_membership(c, node, call->list,
                            called == REQUIRED_INCLUDE ? TOKEN_PLUS : TOKEN_MINUS);
-    } else if (called == REQUIRED_STR) {
-        rewrite_str(c, node, call);
-    } else if (called == REQUIRED_VAL) {
-        rewrite_val(c, node, call->list);
+    } else if (called >= REQUIRED_STR && called <= REQUIRED_READSTR) {
+        rewrite_text_conversion(c, node, call);
     } else {
         rewrite_assert(c, node, call->list);
     }

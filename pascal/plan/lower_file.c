@@ -1,14 +1,24 @@
 /* The required routines on files, and buffer variables. */
-#include "pascal/plan/lower_turbo.h"
-
-/* Free Pascal's, in its ISO mode. */
-enum { INTEGER_WIDTH = 11, BOOLEAN_WIDTH = 5, REAL_WIDTH = 24 };
+#include "pascal/plan/lower_file.h"
 
 typedef struct opened_file {
     operand *place;
     const expression *call;
     int site;
 } opened_file;
+
+static void set_quiet(lowering *l, bool becomes_quiet) {
+    if ((l->switches & SWITCH_QUIET_FILES) != 0) {
+        serve(l, "quieten_files", NO_SITE, OPERANDS(integer_operand(l, becomes_quiet)));
+    }
+}
+
+step *serve_on_file(lowering *l, const char *service, int site, operands arguments) {
+    set_quiet(l, true);
+    step *made = serve(l, service, site, arguments);
+    set_quiet(l, false);
+    return made;
+}
 
 static operand *element_bytes(lowering *l, const type *file) {
     return file->is_text ? integer_operand(l, 0) : size_operand(l, file->element);
@@ -24,16 +34,20 @@ static operand *buffer_from(lowering *l, step *giving, operand *file) {
 
 static operand *buffer_of(lowering *l, operand *file, int site) {
     operand *address = address_of(l, file);
-    step *giving = file->type->is_text
-                       ? serve(l, "text_buffer", site, OPERANDS(address))
-                       : serve(l, "buffer", site, OPERANDS(address, element_bytes(l, file->type)));
+    if (file->type->is_text) {
+        return buffer_from(l, serve_on_file(l, "text_buffer", site, OPERANDS(address)), file);
+    }
+    step *giving = serve_on_file(l, is_turbo(l->job) ? "window" : "buffer", site,
+                                 OPERANDS(address, element_bytes(l, file->type)));
     return buffer_from(l, giving, file);
 }
 
 static operand *lower_file(lowering *l, const expression *node) {
     operand *file = stable_place(l, lower_place(l, node, ACCESS_WRITE));
     type *element = file->type->element;
-    if (l->plan->is_collected && element->holds_pointer) {
+    if (is_turbo(l->job)) {
+        refuse_pointers_in_file(l, element, node->where);
+    } else if (l->plan->is_collected && element->holds_pointer) {
         serve(l, "root_file", add_site(l, node->where, NULL),
               OPERANDS(address_of(l, file), type_operand(l, "&Layout", element)));
     }
@@ -44,7 +58,8 @@ operand *lower_buffer(lowering *l, const expression *node, access purpose) {
     operand *file = lower_file(l, node->left);
     int site = add_site(l, node->where, NULL);
     if (file->type->is_text && purpose != ACCESS_READ) {
-        step *giving = serve(l, "text_buffer_to_change", site, OPERANDS(address_of(l, file)));
+        step *giving =
+            serve_on_file(l, "text_buffer_to_change", site, OPERANDS(address_of(l, file)));
         return buffer_from(l, giving, file);
     }
     return buffer_of(l, file, site);
@@ -60,7 +75,7 @@ operand *lower_file_function(lowering *l, const expression *node) {
 }
 
 static step *serve_file(lowering *l, const char *service, const opened_file *file) {
-    return serve(l, service, file->site, OPERANDS(address_of(l, file->place)));
+    return serve_on_file(l, service, file->site, OPERANDS(address_of(l, file->place)));
 }
 
 static operand *read_from_text(lowering *l, const opened_file *file, const expression *item) {
@@ -109,18 +124,18 @@ static void write_value(lowering *l, operand *file, const expression *written, o
     int site = add_site(l, written->where, NULL);
     const type *of = written->type;
     if (of->kind == TYPE_ARRAY) {
-        serve(l, "write_string", site,
-              OPERANDS(file, address_of(l, value), element_count(l, of), width));
+        serve_on_file(l, "write_string", site,
+                      OPERANDS(file, address_of(l, value), element_count(l, of), width));
     } else if (places != NULL) {
-        serve(l, "write_fixed", site, OPERANDS(file, value, width, places));
+        serve_on_file(l, "write_fixed", site, OPERANDS(file, value, width, places));
     } else if (width == NULL) {
-        serve(l, "write_char", site, OPERANDS(file, value));
+        serve_on_file(l, "write_char", site, OPERANDS(file, value));
     } else {
         const char *service = of->kind == TYPE_CHAR      ? "write_padded_char"
                               : of->kind == TYPE_BOOLEAN ? "write_boolean"
                               : of->kind == TYPE_INTEGER ? "write_integer"
                                                          : "write_real";
-        serve(l, service, site, OPERANDS(file, value, width));
+        serve_on_file(l, service, site, OPERANDS(file, value, width));
     }
 }
 
@@ -167,13 +182,27 @@ static void lower_put(lowering *l, const opened_file *file) {
     serve_file(l, "put", file);
 }
 
+static void lower_turbo_get_or_put(lowering *l, const opened_file *file, bool gets) {
+    const type *of = file->place->type;
+    if (of->is_text) {
+        serve_file(l, gets ? "take_iso_char" : "put", file);
+    } else {
+        serve_on_file(l, gets ? "get_window" : "put_window", file->site,
+                      OPERANDS(address_of(l, file->place), element_bytes(l, of)));
+    }
+}
+
 void lower_file_procedure(lowering *l, const expression *node) {
-    if (is_turbo(l->job) && node->symbol->required >= REQUIRED_READ) {
+    required called = node->symbol->required;
+    if (is_turbo(l->job) && called >= REQUIRED_READ) {
         lower_turbo_transfer(l, node);
         return;
     }
     opened_file file = {lower_file(l, node->left), node, add_site(l, node->where, NULL)};
-    required called = node->symbol->required;
+    if (is_turbo(l->job) && (called == REQUIRED_GET || called == REQUIRED_PUT)) {
+        lower_turbo_get_or_put(l, &file, called == REQUIRED_GET);
+        return;
+    }
     if (l->strict) {
         serve_file(l, "check_file_free", &file);
     }
@@ -205,14 +234,17 @@ void bind_program_files(lowering *l) {
         serve(l, "bind_output", site, OPERANDS(address_of(l, variable_place(l, whole->output))));
     }
     if (is_turbo(l->job)) {
+        bool has_iso_files = has_iso_numbers(l) || l->job->syntax->files != NULL;
         serve(l, "bind_turbo_files", site,
-              OPERANDS(address_of(l, variable_place(l, whole->output))));
+              OPERANDS(address_of(l, variable_place(l, whole->input)),
+                       integer_operand(l, has_iso_files)));
     }
     FOR_EACH(variable, l->routine->variables) {
         if (variable->file_number > 0) {
-            serve(l, "bind_argument", site,
-                  OPERANDS(address_of(l, variable_place(l, variable)),
-                           element_bytes(l, variable->type),
+            operand *bytes =
+                is_turbo(l->job) ? integer_operand(l, 0) : element_bytes(l, variable->type);
+            serve(l, "bind_argument", add_site(l, variable->identifier.where, NULL),
+                  OPERANDS(address_of(l, variable_place(l, variable)), bytes,
                            integer_operand(l, variable->file_number)));
         }
     }

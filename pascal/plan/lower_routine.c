@@ -62,18 +62,48 @@ static void enter_own_variables(lowering *l) {
     }
 }
 
+static void lower_finalisation(lowering *l, const module *ended) {
+    operand *is_due = ask(l, "end_unit", NO_SITE, OPERANDS(integer_operand(l, ended->number)),
+                          l->program->boolean_type);
+    step *branch = add_step(l, STEP_IF);
+    branch->value = is_due;
+    step **outer = begin_steps(l, &branch->body);
+    lower_statement(l, ended->finalisation);
+    end_steps(l, outer);
+}
+
+/* runtime/ending.h describes it. */
+static void lower_ending(lowering *l) {
+    add_label(l, l->program->ending);
+    if (l->job->main->finalisation != NULL) {
+        lower_statement(l, l->job->main->finalisation);
+    }
+    for (const module *each = l->program->last_started; each; each = each->previous_started) {
+        if (each->finalisation != NULL) {
+            lower_finalisation(l, each);
+        }
+    }
+    serve(l, "set_ending", NO_SITE, OPERANDS(nil_operand(l), integer_operand(l, 0)));
+}
+
 static void lower_program_body(lowering *l) {
+    const label *ending = l->program->ending;
+    if (ending != NULL) {
+        operand *landing = address_of(l, slot_operand(l, l->routine->plan->landing));
+        serve(l, "set_ending", NO_SITE, OPERANDS(landing, integer_operand(l, ending->number)));
+    }
     for (const module *each = l->program->first_started; each != NULL; each = each->next_started) {
         if (each->initialisation != NULL) {
             lower_statement(l, each->initialisation);
         }
+        if (each->finalisation != NULL) {
+            serve(l, "start_unit", NO_SITE, OPERANDS(integer_operand(l, each->number)));
+        }
     }
     lower_statement(l, l->routine->body);
     add_label(l, l->routine->exit_label);
-    for (const module *each = l->program->last_started; each; each = each->previous_started) {
-        if (each->finalisation != NULL) {
-            lower_statement(l, each->finalisation);
-        }
+    if (ending != NULL) {
+        lower_ending(l);
     }
 }
 

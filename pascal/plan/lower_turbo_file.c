@@ -1,5 +1,5 @@
 /* Turbo Pascal's read and write. */
-#include "pascal/plan/lower_turbo.h"
+#include "pascal/plan/lower_file.h"
 
 #include "pascal/runtime/system.h"
 
@@ -35,8 +35,14 @@ operand *lower_formatted(lowering *l, const expression *item, operand **width) {
     return is_text ? value : format_value(l, written, value, *width, places);
 }
 
+/* Under {$mode iso} a narrow field cuts what ISO Pascal could also write. */
+static bool is_cut_to_width(const lowering *l, const type *of) {
+    return has_iso_numbers(l) && is_textual(of) && of->kind != TYPE_POINTER;
+}
+
 static void write_to_text(lowering *l, operand *file, const expression *item) {
-    const type *of = (item->kind == EXPRESSION_FORMAT ? item->left : item)->type;
+    bool is_formatted = item->kind == EXPRESSION_FORMAT;
+    const type *of = (is_formatted ? item->left : item)->type;
     bool is_iso_type = (of->kind == TYPE_INTEGER && !of->is_unsigned) || of->kind == TYPE_BOOLEAN ||
                        of->kind == TYPE_REAL;
     if (has_iso_numbers(l) && is_iso_type) {
@@ -44,64 +50,121 @@ static void write_to_text(lowering *l, operand *file, const expression *item) {
         return;
     }
     int site = add_site(l, item->where, NULL);
-    if (item->kind != EXPRESSION_FORMAT && item->type->kind == TYPE_CHAR) {
+    if (!is_formatted && of->kind == TYPE_CHAR) {
         operand *character = lower_value(l, item);
-        serve(l, "write_char", site, OPERANDS(address_of(l, file), character));
+        serve_on_file(l, "give_char", site, OPERANDS(address_of(l, file), character));
         return;
     }
     operand *width = NULL;
     operand *text = lower_formatted(l, item, &width);
-    serve(l, "write_text", site, OPERANDS(address_of(l, file), text, width));
+    if (is_formatted && is_cut_to_width(l, of)) {
+        text = helper(l, "cut_text", l->plan->text_type, OPERANDS(text, width));
+    } else if (!is_formatted && has_iso_numbers(l) && of->kind == TYPE_INTEGER) {
+        width = integer_operand(l, INTEGER_WIDTH);
+    }
+    serve_on_file(l, "write_text", site, OPERANDS(address_of(l, file), text, width));
 }
 
-static operand *read_from_text(lowering *l, operand *file, const expression *item) {
-    const program *types = l->program;
+/* The type in which a value arrives from text. */
+static type *arriving_type(const lowering *l, type *of) {
+    if (of->kind == TYPE_INTEGER) {
+        return of->is_unsigned ? of : l->program->integer_type;
+    }
+    return of->kind == TYPE_REAL ? of : of->host;
+}
+
+/* Under {$mode iso} a number ends at the first character that is no part of it. */
+static const char *reading_service(const lowering *l, const type *of) {
+    switch (of->kind) {
+    case TYPE_CHAR:
+        return has_iso_numbers(l) ? "take_iso_char" : "take_char";
+    case TYPE_ENUMERATION:
+        return "take_name";
+    case TYPE_REAL:
+        if (has_iso_numbers(l) && of->real_bytes <= sizeof(double)) {
+            return "read_real";
+        }
+        return of->real_bytes == sizeof(double) ? "take_double" : "take_extended";
+    default:
+        return of->is_unsigned      ? "take_unsigned"
+               : has_iso_numbers(l) ? "read_integer"
+                                    : "take_signed";
+    }
+}
+
+static operand *read_string(lowering *l, operand *file, const expression *item) {
     type *of = item->type;
-    int site = add_site(l, item->where, NULL);
-    operand *address = address_of(l, file);
-    if (of->kind == TYPE_CHAR) {
-        return convert(l, ask(l, "take_char", site, OPERANDS(address), types->char_type),
-                       types->char_type, of, item->where);
+    operand *most = is_counted(of)        ? integer_operand(l, INT64_MAX)
+                    : of->is_short_string ? integer_operand(l, of->index->high)
+                                          : element_count(l, of);
+    step *taking = serve_on_file(l, "take_characters", add_site(l, item->where, NULL),
+                                 OPERANDS(address_of(l, file), most));
+    return text_as(l, result_of(l, taking, l->plan->text_type), of, item->where);
+}
+
+static operand *read_scalar(lowering *l, operand *file, const expression *item) {
+    type *arriving = arriving_type(l, item->type);
+    step *taking = serve_on_file(l, reading_service(l, arriving),
+                                 add_site(l, item->where, is_ordinal(arriving) ? arriving : NULL),
+                                 OPERANDS(address_of(l, file)));
+    return result_of(l, taking, arriving->is_unsigned ? l->program->integer_type : arriving);
+}
+
+void refuse_pointers_in_file(lowering *l, const type *element, span where) {
+    if (element->holds_pointer) {
+        refuse_under_collector(l, where, "this file's elements hold pointers",
+                               "store numbers instead");
     }
-    if (is_textual(of)) {
-        operand *most = is_counted(of)        ? integer_operand(l, INT64_MAX)
-                        : of->is_short_string ? integer_operand(l, of->index->high)
-                                              : element_count(l, of);
-        return text_as(l,
-                       ask(l, "take_characters", site, OPERANDS(address, most), l->plan->text_type),
-                       of, item->where);
-    }
-    if (of->kind == TYPE_REAL) {
-        const char *service = of->real_bytes == sizeof(double) ? "take_double" : "take_extended";
-        return ask(l, service, site, OPERANDS(address), of);
-    }
-    operand *value =
-        ask(l, "take_integer", site, OPERANDS(address, integer_operand(l, of->is_unsigned)),
-            types->integer_type);
-    return convert(l, value, of->is_unsigned ? of : types->integer_type, of, item->where);
 }
 
 static void transfer_element(lowering *l, const char *service, operand *file, operand *element,
                              span where) {
-    if (element->type->holds_pointer) {
-        refuse_under_collector(l, where, "this file's elements hold pointers",
-                               "store numbers instead");
+    refuse_pointers_in_file(l, element->type, where);
+    serve_on_file(
+        l, service, add_site(l, where, NULL),
+        OPERANDS(address_of(l, file), address_of(l, element), size_operand(l, element->type)));
+}
+
+/* Under {$I-}, text that cannot be read gives 0 or nothing. A variable that has no such value keeps
+ * its own, and so does any that is read from a typed file. */
+static bool keeps_value_on_failure(const lowering *l, const type *file, const type *of) {
+    bool lacks_zero = is_ordinal(of) && !of->is_unsigned &&
+                      (of->kind == TYPE_ENUMERATION || of->low > 0 || of->high < 0);
+    return (l->switches & SWITCH_QUIET_FILES) != 0 && (!file->is_text || lacks_zero);
+}
+
+static void store_read(lowering *l, const type *file, const expression *item, operand *value) {
+    const deferral *mark = l->deferred;
+    type *of = item->type;
+    if (!file->is_text) {
+        value = convert_stored(l, value, of, item->where);
+    } else if (is_ordinal(of) || of->kind == TYPE_REAL) {
+        value = convert(l, value, arriving_type(l, of), of, item->where);
     }
-    serve(l, service, add_site(l, where, NULL),
-          OPERANDS(address_of(l, file), address_of(l, element), size_operand(l, element->type)));
+    value = is_simple(of) && !is_counted(of) ? stable(l, value) : value;
+    store(l, lower_place(l, item, ACCESS_WRITE), value, item->where);
+    end_deferred(l, mark);
 }
 
 static void lower_read(lowering *l, operand *file, const expression *item) {
     operand *value = NULL;
     if (file->type->is_text) {
-        value = read_from_text(l, file, item);
+        bool is_scalar = is_ordinal(item->type) || item->type->kind == TYPE_REAL;
+        value = (is_scalar ? read_scalar : read_string)(l, file, item);
     } else {
         value = structured_temporary(l, file->type->element);
         transfer_element(l, "read_element", file, value, item->where);
-        value = convert_stored(l, value, item->type, item->where);
     }
-    value = is_simple(item->type) && !is_counted(item->type) ? stable(l, value) : value;
-    store(l, lower_place(l, item, ACCESS_WRITE), value, item->where);
+    if (!keeps_value_on_failure(l, file->type, item->type)) {
+        store_read(l, file->type, item, value);
+        return;
+    }
+    operand *was_read = ask(l, "files_are_sound", NO_SITE, NO_OPERANDS, l->program->boolean_type);
+    step *branch = add_step(l, STEP_IF);
+    branch->value = was_read;
+    step **outer = begin_steps(l, &branch->body);
+    store_read(l, file->type, item, value);
+    end_steps(l, outer);
 }
 
 static void lower_write(lowering *l, operand *file, const expression *item) {
@@ -120,16 +183,13 @@ void lower_turbo_transfer(lowering *l, const expression *node) {
     required called = node->symbol->required;
     bool reads = called == REQUIRED_READ || called == REQUIRED_READLN;
     operand *file = stable_place(l, lower_place(l, node->left, ACCESS_READ));
-    if (reads) {
-        quieten_files(l);
-    }
     FOR_EACH(item, node->list) {
         const deferral *mark = l->deferred;
         (reads ? lower_read : lower_write)(l, file, item);
         end_deferred(l, mark);
     }
     if (called == REQUIRED_READLN || called == REQUIRED_WRITELN) {
-        serve(l, reads ? "take_line_end" : "write_line", add_site(l, node->where, NULL),
-              OPERANDS(address_of(l, file)));
+        serve_on_file(l, reads ? "take_line_end" : "write_line", add_site(l, node->where, NULL),
+                      OPERANDS(address_of(l, file)));
     }
 }

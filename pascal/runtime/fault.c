@@ -109,17 +109,39 @@ pas_at pas_blame(pas_at at) {
     return at;
 }
 
-void pas_fault(pas_at at, const char *format, ...) {
-    at = pas_blame(at);
+static void report(pas_at at, const char *format, va_list arguments) {
     pas_flush_files();
-    va_list arguments;
-    va_start(arguments, format);
     PAS_NARRATE(failed, &at, format, arguments);
     pas_print_error(pas_running.program->source, pas_running.program->sites[at.site].start, format,
                     arguments);
-    va_end(arguments);
     print_chain(at);
-    exit(PAS_EXIT_FAULT);
+}
+
+void pas_fault(pas_at at, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report(pas_blame(at), format, arguments);
+    va_end(arguments);
+    pas_end_after_fault(at, PAS_OTHER_ERROR);
+}
+
+void pas_numbered_fault(pas_at at, int number, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report(pas_blame(at), format, arguments);
+    va_end(arguments);
+    pas_end_after_fault(at, number);
+}
+
+void pas_remark(uint32_t site, const char *kind, const char *format, ...) {
+    pas_flush_output();
+    pas_position position = pas_position_of(site);
+    fprintf(stderr, "%s:%u:%u: %s: ", position.path, position.line, position.column, kind);
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
 }
 
 void pas_fail(const char *format, ...) {
@@ -131,5 +153,6 @@ void pas_fail(const char *format, ...) {
     vfprintf(stderr, format, arguments);
     va_end(arguments);
     fputc('\n', stderr);
+    pas_close_files();
     exit(PAS_EXIT_FAULT);
 }

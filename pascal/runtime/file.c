@@ -14,26 +14,31 @@ static void mark_element(pas_stream *stream, bool is_defined) {
     }
 }
 
-static pas_stream *bind_standard(pas_at at, pas_file *file, int descriptor, const char *name) {
+static pas_stream *bind_standard(pas_at at, pas_file *file, int descriptor) {
     pas_stream *stream = pas_stream_of(at, file, 0);
     stream->origin = PAS_STANDARD;
     stream->descriptor = descriptor;
-    stream->path = name;
+    stream->path = "";
     mark_element(stream, false);
     return stream;
 }
 
 void pas_bind_input(pas_at at, pas_file *file) {
-    pas_stream_start_reading(at, bind_standard(at, file, STDIN_FILENO, "standard input"));
+    pas_stream_begin_reading(at, bind_standard(at, file, STDIN_FILENO));
 }
 
 void pas_bind_output(pas_at at, pas_file *file) {
-    pas_stream_start_writing(at, bind_standard(at, file, STDOUT_FILENO, "standard output"));
+    pas_stream_begin_writing(at, bind_standard(at, file, STDOUT_FILENO));
+}
+
+void pas_bind_errors(pas_at at, pas_file *file) {
+    pas_stream_begin_writing(at, bind_standard(at, file, STDERR_FILENO));
 }
 
 void pas_bind_argument(pas_at at, pas_file *file, int64_t element_bytes, int64_t number) {
     pas_stream *stream = pas_stream_of(at, file, element_bytes);
     stream->argument = (int)number;
+    stream->heading_site = at.site;
     if (number <= pas_running.argument_count) {
         stream->origin = PAS_NAMED;
         stream->path = pas_running.arguments[number - 1];
@@ -43,7 +48,8 @@ void pas_bind_argument(pas_at at, pas_file *file, int64_t element_bytes, int64_t
 /* Opening `input` or `output` again does nothing, but neither can change its direction. */
 static bool is_standard(pas_at at, const pas_stream *stream, pas_mode mode) {
     if (stream->origin == PAS_STANDARD && stream->mode != mode) {
-        pas_fault(at, "%s cannot be %s", stream->path, mode == PAS_READING ? "read" : "written");
+        pas_fault(at, "%s cannot be %s", pas_stream_name(stream),
+                  mode == PAS_READING ? "read" : "written");
     }
     return stream->origin == PAS_STANDARD;
 }
@@ -73,8 +79,10 @@ static void load_element(pas_at at, pas_stream *stream) {
         loaded += run;
     }
     if (loaded != 0 && loaded != stream->element_bytes) {
-        pas_fault(at, "the file ends %zu bytes into an element of %zu bytes", loaded,
-                  stream->element_bytes);
+        pas_fault(at,
+                  "the file ends %zu bytes into an element of %zu bytes; it was written with "
+                  "another type, or cut short",
+                  loaded, stream->element_bytes);
     }
     stream->at_end = loaded == 0;
     mark_element(stream, !stream->at_end);
@@ -155,14 +163,18 @@ void pas_text_need(pas_at at, pas_file *file) {
     }
 }
 
+static bool is_line_end(const pas_stream *stream, unsigned char next) {
+    return next == '\n' || (next == '\r' && stream->is_raw);
+}
+
 void *pas_text_buffer_slowly(pas_at at, pas_file *file) {
     unsigned char *element = pas_buffer(at, file, 0);
     pas_stream *stream = (pas_stream *)*file;
-    if (stream->mode != PAS_READING) {
+    if (stream->mode != PAS_READING || pas_is_skipped(at, PAS_LOOKS)) {
         return element;
     }
     bool has_more = pas_stream_fill(at, stream);
-    if (has_more && *stream->cursor.read_next != '\n') {
+    if (has_more && !is_line_end(stream, *stream->cursor.read_next)) {
         return stream->cursor.read_next;
     }
     if (stream->element_at != stream->cursor.read_next) {

@@ -16,6 +16,8 @@ typedef pas_cursor *pas_file;
 /* Wherever an element's size is asked for, 0 means text. */
 void pas_bind_input(pas_at at, pas_file *file);
 void pas_bind_output(pas_at at, pas_file *file);
+void pas_bind_errors(pas_at at, pas_file *file);
+/* The site is the variable's name. */
 void pas_bind_argument(pas_at at, pas_file *file, int64_t element_bytes, int64_t number);
 void pas_rewrite(pas_at at, pas_file *file, int64_t element_bytes);
 void pas_reset(pas_at at, pas_file *file, int64_t element_bytes);
@@ -80,7 +82,7 @@ PAS_INLINE int64_t pas_read_char(pas_at at, pas_file *file) {
 }
 
 PAS_INLINE void *pas_text_buffer(pas_at at, pas_file *file) {
-    if (pas_has_next(file) && *(*file)->read_next != '\n') {
+    if (pas_has_next(file) && *(*file)->read_next > '\r') {
         return (*file)->read_next;
     }
     return pas_text_buffer_slowly(at, file);

@@ -1,5 +1,4 @@
-/* Naming, opening and closing Turbo Pascal's files. Text is a stream, as in ISO Pascal; any other
- * file can be read and written at any place, through the C library. */
+/* Naming, opening and closing Turbo Pascal's files. */
 #include "pascal/runtime/named_file.h"
 
 #include "pascal/runtime/scratch.h"
@@ -10,179 +9,174 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-enum { READ_AND_WRITE = 2 };
+enum { READ_ONLY, WRITE_ONLY, READ_AND_WRITE, ACCESS_BITS = 3 };
 
-pas_file pas_stdout, pas_stderr;
+pas_file pas_stdout, pas_stderr, *pas_input;
 uint8_t pas_filemode = READ_AND_WRITE;
 
-static bool is_quiet;
-static int last_failure;
+static bool allows_temporary_files;
 
-void pas_quieten_files(bool becomes_quiet) {
-    is_quiet = becomes_quiet;
+void pas_bind_turbo_files(pas_at at, pas_file *input, bool has_iso_files) {
+    pas_input = input;
+    allows_temporary_files = has_iso_files;
+    pas_bind_output(at, &pas_stdout);
+    pas_bind_errors(at, &pas_stderr);
 }
 
-int64_t pas_ioresult(pas_at at) {
-    (void)at;
-    int code = last_failure;
-    last_failure = 0;
-    return code;
-}
-
-void pas_file_failed(pas_at at, int code, const char *format, ...) {
-    if (is_quiet) {
-        last_failure = code;
-        return;
-    }
-    char message[512];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
-    pas_fault(at, "%s", message);
-}
-
-/* The numbers are Turbo Pascal's. */
-void pas_system_failed(pas_at at, const char *action, const char *path) {
-    int code = errno == ENOENT ? 2 : errno == ENOTDIR ? 3 : errno == ENOSPC ? PAS_NOT_WRITTEN : 5;
-    pas_file_failed(at, code, "cannot %s '%s': %s", action, path != NULL ? path : "",
-                    strerror(errno));
-}
-
-void pas_bind_turbo_files(pas_at at, pas_file *output) {
-    pas_stdout = *output;
-    pas_stream *errors = pas_stream_of(at, &pas_stderr, 0);
-    errors->origin = PAS_STANDARD;
-    errors->descriptor = STDERR_FILENO;
-    errors->path = "standard error";
-    pas_stream_begin_writing(at, errors);
-    errors->is_terminal = true;
-}
-
-static const char *path_of(pas_text name) {
+const char *pas_path_of(pas_text name) {
     pas_scratch_start();
     pas_scratch_add(name);
     return pas_scratch_text().at;
 }
 
-static void shut(pas_at at, pas_stream *stream) {
-    if (!pas_stream_shut(stream)) {
-        pas_system_failed(at, "write to", stream->path);
-    }
-}
-
 static void set_name(pas_at at, pas_stream *stream, pas_text name) {
     free(stream->own_path);
-    stream->path = stream->own_path = strdup(path_of(name));
+    stream->path = stream->own_path = strdup(pas_path_of(name));
     if (stream->path == NULL) {
         pas_fault(at, "out of memory for a file's name");
     }
-    stream->origin = name.length > 0 ? PAS_NAMED : PAS_STANDARD;
+    stream->origin = *stream->path != '\0' ? PAS_NAMED : PAS_STANDARD;
+    stream->descriptor = -1;
 }
 
+/* Free Pascal forgets what an open file still holds; here that is saved. */
 void pas_assign(pas_at at, pas_file *file, int64_t element_bytes, pas_text name) {
     (void)element_bytes;
     pas_stream *stream = pas_stream_of(at, file, 0);
-    shut(at, stream);
+    if (!pas_save_heading_file(stream)) {
+        pas_fault(at, "'%s' would lose what was written to the file", pas_subject(at).text);
+    }
+    pas_stream_shut(at, stream);
+    stream->has_own_line_end = false;
     set_name(at, stream, name);
 }
 
-/* A file with an empty name is standard input or output, and one with none is temporary. */
-static void open_text(pas_at at, pas_stream *stream, int flags) {
-    bool reads = flags == O_RDONLY;
-    if (stream->origin == PAS_TEMPORARY && !(reads && stream->mode == PAS_UNOPENED)) {
-        (reads ? pas_stream_start_reading : pas_stream_start_writing)(at, stream);
-        return;
-    }
-    if (stream->origin == PAS_TEMPORARY) {
-        pas_file_failed(at, PAS_NOT_ASSIGNED, "the file has no name; call assign first");
-        return;
-    }
-    if (stream->origin == PAS_STANDARD && stream->mode == (reads ? PAS_READING : PAS_WRITING)) {
-        return;
-    }
-    shut(at, stream);
-    stream->descriptor = stream->origin == PAS_NAMED ? open(stream->path, flags | O_CLOEXEC, 0666)
-                         : reads                     ? STDIN_FILENO
-                                                     : STDOUT_FILENO;
-    if (stream->descriptor < 0) {
-        pas_system_failed(at, "open", stream->path);
-    } else {
+static void fail_unnamed(pas_at at, const pas_stream *stream) {
+    bool is_in_heading = stream != NULL && stream->argument != 0;
+    pas_file_failed(at, PAS_NOT_ASSIGNED, "the file has no name in '%s'; call assign first%s",
+                    pas_subject(at).text,
+                    is_in_heading ? ", or name it as an argument, after '--'" : "");
+}
+
+/* An empty name stands for standard input or output. */
+static void open_standard_text(pas_at at, pas_stream *stream, bool reads) {
+    if (stream->mode != (reads ? PAS_READING : PAS_WRITING) && pas_stream_shut(at, stream)) {
+        stream->descriptor = reads ? STDIN_FILENO : STDOUT_FILENO;
         (reads ? pas_stream_begin_reading : pas_stream_begin_writing)(at, stream);
     }
 }
 
-static void open_binary(pas_at at, pas_stream *stream, bool reads, int64_t record_bytes) {
-    stream->record_bytes = record_bytes > 0 ? record_bytes : 1;
-    stream->position = 0;
-    stream->mode = PAS_UNOPENED;
-    if (stream->origin != PAS_NAMED && reads && stream->binary != NULL) {
+static void append_text(pas_at at, pas_stream *stream) {
+    if (stream->origin == PAS_TEMPORARY) {
+        fail_unnamed(at, stream);
+    } else if (!pas_stream_shut(at, stream)) {
         return;
-    }
-    shut(at, stream);
-    if (stream->origin != PAS_NAMED && reads) {
-        pas_file_failed(at, PAS_NOT_ASSIGNED, "the file has no name; call assign first");
-        return;
-    }
-    bool only_reads = reads && (pas_filemode == 0 || access(stream->path, W_OK) != 0);
-    stream->binary = stream->origin != PAS_NAMED ? tmpfile()
-                                                 : fopen(stream->path, only_reads ? "rbe"
-                                                                       : reads    ? "r+be"
-                                                                                  : "w+be");
-    if (stream->binary == NULL) {
-        pas_system_failed(at, "open", stream->path);
+    } else if (pas_stream_open(stream, O_WRONLY | O_APPEND)) {
+        pas_stream_begin_writing(at, stream);
+    } else {
+        pas_stream_failed(at, stream, "open", PAS_LOOKS);
     }
 }
 
-static void open_file(pas_at at, pas_file *file, int64_t element_bytes, int64_t record_bytes,
-                      int flags) {
+/* Null after a failure. */
+static pas_stream *stream_to_open(pas_at at, pas_file *file, bool reads) {
+    if (pas_is_skipped(at, PAS_LOOKS)) {
+        return NULL;
+    }
     pas_stream *stream = pas_stream_of(at, file, 0);
-    if (element_bytes == 0) {
-        open_text(at, stream, flags);
-    } else {
-        open_binary(at, stream, flags == O_RDONLY,
-                    element_bytes == PAS_UNTYPED_FILE ? record_bytes : element_bytes);
+    bool was_made = stream->has_contents || stream->descriptor >= 0;
+    if (stream->origin == PAS_TEMPORARY && !(reads ? was_made : allows_temporary_files)) {
+        fail_unnamed(at, stream);
+        return NULL;
+    }
+    return stream;
+}
+
+static void open_file(pas_at at, pas_file *file, int64_t element_bytes, int64_t record_bytes,
+                      bool reads) {
+    static const int access[] = {O_RDONLY, O_WRONLY, O_RDWR, O_RDWR};
+    pas_stream *stream = stream_to_open(at, file, reads);
+    if (stream == NULL) {
+        return;
+    }
+    if (element_bytes == 0 && stream->origin == PAS_STANDARD) {
+        open_standard_text(at, stream, reads);
+    } else if (element_bytes == 0) {
+        (reads ? pas_stream_start_reading : pas_stream_start_writing)(at, stream);
+    } else if ((stream->origin == PAS_TEMPORARY && reads) || pas_stream_shut(at, stream)) {
+        bool is_typed = element_bytes != PAS_UNTYPED_FILE;
+        pas_open_records(at, stream,
+                         reads ? access[pas_filemode & ACCESS_BITS] : O_RDWR | O_CREAT | O_TRUNC,
+                         is_typed ? element_bytes : record_bytes, is_typed);
     }
 }
 
 void pas_open_to_read(pas_at at, pas_file *file, int64_t element_bytes, int64_t record_bytes) {
-    open_file(at, file, element_bytes, record_bytes, O_RDONLY);
+    open_file(at, file, element_bytes, record_bytes, true);
 }
 
 void pas_open_to_write(pas_at at, pas_file *file, int64_t element_bytes, int64_t record_bytes) {
-    open_file(at, file, element_bytes, record_bytes, O_WRONLY | O_CREAT | O_TRUNC);
+    open_file(at, file, element_bytes, record_bytes, false);
+}
+
+void pas_reset_named(pas_at at, pas_file *file, int64_t element_bytes, pas_text name) {
+    pas_assign(at, file, element_bytes, name);
+    open_file(at, file, element_bytes, 1, true);
+}
+
+void pas_rewrite_named(pas_at at, pas_file *file, int64_t element_bytes, pas_text name) {
+    pas_assign(at, file, element_bytes, name);
+    open_file(at, file, element_bytes, 1, false);
 }
 
 void pas_append(pas_at at, pas_file *file) {
-    open_file(at, file, 0, 0, O_WRONLY | O_APPEND);
+    pas_stream *stream = stream_to_open(at, file, false);
+    if (stream != NULL && stream->origin == PAS_STANDARD) {
+        open_standard_text(at, stream, false);
+    } else if (stream != NULL) {
+        append_text(at, stream);
+    }
+}
+
+/* A temporary file keeps its contents for the next `reset`. */
+static void close_temporary(pas_at at, pas_stream *stream) {
+    (stream->mode == PAS_WRITING ? pas_stream_finish_writing : pas_stream_flush)(at, stream);
+    stream->mode = PAS_UNOPENED;
+    stream->cursor = (pas_cursor){0};
 }
 
 void pas_close_file(pas_at at, pas_file *file, int64_t element_bytes) {
     (void)element_bytes;
     pas_stream *stream = (pas_stream *)*file;
-    if (stream == NULL || (stream->mode == PAS_UNOPENED && stream->binary == NULL)) {
+    if (pas_is_skipped(at, PAS_LOOKS)) {
+        return;
+    }
+    if (stream == NULL || stream->mode == PAS_UNOPENED) {
         pas_file_failed(at, PAS_NOT_OPEN, "'%s' finds a file that is not open",
                         pas_subject(at).text);
-    } else if (stream->origin != PAS_TEMPORARY) {
-        shut(at, stream);
+    } else if (stream->origin == PAS_TEMPORARY) {
+        close_temporary(at, stream);
+    } else {
+        pas_stream_shut(at, stream);
     }
 }
 
 void pas_flush(pas_at at, pas_file *file) {
-    pas_stream *stream = pas_stream_in(at, file, PAS_WRITING);
-    if (stream->origin != PAS_TEMPORARY) {
-        pas_stream_flush(at, stream);
-    }
+    pas_stream_flush(at, pas_stream_in(at, file, PAS_WRITING));
 }
 
 /* Null after a failure. */
-static pas_stream *named_stream(pas_at at, const pas_file *file) {
+static pas_stream *closed_and_named(pas_at at, const pas_file *file) {
     pas_stream *stream = (pas_stream *)*file;
-    if (stream == NULL || stream->origin != PAS_NAMED) {
-        pas_file_failed(at, PAS_NOT_ASSIGNED, "the file has no name; call assign first");
+    if (stream == NULL || stream->origin == PAS_TEMPORARY) {
+        fail_unnamed(at, stream);
+        return NULL;
+    }
+    if (stream->mode != PAS_UNOPENED) {
+        pas_file_failed(at, PAS_NOT_ASSIGNED, "'%s' finds a file that is open; close it first",
+                        pas_subject(at).text);
         return NULL;
     }
     return stream;
@@ -190,17 +184,23 @@ static pas_stream *named_stream(pas_at at, const pas_file *file) {
 
 void pas_erase(pas_at at, pas_file *file, int64_t element_bytes) {
     (void)element_bytes;
-    const pas_stream *stream = named_stream(at, file);
-    if (stream != NULL && unlink(stream->path) != 0) {
+    const pas_stream *stream = pas_is_skipped(at, PAS_LOOKS) ? NULL : closed_and_named(at, file);
+    if (stream == NULL || unlink(stream->path) == 0) {
+        return;
+    }
+    if (errno == EISDIR) {
+        pas_file_failed(at, PAS_NOT_FOUND, "cannot erase '%s': it is a folder", stream->path);
+    } else {
         pas_system_failed(at, "erase", stream->path);
     }
 }
 
 void pas_rename(pas_at at, pas_file *file, int64_t element_bytes, pas_text name) {
     (void)element_bytes;
-    pas_stream *stream = named_stream(at, file);
-    if (stream != NULL && rename(stream->path, path_of(name)) != 0) {
+    pas_stream *stream = pas_is_skipped(at, PAS_SAVES) ? NULL : closed_and_named(at, file);
+    if (stream != NULL && rename(stream->path, pas_path_of(name)) != 0) {
         pas_system_failed(at, "rename", stream->path);
+        pas_note_loss();
     } else if (stream != NULL) {
         set_name(at, stream, name);
     }

@@ -1,4 +1,4 @@
-/* A Turbo Pascal program's arguments, environment, clocks and end. */
+/* A Turbo Pascal program's arguments, environment and clocks. */
 #include "pascal/runtime/scratch.h"
 #include "pascal/runtime/state.h"
 #include "pascal/runtime/system.h"
@@ -11,12 +11,6 @@ static pas_text text_of(const char *words) {
     return (pas_text){words != NULL ? words : "", words != NULL ? (int64_t)strlen(words) : 0};
 }
 
-void pas_halt(pas_at at, int64_t code) {
-    (void)at;
-    pas_exitcode = (int32_t)code;
-    pas_finish();
-}
-
 void pas_raise(pas_at at, pas_text message) {
     pas_fault(at, "%.*s", (int)pas_clamp(message.length, 1000), message.at);
 }
@@ -26,9 +20,22 @@ int64_t pas_paramcount(pas_at at) {
     return pas_running.argument_count;
 }
 
+/* A program that was found through PATH is not told where. */
+const char *pas_program_path(void) {
+    static const char *path;
+    const char *given = pas_running.argument_count >= 0 ? pas_running.arguments[-1] : "";
+    if (path == NULL) {
+        path = realpath(strchr(given, '/') != NULL ? given : "/proc/self/exe", NULL);
+    }
+    return path != NULL ? path : given;
+}
+
 pas_text pas_paramstr(pas_at at, int64_t number) {
     (void)at;
-    bool is_there = number >= 0 && number <= pas_running.argument_count;
+    if (number == 0) {
+        return text_of(pas_program_path());
+    }
+    bool is_there = number > 0 && number <= pas_running.argument_count;
     return text_of(is_there ? pas_running.arguments[number - 1] : NULL);
 }
 

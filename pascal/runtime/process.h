@@ -1,13 +1,14 @@
-/* The running program: its arguments, its surroundings and its end. */
+/* The running program: its arguments and its surroundings. */
 #ifndef PASCAL_RUNTIME_PROCESS_H
 #define PASCAL_RUNTIME_PROCESS_H
 
+#include "pascal/runtime/ending.h"
 #include "pascal/runtime/text.h"
 
-extern int32_t pas_exitcode;
-void pas_halt(pas_at at, int64_t code);
 void pas_raise(pas_at at, pas_text message);
 int64_t pas_paramcount(pas_at at);
+/* The first call settles it, so it must come before any change of folder. */
+const char *pas_program_path(void);
 pas_text pas_paramstr(pas_at at, int64_t number);
 pas_text pas_environment(pas_at at, pas_text name);
 /* Since 1970, by the local clock; or since any fixed moment. */

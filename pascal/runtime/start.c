@@ -1,4 +1,4 @@
-/* Starts a program on a stack of its own, laid out as core.h draws it, and ends it. */
+/* Starts a program on a stack of its own, laid out as core.h draws it, and reports on its run. */
 #include "pascal/runtime/cache_model.h"
 #include "pascal/runtime/census.h"
 #include "pascal/runtime/heap_kind.h"
@@ -6,6 +6,7 @@
 #include "pascal/runtime/system.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <pthread.h>
 #include <signal.h>
@@ -24,7 +25,6 @@ enum {
 };
 
 struct pas_running pas_running;
-int32_t pas_exitcode;
 
 void *pas_reserve(uint64_t bytes) {
     void *area = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
@@ -92,11 +92,8 @@ static uint64_t touched_bytes(char *stack, uint64_t bytes) {
     return touched;
 }
 
-void pas_finish(void) {
+void pas_report_run(void) {
     const pas_program *program = pas_running.program;
-    if (!pas_flush_files()) {
-        pas_fail("cannot write the program's output: %s", strerror(errno));
-    }
     if (program->stats) {
         pas_print_statistic("dialect", "%s", program->dialect);
         pas_print_statistic("static area", "%" PRIu64 " bytes", program->static_bytes);
@@ -108,7 +105,16 @@ void pas_finish(void) {
     if (program->stats && (program->trace || program->narrator != NULL)) {
         pas_report_cache_model();
     }
-    exit(pas_exitcode);
+}
+
+/* A file that the program opens must not take the place of a standard one that is closed, and with
+ * it what is meant for that. The stand-ins are open the wrong way round, so any use fails. */
+static void hold_standard_descriptors(void) {
+    for (int each = STDIN_FILENO; each <= STDERR_FILENO; each++) {
+        if (fcntl(each, F_GETFD) < 0) {
+            open("/dev/null", each == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+        }
+    }
 }
 
 static void *run_body(void *unused) {
@@ -134,6 +140,9 @@ int pas_run(const pas_program *program, int argc, char **argv) {
     if (area == NULL) {
         pas_fail("cannot reserve a stack of %s: %s", pas_show_bytes(bytes).text, strerror(errno));
     }
+    hold_standard_descriptors();
+    /* A write past `ulimit -f` then fails as any other does, with the file's name. */
+    signal(SIGXFSZ, SIG_IGN);
     mprotect(area, GUARD_BYTES, PROT_NONE);
     pas_running.chain = (pas_activation *)(area + GUARD_BYTES);
 

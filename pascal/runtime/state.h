@@ -7,6 +7,18 @@
 
 enum { PAS_EXIT_FAULT = 3 };
 
+/* Turbo Pascal's numbers for faults, other than those of files. */
+enum {
+    PAS_DIVISION_ERROR = 200,
+    PAS_RANGE_ERROR = 201,
+    PAS_STACK_ERROR = 202,
+    PAS_HEAP_ERROR = 203,
+    PAS_REAL_ERROR = 207,
+    PAS_OVERFLOW_ERROR = 215,
+    PAS_ACCESS_ERROR = 216,
+    PAS_OTHER_ERROR = 217,
+};
+
 extern struct pas_running {
     const pas_program *program;
     pas_activation *chain; /* the program's own entry */
@@ -27,21 +39,37 @@ pas_words pas_show(pas_at at, int64_t value);
 pas_words pas_show_bytes(uint64_t bytes);
 pas_position pas_position_of(uint32_t site);
 
-/* Flushes the program's files, reports the fault with its chain, and exits. */
+/* Flushes the program's files, reports the fault with its chain, and ends the program. */
 PAS_FAULT void pas_fault(pas_at at, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-/* The same, for a failure that belongs to no place in the source. */
+/* The same, for a fault that has a number in Turbo Pascal, which exit procedures then see. */
+PAS_FAULT void pas_numbered_fault(pas_at at, int number, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Prints "FILE:LINE:COLUMN: KIND: MESSAGE" on standard error, and goes on. */
+void pas_remark(uint32_t site, const char *kind, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* A fault that belongs to no place in the source. No more of the program runs. */
 PAS_FAULT void pas_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Ends the message of a fault that wrapping around would have avoided. */
 const char *pas_wrapping_advice(void);
 
-/* Flushes the program's files, prints the reports asked for, and exits with pas_exitcode. */
+/* Closes the program's files, prints the reports asked for, and exits with pas_exitcode. */
 __attribute__((noreturn)) void pas_finish(void);
 
-/* Returns false, with errno set, if some file could not be written. */
-bool pas_flush_files(void);
+/* Prints the reports asked for. */
+void pas_report_run(void);
+
+/* Runs what the program has to do at its end, if it can, and exits. */
+PAS_FAULT void pas_end_after_fault(pas_at at, int number);
+
+/* What a file will not take stays in its buffer, so its next flush or its end reports that. */
+void pas_flush_files(void);
 void pas_flush_output(void);
+/* Returns false, after a message, if some file could not be written. */
+bool pas_close_files(void);
 
 /* Calls one of the narrator's functions, if the program has one. */
 #define PAS_NARRATE(function, ...)                                                                 \

@@ -45,9 +45,12 @@ static inline bool at_digit(reader in) {
     return (unsigned)(peek(in) - '0') < 10;
 }
 
-PAS_FAULT static void fault_number(reader in, const char *wanted) {
+/* Gives the value that is read in its place under {$I-}. */
+__attribute__((cold)) static int fail_number(reader in, const char *wanted) {
     if (peek(in) == EOF) {
-        pas_fault(in.at, "expected %s to read, but reached the end of the file", wanted);
+        pas_file_failed(in.at, PAS_NOT_A_NUMBER,
+                        "expected %s to read, but reached the end of the file", wanted);
+        return 0;
     }
     pas_cursor *cursor = &in.stream->cursor;
     int length = 0;
@@ -56,9 +59,13 @@ PAS_FAULT static void fault_number(reader in, const char *wanted) {
         length++;
     }
     if (length == 0) {
-        pas_fault(in.at, "expected %s to read, but its digits are missing", wanted);
+        pas_file_failed(in.at, PAS_NOT_A_NUMBER, "expected %s to read, but its digits are missing",
+                        wanted);
+    } else {
+        pas_file_failed(in.at, PAS_NOT_A_NUMBER, "expected %s to read, but found '%.*s'", wanted,
+                        length, cursor->read_next);
     }
-    pas_fault(in.at, "expected %s to read, but found '%.*s'", wanted, length, cursor->read_next);
+    return 0;
 }
 
 /* Returns whether the sign is a minus. */
@@ -68,6 +75,9 @@ static bool take_sign(reader in) {
 
 static reader start_number(pas_at at, pas_file *file) {
     reader in = {at, pas_stream_in(at, file, PAS_READING)};
+    if (PAS_RARELY(peek(in) > '~')) {
+        pas_stream_skip_mark(at, in.stream);
+    }
     for (int next = peek(in); next == ' ' || (next >= '\t' && next <= '\r'); next = peek(in)) {
         take(in);
     }
@@ -78,13 +88,15 @@ int64_t pas_read_integer(pas_at at, pas_file *file) {
     reader in = start_number(at, file);
     int64_t sign = take_sign(in) ? -1 : 1;
     if (!at_digit(in)) {
-        fault_number(in, "an integer");
+        return fail_number(in, "an integer");
     }
     int64_t value = 0;
     while (at_digit(in)) {
         if (__builtin_mul_overflow(value, 10, &value) ||
             __builtin_add_overflow(value, sign * (take(in) - '0'), &value)) {
-            pas_fault(at, "integer overflow: the number read is beyond maxint");
+            pas_file_failed(at, PAS_NOT_A_NUMBER,
+                            "integer overflow: the number read is beyond maxint");
+            return 0;
         }
     }
     return value;
@@ -111,7 +123,7 @@ static bool take_digits(reader in, decimal *number, bool is_fraction) {
 static int64_t take_exponent(reader in) {
     int64_t sign = take_sign(in) ? -1 : 1;
     if (!at_digit(in)) {
-        fault_number(in, "the exponent of a real");
+        return fail_number(in, "the exponent of a real");
     }
     int64_t exponent = 0;
     while (at_digit(in)) {
@@ -148,7 +160,7 @@ double pas_read_real(pas_at at, pas_file *file) {
     bool has_fraction = has_point && take_digits(in, &number, true);
     if (pas_running.program->strict ? !has_whole || has_point != has_fraction
                                     : !has_whole && !has_fraction) {
-        fault_number(in, "a real number");
+        return fail_number(in, "a real number");
     }
     if (peek(in) == 'e' || peek(in) == 'E') {
         take(in);

@@ -13,9 +13,13 @@ void pas_check_width(pas_at at, int64_t width, const char *what) {
 }
 
 void pas_write_repeated(pas_at at, pas_stream *stream, char byte, int64_t count) {
+    pas_cursor *cursor = &stream->cursor;
     for (; count > 0; count--) {
-        pas_stream_make_room(at, stream);
-        *stream->cursor.write_next++ = (unsigned char)byte;
+        if (cursor->write_next < cursor->write_end) {
+            *cursor->write_next++ = (unsigned char)byte;
+        } else if (pas_inoutres == 0) {
+            pas_stream_write(at, stream, &byte, 1);
+        }
     }
 }
 
@@ -72,8 +76,13 @@ void pas_write_padded_char(pas_at at, pas_file *file, int64_t value, int64_t wid
 }
 
 void pas_write_line(pas_at at, pas_file *file) {
-    pas_write_char(at, file, '\n');
-    pas_stream *stream = (pas_stream *)*file;
+    pas_stream *stream = pas_stream_in(at, file, PAS_WRITING);
+    if (PAS_RARELY(stream->has_own_line_end)) {
+        pas_text end = pas_short_text(stream->line_end);
+        pas_stream_write(at, stream, end.at, (size_t)end.length);
+    } else {
+        pas_write_repeated(at, stream, '\n', 1);
+    }
     if (stream->is_terminal) {
         pas_stream_flush(at, stream);
     }
@@ -85,5 +94,5 @@ void pas_page(pas_at at, pas_file *file) {
     if ((next > stream->bytes ? next[-1] : stream->last) != '\n') {
         pas_write_line(at, file);
     }
-    pas_write_char(at, file, '\f');
+    pas_write_repeated(at, stream, '\f', 1);
 }

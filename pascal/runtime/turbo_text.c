@@ -10,26 +10,55 @@
 /* So many digits always fit in an int64, and so many in a double, exactly. */
 enum { SAFE_DIGITS = 18, EXACT_DIGITS = 15 };
 
+static const pas_text ZERO = {"0", 1};
+
 int64_t pas_peek_slowly(pas_at at, pas_file *file) {
-    pas_stream *stream = (pas_stream *)*file;
-    if (stream == NULL || stream->mode != PAS_READING) {
-        pas_file_failed(at, PAS_NOT_OPEN,
-                        "the file is not open for reading in '%s'; call reset first",
-                        pas_subject(at).text);
-        return -1;
-    }
+    pas_stream *stream = pas_stream_in(at, file, PAS_READING);
     return pas_stream_fill(at, stream) ? *stream->cursor.read_next : -1;
+}
+
+static bool is_blank(int64_t next) {
+    return next == ' ' || next == '\t';
+}
+
+static bool is_line_end(int64_t next) {
+    return next == '\n' || next == '\r';
+}
+
+static void skip_mark(pas_at at, pas_file *file) {
+    if (PAS_RARELY(pas_peek(at, file) > '~')) {
+        pas_stream_skip_mark(at, (pas_stream *)*file);
+    }
+}
+
+bool pas_seekeof(pas_at at, pas_file *file) {
+    skip_mark(at, file);
+    int64_t next = 0;
+    while (is_blank(next = pas_peek(at, file)) || is_line_end(next)) {
+        (*file)->read_next++;
+    }
+    return next < 0;
+}
+
+bool pas_seekeoln(pas_at at, pas_file *file) {
+    skip_mark(at, file);
+    while (is_blank(pas_peek(at, file))) {
+        (*file)->read_next++;
+    }
+    return pas_line_ends(at, file);
 }
 
 static bool is_in_word(int64_t next) {
     return next > ' ';
 }
 
-/* The characters up to the next blank. They are copied only if they cross the buffer's end. */
-static pas_text take_word(pas_at at, pas_file *file) {
+/* The characters up to the next blank, or `none`. They are copied only if they cross the buffer's
+ * end. */
+static pas_text take_word(pas_at at, pas_file *file, pas_text none) {
+    skip_mark(at, file);
     for (int64_t next = pas_peek(at, file); !is_in_word(next); next = pas_peek(at, file)) {
         if (next < 0) {
-            return (pas_text){"0", 1};
+            return none;
         }
         (*file)->read_next++;
     }
@@ -49,10 +78,14 @@ static pas_text take_word(pas_at at, pas_file *file) {
     return pas_scratch_text();
 }
 
+static void fail_word(pas_at at, pas_text word, const char *wanted) {
+    pas_file_failed(at, PAS_NOT_A_NUMBER, "expected %s to read, but found '%.*s'", wanted,
+                    (int)pas_clamp(word.length, 30), word.at);
+}
+
 static void require_number(pas_at at, pas_text word, const char *wanted) {
     if (pas_val_position(at) != 0) {
-        pas_file_failed(at, PAS_NOT_A_NUMBER, "expected %s to read, but found '%.*s'", wanted,
-                        (int)pas_clamp(word.length, 30), word.at);
+        fail_word(at, word, wanted);
     }
 }
 
@@ -77,8 +110,8 @@ static bool read_plainly(pas_text word, int64_t most_digits, int64_t *digits, in
     return true;
 }
 
-int64_t pas_take_integer(pas_at at, pas_file *file, bool is_unsigned) {
-    pas_text word = take_word(at, file);
+static inline int64_t take_integer(pas_at at, pas_file *file, bool is_unsigned) {
+    pas_text word = take_word(at, file, ZERO);
     int64_t value = 0;
     int64_t places = 0;
     if (!read_plainly(word, SAFE_DIGITS, &value, &places) || places >= 0 ||
@@ -89,8 +122,16 @@ int64_t pas_take_integer(pas_at at, pas_file *file, bool is_unsigned) {
     return value;
 }
 
+int64_t pas_take_signed(pas_at at, pas_file *file) {
+    return take_integer(at, file, false);
+}
+
+int64_t pas_take_unsigned(pas_at at, pas_file *file) {
+    return take_integer(at, file, true);
+}
+
 pas_extended pas_take_extended(pas_at at, pas_file *file) {
-    pas_text word = take_word(at, file);
+    pas_text word = take_word(at, file, ZERO);
     int64_t digits = 0;
     int64_t places = 0;
     if (read_plainly(word, EXACT_DIGITS, &digits, &places)) {
@@ -109,21 +150,38 @@ double pas_take_double(pas_at at, pas_file *file) {
     return (double)pas_take_extended(at, file);
 }
 
-/* The characters before the line's end that lie in the buffer, which is not empty. */
-static pas_text rest_of_line(const pas_cursor *cursor) {
-    int64_t available = cursor->read_end - cursor->read_next;
-    const unsigned char *end = memchr(cursor->read_next, '\n', (size_t)available);
-    return pas_text_at(cursor->read_next, end != NULL ? end - cursor->read_next : available);
+int64_t pas_take_name(pas_at at, pas_file *file) {
+    const char *names = pas_running.program->sites[at.site].values;
+    pas_text word = take_word(at, file, (pas_text){"", 0});
+    int64_t value = pas_val_name(at, word, pas_text_at(names, (int64_t)strlen(names)));
+    if (pas_name_position(at) == 0) {
+        return value;
+    }
+    if (word.length == 0) {
+        pas_file_failed(at, PAS_NOT_A_NUMBER,
+                        "expected the name of a value to read, but reached the end of the file");
+    } else {
+        fail_word(at, word, "the name of one of the variable's values");
+    }
+    return 0;
 }
 
-static bool is_within_line(int64_t next) {
-    return next >= 0 && next != '\n';
+/* At most so many of the characters before the line's end that lie in the buffer. Searching piece
+ * by piece keeps a file whose lines end in CR alone from being scanned whole for each. */
+static pas_text rest_of_line(const pas_cursor *cursor, int64_t most) {
+    enum { PIECE_BYTES = 512 };
+    const unsigned char *start = cursor->read_next;
+    int64_t length = pas_clamp(cursor->read_end - start, pas_clamp(most, PIECE_BYTES));
+    const unsigned char *end = memchr(start, '\n', (size_t)length);
+    length = end != NULL ? end - start : length;
+    end = memchr(start, '\r', (size_t)length);
+    return pas_text_at(start, end != NULL ? end - start : length);
 }
 
 pas_text pas_take_characters(pas_at at, pas_file *file, int64_t most) {
     pas_scratch_start();
-    while (most > 0 && is_within_line(pas_peek(at, file))) {
-        pas_text piece = pas_slice(rest_of_line(*file), 1, most);
+    while (most > 0 && !pas_line_ends(at, file)) {
+        pas_text piece = rest_of_line(*file, most);
         pas_scratch_add(piece);
         (*file)->read_next += piece.length;
         most -= piece.length;
@@ -132,12 +190,34 @@ pas_text pas_take_characters(pas_at at, pas_file *file, int64_t most) {
 }
 
 void pas_take_line_end(pas_at at, pas_file *file) {
-    while (is_within_line(pas_peek(at, file))) {
-        (*file)->read_next += rest_of_line(*file).length;
+    while (!pas_line_ends(at, file)) {
+        (*file)->read_next += rest_of_line(*file, INT64_MAX).length;
     }
-    pas_take_char(at, file);
+    if (pas_take_char(at, file) == '\r' && pas_peek(at, file) == '\n') {
+        (*file)->read_next++;
+    }
+}
+
+int64_t pas_take_iso_char(pas_at at, pas_file *file) {
+    if (pas_line_ends(at, file)) {
+        pas_take_line_end(at, file);
+        return ' ';
+    }
+    return *(*file)->read_next++;
+}
+
+bool pas_iso_text_ends(pas_at at, pas_file *file) {
+    const pas_stream *stream = (pas_stream *)*file;
+    return (stream != NULL && stream->mode == PAS_WRITING) || pas_text_ends(at, file);
 }
 
 void pas_write_text(pas_at at, pas_file *file, pas_text text, int64_t width) {
     pas_write_field(at, pas_stream_in(at, file, PAS_WRITING), text.at, text.length, width);
+}
+
+void pas_settextlineending(pas_at at, pas_file *file, pas_text ending) {
+    pas_stream *stream = pas_stream_of(at, file, 0);
+    stream->has_own_line_end = true;
+    stream->line_end[0] =
+        (char)pas_put_short(stream->line_end, 0, sizeof stream->line_end - 1, ending);
 }

@@ -3,11 +3,16 @@ unit system;
 
 interface
 
+type
+  tprocedure = procedure;
+
 var
   exitcode: longint external;
+  errorcode: word external;
+  erroraddr: pointer external;
 
 procedure halt(code: longint = 0); external;
-procedure runerror(code: word = 0);
+procedure runerror(code: word = 0); external;
 function paramcount: longint; external;
 function paramstr(number: longint): string; external;
 
@@ -17,12 +22,6 @@ procedure strata_raise(message: anytext); external 'raise';
 procedure strata_fail_assertion(const message: ansistring = '');
 
 implementation
-
-procedure runerror(code: word);
-begin
-  writeln(stderr, 'Runtime error ', code);
-  halt(code)
-end;
 
 procedure strata_fail_assertion(const message: ansistring);
 begin
