@@ -41,10 +41,14 @@ static const dialect dialects[] = {
      .packing = {.enumeration_bytes = 1, .set_bytes = 1}},
 };
 
+/* Free Pascal takes no `uses` in this mode, so programs such as TeX get these from its options. */
+static const char *const iso_units[] = {"sysutils", "baseunix", "unix", "iso7185", NULL};
+
 static const dialect wider_iso = {.mode = "iso",
                                   .description = "Turbo Pascal, in mode iso",
                                   .is_turbo = true,
                                   .extra_unit = "objpas",
+                                  .further_units = iso_units,
                                   .symbol = "fpc_iso",
                                   .implies_call = true,
                                   .sign_takes_term = true,

@@ -36,8 +36,9 @@ typedef struct packing {
 typedef struct dialect {
     const char *mode;
     const char *description;
-    const char *extra_unit; /* used by every file, after `system` */
-    const char *symbol;     /* defined for {$ifdef} */
+    const char *extra_unit;           /* used by every file, after `system` */
+    const char *const *further_units; /* and after that; ends with a null */
+    const char *symbol;               /* defined for {$ifdef} */
     unsigned switches;
     bool is_turbo;
     bool nests_comments;

@@ -130,6 +130,19 @@ const char *needed_continuation(unit *job, const char *called) {
     return NULL;
 }
 
+const char *list_library_units(unit *job) {
+    const char *list = NULL;
+    for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
+        const char *called = files[i].name;
+        bool is_implied = strcmp(called, "system") == 0 || strcmp(called, "objpas") == 0 ||
+                          strcmp(called, "iso7185") == 0;
+        if (!is_implied && strchr(called, '/') == NULL && files[i].text != empty_unit) {
+            list = list != NULL ? arena_format(&job->memory, "%s, %s", list, called) : called;
+        }
+    }
+    return list;
+}
+
 void visit_library_names(library_visitor *visit, void *context) {
     for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
         for (name_reader reader = names_of(files[i].text); read_name(&reader);) {

@@ -13,6 +13,9 @@
  * read so far needs; null once all such are read. */
 const char *needed_continuation(unit *job, const char *called);
 
+/* The names of the built-in units that a program may want to list, with commas between. */
+const char *list_library_units(unit *job);
+
 /* Tells `visit` each name, in lower case, that a built-in unit's interface declares, read or not.
  * It leaves out the values of enumerations. `file` is the unit's name, up to any slash. */
 typedef void library_visitor(void *context, const char *file, const char *word);

@@ -91,7 +91,7 @@ static symbol **check_variables(checker *c, const part *section, bool may_vary, 
             variable->role = section->kind == PART_OWN ? ROLE_OWN : ROLE_DECLARED;
             variable->starts_section = id == each->names;
             if (each->absolute != NULL) {
-                check_absolute(c, variable, each->absolute);
+                check_absolute(c, variable, &each->absolute->identifier);
             }
             if (each->value != NULL && id == each->names) {
                 give_first_value(c, variable, each->value);

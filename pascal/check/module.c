@@ -74,18 +74,23 @@ static void check_interface(checker *c, module *checked, span where) {
     checked->progress = MODULE_EXPORTED;
 }
 
+/* An `exit` leaves only the section. */
+static void check_section(checker *c, statement *section) {
+    if (section != NULL) {
+        check_body(c, section);
+        section->break_label = c->routine->exit_label;
+        c->routine->exit_label = NULL;
+    }
+}
+
 static void check_implementation(checker *c, module *checked) {
     scope outer[2];
     enter_module(c, checked, true, outer);
     bind_exports(c, checked);
     check_declarations(c, checked->implementation);
     check_promises_kept(c);
-    if (checked->initialisation != NULL) {
-        check_body(c, checked->initialisation);
-    }
-    if (checked->finalisation != NULL) {
-        check_body(c, checked->finalisation);
-    }
+    check_section(c, checked->initialisation);
+    check_section(c, checked->finalisation);
     leave_module(c, outer);
 }
 

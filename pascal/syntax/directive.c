@@ -160,7 +160,8 @@ void obey_directive(scanner *scan, span where, uint32_t first, uint32_t end) {
             return;
         }
     }
-    if (!obey_switches(&in, word) && !is_among(word, idle_directives)) {
-        /*WARN*/
+    if (!obey_switches(&in, word) && !is_among(word, idle_directives) && scan->dialect->is_turbo) {
+        warn(scan->job, where, "%s is no directive, so it has no effect",
+             spelling(scan->job, where));
     }
 }

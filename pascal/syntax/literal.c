@@ -18,9 +18,9 @@ static const char *text_since(scanner *scan, uint32_t start) {
     return arena_copy(&scan->job->memory, scan->text + start, scan->at - start);
 }
 
-int radix_here(const scanner *scan) {
-    unsigned char digit = peek(scan, 1);
-    switch (scan->dialect->is_turbo ? peek(scan, 0) : 0) {
+static int radix_at(const scanner *scan, uint32_t ahead) {
+    unsigned char digit = peek(scan, ahead) != '\0' ? peek(scan, ahead + 1) : 0;
+    switch (scan->dialect->is_turbo ? peek(scan, ahead) : 0) {
     case '$':
         return isxdigit(digit) ? 16 : 0;
     case '&':
@@ -30,6 +30,10 @@ int radix_here(const scanner *scan) {
     default:
         return 0;
     }
+}
+
+int radix_here(const scanner *scan) {
+    return radix_at(scan, 0);
 }
 
 /* Sixteen hexadecimal digits give an int64's bits. */
@@ -60,21 +64,26 @@ static void convert_integer(scanner *scan, token *number, const char *text) {
     }
 }
 
+static bool at_exponent(const scanner *scan, uint32_t ahead) {
+    if (tolower(peek(scan, ahead)) != 'e') {
+        return false;
+    }
+    bool has_sign = peek(scan, ahead + 1) == '+' || peek(scan, ahead + 1) == '-';
+    return isdigit(peek(scan, ahead + 1 + has_sign));
+}
+
 static void scan_fraction_and_exponent(scanner *scan, token *number) {
     bool ends_at_point = scan->dialect->is_turbo && peek(scan, 0) == '.' && peek(scan, 1) != '.' &&
-                         peek(scan, 1) != ')' && !isalpha(peek(scan, 1));
+                         peek(scan, 1) != ')' && (!isalpha(peek(scan, 1)) || at_exponent(scan, 1));
     if (peek(scan, 0) == '.' && (isdigit(peek(scan, 1)) || ends_at_point)) {
         number->kind = TOKEN_REAL;
         scan->at++;
         skip_digits(scan);
     }
-    if (tolower(peek(scan, 0)) == 'e') {
-        uint32_t digit = peek(scan, 1) == '+' || peek(scan, 1) == '-' ? 2 : 1;
-        if (isdigit(peek(scan, digit))) {
-            number->kind = TOKEN_REAL;
-            scan->at += digit;
-            skip_digits(scan);
-        }
+    if (at_exponent(scan, 0)) {
+        number->kind = TOKEN_REAL;
+        scan->at += 2;
+        skip_digits(scan);
     }
 }
 
@@ -125,7 +134,11 @@ static void scan_quoted(scanner *scan, token *string) {
 
 bool at_character_code(const scanner *scan) {
     return scan->dialect->is_turbo && peek(scan, 0) == '#' &&
-           (isdigit(peek(scan, 1)) || (peek(scan, 1) == '$' && isxdigit(peek(scan, 2))));
+           (isdigit(peek(scan, 1)) || radix_at(scan, 1) != 0);
+}
+
+static bool at_control_character(const scanner *scan) {
+    return peek(scan, 0) == '^' && isgraph(peek(scan, 1));
 }
 
 enum {
@@ -133,7 +146,8 @@ enum {
     FIRST_PAIRED = 0x10000,
     HIGH_SURROGATE = 0xD800,
     LOW_SURROGATE = 0xDC00,
-    SURROGATE_BITS = 10
+    SURROGATE_BITS = 10,
+    CONTROL_BIT = 0x40
 };
 
 /* A string as it is scanned: its bytes are the scanner's scratch text. */
@@ -189,20 +203,27 @@ static void scan_piece(scanner *scan, literal *made) {
         return;
     }
     uint32_t first = made->string->length;
-    scan_quoted(scan, made->string);
+    if (at_control_character(scan)) {
+        keep(scan, made->string->length++, (char)(toupper(peek(scan, 1)) ^ CONTROL_BIT));
+        scan->at += 2;
+    } else {
+        scan_quoted(scan, made->string);
+    }
     for (uint32_t i = first; i < made->string->length; i++) {
         add_code(made, (unsigned char)scan->scratch[i]);
     }
 }
 
-/* character-string = "'" { string-element } "'" . Turbo Pascal joins on codes such as #13. */
+/* character-string = "'" { string-element } "'" . Turbo Pascal joins on codes such as #13 and ^M.
+ */
 void scan_string(scanner *scan, token *string) {
     arena *memory = &scan->job->memory;
     literal made = {.string = string};
     string->kind = TOKEN_STRING;
     do {
         scan_piece(scan, &made);
-    } while (at_character_code(scan) || (scan->dialect->is_turbo && peek(scan, 0) == '\''));
+    } while (at_character_code(scan) ||
+             (scan->dialect->is_turbo && (peek(scan, 0) == '\'' || at_control_character(scan))));
     keep(scan, string->length, '\0');
     string->string = arena_copy(memory, scan->scratch, string->length);
     if (made.is_wide) {
@@ -211,4 +232,12 @@ void scan_string(scanner *scan, token *string) {
                                                  string->unit_count * sizeof *made.units);
     }
     arrfree(made.units);
+}
+
+void rescan_as_string(scanner *scan, token *arrow) {
+    if (scan->at == arrow->where.end && isgraph(peek(scan, 0))) {
+        scan->at = arrow->where.start;
+        scan_string(scan, arrow);
+        arrow->where.end = scan->at;
+    }
 }

@@ -11,7 +11,9 @@ static const char idle_features[] =
 
 static bool comes_too_late(directive *in) {
     if (in->scan->is_past_opening) {
-        /*WARN*/
+        warn(in->scan->job, in->where,
+             "%s has no effect here, as in Free Pascal; move it above 'uses' and the declarations",
+             spelling(in->scan->job, in->where));
     }
     return in->scan->is_past_opening;
 }

@@ -8,11 +8,11 @@ static declaration *parse_definition(parser *p, part_kind kind) {
     refuse_unsupported_type(p);
     node->names = parse_identifier(p);
     node->names->name->is_declared = true;
-    if (in_turbo(p) && at(p, TOKEN_LESS)) {
-        refuse_feature(p, "generics are not supported");
-    }
+    refuse_type_parameters(p);
     if (in_turbo(p) && kind == PART_CONST && accept(p, TOKEN_COLON)) {
+        p->awaits_value = true;
         node->type = parse_type(p);
+        p->awaits_value = false;
         expect_not(p, TOKEN_EQUAL, TOKEN_ASSIGN, "a definition is written with '='");
         node->value = parse_first_value(p);
         return node;
@@ -23,19 +23,24 @@ static declaration *parse_definition(parser *p, part_kind kind) {
         node->value = in_turbo(p) ? parse_expression(p) : parse_constant(p);
     } else {
         bool is_distinct = in_turbo(p) && accept(p, TOKEN_TYPE);
-        node->type = parse_type(p);
+        node->type = is_distinct ? parse_distinct_type(p) : parse_type(p);
         node->type->is_distinct = is_distinct;
     }
     return node;
 }
 
 /* variable-declaration = identifier-list ":" type-denoter
- *                        [ "absolute" identifier | "=" first-value ] . */
+ *                        [ "absolute" variable | "=" first-value ] . */
 static declaration *parse_variables(parser *p) {
+    mend_declaration(p);
+    p->awaits_value = true;
     declaration *node = parse_typed_names(p);
-    if (at_added_word(p, "absolute", TOKEN_IDENTIFIER)) {
+    p->awaits_value = false;
+    if (at_added_word(p, "absolute", TOKEN_INTEGER)) {
+        refuse_feature(p, "'absolute' needs a variable; a fixed address means nothing here");
+    } else if (at_added_word(p, "absolute", TOKEN_IDENTIFIER)) {
         take_addition(p);
-        node->absolute = parse_identifier(p);
+        node->absolute = parse_designator(p);
     } else if (p->module->is_library && at_word(p, "external")) {
         node->is_external = true;
         advance(p);
@@ -54,8 +59,13 @@ static bool at_resource_strings(parser *p) {
     return in_turbo(p) && at_added_word(p, "resourcestring", TOKEN_IDENTIFIER);
 }
 
+/* A program has one thread, so these are plain variables. */
+static bool at_thread_variables(parser *p) {
+    return in_turbo(p) && at_added_word(p, "threadvar", TOKEN_IDENTIFIER);
+}
+
 static bool at_worded_part(parser *p) {
-    return at_own_section(p) || at_resource_strings(p) || at_operator(p);
+    return at_thread_variables(p) || at_own_section(p) || at_resource_strings(p) || at_operator(p);
 }
 
 static bool at_declaration(parser *p, part_kind kind) {
@@ -64,6 +74,9 @@ static bool at_declaration(parser *p, part_kind kind) {
         return false;
     }
     if (at(p, TOKEN_IDENTIFIER)) {
+        if (next == TOKEN_IDENTIFIER || starts_block_part(next)) {
+            refuse_unsupported_type(p);
+        }
         return kind < PART_VAR || (next != TOKEN_ASSIGN && next != TOKEN_OPEN);
     }
     return p->current.name != NULL && !at(p, TOKEN_BEGIN) &&
@@ -77,9 +90,10 @@ static declaration *parse_section(parser *p, part_kind kind) {
     do {
         *link = kind >= PART_VAR ? parse_variables(p) : parse_definition(p, kind);
         outline_declaration(p, *link, kind);
+        parse_hints(p);
         expect_declaration_end(p);
-        if ((*link)->type != NULL && (*link)->type->heading != NULL) {
-            parse_modifiers(p, (*link)->type->heading);
+        if (kind == PART_VAR) {
+            parse_variable_modifiers(p);
         }
         link = &(*link)->next;
     } while (at_declaration(p, kind));
@@ -109,7 +123,9 @@ part *parse_part(parser *p) {
         node->kind = PART_OWN;
         node->declarations = parse_section(p, PART_OWN);
     } else {
-        node->kind = at(p, TOKEN_VAR) ? PART_VAR : at(p, TOKEN_TYPE) ? PART_TYPE : PART_CONST;
+        node->kind = at(p, TOKEN_VAR) || at_thread_variables(p) ? PART_VAR
+                     : at(p, TOKEN_TYPE)                        ? PART_TYPE
+                                                                : PART_CONST;
         advance(p);
         node->declarations = parse_section(p, node->kind);
     }
@@ -160,6 +176,7 @@ part *parse_parts(parser *p) {
 /* block = parts compound-statement . */
 void parse_block(parser *p, routine_node *routine) {
     routine->parts = parse_parts(p);
+    p->unmatched = NULL;
     routine->body = parse_compound_statement(p);
     routine->end = p->previous;
 }

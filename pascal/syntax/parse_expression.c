@@ -108,6 +108,7 @@ static expression *parse_selectors(parser *p, expression *node) {
             node->identifier.name->is_selected = true;
         } else if (at(p, TOKEN_ARROW)) {
             node = extend(p, EXPRESSION_TARGET, node);
+            node->kind = mend_power(p) ? EXPRESSION_ERROR : node->kind;
         } else if (at(p, TOKEN_OPEN)) {
             node = extend(p, EXPRESSION_CALL, node);
             parse_arguments(p, node);
@@ -213,6 +214,14 @@ static expression *parse_spawn(parser *p) {
     return finish(p, node);
 }
 
+static expression *parse_factor(parser *p);
+
+expression *parse_address(parser *p) {
+    expression *node = parse_unary(p, parse_factor);
+    node->kind = EXPRESSION_ADDRESS;
+    return node;
+}
+
 /* factor = designator | literal | "nil" | set-constructor | "(" expression ")" | "not" factor
  *        | closure | spawn | "@" factor . */
 static expression *parse_factor(parser *p) {
@@ -222,10 +231,11 @@ static expression *parse_factor(parser *p) {
     if (at(p, TOKEN_ARROW) && p->job->source->text[p->current.where.start] == '@') {
         return parse_closure(p);
     }
+    if (in_turbo(p) && at(p, TOKEN_ARROW)) {
+        rescan_as_string(&p->scan, &p->current);
+    }
     if (at(p, TOKEN_AT)) {
-        expression *node = parse_unary(p, parse_factor);
-        node->kind = EXPRESSION_ADDRESS;
-        return node;
+        return parse_address(p);
     }
     if (at(p, TOKEN_IDENTIFIER) || (in_turbo(p) && at(p, TOKEN_OPEN))) {
         return parse_designator(p);
@@ -242,12 +252,16 @@ static expression *parse_factor(parser *p) {
     if (at(p, TOKEN_NIL)) {
         expression *node = new_expression(p, EXPRESSION_NIL);
         advance(p);
-        return node;
+        return in_turbo(p) ? parse_selectors(p, node) : node;
     }
     if (in_turbo(p) && at(p, TOKEN_STRING) && kind_after_current(p) == TOKEN_OPEN_BRACKET) {
         return parse_selectors(p, parse_literal(p, "a value"));
     }
-    return at(p, TOKEN_OPEN) ? parse_parentheses(p) : parse_literal(p, "a value");
+    expression *node = at(p, TOKEN_OPEN) ? parse_parentheses(p) : parse_literal(p, "a value");
+    if (at(p, TOKEN_ARROW)) {
+        refuse_feature(p, POWER_ADVICE);
+    }
+    return node;
 }
 
 static expression *parse_operation(parser *p, expression *left,
@@ -316,6 +330,7 @@ expression *parse_expression(parser *p) {
     int nesting = p->nesting;
     nest(p, &p->nesting, LIMIT_NESTING, "expressions");
     expression *node = parse_simple_expression(p);
+    mend_relation(p);
     if (at_relation(p)) {
         node = parse_operation(p, node, parse_simple_expression);
     }

@@ -3,6 +3,7 @@
 
 #include "pascal/base/library.h"
 #include "pascal/base/limits.h"
+#include "pascal/syntax/directive.h"
 
 #include <stb/stb_ds.h>
 #include <string.h>
@@ -12,30 +13,37 @@ enum { OPENING_TOKENS = 200 };
 
 static void parse_unit(unit *job, module *parsed, span text, int depth);
 
-static bool add_unit_file(parser *p, module *wanted, span *text) {
+static const char *find_unit_file(parser *p, const char *called, span where) {
+    const char *path = NULL;
+    for (int i = 0; i < 2 && path == NULL; i++) {
+        const char *file = arena_format(&p->job->memory, i == 0 ? "%s.pp" : "%s.pas", called);
+        path = search_folders(p->job, where, p->scan.unit_folders, file);
+    }
+    return path;
+}
+
+/* A unit that the dialect implies has no place in the text, and is always the built-in one. */
+static bool add_unit_file(parser *p, module *wanted, const char *file, span *text) {
     unit *job = p->job;
     const char *called = wanted->identifier.name->text;
-    const char *path = NULL;
-    if (!p->module->is_library && strcmp(called, "system") != 0) {
-        const char **folders = p->scan.unit_folders;
-        path = search_folders(job, *text, folders, arena_format(&job->memory, "%s.pp", called));
-        if (path == NULL) {
-            path =
-                search_folders(job, *text, folders, arena_format(&job->memory, "%s.pas", called));
-        }
+    const char *path = file != NULL ? find_file(job, *text, file) : NULL;
+    if (path == NULL && !p->module->is_library && text->end != 0) {
+        path = find_unit_file(p, called, *text);
     }
     bool is_the_program = path != NULL && strcmp(path, job->source->path) == 0;
     if (path != NULL && !is_the_program) {
         return add_file(job, path, text);
     }
     wanted->is_library = library_unit(called) != NULL;
-    if (strcmp(called, "collections") == 0 || strcmp(called, "fgl") == 0) {
+    if (is_among(called, "generics.collections generics.defaults fgl")) {
         report(job, *text, "this unit holds generics, which are not supported");
+    } else if (is_among(called, "contnrs objects")) {
+        report(job, *text, "this unit holds classes or objects, which are not supported");
     } else if (!wanted->is_library) {
-        report(job, *text,
-               "there is no unit '%s': no %s.pas lies beside this file, and the built-in units are "
-               "crt, dateutils, dos, math, strings, strutils, sysutils, types and ucomplex",
-               spelling(job, *text), called);
+        report(
+            job, *text,
+            "there is no unit '%s': no %s.pas lies beside this file, and the built-in units are %s",
+            spelling(job, *text), called, list_library_units(job));
     }
     return wanted->is_library && add_library_file(job, called, text);
 }
@@ -74,7 +82,7 @@ static void parse_needed_library(unit *job) {
     }
 }
 
-static module *find_module(parser *p, const identifier *id) {
+static module *find_module(parser *p, const identifier *id, const char *file) {
     module **link = &p->job->modules;
     while (*link != NULL && (*link)->identifier.name != id->name) {
         link = &(*link)->next;
@@ -87,7 +95,7 @@ static module *find_module(parser *p, const identifier *id) {
     span text = id->where;
     int depth = p->unit_nesting;
     nest(p, &depth, LIMIT_ROUTINE_NESTING, "units");
-    if (!p->scan.stopped && add_unit_file(p, made, &text)) {
+    if (!p->scan.stopped && add_unit_file(p, made, file, &text)) {
         parse_unit(p->job, made, text, depth);
         if (made->is_library) {
             parse_continuations(p->job, made, depth);
@@ -98,45 +106,64 @@ static module *find_module(parser *p, const identifier *id) {
     return made;
 }
 
-static unit_use **add_use(parser *p, unit_use **link, const identifier *id) {
+static unit_use **add_use(parser *p, unit_use **link, const identifier *id, const char *file) {
     *link = NEW(&p->job->memory, unit_use);
     (*link)->where = id->where;
-    (*link)->module = find_module(p, id);
+    (*link)->module = find_module(p, id, file);
     return &(*link)->next;
 }
 
+/* dotted-name = identifier { "." identifier } . Delphi's `System.SysUtils` is `sysutils`. */
+static identifier *parse_dotted_name(parser *p) {
+    identifier *id = parse_identifier(p);
+    for (int parts = 1; accept(p, TOKEN_DOT);) {
+        nest(p, &parts, LIMIT_TYPE_NESTING, "names");
+        name *last = parse_identifier(p)->name;
+        id->name = strcmp(id->name->text, "system") == 0
+                       ? last
+                       : intern(p->job,
+                                arena_format(&p->job->memory, "%s.%s", id->name->text, last->text));
+        id->where.end = p->previous.end > id->where.start ? p->previous.end : id->where.end;
+    }
+    return id;
+}
+
 /* uses-clause = "uses" used-unit { "," used-unit } ";" .
- * used-unit = identifier { "." identifier } [ "in" character-string ] . */
+ * used-unit = dotted-name [ "in" character-string ] . */
 static void parse_uses(parser *p, unit_use **link) {
     if (!accept(p, TOKEN_USES)) {
         return;
     }
     do {
-        identifier *id = parse_identifier(p);
-        while (accept(p, TOKEN_DOT)) {
-            id->name = parse_identifier(p)->name;
-            id->where.end = p->previous.end > id->where.start ? p->previous.end : id->where.end;
-        }
+        identifier *id = parse_dotted_name(p);
+        const char *file = NULL;
         if (accept(p, TOKEN_IN)) {
+            file = p->current.string;
             expect(p, TOKEN_STRING);
         }
-        link = p->lost ? link : add_use(p, link, id);
+        link = p->lost ? link : add_use(p, link, id, file);
     } while (accept(p, TOKEN_COMMA));
     expect_declaration_end(p);
+}
+
+static unit_use **add_implied_use(parser *p, unit_use **link, const char *called) {
+    identifier id = {.name = called != NULL ? intern(p->job, called) : NULL};
+    bool is_wanted =
+        called != NULL && id.name != p->module->identifier.name && library_unit(called) != NULL;
+    return is_wanted ? add_use(p, link, &id, NULL) : link;
 }
 
 /* The mode is known by now, and with it the units that need no naming. */
 static void parse_first_uses(parser *p) {
     module *own = p->module;
-    const char *const implied[] = {"system", p->scan.dialect->extra_unit};
     unit_use **link = &own->uses;
     own->dialect = p->scan.dialect;
     p->scan.is_past_opening = true;
-    for (size_t i = 0; i < sizeof implied / sizeof *implied; i++) {
-        identifier id = {.name = implied[i] != NULL ? intern(p->job, implied[i]) : NULL};
-        if (id.name != NULL && id.name != own->identifier.name) {
-            link = add_use(p, link, &id);
-        }
+    link = add_implied_use(p, link, "system");
+    link = add_implied_use(p, link, own->dialect->extra_unit);
+    for (const char *const *each = own->dialect->further_units; each != NULL && *each != NULL;
+         each++) {
+        link = add_implied_use(p, link, *each);
     }
     parse_uses(p, link);
 }
@@ -151,6 +178,12 @@ static void close_scanner(scanner *scan) {
 static void expect_last_dot(parser *p) {
     if (at(p, TOKEN_END_OF_FILE) && p->job->syntax_is_whole) {
         repair_missing(p, TOKEN_DOT);
+    } else if (at(p, TOKEN_SEMICOLON) && kind_after_current(p) != TOKEN_END_OF_FILE &&
+               p->job->syntax_is_whole) {
+        repair(p, p->previous,
+               "this 'end' closes the whole program, but no '.' follows; is it one too many, or is "
+               "a 'begin' missing above?");
+        p->job->syntax_is_whole = false;
     } else if (!at(p, TOKEN_DOT) && p->job->syntax_is_whole) {
         syntax_error(p, "'.' after the last 'end'");
     }
@@ -167,7 +200,8 @@ static void parse_unit(unit *job, module *parsed, span text, int depth) {
     p.scan.module = parsed;
     advance(&p);
     expect(&p, TOKEN_UNIT);
-    parsed->identifier.where = parse_identifier(&p)->where;
+    parsed->identifier.where = parse_dotted_name(&p)->where;
+    parse_hints(&p);
     expect_declaration_end(&p);
     expect(&p, TOKEN_INTERFACE);
     parse_first_uses(&p);
@@ -193,8 +227,10 @@ static void parse_program_heading(parser *p, routine_node *program) {
     program->identifier = (identifier){.name = intern(p->job, "main")};
     if (at(p, TOKEN_UNIT)) {
         refuse_feature(p, "this file is a unit; run the program that uses it");
+    } else if (at_added_word(p, "library", TOKEN_IDENTIFIER)) {
+        refuse_feature(p, "libraries are not supported; write a program or a unit");
     } else if (accept(p, TOKEN_PROGRAM)) {
-        program->identifier = *parse_identifier(p);
+        program->identifier = *(in_turbo(p) ? parse_dotted_name(p) : parse_identifier(p));
         if (accept(p, TOKEN_OPEN)) {
             program->files = parse_identifier_list(p);
             expect(p, TOKEN_CLOSE);

@@ -4,7 +4,6 @@
 #include "pascal/base/limits.h"
 
 static routine_node *parse_heading(parser *p);
-static void parse_body(parser *p, routine_node *node);
 
 /* mark = "var" | "ref" | "inout" | "name" | "const" | "constref" | "out" . */
 static parameter_mark parse_mark(parser *p) {
@@ -38,6 +37,7 @@ static parameter_node *parse_parameter_section(parser *p) {
         return node;
     }
     node->mark = parse_mark(p);
+    mend_declaration(p);
     node->names = parse_identifier_list(p);
     if (in_turbo(p) && node->mark != MARK_NONE && !at(p, TOKEN_COLON)) {
         return node;
@@ -96,8 +96,10 @@ static routine_node *parse_operator_heading(parser *p, routine_node *node) {
     node->identifier.where = p->current.where;
     node->identifier.name = intern(p->job, token_spelling(p->current.kind));
     node->is_overloaded = true;
-    if (at(p, TOKEN_ASSIGN) || at(p, TOKEN_IDENTIFIER)) {
-        refuse_feature(p, "overloaded conversions are not supported; write a function");
+    if (at_word(p, "explicit")) {
+        node->identifier.name = intern(p->job, "Explicit");
+    } else if (at(p, TOKEN_IDENTIFIER)) {
+        refuse_feature(p, "this operator cannot be overloaded here; write a function");
     }
     advance(p);
     parse_signature(p, node);
@@ -115,34 +117,12 @@ static routine_node *parse_heading(parser *p) {
     }
     node->identifier = *parse_identifier(p);
     node->identifier.name->is_declared = true;
-    if (in_turbo(p) && at(p, TOKEN_LESS)) {
-        refuse_feature(p, "generics are not supported");
+    if (node->identifier.name->routine.end == 0 && p->type_nesting == 0 && !p->module->is_library) {
+        node->identifier.name->routine = node->identifier.where;
     }
+    refuse_type_parameters(p);
     parse_signature(p, node);
     return node;
-}
-
-/* These say how Free Pascal should make code, which changes no meaning. */
-static bool at_modifier(parser *p) {
-    static const char *const words[] = {
-        "cdecl",    "deprecated", "far",    "inline",   "local",   "near",
-        "noreturn", "overload",   "pascal", "register", "stdcall", "nostackframe",
-    };
-    for (size_t i = 0; in_turbo(p) && i < sizeof words / sizeof *words; i++) {
-        if (at_word(p, words[i])) {
-            token_kind next = kind_after_current(p);
-            return next != TOKEN_COLON && next != TOKEN_COMMA && next != TOKEN_EQUAL;
-        }
-    }
-    return false;
-}
-
-void parse_modifiers(parser *p, routine_node *node) {
-    while (at_modifier(p)) {
-        node->is_overloaded |= at_word(p, "overload");
-        advance(p);
-        accept(p, TOKEN_SEMICOLON);
-    }
 }
 
 static void parse_external(parser *p, routine_node *node) {
@@ -154,32 +134,15 @@ static void parse_external(parser *p, routine_node *node) {
     accept(p, TOKEN_STRING);
 }
 
-/* routine-declaration = heading ";" { modifier ";" } ( "forward" | "external" | block ) ";" .
- * In a unit's interface it ends before the last choice. */
-routine_node *parse_routine(parser *p) {
-    routine_node *node = parse_heading(p);
-    const outline *own = outline_name(p, node->identifier.name);
-    span outer = p->scan.routine;
-    p->scan.routine = node->identifier.where;
-    outline_parameters(p, node);
-    parse_body(p, node);
-    close_outlines(p, own);
-    p->scan.routine = outer;
-    return node;
-}
-
+/* In a unit's interface a routine ends before this.
+ * body = ( "forward" | "external" | block ) . */
 static void parse_body(parser *p, routine_node *node) {
-    if (!at_modifier(p)) {
-        expect_declaration_end(p);
-    }
-    parse_modifiers(p, node);
     if (in_turbo(p) && at_word(p, "external")) {
         parse_external(p, node);
     } else if (in_turbo(p) && at_word(p, "assembler")) {
         refuse_feature(p, "inline assembly is not supported");
     } else if (p->in_interface) {
         node->is_forward = true;
-        return;
     } else if (at_word(p, "forward")) {
         node->is_forward = true;
         advance(p);
@@ -188,6 +151,25 @@ static void parse_body(parser *p, routine_node *node) {
         parse_block(p, node);
         p->routine_nesting--;
     }
-    expect_declaration_end(p);
+}
+
+/* routine-declaration = heading [ ";" ] modifiers body ";" modifiers . */
+routine_node *parse_routine(parser *p) {
+    routine_node *node = parse_heading(p);
+    const outline *own = outline_name(p, node->identifier.name);
+    span outer = p->scan.routine;
+    p->scan.routine = node->identifier.where;
+    outline_parameters(p, node);
+    if (!at_modifier(p)) {
+        expect_declaration_end(p);
+    }
     parse_modifiers(p, node);
+    parse_body(p, node);
+    close_outlines(p, own);
+    p->scan.routine = outer;
+    if (!p->in_interface || !node->is_forward) {
+        expect_declaration_end(p);
+        parse_modifiers(p, node);
+    }
+    return node;
 }

@@ -3,8 +3,6 @@
 
 #include "pascal/base/limits.h"
 
-#include <string.h>
-
 static statement *parse_statement(parser *p);
 
 static statement *new_statement(parser *p, statement_kind kind) {
@@ -23,13 +21,7 @@ static bool at_statement_word(const parser *p) {
 static bool at_sequence_end(const parser *p) {
     return at(p, TOKEN_END) || (at(p, TOKEN_UNTIL) && p->open_repeats > 0) ||
            at(p, TOKEN_END_OF_FILE) || at(p, TOKEN_PROCEDURE) || at(p, TOKEN_FUNCTION) ||
-           at(p, TOKEN_FINALIZATION);
-}
-
-static bool on_new_line(const parser *p) {
-    const char *gap = p->job->source->text + p->previous.end;
-    return p->current.where.start < p->previous.end ||
-           memchr(gap, '\n', p->current.where.start - p->previous.end) != NULL;
+           at(p, TOKEN_FINALIZATION) || (at(p, TOKEN_DOT) && p->previous.end == p->last_end);
 }
 
 static bool surely_starts_statement(parser *p) {
@@ -93,16 +85,16 @@ static statement *parse_sequence(parser *p, const char *wanted) {
 }
 
 static void expect_closing(parser *p, token_kind word, const statement *opened) {
-    if (at(p, word)) {
-        p->lost = false;
-        advance(p);
-    } else if (p->lost) {
-        syntax_error(p, "");
-    } else {
-        syntax_error(p, arena_format(&p->job->memory, "'%s' for the '%s' on line %u",
-                                     token_spelling(word), spelling(p->job, opened->where),
-                                     line_number(p->job, opened->where)));
+    if (!at(p, word)) {
+        report_unclosed(p, word, opened);
+        return;
     }
+    if (word == TOKEN_END) {
+        note_closing(p, opened);
+        p->last_end = p->current.where.end;
+    }
+    p->lost = false;
+    advance(p);
 }
 
 /* compound-statement = "begin" statement-sequence "end" . */
@@ -137,6 +129,10 @@ static statement *parse_if_statement(parser *p) {
     node->body = parse_statement(p);
     if (accept(p, TOKEN_ELSE)) {
         node->otherwise = parse_statement(p);
+    } else if (mend_else_if(p)) {
+        nest(p, &p->nesting, LIMIT_NESTING, "statements");
+        node->otherwise = parse_if_statement(p);
+        p->nesting--;
     }
     return node;
 }
@@ -229,6 +225,7 @@ static void parse_limits(parser *p, statement *node) {
         syntax_error(p, "'to' or 'downto'");
     }
     node->limit = parse_expression(p);
+    mend_loop_step(p);
 }
 
 /* for-statement = "for" variable ":=" expression ( "to" | "downto" ) expression "do" statement
@@ -236,6 +233,7 @@ static void parse_limits(parser *p, statement *node) {
 static statement *parse_for_statement(parser *p) {
     statement *node = new_statement(p, STATEMENT_FOR);
     advance(p);
+    mend_loop_opening(p);
     node->target = parse_designator(p);
     if (in_turbo(p) && accept(p, TOKEN_IN)) {
         node->kind = STATEMENT_FOR_IN;
@@ -289,17 +287,23 @@ static void parse_update(parser *p, statement *node) {
  */
 static statement *parse_simple_statement(parser *p) {
     statement *node = new_statement(p, STATEMENT_CALL);
-    node->value = parse_designator(p);
+    node->value = at(p, TOKEN_AT) ? parse_address(p) : parse_designator(p);
     bool could_be_call = node->value->kind == EXPRESSION_NAME ||
                          node->value->kind == EXPRESSION_CALL ||
                          (in_turbo(p) && node->value->kind != EXPRESSION_PARENTHESES);
-    if (at(p, TOKEN_UPDATE)) {
+    if (mend_step_after(p, node->value)) {
+        node->kind = STATEMENT_EMPTY;
+    } else if (at(p, TOKEN_UPDATE)) {
         parse_update(p, node);
     } else if (!could_be_call || at(p, TOKEN_ASSIGN) || at(p, TOKEN_EQUAL)) {
         node->kind = STATEMENT_ASSIGN;
         node->target = node->value;
         expect_assign(p);
         node->value = parse_expression(p);
+        if (at(p, TOKEN_ASSIGN) && !on_new_line(p)) {
+            refuse_feature(
+                p, "a statement assigns to one variable; is a ';' missing before this one?");
+        }
     }
     return node;
 }
@@ -323,7 +327,14 @@ static statement *parse_declare_statement(parser *p) {
 
 static statement *parse_unlabelled_statement(parser *p) {
     refuse_unsupported_statement(p);
+    if (mend_else_if(p)) {
+        return parse_if_statement(p);
+    }
+    if (mend_statement(p)) {
+        return new_statement(p, STATEMENT_EMPTY);
+    }
     switch (p->current.kind) {
+    case TOKEN_AT:
     case TOKEN_OPEN:
         return in_turbo(p) ? parse_simple_statement(p) : new_statement(p, STATEMENT_EMPTY);
     case TOKEN_IDENTIFIER:
@@ -349,16 +360,26 @@ static statement *parse_unlabelled_statement(parser *p) {
     }
 }
 
+static bool at_label(parser *p) {
+    bool may_be_label = at(p, TOKEN_INTEGER) || (in_turbo(p) && at(p, TOKEN_IDENTIFIER));
+    return may_be_label && kind_after_current(p) == TOKEN_COLON;
+}
+
 /* statement = [ label ":" ] ( simple-statement | structured-statement ) . */
 static statement *parse_statement(parser *p) {
     expression *label = NULL;
-    bool may_be_label = at(p, TOKEN_INTEGER) || (in_turbo(p) && at(p, TOKEN_IDENTIFIER));
-    if (may_be_label && kind_after_current(p) == TOKEN_COLON) {
+    if (at_label(p)) {
         label = parse_label(p);
         advance(p);
     }
     nest(p, &p->nesting, LIMIT_NESTING, "statements");
-    statement *node = parse_unlabelled_statement(p);
+    statement *node = NULL;
+    if (label != NULL && in_turbo(p) && at_label(p)) {
+        node = new_statement(p, STATEMENT_COMPOUND);
+        node->body = parse_statement(p);
+    } else {
+        node = parse_unlabelled_statement(p);
+    }
     p->nesting--;
     node->label = label;
     return node;

@@ -23,6 +23,7 @@ declaration *parse_typed_names(parser *p) {
     node->names = parse_identifier_list(p);
     expect_not(p, TOKEN_COLON, TOKEN_EQUAL, "a ':' stands between a variable and its type");
     node->type = parse_type(p);
+    parse_hints(p);
     return node;
 }
 
@@ -41,13 +42,24 @@ static variant_node *parse_variant(parser *p) {
     return node;
 }
 
-/* variant-part = "case" [ identifier ":" ] identifier "of" variant { ";" variant } . */
-static void parse_variant_part(parser *p, fields_node *fields) {
-    fields->tag_type = parse_identifier(p);
-    if (accept(p, TOKEN_COLON)) {
-        fields->tag = fields->tag_type;
-        fields->tag_type = parse_type_name(p, "a tag")->names;
+/* tag = [ identifier ":" ] identifier . In Turbo Pascal its type may be declared in place. */
+static void parse_tag(parser *p, fields_node *fields) {
+    if (kind_after_current(p) == TOKEN_COLON) {
+        fields->tag = parse_identifier(p);
+        advance(p);
     }
+    type_node *of = in_turbo(p) ? parse_type(p) : parse_type_name(p, "a tag");
+    fields->tag_type = of->names;
+    if (of->kind != TYPE_NODE_NAME || of->unit != NULL) {
+        fields->tag_denoter = of;
+        fields->tag_type = NEW(&p->job->memory, identifier);
+        *fields->tag_type = (identifier){.name = intern(p->job, ""), .where = of->where};
+    }
+}
+
+/* variant-part = "case" tag "of" variant { ";" variant } . */
+static void parse_variant_part(parser *p, fields_node *fields) {
+    parse_tag(p, fields);
     expect(p, TOKEN_OF);
     variant_node **link = &fields->variants;
     do {
@@ -67,6 +79,7 @@ static fields_node *parse_field_list(parser *p) {
         if (!accept(p, TOKEN_SEMICOLON) && (at(p, TOKEN_IDENTIFIER) || at(p, TOKEN_CASE))) {
             repair_missing(p, TOKEN_SEMICOLON);
         }
+        refuse_methods(p);
     }
     if (accept(p, TOKEN_CASE)) {
         parse_variant_part(p, fields);
@@ -74,22 +87,11 @@ static fields_node *parse_field_list(parser *p) {
     return fields;
 }
 
-static void refuse_methods(parser *p) {
-    bool is_section = (at_word(p, "private") || at_word(p, "public") || at_word(p, "class")) &&
-                      kind_after_current(p) != TOKEN_COLON && kind_after_current(p) != TOKEN_COMMA;
-    bool is_method = at(p, TOKEN_PROCEDURE) || at(p, TOKEN_FUNCTION);
-    if (in_turbo(p) && !p->lost && (is_section || is_method)) {
-        refuse_feature(p, "records with methods, like objects, are not supported; or is the "
-                          "record's 'end' missing?");
-    }
-}
-
 /* record-type = "record" field-list "end" . */
 static void parse_record_type(parser *p, type_node *node) {
     node->kind = TYPE_NODE_RECORD;
     refuse_methods(p);
     node->fields = parse_field_list(p);
-    refuse_methods(p);
     if (!at(p, TOKEN_END)) {
         syntax_error(p, "a field or the record's 'end'");
     }
@@ -206,12 +208,13 @@ static void parse_closure_type(parser *p, type_node *node) {
     node->heading->identifier = (identifier){.name = p->current.name, .where = p->current.where};
     advance(p);
     parse_signature(p, node->heading);
-    if (in_turbo(p) && at(p, TOKEN_OF)) {
+    if (at(p, TOKEN_OF)) {
         refuse_feature(p, "objects and their methods are not supported");
     } else if (in_turbo(p) && at_added_word(p, "is", TOKEN_IDENTIFIER)) {
         advance(p);
         advance(p);
     }
+    parse_type_modifiers(p);
 }
 
 /* enumerated-type = "(" identifier [ "=" constant ] { "," identifier [ "=" constant ] } ")" .
@@ -222,6 +225,7 @@ static void parse_enumeration(parser *p, type_node *node) {
     expression **value = &node->low;
     do {
         *name = parse_identifier(p);
+        (*name)->name->is_declared = true;
         bool has_value = in_turbo(p) && (accept(p, TOKEN_EQUAL) || accept(p, TOKEN_ASSIGN));
         *value = has_value ? parse_expression(p) : new_expression(p, EXPRESSION_ERROR);
         name = &(*name)->next;
@@ -237,8 +241,8 @@ static void parse_named_type(parser *p, type_node *node) {
     if (in_turbo(p) && accept(p, TOKEN_DOT)) {
         node->unit = node->names;
         node->names = parse_identifier(p);
-    } else if (in_turbo(p) && at(p, TOKEN_LESS)) {
-        refuse_feature(p, "generics are not supported");
+    } else if (at(p, TOKEN_LESS)) {
+        refuse_type_parameters(p);
     } else if (isupper((unsigned char)node->names->name->text[0]) &&
                accept(p, TOKEN_OPEN_BRACKET)) {
         node->kind = TYPE_NODE_STRING;
@@ -269,6 +273,9 @@ static void parse_unstructured_type(parser *p, type_node *node) {
         parse_enumeration(p, node);
     } else if (accept(p, TOKEN_ARROW)) {
         node->kind = TYPE_NODE_POINTER;
+        if (at(p, TOKEN_IDENTIFIER)) {
+            p->current.name->is_declared = true; /* perhaps further down */
+        }
         node->names = parse_type_name(p, "what a pointer points to")->names;
     } else {
         syntax_error(p, "a type");
@@ -286,6 +293,26 @@ type_node *parse_type(parser *p) {
     if (p->previous.end > node->where.start) {
         node->where.end = p->previous.end;
     }
+    return node;
+}
+
+/* distinct-type = type-denoter | "ansistring" "(" code-page ")" . A string's bytes are never
+ * converted, which is right for the code pages of the system, of UTF-8 and of raw bytes. */
+type_node *parse_distinct_type(parser *p) {
+    enum { CODE_PAGE_UTF8 = 65001, CODE_PAGE_NONE = 65535 };
+    if (!at_added_word(p, "ansistring", TOKEN_OPEN)) {
+        return parse_type(p);
+    }
+    type_node *node = new_type_node(p, TYPE_NODE_NAME);
+    node->names = parse_identifier(p);
+    advance(p);
+    int64_t page = at(p, TOKEN_INTEGER) ? p->current.integer : -1;
+    if (page != 0 && page != CODE_PAGE_UTF8 && page != CODE_PAGE_NONE && !at_word(p, "cp_acp") &&
+        !at_word(p, "cp_utf8") && !at_word(p, "cp_none")) {
+        refuse_feature(p, "strings with a code page of their own are not supported");
+    }
+    advance(p);
+    expect(p, TOKEN_CLOSE);
     return node;
 }
 
@@ -344,10 +371,6 @@ static type_node *parse_open_array(parser *p) {
 /* parameter-type = identifier | [ "packed" ] "array" "[" index-type-specification
  *                  { ";" index-type-specification } "]" "of" parameter-type . */
 type_node *parse_parameter_type(parser *p) {
-    bool is_open = at(p, TOKEN_ARRAY) && kind_after_current(p) == TOKEN_OF;
-    if (in_turbo(p) && is_open) {
-        return parse_open_array(p);
-    }
     if (in_turbo(p) && at(p, TOKEN_FILE)) {
         return parse_type(p);
     }
@@ -355,6 +378,9 @@ type_node *parse_parameter_type(parser *p) {
         return parse_type_name(p, "a parameter");
     }
     bool packed = accept(p, TOKEN_PACKED);
+    if (in_turbo(p) && at(p, TOKEN_ARRAY) && kind_after_current(p) == TOKEN_OF) {
+        return parse_open_array(p);
+    }
     expect(p, TOKEN_ARRAY);
     expect(p, TOKEN_OPEN_BRACKET);
     return parse_schema(p, packed);

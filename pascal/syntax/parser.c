@@ -78,6 +78,12 @@ void expect_not(parser *p, token_kind kind, token_kind mistaken, const char *adv
     }
 }
 
+bool on_new_line(const parser *p) {
+    const char *gap = p->job->source->text + p->previous.end;
+    return p->current.where.start < p->previous.end ||
+           memchr(gap, '\n', p->current.where.start - p->previous.end) != NULL;
+}
+
 bool at_word(const parser *p, const char *word) {
     return at(p, TOKEN_IDENTIFIER) && strcmp(p->current.name->text, word) == 0;
 }

@@ -21,6 +21,9 @@ typedef struct parser {
     module *module;
     int unit_nesting;
     bool in_interface;
+    bool awaits_value;          /* the type being parsed may have a first value after it */
+    const statement *unmatched; /* the likeliest to lack its `end` */
+    uint32_t last_end;          /* where the last `end` of a statement stops */
     struct outline *newest_outline;
 } parser;
 
@@ -58,6 +61,34 @@ void refuse_feature(parser *p, const char *message);
 /* Refuses classes, generics and the like, if the word for one stands here. */
 void refuse_unsupported_type(parser *p);
 void refuse_unsupported_statement(parser *p);
+void refuse_type_parameters(parser *p);
+void refuse_methods(parser *p);
+
+/* habit.c. Those that give a result say whether they found one. */
+bool mend_statement(parser *p);
+bool mend_step_after(parser *p, const expression *variable);
+/* Leaves the word, which stands for an `if`. */
+bool mend_else_if(parser *p);
+/* Called after a `^`. */
+bool mend_power(parser *p);
+void mend_loop_opening(parser *p);
+void mend_loop_step(parser *p);
+void mend_relation(parser *p);
+void mend_declaration(parser *p);
+
+/* unmatched.c. The first is called at each `end` that closes a statement. */
+void note_closing(parser *p, const statement *opened);
+void report_unclosed(parser *p, token_kind word, const statement *opened);
+
+/* parse_modifier.c */
+bool at_modifier(parser *p);
+void parse_hints(parser *p);
+void parse_modifiers(parser *p, routine_node *node);
+void parse_type_modifiers(parser *p);
+void parse_variable_modifiers(parser *p);
+
+/* Whether a line ends between the last token and this one. */
+bool on_new_line(const parser *p);
 
 /* Whether a word that is not reserved stands here. */
 bool at_word(const parser *p, const char *word);
@@ -76,6 +107,7 @@ identifier *parse_identifier_list(parser *p);
 expression *new_expression(parser *p, expression_kind kind);
 expression *parse_expression(parser *p);
 expression *parse_designator(parser *p);
+expression *parse_address(parser *p);
 expression *parse_constant(parser *p);
 expression *parse_constant_list(parser *p);
 expression *parse_label(parser *p);
@@ -89,11 +121,11 @@ part *parse_parts(parser *p);
 void parse_block(parser *p, routine_node *routine);
 routine_node *parse_routine(parser *p);
 bool at_operator(parser *p);
-/* Takes words such as `cdecl` after a routine's type. */
-void parse_modifiers(parser *p, routine_node *node);
 void parse_signature(parser *p, routine_node *node);
 
 type_node *parse_type(parser *p);
+/* What follows `= type`. */
+type_node *parse_distinct_type(parser *p);
 type_node *parse_type_name(parser *p, const char *role);
 type_node *parse_parameter_type(parser *p);
 declaration *parse_typed_names(parser *p);

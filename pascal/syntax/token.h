@@ -38,6 +38,7 @@ typedef struct name {
     token_kind kind;         /* TOKEN_IDENTIFIER, or the reserved word that it spells */
     struct symbol *meaning;  /* check/ keeps the innermost declaration here */
     struct outline *outline; /* and the parser its own record of that */
+    span routine;            /* where a routine is first given this name */
     bool is_declared;        /* somewhere before, as far as the parser has seen */
     bool is_selected;        /* it follows a dot somewhere */
     bool is_spawned;         /* it follows `spawn` somewhere */
@@ -135,6 +136,8 @@ int radix_here(const scanner *scan);
 bool at_character_code(const scanner *scan);
 void scan_number(scanner *scan, token *number);
 void scan_string(scanner *scan, token *string);
+/* Reads the `^` that was the last token again, as the start of a character such as ^M. */
+void rescan_as_string(scanner *scan, token *arrow);
 
 /* Sets a byte of the scratch text, which then ends there. */
 void keep(scanner *scan, uint32_t index, char byte);

@@ -111,7 +111,8 @@ typedef struct statement {
     case_arm *arms;
     struct part *parts;
     bool downward;
-    bool updates; /* the target is also a part of the value, as in `x += 1` */
+    bool reads_counter; /* checked: the body may change a `for` loop's variable, as in mode tp */
+    bool updates;       /* the target is also a part of the value, as in `x += 1` */
     unsigned switches;
 
     /* Checked. */
@@ -138,7 +139,7 @@ typedef struct declaration {
     identifier *names;
     struct type_node *type;
     expression *value;    /* of a constant, or a first value */
-    identifier *absolute; /* the variable that these lie over */
+    expression *absolute; /* the variable that these lie over */
     bool is_external;     /* a variable of the run time's */
 } declaration;
 
@@ -152,6 +153,8 @@ typedef struct fields_node {
     declaration *fixed;
     identifier *tag;      /* null for a variant part with no tag field */
     identifier *tag_type; /* null for no variant part */
+    struct type_node
+        *tag_denoter; /* a tag's type that is declared in place; tag_type then has only its place */
     variant_node *variants;
 } fields_node;
 
@@ -275,6 +278,9 @@ typedef struct module {
     /* Planned. */
     struct unit_plan *plan; /* null for the program and for strata's own units */
 } module;
+
+/* Both the parser and check/ meet `x^2`. */
+#define POWER_ADVICE "'^' follows a pointer, and is no power; write sqr(x), x * x or exp(y * ln(x))"
 
 /* What the first lines say of the dialect. */
 typedef struct opening {
