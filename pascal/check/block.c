@@ -38,41 +38,37 @@ static symbol **check_constants(checker *c, const part *section, symbol **link) 
     return link;
 }
 
+/* Under {$scopedenums on} an enumeration's values are known only as `type.value`. */
+static type *check_definition(checker *c, const type_node *node) {
+    if (node->kind != TYPE_NODE_ENUMERATION) {
+        return check_type(c, node);
+    }
+    bool is_scoped = (node->low->switches & SWITCH_SCOPED_ENUMERATIONS) != 0;
+    scope outer = is_scoped ? open_scope(c) : c->scope;
+    type *defined = check_type(c, node);
+    FOR_EACH(id, node->names) {
+        id->meaning = id->name->meaning;
+    }
+    if (is_scoped) {
+        close_scope(c, outer);
+    }
+    return defined;
+}
+
 static void check_types(checker *c, const part *section) {
     FOR_EACH(each, section->declarations) {
         c->defining = each->names->name;
-        type *defined = check_type(c, each->type);
+        type *defined = check_definition(c, each->type);
         c->defining = NULL;
         if (defined->name == NULL) {
             defined->name = spelling(c->job, each->names->where);
         }
-        declare(c, each->names, SYMBOL_TYPE, defined);
+        symbol *named = declare(c, each->names, SYMBOL_TYPE, defined);
+        if (each->type->kind == TYPE_NODE_NAME && defined->kind == TYPE_ENUMERATION) {
+            named->identifier.written_type = meaning_of(each->type->names)->identifier.written_type;
+        }
     }
     resolve_pointers(c);
-}
-
-static void check_absolute(checker *c, symbol *variable, const identifier *id) {
-    symbol *under = look_up(c, id);
-    if (under->kind != SYMBOL_VARIABLE) {
-        report_misuse(c, id, under, "a variable");
-        return;
-    }
-    const type *one = variable->type;
-    const type *other = under->type;
-    bool is_borrowed = is_alias(under) && !(is_turbo(c->job) && under->role == ROLE_VAR);
-    if (under == variable || is_borrowed || is_bound(under) || under->role == ROLE_ROUTINE) {
-        report(c->job, id->where, "'%s' has no storage of its own for '%s' to share",
-               spelling(c->job, id->where), spelling(c->job, variable->identifier.where));
-    } else if (one->holds_pointer || one->holds_file || one->kind == TYPE_CONFORMANT ||
-               other->holds_pointer || other->holds_file || other->kind == TYPE_CONFORMANT) {
-        report(c->job, id->where,
-               "'absolute' needs two variables of fixed size that hold no pointers or files");
-    } else {
-        variable->overlays = under->overlays != NULL ? under->overlays : under;
-        variable->overlays->is_overlaid = variable->overlays->is_changed = true;
-        c->program->has_absolute = true;
-        become_variable(c, &(expression){.where = id->where}, variable);
-    }
 }
 
 static symbol **check_variables(checker *c, const part *section, bool may_vary, symbol **link) {
@@ -91,7 +87,7 @@ static symbol **check_variables(checker *c, const part *section, bool may_vary, 
             variable->role = section->kind == PART_OWN ? ROLE_OWN : ROLE_DECLARED;
             variable->starts_section = id == each->names;
             if (each->absolute != NULL) {
-                check_absolute(c, variable, &each->absolute->identifier);
+                check_absolute(c, variable, each->absolute);
             }
             if (each->value != NULL && id == each->names) {
                 give_first_value(c, variable, each->value);

@@ -1,5 +1,5 @@
 /* Calls of the program's own routines and closures. */
-#include "pascal/check/checker.h"
+#include "pascal/check/overload.h"
 
 bool check_argument_count(checker *c, expression *call, int wanted) {
     int given = 0;
@@ -32,6 +32,19 @@ static void check_external_call(checker *c, expression *node) {
     c->routine->allocates |= node->type != NULL && is_counted(node->type);
 }
 
+/* Free Pascal writes `@` before a routine even where the parameter is a heading. */
+static void drop_addresses(expression *call) {
+    expression *actual = call->list;
+    for (const symbol *formal = written_parameters(call->symbol->type);
+         formal != NULL && actual != NULL; formal = formal->next) {
+        if (formal->role == ROLE_ROUTINE && actual->kind == EXPRESSION_ADDRESS &&
+            actual->type == NULL) {
+            become(actual, actual->left);
+        }
+        actual = actual->next;
+    }
+}
+
 void check_call_of(checker *c, expression *node, symbol *called) {
     node->kind = EXPRESSION_CALL;
     node->symbol = called;
@@ -41,6 +54,7 @@ void check_call_of(checker *c, expression *node, symbol *called) {
         check_external_call(c, node);
         return;
     }
+    drop_addresses(node);
     check_arguments(c, node);
     if (node->type != called->type->element) {
         pass_result(c, node);
@@ -80,10 +94,54 @@ static bool is_callable(checker *c, const symbol *meaning, bool wants_result) {
            suits_use(c, meaning->type, wants_result);
 }
 
+static void check_written_cast(checker *c, expression *node, type *to) {
+    expression *value = node->list;
+    bool may_convert =
+        intern(c->job, "Explicit")->meaning != NULL || intern(c->job, ":=")->meaning != NULL;
+    if (may_convert && value != NULL && value->next == NULL &&
+        check_expression_for(c, value, to)->kind != TYPE_ERROR &&
+        value_fit(c, to, value).level == FIT_NONE &&
+        !convert_by_operator(c, "Explicit", to, value)) {
+        convert_by_operator(c, ":=", to, value);
+    }
+    check_cast(c, node, to);
+}
+
+/* The built-in routines that take only plain values. */
+static void imply_calls_in_arguments(checker *c, expression *call) {
+    required called = call->symbol->required;
+    if (called >= REQUIRED_EOF && called != REQUIRED_WRITE && called != REQUIRED_WRITELN) {
+        return;
+    }
+    FOR_EACH(argument, is_turbo(c->job) && c->job->dialect->implies_call ? call->list : NULL) {
+        expression *value = argument->kind == EXPRESSION_FORMAT ? argument->left : argument;
+        check_expression(c, value);
+        imply_call(c, value);
+    }
+}
+
+static void refuse_call(checker *c, expression *node, const symbol *called, bool wants_result) {
+    const type *of = called->kind == SYMBOL_VARIABLE ? called->type : NULL;
+    if (of != NULL && node->list != NULL && (is_array(of) || is_counted(of))) {
+        const char *array = spelling(c->job, node->identifier.where);
+        report(c->job, node->identifier.where,
+               "'%s' is an array; its index goes in square brackets, as in %s[%s]", array, array,
+               spelling(c->job, node->list->where));
+    } else if (of != NULL && node->list != NULL && is_number(of) && wants_result) {
+        report(c->job, node->identifier.where,
+               "'%s' is a variable, but a function is needed here; is a '*' missing?",
+               spelling(c->job, node->identifier.where));
+    } else {
+        const char *wanted = node->list != NULL ? "a function" : "a value";
+        report_misuse(c, &node->identifier, called, wants_result ? wanted : "a procedure");
+    }
+    fail(c, node);
+}
+
 static void check_named_call(checker *c, expression *node, bool wants_result) {
     symbol *called = node->symbol = look_up(c, &node->identifier);
     if (is_turbo(c->job) && called->kind == SYMBOL_TYPE && wants_result) {
-        check_cast(c, node, called->type);
+        check_written_cast(c, node, called->type);
         return;
     }
     if (is_turbo(c->job) && (called->kind == SYMBOL_ROUTINE || called->kind == SYMBOL_EXTERNAL)) {
@@ -92,10 +150,9 @@ static void check_named_call(checker *c, expression *node, bool wants_result) {
     if (called == NULL) {
         fail(c, node);
     } else if (!is_callable(c, called, wants_result)) {
-        const char *wanted = node->list != NULL ? "a function" : "a value";
-        report_misuse(c, &node->identifier, called, wants_result ? wanted : "a procedure");
-        fail(c, node);
+        refuse_call(c, node, called, wants_result);
     } else if (called->kind == SYMBOL_REQUIRED) {
+        imply_calls_in_arguments(c, node);
         check_required(c, node);
     } else {
         if (called->kind == SYMBOL_VARIABLE) {

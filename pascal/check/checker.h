@@ -39,7 +39,8 @@ typedef struct pending_pointer {
 
 typedef struct array_key {
     const type *element, *index;
-    int64_t low, high, is_short_string;
+    int64_t low, high;
+    int64_t form; /* 0 for a plain array, 1 for a short string, 2 for a bitpacked array */
 } array_key;
 
 typedef struct array_entry {
@@ -74,6 +75,7 @@ typedef struct checker {
     module *module;
     size_t predeclared; /* how many of `visible` come before any unit's */
     array_entry *arrays;
+    region *unentered; /* the innermost statement that no goto may enter */
     statement *loop;   /* the innermost one */
     unsigned switches; /* at the current statement */
     bool needs_constant;
@@ -93,7 +95,7 @@ const char *describe_symbol(const symbol *meaning);
 void report_misuse(checker *c, const identifier *id, const symbol *meaning, const char *wanted);
 
 /* suggest.c: text to end a message with; empty where nothing is close. */
-const char *suggest_name(checker *c, const name *typed);
+const char *suggest_name(checker *c, const identifier *id);
 const char *suggest_field(checker *c, const type *record, const name *typed);
 
 /* constant.c */
@@ -129,6 +131,15 @@ void check_promises_kept(checker *c);
 routine *function_named(checker *c, const name *wanted);
 void check_program_files(checker *c, const routine_node *node);
 
+/* absolute.c */
+void check_absolute(checker *c, symbol *variable, expression *under);
+void expand_abbreviation(checker *c, expression *node, const symbol *variable);
+
+/* written_type.c. The first gives null for a value that no declaration gave its type. */
+const type_node *written_type_of(const expression *node);
+const char *describe_written(checker *c, const type *of, const type_node *written);
+const char *describe_type_of(checker *c, const expression *node);
+
 /* label.c */
 label *declare_label(checker *c, const expression *number);
 void place_label(checker *c, statement *node, const region *reach, bool is_outermost);
@@ -140,6 +151,9 @@ void finish_labels(checker *c);
 type *check_expression(checker *c, expression *node);
 type *fail(checker *c, expression *node);
 void check_assignable(checker *c, type *target, expression *value, const char *purpose);
+/* The same, where the target's type was written as `written`. */
+void check_assignable_as(checker *c, type *target, const type_node *written, expression *value,
+                         const char *purpose);
 bool require_kind(checker *c, expression *node, bool fits, const char *wanted);
 bool is_opened_field(checker *c, const name *wanted);
 void check_name(checker *c, expression *node);

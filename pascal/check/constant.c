@@ -25,8 +25,10 @@ static type *integer_literal_type(checker *c, const expression *node) {
 }
 
 /* Turbo Pascal gives a real the smallest type that holds it exactly. */
-static type *real_literal_type(checker *c, widest_real value) {
-    if (is_turbo(c->job) && value == (float)value) {
+static type *real_literal_type(checker *c, const expression *node) {
+    widest_real value = node->real;
+    if (is_turbo(c->job) && (node->switches & SWITCH_DOUBLE_CONSTANTS) == 0 &&
+        value == (float)value) {
         return c->program->single_type;
     }
     return value == (double)value ? c->program->real_type : c->program->extended_type;
@@ -36,7 +38,7 @@ void check_literal(checker *c, expression *node) {
     if (node->kind == EXPRESSION_ORDINAL) {
         node->type = integer_literal_type(c, node);
     } else if (node->kind == EXPRESSION_REAL) {
-        node->type = real_literal_type(c, node->real);
+        node->type = real_literal_type(c, node);
     } else if (node->kind != EXPRESSION_STRING) {
         fail(c, node);
     } else if (node->integer == 1) {

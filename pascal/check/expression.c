@@ -1,5 +1,5 @@
 /* Expressions: the walk, set constructors, and whether a value suits its use. */
-#include "pascal/check/checker.h"
+#include "pascal/check/overload.h"
 
 #include <string.h>
 
@@ -12,7 +12,7 @@ type *fail(checker *c, expression *node) {
 bool require_kind(checker *c, expression *node, bool fits, const char *wanted) {
     if (!fits && node->type->kind != TYPE_ERROR) {
         report(c->job, node->where, "expected %s here, but found %s", wanted,
-               describe_type(c->job, node->type));
+               describe_type_of(c, node));
     }
     return fits;
 }
@@ -39,9 +39,25 @@ static const char *mismatch_advice(checker *c, const type *target, const type *v
     return "";
 }
 
+/* Whether Turbo Pascal has a way to make the value one of the target's type, which it then is. */
+static bool adapt(checker *c, type *target, expression *value) {
+    if (target->pointer != POINTER_CLOSURE) {
+        imply_call(c, value);
+    }
+    if (coerce(c, target, value)) {
+        return !target->holds_unique;
+    }
+    if (value->type->kind != TYPE_ERROR && !is_assignable(target, value->type, false) &&
+        convert_by_operator(c, ":=", target, value)) {
+        return coerce(c, target, value);
+    }
+    return false;
+}
+
 /* `purpose` reads like "assign %s to %s". */
-void check_assignable(checker *c, type *target, expression *value, const char *purpose) {
-    if (is_turbo(c->job) && coerce(c, target, value) && !target->holds_unique) {
+void check_assignable_as(checker *c, type *target, const type_node *written, expression *value,
+                         const char *purpose) {
+    if (is_turbo(c->job) && adapt(c, target, value)) {
         return;
     }
     if (value->type->kind == TYPE_ERROR || is_assignable(target, value->type, c->strict)) {
@@ -50,9 +66,13 @@ void check_assignable(checker *c, type *target, expression *value, const char *p
         }
         return;
     }
-    const char *attempt = arena_format(&c->job->memory, purpose, describe_type(c->job, value->type),
-                                       describe_type(c->job, target));
+    const char *attempt = arena_format(&c->job->memory, purpose, describe_type_of(c, value),
+                                       describe_written(c, target, written));
     report(c->job, value->where, "cannot %s%s", attempt, mismatch_advice(c, target, value->type));
+}
+
+void check_assignable(checker *c, type *target, expression *value, const char *purpose) {
+    check_assignable_as(c, target, NULL, value, purpose);
 }
 
 type *set_value_type(checker *c, type *member) {
@@ -110,6 +130,35 @@ static void check_operands(checker *c, expression *node) {
     }
 }
 
+/* Comparing with nil or with an address compares the procedural values themselves. */
+static void imply_calls(checker *c, expression *node) {
+    expression *operands[] = {node->left, node->right != NULL ? node->right : node->left};
+    for (size_t i = 0; i < 2; i++) {
+        const expression *other = operands[1 - i];
+        bool is_address =
+            is_nil(other->type) || other->is_address || other->kind == EXPRESSION_CLOSURE;
+        if (!is_address) {
+            imply_call(c, operands[i]);
+            node->has_call |= operands[i]->has_call;
+        }
+    }
+}
+
+/* Under {$T+} an address points to its variable's type. */
+static void check_typed_address(checker *c, expression *node) {
+    unsigned switches = node->switches;
+    check_address(c, node);
+    node->is_address = true;
+    if ((switches & SWITCH_TYPED_ADDRESSES) != 0 && node->kind == EXPRESSION_ADDRESS &&
+        !node->left->type->is_untyped && node->left->type->kind != TYPE_CONFORMANT) {
+        type *target = node->left->type;
+        node->type = new_type(c->job, TYPE_POINTER, node->where);
+        node->type->element = is_char_array(target) ? target->element : target;
+        node->type->name =
+            arena_format(&c->job->memory, "^%s", describe_type(c->job, node->type->element));
+    }
+}
+
 static void check_parentheses(checker *c, expression *node) {
     check_operands(c, node);
     node->type = node->left->type;
@@ -149,17 +198,19 @@ type *check_expression(checker *c, expression *node) {
         break;
     case EXPRESSION_UNARY:
         check_operands(c, node);
+        imply_calls(c, node);
         check_unary(c, node);
         break;
     case EXPRESSION_BINARY:
         check_operands(c, node);
+        imply_calls(c, node);
         check_binary(c, node);
         break;
     case EXPRESSION_PARENTHESES:
         check_parentheses(c, node);
         break;
     case EXPRESSION_ADDRESS:
-        check_address(c, node);
+        check_typed_address(c, node);
         break;
     case EXPRESSION_RANGE:
         report(c->job, node->where, "a part of an array can only be passed as an open array");

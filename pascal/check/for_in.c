@@ -33,10 +33,62 @@ static statement *assign_and_run(checker *c, statement *node, expression *value)
     return both;
 }
 
-static statement *loop_over_elements(checker *c, statement *node, type *of) {
-    statement *first = NULL;
-    bool stays = is_array(of) && !of->is_short_string && !node->value->has_call;
-    expression *whole = stays ? node->value : hold(c, node, of, &first);
+static uint64_t length_of(const type *array) {
+    return (uint64_t)array->index->high - (uint64_t)array->index->low + 1;
+}
+
+/* Whether the loop's variable takes the elements of this array's elements. */
+static bool goes_deeper(checker *c, statement *node, const type *array) {
+    const type *row = array->element;
+    if (array->kind != TYPE_ARRAY || row->kind != TYPE_ARRAY || row->is_short_string) {
+        return false;
+    }
+    const type *wanted = check_expression(c, node->target);
+    return !is_same_type(wanted, row) && !(is_any_string(wanted) && is_char_array(row));
+}
+
+static expression *compute_with(checker *c, expression *left, token_kind operation,
+                                uint64_t right) {
+    return make_binary(c, operation, left,
+                       make_ordinal(c, c->program->literal_type, (int64_t)right, left->where));
+}
+
+/* The index, in one dimension, of the element that `count` numbers from 0. */
+static expression *index_at(checker *c, expression *count, const type *array, uint64_t stride) {
+    expression *index =
+        compute_with(c, compute_with(c, count, TOKEN_DIV, stride), TOKEN_MOD, length_of(array));
+    index = compute_with(c, index, TOKEN_PLUS, (uint64_t)array->index->low);
+    check_expression(c, index);
+    wrap_in_cast(c, index, array->index);
+    index->converts = true;
+    return index;
+}
+
+/* One loop counts through all the dimensions, so that `break` leaves them all. */
+static statement *loop_over_dimensions(checker *c, statement *node, expression *whole,
+                                       const type *of) {
+    span where = whole->where;
+    uint64_t stride = length_of(of);
+    for (const type *array = of; goes_deeper(c, node, array); array = array->element) {
+        stride *= length_of(array->element);
+    }
+    symbol *counter = add_hidden_local(c, "Index", c->program->integer_type, where);
+    statement *loop = counting_loop(
+        c, node, make_name(c, counter, where), make_ordinal(c, c->program->literal_type, 0, where),
+        make_ordinal(c, c->program->literal_type, (int64_t)(stride - 1), where));
+    for (bool has_more = stride != 0; has_more; of = of->element) {
+        expression *element = make_node(c, EXPRESSION_INDEX, where);
+        stride /= length_of(of);
+        element->left = whole;
+        element->right = index_at(c, make_name(c, counter, where), of, stride);
+        whole = element;
+        has_more = goes_deeper(c, node, of);
+    }
+    loop->body = assign_and_run(c, node, whole);
+    return loop;
+}
+
+static statement *loop_over_items(checker *c, statement *node, expression *whole, type *of) {
     statement *loop =
         loop_over_bounds(c, node, whole, is_array(of) ? of->index->host : c->program->integer_type);
     if (of->is_short_string) {
@@ -47,6 +99,15 @@ static statement *loop_over_elements(checker *c, statement *node, type *of) {
     element->left = whole;
     element->right = detach(c, loop->target);
     loop->body = assign_and_run(c, node, element);
+    return loop;
+}
+
+static statement *loop_over_elements(checker *c, statement *node, type *of) {
+    statement *first = NULL;
+    bool stays = is_array(of) && !of->is_short_string && !node->value->has_call;
+    expression *whole = stays ? node->value : hold(c, node, of, &first);
+    statement *loop = goes_deeper(c, node, of) ? loop_over_dimensions(c, node, whole, of)
+                                               : loop_over_items(c, node, whole, of);
     *(first != NULL ? &first->next : &first) = loop;
     return first;
 }

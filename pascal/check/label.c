@@ -1,4 +1,4 @@
-/* Labels and goto. A goto may leave statements, but never enter one. */
+/* Labels and goto. A goto may leave any statement; statement.c says which it may enter. */
 #include "pascal/check/checker.h"
 
 #include "pascal/base/limits.h"

@@ -5,6 +5,9 @@
 
 #include <string.h>
 
+/* The most dots in the name of a unit that qualifies another name. */
+enum { LONGEST_QUALIFIER = 4 };
+
 symbol *export_of(const module *from, const name *wanted) {
     for (size_t i = from->export_count; i > 0; i--) {
         if (from->exports[i - 1]->identifier.name == wanted) {
@@ -134,8 +137,60 @@ symbol *system_symbol(checker *c, const char *text) {
     return found;
 }
 
+/* The stand-in for a name that is missing, once that is reported. */
+static symbol *report_missing(checker *c, const char *kind, const identifier *owner,
+                              const identifier *id) {
+    report(c->job, id->where, "the %s '%s' has no '%s'", kind, spelling(c->job, owner->where),
+           spelling(c->job, id->where));
+    symbol *unknown = NEW(&c->job->memory, symbol);
+    unknown->type = c->program->error_type;
+    return unknown;
+}
+
+/* The name of the program, or of the unit being checked, hides nothing and is hidden by any
+ * variable, so it is no symbol. */
+static bool names_own_module(checker *c, const identifier *id, const symbol *meaning) {
+    const identifier *own =
+        c->module == c->job->main ? &c->job->syntax->identifier : &c->module->identifier;
+    return is_turbo(c->job) && id->name == own->name &&
+           (meaning == NULL || (meaning->module != c->module && meaning->kind != SYMBOL_VARIABLE));
+}
+
+static symbol *own_global(checker *c, const name *wanted) {
+    symbol *each = wanted->meaning;
+    while (each != NULL && (each->module != c->module || each->owner != c->program->routines)) {
+        each = each->hidden;
+    }
+    return each;
+}
+
+static symbol *enumerated_value(const symbol *enumeration, const name *wanted) {
+    const type_node *written = enumeration->identifier.written_type;
+    FOR_EACH(id,
+             written != NULL && written->kind == TYPE_NODE_ENUMERATION ? written->names : NULL) {
+        if (id->name == wanted) {
+            return id->meaning;
+        }
+    }
+    symbol *plain = wanted->meaning;
+    return plain != NULL && plain->kind == SYMBOL_CONSTANT && plain->type == enumeration->type->host
+               ? plain
+               : NULL;
+}
+
 symbol *qualified_meaning(checker *c, const identifier *unit_name, const identifier *id) {
     const symbol *named = meaning_of(unit_name);
+    if (names_own_module(c, unit_name, named)) {
+        symbol *own = own_global(c, id->name);
+        return own != NULL ? own
+                           : report_missing(c, c->module == c->job->main ? "program" : "unit",
+                                            unit_name, id);
+    }
+    if (is_turbo(c->job) && named != NULL && named->kind == SYMBOL_TYPE &&
+        named->type->kind == TYPE_ENUMERATION) {
+        symbol *value = enumerated_value(named, id->name);
+        return value != NULL ? value : report_missing(c, "type", unit_name, id);
+    }
     const module *from = named != NULL && named->kind == SYMBOL_UNIT ? named->module : NULL;
     if (from == NULL) {
         return NULL;
@@ -144,17 +199,39 @@ symbol *qualified_meaning(checker *c, const identifier *unit_name, const identif
     for (size_t i = 0; found == NULL && from == c->job->modules && i < c->predeclared; i++) {
         found = c->visible[i]->identifier.name == id->name ? c->visible[i] : NULL;
     }
-    if (found == NULL) {
-        report(c->job, id->where, "the unit '%s' has no '%s'", spelling(c->job, unit_name->where),
-               spelling(c->job, id->where));
-        found = NEW(&c->job->memory, symbol);
-        found->type = c->program->error_type;
+    return found != NULL ? found : report_missing(c, "unit", unit_name, id);
+}
+
+/* Makes one name of `a.b.c`, where a unit has such a name, or of `unit.type`. */
+static void resolve_qualifier(checker *c, expression *node) {
+    const char *dotted = NULL;
+    const expression *part = node;
+    for (int count = 0; part->kind == EXPRESSION_FIELD && part->type == NULL; part = part->left) {
+        if (++count > LONGEST_QUALIFIER) {
+            return;
+        }
+        dotted = arena_format(&c->job->memory, ".%s%s", part->identifier.name->text,
+                              dotted != NULL ? dotted : "");
     }
-    return found;
+    if (part->kind != EXPRESSION_NAME || part == node) {
+        return;
+    }
+    name *whole = shget(c->job->names,
+                        arena_format(&c->job->memory, "%s%s", part->identifier.name->text, dotted));
+    if (whole != NULL && part->identifier.name->meaning == NULL) {
+        become(node, &(expression){.kind = EXPRESSION_NAME,
+                                   .identifier = {.name = whole, .where = node->where}});
+    } else {
+        resolve_qualified(c, node);
+    }
 }
 
 void resolve_qualified(checker *c, expression *node) {
     expression *named = node->kind == EXPRESSION_CALL && node->left != NULL ? node->left : node;
+    if (is_turbo(c->job) && named->kind == EXPRESSION_FIELD &&
+        named->left->kind == EXPRESSION_FIELD) {
+        resolve_qualifier(c, named->left);
+    }
     if (named->kind != EXPRESSION_FIELD || named->left->kind != EXPRESSION_NAME ||
         is_opened_field(c, named->left->identifier.name)) {
         return;

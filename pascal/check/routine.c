@@ -133,12 +133,13 @@ static type *check_section_type(checker *c, const parameter_node *section) {
 }
 
 /* The caller finds room for it, so it has no one to own it on the way back. */
-static void pass_structured_result(checker *c, type *signature, span where) {
+static void pass_structured_result(checker *c, type *signature, const routine_node *node) {
     type *result = signature->element;
     if (result->kind == TYPE_ERROR || (is_simple(result) && !is_counted(result))) {
         return;
     }
-    symbol *room = hidden_variable(c, "Result", ROLE_VAR, result, where);
+    symbol *room = hidden_variable(c, "Result", ROLE_VAR, result, node->identifier.where);
+    room->identifier.written_type = node->result;
     room->is_result = room->starts_section = true;
     room->next = signature->parameters;
     signature->parameters = room;
@@ -173,7 +174,7 @@ void check_heading(checker *c, const routine_node *node, type *signature) {
     close_scope(c, outer);
     signature->element = check_result_type(c, node);
     if (signature->element != NULL && node->external == NULL) {
-        pass_structured_result(c, signature, node->identifier.where);
+        pass_structured_result(c, signature, node);
     }
 }
 

@@ -66,7 +66,7 @@ symbol *meaning_of(const identifier *id) {
 symbol *look_up(checker *c, const identifier *id) {
     symbol *meaning = meaning_of(id);
     if (meaning == NULL) {
-        const char *advice = c->job->errors < LIMIT_ERRORS ? suggest_name(c, id->name) : "";
+        const char *advice = c->job->errors < LIMIT_ERRORS ? suggest_name(c, id) : "";
         report(c->job, id->where, "'%s' is not declared%s", spelling(c->job, id->where), advice);
         meaning = declare(c, id, SYMBOL_UNKNOWN, c->program->error_type);
     }

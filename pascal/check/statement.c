@@ -1,5 +1,5 @@
 /* Statements. */
-#include "pascal/check/checker.h"
+#include "pascal/check/overload.h"
 
 static void check_statement(checker *c, statement *node, const region *sequence, bool is_outermost);
 
@@ -53,17 +53,20 @@ static void check_assignment(checker *c, statement *node) {
     check_expression_for(c, node->value, check_expression(c, target));
     if (require_variable(c, target, "an assignment")) {
         note_change(c, target);
-        check_assignable(c, target->type, node->value, "assign %s to %s");
+        check_assignable_as(c, target->type, written_type_of(target), node->value,
+                            "assign %s to %s");
     }
 }
 
 static void check_condition(checker *c, expression *condition) {
-    bool is_boolean = check_expression(c, condition)->kind == TYPE_BOOLEAN;
+    check_expression(c, condition);
+    bool is_boolean = imply_call(c, condition)->kind == TYPE_BOOLEAN;
     require_kind(c, condition, is_boolean, "a condition that is true or false");
 }
 
 static void check_case(checker *c, statement *node) {
-    type *selector = check_expression(c, node->value);
+    check_expression(c, node->value);
+    type *selector = imply_call(c, node->value);
     if (!is_any_string(selector)) {
         selector = require_ordinal_type(c, selector, node->value->where, "the value of a 'case'");
     }
@@ -80,12 +83,29 @@ static void check_case(checker *c, statement *node) {
     }
 }
 
-/* Null where the target cannot control a loop. */
+/* Whether it is the same part of the same variable each time that it is evaluated. */
+static bool is_fixed_part(const expression *part) {
+    while (part->kind == EXPRESSION_FIELD || part->kind == EXPRESSION_CAST ||
+           (part->kind == EXPRESSION_INDEX && part->left->type->kind == TYPE_ARRAY &&
+            is_constant(part->right))) {
+        part = part->left;
+    }
+    return part->kind == EXPRESSION_VARIABLE || part->kind == EXPRESSION_WITH_RECORD;
+}
+
+/* Null unless the target is a whole variable that can control a loop. */
 static symbol *check_control_variable(checker *c, expression *target) {
+    if (is_turbo(c->job)) {
+        check_result_target(c, target);
+    }
     check_expression(c, target);
     if (!require_variable(c, target, "a 'for' loop") ||
         require_ordinal_type(c, target->type, target->where, "a loop's variable") != target->type) {
         fail(c, target);
+        return NULL;
+    }
+    if (target->kind != EXPRESSION_VARIABLE && is_turbo(c->job) && is_fixed_part(target)) {
+        note_exposure(c, target);
         return NULL;
     }
     if (target->kind != EXPRESSION_VARIABLE) {
@@ -180,8 +200,13 @@ static void check_kind(checker *c, statement *node) {
     }
 }
 
-/* A label can be reached from the sequence that its statement is in, or else only from within
- * that statement. */
+static bool has_own_state(const statement *node) {
+    return node->kind == STATEMENT_FOR || node->kind == STATEMENT_WITH ||
+           node->kind == STATEMENT_DECLARE;
+}
+
+/* In ISO Pascal a label can be reached from the sequence that its statement is in, or else only
+ * from within that statement. Turbo Pascal may enter any statement that has nothing to set up. */
 static void check_statement(checker *c, statement *node, const region *sequence,
                             bool is_outermost) {
     region *itself = NEW(&c->job->memory, region);
@@ -198,7 +223,12 @@ static void check_statement(checker *c, statement *node, const region *sequence,
     node->holds_loop = node->kind == STATEMENT_WHILE || node->kind == STATEMENT_REPEAT ||
                        node->kind == STATEMENT_FOR;
     if (node->label != NULL) {
-        place_label(c, node, sequence != NULL ? sequence : itself, is_outermost);
+        const region *reach = is_turbo(c->job) ? c->unentered : sequence;
+        place_label(c, node, reach != NULL ? reach : itself, is_outermost);
+    }
+    region *outer_unentered = c->unentered;
+    if (c->unentered == NULL || has_own_state(node)) {
+        c->unentered = itself;
     }
     statement *outer_loop = c->loop;
     if (node->holds_loop) {
@@ -208,6 +238,7 @@ static void check_statement(checker *c, statement *node, const region *sequence,
     }
     check_kind(c, node);
     c->loop = outer_loop;
+    c->unentered = outer_unentered;
     node->end_call = (int)arrlen(c->calls);
     itself->end = c->clock + 1;
 }

@@ -1,6 +1,7 @@
 /* "Did you mean": finds the known name nearest to a misspelt one. */
 #include "pascal/check/checker.h"
 
+#include "pascal/base/library.h"
 #include "pascal/base/limits.h"
 
 #include <string.h>
@@ -9,14 +10,31 @@ enum { LONGEST_NAME = 64 };
 
 /* Names that students bring from Turbo and Free Pascal. */
 static const char *const turbo_names[] = {
-    "assign", "break",     "byte",   "close",  "clrscr", "continue", "dec",
-    "double", "exit",      "halt",   "inc",    "int64",  "length",   "longint",
-    "random", "randomize", "result", "string", "word",   "upcase",
+    "assign",    "break",  "byte",   "close", "continue", "dec",     "double",
+    "exit",      "halt",   "inc",    "int64", "length",   "longint", "random",
+    "randomize", "result", "string", "word",  "upcase",
 };
 
-/* Names of Free Pascal's that belong to what strata leaves out. */
-static const char *const class_names[] = {"exception",   "tlist",    "tobject",    "tstream",
-                                          "tstringlist", "tstrings", "tfilestream"};
+/* Names from other languages, or from what strata leaves out, and what to say of them. */
+static const char *const foreign_names[][2] = {
+    {"tobject tclass tlist tstrings tstringlist tstream tfilestream tmemorystream tstringstream "
+     "tstringbuilder tthread tinterfacedobject tcomponent tpersistent tfplist tbits self inherited",
+     "it belongs to a class, and classes are not supported"},
+    {"iinterface iunknown", "it is an interface, and classes and interfaces are not supported"},
+    {"exception econverterror edivbyzero einouterror erangeerror exceptobject abort",
+     "it belongs to a class, and classes and exceptions are not supported"},
+    {"tarray tdictionary tfpglist tfpgmap", "generics are not supported"},
+    {"variant olevariant", "variants are not supported"},
+    {"print println printf puts cout", "Pascal prints with write and writeln"},
+    {"scanf cin", "Pascal reads with read and readln"},
+    {"null none nullptr", "did you mean 'nil'?"},
+    {"bool", "did you mean 'boolean'?"},
+    {"int long", "did you mean 'integer'?"},
+    {"len strlen", "did you mean 'length'?"},
+    {"void", "a routine with no result is a procedure"},
+    {"endif fi endwhile wend endfor done od next",
+     "Pascal groups statements with 'begin' and 'end'"},
+};
 
 typedef struct search {
     const char *typed;
@@ -79,11 +97,67 @@ static const char *advice(checker *c, const search *best) {
     return arena_format(&c->job->memory, "; did you mean '%s'?", best->found);
 }
 
-const char *suggest_name(checker *c, const name *typed) {
-    for (size_t i = 0; i < sizeof class_names / sizeof *class_names; i++) {
-        if (strcmp(typed->text, class_names[i]) == 0) {
-            return "; it is a class, and classes are not supported";
+typedef struct library_search {
+    checker *c;
+    search *best;
+    const char *unit; /* a built-in one that is not used, and declares the very name */
+} library_search;
+
+static bool is_usable(checker *c, const char *unit_name) {
+    const symbol *meaning = intern(c->job, unit_name)->meaning;
+    return meaning != NULL && meaning->kind == SYMBOL_UNIT;
+}
+
+static void consider_library_name(void *context, const char *file, const char *word) {
+    library_search *found = context;
+    arena *memory = &found->c->job->memory;
+    const char *unit_name = arena_copy(memory, file, strcspn(file, "/"));
+    if (strcmp(word, found->best->typed) == 0) {
+        /* Several units may declare it; people expect sysutils first. */
+        found->unit =
+            found->unit == NULL || strcmp(unit_name, "sysutils") == 0 ? unit_name : found->unit;
+    } else if (is_usable(found->c, unit_name)) {
+        consider(found->best, arena_copy(memory, word, strlen(word)));
+    }
+}
+
+static const char *unit_advice(checker *c, const char *unit_name) {
+    if (strcmp(unit_name, "objpas") == 0) {
+        return "; it needs {$mode objfpc} or {$mode delphi}";
+    }
+    if (strcmp(unit_name, "iso7185") == 0) {
+        return "; it needs {$mode iso}";
+    }
+    if (strcmp(unit_name, "system") == 0) {
+        return is_turbo(c->job) ? "" : "; it belongs to Turbo Pascal, not ISO Pascal";
+    }
+    return arena_format(&c->job->memory,
+                        "; it is in the unit %s, so add 'uses %s;' after the heading", unit_name,
+                        unit_name);
+}
+
+static const char *foreign_advice(checker *c, const name *typed) {
+    for (size_t i = 0; i < sizeof foreign_names / sizeof *foreign_names; i++) {
+        if (is_among(typed->text, foreign_names[i][0])) {
+            return arena_format(&c->job->memory, "; %s", foreign_names[i][1]);
         }
+    }
+    return NULL;
+}
+
+/* One slip from a name that the program declares is likelier than any other story. */
+static bool is_near_own_name(checker *c, const search *best) {
+    const symbol *near =
+        best->nearest <= 1 && best->found != NULL ? intern(c->job, best->found)->meaning : NULL;
+    return near != NULL && near->identifier.where.end != 0 && near->module == c->module;
+}
+
+const char *suggest_name(checker *c, const identifier *id) {
+    const name *typed = id->name;
+    if (typed->routine.start > id->where.start) {
+        return arena_format(&c->job->memory,
+                            " yet: it comes on line %u; move it up, or declare it 'forward' above",
+                            line_number(c->job, typed->routine));
     }
     search best = start_search(typed);
     for (ptrdiff_t i = arrlen(c->withs) - 1; i >= 0; i--) {
@@ -93,6 +167,13 @@ const char *suggest_name(checker *c, const name *typed) {
         if (c->visible[i]->kind != SYMBOL_UNKNOWN && c->visible[i]->kind != SYMBOL_LABEL) {
             consider(&best, c->visible[i]->identifier.name->text);
         }
+    }
+    bool is_own_near = is_near_own_name(c, &best);
+    library_search library = {c, &best, NULL};
+    visit_library_names(consider_library_name, &library);
+    const char *foreign = foreign_advice(c, typed);
+    if (!is_own_near && (foreign != NULL || library.unit != NULL)) {
+        return foreign != NULL ? foreign : unit_advice(c, library.unit);
     }
     for (size_t i = 0; i < sizeof turbo_names / sizeof *turbo_names; i++) {
         if (!is_turbo(c->job) && (best.nearest > 1 || best.found == NULL)) {

@@ -139,10 +139,16 @@ static symbol *note_store(checker *c, const expression *variable) {
 }
 
 void note_change(checker *c, const expression *variable) {
-    const symbol *changed = note_store(c, variable);
+    symbol *changed = note_store(c, variable);
     if (changed != NULL && changed->controls_loop) {
+        changed->is_changed_by_inner = true; /* so its loop counts in the variable itself */
+    }
+    if (changed != NULL && changed->controls_loop && !c->job->dialect->has_free_loops) {
         report(c->job, variable->where, "'%s' controls a 'for' loop and cannot be changed in it",
                spelling(c->job, variable->where));
+    } else if (changed != NULL && changed->identifier.is_fixed) {
+        report(c->job, variable->where, "'%s' is a constant under {$J-} and cannot be changed",
+               spelling(c->job, changed->identifier.where));
     } else if (changed != NULL && changed->is_const) {
         report(c->job, variable->where, "'%s' is a const parameter and cannot be changed",
                spelling(c->job, changed->identifier.where));

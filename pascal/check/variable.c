@@ -1,5 +1,5 @@
 /* Names in expressions, and variable accesses. */
-#include "pascal/check/checker.h"
+#include "pascal/check/overload.h"
 
 bool is_opened_field(checker *c, const name *wanted) {
     for (size_t i = 0; i < arrlenu(c->withs); i++) {
@@ -63,6 +63,8 @@ void check_name(checker *c, expression *node) {
     meaning = meaning->kind == SYMBOL_ROUTINE ? result_or_routine(c, meaning) : meaning;
     if (meaning->kind == SYMBOL_CONSTANT) {
         become(node, meaning->constant);
+    } else if (meaning->identifier.abbreviates != NULL) {
+        expand_abbreviation(c, node, meaning);
     } else if (meaning->kind == SYMBOL_VARIABLE && meaning->role != ROLE_ROUTINE) {
         become_variable(c, node, meaning);
     } else if (meaning->kind == SYMBOL_TYPE) {
@@ -107,7 +109,7 @@ bool require_variable(checker *c, expression *node, const char *purpose) {
 
 static void refuse_selection(checker *c, expression *node, const char *wanted) {
     report(c->job, node->where, "'%s' is %s, not %s", spelling(c->job, node->left->where),
-           describe_type(c->job, node->left->type), wanted);
+           describe_type_of(c, node->left), wanted);
     fail(c, node);
 }
 
@@ -133,6 +135,12 @@ static void check_index(checker *c, expression *node) {
                  array->index->kind == TYPE_INTEGER ? "integer"
                                                     : describe_type(c->job, array->index->host));
     node->type = array->element;
+    int64_t index = node->right->integer;
+    if (is_turbo(c->job) && node->left->kind == EXPRESSION_STRING && node->left->units == NULL &&
+        node->right->kind == EXPRESSION_ORDINAL && index >= 1 && index <= node->left->integer) {
+        become(node, make_ordinal(c, node->type, (unsigned char)node->left->string[index - 1],
+                                  node->where));
+    }
 }
 
 static void check_field(checker *c, expression *node) {
@@ -165,6 +173,11 @@ static void check_target(checker *c, expression *node) {
     if (from->kind == TYPE_FILE) {
         require_buffer(c, node->left);
     }
+    if (is_number(from)) {
+        report(c->job, node->where, POWER_ADVICE);
+        fail(c, node);
+        return;
+    }
     if (!points_to_object(from) && from->kind != TYPE_FILE) {
         refuse_selection(c, node, "a pointer or a file");
         return;
@@ -186,6 +199,8 @@ static void imply_arrow(checker *c, expression *node) {
 }
 
 void check_selection(checker *c, expression *node) {
+    imply_call(c, node->left);
+    node->has_call |= node->left->has_call;
     if (c->job->dialect->implies_arrow) {
         imply_arrow(c, node);
     }

@@ -64,22 +64,35 @@ void note_loop_index(lowering *l, const expression *index, range bounds) {
 }
 
 /* Without --strict a loop's variable may be one that other routines can change. */
-static bool is_private(const lowering *l, const symbol *control) {
-    return control->owner == l->routine && !control->is_changed_by_inner && !is_alias(control) &&
-           control->role != ROLE_OWN && !control->is_overlaid && control->overlays == NULL;
+static bool is_private(const lowering *l, const expression *target) {
+    const symbol *control = target->symbol;
+    return target->kind == EXPRESSION_VARIABLE && control->owner == l->routine &&
+           !control->is_changed_by_inner && !is_alias(control) && control->role != ROLE_OWN &&
+           !control->is_overlaid && control->overlays == NULL;
 }
 
 static operand *next_count(lowering *l, const statement *node, operand *count) {
     return compute(l, node->downward ? TOKEN_MINUS : TOKEN_PLUS, count, integer_operand(l, 1));
 }
 
+/* As in Free Pascal, a Turbo Pascal loop goes on from whatever its body has left in the variable.
+ */
+static operand *has_reached(lowering *l, const statement *node, operand *counter, operand *last) {
+    if (!is_turbo(l->job) || is_private(l, node->target) || node->target->type->is_unsigned) {
+        return compare(l, TOKEN_EQUAL, counter, last);
+    }
+    const deferral *mark = l->deferred;
+    assign(l, counter, lower_value(l, node->target));
+    end_deferred(l, mark);
+    return compare(l, node->downward ? TOKEN_LESS_EQUAL : TOKEN_GREATER_EQUAL, counter, last);
+}
+
 /* Returns what was learned of the loop's checks. */
 static counted_loop lower_iterations(lowering *l, statement *node, operand *first, operand *last,
                                      range counts) {
-    const symbol *control = node->target->symbol;
     operand *counter = define_temporary(l, l->program->integer_type, first);
     counted_loop loop = {l->loops, node, with_range(l, counter, counts), counts, false};
-    l->loops = is_private(l, control) ? &loop : l->loops;
+    l->loops = is_private(l, node->target) ? &loop : l->loops;
 
     step **outer = begin_steps(l, &add_step(l, STEP_LOOP)->body);
     const deferral *mark = l->deferred;
@@ -88,7 +101,7 @@ static counted_loop lower_iterations(lowering *l, statement *node, operand *firs
     lower_statement(l, node->body);
     add_label(l, node->continue_label);
     l->position = node->where.start;
-    operand *is_last = compare(l, TOKEN_EQUAL, counter, last);
+    operand *is_last = has_reached(l, node, counter, last);
     add_step(l, STEP_EXIT)->value = is_last;
     narrate_point(l, node, node->where.start);
     assign(l, counter, next_count(l, node, counter));

@@ -21,7 +21,7 @@ static const char idle_directives[] =
     "objectchecks objectpath pascalmainname pic profile referenceinfo region resource "
     "safefpuexceptions screenname setpeflags setpeoptflags setpeosversion setpesubsysversion "
     "setpeuserversion smartlink stringchecks syscall targetswitch threadname varparacopyoutcheck "
-    "varpropsetter version wait warn warning warnings weakpackageunit codepage";
+    "varpropsetter version wait warn warning warnings weakpackageunit";
 
 void skip_blanks(directive *in) {
     while (in->next < in->end && isspace((unsigned char)*in->next)) {
@@ -61,17 +61,6 @@ span directive_rest(directive *in) {
     span rest = {(uint32_t)(in->next - in->scan->text), (uint32_t)(in->end - in->scan->text)};
     in->next = in->end;
     return rest;
-}
-
-bool is_among(const char *word, const char *words) {
-    size_t wanted = strlen(word);
-    for (size_t length = 0; *words != '\0'; words += length + (words[length] == ' ')) {
-        length = strcspn(words, " ");
-        if (length == wanted && memcmp(words, word, length) == 0) {
-            return true;
-        }
-    }
-    return false;
 }
 
 void refuse_directive(directive *in, const char *reason) {

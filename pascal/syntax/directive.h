@@ -20,8 +20,6 @@ const char *directive_word(directive *in);
 const char *directive_state(directive *in);
 /* Takes all that is left. */
 span directive_rest(directive *in);
-/* `words` has a space between each two. */
-bool is_among(const char *word, const char *words);
 void refuse_directive(directive *in, const char *reason);
 
 /* switch.c. Returns whether `word` names a switch or a setting. */

@@ -2,8 +2,6 @@
  * puts it, and moves on as if it had been written so. None of them is valid Pascal. */
 #include "pascal/syntax/parser.h"
 
-#include "pascal/syntax/directive.h"
-
 static bool at_undeclared(const parser *p, const char *words) {
     return at(p, TOKEN_IDENTIFIER) && !p->current.name->is_declared &&
            is_among(p->current.name->text, words);

@@ -10,6 +10,7 @@ static declaration *parse_definition(parser *p, part_kind kind) {
     node->names->name->is_declared = true;
     refuse_type_parameters(p);
     if (in_turbo(p) && kind == PART_CONST && accept(p, TOKEN_COLON)) {
+        node->names->is_fixed = (p->current.switches & SWITCH_FIXED_CONSTANTS) != 0;
         p->awaits_value = true;
         node->type = parse_type(p);
         p->awaits_value = false;
@@ -89,6 +90,7 @@ static declaration *parse_section(parser *p, part_kind kind) {
     declaration **link = &first;
     do {
         *link = kind >= PART_VAR ? parse_variables(p) : parse_definition(p, kind);
+        give_written_type((*link)->names, (*link)->type);
         outline_declaration(p, *link, kind);
         parse_hints(p);
         expect_declaration_end(p);

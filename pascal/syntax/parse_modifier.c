@@ -2,8 +2,6 @@
  * from `overload`, they change no meaning in a program that is compiled whole. */
 #include "pascal/syntax/parser.h"
 
-#include "pascal/syntax/directive.h"
-
 #include <string.h>
 
 static const char hints[] = "deprecated experimental library platform unimplemented";

@@ -3,9 +3,7 @@
 
 #include "pascal/base/library.h"
 #include "pascal/base/limits.h"
-#include "pascal/syntax/directive.h"
 
-#include <stb/stb_ds.h>
 #include <string.h>
 
 /* A {$mode} stands before any declaration, and so within this many tokens. */
@@ -168,13 +166,6 @@ static void parse_first_uses(parser *p) {
     parse_uses(p, link);
 }
 
-static void close_scanner(scanner *scan) {
-    arrfree(scan->include_folders);
-    arrfree(scan->unit_folders);
-    arrfree(scan->waiting);
-    scanner_close(scan);
-}
-
 static void expect_last_dot(parser *p) {
     if (at(p, TOKEN_END_OF_FILE) && p->job->syntax_is_whole) {
         repair_missing(p, TOKEN_DOT);
@@ -188,7 +179,7 @@ static void expect_last_dot(parser *p) {
         syntax_error(p, "'.' after the last 'end'");
     }
     p->job->syntax_is_whole &= !p->scan.stopped;
-    close_scanner(&p->scan);
+    scanner_close(&p->scan);
 }
 
 /* unit = "unit" identifier ";" "interface" [ uses-clause ] parts
@@ -279,7 +270,7 @@ static opening scan_opening_in(unit *job, const dialect *read_as) {
         scanner_next(&scan);
     }
     seen.mode = scan.mode;
-    close_scanner(&scan);
+    scanner_close(&scan);
     return seen;
 }
 

@@ -44,6 +44,7 @@ static parameter_node *parse_parameter_section(parser *p) {
     }
     expect(p, TOKEN_COLON);
     node->type = parse_parameter_type(p);
+    give_written_type(node->names, node->type);
     if (in_turbo(p) && accept(p, TOKEN_EQUAL)) {
         node->value = parse_expression(p);
     }
@@ -80,6 +81,7 @@ void parse_signature(parser *p, routine_node *node) {
     }
     if (accept(p, TOKEN_COLON)) {
         node->result = parse_type_name(p, "a result");
+        node->identifier.written_type = node->result;
     }
 }
 

@@ -17,12 +17,19 @@ static void nest_type(parser *p) {
     nest(p, &p->type_nesting, LIMIT_TYPE_NESTING, "types");
 }
 
+void give_written_type(identifier *names, const type_node *written) {
+    FOR_EACH(each, names) {
+        each->written_type = written;
+    }
+}
+
 /* record-section = identifier-list ":" type-denoter . */
 declaration *parse_typed_names(parser *p) {
     declaration *node = NEW(&p->job->memory, declaration);
     node->names = parse_identifier_list(p);
     expect_not(p, TOKEN_COLON, TOKEN_EQUAL, "a ':' stands between a variable and its type");
     node->type = parse_type(p);
+    give_written_type(node->names, node->type);
     parse_hints(p);
     return node;
 }
@@ -276,7 +283,8 @@ static void parse_unstructured_type(parser *p, type_node *node) {
         if (at(p, TOKEN_IDENTIFIER)) {
             p->current.name->is_declared = true; /* perhaps further down */
         }
-        node->names = parse_type_name(p, "what a pointer points to")->names;
+        node->element = parse_type_name(p, "what a pointer points to");
+        node->names = node->element->names;
     } else {
         syntax_error(p, "a type");
     }

@@ -128,6 +128,7 @@ type_node *parse_type(parser *p);
 type_node *parse_distinct_type(parser *p);
 type_node *parse_type_name(parser *p, const char *role);
 type_node *parse_parameter_type(parser *p);
+void give_written_type(identifier *names, const type_node *written);
 declaration *parse_typed_names(parser *p);
 
 #endif

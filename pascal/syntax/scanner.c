@@ -58,6 +58,17 @@ const char *token_spelling(token_kind kind) {
     return spellings[kind];
 }
 
+bool is_among(const char *word, const char *words) {
+    size_t wanted = strlen(word);
+    for (size_t length = 0; *words != '\0'; words += length + (words[length] == ' ')) {
+        length = strcspn(words, " ");
+        if (length == wanted && memcmp(words, word, length) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 name *intern(unit *job, const char *text) {
     name *found = shget(job->names, text);
     if (found == NULL) {
@@ -82,6 +93,9 @@ void scanner_close(scanner *scan) {
     arrfree(scan->scratch);
     arrfree(scan->pushed_switches);
     arrfree(scan->includers);
+    arrfree(scan->include_folders);
+    arrfree(scan->unit_folders);
+    arrfree(scan->waiting);
     arrfree(scan->conditions);
     shfree(scan->defined);
 }
@@ -166,11 +180,23 @@ static void skip_line_comment(scanner *scan) {
     scan->at += (uint32_t)strcspn(scan->text + scan->at, "\n");
 }
 
+/* `&type` is a name, and not the reserved word. Straight after a value, it is C's `and`. */
+static bool at_escaped_word(const scanner *scan) {
+    unsigned char before = scan->at > 0 ? (unsigned char)scan->text[scan->at - 1] : ' ';
+    return scan->dialect->is_turbo && peek(scan, 0) == '&' &&
+           (isalpha(peek(scan, 1)) || peek(scan, 1) == '_') && !isalnum(before) && before != ')' &&
+           before != ']';
+}
+
 /* Returns false where it skipped something that is no token. */
 static bool scan_token(scanner *scan, token *next) {
     unsigned char first = peek(scan, 0);
     if (isalpha(first) || first == '_' || (first >= 0x80 && is_lookalike_word(scan))) {
         scan_word(scan, next);
+    } else if (at_escaped_word(scan)) {
+        scan->at++;
+        scan_word(scan, next);
+        next->kind = TOKEN_IDENTIFIER;
     } else if (isdigit(first) || radix_here(scan) != 0) {
         scan_number(scan, next);
     } else if (first == '\'' || first == '"' || at_character_code(scan)) {

@@ -114,7 +114,6 @@ typedef struct scanner {
     bool is_past_opening; /* too late for the mode to change */
 
     bool stopped; /* gives TOKEN_END_OF_FILE from now on */
-    enum { ENCODING_UNKNOWN, ENCODING_UTF8, ENCODING_OTHER } encoding;
     char *scratch;
 } scanner;
 
@@ -154,5 +153,8 @@ static inline span since(const scanner *scan, const token *started) {
 name *intern(unit *job, const char *text);
 
 const char *token_spelling(token_kind kind);
+
+/* `words` has a space between each two. */
+bool is_among(const char *word, const char *words);
 
 #endif

@@ -11,6 +11,11 @@ typedef struct identifier {
     span where;
     struct symbol *meaning; /* check/ sets it where scopes must not decide, as in `unit.name` */
     struct field *field;    /* checked, of a field that a first value names */
+    /* Of a name that is being declared. */
+    const struct type_node
+        *written_type;              /* its type, a function's result, or a type's definition */
+    struct expression *abbreviates; /* checked: what an `absolute` variable stands for */
+    bool is_fixed;                  /* a typed constant under {$J-} */
 } identifier;
 
 typedef enum expression_kind {
@@ -65,6 +70,7 @@ typedef struct expression {
     uint32_t unit_count;
     unsigned switches;              /* in force at its operator, or at its first token */
     struct identifier *names_field; /* in a first value */
+    bool is_address;                /* checked: it stood after `@`, as a procedural variable may */
     bool is_unsigned;               /* a literal past int64 */
     /* A cast between simple types `converts` the value, and may be checked against its range. One
      * that `retypes` can see a variable's bytes as the other type. Any other makes a string. */
@@ -111,8 +117,7 @@ typedef struct statement {
     case_arm *arms;
     struct part *parts;
     bool downward;
-    bool reads_counter; /* checked: the body may change a `for` loop's variable, as in mode tp */
-    bool updates;       /* the target is also a part of the value, as in `x += 1` */
+    bool updates; /* the target is also a part of the value, as in `x += 1` */
     unsigned switches;
 
     /* Checked. */

@@ -2,8 +2,6 @@
  * either dialect. The words are not reserved, so a program that declares one may use it. */
 #include "pascal/syntax/parser.h"
 
-#include "pascal/syntax/directive.h"
-
 typedef struct refusal {
     const char *words, *message;
 } refusal;

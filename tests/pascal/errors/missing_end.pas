@@ -1,6 +1,6 @@
 program missing(output);
 begin
   if true then
-  begin
+  begin                                   { rejected: this 'begin' has no 'end' }
     writeln
-end.                                      { rejected: expected ';' or 'end' }
+end.
