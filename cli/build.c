@@ -1,15 +1,11 @@
 /* `strata build`: writes a Pascal program as an executable, or as C. */
 #include "cli/cache.h"
+#include "cli/cache_entry.h"
 #include "cli/command.h"
-#include "cli/output_file.h"
+#include "support/output_file.h"
+#include "support/paths.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static const char usage[] =
     "Usage: strata build PROGRAM.pas [OPTIONS] [-o FILE] [--emit=c]\n"
@@ -20,12 +16,18 @@ static const char usage[] =
     "  --emit=c           write the C instead, by default to standard output\n"
     "  --debug            keep lines and variables for gdb, and do not optimise\n";
 
-static int deliver(const char *path, const char *bytes, size_t count, mode_t mode) {
-    bool is_written = path != NULL ? replace_file(path, bytes, count, mode)
-                                   : write_and_close(stdout, bytes, count);
-    return is_written ? EXIT_DONE
-                      : command_error("cannot write %s: %s",
-                                      path != NULL ? path : "standard output", strerror(errno));
+static int deliver(const char *path, output_kind kind, content_writer *write, const void *content) {
+    int status = path != NULL
+                     ? refuse_replacing(
+                           "build", "the output would replace the source or another input", path)
+                     : EXIT_DONE;
+    return status != EXIT_DONE || write_output(path, kind, write, content) ? status : EXIT_REFUSED;
+}
+
+static bool write_c(const void *content, FILE *out) {
+    const c_text *code = content;
+    fwrite(code->bytes, 1, code->length, out);
+    return true;
 }
 
 static int build_c(const pascal_request *request) {
@@ -33,31 +35,20 @@ static int build_c(const pascal_request *request) {
     if (!pascal_source_read(request->path, &source)) {
         return EXIT_REFUSED;
     }
-    char *code = NULL;
-    size_t length = 0;
-    int status = translate(&source, &request->options, &code, &length)
-                     ? deliver(request->output, code, length, 0666)
+    c_text code = {0};
+    int status = translate(&source, &request->options, &code, &(pascal_outcome){0})
+                     ? deliver(request->output, OUTPUT_DATA, write_c, &code)
                      : EXIT_REFUSED;
-    free(code);
+    free(code.bytes);
     pascal_source_release(&source);
     return status;
 }
 
 static int build_executable(const pascal_request *request) {
-    char cached[PATH_MAX];
-    if (!cached_executable(request, cached)) {
-        return EXIT_REFUSED;
-    }
-    struct stat status;
-    int descriptor = open(cached, O_RDONLY);
-    const char *bytes =
-        fstat(descriptor, &status) != 0
-            ? MAP_FAILED
-            : mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-    if (bytes == MAP_FAILED) {
-        return command_error("cannot read %s: %s", cached, strerror(errno));
-    }
-    return deliver(request->output, bytes, (size_t)status.st_size, 0777);
+    char entry[PATH_MAX];
+    return cached_executable(request, entry, NULL)
+               ? deliver(request->output, OUTPUT_EXECUTABLE, entry_copy, entry)
+               : EXIT_REFUSED;
 }
 
 int build_command(int argc, char **argv) {
@@ -76,9 +67,6 @@ int build_command(int argc, char **argv) {
     if (request.output == NULL && !request.emits_c) {
         name_after(request.path, "", stem);
         request.output = stem;
-    }
-    if (request.output != NULL && is_same_file(request.output, request.path)) {
-        return usage_error("build", "the output would replace the source; name another with -o");
     }
     return request.emits_c ? build_c(&request) : build_executable(&request);
 }

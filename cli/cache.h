@@ -1,5 +1,5 @@
-/* Compiled programs, kept by content under XDG_CACHE_HOME. An entry is one executable that appears
- * by a rename, so runs may share the cache without a lock. */
+/* Compiled programs, kept by content under XDG_CACHE_HOME. An entry is one file that appears by a
+ * rename, so runs may share the cache without a lock. */
 #ifndef CLI_CACHE_H
 #define CLI_CACHE_H
 
@@ -9,11 +9,16 @@
 
 /* Each returns false after printing why. */
 
-/* The program as C, which the caller frees. */
-bool translate(const pascal_source *source, const pascal_options *options, char **code,
-               size_t *length);
+typedef struct c_text {
+    char *bytes;
+    size_t length;
+} c_text;
 
-/* Finds the program's executable, compiling it if need be. */
-bool cached_executable(const pascal_request *request, char path[PATH_MAX]);
+/* The program as C, which the caller frees. */
+bool translate(const pascal_source *source, const pascal_options *options, c_text *code,
+               pascal_outcome *outcome);
+
+/* Finds the program's entry, compiling it if need be. Given an `outcome`, it always translates. */
+bool cached_executable(const pascal_request *request, char path[PATH_MAX], pascal_outcome *outcome);
 
 #endif

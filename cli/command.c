@@ -1,5 +1,7 @@
 #include "cli/command.h"
 
+#include "support/inputs.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <getopt.h>
@@ -41,6 +43,21 @@ int option_error(const char *command, int result, char **argv) {
         return usage_error(command, "unknown option '-%c'", optopt);
     }
     return usage_error(command, "unknown option '%s'", option);
+}
+
+int refuse_replacing(const char *command, const char *complaint, const char *path) {
+    const char *input = protected_name(path);
+    return input == NULL ? EXIT_DONE
+                         : usage_error(command, "%s: %s; name another file", complaint, input);
+}
+
+bool spares_inputs_from_library_trace(void) {
+    const char *path = getenv("STRATA_TRACE");
+    const char *input = path != NULL ? protected_name(path) : NULL;
+    if (input != NULL) {
+        command_error("STRATA_TRACE would replace an input: %s; name another file", input);
+    }
+    return input == NULL;
 }
 
 bool parse_size(const char *text, uint64_t *bytes) {

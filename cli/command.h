@@ -17,6 +17,14 @@ int usage_error(const char *command, const char *format, ...) __attribute__((for
  * '+' or '-'), and `argv` is the vector that getopt_long was given. */
 int option_error(const char *command, int result, char **argv);
 
+/* The usage error if writing `path` would replace an input, or else EXIT_DONE. `complaint` is how
+ * the message starts. */
+int refuse_replacing(const char *command, const char *complaint, const char *path);
+
+/* A program that is linked with the library writes the file that STRATA_TRACE names. Returns false
+ * after an error if that is an input. */
+bool spares_inputs_from_library_trace(void);
+
 /* Reads a positive size such as 4096, 64K, 64M or 2G, in either case. The units are powers of
  * 1024, and may be followed by B or iB. */
 bool parse_size(const char *text, uint64_t *bytes);

@@ -2,9 +2,9 @@
 
 #include "cli/command.h"
 #include "cli/exercise/answers.h"
-#include "cli/output_file.h"
-#include "cli/whole_file.h"
 #include "lib/trace/format.h"
+#include "support/output_file.h"
+#include "support/paths.h"
 
 #include <getopt.h>
 #include <string.h>
@@ -184,9 +184,9 @@ static bool deliver(exercise_request *request) {
         request->output = pool_copy(&request->task.posed.pool, page_name);
     }
     if (request->output == NULL || strcmp(request->output, "-") == 0) {
-        return write_standard_output(write_answer, request);
+        return write_output(NULL, OUTPUT_DATA, write_answer, request);
     }
-    bool is_written = write_whole_file(request->output, &request->path, 1, write_answer, request);
+    bool is_written = write_output(request->output, OUTPUT_DATA, write_answer, request);
     if (is_written && is_page) {
         fprintf(stderr, "strata: wrote %s\n", request->output);
     }

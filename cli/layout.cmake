@@ -3,7 +3,7 @@ strata_embed(strata layout_styles
   theme.css ${PROJECT_SOURCE_DIR}/viewer/theme.css layout.css ${PROJECT_SOURCE_DIR}/viewer/layout.css)
 
 target_sources(strata PRIVATE
-  layout.c whole_file.c layout/buffer.c
+  layout.c layout/buffer.c
   layout/call_graph.c layout/dot.c layout/fortran.c layout/json.c layout/markup.c
   layout/options.c layout/output.c layout/overlay.c layout/page.c layout/page_areas.c
   layout/page_overlay.c layout/pascal.c layout/pascal_padding.c layout/pascal_routines.c

@@ -1,9 +1,11 @@
 /* The `strata` command: picks the subcommand. */
 #include "cli/command.h"
+#include "support/inputs.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 static const struct subcommand {
     const char *name;
@@ -52,6 +54,8 @@ static int run_words(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
+    protect_open_file(STDIN_FILENO, "standard input");
+    protect_path("/proc/self/exe");
     int status = run_words(argc, argv);
     if (status == EXIT_DONE && (fflush(stdout) != 0 || ferror(stdout))) {
         return command_error("cannot write to standard output: %s", strerror(errno));

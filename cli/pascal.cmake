@@ -19,6 +19,7 @@ if(STRATA_SANITIZE)
   set(program_flags "-O1 -fsanitize=${STRATA_SANITIZE} -fno-sanitize-recover=all")
 endif()
 
-target_sources(strata PRIVATE build.c cache.c output_file.c pascal_request.c run.c toolchain.c)
+target_sources(strata PRIVATE
+  build.c cache.c cache_entry.c launch.c pascal_request.c run.c toolchain.c)
 target_compile_definitions(strata PRIVATE STRATA_PROGRAM_FLAGS="${program_flags}")
 target_link_libraries(strata PRIVATE strata_compiler strata_formats ${XXHASH_LIBRARY})

@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/embedded.h"
 #include "formats/trace_capture.h"
+#include "support/inputs.h"
 
 #include <getopt.h>
 #include <stdio.h>
@@ -45,5 +46,12 @@ int record_command(int argc, char **argv) {
         return usage_error("record", "name a command to run");
     }
     capture.arguments = argv + optind;
-    return trace_capture_run(&capture);
+    capture.executable = argv[optind];
+    protect_arguments(capture.arguments + 1);
+    protect_command(capture.executable);
+    int status = refuse_replacing("record", "the trace would replace an input", capture.path);
+    if (status != EXIT_DONE) {
+        return status;
+    }
+    return spares_inputs_from_library_trace() ? trace_capture_run(&capture) : EXIT_REFUSED;
 }

@@ -1,6 +1,6 @@
 /* `strata run`: compiles a Pascal program, or finds it in the cache, and becomes it. */
-#include "cli/cache.h"
 #include "cli/command.h"
+#include "cli/launch.h"
 #include "formats/trace_capture.h"
 
 #include <errno.h>
@@ -26,15 +26,17 @@ int run_command(int argc, char **argv) {
     if (request.output != NULL || request.emits_c) {
         return usage_error("run", "-o and --emit belong to 'strata build'");
     }
-    char executable[PATH_MAX];
-    if (!cached_executable(&request, executable)) {
+    launch program;
+    if (!prepare_launch(&request, &program, NULL)) {
         return EXIT_REFUSED;
     }
-    char **arguments = request.arguments - 1;
-    arguments[0] = executable;
     if (request.trace != NULL) {
-        return trace_capture_run(&(trace_capture){.path = request.trace, .arguments = arguments});
+        trace_capture capture = {.path = request.trace,
+                                 .executable = program.executable,
+                                 .arguments = program.arguments};
+        status = refuse_replacing("run", "the trace would replace an input", request.trace);
+        return status == EXIT_DONE ? trace_capture_run(&capture) : status;
     }
-    execv(executable, arguments);
-    return command_error("cannot run %s: %s", executable, strerror(errno));
+    execv(program.executable, program.arguments);
+    return command_error("cannot run %s: %s", program.executable, strerror(errno));
 }

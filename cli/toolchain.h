@@ -7,12 +7,12 @@
 /* `CC` from the environment, or cc. */
 const char *toolchain_compiler(void);
 
-/* Works in a new folder beside `executable`, which appears whole or not at all. Returns false
+/* Whether CC may name a file by a relative path, and so mean something else in another folder. */
+bool toolchain_uses_folder(void);
+
+/* Works in a new folder beside the cache entry, which appears whole or not at all. Returns false
  * after printing why. */
 bool toolchain_build(const char *code, size_t length, const pascal_options *options,
-                     const char *executable);
-
-/* Removes a file, or a folder with all that it holds. */
-void remove_tree(const char *path);
+                     const char *entry);
 
 #endif

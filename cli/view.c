@@ -1,8 +1,11 @@
 /* `strata view`: records a run, or several that differ in one option, and writes their page. */
 #include "cli/command.h"
 #include "cli/exercise.h"
-#include "cli/output_file.h"
+#include "cli/view/encodings.h"
 #include "cli/view/recording.h"
+#include "support/inputs.h"
+#include "support/output_file.h"
+#include "support/paths.h"
 
 #include <getopt.h>
 #include <limits.h>
@@ -40,6 +43,8 @@ typedef struct comparison {
 typedef struct view {
     size_t count;
     pascal_request requests[MOST_RUNS];
+    launch programs[MOST_RUNS];
+    pascal_outcome compiled; /* of the first run */
     recording runs[MOST_RUNS];
     char labels[MOST_RUNS][LONGEST_OPTION];
     char **words[MOST_RUNS];
@@ -105,6 +110,8 @@ static int add_request(view *self, int argc, char **argv, comparison list, const
     optind = 0;
     int status = read_pascal_request(argc, words, usage, request);
     request->options.narrates = true;
+    request->options.shows_source = self->count == 1;
+    request->options.omits_warnings = self->count > 1;
     request->options.frames = request->has_frames ? request->options.frames : FRAMES_STACK;
     if (status == REQUEST_READ && (request->emits_c || request->trace != NULL)) {
         return usage_error("view", "--emit belongs to 'strata build', and --trace to 'strata run'");
@@ -126,20 +133,32 @@ static int read_requests(view *self, int argc, char **argv) {
     return status;
 }
 
-static int record_one(view *self, size_t index, bool is_trace) {
-    const pascal_request *request = &self->requests[index];
-    recording *run = &self->runs[index];
+static int prepare_trace(const pascal_request *request) {
     strata_gc_collector collector;
-    if (is_trace && request->options.heap != NULL &&
+    if (request->options.heap != NULL &&
         strata_gc_collector_named(request->options.heap, &collector)) {
         return usage_error("view", "a trace has no pointers for the collector '%s' to follow",
                            request->options.heap);
     }
-    if (is_trace && (request->options.at_line != 0 || request->has_frames)) {
+    if (request->options.at_line != 0 || request->has_frames) {
         return usage_error("view", "--at and --frames need a Pascal program, not a trace");
     }
-    if (!(is_trace ? record_trace(request, run)
-                   : record_program(request, index > 0 ? &self->runs[0] : NULL, run))) {
+    protect_path(request->path);
+    protect_arguments(request->arguments);
+    return EXIT_DONE;
+}
+
+static int prepare_program(view *self, size_t index) {
+    bool is_ready = prepare_launch(&self->requests[index], &self->programs[index],
+                                   index == 0 ? &self->compiled : NULL);
+    return is_ready && can_show_encodings(&self->compiled) ? EXIT_DONE : EXIT_REFUSED;
+}
+
+static int record_one(view *self, size_t index, bool is_trace) {
+    recording *run = &self->runs[index];
+    if (!(is_trace
+              ? record_trace(&self->requests[index], run)
+              : record_program(&self->programs[index], index > 0 ? &self->runs[0] : NULL, run))) {
         return EXIT_REFUSED;
     }
     if (run->is_cut) {
@@ -151,28 +170,46 @@ static int record_one(view *self, size_t index, bool is_trace) {
     return run->has_faulted ? EXIT_FAULT : EXIT_DONE;
 }
 
+static int record_and_write(view *self, const char *path, bool is_trace) {
+    output_file page;
+    if (!output_claim(&page, path, OUTPUT_DATA)) {
+        return EXIT_REFUSED;
+    }
+    if (!is_trace) {
+        output_watch(&page);
+    }
+    int result = EXIT_DONE;
+    for (size_t i = 0; i < self->count; i++) {
+        int status = record_one(self, i, is_trace);
+        if (status == EXIT_REFUSED) {
+            output_abandon(&page);
+            return status;
+        }
+        result = status == EXIT_FAULT ? status : result;
+    }
+    if (!output_write(&page, write_page,
+                      &(page_content){self->runs, self->count, &self->compiled})) {
+        return EXIT_REFUSED;
+    }
+    fprintf(stderr, "strata: wrote %s\n", path);
+    return result;
+}
+
+/* Nothing runs until every run is compiled and the page is known to replace no input. */
 static int make_page(view *self) {
     const pascal_request *first = &self->requests[0];
     char named[PATH_MAX];
     name_after(first->path, ".html", named);
     const char *path = first->output != NULL ? first->output : named;
-    if (is_same_file(path, first->path)) {
-        return usage_error("view", "the page would replace its input; name another with -o");
-    }
     bool is_trace = is_trace_file(first->path);
-    int result = EXIT_DONE;
-    for (size_t i = 0; i < self->count; i++) {
-        int status = record_one(self, i, is_trace);
-        if (status != EXIT_DONE && status != EXIT_FAULT) {
-            return status;
-        }
-        result = status == EXIT_FAULT ? status : result;
+    int status = EXIT_DONE;
+    for (size_t i = 0; status == EXIT_DONE && i < self->count; i++) {
+        status = is_trace ? prepare_trace(&self->requests[i]) : prepare_program(self, i);
     }
-    if (!write_page(path, self->runs, self->count)) {
-        return EXIT_REFUSED;
+    if (status == EXIT_DONE) {
+        status = refuse_replacing("view", "the page would replace its input", path);
     }
-    fprintf(stderr, "strata: wrote %s\n", path);
-    return result;
+    return status == EXIT_DONE ? record_and_write(self, path, is_trace) : status;
 }
 
 int view_command(int argc, char **argv) {
@@ -188,5 +225,6 @@ int view_command(int argc, char **argv) {
         arrfree(self.runs[i].bytes);
         free(self.words[i]);
     }
+    arrfree(self.compiled.encodings);
     return status;
 }

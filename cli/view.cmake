@@ -11,5 +11,6 @@ foreach(module ${modules})
 endforeach()
 strata_embed(strata view_modules ${named_modules})
 
-target_sources(strata PRIVATE view.c view/page.c view/program.c view/recording.c view/trace.c)
+target_sources(strata PRIVATE
+  view.c view/encodings.c view/page.c view/program.c view/recording.c view/trace.c)
 target_link_libraries(strata PRIVATE resolv)

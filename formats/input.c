@@ -1,5 +1,7 @@
 #include "formats/input.h"
 
+#include "support/inputs.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -16,6 +18,7 @@ bool input_open(input *in, const char *path) {
     if (descriptor < 0 || fstat(descriptor, &status) != 0) {
         return input_fail(in, "%s", strerror(errno));
     }
+    protect_open_file(descriptor, path);
     in->file_size = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
     in->file = gzdopen(descriptor, "rb");
     return in->file != NULL || input_fail(in, "%s", strerror(errno));

@@ -2,6 +2,7 @@
 
 #include "formats/traced_child.h"
 #include "lib/trace/format.h"
+#include "support/output_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -100,50 +101,42 @@ static int follow(const traced_child *child, trace_output *output) {
     return status;
 }
 
-static int cannot_write(const trace_capture *capture, int cause) {
-    fprintf(stderr, "strata: error: cannot write %s: %s\n", capture->path, strerror(cause));
-    return 1;
-}
-
-static int write_trace(const trace_capture *capture, const traced_child *child, int descriptor) {
-    trace_output output = {.file = gzdopen(descriptor, "wb1")};
+/* A program that left no events has no trace, so an earlier one is kept. */
+static int write_trace(const trace_capture *capture, const traced_child *child, output_file *file) {
+    trace_output output = {.file = gzdopen(fcntl(file->descriptor, F_DUPFD_CLOEXEC, 0), "wb1")};
     note_result(&output, output.file != NULL && gzbuffer(output.file, 1 << 17) == 0);
-    note_result(&output, ftruncate(descriptor, 0) == 0 || errno == EINVAL); /* a pipe or device */
     int status = follow(child, &output);
     note_result(&output, gzclose(output.file) == Z_OK);
 
-    bool is_complete = output.failure == 0 && child->ring->image != 0;
-    if (output.failure != 0) {
-        cannot_write(capture, output.failure);
-    } else if (!is_complete) {
+    bool is_complete = false;
+    if (output.failure != 0 || child->ring->image != 0) {
+        is_complete = output_finish(file, output.failure);
+    } else {
+        output_abandon(file);
         fprintf(stderr,
                 "strata: error: %s could not be traced; is it statically linked, set-user-ID or "
                 "built for another machine?\n",
-                capture->arguments[0]);
+                capture->executable);
     }
     int code = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
     return code == 0 && !is_complete ? 1 : code;
 }
 
-/* An earlier file at the path is left as it is until the program has started. */
 int trace_capture_run(const trace_capture *capture) {
-    bool existed = access(capture->path, F_OK) == 0;
-    int descriptor = open(capture->path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
-    if (descriptor < 0) {
-        return cannot_write(capture, errno);
+    output_file file;
+    if (!output_claim(&file, capture->path, OUTPUT_LOG) || !output_open(&file)) {
+        return 1;
     }
+    output_watch(&file);
     traced_child child;
     int failure = traced_child_start(&child, capture);
     int code = failure == ENOENT ? 127 : 126;
     if (failure == 0) {
-        code = write_trace(capture, &child, descriptor);
+        code = write_trace(capture, &child, &file);
     } else {
-        fprintf(stderr, "strata: error: cannot run %s: %s\n", capture->arguments[0],
+        fprintf(stderr, "strata: error: cannot run %s: %s\n", capture->executable,
                 strerror(failure));
-        close(descriptor);
-        if (!existed) {
-            unlink(capture->path);
-        }
+        output_abandon(&file);
     }
     traced_child_close(&child);
     return code;

@@ -7,7 +7,8 @@
 
 typedef struct trace_capture {
     const char *path;       /* the trace to write */
-    char *const *arguments; /* the program, which is looked for on PATH, then its arguments; NULL */
+    const char *executable; /* looked for on PATH */
+    char *const *arguments; /* from its name to a null */
     /* A shared library to preload, which records the program's calls of malloc. If this is NULL,
      * the program is linked with libstrata and reports for itself. */
     const void *recorder;

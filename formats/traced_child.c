@@ -84,7 +84,7 @@ static void become_program(const traced_child *child, const trace_capture *captu
                   name_file("LD_PRELOAD", ring, child->recorder_file, getenv("LD_PRELOAD"));
     if (is_named) {
         restore_signals();
-        execvp(capture->arguments[0], capture->arguments);
+        execvp(capture->executable, capture->arguments);
     }
 }
 

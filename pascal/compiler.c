@@ -1,13 +1,33 @@
 /* Source in, C out. */
 #include "pascal/compiler.h"
 
+#include "pascal/base/encoding.h"
 #include "pascal/emit/emit.h"
 #include "pascal/passes.h"
 
-static void write_program(unit *job, void *out) {
-    emit_program(job, out);
+#include <stb/stb_ds.h>
+#include <string.h>
+
+typedef struct translation {
+    FILE *out;
+    pascal_outcome *outcome;
+} translation;
+
+static void write_program(unit *job, void *context) {
+    const translation *made = context;
+    pascal_outcome *outcome = made->outcome;
+    emit_program(job, made->out);
+    outcome->has_warnings = has_lasting_warnings(job);
+    outcome->has_looked_for_files = job->has_looked_for_files;
+    for (size_t i = 0; job->options->shows_source && i < arrlenu(job->encodings); i++) {
+        struct encoding_name file = {0};
+        stpcpy(file.name, encoding_at(job, job->encodings[i].text.start));
+        arrput(outcome->encodings, file);
+    }
 }
 
-bool pascal_compile(const pascal_source *source, const pascal_options *options, FILE *out) {
-    return pascal_plan(source, options, write_program, out);
+bool pascal_compile(const pascal_source *source, const pascal_options *options, FILE *out,
+                    pascal_outcome *outcome) {
+    *outcome = (pascal_outcome){0};
+    return pascal_plan(source, options, write_program, &(translation){out, outcome});
 }

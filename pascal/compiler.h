@@ -40,6 +40,10 @@ typedef struct pascal_options {
     bool debug;
     bool trace; /* report each new and dispose to lib/trace */
 
+    bool omits_warnings;    /* they were given for another translation of this program */
+    bool advises_on_widths; /* warn if the dialect decides how a number is written */
+    bool shows_source;      /* on a page, so each file must be valid in its encoding */
+
     bool narrates;              /* tell the whole run, for `strata view` and --at */
     uint64_t at_line, at_count; /* 0 for no line, and for each time */
 
@@ -61,11 +65,21 @@ typedef struct pascal_options {
     uint64_t widest_alignment;
 } pascal_options;
 
+/* What a translation found out, beside the C. */
+typedef struct pascal_outcome {
+    bool has_warnings; /* other than the advice on widths */
+    bool has_looked_for_files;
+    struct encoding_name {
+        char name[ENCODING_NAME_BYTES];
+    } * encodings; /* under `shows_source`, an stb_ds array: one for each of the user's files */
+} pascal_outcome;
+
 /* Returns false after printing why the file cannot be used. */
 bool pascal_source_read(const char *path, pascal_source *source);
 void pascal_source_release(pascal_source *source);
 
 /* Writes the program as C, or prints its errors, writes nothing and returns false. */
-bool pascal_compile(const pascal_source *source, const pascal_options *options, FILE *out);
+bool pascal_compile(const pascal_source *source, const pascal_options *options, FILE *out,
+                    pascal_outcome *outcome);
 
 #endif

@@ -1,6 +1,7 @@
 /* The driver: the list of passes. */
 #include "pascal/passes.h"
 
+#include "pascal/base/encoding.h"
 #include "pascal/plan/plan.h"
 
 #include <pthread.h>
@@ -20,7 +21,8 @@ typedef struct compilation {
 static void *run_passes(void *argument) {
     compilation *work = argument;
     unit *job = &work->job;
-    if (read_program(job, work->source) && plan_program(job)) {
+    if (read_program(job, work->source) &&
+        (!job->options->shows_source || require_valid_text(job)) && plan_program(job)) {
         print_warnings(job);
         work->read(job, work->context);
     }

@@ -22,7 +22,10 @@ void release_job(unit *job) {
 
 static void restart(unit *job, const pascal_source *source, const dialect *chosen, FILE *messages) {
     release_job(job);
-    *job = (unit){.text = *source, .options = job->options, .dialect = chosen};
+    *job = (unit){.text = *source,
+                  .options = job->options,
+                  .dialect = chosen,
+                  .has_looked_for_files = job->has_looked_for_files};
     job->source = &job->text;
     job->messages = messages;
     add_file_encoding(job, (span){0, source->length}, source->had_byte_order_mark, 0);

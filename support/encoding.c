@@ -1,6 +1,7 @@
 #include "support/encoding.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <iconv.h>
 #include <stdio.h>
 #include <string.h>
@@ -47,6 +48,21 @@ size_t valid_length(const char *encoding, const char *bytes, size_t length) {
         taken = decode(encoding, bytes + valid, piece, codes, &count);
     }
     return valid;
+}
+
+bool has_single_bytes(const char *encoding) {
+    for (int byte = 0x80; byte <= UINT8_MAX; byte++) {
+        char text = (char)byte;
+        uint32_t codes[LONGEST_CHARACTER_BYTES];
+        char *in = &text;
+        char *out = (char *)codes;
+        errno = 0;
+        iconv(converter_from(encoding), &in, &(size_t){1}, &out, &(size_t){sizeof codes});
+        if (errno == EINVAL) { /* it starts a longer character */
+            return false;
+        }
+    }
+    return true;
 }
 
 /* The readers find their signs among the bytes, which rules out UTF-16 and EBCDIC, and encodings

@@ -22,4 +22,7 @@ size_t decode(const char *encoding, const char *bytes, size_t length, uint32_t *
 /* The length of the longest start of the bytes that is valid text. */
 size_t valid_length(const char *encoding, const char *bytes, size_t length);
 
+/* Whether no character takes more than one byte. */
+bool has_single_bytes(const char *encoding);
+
 #endif

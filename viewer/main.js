@@ -3,9 +3,11 @@ import { App } from "viewer/page/app.js";
 import { element } from "viewer/page/dom.js";
 import { Settings } from "viewer/page/settings.js";
 import { loadRun, unpack } from "viewer/run/load.js";
+import { setEncodings } from "viewer/run/text.js";
 import { say, setLanguage } from "viewer/words/phrases.js";
 
 const scripts = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("script.run")]);
+setEncodings(JSON.parse(document.getElementById("encodings")?.textContent ?? "[]"));
 setLanguage(new Settings().language);
 document.body.replaceChildren(element("p", { class: "sentence" }, say("loading")));
 try {

@@ -1,7 +1,7 @@
 /* Where the report goes, and in what form. */
 #include "cli/layout/output.h"
 
-#include "cli/whole_file.h"
+#include "support/output_file.h"
 
 #include <string.h>
 #include <strings.h>
@@ -24,14 +24,9 @@ static bool write_formed(const void *content, FILE *out) {
     return true;
 }
 
+/* A null path is standard output. */
 static bool write_file(const layout_report *report, report_writer *write, const char *path) {
-    const char **inputs = report->options->paths;
-    return write_whole_file(path, inputs, arrlenu(inputs), write_formed,
-                            &(formed_report){report, write});
-}
-
-static bool print_report(const layout_report *report, report_writer *write) {
-    return write_standard_output(write_formed, &(formed_report){report, write});
+    return write_output(path, OUTPUT_DATA, write_formed, &(formed_report){report, write});
 }
 
 bool write_report(const layout_report *report) {
@@ -40,11 +35,11 @@ bool write_report(const layout_report *report) {
     const char *path = report->options->output;
     layout_format format = report->options->format;
     if (path == NULL || strcmp(path, "-") == 0) {
-        return print_report(report, writers[format]);
+        return write_file(report, writers[format], NULL);
     }
     if (ends_with(path, ".html") || ends_with(path, ".htm")) {
         return write_file(report, write_layout_page, path) &&
-               (format == FORMAT_NOT_GIVEN || print_report(report, writers[format]));
+               (format == FORMAT_NOT_GIVEN || write_file(report, writers[format], NULL));
     }
     if (format == FORMAT_NOT_GIVEN && (ends_with(path, ".json") || ends_with(path, ".dot"))) {
         format = ends_with(path, ".json") ? FORMAT_JSON : FORMAT_DOT;

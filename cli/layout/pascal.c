@@ -91,7 +91,9 @@ static bool study_static_frames(layout_report *report, const pascal_source *sour
         return false;
     }
     if (report->cycles == NULL) {
-        return study_program(report, source, options);
+        pascal_options again = *options;
+        again.omits_warnings = true;
+        return study_program(report, source, &again);
     }
     report->notes[0] = "Static frames refuse a recursive program: these are the records of "
                        "--frames=stack.";

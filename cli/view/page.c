@@ -3,10 +3,9 @@
 #include "cli/view/page.h"
 
 #include "cli/command.h"
-#include "cli/output_file.h"
+#include "cli/view/encodings.h"
 #include "cli/view/recording.h"
 
-#include <errno.h>
 #include <resolv.h>
 #include <stb/stb_ds.h>
 #include <stdlib.h>
@@ -62,23 +61,18 @@ static bool put_run(FILE *out, const recording *run) {
     return is_packed;
 }
 
-bool write_page(const char *path, const recording *runs, size_t count) {
-    char *page = NULL;
-    size_t length = 0;
-    FILE *out = open_memstream(&page, &length);
-    bool is_written = out != NULL;
-    if (is_written) {
-        put_page_code(out, view_styles, view_modules);
-        for (size_t i = 0; i < count; i++) {
-            is_written &= put_run(out, &runs[i]);
+bool write_page(const void *content, FILE *out) {
+    const page_content *page = content;
+    put_page_code(out, view_styles, view_modules);
+    fputs("<script id=\"encodings\" type=\"application/json\">", out);
+    put_encodings(out, page->compiled);
+    fputs("</script>\n", out);
+    for (size_t i = 0; i < page->count; i++) {
+        if (!put_run(out, &page->runs[i])) {
+            command_error("out of memory");
+            return false;
         }
-        fputs("<script type=\"module\">import \"viewer/main.js\";</script>\n</html>\n", out);
-        is_written &= fclose(out) == 0;
     }
-    is_written = is_written && replace_file(path, page, length, 0666);
-    if (!is_written) {
-        command_error("cannot write %s: %s", path, strerror(errno));
-    }
-    free(page);
-    return is_written;
+    fputs("<script type=\"module\">import \"viewer/main.js\";</script>\n</html>\n", out);
+    return true;
 }

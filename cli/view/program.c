@@ -1,5 +1,4 @@
 /* Records a narrated run of a Pascal program, and stops one that outlasts the recording. */
-#include "cli/cache.h"
 #include "cli/command.h"
 #include "cli/view/recording.h"
 #include "formats/traced_child.h"
@@ -65,23 +64,18 @@ static int follow(const traced_child *child, recording *run) {
     return status;
 }
 
-bool record_program(const pascal_request *request, const recording *earlier, recording *run) {
-    char executable[PATH_MAX];
-    if (!cached_executable(request, executable)) {
-        return false;
-    }
+bool record_program(const launch *program, const recording *earlier, recording *run) {
     if (earlier != NULL && !replace_input(earlier)) {
         command_error("cannot keep the program's input for its next run: %s", strerror(errno));
         return false;
     }
-    char **arguments = request->arguments - 1;
-    arguments[0] = executable;
+    trace_capture capture = {.executable = program->executable, .arguments = program->arguments};
     traced_child child;
-    int failure = traced_child_start(&child, &(trace_capture){.arguments = arguments});
+    int failure = traced_child_start(&child, &capture);
     int status = failure == 0 ? follow(&child, run) : 0;
     traced_child_close(&child);
     if (failure != 0 || run->events == 0) {
-        command_error("cannot run %s: %s", executable,
+        command_error("cannot run %s: %s", program->executable,
                       failure != 0 ? strerror(failure) : "it left no trace; is /proc mounted?");
         return false;
     }

@@ -2,7 +2,7 @@
 #ifndef CLI_VIEW_RECORDING_H
 #define CLI_VIEW_RECORDING_H
 
-#include "cli/pascal_request.h"
+#include "cli/launch.h"
 
 #include <stddef.h>
 
@@ -23,7 +23,7 @@ bool recording_add(recording *run, const uint8_t *events, size_t count);
 /* Each returns false after printing why there is no recording. */
 
 /* Runs a Pascal program. If `earlier` is not null, its standard input is what that run read. */
-bool record_program(const pascal_request *request, const recording *earlier, recording *run);
+bool record_program(const launch *program, const recording *earlier, recording *run);
 
 /* Runs the heap calls of a trace or a log on the chosen heap, and keeps its other events. */
 bool record_trace(const pascal_request *request, recording *run);
@@ -31,7 +31,13 @@ bool record_trace(const pascal_request *request, recording *run);
 /* Whether the file is a trace or a log of heap calls, and not Pascal. */
 bool is_trace_file(const char *path);
 
-/* Writes the page whole or not at all. */
-bool write_page(const char *path, const recording *runs, size_t count);
+typedef struct page_content {
+    const recording *runs;
+    size_t count;
+    const pascal_outcome *compiled;
+} page_content;
+
+/* A content_writer, of a page_content. */
+bool write_page(const void *content, FILE *out);
 
 #endif

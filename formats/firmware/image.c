@@ -1,6 +1,7 @@
 #include "formats/firmware/image.h"
 
 #include "formats/text_file.h"
+#include "support/inputs.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -138,6 +139,7 @@ bool image_open(firmware_image *image, const char *path) {
     if (image->descriptor < 0) {
         return fail_at(place, "%s", strerror(errno));
     }
+    protect_open_file(image->descriptor, path);
     elf_version(EV_CURRENT);
     image->elf = elf_begin(image->descriptor, ELF_C_READ, NULL);
     const Elf32_Ehdr *header = elf32_getehdr(image->elf);

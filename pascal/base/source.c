@@ -1,6 +1,7 @@
 /* Reads a source file and brings it to the one form that the passes see. */
 #include "pascal/base/limits.h"
 #include "pascal/base/unit.h"
+#include "support/inputs.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -32,6 +33,7 @@ const char *read_source_text(const char *path, pascal_source *source) {
     if (file == NULL) {
         return strerror(errno);
     }
+    protect_open_file(fileno(file), path);
     source->length = (uint32_t)fread(source->text, 1, LIMIT_SOURCE_BYTES + 1, file);
     source->text[source->length] = '\0';
     int failure = ferror(file) ? errno : 0;

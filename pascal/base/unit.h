@@ -54,9 +54,12 @@ typedef struct unit {
 void report(unit *job, span where, const char *format, ...) __attribute__((format(printf, 3, 4)));
 
 /* warning.c. A warning is held until the program is accepted, so that a reading in the wrong
- * dialect says nothing. Those in built-in units are dropped, as is a second at the same place. */
+ * dialect says nothing. Those in built-in units are dropped, as is one that repeats. */
 void warn(unit *job, span where, const char *format, ...) __attribute__((format(printf, 3, 4)));
-/* Prints them in the order of the source, each with its line and a caret. */
+/* A warning of one line, with no excerpt. If it is `is_advice`, a cached program may lose it. */
+void warn_briefly(unit *job, span where, bool is_advice, const char *text);
+bool has_lasting_warnings(const unit *job);
+/* Prints them in the order of the source. */
 void print_warnings(unit *job);
 
 /* The source text at `where`, as the user spelt it, shortened if it is long. */

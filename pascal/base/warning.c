@@ -6,6 +6,7 @@
 #include <stb/stb_ds.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MESSAGE_BYTES = 512 };
 
@@ -13,20 +14,38 @@ typedef struct warning {
     uint32_t offset;
     uint32_t order; /* keeps the sort stable */
     const char *text;
+    bool has_excerpt, is_advice;
 } warning;
 
-void warn(unit *job, span where, const char *format, ...) {
-    if (pas_file_at(whole_source(job), where.start).is_library) {
-        return;
+static void hold(unit *job, warning held) {
+    if (!pas_file_at(whole_source(job), held.offset).is_library) {
+        held.order = (uint32_t)arrlenu(job->warnings);
+        arrput(job->warnings, held);
     }
+}
+
+void warn(unit *job, span where, const char *format, ...) {
     char text[MESSAGE_BYTES];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    warning held = {where.start, (uint32_t)arrlenu(job->warnings),
-                    arena_format(&job->memory, "%s", text)};
-    arrput(job->warnings, held);
+    hold(job, (warning){.offset = where.start,
+                        .text = arena_format(&job->memory, "%s", text),
+                        .has_excerpt = true});
+}
+
+void warn_briefly(unit *job, span where, bool is_advice, const char *text) {
+    hold(job, (warning){.offset = where.start, .text = text, .is_advice = is_advice});
+}
+
+bool has_lasting_warnings(const unit *job) {
+    for (size_t i = 0; i < arrlenu(job->warnings); i++) {
+        if (!job->warnings[i].is_advice) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static int compare_places(const void *left, const void *right) {
@@ -41,18 +60,21 @@ static int compare_places(const void *left, const void *right) {
 static void print_warning(pas_source source, warning held) {
     pas_position at = pas_locate(source, held.offset);
     fprintf(stderr, "%s:%u:%u: warning: %s\n", at.path, at.line, at.column, held.text);
-    pas_print_excerpt(source, held.offset);
+    if (held.has_excerpt) {
+        pas_print_excerpt(source, held.offset);
+    }
 }
 
 void print_warnings(unit *job) {
     size_t count = arrlenu(job->warnings);
-    if (count == 0) {
+    if (count == 0 || job->options->omits_warnings) {
         return;
     }
     qsort(job->warnings, count, sizeof *job->warnings, compare_places);
     int printed = 0;
     for (size_t i = 0; i < count; i++) {
-        if (i > 0 && job->warnings[i].offset == job->warnings[i - 1].offset) {
+        if (i > 0 && job->warnings[i].offset == job->warnings[i - 1].offset &&
+            strcmp(job->warnings[i].text, job->warnings[i - 1].text) == 0) {
             continue;
         }
         if (printed++ == LIMIT_ERRORS) {

@@ -73,6 +73,34 @@ class Cache(PascalTest):
         self.assert_fails(self.run_text(HELLO, CC="false"), 1, "strata's fault")
         self.assertEqual(os.listdir(self.folder / "cache/strata"), [])
 
+    def test_a_damaged_entry_is_rebuilt(self):
+        self.run_text(HELLO)
+        entry, = (self.folder / "cache/strata").iterdir()
+        sound = entry.read_bytes()
+        middle = len(sound) // 2
+        for damage in [lambda: entry.write_bytes(sound[:middle]), lambda: entry.write_bytes(b""),
+                       lambda: entry.write_bytes(sound[:middle] + bytes([sound[middle] ^ 1]) + sound[middle + 1:]),
+                       lambda: entry.chmod(0o600), lambda: (entry.unlink(), (entry / "inner").mkdir(parents=True))]:
+            damage()
+            self.assert_prints(self.run_text(HELLO), "hello\n")
+            self.assert_prints(self.run_text(HELLO, PATH="/nowhere"), "hello\n")
+
+    def test_cc_is_read_as_make_reads_it(self):
+        (self.folder / "my tools").mkdir()
+        self.write('#!/bin/sh\necho "$MARK$1" >>log; shift; exec cc "$@"\n', "my tools/cc")
+        (self.folder / "my tools/cc").chmod(0o700)
+        for compiler in "'./my tools/cc' \"a b\"", r"MARK=c sh my\ tools/cc d":
+            self.assert_prints(self.run_text(HELLO, CC=compiler), "hello\n")
+        self.assertEqual((self.folder / "log").read_text(), "a b\ncd\n")
+        self.assert_fails(self.run_text(HELLO, CC="true"), 1, "made no executable")
+
+    def test_a_relative_cache_folder_is_ignored(self):
+        self.assert_prints(self.run_text(HELLO, XDG_CACHE_HOME="here", HOME=str(self.folder / "home")), "hello\n")
+        self.assertEqual(sorted(os.listdir(self.folder)), ["home", "test.pas"])
+
+    def test_a_program_is_named_by_its_source(self):
+        self.assert_prints(self.run_text("begin write(paramstr(0)) end."), str((self.folder / "test.pas").resolve()))
+
     def test_an_unwritable_cache_is_named(self):
         self.write("", "cache")
         self.assert_fails(self.run_text(HELLO), 1, "set XDG_CACHE_HOME")

@@ -19,9 +19,13 @@ class Command(PascalTest):
         self.write("@heap malloc 10 8\n", "good.log")
         self.write("@heap malloc 10 8\n@heap malloc ten\n@heap free 10\n", "bad.log")
         self.write(b"\x89STRATA\n\x63\0\0\0", "later.trace")
+        self.write("begin\n{ café }\nend.".encode("latin-1"), "latin.pas")
         for words, code, message in [
             ("wrong.pas", 1, "wrong.pas:1:34: error"),
             ("missing.pas", 1, "missing.pas"),
+            ("latin.pas", 1, "latin.pas:2:6: error: this line is not valid UTF-8, so a page cannot show it; name the"),
+            ("latin.pas --encoding=johab", 1, "not valid JOHAB"),
+            ("test.pas --encoding=johab", 1, "a browser cannot show JOHAB"),
             ("bad.log", 1, "bad.log:2"),
             ("later.trace", 1, "version"),
             ("test.pas -o nowhere/page.html", 1, "cannot write nowhere/page.html"),

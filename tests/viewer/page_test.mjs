@@ -64,11 +64,18 @@ shows("input reaches each run, and stays text", `${saved("<b>&.pas", ECHO)} --he
   assert.equal(await view.page.locator("img, b").count(), 0);
 }, { input: `${MARKUP}\n` });
 
-const GBK = Buffer.from("begin\n  writeln('\xc4\xe3\xba\xc3')\nend.\n", "latin1");
-shows("a source in GBK", saved("gbk.pas", GBK), async (view) => {
-  await view.press("End");
-  assert.deepEqual([await view.text('[data-line="2"]'), await view.text(".output")], ["  writeln('你好')", "你好\n"]);
-});
+for (const [name, option, directive, bytes, text] of [
+  ["gbk", " --encoding=gbk", "", "\xc4\xe3\xba\xc3", "你好"],
+  ["latin1", " --encoding=latin1", "", "caf\xe9s", "cafés"],
+  ["dos", "", "{$codepage cp437}", "\xc9\xcd\xbb", "╔═╗"],
+  ["utf8", "", "", "\xef\xbf\xbd\xc3\xa9", "\ufffdé"],
+]) {
+  const source = Buffer.from(`${directive}begin\n  writeln('${bytes}')\nend.\n`, "latin1");
+  shows(`a source in ${name}`, saved(`${name}.pas`, source) + option, async (view) => {
+    await view.press("End");
+    assert.deepEqual([await view.text('[data-line="2"]'), await view.text(".output")], [`  writeln('${text}')`, `${text}\n`]);
+  });
+}
 
 const ENDLESS = "program endless(output);\nvar i: integer;\nbegin\n  i := 0;\n  while true do\n    i := 1 - i\nend.\n";
 shows("an endless loop", saved("endless.pas", ENDLESS), async (view) => {

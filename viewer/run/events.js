@@ -18,22 +18,6 @@ export const Event = Object.freeze({
   FAULT: 119, ASKED: 120, FOOTPRINT: 121, MISSES: 122, BUFFER: 123, ZERO: 124,
 });
 
-let decoder = new TextDecoder();
-
-/**
- * A program's strings and output are taken to be in the encoding of its source.
- * @param {Uint8Array} source
- */
-export function chooseEncoding(source) {
-  const fitting = ["utf-8", "gb18030"].find((encoding) => !new TextDecoder(encoding).decode(source).includes("\ufffd"));
-  decoder = new TextDecoder(fitting ?? "windows-1252");
-}
-
-/** @param {Uint8Array} bytes */
-export function decodeText(bytes) {
-  return decoder.decode(bytes);
-}
-
 export class EventCursor {
   /** @param {Uint8Array} bytes whole events, with no header */
   constructor(bytes) {

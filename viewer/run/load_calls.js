@@ -1,7 +1,8 @@
 // Reads what a Pascal program did: its calls, lines, stores and objects.
-import { chooseEncoding, decodeText, Event } from "viewer/run/events.js";
+import { Event } from "viewer/run/events.js";
 import { Flag, Frames, Home, RoutineKind } from "viewer/run/program.js";
 import { Activation, Deed, Figure, NEVER, ObjectKind, Step, Task } from "viewer/run/run.js";
+import { decodeText } from "viewer/run/text.js";
 
 /** @typedef {import("viewer/run/events.js").EventCursor} EventCursor */
 
@@ -164,7 +165,6 @@ export class CallReader {
     if (this.program.hasDynamicScope) {
       activation.dynamicParent = this.scopes.get(this.inheritedScope) ?? activation.caller;
     }
-    if (routine.depth === 1) chooseEncoding(this.program.files[0].content);
     if (routine.depth === 1) run.owners.set(this.program.programFrame, -1);
     if (activation.record !== 0) this.placeRecord(activation);
     if (routine.kind === RoutineKind.DECLARED && routine.depth > 1) {

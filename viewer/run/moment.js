@@ -1,8 +1,8 @@
 // One step of a run, and the questions that the panels ask of it.
-import { decodeText } from "viewer/run/events.js";
 import { countWhile } from "viewer/run/history.js";
 import { Flag, Role } from "viewer/run/program.js";
 import { Activation, Deed, Figure, HeapObject, ObjectKind } from "viewer/run/run.js";
+import { decodeText } from "viewer/run/text.js";
 
 /** @typedef {import("viewer/run/program.js").Slot} Slot */
 /** @typedef {import("viewer/run/run.js").Task} Task */

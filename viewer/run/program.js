@@ -1,6 +1,7 @@
 // What a Pascal program says of itself: its source, and the tables of pascal/runtime/story.h.
-import { decodeText, Event } from "viewer/run/events.js";
+import { Event } from "viewer/run/events.js";
 import { Column, countWhile } from "viewer/run/history.js";
+import { decodeText } from "viewer/run/text.js";
 
 export const Kind = Object.freeze({
   OPAQUE: 0, SIGNED: 1, UNSIGNED: 2, CHAR: 3, BOOLEAN: 4, ENUMERATION: 5, REAL: 6, POINTER: 7,
@@ -52,16 +53,14 @@ export class SourceFile {
   /**
    * @param {number} start the position of its first byte
    * @param {string} name
+   * @param {number} number among the files, from 0
    */
-  constructor(start, name) {
+  constructor(start, name, number) {
+    this.number = number;
     this.start = start;
     this.name = name;
     this.bytes = new Column(Uint8Array);
     this.lineStarts = [start];
-  }
-
-  get content() {
-    return this.bytes.values.subarray(0, this.bytes.length);
   }
 
   /** @param {Uint8Array} bytes */
@@ -77,7 +76,7 @@ export class SourceFile {
    * @param {number} end
    */
   text(start = this.start, end = this.start + this.bytes.length) {
-    return decodeText(this.bytes.values.subarray(start - this.start, end - this.start));
+    return decodeText(this.bytes.values.subarray(start - this.start, end - this.start), this.number);
   }
 }
 
@@ -115,7 +114,7 @@ export class Program {
     case Event.PROGRAM:
       return this.readOptions(event);
     case Event.FILE:
-      return this.files.push(new SourceFile(event.number(), event.text()));
+      return this.files.push(new SourceFile(event.number(), event.text(), this.files.length));
     case Event.SOURCE:
       return this.files[this.files.length - 1].append(event.blob());
     case Event.TYPE:

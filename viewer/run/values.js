@@ -1,7 +1,7 @@
 // Reads typed values out of a moment's memory.
-import { decodeText } from "viewer/run/events.js";
 import { Kind } from "viewer/run/program.js";
 import { ObjectKind } from "viewer/run/run.js";
+import { decodeText } from "viewer/run/text.js";
 
 /** @typedef {import("viewer/run/moment.js").Moment} Moment */
 /** @typedef {import("viewer/run/program.js").Program} Program */
@@ -65,9 +65,15 @@ export function holdsPointer(program, type) {
   return isPointer(type) || (type.kind === Kind.RECORD && pointerMembers(program, type).length > 0);
 }
 
-/** @param {Uint8Array} bytes */
+/**
+ * Bytes that are no text, such as one of a character's several, are shown by their codes.
+ * @param {Uint8Array} bytes
+ */
 function quoted(bytes) {
-  const characters = [...decodeText(bytes)].map((each) => (each < " " ? `'#${each.charCodeAt(0)}'` : each === "'" ? "''" : each));
+  const text = decodeText(bytes);
+  const isText = !text.includes("\ufffd");
+  const characters = (isText ? [...text] : Array.from(bytes, (byte) => String.fromCharCode(byte))).map((each) =>
+    (each < " " || (!isText && each > "~") ? `'#${each.charCodeAt(0)}'` : each === "'" ? "''" : each));
   return `'${characters.join("")}'`;
 }
 

@@ -1,9 +1,9 @@
 // Says in plain words what a step did, and why.
-import { decodeText } from "viewer/run/events.js";
 import { holderOf, isAlias, lookupsOf, placeAmong, placeAt, valueOfSlot } from "viewer/run/places.js";
 import { Flag, Frames, Home, Role, RoutineKind } from "viewer/run/program.js";
 import { Reach } from "viewer/run/reach.js";
 import { Deed, ObjectKind, Step } from "viewer/run/run.js";
+import { decodeText } from "viewer/run/text.js";
 import { Counted, isCounted, isPointer } from "viewer/run/values.js";
 import { activationName, briefText, placeName, shortened } from "viewer/words/naming.js";
 import { say } from "viewer/words/phrases.js";

@@ -104,6 +104,22 @@ class Mishaps(unittest.TestCase):
                 self.assertEqual((process.returncode, list(self.cache.iterdir())), (-number, []))
                 self.assert_nothing_changed()
 
+    def test_a_signal_to_the_command_alone_stops_all_of_the_compiler(self):
+        started = self.cache.with_name("started")
+        compiler = self.cache.with_name("slow-cc")
+        compiler.write_text(f"#!/bin/sh\nsleep 1000 &\n: >'{started}'\nwait\n")
+        compiler.chmod(0o700)
+        self.environment["CC"] = str(compiler)
+        for number in (signal.SIGTERM, signal.SIGKILL):
+            with self.subTest(number):
+                process = self.start("run p.pas")
+                while not started.exists() and process.poll() is None:
+                    time.sleep(0.01)
+                process.send_signal(number)
+                process.communicate(timeout=60)  # which ends only when nothing holds its pipes
+                started.unlink()
+                self.assertEqual(process.returncode, -number)
+
 
 if __name__ == "__main__":
     unittest.main(argv=sys.argv[:1])
