@@ -78,6 +78,8 @@ type *check_array(checker *c, const type_node *node, bool may_vary) {
     made->element = varies && node->element->kind == TYPE_NODE_ARRAY
                         ? check_array(c, node->element, true)
                         : check_type(c, node->element);
+    made->is_bitpacked = is_fixed && node->bitpacked && is_ordinal(made->element) &&
+                         made->element != c->program->char_type;
     include_part(made, made->element);
     if (is_fixed && made->index->kind == TYPE_ERROR) {
         return c->program->error_type;

@@ -228,7 +228,8 @@ typedef struct program {
     type *task_type;
     /* Turbo Pascal's. A literal integer has a type of its own, which its value narrows. */
     type *sized_integers[SIZED_INTEGERS], *byte_type, *qword_type, *literal_type;
-    type *single_type, *extended_type, *short_string_type, *long_string_type;
+    type *single_type, *extended_type, *comp_type, *currency_type;
+    type *short_string_type, *long_string_type;
     type *pointer_type, *untyped_type, *untyped_file_type, *list_type;
     type *any_text_type, *any_file_type, *any_values_type;
     unsigned untyped;
@@ -250,6 +251,8 @@ bool is_variable_of(const expression *actual, const type *formal);
 
 /* Whether an operation on these two is one on qwords. */
 bool is_unsigned_pair(const expression *left, const expression *right);
+/* The type that a real becomes for any use but arithmetic: itself, unless C has no such type. */
+type *floating_type(const program *whole, type *real);
 /* The type in which two numbers meet as reals. */
 type *common_real(const program *whole, type *left, type *right);
 /* Whether it names storage, and not only a value. */

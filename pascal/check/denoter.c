@@ -70,7 +70,7 @@ static int64_t next_enumerated(checker *c, const type *made, expression *given, 
 
 static type *check_enumeration(checker *c, const type_node *node) {
     type *made = new_type(c->job, TYPE_ENUMERATION, node->where);
-    made->least_bytes = c->job->dialect->enumeration_bytes;
+    made->least_bytes = node->packing.enumeration_bytes;
     int errors = c->job->errors;
     expression *given = node->low;
     FOR_EACH(id, node->names) {
@@ -103,7 +103,7 @@ static type *check_subrange(checker *c, const type_node *node) {
     }
     type *made = new_type(c->job, host->kind, node->where);
     made->host = host;
-    made->least_bytes = host->least_bytes;
+    made->least_bytes = host->kind == TYPE_ENUMERATION ? node->packing.enumeration_bytes : 0;
     made->low = node->low->integer;
     made->high = node->high->integer;
     return made;
@@ -112,6 +112,7 @@ static type *check_subrange(checker *c, const type_node *node) {
 static type *new_container(checker *c, type_kind kind, const type_node *node, type *element) {
     type *made = new_type(c->job, kind, node->where);
     made->packed = node->packed;
+    made->packing = node->packing;
     made->element = element;
     return made;
 }

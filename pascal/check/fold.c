@@ -2,6 +2,7 @@
 #include "pascal/check/checker.h"
 
 #include "pascal/base/limits.h"
+#include "pascal/runtime/stored.h"
 
 #include <math.h>
 #include <string.h>
@@ -35,6 +36,11 @@ static exact exact_value(const expression *node) {
     return node->type->is_unsigned ? (exact)(uint64_t)node->integer : (exact)node->integer;
 }
 
+/* Any value of a C boolean but 0 is true. */
+static exact operand_value(const expression *node) {
+    return node->type->is_c_boolean ? node->integer != 0 : exact_value(node);
+}
+
 static bool is_number_constant(const expression *node) {
     return is_constant(node) && is_number(node->type);
 }
@@ -55,7 +61,13 @@ static void become_integer(checker *c, expression *node, exact value) {
 }
 
 static void become_real(expression *node, type *of, widest_real value) {
-    value = of->real_bytes == sizeof(float)    ? (float)value
+    pas_real48 six_bytes;
+    if (of->real_format == REAL_SIX_BYTES && pas_encode_real48(value, &six_bytes)) {
+        value = pas_from_real48(six_bytes);
+    }
+    value = of->real_format == REAL_COMP       ? rintl(value)
+            : of->real_format == REAL_CURRENCY ? rintl(value * CURRENCY_SCALE) / CURRENCY_SCALE
+            : of->real_bytes == sizeof(float)  ? (float)value
             : of->real_bytes == sizeof(double) ? (double)value
                                                : value;
     become(node, &(expression){.kind = EXPRESSION_REAL, .type = of, .real = value});
@@ -101,8 +113,8 @@ static bool operate(token_kind operation, exact left, exact right, exact *result
 }
 
 static void fold_ordinals(checker *c, expression *node) {
-    exact left = exact_value(node->left);
-    exact right = exact_value(node->right);
+    exact left = operand_value(node->left);
+    exact right = operand_value(node->right);
     exact result = 0;
     bool is_unsigned = node->type->is_unsigned;
     if (is_relation(node->operation)) {
@@ -168,6 +180,7 @@ void fold_binary(checker *c, expression *node) {
                node->type->kind != TYPE_REAL) {
         fold_ordinals(c, node);
     } else if (is_number_constant(left) && is_number_constant(right) &&
+               (node->type->real_format != REAL_COMP || c->needs_constant) &&
                (node->operation != TOKEN_SLASH || real_value(right) != 0 || c->needs_constant)) {
         fold_reals(node);
     }
@@ -196,7 +209,11 @@ void fold_cast(checker *c, expression *node) {
     if (node->type->kind == TYPE_REAL && is_number_constant(inner)) {
         become_real(node, node->type, real_value(inner));
     } else if (is_ordinal(node->type) && inner->kind == EXPRESSION_ORDINAL) {
-        become_ordinal(node, node->type, wrapped_value(c->job, node->type, inner->integer));
+        bool keeps_truth = node->type->kind == TYPE_BOOLEAN && inner->type->kind == TYPE_BOOLEAN;
+        int64_t truth = node->type->is_c_boolean ? -1 : 1;
+        become_ordinal(node, node->type,
+                       keeps_truth ? (inner->integer != 0) * truth
+                                   : wrapped_value(c->job, node->type, inner->integer));
     }
 }
 

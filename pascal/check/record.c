@@ -114,6 +114,8 @@ static void check_hidden_names(checker *c, const type *record, size_t first_use)
 type *check_record(checker *c, const type_node *node) {
     type *record = new_type(c->job, TYPE_RECORD, node->where);
     record->packed = node->packed;
+    record->is_bitpacked = node->bitpacked;
+    record->packing = node->packing;
     record_builder builder = {record, &record->all_fields};
     size_t first_use = arrlenu(c->type_uses);
     c->open_records++;

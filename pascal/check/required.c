@@ -54,11 +54,18 @@ static type *function_type(checker *c, required function, expression *argument) 
 static type *turbo_function_type(checker *c, required function, type *given, type *standard) {
     if (function == REQUIRED_ORD) {
         bool is_integer = given->kind == TYPE_INTEGER;
+        if (given->is_c_boolean) {
+            int64_t most = INT64_MAX >> (64 - 8 * given->least_bytes);
+            return covering_type(c, -most - 1, most);
+        }
         return is_integer ? given : covering_type(c, given->host->low, given->host->high);
     }
     if (standard->kind == TYPE_REAL && function >= REQUIRED_SIN) {
         bool keeps_type = function == REQUIRED_SQRT && given->kind == TYPE_REAL;
-        return keeps_type ? given : c->program->extended_type;
+        return keeps_type ? floating_type(c->program, given) : c->program->extended_type;
+    }
+    if (standard->kind == TYPE_REAL) {
+        return floating_type(c->program, standard);
     }
     return given->is_unsigned && standard == given->host ? given : standard;
 }

@@ -42,6 +42,9 @@ static void check_open_array(checker *c, const symbol *formal, expression *actua
     const type *given = check_expression(c, actual);
     bool has_elements =
         (is_array(given) || is_counted(given)) && is_same_type(element, given->element);
+    if (has_elements && has_packed_bits(c->job, actual->type)) {
+        report(c->job, actual->where, "a bitpacked array cannot be passed as an open array");
+    }
     if (!has_elements && is_same_type(element, given) && formal->role == ROLE_VALUE) {
         become(actual, &(expression){.kind = EXPRESSION_SET, .list = detach(c, actual)});
     }

@@ -20,7 +20,7 @@ static void become_number(checker *c, expression *node, int64_t value) {
 }
 
 static void become_bound(checker *c, expression *node, type *ordinal, bool is_high) {
-    if (ordinal->is_unsigned) {
+    if (ordinal->is_unsigned || ordinal->is_c_boolean) {
         become(node, make_ordinal(c, ordinal, is_high ? -1 : 0, node->where));
         return;
     }
@@ -64,6 +64,8 @@ static void check_size(checker *c, expression *node, type *of) {
     int64_t scale = node->symbol->required == REQUIRED_BITSIZEOF ? 8 : 1;
     if (of->kind == TYPE_CONFORMANT && scale == 1) {
         node->type = c->program->integer_type;
+    } else if (scale == 8 && node->list->type != NULL) {
+        become_number(c, node, (int64_t)access_bits(c->job, node->list));
     } else if (of->kind != TYPE_ERROR) {
         become_number(c, node, scale * (int64_t)type_bytes(c->job, of));
     }

@@ -167,7 +167,7 @@ bool check_own_operator(checker *c, expression *node) {
 bool check_turbo_unary(checker *c, expression *node) {
     type *operand = node->left->type;
     if (node->operation != TOKEN_NOT ? is_number(operand) : operand->kind == TYPE_BOOLEAN) {
-        node->type = operand->host;
+        node->type = operand->real_format == REAL_SIX_BYTES ? c->program->real_type : operand->host;
     } else if (node->operation == TOKEN_NOT && operand->kind == TYPE_INTEGER) {
         node->type = operand->is_unsigned ? operand : covering_type(c, operand->low, operand->high);
     } else {

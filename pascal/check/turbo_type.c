@@ -7,7 +7,7 @@ type *canonical_array(checker *c, type *array) {
     const type *index = array->index;
     array_key key = {array->element, index != NULL ? index->host : NULL,
                      index != NULL ? index->low : 0, index != NULL ? index->high : 0,
-                     array->is_short_string};
+                     array->is_bitpacked ? 2 : array->is_short_string};
     type *earlier = hmget(c->arrays, key);
     if (earlier == NULL) {
         hmput(c->arrays, key, array);
@@ -130,6 +130,32 @@ static type *predeclare_real(checker *c, const char *text, uint64_t bytes) {
     return predeclare_as(c, text, made);
 }
 
+static type *predeclare_stored_real(checker *c, const char *text, real_format format) {
+    type *made = predeclare_real(c, text, sizeof(long double));
+    made->real_format = format;
+    return made;
+}
+
+/* All are `boolean` in expressions, and differ only in how they are stored. */
+static void predeclare_booleans(checker *c) {
+    static const struct {
+        const char *name;
+        uint64_t bytes;
+        bool is_c_boolean;
+    } sized[] = {
+        {"boolean16", 2, false}, {"boolean32", 4, false}, {"boolean64", 8, false},
+        {"bytebool", 1, true},   {"wordbool", 2, true},   {"longbool", 4, true},
+        {"qwordbool", 8, true},
+    };
+    for (size_t i = 0; i < sizeof sized / sizeof *sized; i++) {
+        type *made = predeclare_as(c, sized[i].name, new_type(c->job, TYPE_BOOLEAN, (span){0, 0}));
+        made->host = c->program->boolean_type;
+        made->high = 1;
+        made->least_bytes = sized[i].bytes;
+        made->is_c_boolean = sized[i].is_c_boolean;
+    }
+}
+
 static type *placeholder(checker *c, const char *description) {
     type *made = new_type(c->job, TYPE_RECORD, (span){0, 0});
     made->name = description;
@@ -141,6 +167,10 @@ void predeclare_turbo_types(checker *c) {
     predeclare_integers(c);
     whole->single_type = predeclare_real(c, "single", sizeof(float));
     whole->extended_type = predeclare_real(c, "extended", sizeof(long double));
+    whole->comp_type = predeclare_stored_real(c, "comp", REAL_COMP);
+    whole->currency_type = predeclare_stored_real(c, "currency", REAL_CURRENCY);
+    predeclare_stored_real(c, "real48", REAL_SIX_BYTES);
+    predeclare_booleans(c);
     whole->pointer_type = predeclare_as(c, "pointer", new_type(c->job, TYPE_POINTER, (span){0, 0}));
     whole->pointer_type->is_untyped = true;
     whole->short_string_type =

@@ -34,7 +34,8 @@ bool is_same_type(const type *left, const type *right) {
     }
     if (is_ordinal(left)) {
         return left->host == right->host && left->low == right->low && left->high == right->high &&
-               left->is_unsigned == right->is_unsigned;
+               left->is_unsigned == right->is_unsigned && left->least_bytes == right->least_bytes &&
+               left->is_c_boolean == right->is_c_boolean;
     }
     if (left->kind == TYPE_POINTER && left->pointer == right->pointer) {
         return left->element == right->element && left->is_untyped == right->is_untyped;
@@ -109,6 +110,9 @@ bool is_conformable(const type *actual, const type *schema) {
         return is_same_type(actual, schema) || takes_any_pointer || actual->kind == TYPE_ERROR ||
                schema->kind == TYPE_ERROR;
     }
+    if (actual->is_bitpacked) {
+        return false;
+    }
     if (schema->is_open) {
         return (is_array(actual) || is_counted(actual)) &&
                is_same_type(actual->element, schema->element);
@@ -159,7 +163,22 @@ bool is_unsigned_pair(const expression *left, const expression *right) {
            (is_natural || other->type->is_unsigned);
 }
 
+type *floating_type(const program *whole, type *real) {
+    return real->real_format == REAL_SIX_BYTES ? whole->real_type
+           : is_fixed_point(real)              ? whole->extended_type
+                                               : real;
+}
+
 type *common_real(const program *whole, type *left, type *right) {
+    if (left->real_format == REAL_CURRENCY || right->real_format == REAL_CURRENCY) {
+        return whole->currency_type;
+    }
+    if (is_fixed_point(left) || is_fixed_point(right)) {
+        bool has_float = left->kind == right->kind && left != right;
+        return has_float ? whole->extended_type : whole->comp_type;
+    }
+    left = left->real_format == REAL_SIX_BYTES ? whole->real_type : left;
+    right = right->real_format == REAL_SIX_BYTES ? whole->real_type : right;
     type *wider = left->real_bytes > right->real_bytes ? left : right;
     return wider->kind == TYPE_REAL ? wider : whole->real_type;
 }

@@ -30,6 +30,8 @@ typedef struct field {
     struct variant *variant;      /* null in the record's fixed part */
     struct variant_part *selects; /* of a tag field */
     uint64_t offset;              /* plan/: from the start of the record */
+    int first_bit, bits;          /* plan/: of a bitpacked field that has no address; otherwise 0 */
+    bool is_widened;              /* plan/: a subrange that is stored as a whole `integer` */
 } field;
 
 typedef struct field_list {
@@ -55,12 +57,24 @@ typedef struct variant_part {
     uint64_t offset, size; /* plan/: of the area that the variants share */
 } variant_part;
 
+/* How a real is stored. The first is `single`, `real` or `extended`, by its size. */
+typedef enum real_format {
+    REAL_FLOATING,
+    REAL_COMP,     /* as an int64 */
+    REAL_CURRENCY, /* as an int64 that counts ten-thousandths */
+    REAL_SIX_BYTES /* Turbo Pascal's own `real`, which Free Pascal calls `real48` */
+} real_format;
+
+enum { CURRENCY_SCALE = 10000 };
+
 typedef struct type {
     type_kind kind;
     int number;
     const char *name; /* null until a definition names it */
     span where;
     bool packed;
+    bool is_bitpacked;
+    packing packing;   /* of a record or a set */
     bool is_set_value; /* the type of a constructor, which is packed or not as needed */
     bool is_text;
     bool holds_file, holds_pointer, holds_unique;
@@ -71,7 +85,10 @@ typedef struct type {
     bool is_short_string; /* an array from 0, whose first character is its length */
     bool is_open;         /* a conformant array whose bounds have no names and start at 0 */
     bool is_item;         /* some counted type has it as its element */
-    uint64_t real_bytes, least_bytes;
+    bool is_c_boolean;    /* true is stored as -1, and any value but 0 is read as true */
+    real_format real_format;
+    uint64_t real_bytes;  /* of the C type that a real is worked out in */
+    uint64_t least_bytes; /* of an ordinal type */
     /* A counted type's elements, as an array with no bounds of its own; and back. */
     struct type *items, *counted;
     bool is_disposed, is_owned, is_weakly_held; /* by some dispose, unique or weak pointer */
@@ -97,6 +114,15 @@ static inline bool is_ordinal(const type *t) {
 
 static inline bool is_number(const type *t) {
     return t->kind == TYPE_INTEGER || t->kind == TYPE_REAL;
+}
+
+/* `comp` or `currency`. */
+static inline bool is_fixed_point(const type *t) {
+    return t->real_format == REAL_COMP || t->real_format == REAL_CURRENCY;
+}
+
+static inline bool is_extended(const type *t) {
+    return t->real_format == REAL_FLOATING && t->real_bytes > sizeof(double);
 }
 
 static inline bool is_array(const type *t) {
@@ -158,8 +184,12 @@ static inline bool is_simple(const type *t) {
 /* Notes that `whole` holds a `part`. */
 void include_part(type *whole, const type *part);
 
-/* These two come from plan/, which alone knows how a type lies in memory. */
+/* These come from plan/, which alone knows how a type lies in memory. */
 uint64_t type_bytes(unit *job, type *of);
+/* Whether it is an array whose elements have no addresses. */
+bool has_packed_bits(unit *job, type *of);
+/* What a variable access takes; less than its type does, if it is bitpacked. */
+uint64_t access_bits(unit *job, const expression *access);
 /* What a variable of an ordinal type holds after the bits of `value` are stored in it. */
 int64_t wrapped_value(unit *job, type *ordinal, int64_t value);
 

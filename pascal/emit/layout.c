@@ -15,9 +15,9 @@ typedef struct run {
 static void add_run(run **runs, uint64_t offset, const type *of) {
     uint64_t count = 1;
     for (; of->kind == TYPE_ARRAY; of = of->element) {
-        count *= of->shape->extent.size / of->element->shape->extent.size;
+        count *= (uint64_t)of->index->high - (uint64_t)of->index->low + 1;
     }
-    if (of->holds_pointer) {
+    if (of->holds_pointer && count > 0) {
         arrput(*runs, ((run){offset, count, of}));
     }
 }

@@ -74,7 +74,9 @@ void put_record_type(writer *w, const routine *owner) {
 }
 
 static const char *real_name(const type *real) {
-    return real->real_bytes == sizeof(float)    ? "float"
+    return real->real_format == REAL_SIX_BYTES  ? "pas_real48"
+           : is_fixed_point(real)               ? "int64_t"
+           : real->real_bytes == sizeof(float)  ? "float"
            : real->real_bytes == sizeof(double) ? "double"
                                                 : "pas_extended";
 }
@@ -83,8 +85,14 @@ bool puns_types(const writer *w) {
     return (w->job->program->untyped & UNTYPED_ACCESS) != 0;
 }
 
+void put_stored_type(writer *w, const type *named) {
+    is_extended(named) ? put(w, "pas_stored_extended") : put_type(w, named);
+}
+
 void put_type(writer *w, const type *named) {
-    put(w, puns_types(w) && is_simple(named) ? "Any_" : "");
+    if (is_simple(named) && w->is_unaligned) {
+        put(w, puns_types(w) ? "Any_" : "Loose_");
+    }
     switch (named->kind) {
     case TYPE_REAL:
         put(w, real_name(named));
@@ -117,9 +125,11 @@ void put_type(writer *w, const type *named) {
 }
 
 void put_declaration(writer *w, const slot *declared) {
-    if (declared->symbol != NULL && declared->symbol->is_overlaid && !declared->is_reference &&
-        !declared->is_parameter) {
-        put(w, "_Alignas(8) ");
+    bool is_overlaid = declared->symbol != NULL && declared->symbol->is_overlaid;
+    bool is_in_memory = declared->home != HOME_NATIVE || !is_simple(declared->type);
+    if ((is_overlaid || (w->is_unaligned && is_in_memory)) && !declared->is_reference &&
+        !declared->is_parameter && declared->type->kind != TYPE_RUNTIME) {
+        print(w, "_Alignas(%" PRIu64 ") ", slot_extent(w->job, declared).alignment);
     }
     put_type(w, declared->type);
     put(w, declared->is_reference ? " *" : " ");

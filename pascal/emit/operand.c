@@ -17,8 +17,8 @@ static const char *const operators[TOKEN_KINDS] = {
 
 /* The fewest digits that read back as the same number. */
 static void emit_real(writer *w, const operand *value) {
-    bool is_extended = value->type->real_bytes > sizeof(double);
-    widest_real real = is_extended ? value->real : (double)value->real;
+    bool is_long = is_extended(value->type);
+    widest_real real = is_long ? value->real : (double)value->real;
     if (value->type->real_bytes == sizeof(float)) {
         put(w, "(float)");
     }
@@ -31,11 +31,11 @@ static void emit_real(writer *w, const operand *value) {
     char text[64];
     for (int digits = DBL_DIG; digits <= LDBL_DECIMAL_DIG; digits++) {
         snprintf(text, sizeof text, "%.*Lg", digits, real);
-        if ((is_extended ? strtold(text, NULL) : strtod(text, NULL)) == real) {
+        if ((is_long ? strtold(text, NULL) : strtod(text, NULL)) == real) {
             break;
         }
     }
-    print(w, "%s%s%s", text, strpbrk(text, ".e") != NULL ? "" : ".0", is_extended ? "L" : "");
+    print(w, "%s%s%s", text, strpbrk(text, ".e") != NULL ? "" : ".0", is_long ? "L" : "");
 }
 
 static void emit_link(writer *w, int64_t hops) {
@@ -94,12 +94,12 @@ static void emit_unused(writer *w, const operand *value) {
 /* The pointer through which a target, an object or an element of variable place is reached. */
 static void emit_pointer(writer *w, const operand *place) {
     if (place->kind == OPERAND_TARGET && place->left->kind == OPERAND_SLOT &&
-        place->left->slot->is_reference) {
+        place->left->slot->is_reference && !is_extended(place->type)) {
         emit_operand(w, place->left);
         return;
     }
     put(w, "((");
-    put_type(w, place->type);
+    put_stored_type(w, place->type);
     if (place->kind == OPERAND_ELEMENT) {
         put(w, " *)pas_element(&");
         emit_unused(w, place->left);

@@ -55,6 +55,19 @@ static void need_type(tables *t, const type *needed) {
     }
 }
 
+/* An enumeration whose values stray far from 0 is shown as a number. */
+static bool has_names(const type *of) {
+    return of->kind == TYPE_ENUMERATION && of->host->value_names != NULL;
+}
+
+static bool has_bit_parts(const type *of) {
+    bool has_bits = of->shape != NULL && of->shape->element_bits != 0;
+    for (const field *each = of->all_fields; each != NULL; each = each->next_in_record) {
+        has_bits |= each->bits != 0;
+    }
+    return has_bits;
+}
+
 static pas_story_kind kind_of(const type *of) {
     static const pas_story_kind pointers[] = {
         [POINTER_PLAIN] = PAS_IS_POINTER,      [POINTER_WEAK] = PAS_IS_WEAK,
@@ -67,7 +80,13 @@ static pas_story_kind kind_of(const type *of) {
         [TYPE_SET] = PAS_IS_SET,         [TYPE_ARRAY] = PAS_IS_ARRAY,
         [TYPE_RECORD] = PAS_IS_RECORD,   [TYPE_CONFORMANT] = PAS_IS_CONFORMANT,
         [TYPE_ROUTINE] = PAS_IS_ROUTINE, [TYPE_FILE] = PAS_IS_FILE};
-    if (of->kind == TYPE_INTEGER) {
+    if (of->real_format == REAL_COMP) {
+        return PAS_IS_SIGNED;
+    }
+    if (has_bit_parts(of)) {
+        return PAS_IS_BITS;
+    }
+    if (of->kind == TYPE_INTEGER || (of->kind == TYPE_ENUMERATION && !has_names(of))) {
         bool is_signed = of->shape == NULL || of->shape->representable.low < 0;
         return is_signed && !of->is_unsigned ? PAS_IS_SIGNED : PAS_IS_UNSIGNED;
     }
@@ -86,7 +105,7 @@ static range bounds_of(const type *of) {
         return (range){slot_number(of->low_bound), slot_number(of->high_bound)};
     }
     if (of->kind == TYPE_REAL) {
-        return (range){0, LDBL_MANT_DIG};
+        return (range){of->real_format == REAL_CURRENCY ? CURRENCY_SCALE : 0, LDBL_MANT_DIG};
     }
     if (of->kind == TYPE_SET && of->shape != NULL) {
         return (range){of->shape->window.first, 0};
@@ -95,7 +114,7 @@ static range bounds_of(const type *of) {
 }
 
 static int64_t count_members(const type *of) {
-    int64_t count = of->kind == TYPE_ENUMERATION ? of->host->high + 1 : 0;
+    int64_t count = has_names(of) ? of->host->high + 1 : 0;
     for (const field *each = of->all_fields; each != NULL; each = each->next_in_record) {
         count++;
     }
@@ -145,8 +164,8 @@ static int64_t position_in(const type *record, const field *wanted) {
 }
 
 static void emit_members_of(writer *w, const type *of, int64_t first) {
-    for (const char *name = of->kind == TYPE_ENUMERATION ? of->host->value_names : "";
-         *name != '\0'; name += strcspn(name, " ") + 1) {
+    for (const char *name = has_names(of) ? of->host->value_names : ""; *name != '\0';
+         name += strcspn(name, " ") + 1) {
         put(w, "    {0, 0, 0, 0, ");
         end_row(w, name, strcspn(name, " "));
     }

@@ -1,115 +1,12 @@
-/* The structured types, and their actions and descriptions. The C compiler is made to confirm
- * each size and offset that the plan chose. */
+/* The types, with their actions and descriptions. */
 #include "pascal/emit/writer.h"
 #include "pascal/plan/story_slot.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-static void indent(writer *w) {
-    print(w, "%*s", 4 * w->indent, "");
-}
-
-static void emit_field(writer *w, const field *member) {
-    indent(w);
-    put_type(w, member->type);
-    put(w, " ");
-    put_field_name(w, member);
-    put(w, ";\n");
-}
-
-static void emit_variant_part(writer *w, const variant_part *part);
-
-static void emit_variant(writer *w, const variant *each) {
-    bool is_empty = each->fields.part == NULL;
-    indent(w);
-    put(w, "struct {\n");
-    w->indent++;
-    FOR_EACH(member, each->fields.fields) {
-        if (!lies_apart(member)) {
-            emit_field(w, member);
-            is_empty = false;
-        }
-    }
-    if (each->fields.part != NULL) {
-        emit_variant_part(w, each->fields.part);
-    }
-    if (is_empty) {
-        indent(w);
-        print(w, "char Empty%d_%d;\n", each->part->number, each->number);
-    }
-    w->indent--;
-    indent(w);
-    put(w, "};\n");
-}
-
-static void emit_variant_part(writer *w, const variant_part *part) {
-    if (part->selector != NULL) {
-        emit_field(w, part->selector);
-    }
-    indent(w);
-    put(w, "union {\n");
-    w->indent++;
-    FOR_EACH(each, part->variants) {
-        emit_variant(w, each);
-    }
-    w->indent--;
-    indent(w);
-    put(w, "};\n");
-}
-
-static void emit_fields(writer *w, const type *record) {
-    w->indent = 1;
-    for (const field *member = record->all_fields; member; member = member->next_in_record) {
-        if (lies_apart(member)) {
-            emit_field(w, member);
-        }
-    }
-    if (record->fields.part != NULL) {
-        emit_variant_part(w, record->fields.part);
-    } else if (record->all_fields == NULL) {
-        put(w, "    char Empty;\n");
-    }
-    w->indent = 0;
-}
-
-static void emit_confirmation(writer *w, const type *of) {
-    put(w, "_Static_assert(sizeof(");
-    put_type(w, of);
-    print(w, ") == %" PRIu64, of->shape->extent.size);
-    for (const field *member = of->all_fields; member != NULL; member = member->next_in_record) {
-        if (member->variant != NULL) {
-            put(w, "\n    && offsetof(");
-            put_type(w, of);
-            put(w, ", ");
-            put_field_name(w, member);
-            print(w, ") == %" PRIu64, member->offset);
-        }
-    }
-    put(w, ", \"the planned layout\");\n");
-}
-
 static uint64_t length_of(const type *array) {
-    return array->shape->extent.size / array->element->shape->extent.size;
-}
-
-static void emit_definition(writer *w, const type *of) {
-    put(w, puns_types(w) ? "\ntypedef struct PAS_ANY {\n" : "\ntypedef struct {\n");
-    if (of->kind == TYPE_RECORD) {
-        emit_fields(w, of);
-    } else if (of->kind == TYPE_SET) {
-        print(w, "    uint64_t Words[%" PRId64 "];\n", of->shape->window.count);
-    } else {
-        put(w, "    ");
-        put_type(w, of->element);
-        print(w, " At[%" PRIu64 "];\n", length_of(of));
-    }
-    put(w, "} ");
-    put_type(w, of);
-    put(w, ";\n");
-    if (of->kind == TYPE_RECORD) {
-        emit_confirmation(w, of);
-    }
+    return (uint64_t)array->index->high - (uint64_t)array->index->low + 1;
 }
 
 typedef enum action { ACTION_INITIALISE, ACTION_DROP, ACTION_RETAIN } action;
@@ -193,7 +90,7 @@ static void emit_description(writer *w, const type *of) {
 
 static void emit_type(writer *w, const type *of) {
     if (of->kind == TYPE_SET || of->kind == TYPE_ARRAY || of->kind == TYPE_RECORD) {
-        emit_definition(w, of);
+        emit_struct_of(w, of);
     }
     if (of->shape->has_initialise) {
         emit_action(w, ACTION_INITIALISE, of);
@@ -217,7 +114,21 @@ static void emit_type(writer *w, const type *of) {
     }
 }
 
+/* Only a program that needs them reads the headers for unusual layouts. */
+static void include_layouts(writer *w) {
+    bool has_stored_forms = false;
+    w->is_unaligned = puns_types(w);
+    FOR_EACH(each, w->job->plan->shapes) {
+        const type *of = each->type;
+        w->is_unaligned |= each->is_irregular;
+        has_stored_forms |= of->is_bitpacked || of->real_bytes > sizeof(double);
+    }
+    put(w, w->is_unaligned ? "#include \"pascal/runtime/any_type.h\"\n" : "");
+    put(w, has_stored_forms ? "#include \"pascal/runtime/stored.h\"\n" : "");
+}
+
 void emit_types(writer *w) {
+    include_layouts(w);
     FOR_EACH(each, w->job->plan->shapes) {
         if ((each->type->is_owned || each->type->is_item) && each->is_object) {
             print(w, "static const pas_type Type_T%d;\n", each->type->number);

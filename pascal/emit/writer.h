@@ -17,7 +17,9 @@ typedef struct writer {
     unsigned line;    /* the Pascal line that the C compiler takes the next line of C for */
     const char *path; /* and its file */
     int jumps;        /* for naming the labels that we invent */
-    bool is_telling;  /* the operands only describe the run, and are no part of it */
+    /* A value may lie at any address, so no C type has an alignment and declarations give it. */
+    bool is_unaligned;
+    bool is_telling; /* the operands only describe the run, and are no part of it */
 } writer;
 
 /* text.c */
@@ -39,7 +41,12 @@ void put_record_type(writer *w, const routine *owner); /* its tag */
 /* Whether the program may see one variable as two types, which C must then be told. */
 bool puns_types(const writer *w);
 void put_type(writer *w, const type *named);
+/* The same as a part of something, or at the end of an address. */
+void put_stored_type(writer *w, const type *named);
 void put_declaration(writer *w, const slot *declared);
+
+/* struct.c */
+void emit_struct_of(writer *w, const type *of);
 
 /* type.c */
 void emit_types(writer *w);

@@ -24,8 +24,7 @@ type
   ptruint = qword;
   double = real;
   valreal = extended;
-  real48 = real;
-  comp = extended;
+  boolean8 = boolean;
   tdatetime = real;
   ansichar = char;
   shortstring = string[255];

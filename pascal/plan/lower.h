@@ -200,6 +200,8 @@ operand *lower_offset(lowering *l, const type *array, const expression *index,
 
 /* lower_expression.c, lower_arithmetic.c */
 operand *lower_value(lowering *l, const expression *node);
+/* The same, but a C boolean is as it is stored and not 0 or 1. */
+operand *lower_bits(lowering *l, const expression *node);
 operand *lower_structure(lowering *l, const expression *node);
 operand *load(lowering *l, operand *place, span where);
 operand *convert(lowering *l, operand *value, const type *from, type *to, span where);

@@ -75,8 +75,13 @@ operand *lower_arithmetic(lowering *l, const expression *node, operand *left, op
 
 operand *lower_sign(lowering *l, const expression *node) {
     operand *value = lower_value(l, node->left);
+    if (is_fixed_point(node->type)) {
+        value = to_real(l, value, l->program->extended_type);
+    } else if (node->operation == TOKEN_PLUS || node->type->kind == TYPE_REAL) {
+        value = convert(l, value, node->left->type, node->type, node->where);
+    }
     if (node->operation == TOKEN_PLUS) {
-        return convert(l, value, node->left->type, node->type, node->where);
+        return value;
     }
     if (node->type->kind == TYPE_REAL) {
         return real_operation(l, TOKEN_MINUS, value, NULL);
@@ -141,7 +146,10 @@ static operand *lower_real_function(lowering *l, const expression *node, operand
 }
 
 operand *lower_required_function(lowering *l, const expression *node) {
-    operand *value = lower_value(l, node->list);
+    type *given = floating_type(l->program, node->list->type);
+    operand *value = node->symbol->required == REQUIRED_ORD ? lower_bits(l, node->list)
+                     : given != node->list->type            ? lower_converted(l, node->list, given)
+                                                            : lower_value(l, node->list);
     switch (node->symbol->required) {
     case REQUIRED_ABS:
         return lower_abs(l, node, value);
@@ -168,8 +176,8 @@ operand *lower_required_function(lowering *l, const expression *node) {
     case REQUIRED_ODD:
         return function_value(l, "odd", node->type, OPERANDS(value));
     default: {
-        type *real = common_real(l->program, node->type, node->list->type);
-        return lower_real_function(l, node, convert(l, value, node->list->type, real, node->where));
+        type *real = common_real(l->program, node->type, given);
+        return lower_real_function(l, node, convert(l, value, given, real, node->where));
     }
     }
 }

@@ -1,4 +1,5 @@
 /* Storing a value of any type: assignment, and pack and unpack. */
+#include "pascal/plan/lower_stored.h"
 #include "pascal/plan/lower_turbo.h"
 
 /* The value of `node`, ready to store in a variable of type `target`. */
@@ -12,7 +13,7 @@ operand *lower_stored(lowering *l, const expression *node, type *target) {
 /* The same, for the value in `place`. */
 operand *convert_stored(lowering *l, operand *place, type *target, span where) {
     if (is_simple(target)) {
-        return convert(l, strengthened(l, place), place->type, target, where);
+        return convert(l, decoded(l, strengthened(l, place)), place->type, target, where);
     }
     return target->kind == TYPE_SET ? convert_set(l, place, target, where) : place;
 }
@@ -54,7 +55,10 @@ void write_place(lowering *l, operand *place, operand *value) {
         serve(l, "retype", NO_SITE, NO_OPERANDS);
     }
     if (is_whole && !needs_barrier(l, place)) {
-        assign(l, place, value);
+        value = decoded(l, value);
+        if (!store_encoded(l, place, value)) {
+            assign(l, place, value);
+        }
     } else if (!is_simple(stored)) {
         copy_bytes(l, place, address_of(l, place), address_of(l, value), size_operand(l, stored));
     } else if (base_of(l, place) != NULL) {
@@ -129,7 +133,20 @@ void lower_assignment(lowering *l, const statement *node) {
     target->place = NULL;
 }
 
-/* `packed` changes no layout, so both routines copy a run of elements. */
+static void transfer_each(lowering *l, operand *array, operand *offset, operand *whole,
+                          bool packs) {
+    operand *index = define_temporary(l, l->program->integer_type, integer_operand(l, 0));
+    step **outer = begin_steps(l, &add_step(l, STEP_LOOP)->body);
+    operand *is_done = compare(l, TOKEN_GREATER_EQUAL, index, element_count(l, whole->type));
+    add_step(l, STEP_EXIT)->value = is_done;
+    operand *loose = element_place(l, array, wrapping(l, TOKEN_PLUS, offset, index));
+    operand *tight = element_place(l, whole, index);
+    write_place(l, packs ? tight : loose, packs ? loose : tight);
+    assign(l, index, compute(l, TOKEN_PLUS, index, integer_operand(l, 1)));
+    end_steps(l, outer);
+}
+
+/* Unless the packed array is bitpacked, both routines copy a run of bytes. */
 void lower_transfer(lowering *l, const expression *node) {
     bool packs = node->symbol->required == REQUIRED_PACK;
     const expression *loose = packs ? node->list : node->list->next;
@@ -146,6 +163,10 @@ void lower_transfer(lowering *l, const expression *node) {
     operand *start = compute(l, TOKEN_PLUS, offset, low_bound(l, loose->type));
     check(l, "check_transfer", node->where, loose->type->index,
           OPERANDS(start, count, high_bound(l, loose->type)));
+    if (has_packed_bits(l->job, tight->type)) {
+        transfer_each(l, array, offset, whole, packs);
+        return;
+    }
 
     operand *run = address_of(l, element_place(l, array, offset));
     operand *from = packs ? run : address_of(l, whole);

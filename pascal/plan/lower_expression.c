@@ -1,4 +1,5 @@
 /* Expressions: the walk, conditions, and conversions between ordinal types. */
+#include "pascal/plan/lower_stored.h"
 #include "pascal/plan/lower_turbo.h"
 
 const expression *unwrap(const expression *node) {
@@ -10,7 +11,7 @@ const expression *unwrap(const expression *node) {
 
 operand *load(lowering *l, operand *place, span where) {
     require_defined(l, place, where);
-    return strengthened(l, place);
+    return decoded(l, strengthened(l, place));
 }
 
 /* An array or a record, as a place; a string constant is one too. */
@@ -31,8 +32,27 @@ static operand *as_unsigned(lowering *l, operand *value) {
     return helper(l, "unsigned", l->program->integer_type, OPERANDS(value));
 }
 
+static operand *is_true(lowering *l, operand *value) {
+    return compare(l, TOKEN_NOT_EQUAL, value, integer_operand(l, 0));
+}
+
+/* A C boolean keeps its bits in another of its size, and is otherwise -1 for true. */
+static operand *convert_truth(lowering *l, operand *value, const type *from, const type *to) {
+    if (from->is_c_boolean && to->is_c_boolean && from->least_bytes == to->least_bytes) {
+        return value;
+    }
+    value = is_true(l, value);
+    return to->is_c_boolean ? compute(l, TOKEN_MINUS, integer_operand(l, 0), value) : value;
+}
+
 /* A value whose declared type fits goes unchecked, so copying an undefined one is no fault. */
 operand *convert(lowering *l, operand *value, const type *from, type *to, span where) {
+    if (from->real_format != REAL_FLOATING || to->real_format != REAL_FLOATING) {
+        return convert_stored_real(l, value, from, to, where);
+    }
+    if (from->is_c_boolean || to->is_c_boolean) {
+        return convert_truth(l, value, from, to);
+    }
     if (to->kind == TYPE_REAL) {
         return to_real(l, from->is_unsigned ? as_unsigned(l, value) : value, to);
     }
@@ -58,12 +78,16 @@ operand *lower_converted(lowering *l, const expression *node, type *to) {
     if (to->holds_unique) {
         return lower_moved(l, node);
     }
-    return convert(l, lower_value(l, node), node->type, to, node->where);
+    return convert(l, lower_bits(l, node), node->type, to, node->where);
 }
 
-/* The right operand's steps, if it has any, run only when it is needed. */
+/* The right operand's steps, if it has any, run only when it is needed, or under {$B+}. */
 static operand *lower_short_circuit(lowering *l, const expression *node) {
     operand *left = lower_value(l, node->left);
+    if ((node->switches & SWITCH_FULL_BOOLEANS) != 0) {
+        left = stable(l, left);
+        return compare(l, node->operation, left, stable(l, lower_value(l, node->right)));
+    }
     step *right_steps = NULL;
     step **outer = begin_steps(l, &right_steps);
     operand *right = lower_value(l, node->right);
@@ -102,6 +126,9 @@ static operand *lower_operation(lowering *l, const expression *node, operand *le
                                 operand *right) {
     type *one = node->left->type;
     type *other = node->right->type;
+    if (is_fixed_point(one) || is_fixed_point(other)) {
+        return lower_fixed_point(l, node, left, right);
+    }
     if (one->kind == TYPE_REAL || other->kind == TYPE_REAL || node->operation == TOKEN_SLASH) {
         type *real = common_real(l->program, one, other);
         left = convert(l, left, one, real, node->where);
@@ -172,15 +199,24 @@ static operand *lower_constant(lowering *l, const expression *node) {
     if (node->kind == EXPRESSION_ORDINAL) {
         return integer_operand(l, node->integer);
     }
-    operand_kind kind = node->kind == EXPRESSION_REAL ? OPERAND_REAL : OPERAND_INTEGER;
-    operand *made = new_operand(l, kind, node->type, NULL, NULL);
-    if (kind == OPERAND_REAL) {
-        made->real = node->real;
-    }
-    return made;
+    return node->kind == EXPRESSION_REAL ? real_constant(l, node)
+                                         : new_operand(l, OPERAND_INTEGER, node->type, NULL, NULL);
 }
 
-operand *lower_value(lowering *l, const expression *node) {
+/* A cast between ordinals keeps the bits, but one between booleans keeps the truth. */
+static operand *lower_any_cast(lowering *l, const expression *node) {
+    const type *from = node->left->type;
+    if (!node->converts) {
+        return decoded(l, lower_cast(l, node));
+    }
+    if (from->kind == TYPE_BOOLEAN && node->type->kind == TYPE_BOOLEAN) {
+        return lower_converted(l, node->left, node->type);
+    }
+    return from->is_c_boolean ? narrowed(l, lower_bits(l, node->left), node->type)
+                              : lower_cast(l, node);
+}
+
+operand *lower_bits(lowering *l, const expression *node) {
     node = unwrap(node);
     switch (node->kind) {
     case EXPRESSION_ORDINAL:
@@ -200,7 +236,7 @@ operand *lower_value(lowering *l, const expression *node) {
     case EXPRESSION_REQUIRED:
         return lower_required(l, node);
     case EXPRESSION_CAST:
-        return lower_cast(l, node);
+        return lower_any_cast(l, node);
     case EXPRESSION_ADDRESS:
         return lower_address(l, node);
     case EXPRESSION_EXTERNAL:
@@ -212,4 +248,9 @@ operand *lower_value(lowering *l, const expression *node) {
         return counter != NULL ? counter : load(l, lower_place(l, node, ACCESS_READ), node->where);
     }
     }
+}
+
+operand *lower_value(lowering *l, const expression *node) {
+    operand *value = lower_bits(l, node);
+    return node->type != NULL && node->type->is_c_boolean ? is_true(l, value) : value;
 }

@@ -177,7 +177,8 @@ static operand *lower_value_place(lowering *l, const expression *node) {
     if (!is_simple(node->type)) {
         return is_made ? lower_string(l, node) : lower_value(l, node);
     }
-    operand *value = lower_value(l, node);
+    operand *value = node->type->kind == TYPE_POINTER ? lower_value(l, node)
+                                                      : lower_converted(l, node, node->type);
     operand *place = structured_temporary(l, node->type);
     store(l, place, value, node->where);
     return place;

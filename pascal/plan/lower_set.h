@@ -38,6 +38,11 @@ operand *move_set(lowering *l, operand *set, type *over);
 member lower_member(lowering *l, const expression *node);
 void add_member(lowering *l, operand *set, member added, const stray_rule *rule, span where);
 
+int64_t words_in(lowering *l, type *set);
+
+/* The form of a run-time function on one member that suits how `set` is stored. */
+const char *member_service(lowering *l, const char *name, const operand *set);
+
 /* The arguments (set, first, count, value) of the run time's set functions. */
 operands set_and_value(lowering *l, operand *set, operand *value);
 

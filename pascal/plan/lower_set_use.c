@@ -13,9 +13,15 @@ static range widened(range known) {
                : around;
 }
 
+/* Free Pascal never checks a set's members, so under {$R-} they are dropped as it drops them. */
+static bool checks_members(const lowering *l) {
+    return is_turbo(l->job) ? checks_ranges(l) : l->checks;
+}
+
 static operand *fit_set(lowering *l, operand *set, range members, type *target, span where) {
     const type *allowed = target->element;
-    if (!range_within(members, declared_range(allowed))) {
+    if (!range_within(members, declared_range(allowed)) && checks_members(l)) {
+        set = move_set(l, set, window_type(l, members, where));
         operands limits = set_and_value(l, set, integer_operand(l, allowed->low));
         operand **first = limits.items;
         check(l, "check_set", where, allowed,
@@ -30,12 +36,17 @@ operand *convert_set(lowering *l, operand *set, type *target, span where) {
 
 operand *lower_set_for(lowering *l, const expression *node, type *target) {
     reach members = reach_of(node);
+    if (is_variable(unwrap(node))) {
+        return convert_set(l, load(l, lower_place(l, unwrap(node), ACCESS_READ), node->where),
+                           target, node->where);
+    }
     range values = range_hull(members.known, declared_range(target->element));
     values = members.is_tangled ? widened(values) : values;
     type *over = window_type(l, values, node->where);
     stray_rule rule = {members.is_tangled ? over->element : target->element, NULL};
-    return fit_set(l, lower_set(l, node, over, members.has_strays ? &rule : NULL), values, target,
-                   node->where);
+    return fit_set(l,
+                   lower_set(l, node, over, members.has_strays && checks_members(l) ? &rule : NULL),
+                   values, target, node->where);
 }
 
 static bool is_same_index(const expression *one, const expression *other);
@@ -81,9 +92,10 @@ bool lower_set_update(lowering *l, const statement *assignment) {
     operand *set = load(l, lower_place(l, value->left, ACCESS_READ), value->left->where);
     member changed = lower_member(l, only);
     if (value->operation == TOKEN_PLUS) {
-        add_member(l, set, changed, &(stray_rule){set->type->element, NULL}, only->where);
+        stray_rule rule = {set->type->element, NULL};
+        add_member(l, set, changed, checks_members(l) ? &rule : NULL, only->where);
     } else {
-        serve(l, "set_remove", NO_SITE, set_and_value(l, set, changed.low));
+        serve(l, member_service(l, "set_remove", set), NO_SITE, set_and_value(l, set, changed.low));
     }
     return true;
 }
@@ -112,7 +124,7 @@ operand *lower_set_relation(lowering *l, const expression *node) {
     operand *holds =
         helper(l, is_equality ? "set_equal" : "set_within", boolean,
                OPERANDS(address_of(l, swaps ? other : one), address_of(l, swaps ? one : other),
-                        integer_operand(l, shape_of(l->job, over)->window.count)));
+                        integer_operand(l, words_in(l, over))));
     if (rule.flag != NULL) {
         holds = compare(l, TOKEN_AND, negation(l, rule.flag), holds);
     }
@@ -159,8 +171,11 @@ static operand *test_membership(lowering *l, operand *value, const expression *n
     if (node->kind == EXPRESSION_SET && !is_table(node)) {
         return test_members(l, value, node);
     }
-    operand *set = lower_set(l, node, window_type(l, reach_of(node).known, node->where), NULL);
-    return helper(l, "set_has", l->program->boolean_type, set_and_value(l, set, value));
+    operand *set = node->kind == EXPRESSION_SET
+                       ? lower_set(l, node, window_type(l, reach_of(node).known, node->where), NULL)
+                       : load(l, lower_place(l, node, ACCESS_READ), node->where);
+    return helper(l, member_service(l, "set_has", set), l->program->boolean_type,
+                  set_and_value(l, set, value));
 }
 
 operand *lower_membership(lowering *l, const expression *node) {

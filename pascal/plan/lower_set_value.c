@@ -70,6 +70,7 @@ type *window_type(lowering *l, range values, span where) {
         }
     }
     type *made = *link = new_type(l->job, TYPE_SET, where);
+    made->is_loose = false;
     made->element = new_type(l->job, TYPE_INTEGER, where);
     made->element->low = values.low;
     made->element->high = values.high;
@@ -80,23 +81,37 @@ static window window_of(lowering *l, type *set) {
     return shape_of(l->job, set)->window;
 }
 
+static bool is_narrow(window stored) {
+    return stored.first % 64 != 0 || stored.bytes % 8 != 0;
+}
+
+int64_t words_in(lowering *l, type *set) {
+    return window_of(l, set).bytes / 8;
+}
+
 operands set_and_value(lowering *l, operand *set, operand *value) {
-    window words = window_of(l, set->type);
-    return keep_operands(l, OPERANDS(address_of(l, set), integer_operand(l, words.first),
-                                     integer_operand(l, words.count), value));
+    window stored = window_of(l, set->type);
+    int64_t count = is_narrow(stored) ? stored.bytes : words_in(l, set->type);
+    return keep_operands(l, OPERANDS(address_of(l, set), integer_operand(l, stored.first),
+                                     integer_operand(l, count), value));
+}
+
+const char *member_service(lowering *l, const char *name, const operand *set) {
+    return is_narrow(window_of(l, set->type)) ? arena_format(&l->job->memory, "%s_narrow", name)
+                                              : name;
 }
 
 operand *move_set(lowering *l, operand *set, type *over) {
     window from = window_of(l, set->type);
     window to = window_of(l, over);
-    if (from.first == to.first && from.count == to.count) {
+    if (from.first == to.first && from.bytes == to.bytes) {
         return set;
     }
     operand *moved = structured_temporary(l, over);
     serve(l, "set_move", NO_SITE,
-          OPERANDS(address_of(l, moved), integer_operand(l, to.first), integer_operand(l, to.count),
+          OPERANDS(address_of(l, moved), integer_operand(l, to.first), integer_operand(l, to.bytes),
                    address_of(l, set), integer_operand(l, from.first),
-                   integer_operand(l, from.count)));
+                   integer_operand(l, from.bytes)));
     return moved;
 }
 
@@ -128,7 +143,7 @@ void add_member(lowering *l, operand *set, member added, const stray_rule *rule,
     }
     operands arguments = set_and_value(l, set, added.low);
     if (added.low == added.high) {
-        serve(l, "set_add", NO_SITE, arguments);
+        serve(l, member_service(l, "set_add", set), NO_SITE, arguments);
     } else {
         operand **first = arguments.items;
         serve(l, "set_add_range", NO_SITE,
@@ -153,12 +168,13 @@ static operand *settled_members(lowering *l, const expression *node, type *over,
     plan *whole = l->job->plan;
     window words = window_of(l, over);
     set_constant *made = NEW(&l->job->memory, set_constant);
-    *made = (set_constant){whole->sets, whole->sets != NULL ? whole->sets->number + 1 : 1,
-                           words.count, arena_allocate(&l->job->memory, size_of(l->job, over))};
+    *made =
+        (set_constant){whole->sets, whole->sets != NULL ? whole->sets->number + 1 : 1,
+                       words_in(l, over), arena_allocate(&l->job->memory, size_of(l->job, over))};
     whole->sets = made;
     FOR_EACH(each, node->list) {
         if (is_settled(each, over, rule)) {
-            pas_set_add_range(made->words, words.first, words.count,
+            pas_set_add_range(made->words, words.first, made->count,
                               member_end(each, false)->integer, member_end(each, true)->integer);
         }
     }
@@ -198,7 +214,7 @@ static operand *lower_operation(lowering *l, const expression *node, type *over,
                       : "set_without",
           NO_SITE,
           OPERANDS(address_of(l, result), address_of(l, left), address_of(l, right),
-                   integer_operand(l, window_of(l, over).count)));
+                   integer_operand(l, words_in(l, over))));
     return result;
 }
 

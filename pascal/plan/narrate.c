@@ -14,8 +14,9 @@ static const struct storing_service {
     const char *name;
     int target, bytes, source;
 } storing_services[] = {
-    {"store", 1, NONE, NONE}, {"set", 0, NONE, NONE},    {"copy", 0, 2, 1},
-    {"copy_values", 1, 4, 2}, {"pad_array", 0, 2, NONE},
+    {"store", 1, NONE, NONE},      {"set", 0, NONE, NONE},    {"copy", 0, 2, 1},
+    {"copy_values", 1, 4, 2},      {"pad_array", 0, 2, NONE}, {"store_extended", 0, NONE, NONE},
+    {"store_bits", 0, NONE, NONE},
 };
 
 static bool is_narrated(const lowering *l) {

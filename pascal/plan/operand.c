@@ -1,5 +1,5 @@
 /* Builds operands, folding constants and working out ranges on the way. */
-#include "pascal/plan/lower.h"
+#include "pascal/plan/lower_stored.h"
 
 #include <string.h>
 
@@ -99,6 +99,10 @@ operand *field_place(lowering *l, operand *record, const field *member) {
 operand *address_of(lowering *l, operand *place) {
     if (place->kind == OPERAND_TARGET) {
         return place->left;
+    }
+    if (!has_address(place)) {
+        report(l->job, (span){l->position, l->position},
+               "a part of a bitpacked variable has no address; copy it to a variable of its own");
     }
     operand *made = new_operand(l, OPERAND_ADDRESS, place->type, place, NULL);
     made->is_stable = place->kind == OPERAND_SLOT;

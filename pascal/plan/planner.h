@@ -12,7 +12,10 @@ enum { CLEARED_WHOLE_BYTES = 256 };
 plan *plan_of(unit *job);
 const shape *shape_of(unit *job, type *of);
 uint64_t size_of(unit *job, type *of);
-window window_over(range values);
+/* The least window of whole units that holds the values. */
+window window_over(range values, int64_t unit_bytes);
+/* What a value of an ordinal type takes in a bitpacked array or record. */
+int packed_bits(unit *job, type *of);
 /* The element that is left when the dimensions of variable length are taken away. */
 type *fixed_element(type *of);
 /* Marks a type as one that the heap is told of, with all that its unique pointers own. */
@@ -21,6 +24,9 @@ void plan_owned_objects(unit *job);
 type *runtime_type(unit *job, const char *name, uint64_t words);
 type *words_type(unit *job, uint64_t count);
 type *thunk_type(unit *job, type *result);
+
+/* shape_record.c. Returns false where the record is too large. */
+bool shape_record(unit *job, shape *made);
 
 /* escape.c */
 void plan_escapes(unit *job);

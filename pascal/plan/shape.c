@@ -2,6 +2,7 @@
 #include "pascal/plan/planner.h"
 
 #include "pascal/base/limits.h"
+#include "pascal/runtime/stored.h"
 
 static strata_extent scalar_extent(const unit *job, uint64_t bytes) {
     uint64_t widest = job->options->widest_alignment;
@@ -13,15 +14,20 @@ static strata_extent address_extent(const unit *job) {
     return scalar_extent(job, bytes != 0 ? bytes : sizeof(void *));
 }
 
+/* A variable that is an `extended` and nothing more is C's own type, which has padding. */
 strata_extent slot_extent(const unit *job, const slot *placed) {
     strata_extent extent = placed->is_reference ? address_extent(job) : placed->type->shape->extent;
+    if (!placed->is_reference && is_extended(placed->type)) {
+        extent =
+            (strata_extent){sizeof(pas_extended), scalar_extent(job, sizeof(int64_t)).alignment};
+    }
     if (placed->symbol != NULL && placed->symbol->is_overlaid) {
         extent.alignment = scalar_extent(job, sizeof(int64_t)).alignment;
     }
     return extent;
 }
 
-/* An ordinal takes the smallest of these that holds its values. */
+/* An ordinal takes the first of these that holds its values. */
 static const struct representation {
     uint64_t bytes;
     range values;
@@ -31,119 +37,113 @@ static const struct representation {
     {8, {INT64_MIN, INT64_MAX}},
 };
 
-static void shape_ordinal(const unit *job, shape *made) {
+static bool represents(const struct representation *candidate, const type *ordinal) {
+    return ordinal->low >= candidate->values.low && ordinal->high <= candidate->values.high &&
+           ordinal->least_bytes <= candidate->bytes &&
+           !(ordinal->is_c_boolean && candidate->values.low == 0);
+}
+
+/* Free Pascal makes a subrange of integers signed where it can, which shows when one wraps. */
+static void shape_ordinal(shape *made) {
+    const type *of = made->type;
     const struct representation *each = representations;
-    while (made->type->low < each->values.low || made->type->high > each->values.high ||
-           made->type->least_bytes > each->bytes) {
+    while (!represents(each, of)) {
         each++;
     }
-    made->extent = scalar_extent(job, each->bytes);
+    if (of->is_loose && of->kind == TYPE_INTEGER && each->bytes <= 2 &&
+        each[1].bytes == each->bytes && represents(&each[1], of)) {
+        each++;
+    }
+    made->extent.size = made->field_alignment = each->bytes;
     made->representable = each->values;
 }
 
-window window_over(range values) {
-    int64_t first = values.low & ~(int64_t)63;
-    return (window){first, (int64_t)(((uint64_t)values.high - (uint64_t)first) / 64 + 1)};
+static void shape_real(shape *made) {
+    const type *of = made->type;
+    bool is_six_bytes = of->real_format == REAL_SIX_BYTES;
+    made->field_alignment = is_six_bytes         ? 1
+                            : is_fixed_point(of) ? sizeof(int64_t)
+                                                 : of->real_bytes;
+    made->extent.size = is_six_bytes      ? sizeof(pas_real48)
+                        : is_extended(of) ? sizeof(pas_stored_extended)
+                                          : made->field_alignment;
 }
 
-typedef struct record_layout {
-    unit *job;
-    bool fits;
-} record_layout;
-
-static void place(record_layout *layout, strata_extent *within, field *member) {
-    strata_extent extent = shape_of(layout->job, member->type)->extent;
-    layout->fits &= strata_layout_append(within, extent, &member->offset);
+window window_over(range values, int64_t unit_bytes) {
+    int64_t first = values.low & -(8 * unit_bytes);
+    uint64_t units = ((uint64_t)values.high - (uint64_t)first) / (8 * (uint64_t)unit_bytes) + 1;
+    return (window){first, (int64_t)units * unit_bytes};
 }
 
-/* C has no empty struct, so one that would be gets a byte. */
-static void finish(record_layout *layout, strata_extent *record) {
-    record->size += record->size == 0;
-    layout->fits &= strata_layout_finish(record);
+/* Free Pascal has sets within 0..255 only. Any other takes whole words, as ISO Pascal's do. */
+static window window_of_set(const type *set) {
+    range values = {set->element->low, set->element->high};
+    if (!set->is_loose || values.low < 0 || values.high > UINT8_MAX) {
+        return window_over(values, sizeof(uint64_t));
+    }
+    if (set->packing.set_bytes == 0) {
+        return (window){0, values.high < 32 ? 4 : 32};
+    }
+    window made = window_over(values, set->packing.set_bytes);
+    made.bytes += made.bytes == 3;
+    return made;
 }
 
-static void shift_shared(field_list list, uint64_t distance) {
-    FOR_EACH(member, list.fields) {
-        member->offset += lies_apart(member) ? 0 : distance;
-    }
-    if (list.part == NULL) {
-        return;
-    }
-    list.part->offset += distance;
-    if (list.part->selector != NULL) {
-        list.part->selector->offset += distance;
-    }
-    FOR_EACH(each, list.part->variants) {
-        shift_shared(each->fields, distance);
-    }
+static void shape_set(shape *made) {
+    made->window = window_of_set(made->type);
+    uint64_t size = made->extent.size = (uint64_t)made->window.bytes;
+    made->field_alignment = size > 4 ? 8 : size;
 }
 
-static void place_variant_part(record_layout *layout, strata_extent *within, variant_part *part) {
-    if (layout->job->options->strict) {
-        part->selector = NEW(&layout->job->memory, field);
-        *part->selector = (field){.type = layout->job->plan->selector_type, .selects = part};
-        place(layout, within, part->selector);
+int packed_bits(unit *job, type *of) {
+    uint64_t reach =
+        (uint64_t)(of->low < 0 && -(of->low + 1) > of->high ? -(of->low + 1) : of->high);
+    if (of->kind == TYPE_BOOLEAN || (of->low >= 0 && reach <= 1)) {
+        return 1;
     }
-    strata_extent area = {0, 1};
-    FOR_EACH(each, part->variants) {
-        strata_extent own = {0, 1};
-        FOR_EACH(member, each->fields.fields) {
-            if (!lies_apart(member)) {
-                place(layout, &own, member);
-            }
-        }
-        if (each->fields.part != NULL) {
-            place_variant_part(layout, &own, each->fields.part);
-        }
-        finish(layout, &own);
-        layout->fits &= strata_layout_overlay(&area, own);
+    if (size_of(job, of) == sizeof(int64_t) && reach > INT64_MAX / 2) {
+        return 64;
     }
-    finish(layout, &area);
-    layout->fits &= strata_layout_append(within, area, &part->offset);
-    part->size = area.size;
-    FOR_EACH(each, part->variants) {
-        shift_shared(each->fields, part->offset);
-    }
+    return (reach != 0 ? 64 - __builtin_clzll(reach) : 0) + (of->low < 0);
 }
 
-/* low | fixed part | variants' pointers and files | the area that the variants share | high */
-static bool shape_record(unit *job, shape *made) {
-    record_layout layout = {job, true};
-    made->extent = (strata_extent){0, 1};
-    for (field *member = made->type->all_fields; member != NULL; member = member->next_in_record) {
-        if (lies_apart(member)) {
-            place(&layout, &made->extent, member);
-        }
+/* Free Pascal aligns a bitpacked array for the loads that reach any one element. */
+static uint64_t load_bytes(int bits) {
+    if (8 % bits == 0) {
+        return 1;
     }
-    if (made->type->fields.part != NULL) {
-        place_variant_part(&layout, &made->extent, made->type->fields.part);
-    }
-    finish(&layout, &made->extent);
-    return layout.fits;
+    return bits <= 10 || bits == 12 || bits == 16 ? 2 : bits <= 32 ? 4 : 8;
 }
 
 static bool shape_array(unit *job, shape *made) {
+    type *element = made->type->element;
     const type *index = made->type->index;
-    uint64_t last = (uint64_t)index->high - (uint64_t)index->low;
-    made->extent = shape_of(job, made->type->element)->extent;
-    bool is_empty_string = index->high < index->low;
-    return is_empty_string ||
-           (last < LIMIT_STORAGE_BYTES && strata_layout_repeat(&made->extent, last + 1));
+    uint64_t last = index->high < index->low ? 0 : (uint64_t)index->high - (uint64_t)index->low;
+    const shape *each = shape_of(job, element);
+    made->extent = each->extent;
+    made->field_alignment = each->field_alignment;
+    if (last >= LIMIT_STORAGE_BYTES || !strata_layout_repeat(&made->extent, last + 1)) {
+        return false;
+    }
+    if (made->type->is_bitpacked && is_ordinal(element)) {
+        int bits = packed_bits(job, element);
+        made->element_bits = (uint64_t)bits != 8 * each->extent.size ? bits : 0;
+        made->extent.size = ((last + 1) * (uint64_t)bits + 7) / 8;
+        made->field_alignment = load_bytes(bits);
+    }
+    return true;
 }
 
+/* Sets the size and the alignment as a field. */
 static bool measure(unit *job, shape *made) {
     type *of = made->type;
-    bool is_number_or_set = of->kind == TYPE_REAL || of->kind == TYPE_SET;
-    made->extent = is_number_or_set ? scalar_extent(job, sizeof(double)) : address_extent(job);
+    made->extent.size = made->field_alignment = address_extent(job).size;
     if (is_ordinal(of)) {
-        shape_ordinal(job, made);
-    } else if (of->kind == TYPE_REAL && of->real_bytes != sizeof(double)) {
-        made->extent.size = of->real_bytes;
-        made->extent.alignment =
-            of->real_bytes == sizeof(float) ? sizeof(float) : made->extent.alignment;
+        shape_ordinal(made);
+    } else if (of->kind == TYPE_REAL) {
+        shape_real(made);
     } else if (of->kind == TYPE_SET) {
-        made->window = window_over((range){of->element->low, of->element->high});
-        made->extent.size *= (uint64_t)made->window.count;
+        shape_set(made);
     } else if (of->kind == TYPE_ROUTINE) {
         made->extent.size *= job->options->dynamic_scope ? 3 : 2;
     } else if (of->kind == TYPE_ARRAY) {
@@ -154,6 +154,15 @@ static bool measure(unit *job, shape *made) {
         shape_of(job, of->element);
     }
     return true;
+}
+
+/* Heaps and frames align to a word at most, and an element only as well as its size allows. */
+static void settle_alignment(const unit *job, shape *made) {
+    uint64_t wanted = made->field_alignment = scalar_extent(job, made->field_alignment).alignment;
+    wanted = wanted < sizeof(int64_t) ? wanted : sizeof(int64_t);
+    bool is_odd_array = made->type->kind == TYPE_ARRAY && made->element_bits == 0 &&
+                        made->type->element->shape->extent.alignment < wanted;
+    made->extent.alignment = made->extent.size % wanted == 0 && !is_odd_array ? wanted : 1;
 }
 
 plan *plan_of(unit *job) {
@@ -170,7 +179,9 @@ const shape *shape_of(unit *job, type *of) {
     }
     shape *made = of->shape = NEW(&job->memory, shape);
     made->type = of;
-    if (!measure(job, made) || made->extent.size > LIMIT_STORAGE_BYTES) {
+    bool fits = measure(job, made);
+    settle_alignment(job, made);
+    if (!fits || made->extent.size > LIMIT_STORAGE_BYTES) {
         report(job, of->where, "this type is too large: it passes the limit of 1 TiB");
         made->extent = (strata_extent){1, 1};
     }
@@ -188,6 +199,21 @@ uint64_t size_of(unit *job, type *of) {
 uint64_t type_bytes(unit *job, type *of) {
     plan_of(job);
     return size_of(job, of);
+}
+
+bool has_packed_bits(unit *job, type *of) {
+    plan_of(job);
+    return of->is_bitpacked && shape_of(job, of)->element_bits != 0;
+}
+
+uint64_t access_bits(unit *job, const expression *access) {
+    uint64_t whole = 8 * type_bytes(job, access->type);
+    if (access->kind != EXPRESSION_FIELD && access->kind != EXPRESSION_INDEX) {
+        return whole;
+    }
+    const shape *container = shape_of(job, access->left->type);
+    int bits = access->kind == EXPRESSION_FIELD ? access->field->bits : container->element_bits;
+    return bits != 0 ? (uint64_t)bits : whole;
 }
 
 int64_t wrapped_value(unit *job, type *ordinal, int64_t value) {
@@ -224,6 +250,7 @@ type *runtime_type(unit *job, const char *name, uint64_t words) {
     made->shape = NEW(&job->memory, shape);
     made->shape->extent = address_extent(job);
     made->shape->extent.size *= words;
+    made->shape->field_alignment = made->shape->extent.alignment;
     return made;
 }
 

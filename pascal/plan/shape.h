@@ -13,7 +13,7 @@ typedef struct range {
 
 /* The bytes of a set: `bytes` of them, the first starting at the value `first`. */
 typedef struct window {
-    int64_t first, count;
+    int64_t first, bytes;
 } window;
 
 /* A record's offsets are in its fields. */

@@ -1,21 +1,28 @@
-/* For a program that may see one variable as two types: simple types that C lets alias any. */
+/* For a program whose values may lie at any address: simple types with no alignment. Those called
+ * Any_ may also alias every other type, for a program that sees one variable as two. */
 #ifndef PASCAL_RUNTIME_ANY_TYPE_H
 #define PASCAL_RUNTIME_ANY_TYPE_H
 
-#include "pascal/runtime/core.h"
+#include "pascal/runtime/stored.h"
 
 #define PAS_ANY __attribute__((may_alias))
+#define PAS_PACKED __attribute__((packed))
 
-typedef int8_t PAS_ANY Any_int8_t;
-typedef uint8_t PAS_ANY Any_uint8_t;
-typedef int16_t PAS_ANY Any_int16_t;
-typedef uint16_t PAS_ANY Any_uint16_t;
-typedef int32_t PAS_ANY Any_int32_t;
-typedef uint32_t PAS_ANY Any_uint32_t;
-typedef int64_t PAS_ANY Any_int64_t;
-typedef float PAS_ANY Any_float;
-typedef double PAS_ANY Any_double;
-typedef pas_extended PAS_ANY Any_pas_extended;
-typedef pas_pointer PAS_ANY Any_pas_pointer;
+#define PAS_UNALIGNED(type)                                                                        \
+    typedef type __attribute__((aligned(1))) Loose_##type;                                         \
+    typedef type __attribute__((aligned(1), may_alias)) Any_##type
+
+PAS_UNALIGNED(int8_t);
+PAS_UNALIGNED(uint8_t);
+PAS_UNALIGNED(int16_t);
+PAS_UNALIGNED(uint16_t);
+PAS_UNALIGNED(int32_t);
+PAS_UNALIGNED(uint32_t);
+PAS_UNALIGNED(int64_t);
+PAS_UNALIGNED(float);
+PAS_UNALIGNED(double);
+PAS_UNALIGNED(pas_extended);
+PAS_UNALIGNED(pas_real48);
+PAS_UNALIGNED(pas_pointer);
 
 #endif

@@ -11,24 +11,15 @@ static uint64_t bits_between(int64_t start, int64_t low, int64_t high) {
 }
 
 void pas_set_add_range(void *set, int64_t first, int64_t count, int64_t low, int64_t high) {
-    uint64_t *words = set;
+    pas_set_word *words = set;
     for (int64_t i = 0; i < count; i++) {
         words[i] |= bits_between(first + i * 64, low, high);
     }
 }
 
-void pas_set_move(void *target, int64_t first, int64_t count, const void *source,
-                  int64_t source_first, int64_t source_count) {
-    int64_t shift = first / 64 - source_first / 64;
-    for (int64_t i = 0; i < count; i++) {
-        bool is_held = i + shift >= 0 && i + shift < source_count;
-        ((uint64_t *)target)[i] = is_held ? ((const uint64_t *)source)[i + shift] : 0;
-    }
-}
-
 void pas_check_set(pas_at at, const void *set, int64_t first, int64_t count, int64_t low,
                    int64_t high) {
-    const uint64_t *words = set;
+    const pas_set_word *words = set;
     for (int64_t i = 0; i < count; i++) {
         uint64_t outside = words[i] & ~bits_between(first + i * 64, low, high);
         if (outside != 0) {

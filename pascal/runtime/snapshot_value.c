@@ -5,6 +5,7 @@
 #include "pascal/runtime/heap_kind.h"
 #include "pascal/runtime/snapshot.h"
 #include "pascal/runtime/state.h"
+#include "pascal/runtime/stored.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -274,19 +275,40 @@ static void put_handle(const pas_story_type *type, pas_pointer handle) {
     }
 }
 
+static void put_real(const pas_story_type *type, const char *address) {
+    union {
+        float single;
+        double real;
+        int64_t scaled;
+        pas_real48 six_bytes;
+        long double extended;
+    } value = {.extended = 0};
+    memcpy(&value, address, (size_t)type->bytes);
+    if (type->low != 0) {
+        pas_put_text("%.19Lg", (long double)value.scaled / type->low);
+    } else if (type->bytes == sizeof value.single) {
+        pas_put_text("%.7g", (double)value.single);
+    } else if (type->bytes == sizeof value.six_bytes) {
+        pas_put_text("%.11g", pas_from_real48(value.six_bytes));
+    } else if (type->bytes == sizeof value.real) {
+        pas_put_text("%.15g", value.real);
+    } else {
+        pas_put_text("%.18Lg", value.extended);
+    }
+}
+
+static void put_bytes(const char *address, int64_t count) {
+    pas_put_text("bytes");
+    for (int64_t i = 0; i < count && length < LONGEST_TEXT; i++) {
+        pas_put_text(" %02X", (unsigned char)address[i]);
+    }
+}
+
 static void put_scalar(const pas_story_type *type, const char *address) {
-    if (type->kind == PAS_IS_REAL && type->bytes == sizeof(float)) {
-        float value = 0;
-        memcpy(&value, address, sizeof value);
-        pas_put_text("%.7g", (double)value);
-    } else if (type->kind == PAS_IS_REAL && type->bytes > (int64_t)sizeof(double)) {
-        pas_extended value = 0;
-        memcpy(&value, address, sizeof value);
-        pas_put_text("%.18Lg", value);
-    } else if (type->kind == PAS_IS_REAL) {
-        double value = 0;
-        memcpy(&value, address, sizeof value);
-        pas_put_text("%.15g", value);
+    if (type->kind == PAS_IS_REAL) {
+        put_real(type, address);
+    } else if (type->kind == PAS_IS_BITS) {
+        put_bytes(address, type->bytes);
     } else if (type->kind == PAS_IS_SET) {
         put_set(type, address);
     } else if (type->kind == PAS_IS_ROUTINE) {
@@ -306,7 +328,7 @@ void pas_put_value(const pas_call_state *call, int64_t number, const char *addre
         put_elements(call, type, address, count_of(call, type));
     } else if (type->kind == PAS_IS_SHORT_STRING && pas_is_set(address, 1)) {
         put_string(address + 1, (unsigned char)address[0]);
-    } else if (type->kind >= PAS_IS_LONG_STRING) {
+    } else if (type->kind == PAS_IS_LONG_STRING || type->kind == PAS_IS_DYNAMIC_ARRAY) {
         put_counted(type, pointer_at(address));
     } else if (type->kind == PAS_IS_RECORD) {
         put_record(call, type, address);

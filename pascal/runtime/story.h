@@ -16,7 +16,8 @@ typedef enum pas_story_kind {
     PAS_IS_CHAR,
     PAS_IS_BOOLEAN,
     PAS_IS_ENUMERATION, /* its members are its values */
-    PAS_IS_REAL,        /* `high` is the number of bits in the fraction of the widest real */
+    PAS_IS_REAL, /* `high` counts the bits in the widest real's fraction; `low` is a currency's
+                    scale */
     PAS_IS_POINTER,
     PAS_IS_WEAK,
     PAS_IS_UNIQUE,
@@ -31,6 +32,7 @@ typedef enum pas_story_kind {
     PAS_IS_SHORT_STRING,
     PAS_IS_LONG_STRING, /* this and the next point to a pas_counted */
     PAS_IS_DYNAMIC_ARRAY,
+    PAS_IS_BITS, /* a bitpacked array or record, which is shown as its bytes */
 } pas_story_kind;
 
 /* Types, members and names count from 1, so that 0 is none. */
