@@ -1,5 +1,5 @@
 /* The arguments of a call, by the mode of their parameters. */
-#include "pascal/check/checker.h"
+#include "pascal/check/turbo.h"
 
 static void check_routine_argument(checker *c, symbol *formal, expression *actual) {
     if (actual->kind != EXPRESSION_NAME) {
@@ -42,7 +42,10 @@ static void check_var_argument(checker *c, const symbol *formal, expression *act
     }
     note_change(c, actual);
     bool is_tag = actual->kind == EXPRESSION_FIELD && actual->field->selects != NULL;
-    if (!is_conformable(actual->type, formal->type)) {
+    if (lends_string(c, formal->type, actual->type)) {
+        wrap_in_cast(c, actual, formal->type);
+        actual->retypes = actual->is_checked = true;
+    } else if (!is_conformable(actual->type, formal->type)) {
         refuse_type(c, formal, actual);
     } else if (c->strict && (is_tag || is_in_packed(actual))) {
         report(c->job, actual->where, "ISO 7185 cannot pass %s as a var parameter",

@@ -1,5 +1,6 @@
 /* Turbo Pascal's conversions: those written as casts, those implied by a target, and `@`. */
-#include "pascal/check/checker.h"
+#include "pascal/check/turbo.h"
+#include "pascal/check/wide.h"
 
 static const expression *unparenthesised(const expression *node) {
     while (node->kind == EXPRESSION_PARENTHESES) {
@@ -55,6 +56,36 @@ void coerce_to_array(checker *c, type *array, expression *constructor) {
     }
 }
 
+static bool is_address_like(const type *t) {
+    return t->kind == TYPE_POINTER && t->pointer == POINTER_PLAIN;
+}
+
+/* A procedural value may go through `pointer` or a number, and come back as any other. */
+static void note_routine_conversion(checker *c, const type *from, const type *to, span where) {
+    if (c->program->any_routine == NULL) {
+        c->program->any_routine = NEW(&c->job->memory, symbol);
+    }
+    if (from->pointer == POINTER_CLOSURE) {
+        note_passing(c, c->program->any_routine, from->callee, where);
+    }
+    if (to->pointer == POINTER_CLOSURE) {
+        note_passing(c, to->callee, c->program->any_routine, where);
+    }
+}
+
+static bool check_value_cast(checker *c, const type *from, type *to, span where);
+
+/* Whether Free Pascal converts between these two pointers without a cast. */
+static bool is_implied_pointer_cast(const expression *value, const type *to) {
+    const type *from = value->type;
+    if (to->pointer == POINTER_CLOSURE) {
+        return is_address_like(from) && from->is_untyped;
+    }
+    return is_address_like(to) && (value->kind == EXPRESSION_CLOSURE ||
+                                   (to->is_untyped && (from->pointer == POINTER_CLOSURE ||
+                                                       from->pointer == POINTER_ARRAY)));
+}
+
 bool coerce(checker *c, type *target, expression *value) {
     if (is_same_type(target, value->type)) {
         return !target->holds_file;
@@ -69,31 +100,42 @@ bool coerce(checker *c, type *target, expression *value) {
         note_allocation(c, value);
         return true;
     }
+    if (is_implied_pointer_cast(value, target)) {
+        check_value_cast(c, value->type, target, value->where);
+        wrap_in_cast(c, value, target);
+        value->converts = true;
+        return true;
+    }
+    if (is_wide_text(target) || is_wide_text(value->type)) {
+        return coerce_wide(c, target, value);
+    }
     bool takes_text = is_textual(target) && target->kind != TYPE_CHAR;
     return takes_text && is_textual(value->type) && coerce_to_text(c, target, value);
 }
 
-static bool is_address_like(const type *t) {
-    return t->kind == TYPE_POINTER && t->pointer == POINTER_PLAIN;
+static bool is_one_word(const type *t) {
+    return is_address_like(t) || t->pointer == POINTER_CLOSURE;
 }
 
 /* Whether the cast can make a new value. */
-static bool check_value_cast(checker *c, const type *from, type *to) {
+static bool check_value_cast(checker *c, const type *from, type *to, span where) {
     if (is_ordinal(from) && is_ordinal(to)) {
         return true;
     }
     if (to->kind == TYPE_REAL) {
         return is_number(from);
     }
-    if (to->pointer == POINTER_CLOSURE) {
-        return are_compatible(from, to, false);
+    if (to->pointer == POINTER_CLOSURE && are_compatible(from, to, false)) {
+        return true;
+    }
+    if (from->pointer == POINTER_CLOSURE || to->pointer == POINTER_CLOSURE) {
+        note_routine_conversion(c, from, to, where);
     }
     bool takes_items = is_counted(from) && is_address_like(to);
-    bool mixes = (is_address_like(from) && to->kind == TYPE_INTEGER) ||
-                 (is_address_like(to) && from->kind == TYPE_INTEGER);
+    bool mixes = (is_one_word(from) && is_ordinal(to)) || (is_one_word(to) && is_ordinal(from));
     if (takes_items || mixes) {
         c->routine->untyped |= UNTYPED_POINTERS | UNTYPED_ACCESS;
-    } else if (is_address_like(from) && is_address_like(to)) {
+    } else if (is_one_word(from) && is_one_word(to)) {
         c->routine->untyped |= UNTYPED_ACCESS;
     } else {
         return false;
@@ -107,13 +149,31 @@ bool require_layout(checker *c, expression *node) {
                         "a value of a declared type");
 }
 
+/* An ordinal variable may also be seen as a smaller one: its low bytes. */
 static bool has_same_size(checker *c, type *from, type *to) {
     if (from == c->program->untyped_type) {
         return true;
     }
     bool is_plain = from->kind != TYPE_CONFORMANT && !is_set_expression(from) &&
                     from != c->program->list_type && !needs_drop(from) && !needs_drop(to);
+    if (is_ordinal(from) && is_ordinal(to)) {
+        return type_bytes(c->job, from) >= type_bytes(c->job, to);
+    }
     return is_plain && type_bytes(c->job, from) == type_bytes(c->job, to);
+}
+
+/* A set expression has no bytes until it is stored in a set of some type. */
+static void give_set_layout(checker *c, expression *set, type *to) {
+    type *member = set->type->element != NULL ? set->type->element : c->program->byte_type;
+    type *stored = to->kind == TYPE_SET && are_compatible(to, set->type, false)
+                       ? to
+                       : declared_set_of(c, member);
+    if (stored != to && member->kind == TYPE_INTEGER && type_bytes(c->job, to) <= sizeof(int32_t)) {
+        stored->element = new_type(c->job, TYPE_INTEGER, set->where);
+        stored->element->host = c->program->integer_type;
+        stored->element->high = 8 * (int64_t)type_bytes(c->job, to) - 1;
+    }
+    wrap_in_cast(c, set, stored);
 }
 
 void check_cast(checker *c, expression *node, type *to) {
@@ -124,8 +184,12 @@ void check_cast(checker *c, expression *node, type *to) {
     }
     expression *inner = node->list;
     bool is_own_address = is_counted(inner->type) && to->kind == TYPE_POINTER && !is_counted(to);
-    if (!is_own_address && (!is_simple(to) || is_textual(to) || is_counted(to)) &&
-        coerce(c, to, inner)) {
+    bool is_text =
+        (is_textual(to) || is_wide_text(to)) && !(is_ordinal(to) && is_ordinal(inner->type));
+    if (inner->type->kind == TYPE_SET && is_set_expression(inner->type)) {
+        give_set_layout(c, inner, to);
+    }
+    if (!is_own_address && (!is_simple(to) || is_text || is_counted(to)) && coerce(c, to, inner)) {
         become(node, inner);
         return;
     }
@@ -137,7 +201,7 @@ void check_cast(checker *c, expression *node, type *to) {
                          .left = inner,
                          .type = to,
                          .has_call = inner->has_call};
-    node->converts = check_value_cast(c, from, to);
+    node->converts = check_value_cast(c, from, to, node->where);
     node->retypes = has_same_size(c, from, to) && !(node->converts && to->kind == TYPE_REAL);
     if (!node->converts && !node->retypes) {
         report(c->job, node->where, "cannot cast %s to %s: their sizes or kinds differ",

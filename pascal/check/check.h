@@ -223,13 +223,14 @@ typedef struct program {
     symbol *input, *output;
     label *ending;       /* where `halt` goes, if exit procedures or a finalization wait there */
     symbol *task_switch; /* what `resume` and `suspend` call; it may do anything */
+    symbol *any_routine; /* what a procedural value that was once a `pointer` may be */
     symbol *any_thunk;   /* under dynamic scope: what a non-local name may turn out to be */
     type *error_type, *integer_type, *real_type, *char_type, *boolean_type, *text_type, *nil_type;
     type *task_type;
     /* Turbo Pascal's. A literal integer has a type of its own, which its value narrows. */
     type *sized_integers[SIZED_INTEGERS], *byte_type, *qword_type, *literal_type;
     type *single_type, *extended_type, *comp_type, *currency_type;
-    type *short_string_type, *long_string_type;
+    type *short_string_type, *long_string_type, *wide_char_type, *wide_string_type;
     type *pointer_type, *untyped_type, *untyped_file_type, *list_type;
     type *any_text_type, *any_file_type, *any_values_type;
     unsigned untyped;

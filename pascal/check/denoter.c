@@ -33,53 +33,56 @@ type *require_ordinal_type(checker *c, type *found, span where, const char *role
     return c->program->error_type;
 }
 
-/* The names, with a `?` for each value between them. Null if the values stray too far for that. */
+/* The names in the order of their values, with a `?` for each value between them and the first name
+ * for a value with several. Null if the values stray too far for that. */
 static const char *list_value_names(checker *c, const type *made, const type_node *node) {
     if (made->low < 0 || made->high > LIMIT_SET_VALUES + (int64_t)c->job->source->length) {
         return NULL;
     }
-    char *names = NULL;
-    int64_t next = 0;
+    size_t count = (size_t)made->high + 1;
+    const identifier **named = arena_allocate(&c->job->memory, count * sizeof(identifier *));
     FOR_EACH(id, node->names) {
-        for (; next < id->name->meaning->constant->integer; next++) {
-            memcpy(arraddnptr(names, 2), "? ", 2);
-        }
-        size_t length = strlen(id->name->text);
-        const char *spelt =
-            is_turbo(c->job) ? c->job->source->text + id->where.start : id->name->text;
-        memcpy(arraddnptr(names, length), spelt, length);
+        int64_t value = id->name->meaning->constant->integer;
+        named[value] = named[value] != NULL ? named[value] : id;
+    }
+    char *names = NULL;
+    for (size_t i = 0; i < count; i++) {
+        const char *text = named[i] != NULL ? named[i]->name->text : "?";
+        size_t length = strlen(text);
+        bool is_as_spelt = named[i] != NULL && is_turbo(c->job);
+        memcpy(arraddnptr(names, length),
+               is_as_spelt ? c->job->source->text + named[i]->where.start : text, length);
         arrput(names, ' ');
-        next++;
     }
     const char *kept = arena_copy(&c->job->memory, names, arrlenu(names));
     arrfree(names);
     return kept;
 }
 
-static int64_t next_enumerated(checker *c, const type *made, expression *given, bool is_first) {
+static int64_t next_enumerated(checker *c, expression *given, int64_t previous) {
     if (given->kind == EXPRESSION_ERROR) {
-        return is_first ? 0 : (int64_t)((uint64_t)made->high + 1);
+        return (int64_t)((uint64_t)previous + 1);
     }
     check_constant(c, given);
-    if (require_kind(c, given, is_ordinal(given->type), "integer") && !is_first &&
-        given->integer <= made->high) {
-        report(c->job, given->where, "the values of an enumeration must rise");
-    }
-    return given->integer;
+    return require_kind(c, given, is_ordinal(given->type), "integer") ? given->integer : 0;
 }
 
 static type *check_enumeration(checker *c, const type_node *node) {
     type *made = new_type(c->job, TYPE_ENUMERATION, node->where);
+    made->is_being_listed = true;
     made->least_bytes = node->packing.enumeration_bytes;
     int errors = c->job->errors;
     expression *given = node->low;
+    int64_t value = -1;
     FOR_EACH(id, node->names) {
-        made->high = next_enumerated(c, made, given, id == node->names);
-        made->low = id == node->names ? made->high : made->low;
-        declare(c, id, SYMBOL_CONSTANT, made)->constant =
-            make_ordinal(c, made, made->high, id->where);
+        value = next_enumerated(c, given, value);
+        bool is_first = id == node->names;
+        made->low = is_first || value < made->low ? value : made->low;
+        made->high = is_first || value > made->high ? value : made->high;
+        declare(c, id, SYMBOL_CONSTANT, made)->constant = make_ordinal(c, made, value, id->where);
         given = given->next;
     }
+    made->is_being_listed = false;
     made->value_names = errors == c->job->errors ? list_value_names(c, made, node) : NULL;
     return made;
 }

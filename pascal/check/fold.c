@@ -1,5 +1,5 @@
 /* Works out Turbo Pascal's constant expressions. One that would fault is left for the run time. */
-#include "pascal/check/checker.h"
+#include "pascal/check/turbo.h"
 
 #include "pascal/base/limits.h"
 #include "pascal/runtime/stored.h"
@@ -10,7 +10,7 @@
 __extension__ typedef __int128 exact;
 
 bool is_text_constant(const expression *node) {
-    return node->kind == EXPRESSION_STRING ||
+    return (node->kind == EXPRESSION_STRING && node->type->kind == TYPE_ARRAY) ||
            (node->kind == EXPRESSION_ORDINAL && node->type->kind == TYPE_CHAR);
 }
 
@@ -23,6 +23,10 @@ bool is_constant(const expression *node) {
             }
         }
         return true;
+    case EXPRESSION_CAST: /* a pointer made of a number, or a string of a named type */
+        return (node->converts ? node->type->kind == TYPE_POINTER
+                               : !node->retypes && is_any_string(node->type)) &&
+               is_constant(node->left);
     case EXPRESSION_BINARY:
     case EXPRESSION_RANGE:
         return (node->kind == EXPRESSION_RANGE || node->type->kind == TYPE_SET) &&
@@ -42,7 +46,8 @@ static exact operand_value(const expression *node) {
 }
 
 static bool is_number_constant(const expression *node) {
-    return is_constant(node) && is_number(node->type);
+    return (node->kind == EXPRESSION_ORDINAL || node->kind == EXPRESSION_REAL) &&
+           is_number(node->type);
 }
 
 static widest_real real_value(const expression *node) {
@@ -141,7 +146,9 @@ static void fold_reals(expression *node) {
     token_kind operation = node->operation;
     if (is_relation(operation)) {
         become_ordinal(node, node->type,
-                       relation_holds(operation, (left > right) - (left < right)));
+                       isunordered(left, right)
+                           ? operation == TOKEN_NOT_EQUAL
+                           : relation_holds(operation, (left > right) - (left < right)));
     } else if (operation == TOKEN_PLUS || operation == TOKEN_MINUS) {
         become_real(node, node->type, operation == TOKEN_PLUS ? left + right : left - right);
     } else {
@@ -169,12 +176,67 @@ static void fold_texts(checker *c, expression *node) {
     check_literal(c, node);
 }
 
+static void fold_text_relation(checker *c, expression *node) {
+    int64_t one = text_length(node->left);
+    int64_t other = text_length(node->right);
+    char *both = arena_allocate(&c->job->memory, (size_t)(one + other) + 1);
+    put_text(put_text(both, node->left), node->right);
+    int order = memcmp(both, both + one, (size_t)(one < other ? one : other));
+    become_ordinal(
+        node, node->type,
+        relation_holds(node->operation, order != 0 ? order : (one > other) - (one < other)));
+}
+
+/* Whether a constant set holds a value. */
+static bool has_member(const expression *set, int64_t value) {
+    if (set->kind == EXPRESSION_BINARY) {
+        bool left = has_member(set->left, value);
+        bool right = has_member(set->right, value);
+        return set->operation == TOKEN_PLUS ? left || right
+                                            : left && right == (set->operation == TOKEN_STAR);
+    }
+    FOR_EACH(member, set->list) {
+        bool is_range = member->kind == EXPRESSION_RANGE;
+        if (value >= (is_range ? member->left : member)->integer &&
+            value <= (is_range ? member->right : member)->integer) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Tries every value, so it is for where a constant is needed. */
+static void fold_set_relation(expression *node) {
+    bool left_has_more = false;
+    bool right_has_more = false;
+    for (int64_t value = -LIMIT_SET_VALUES; value <= LIMIT_SET_VALUES; value++) {
+        bool left = has_member(node->left, value);
+        bool right = has_member(node->right, value);
+        left_has_more |= left && !right;
+        right_has_more |= right && !left;
+    }
+    bool holds = node->operation == TOKEN_LESS_EQUAL ? !left_has_more
+                 : node->operation == TOKEN_GREATER_EQUAL
+                     ? !right_has_more
+                     : (left_has_more || right_has_more) == (node->operation == TOKEN_NOT_EQUAL);
+    become_ordinal(node, node->type, holds);
+}
+
 void fold_binary(checker *c, expression *node) {
     const expression *left = node->left;
     const expression *right = node->right;
     if (node->operation == TOKEN_PLUS && is_text_constant(left) && is_text_constant(right)) {
         if (text_length(left) + text_length(right) <= LIMIT_CONSTANT_BYTES) {
             fold_texts(c, node);
+        }
+    } else if (is_relation(node->operation) && is_text_constant(left) && is_text_constant(right)) {
+        fold_text_relation(c, node);
+    } else if (node->operation == TOKEN_IN && left->kind == EXPRESSION_ORDINAL &&
+               is_constant(right)) {
+        become_ordinal(node, node->type, has_member(right, left->integer));
+    } else if (is_relation(node->operation) && left->type->kind == TYPE_SET) {
+        if (c->needs_constant && is_constant(left) && is_constant(right)) {
+            fold_set_relation(node);
         }
     } else if (left->kind == EXPRESSION_ORDINAL && right->kind == EXPRESSION_ORDINAL &&
                node->type->kind != TYPE_REAL) {
@@ -255,10 +317,37 @@ void fold_function(checker *c, expression *node) {
         widest_real result = apply_to_real(c, function, real_value(argument));
         if (rounds && fabsl(result) < 0x1p63) {
             become_integer(c, node, (int64_t)result);
-        } else if (!rounds && isfinite(result)) {
+        } else if (!rounds && (isfinite(result) || c->needs_constant)) {
             become_real(node, c->program->extended_type, result);
         }
     } else if (argument->kind == EXPRESSION_ORDINAL) {
         fold_ordinal_function(c, node, function, exact_value(argument));
+    }
+}
+
+/* The half of a value that `lo` or `hi` takes, or `swap` exchanges, goes by the parameter's type.
+ */
+static void fold_halves(checker *c, expression *call, const char *called) {
+    uint64_t half = 4 * type_bytes(c->job, call->symbol->type->parameters->type);
+    uint64_t mask = ((uint64_t)1 << half) - 1;
+    uint64_t low = (uint64_t)call->list->integer & mask;
+    uint64_t high = (uint64_t)call->list->integer >> half & mask;
+    uint64_t result = called[0] == 'l' ? low : called[0] == 'h' ? high : low << half | high;
+    become_ordinal(call, call->type, wrapped_value(c->job, call->type, (int64_t)result));
+}
+
+void fold_library_call(checker *c, expression *call) {
+    const char *called = call->symbol->identifier.name->text;
+    const expression *argument = call->list;
+    if (call->symbol->module != c->job->modules || argument == NULL || argument->next != NULL) {
+        return;
+    }
+    if (argument->kind == EXPRESSION_ORDINAL &&
+        (strcmp(called, "lo") == 0 || strcmp(called, "hi") == 0 || strcmp(called, "swap") == 0)) {
+        fold_halves(c, call, called);
+    } else if (is_number_constant(argument) && strcmp(called, "int") == 0) {
+        become_real(call, call->type, truncl(real_value(argument)));
+    } else if (is_number_constant(argument) && strcmp(called, "frac") == 0) {
+        become_real(call, call->type, real_value(argument) - truncl(real_value(argument)));
     }
 }

@@ -1,5 +1,5 @@
 /* Operators: which operands each takes, and what it gives. Operands are already checked. */
-#include "pascal/check/checker.h"
+#include "pascal/check/wide.h"
 
 void check_unary(checker *c, expression *node) {
     if (is_turbo(c->job) && check_turbo_unary(c, node)) {
@@ -102,6 +102,9 @@ void check_binary(checker *c, expression *node) {
     type *right = node->right->type;
     if (left->kind == TYPE_ERROR || right->kind == TYPE_ERROR) {
         fail(c, node);
+        return;
+    }
+    if (is_turbo(c->job) && check_wide_operation(c, node)) {
         return;
     }
     if (node->operation == TOKEN_EITHER && left->kind == TYPE_SET) {

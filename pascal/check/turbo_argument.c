@@ -1,6 +1,7 @@
 /* The arguments that only Turbo Pascal has: open arrays, untyped variables, and what the built-in
  * units take. */
-#include "pascal/check/checker.h"
+#include "pascal/check/turbo.h"
+#include "pascal/check/wide.h"
 
 static type *array_of_length(checker *c, type *element, int64_t length, span where) {
     type *index = new_type(c->job, TYPE_INTEGER, where);
@@ -14,6 +15,9 @@ static type *array_of_length(checker *c, type *element, int64_t length, span whe
 }
 
 static void check_constructed(checker *c, type *element, expression *actual) {
+    if (element->is_variant_record) {
+        make_variant_records(c, element, actual);
+    }
     int64_t length = 0;
     FOR_EACH(item, actual->list) {
         length++;
@@ -47,6 +51,10 @@ static void check_open_array(checker *c, const symbol *formal, expression *actua
     }
     if (!has_elements && is_same_type(element, given) && formal->role == ROLE_VALUE) {
         become(actual, &(expression){.kind = EXPRESSION_SET, .list = detach(c, actual)});
+    } else if (!has_elements && is_same_type(element, given) && is_variable(actual)) {
+        wrap_in_cast(c, actual, array_of_length(c, element, 1, actual->where));
+        has_elements = actual->retypes = true;
+        c->routine->untyped |= UNTYPED_ACCESS;
     }
     if (is_constructor(actual)) {
         check_constructed(c, element, actual);
@@ -75,10 +83,20 @@ static void check_format_values(checker *c, expression *actual) {
         return;
     }
     FOR_EACH(item, actual->list) {
+        narrow_text(c, item);
+        actual->has_call |= item->has_call;
         const type *given = item->type;
         require_kind(c, item, is_ordinal(given) || is_number(given) || is_textual(given),
                      "a number or a string");
     }
+}
+
+/* Free Pascal would let the callee write past a shorter string, unless it is an open one. */
+bool lends_string(const checker *c, const type *formal, const type *actual) {
+    bool is_open = formal->is_open_string || (formal == c->program->short_string_type &&
+                                              (c->switches & SWITCH_OPEN_STRINGS) != 0);
+    return formal != actual && formal->is_short_string && actual->is_short_string &&
+           (is_open || (c->switches & SWITCH_EXACT_STRINGS) == 0);
 }
 
 bool check_turbo_argument(checker *c, const symbol *formal, expression *actual) {
@@ -89,7 +107,9 @@ bool check_turbo_argument(checker *c, const symbol *formal, expression *actual) 
     } else if (wanted == types->untyped_type) {
         check_untyped(c, formal, actual);
     } else if (wanted == types->any_text_type) {
-        require_kind(c, actual, is_textual(check_expression(c, actual)), "a string");
+        check_expression(c, actual);
+        narrow_text(c, actual);
+        require_kind(c, actual, is_textual(actual->type), "a string");
     } else if (wanted == types->any_file_type) {
         require_kind(c, actual, check_expression(c, actual)->kind == TYPE_FILE, "a file");
     } else if (wanted == types->any_values_type) {

@@ -1,5 +1,6 @@
 /* Turbo Pascal's functions that no declaration could describe, as they take any type. */
-#include "pascal/check/checker.h"
+#include "pascal/check/turbo.h"
+#include "pascal/check/wide.h"
 
 type *type_named_by(checker *c, expression *node) {
     resolve_qualified(c, node);
@@ -30,8 +31,14 @@ static void become_bound(checker *c, expression *node, type *ordinal, bool is_hi
 
 static void check_length(checker *c, expression *node, const type *of) {
     const expression *argument = node->list;
-    if (of->kind == TYPE_CHAR) {
+    if (of->kind == TYPE_CHAR || of->is_wide_char) {
         become_number(c, node, 1);
+    } else if (argument->kind == EXPRESSION_STRING) {
+        become_number(c, node, argument->integer);
+    } else if (argument->type != NULL && points_to_object(of) && is_wide_text(of)) {
+        coerce(c, c->program->wide_string_type, node->list);
+        node->type = c->program->integer_type;
+        node->has_call = true;
     } else if (of->kind == TYPE_ARRAY && !of->is_short_string) {
         become_number(c, node, of->index->high - of->index->low + 1);
     } else if (argument->type != NULL && (is_array(of) || is_counted(of) || is_textual(of))) {
@@ -84,7 +91,15 @@ static void check_default(checker *c, expression *node, type *of) {
 static void check_type_function(checker *c, expression *node) {
     type *of = type_or_type_of(c, node->list);
     node->has_call = node->list->has_call;
-    if (node->list->type != NULL && !require_layout(c, node->list)) {
+    if (is_set_expression(of) && of->element != NULL) {
+        of = declared_set_of(c, of->element);
+    } else if (node->list->type != NULL && !require_layout(c, node->list)) {
+        return;
+    }
+    if (of->is_open_string && node->symbol->required != REQUIRED_LENGTH &&
+        node->symbol->required != REQUIRED_LOW) {
+        report(c->job, node->where,
+               "the size of an open string is not known here; pass it as a number");
         return;
     }
     switch (node->symbol->required) {
@@ -114,11 +129,19 @@ void check_integers(checker *c, expression *call, expression *first) {
 static void check_copy(checker *c, expression *node) {
     expression *whole = node->list;
     type *of = check_expression(c, whole);
+    bool is_wide = is_wide_text(of);
     if (whole->next == NULL) {
-        whole->next = make_ordinal(c, c->program->literal_type, is_textual(of), whole->where);
+        whole->next =
+            make_ordinal(c, c->program->literal_type, is_textual(of) || is_wide, whole->where);
     }
     if (whole->next->next == NULL) {
         whole->next->next = make_ordinal(c, c->program->literal_type, INT64_MAX, whole->where);
+    }
+    if (is_wide) {
+        become(node, make_call_node(c, "strata_wide_copy", NULL, node->where));
+        node->list = whole;
+        check_expression(c, node);
+        return;
     }
     node->has_call = whole->has_call;
     check_integers(c, node, whole->next);

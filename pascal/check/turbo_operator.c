@@ -95,14 +95,40 @@ static type *array_sum_type(checker *c, expression *node) {
     return coerce(c, array, node->left) && coerce(c, array, node->right) ? array : NULL;
 }
 
+/* Beside a pointer, or moved by a number, an array of characters stands for its address; and so
+ * does a procedural value beside a pointer. */
+static void imply_address(checker *c, expression *operand, const type *other,
+                          token_kind operation) {
+    bool is_pointer = other->kind == TYPE_POINTER && other->pointer == POINTER_PLAIN;
+    bool moves =
+        other->kind == TYPE_INTEGER && (operation == TOKEN_PLUS || operation == TOKEN_MINUS);
+    bool measures = operation == TOKEN_MINUS && (is_pointer || is_char_array(other));
+    if (is_char_array(operand->type) && is_variable(operand) &&
+        (moves || measures || is_nil(other))) {
+        coerce(c, system_symbol(c, "pchar")->type, operand);
+    } else if (operand->type->pointer >= POINTER_CLOSURE && is_pointer && other->is_untyped &&
+               is_relation(operation)) {
+        coerce(c, c->program->pointer_type, operand);
+    }
+}
+
 type *turbo_binary_type(checker *c, expression *node) {
     token_kind operation = node->operation;
+    imply_address(c, node->left, node->right->type, operation);
+    imply_address(c, node->right, node->left->type, operation);
+    if (operation == TOKEN_PLUS && node->left->type->kind == TYPE_INTEGER &&
+        points_to_object(node->right->type) && !node->has_call) {
+        expression *number = node->left;
+        node->left = node->right;
+        node->right = number;
+    }
     type *left = node->left->type;
     type *right = node->right->type;
     bool computes = !is_relation(operation) && operation != TOKEN_IN && operation != TOKEN_POWER &&
                     operation != TOKEN_EITHER;
     bool is_real_operation = operation >= TOKEN_PLUS && operation <= TOKEN_SLASH;
-    if (left->kind == TYPE_INTEGER && right->kind == TYPE_INTEGER && computes) {
+    if ((left->kind == TYPE_INTEGER || left->is_being_listed) &&
+        (right->kind == TYPE_INTEGER || right->is_being_listed) && computes) {
         return integer_operation_type(c, node);
     }
     if (is_number(left) && is_number(right) && is_real_operation) {

@@ -1,5 +1,5 @@
 /* The types that Turbo Pascal adds. Arrays and strings that look alike are one type. */
-#include "pascal/check/checker.h"
+#include "pascal/check/turbo.h"
 
 #include <inttypes.h>
 
@@ -77,11 +77,21 @@ type *check_open_array_type(checker *c, const type_node *node) {
     type *made = new_type(c->job, TYPE_CONFORMANT, node->where);
     made->is_open = true;
     made->index = c->program->integer_type;
-    made->element = check_type(c, node->element);
+    made->element =
+        node->element != NULL ? check_type(c, node->element) : system_symbol(c, "tvarrec")->type;
+    made->element->is_variant_record |= node->element == NULL;
     include_part(made, made->element);
     made->low_bound = hidden_variable(c, "Low", ROLE_BOUND, made->index, node->where);
     made->high_bound = hidden_variable(c, "High", ROLE_BOUND, made->index, node->where);
     made->low_bound->constant = make_ordinal(c, made->index, 0, node->where);
+    return made;
+}
+
+type *declared_set_of(checker *c, type *member) {
+    type *made = new_type(c->job, TYPE_SET, (span){0, 1});
+    made->name = "set";
+    made->packing = c->job->dialect->packing;
+    made->element = member->kind == TYPE_INTEGER ? c->program->byte_type : member;
     return made;
 }
 
@@ -156,6 +166,26 @@ static void predeclare_booleans(checker *c) {
     }
 }
 
+/* These get their names from library/system/optional/wide.pas, so that naming one brings that in.
+ */
+static void predeclare_wide_types(checker *c) {
+    type *character = c->program->wide_char_type = new_type(c->job, TYPE_ENUMERATION, (span){0, 0});
+    character->name = "widechar";
+    character->high = UINT16_MAX;
+    character->is_wide_char = true;
+    c->program->wide_string_type = new_counted(c, POINTER_STRING, character, (span){0, 0});
+    c->program->wide_string_type->name = "unicodestring";
+}
+
+/* It is no canonical array, so that it can be told from `string[255]`. */
+static void predeclare_open_string(checker *c) {
+    type *made = new_type(c->job, TYPE_ARRAY, (span){0, 0});
+    made->is_short_string = made->is_open_string = true;
+    made->element = c->program->char_type;
+    made->index = c->program->short_string_type->index;
+    predeclare_as(c, "openstring", made);
+}
+
 static type *placeholder(checker *c, const char *description) {
     type *made = new_type(c->job, TYPE_RECORD, (span){0, 0});
     made->name = description;
@@ -179,6 +209,8 @@ void predeclare_turbo_types(checker *c) {
     whole->long_string_type = new_counted(c, POINTER_STRING, whole->char_type, (span){0, 0});
     predeclare_as(c, "ansistring", whole->long_string_type);
     predeclare_as(c, "Long", whole->long_string_type);
+    predeclare_wide_types(c);
+    predeclare_open_string(c);
     whole->untyped_file_type = new_type(c->job, TYPE_FILE, (span){0, 0});
     whole->untyped_file_type->name = "file";
     whole->untyped_file_type->is_untyped = true;
@@ -193,6 +225,8 @@ void predeclare_turbo_types(checker *c) {
 
 /* An external routine can take any string, any file, or a list of values of any types. */
 void declare_library_types(checker *c) {
+    predeclare_as(c, "strata_widechar", c->program->wide_char_type);
+    predeclare_as(c, "strata_widestring", c->program->wide_string_type);
     predeclare_as(c, "anytext", c->program->any_text_type);
     predeclare_as(c, "anyfile", c->program->any_file_type);
     predeclare_as(c, "anyvalues", c->program->any_values_type);

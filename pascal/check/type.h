@@ -78,13 +78,17 @@ typedef struct type {
     bool is_set_value; /* the type of a constructor, which is packed or not as needed */
     bool is_text;
     bool holds_file, holds_pointer, holds_unique;
-    bool holds_counted;   /* a long string or a dynamic array */
-    bool is_loose;        /* made in Turbo Pascal, where more types count as the same */
-    bool is_unsigned;     /* qword, whose bits are kept and reasoned about as an int64's */
-    bool is_untyped;      /* `pointer`, `file`, or a parameter with no type */
-    bool is_short_string; /* an array from 0, whose first character is its length */
-    bool is_open;         /* a conformant array whose bounds have no names and start at 0 */
-    bool is_item;         /* some counted type has it as its element */
+    bool holds_counted;     /* a long string or a dynamic array */
+    bool is_loose;          /* made in Turbo Pascal, where more types count as the same */
+    bool is_unsigned;       /* qword, whose bits are kept and reasoned about as an int64's */
+    bool is_untyped;        /* `pointer`, `file`, or a parameter with no type */
+    bool is_short_string;   /* an array from 0, whose first character is its length */
+    bool is_open;           /* a conformant array whose bounds have no names and start at 0 */
+    bool is_item;           /* some counted type has it as its element */
+    bool is_wide_char;      /* an enumeration with no names, to all but check/wide.c */
+    bool is_variant_record; /* the element of an `array of const` */
+    bool is_being_listed; /* an enumeration whose values so far are numbers to those that follow */
+    bool is_open_string;  /* stands for a short string of any length */
     bool is_c_boolean;    /* true is stored as -1, and any value but 0 is read as true */
     real_format real_format;
     uint64_t real_bytes;  /* of the C type that a real is worked out in */
@@ -149,8 +153,9 @@ static inline bool is_counted(const type *t) {
     return t->pointer >= POINTER_STRING;
 }
 
+/* A string of bytes. */
 static inline bool is_any_string(const type *t) {
-    return t->is_short_string || t->pointer == POINTER_STRING;
+    return t->is_short_string || (t->pointer == POINTER_STRING && !t->element->is_wide_char);
 }
 
 static inline bool is_char_array(const type *t) {

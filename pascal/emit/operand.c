@@ -38,6 +38,16 @@ static void emit_real(writer *w, const operand *value) {
     print(w, "%s%s%s", text, strpbrk(text, ".e") != NULL ? "" : ".0", is_long ? "L" : "");
 }
 
+static void emit_string(writer *w, const operand *value) {
+    if (is_counted(value->type)) {
+        print(w, "PAS_LITERAL(%d, ", value->type->element->is_wide_char ? 2 : 1);
+    } else {
+        put(w, "(void *)(");
+    }
+    put_string(w, value->text, (size_t)value->integer);
+    put(w, ")");
+}
+
 static void emit_link(writer *w, int64_t hops) {
     put(w, "Link");
     for (; hops > 1; hops--) {
@@ -200,9 +210,7 @@ void emit_operand(writer *w, const operand *value) {
         emit_real(w, value);
         break;
     case OPERAND_STRING:
-        put(w, is_counted(value->type) ? "PAS_LITERAL(" : "(void *)(");
-        put_string(w, value->text, (size_t)value->integer);
-        put(w, ")");
+        emit_string(w, value);
         break;
     case OPERAND_SET:
         print(w, "(void *)Set%" PRId64, value->integer);

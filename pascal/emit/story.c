@@ -90,6 +90,9 @@ static pas_story_kind kind_of(const type *of) {
         bool is_signed = of->shape == NULL || of->shape->representable.low < 0;
         return is_signed && !of->is_unsigned ? PAS_IS_SIGNED : PAS_IS_UNSIGNED;
     }
+    if (of->pointer == POINTER_STRING && of->element->is_wide_char) {
+        return PAS_IS_DYNAMIC_ARRAY;
+    }
     if (of->is_short_string) {
         return PAS_IS_SHORT_STRING;
     }

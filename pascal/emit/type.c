@@ -75,7 +75,7 @@ static void emit_description(writer *w, const type *of) {
     if (of->holds_counted) {
         print(w, ", .retain = Retain_T%d", of->number);
     }
-    put(w, of->kind == TYPE_CHAR ? ", .is_character = 1" : "");
+    put(w, of->kind == TYPE_CHAR || of->is_wide_char ? ", .is_character = 1" : "");
     if (w->job->options->narrates) {
         print(w, ", .story_row = %" PRId64, story_type(of));
     }

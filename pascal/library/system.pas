@@ -55,6 +55,11 @@ type
   pshortstring = ^shortstring;
   pansistring = ^ansistring;
   pextended = ^extended;
+  pcurrency = ^currency;
+  pcomp = ^comp;
+  pbytebool = ^bytebool;
+  pwordbool = ^wordbool;
+  plongbool = ^longbool;
   ppchar = ^pchar;
   psizeint = pint64;
   pptrint = pint64;

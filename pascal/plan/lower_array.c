@@ -91,7 +91,7 @@ void lower_resizing(lowering *l, const expression *call) {
     required called = call->symbol->required;
     const expression *variable = called == REQUIRED_INSERT ? call->list->next : call->list;
     if (variable->type->is_short_string ||
-        (called == REQUIRED_INSERT && variable->type->pointer == POINTER_STRING)) {
+        (called == REQUIRED_INSERT && is_any_string(variable->type))) {
         lower_text_change(l, call);
         return;
     }
@@ -100,12 +100,12 @@ void lower_resizing(lowering *l, const expression *call) {
     operand **numbers = lower_integers(l, variable->next, &count);
     operand *place = lower_place(l, variable, ACCESS_WRITE);
     place = l->plan->is_collected ? stable_place(l, place) : place;
+    operand *first = integer_operand(l, variable->type->pointer == POINTER_STRING);
     if (called == REQUIRED_SETLENGTH) {
         resize_dimensions(l, place, numbers, count, call->where);
     } else if (called == REQUIRED_INSERT) {
-        insert_whole(l, place, numbers[0], added, call->where);
+        insert_whole(l, place, wrapping(l, TOKEN_MINUS, numbers[0], first), added, call->where);
     } else {
-        operand *first = integer_operand(l, variable->type->pointer == POINTER_STRING);
         replace_counted(l, place,
                         serve(l, "delete_items", add_site(l, call->where, NULL),
                               OPERANDS(place, element_type(l, place),

@@ -223,6 +223,8 @@ operand *lower_bits(lowering *l, const expression *node) {
     case EXPRESSION_REAL:
     case EXPRESSION_NIL:
         return lower_constant(l, node);
+    case EXPRESSION_STRING:
+        return is_counted(node->type) ? lower_wide_literal(l, node) : lower_structure(l, node);
     case EXPRESSION_UNARY:
         return lower_unary(l, node);
     case EXPRESSION_BINARY:

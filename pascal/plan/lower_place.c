@@ -170,7 +170,7 @@ static operand *lower_result_room(lowering *l, type *of) {
 
 /* A value that is no variable, where it needs an address. */
 static operand *lower_value_place(lowering *l, const expression *node) {
-    if (node->kind == EXPRESSION_STRING) {
+    if (node->kind == EXPRESSION_STRING && !is_counted(node->type)) {
         return lower_structure(l, node);
     }
     bool is_made = node->kind == EXPRESSION_BINARY || node->kind == EXPRESSION_REQUIRED;
@@ -194,6 +194,9 @@ operand *lower_place(lowering *l, const expression *node, access purpose) {
     case EXPRESSION_TEMPORARY:
         return lower_result_room(l, node->type);
     case EXPRESSION_CAST:
+        if (node->type->kind == TYPE_SET && !node->retypes) {
+            return copy_of(l, lower_set_for(l, node->left, node->type), node->type);
+        }
         return is_simple(node->type) && !is_variable(node) ? lower_value_place(l, node)
                                                            : lower_cast_place(l, node, purpose);
     case EXPRESSION_INDEX:

@@ -2,6 +2,8 @@
  * the other side. */
 #include "pascal/plan/lower_stored.h"
 
+#include "pascal/plan/lower_turbo.h"
+
 /* Where a part of a bitpacked variable lies. Its `count` is 0 for any other place. */
 typedef struct bit_run {
     operand *first;
@@ -173,4 +175,48 @@ operand *lower_shown_real(lowering *l, const expression *node) {
         value = convert(l, value, of, of, node->where);
     }
     return convert(l, value, of, floating_type(l->program, of), node->where);
+}
+
+static bool is_lent_copy(const expression *actual) {
+    return actual->kind == EXPRESSION_CAST && actual->retypes && actual->is_checked;
+}
+
+static bool is_widened(const symbol *formal, const expression *actual) {
+    return formal->role != ROLE_VALUE && actual->kind == EXPRESSION_FIELD &&
+           actual->field->is_widened;
+}
+
+void lend_arguments(lowering *l, const expression *call) {
+    const symbol *formal = call->symbol->type->parameters;
+    FOR_EACH(actual, call->list) {
+        if (actual->kind == EXPRESSION_FIELD) {
+            shape_of(l->job, actual->left->type);
+        }
+        if (is_lent_copy(actual)) {
+            actual->left->place = stable_place(l, lower_place(l, actual->left, ACCESS_WRITE));
+            actual->place =
+                text_as(l, lower_text(l, actual->left, false), actual->type, actual->where);
+        } else if (is_widened(formal, actual)) {
+            actual->place = stable_place(l, lower_place(l, actual, ACCESS_WRITE));
+        }
+        formal = formal->next;
+    }
+}
+
+void take_back_arguments(lowering *l, const expression *call) {
+    const symbol *formal = call->symbol->type->parameters;
+    FOR_EACH(actual, call->list) {
+        if (is_lent_copy(actual)) {
+            operand *original = actual->left->place;
+            recheck_place(l, original);
+            store(l, original,
+                  text_as(l, lower_text(l, actual, false), original->type, actual->where),
+                  actual->where);
+            actual->place = actual->left->place = NULL;
+        } else if (is_widened(formal, actual)) {
+            write_place(l, actual->place, actual->place);
+            actual->place = NULL;
+        }
+        formal = formal->next;
+    }
 }

@@ -23,4 +23,9 @@ operand *lower_fixed_point(lowering *l, const expression *node, operand *left, o
 /* A real of any type, as the value of its floating_type that is to be written. */
 operand *lower_shown_real(lowering *l, const expression *node);
 
+/* Before and after a call, for var arguments that the callee cannot use as they are. A short string
+ * of another length is lent as a copy, and a widened subrange gets its upper bytes afterwards. */
+void lend_arguments(lowering *l, const expression *call);
+void take_back_arguments(lowering *l, const expression *call);
+
 #endif

@@ -13,7 +13,8 @@ operand *text_length(lowering *l, operand *text) {
 }
 
 static bool is_literal(const expression *node) {
-    return node->kind == EXPRESSION_STRING || node->kind == EXPRESSION_ORDINAL;
+    return (node->kind == EXPRESSION_STRING && !is_counted(node->type)) ||
+           node->kind == EXPRESSION_ORDINAL;
 }
 
 static operand *literal_bytes(lowering *l, const expression *node, type *of) {
@@ -166,9 +167,32 @@ static operand *lower_literal(lowering *l, const expression *node, type *of) {
                             literal_bytes(l, node, is_counted(of) ? of : l->plan->address_type));
 }
 
+operand *lower_wide_literal(lowering *l, const expression *node) {
+    if (node->unit_count == 0) {
+        return nil_operand(l);
+    }
+    operand *made = new_operand(l, OPERAND_STRING, node->type, NULL, NULL);
+    made->text = (const char *)node->units;
+    made->integer = node->unit_count * (int64_t)sizeof *node->units;
+    return define_temporary(l, l->program->nil_type, made);
+}
+
+/* An array of wide characters takes the string's bytes as an array of characters would. */
+static operand *lower_wide_array(lowering *l, const expression *node) {
+    operand *string = copy_of(l, lower_value(l, node->left), node->left->type);
+    operand *made = structured_temporary(l, node->type);
+    serve(l, "pad_array", NO_SITE,
+          OPERANDS(address_of(l, made), text_helper(l, "wide_bytes", OPERANDS(string)),
+                   size_operand(l, node->type)));
+    return made;
+}
+
 /* A sum, a copy, the text of `str`, or a conversion. */
 operand *lower_string(lowering *l, const expression *node) {
     type *of = node->type;
+    if (of->element->is_wide_char) {
+        return lower_wide_array(l, node);
+    }
     if (makes_string(node) && of->kind == TYPE_POINTER && is_literal(node->left)) {
         return lower_literal(l, node->left, of);
     }

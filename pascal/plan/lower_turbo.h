@@ -43,6 +43,7 @@ operand *lower_text(lowering *l, const expression *node, bool is_late);
 operand *text_length(lowering *l, operand *text);
 /* A temporary of a string type, or an array of characters, that holds the text. */
 operand *text_as(lowering *l, operand *text, type *of, span where);
+operand *lower_wide_literal(lowering *l, const expression *node);
 operand *lower_string(lowering *l, const expression *node);
 operand *lower_text_relation(lowering *l, const expression *node);
 operand *compare_texts(lowering *l, token_kind relation, operand *left, operand *right);

@@ -23,12 +23,14 @@ enum { PAS_LITERAL_SHARES = -1 };
 #define PAS_STORED(address, bytes) ((void)0)
 #endif
 
-#define PAS_LITERAL(text)                                                                          \
+/* A string whose characters take `width` bytes each. */
+#define PAS_LITERAL(width, text)                                                                   \
     ({                                                                                             \
+        enum { LENGTH = (sizeof(text) - 1) / (width) };                                            \
         static const struct {                                                                      \
             pas_counted head;                                                                      \
-            char characters[sizeof(text)];                                                         \
-        } literal = {{sizeof(text), sizeof(text) - 1, PAS_LITERAL_SHARES}, text};                  \
+            char characters[(LENGTH + 1) * (width)];                                               \
+        } literal = {{LENGTH + 1, LENGTH, PAS_LITERAL_SHARES}, text};                              \
         PAS_STORED(&literal, sizeof literal);                                                      \
         (pas_pointer) & literal;                                                                   \
     })

@@ -27,6 +27,10 @@ PAS_INLINE pas_text pas_long_text(pas_pointer string) {
     return (pas_text){pas_items(string), pas_length(string)};
 }
 
+PAS_INLINE pas_text pas_wide_bytes(pas_pointer string) {
+    return (pas_text){pas_items(string), 2 * pas_length(string)};
+}
+
 /* Up to the first null. */
 PAS_INLINE pas_text pas_array_text(const void *characters, int64_t most) {
     const char *end = __builtin_memchr(characters, 0, (size_t)most);
@@ -92,6 +96,7 @@ PAS_INLINE void pas_end_long(pas_pointer string, int64_t length) {
     ((char *)pas_items(string))[length] = '\0';
 }
 
+pas_text pas_recode(pas_at at, pas_text text, pas_text from, pas_text to);
 /* Gives the new length. */
 int64_t pas_delete_short(void *string, int64_t first, int64_t count);
 /* Fills an array of characters with the text, and then nulls. */
