@@ -32,7 +32,8 @@ static void refuse_type(checker *c, const symbol *formal, const expression *actu
     report(c->job, actual->where, "the %sparameter '%s' needs %s%s, but is given %s",
            formal->role == ROLE_VAR ? "var " : "", formal->identifier.name->text,
            formal->type->kind == TYPE_CONFORMANT ? "" : "exactly the type ",
-           describe_type(c->job, formal->type), describe_type(c->job, actual->type));
+           describe_written(c, formal->type, formal->identifier.written_type),
+           describe_type_of(c, actual));
 }
 
 static void check_var_argument(checker *c, const symbol *formal, expression *actual) {
@@ -59,7 +60,8 @@ static void check_value_argument(checker *c, const symbol *formal, expression *a
     if (formal->role != ROLE_VALUE && is_variable_of(actual, formal->type)) {
         note_exposure(c, actual);
     } else if (formal->type->kind != TYPE_CONFORMANT) {
-        check_assignable(c, formal->type, actual, "pass %s where %s is needed");
+        check_assignable_as(c, formal->type, formal->identifier.written_type, actual,
+                            "pass %s where %s is needed");
     } else if (actual->type->kind == TYPE_CONFORMANT && (c->strict || formal->role != ROLE_VALUE)) {
         report(c->job, actual->where,
                "a conformant array cannot be passed on by value; make '%s' a var parameter",

@@ -122,8 +122,8 @@ void check_binary(checker *c, expression *node) {
         }
     } else if (node->type == NULL && !(is_turbo(c->job) && check_own_operator(c, node))) {
         report(c->job, node->where, "'%s' cannot be used between %s and %s%s",
-               token_spelling(node->operation), describe_type(c->job, left),
-               describe_type(c->job, right), binary_advice(node->operation, left, right));
+               token_spelling(node->operation), describe_type_of(c, node->left),
+               describe_type_of(c, node->right), binary_advice(node->operation, left, right));
         fail(c, node);
     }
 }

@@ -90,8 +90,10 @@ static field_list check_fields(checker *c, record_builder *builder, const fields
     list.part = NEW(&c->job->memory, variant_part);
     list.part->number = ++c->program->type_count;
     list.part->enclosing = within;
-    list.part->tag_type = require_ordinal_type(c, check_type_name(c, node->tag_type),
-                                               node->tag_type->where, "a variant's tag");
+    type *tag_type = node->tag_denoter != NULL ? check_type(c, node->tag_denoter)
+                                               : check_type_name(c, node->tag_type);
+    list.part->tag_type =
+        require_ordinal_type(c, tag_type, node->tag_type->where, "a variant's tag");
     if (node->tag != NULL) {
         *link = list.part->tag = add_field(c, builder, node->tag, list.part->tag_type, within);
         list.part->tag->selects = list.part;

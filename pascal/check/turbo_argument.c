@@ -61,7 +61,7 @@ static void check_open_array(checker *c, const symbol *formal, expression *actua
     } else if (!has_elements && given->kind != TYPE_ERROR) {
         report(c->job, actual->where, "the parameter '%s' needs an array of %s, but is given %s",
                formal->identifier.name->text, describe_type(c->job, element),
-               describe_type(c->job, given));
+               describe_type_of(c, actual));
     } else if (formal->role != ROLE_VALUE && given->pointer == POINTER_ARRAY) {
         note_store_behind(c, element);
     } else if (formal->role != ROLE_VALUE) {
