@@ -183,7 +183,22 @@ void resolve_pointers(checker *c) {
     }
 }
 
-type *check_type(checker *c, const type_node *node) {
+/* Only numbers and strings are told apart: an overload on any other such type is a duplicate. */
+static type *distinct_copy(checker *c, type *original, span where) {
+    if (!is_ordinal(original) && original->kind != TYPE_REAL && !is_any_string(original)) {
+        return original;
+    }
+    type *made = new_type(c->job, original->kind, where);
+    int number = made->number;
+    *made = *original;
+    made->number = number;
+    made->name = NULL;
+    made->shape = NULL;
+    made->original = original->original != NULL ? original->original : original;
+    return made;
+}
+
+static type *check_denoter(checker *c, const type_node *node) {
     switch (node->kind) {
     case TYPE_NODE_NAME:
         if (node->unit != NULL) {
@@ -214,4 +229,9 @@ type *check_type(checker *c, const type_node *node) {
     default:
         return c->program->error_type;
     }
+}
+
+type *check_type(checker *c, const type_node *node) {
+    type *denoted = check_denoter(c, node);
+    return node->is_distinct ? distinct_copy(c, denoted, node->where) : denoted;
 }

@@ -29,6 +29,8 @@ bool is_string(const type *t) {
 }
 
 bool is_same_type(const type *left, const type *right) {
+    left = left->original != NULL ? left->original : left;
+    right = right->original != NULL ? right->original : right;
     if (left == right || !left->is_loose || left->kind != right->kind) {
         return left == right;
     }
@@ -138,6 +140,9 @@ static bool are_equivalent(const type *left, const type *right) {
         return left->packed == right->packed && are_equivalent(left->index, right->index) &&
                are_equivalent(left->element, right->element);
     }
+    if (left->original != NULL || right->original != NULL) {
+        return false;
+    }
     return is_same_type(left, right) || left->kind == TYPE_ERROR || right->kind == TYPE_ERROR;
 }
 
@@ -174,7 +179,7 @@ type *common_real(const program *whole, type *left, type *right) {
         return whole->currency_type;
     }
     if (is_fixed_point(left) || is_fixed_point(right)) {
-        bool has_float = left->kind == right->kind && left != right;
+        bool has_float = left->kind == right->kind && left->real_format != right->real_format;
         return has_float ? whole->extended_type : whole->comp_type;
     }
     left = left->real_format == REAL_SIX_BYTES ? whole->real_type : left;

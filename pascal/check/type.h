@@ -99,7 +99,8 @@ typedef struct type {
     pointer_kind pointer;
     struct symbol *callee; /* of a closure: stands for every routine that it can hold */
 
-    struct type *host; /* of an ordinal type; itself unless it is a subrange */
+    struct type *original; /* of `type T`, which only overloading tells from T; otherwise null */
+    struct type *host;     /* of an ordinal type; itself unless it is a subrange */
     int64_t low, high;
     const char *value_names; /* of an enumeration: each name followed by a space */
 
