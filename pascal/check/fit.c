@@ -26,10 +26,13 @@ static bool have_same_storage(checker *c, const type *one, const type *other) {
            storage_for(c, one->low, one->high) == storage_for(c, other->low, other->high);
 }
 
+static const type *integer_type(checker *c, const expression *value) {
+    bool is_literal = value->type == c->program->literal_type;
+    return is_literal ? storage_for(c, value->integer, value->integer) : value->type;
+}
+
 static fit integer_fit(checker *c, const type *wanted, const expression *actual) {
-    bool is_literal = actual->type == c->program->literal_type;
-    const type *given =
-        is_literal ? storage_for(c, actual->integer, actual->integer) : actual->type;
+    const type *given = integer_type(c, actual);
     if (given == wanted) {
         return at_level(FIT_EXACT);
     }
@@ -55,6 +58,16 @@ static fit real_fit(const type *wanted, const type *given) {
     return (fit){wanted == given ? FIT_EXACT : FIT_EQUAL, gain >= 0 ? gain : -gain * COST_OF_LOSS};
 }
 
+/* Free Pascal adds short strings and characters as a short string, even under {$H+}. */
+static bool is_short_sum(const expression *node) {
+    for (; node->kind == EXPRESSION_BINARY; node = node->left) {
+        if (!is_short_sum(node->right)) {
+            return false;
+        }
+    }
+    return node->type->is_short_string || node->type->kind == TYPE_CHAR;
+}
+
 static fit_level string_fit(checker *c, const type *wanted, const expression *actual) {
     const type *given = actual->type;
     bool wants_short = wanted->is_short_string;
@@ -65,7 +78,7 @@ static fit_level string_fit(checker *c, const type *wanted, const expression *ac
         return wants_short ? FIT_1 : FIT_2;
     }
     if (given->is_short_string) {
-        return wants_short ? FIT_1 : FIT_3;
+        return wants_short ? FIT_EQUAL : FIT_3;
     }
     if (given->pointer == POINTER_STRING) {
         return wants_short ? FIT_6 : FIT_EQUAL;
@@ -95,7 +108,7 @@ static fit_level characters_fit(const type *wanted, const expression *actual) {
 
 static fit_level pointer_fit(const type *wanted, const type *given) {
     if (is_nil(given)) {
-        return wanted->is_untyped ? FIT_EXACT : FIT_1;
+        return wanted->is_untyped ? FIT_EXACT : wanted->pointer == POINTER_STRING ? FIT_6 : FIT_1;
     }
     if (wanted->is_untyped == given->is_untyped) {
         return FIT_EQUAL;
@@ -107,18 +120,28 @@ static fit_level lowered(fit_level level, int steps) {
     return level >= FIT_6 ? level : level + steps > FIT_6 ? FIT_6 : level + steps;
 }
 
-/* A list in brackets suits as its worst item does, less `steps`. */
-static fit_level list_fit(checker *c, const type *element, const expression *list, int steps) {
-    fit_level worst = FIT_EQUAL;
+/* A list in brackets has the type of its first item, or of a later integer that covers that. */
+static const expression *leading_item(checker *c, const expression *list) {
+    const expression *leader = list->list;
     FOR_EACH(item, list->list) {
-        fit each = value_fit(c, element, item);
-        bool is_longint =
-            item->type == c->program->literal_type && element == integer_type_of(c, item);
-        fit_level level =
-            each.level == FIT_EQUAL && each.distance > 0 && !is_longint ? FIT_1 : each.level;
-        worst = level > worst ? level : worst;
+        bool are_integers = item->type->kind == TYPE_INTEGER && leader->type->kind == TYPE_INTEGER;
+        if (are_integers && integer_fit(c, integer_type(c, item), leader).level <= FIT_EQUAL) {
+            leader = item;
+        }
     }
-    return lowered(worst, steps);
+    return leader;
+}
+
+/* It suits as that item does, less `steps`. */
+static fit_level list_fit(checker *c, const type *element, const expression *list, int steps) {
+    FOR_EACH(item, list->list) {
+        if (value_fit(c, element, item).level == FIT_NONE) {
+            return FIT_NONE;
+        }
+    }
+    fit own =
+        list->list != NULL ? value_fit(c, element, leading_item(c, list)) : at_level(FIT_EQUAL);
+    return lowered(own.level > FIT_EQUAL ? own.level : own.distance > 0 ? FIT_1 : FIT_EQUAL, steps);
 }
 
 static fit_level other_fit(checker *c, const type *wanted, const expression *actual) {
@@ -151,6 +174,11 @@ fit value_fit(checker *c, const type *wanted, const expression *actual) {
     }
     if (wanted->kind == TYPE_REAL && is_number(given)) {
         return real_fit(wanted, given);
+    }
+    if (given->pointer == POINTER_STRING && is_short_sum(actual)) {
+        return value_fit(
+            c, wanted,
+            &(expression){.kind = EXPRESSION_CALL, .type = c->program->short_string_type});
     }
     return at_level(wanted == given ? FIT_EXACT : other_fit(c, wanted, actual));
 }

@@ -135,12 +135,6 @@ static void check_index(checker *c, expression *node) {
                  array->index->kind == TYPE_INTEGER ? "integer"
                                                     : describe_type(c->job, array->index->host));
     node->type = array->element;
-    int64_t index = node->right->integer;
-    if (is_turbo(c->job) && node->left->kind == EXPRESSION_STRING && node->left->units == NULL &&
-        node->right->kind == EXPRESSION_ORDINAL && index >= 1 && index <= node->left->integer) {
-        become(node, make_ordinal(c, node->type, (unsigned char)node->left->string[index - 1],
-                                  node->where));
-    }
 }
 
 static void check_field(checker *c, expression *node) {

@@ -4,8 +4,8 @@
 #include "pascal/base/limits.h"
 #include "pascal/syntax/directive.h"
 
-#include <math.h>
 #include <string.h>
+#include <strings.h>
 
 static const early_value unknown = {.kind = EARLY_UNKNOWN};
 
@@ -80,12 +80,13 @@ static early_value evaluate_unary(token_kind operation, early_value operand) {
                : number(operation == TOKEN_MINUS ? -operand.number : operand.number);
 }
 
+/* Free Pascal compares texts here without regard to case. */
 static early_value compare(token_kind operation, early_value left, early_value right) {
     if (left.kind != right.kind || left.kind == EARLY_UNKNOWN || left.kind == EARLY_SET) {
         return unknown;
     }
     int order = left.kind == EARLY_TEXT
-                    ? strcmp(left.text, right.text)
+                    ? strcasecmp(left.text, right.text)
                     : (left.number > right.number) - (left.number < right.number);
     switch (operation) {
     case TOKEN_EQUAL:

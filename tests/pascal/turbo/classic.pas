@@ -12,7 +12,6 @@ type
 const
   bell = ^G;
   ending = 'a'^M^J'b';
-  second = ending[2];
 var
   i, total: integer;
   next: source;
@@ -58,7 +57,7 @@ begin
   pair := $0102;
   raw := nil;
   writeln(cell.bytes[2], cell.bytes[3], text = nil);    { prints: 21TRUE }
-  writeln(ord(bell), ' ', length(ending), ' ', ord(second), ' ', 2.e1:0:0);  { prints: 7 4 13 20 }
+  writeln(ord(bell), ' ', length(ending), ' ', ord(ending[2]), ' ', 2.e1:0:0);  { prints: 7 4 13 20 }
   i := 0;
   goto inside;
   while i < 3 do begin

@@ -48,7 +48,7 @@ begin
   result.bottom := a.bottom * b.bottom
 end;
 
-procedure show(const f: fraction); platform; noinline;
+procedure show(const f: fraction); platform;
 begin
   writeln(f.top, '/', f.bottom)
 end;

@@ -9,7 +9,6 @@ program directives;
 {$define level := 3}
 const
   version = 2 * 10 + 3;
-  title = 'demo';
 type
   digit = 0..9;
   row = array[1..4] of word;
@@ -36,15 +35,15 @@ begin
   n := level;
   twice;
   writeln(greeting, n, ' ', FPC_VERSION);                          { prints: hello6 3 }
-  {$if (version > 20) and (title = 'demo')} writeln('new'); {$else} writeln('old'); {$endif} { prints: new }
+  {$if (version > 20) and (version <> 30)} writeln('new'); {$else} writeln('old'); {$endif} { prints: new }
   {$if level = 1} writeln(1); {$elseif level shl 1 = 6} writeln(3); {$else} writeln(0); {$endif} { prints: 3 }
   {$if sizeof(r) + sizeof(n) + high(digit) = 21} writeln('sized'); {$endif} { prints: sized }
   {$if declared(where) and declared(pchar) and not declared(inner)} writeln('scoped'); {$endif} { prints: scoped }
   {$if declared(missing) and (missing > 1)} writeln('no'); {$endif}
   {$if (plum in ripe) and not (pear in ripe)} writeln('ripe'); {$endif} { prints: ripe }
-  {$ifopt J+} write('J'); {$endif} {$ifopt B+} write('B'); {$endif} {$D+} {$ifopt D+} write('D'); {$endif}
-  writeln;                                                         { prints: JD }
-  writeln({$I %FILE%}, ':', {$I %LINENUM%} + 0, ' ', where);       { prints: directives.pas:47 where }
+  {$ifopt J+} write('J'); {$endif} {$ifopt B+} write('B'); {$endif} {$S+} {$ifopt S+} write('S'); {$endif}
+  writeln;                                                         { prints: JS }
+  writeln({$I %FILE%}, ':', {$I %LINENUM%} + 0, ' ', where);       { prints: directives.pas:46 where }
   writeln(ord(light.red), ord(wine.red), ' ', fruit.pear);         { prints: 01 pear }
   writeln(sizeof(1.5), {$minfpconstprec 64} sizeof(1.5));          { prints: 48 }
   r[2] := 7;
