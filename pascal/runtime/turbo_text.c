@@ -17,8 +17,9 @@ int64_t pas_peek_slowly(pas_at at, pas_file *file) {
     return pas_stream_fill(at, stream) ? *stream->cursor.read_next : -1;
 }
 
+/* Free Pascal also passes the ^Z that ends a file from DOS. */
 static bool is_blank(int64_t next) {
-    return next == ' ' || next == '\t';
+    return next == ' ' || next == '\t' || next == PAS_END_CHARACTER;
 }
 
 static bool is_line_end(int64_t next) {
