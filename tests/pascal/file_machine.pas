@@ -106,7 +106,6 @@ begin
     'rmdir': rmdir(argument);
     'filemode': filemode := number;
     'ioresult': outcome := Shown(ioresult);
-    'halt': halt;
   end
 end;
 {$I+}

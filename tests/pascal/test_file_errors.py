@@ -42,6 +42,15 @@ begin
 end.
 """
 
+CARELESS = """{$I-}
+var t: text; f: file of longint; n: longint;
+begin
+  assign(t, 'text'); rewrite(t); writeln(t, '':2000); flush(t); writeln(t); close(t);
+  assign(f, 'data'); rewrite(f); write(f, 1, 2); seek(f, 0); read(f, n); truncate(f); close(f);
+  writeln(n); flush(output)
+end.
+"""
+
 # Files that end with their variables, or are written after `halt`, and more than one way to standard output.
 ENDINGS = """{$mode iso}
 program p(output);
@@ -101,8 +110,7 @@ class Failures(PascalTest):
         self.fail_each_call(machine_source(is_quiet=True), CALLS, script, lambda done: "ioresult [101]" in done.stdout)
 
     def test_a_failure_that_is_never_taken(self):
-        script = "".join(step(*each) for each in TURBO_STEPS) + step(PROGRAM, "halt")
-        self.fail_each_call(machine_source(is_quiet=True), CALLS, script)
+        self.fail_each_call(CARELESS, CALLS)
 
     def test_the_ends_of_variables_and_programs(self):
         self.fail_each_call(ENDINGS, ["write", "lseek", "close", "read"])

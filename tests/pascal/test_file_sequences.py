@@ -98,7 +98,9 @@ class Sequences(PascalTest):
             steps = ["".join(lines[i:i + 3]) for i in range(0, len(lines), 3)]
             checked = "".join(each + step(PROGRAM, "ioresult") for each in steps)
             results = self.outcome("theirs", checked, files)[1][::2]
-            failing = [each for each, result in zip(steps, results) if not result.endswith(" 0")]
+            # Free Pascal leaves the failure of these three for the next operation to find.
+            failing = [each for each, result in zip(steps, results)
+                       if not result.endswith(" 0") and result.split()[1] not in ("eoln", "seekeof", "seekeoln")]
             cases.append((seed, "".join([each for each, result in zip(steps, results) if result.endswith(" 0")]
                                         + failing[:1]), files))
         self.build(is_quiet=False)
