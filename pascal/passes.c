@@ -3,6 +3,7 @@
 
 #include "pascal/base/encoding.h"
 #include "pascal/plan/plan.h"
+#include "pascal/warn/warn.h"
 
 #include <pthread.h>
 #include <string.h>
@@ -21,8 +22,13 @@ typedef struct compilation {
 static void *run_passes(void *argument) {
     compilation *work = argument;
     unit *job = &work->job;
-    if (read_program(job, work->source) &&
-        (!job->options->shows_source || require_valid_text(job)) && plan_program(job)) {
+    if (!read_program(job, work->source) ||
+        (job->options->shows_source && !require_valid_text(job))) {
+        return NULL;
+    }
+    warn_of_empty_bodies(job);
+    warn_of_unset_variables(job);
+    if (plan_program(job)) {
         print_warnings(job);
         work->read(job, work->context);
     }

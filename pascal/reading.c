@@ -4,12 +4,15 @@
 #include "pascal/check/check.h"
 #include "pascal/passes.h"
 #include "pascal/syntax/tree.h"
+#include "pascal/warn/warn.h"
 
 #include <stb/stb_ds.h>
+#include <string.h>
 
 typedef struct reading {
     bool parses;
-    uint32_t first_error;
+    span first_error;
+    char first_message[MESSAGE_BYTES];
 } reading;
 
 void release_job(unit *job) {
@@ -49,23 +52,42 @@ static reading read_quietly(unit *job, const pascal_source *source, const dialec
         check_program(job);
     }
     done.first_error = job->first_error;
+    memcpy(done.first_message, job->first_message, MESSAGE_BYTES);
     job->messages = stderr;
     return done;
 }
 
 /* An error in a unit or an included file lies past the whole of the program's own text. */
 static bool gets_further(reading one, reading other) {
-    return one.parses != other.parses ? one.parses : one.first_error > other.first_error;
+    return one.parses != other.parses ? one.parses
+                                      : one.first_error.start > other.first_error.start;
 }
 
-static bool read_either_way(unit *job, const pascal_source *source) {
+/* An ISO program has no other files, so the room after its text is free for this reading's. */
+static bool is_turbo_too(const unit *iso) {
+    unit job = {.options = iso->options};
+    read_quietly(&job, iso->source, TURBO_DIALECT);
+    release_job(&job);
+    return job.errors == 0;
+}
+
+/* The choice is `is_settled` by {$mode iso}, under which both readings compute alike. */
+static bool read_either_way(unit *job, const pascal_source *source, bool is_settled) {
     reading iso = read_quietly(job, source, ISO_DIALECT);
     if (job->errors == 0) {
+        if (!is_settled) {
+            warn_of_two_readings(job, is_turbo_too);
+        }
         return true;
     }
     reading turbo = read_quietly(job, source, TURBO_DIALECT);
-    return job->errors == 0 ||
-           read_aloud(job, source, gets_further(turbo, iso) ? TURBO_DIALECT : ISO_DIALECT);
+    if (job->errors != 0) {
+        return read_aloud(job, source, gets_further(turbo, iso) ? TURBO_DIALECT : ISO_DIALECT);
+    }
+    if (!is_settled) {
+        warn_of_fallback(job, iso.first_error, iso.first_message);
+    }
+    return true;
 }
 
 bool read_program(unit *job, const pascal_source *source) {
@@ -76,5 +98,6 @@ bool read_program(unit *job, const pascal_source *source) {
     restart(job, source, TURBO_DIALECT, NULL);
     opening seen = scan_opening(job);
     bool may_be_iso = seen.mode != NULL ? seen.mode == ISO_DIALECT : seen.has_parameters;
-    return may_be_iso ? read_either_way(job, source) : read_aloud(job, source, TURBO_DIALECT);
+    return may_be_iso ? read_either_way(job, source, seen.mode != NULL)
+                      : read_aloud(job, source, TURBO_DIALECT);
 }

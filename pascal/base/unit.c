@@ -16,10 +16,15 @@ void report(unit *job, span where, const char *format, ...) {
         return;
     }
     job->last_error = where.start;
-    if (job->errors++ == 0 || where.start < job->first_error) {
-        job->first_error = where.start;
-    }
+    bool is_first = job->errors++ == 0 || where.start < job->first_error.start;
+    job->first_error = is_first ? where : job->first_error;
+    va_list arguments;
     if (job->messages == NULL) {
+        if (is_first) {
+            va_start(arguments, format);
+            vsnprintf(job->first_message, sizeof job->first_message, format, arguments);
+            va_end(arguments);
+        }
         return;
     }
     if (job->errors == LIMIT_ERRORS + 1) {
@@ -29,7 +34,6 @@ void report(unit *job, span where, const char *format, ...) {
     if (job->errors > LIMIT_ERRORS) {
         return;
     }
-    va_list arguments;
     va_start(arguments, format);
     pas_print_error(whole_source(job), where.start, format, arguments);
     va_end(arguments);

@@ -25,6 +25,8 @@ typedef struct file_encoding {
     uint32_t valid_end; /* once it is checked: its first byte that is not valid, or its end */
 } file_encoding;
 
+enum { MESSAGE_BYTES = 512 };
+
 typedef struct unit {
     const pascal_source *source; /* points to `text` */
     pascal_source text;          /* the program's, then that of each of `files` */
@@ -37,10 +39,12 @@ typedef struct unit {
     arena memory;
     struct name_entry *names; /* every identifier seen, as a hash table */
     int errors;
-    uint32_t first_error, last_error; /* their offsets */
-    FILE *messages;                   /* standard error, or null for silence */
-    struct warning *warnings;         /* held until the program is accepted */
-    struct module *main, *modules;    /* the program's file, and its units */
+    span first_error;
+    uint32_t last_error;
+    char first_message[MESSAGE_BYTES]; /* in silence, that of the first error */
+    FILE *messages;                    /* standard error, or null for silence */
+    struct warning *warnings;          /* held until the program is accepted */
+    struct module *main, *modules;     /* the program's file, and its units */
 
     struct routine_node *syntax; /* from syntax/ */
     bool syntax_is_whole;        /* every syntax error had one plain repair */

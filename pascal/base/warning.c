@@ -8,8 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MESSAGE_BYTES = 512 };
-
 typedef struct warning {
     uint32_t offset;
     uint32_t order; /* keeps the sort stable */

@@ -1,0 +1,42 @@
+/* Passes that only read the checked tree, and warn of what is legal but seldom meant. */
+#ifndef PASCAL_WARN_WARN_H
+#define PASCAL_WARN_WARN_H
+
+#include "pascal/check/check.h"
+
+/* unset.c: a variable that is used before it is set. */
+void warn_of_unset_variables(unit *job);
+
+/* empty_body.c: `do;` and `then;`. */
+void warn_of_empty_bodies(unit *job);
+
+/* negative.c: the first `mod` in an ISO program whose left operand may be negative, or null. */
+const expression *first_negative_mod(const unit *job);
+
+/* dialect_choice.c, for a heading with parameters and no {$mode}. The first is for a program that
+ * was read as ISO; `is_turbo_too` is slow, so it is asked only if the answer matters. The second is
+ * for one that ISO Pascal refused at `cause` with `message`. */
+void warn_of_two_readings(unit *job, bool (*is_turbo_too)(const unit *job));
+void warn_of_fallback(unit *job, span cause, const char *message);
+
+/* walk.c. Each callback may be null. A statement comes before its parts. */
+typedef struct tree_visitor {
+    void (*on_statement)(void *context, const statement *node, const statement *parent);
+    void (*on_expression)(void *context, const expression *node);
+    void *context;
+} tree_visitor;
+
+/* Visits every statement and expression outside the built-in units. */
+void walk_program(const unit *job, const tree_visitor *visitor);
+
+/* The arguments that a call lists, which match written_parameters() of its routine. */
+static inline expression *written_arguments(const expression *call) {
+    bool has_result = call->list != NULL && call->list->kind == EXPRESSION_TEMPORARY;
+    return has_result ? call->list->next : call->list;
+}
+
+static inline bool has_operands(const expression *node) {
+    return node->kind > EXPRESSION_NAME && node->kind != EXPRESSION_VARIABLE;
+}
+
+#endif
