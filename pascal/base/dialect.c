@@ -9,7 +9,6 @@ static const dialect dialects[] = {
      .is_turbo = true,
      .nests_comments = true,
      .name_is_result = true,
-     .enumeration_bytes = 4,
      .packing = {.enumeration_bytes = 4}},
     {.mode = "objfpc",
      .description = "Turbo Pascal, in mode objfpc",
@@ -19,7 +18,6 @@ static const dialect dialects[] = {
      .nests_comments = true,
      .has_result = true,
      .name_is_result = true,
-     .enumeration_bytes = 4,
      .packing = {.enumeration_bytes = 4}},
     {.mode = "delphi",
      .description = "Turbo Pascal, in mode delphi",
@@ -54,7 +52,6 @@ static const dialect wider_iso = {.mode = "iso",
                                   .sign_takes_term = true,
                                   .switches = SWITCH_BIT_PACKING,
                                   .has_iso_numbers = true,
-                                  .enumeration_bytes = 4,
                                   .packing = {.enumeration_bytes = 4}};
 
 const dialect *const ISO_DIALECT = &dialects[0], *const TURBO_DIALECT = &dialects[1];

@@ -49,7 +49,6 @@ typedef struct dialect {
     bool sign_takes_term; /* `-a mod b` is `-(a mod b)` */
     bool has_free_loops;  /* a `for` loop's body may change its variable */
     bool has_iso_numbers; /* `mod`, `round`, and how numbers and booleans are written */
-    uint64_t enumeration_bytes;
     packing packing;
 } dialect;
 

@@ -1,5 +1,6 @@
 /* Calls of the program's own routines and closures. */
 #include "pascal/check/overload.h"
+#include "pascal/check/turbo.h"
 
 bool check_argument_count(checker *c, expression *call, int wanted) {
     int given = 0;
@@ -161,6 +162,9 @@ static void check_named_call(checker *c, expression *node, bool wants_result) {
             called->routine->is_discarded |= !wants_result;
         }
         check_call_of(c, node, called);
+        if (is_turbo(c->job) && wants_result) {
+            fold_library_call(c, node);
+        }
     }
 }
 

@@ -1,5 +1,5 @@
 /* The constants of a case statement or a variant part, which must not repeat. */
-#include "pascal/check/checker.h"
+#include "pascal/check/wide.h"
 
 #include <stdlib.h>
 
@@ -7,6 +7,13 @@ static bool check_one(checker *c, expression *constant, const type *selector) {
     check_constant(c, constant);
     if (constant->kind == EXPRESSION_ERROR || selector->kind == TYPE_ERROR) {
         return false;
+    }
+    if (is_wide_text(selector) && is_ordinal(selector)) {
+        coerce(c, selector->host, constant);
+    } else if (is_wide_text(selector)) {
+        narrow_for_case(c, constant);
+    } else if (!is_ordinal(selector)) {
+        narrow_text(c, constant);
     }
     if (!is_ordinal(selector)) {
         require_kind(c, constant, is_text_constant(constant), "a string");

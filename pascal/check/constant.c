@@ -1,5 +1,5 @@
 /* Literals and constants. */
-#include "pascal/check/checker.h"
+#include "pascal/check/wide.h"
 
 static type *string_type(checker *c, int64_t length) {
     type *string = hmget(c->string_types, length);
@@ -41,6 +41,8 @@ void check_literal(checker *c, expression *node) {
         node->type = real_literal_type(c, node);
     } else if (node->kind != EXPRESSION_STRING) {
         fail(c, node);
+    } else if (node->units != NULL) {
+        check_wide_literal(c, node);
     } else if (node->integer == 1) {
         node->kind = EXPRESSION_ORDINAL;
         node->integer = (unsigned char)node->string[0];

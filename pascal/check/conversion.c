@@ -11,7 +11,7 @@ static bool makes(const symbol *conversion, const type *wanted) {
 symbol *find_conversion(checker *c, const char *sign, const type *wanted,
                         const expression *actual) {
     symbol *best = NULL;
-    fit best_fit = {FIT_NONE, 0};
+    fit best_fit = {.level = FIT_NONE};
     for (symbol *each = intern(c->job, sign)->meaning; each != NULL; each = next_overload(each)) {
         const symbol *formal = written_parameters(each->type);
         if (formal == NULL || formal->next != NULL || !makes(each, wanted)) {

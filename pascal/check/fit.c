@@ -1,9 +1,11 @@
 /* How well one argument suits one parameter. The levels are Free Pascal's, so that the same
  * overload wins. */
 #include "pascal/check/overload.h"
+#include "pascal/check/turbo.h"
+#include "pascal/check/wide.h"
 
 static fit at_level(fit_level level) {
-    return (fit){level, 0};
+    return (fit){.level = level};
 }
 
 static widest_real least(const type *integer) {
@@ -40,13 +42,22 @@ static fit integer_fit(checker *c, const type *wanted, const expression *actual)
         return at_level(have_same_storage(c, given, wanted) ? FIT_1 : FIT_3);
     }
     widest_real room = (least(given) - least(wanted)) + (greatest(wanted) - greatest(given));
-    bool changes_sign = (least(given) < 0) != (least(wanted) < 0);
-    /* A change of sign only settles a draw. */
-    return (fit){FIT_EQUAL, changes_sign ? room * (1 + 0x1p-52L) : room};
+    return (fit){FIT_EQUAL, room, (least(given) < 0) != (least(wanted) < 0)};
 }
 
 static int precision(const type *real) {
     return real->real_bytes <= sizeof(float) ? 1 : real->real_bytes <= sizeof(double) ? 2 : 4;
+}
+
+/* Where either is a `currency`, a `comp` or a `real48`. */
+static fit_level stored_real_fit(const type *wanted, const type *given) {
+    if (wanted->real_format == given->real_format) {
+        return FIT_EQUAL;
+    }
+    if (given->real_format == REAL_CURRENCY && wanted->real_format == REAL_FLOATING) {
+        return is_extended(wanted) ? FIT_1 : precision(wanted) == 1 ? FIT_3 : FIT_2;
+    }
+    return is_extended(given) || precision(wanted) == 1 ? FIT_2 : FIT_1;
 }
 
 static fit real_fit(const type *wanted, const type *given) {
@@ -54,8 +65,13 @@ static fit real_fit(const type *wanted, const type *given) {
     if (given->kind == TYPE_INTEGER) {
         return at_level(precision(wanted) == 1 ? FIT_3 : FIT_4);
     }
+    if (wanted != given &&
+        (wanted->real_format != REAL_FLOATING || given->real_format != REAL_FLOATING)) {
+        return at_level(stored_real_fit(wanted, given));
+    }
     int gain = precision(wanted) - precision(given);
-    return (fit){wanted == given ? FIT_EXACT : FIT_EQUAL, gain >= 0 ? gain : -gain * COST_OF_LOSS};
+    return (fit){wanted == given ? FIT_EXACT : FIT_EQUAL, gain >= 0 ? gain : -gain * COST_OF_LOSS,
+                 false};
 }
 
 /* Free Pascal adds short strings and characters as a short string, even under {$H+}. */
@@ -106,9 +122,36 @@ static fit_level characters_fit(const type *wanted, const expression *actual) {
     return is_char_array(given) && given->index->low == 0 ? FIT_1 : FIT_NONE;
 }
 
+static fit_level to_wide_fit(const type *wanted, const expression *actual) {
+    const type *given = actual->type;
+    if (wanted->pointer == POINTER_STRING && is_textual(given)) {
+        return given->is_short_string ? FIT_5 : given->pointer == POINTER_STRING ? FIT_4 : FIT_3;
+    }
+    if (is_ordinal(wanted)) {
+        return given->kind == TYPE_CHAR ? FIT_1 : FIT_NONE;
+    }
+    return !is_text_constant(actual) ? FIT_NONE : given->kind == TYPE_CHAR ? FIT_2 : FIT_3;
+}
+
+static fit_level from_wide_fit(const type *wanted, const expression *actual) {
+    bool is_string = actual->type->pointer == POINTER_STRING;
+    if (is_wide_text(wanted)) {
+        return wanted->pointer == POINTER_STRING || (!is_ordinal(wanted) && is_constant(actual))
+                   ? FIT_1
+                   : FIT_NONE;
+    }
+    if (is_any_string(wanted)) {
+        return (is_string ? FIT_2 : FIT_3) +
+               (wanted->is_short_string && (is_string || is_ordinal(actual->type)));
+    }
+    return wanted->kind == TYPE_CHAR && is_ordinal(actual->type) ? FIT_3 : FIT_NONE;
+}
+
 static fit_level pointer_fit(const type *wanted, const type *given) {
     if (is_nil(given)) {
-        return wanted->is_untyped ? FIT_EXACT : wanted->pointer == POINTER_STRING ? FIT_6 : FIT_1;
+        return wanted->is_untyped                  ? FIT_EXACT
+               : wanted->pointer == POINTER_STRING ? FIT_OPERATOR
+                                                   : FIT_1;
     }
     if (wanted->is_untyped == given->is_untyped) {
         return FIT_EQUAL;
@@ -146,6 +189,14 @@ static fit_level list_fit(checker *c, const type *element, const expression *lis
 
 static fit_level other_fit(checker *c, const type *wanted, const expression *actual) {
     const type *given = actual->type;
+    if (is_wide_text(wanted) != is_wide_text(given) ||
+        (is_wide_text(wanted) && wanted->kind != given->kind)) {
+        fit_level level =
+            is_wide_text(given) ? from_wide_fit(wanted, actual) : to_wide_fit(wanted, actual);
+        if (level != FIT_NONE) {
+            return level;
+        }
+    }
     if (is_any_string(wanted) && is_textual(given)) {
         return string_fit(c, wanted, actual);
     }
@@ -154,6 +205,14 @@ static fit_level other_fit(checker *c, const type *wanted, const expression *act
     }
     if (wanted->pointer == POINTER_ARRAY && is_array(given)) {
         return is_same_type(wanted->element, given->element) ? FIT_2 : FIT_NONE;
+    }
+    if (wanted == c->program->pointer_type && given->pointer == POINTER_CLOSURE) {
+        return FIT_1;
+    }
+    if (wanted->kind == TYPE_BOOLEAN && given->kind == TYPE_BOOLEAN &&
+        (wanted->is_c_boolean != given->is_c_boolean ||
+         wanted->least_bytes != given->least_bytes)) {
+        return FIT_1;
     }
     if (!is_assignable(wanted, given, false)) {
         return is_textual(wanted) && wanted->kind != TYPE_CHAR ? characters_fit(wanted, actual)
@@ -175,7 +234,7 @@ fit value_fit(checker *c, const type *wanted, const expression *actual) {
     if (wanted->kind == TYPE_REAL && is_number(given)) {
         return real_fit(wanted, given);
     }
-    if (given->pointer == POINTER_STRING && is_short_sum(actual)) {
+    if (given == c->program->long_string_type && is_short_sum(actual)) {
         return value_fit(
             c, wanted,
             &(expression){.kind = EXPRESSION_CALL, .type = c->program->short_string_type});
@@ -186,7 +245,7 @@ fit value_fit(checker *c, const type *wanted, const expression *actual) {
 static fit_level open_array_fit(checker *c, const type *element, const expression *actual) {
     const type *given = actual->type;
     if (is_constructor(actual)) {
-        return list_fit(c, element, actual, 1);
+        return element->is_variant_record ? FIT_EQUAL : list_fit(c, element, actual, 1);
     }
     if ((is_array(given) || is_counted(given)) && is_same_type(element, given->element)) {
         if (is_any_string(given)) {
@@ -197,9 +256,12 @@ static fit_level open_array_fit(checker *c, const type *element, const expressio
     return is_same_type(element, given) ? FIT_3 : FIT_NONE;
 }
 
-static fit_level variable_fit(const type *wanted, const type *given) {
+static fit_level variable_fit(checker *c, const type *wanted, const type *given) {
     if (is_same_type(given, wanted)) {
         return given == wanted ? FIT_EXACT : FIT_EQUAL;
+    }
+    if (lends_string(c, wanted, given)) {
+        return FIT_EQUAL;
     }
     return is_conformable(given, wanted) ? FIT_1 : FIT_NONE;
 }
@@ -211,7 +273,7 @@ static bool find_open_fit(checker *c, const type *wanted, const expression *actu
     if (wanted == types->untyped_type || wanted == types->any_values_type) {
         *level = FIT_6;
     } else if (wanted == types->any_text_type) {
-        *level = is_textual(actual->type) ? FIT_1 : FIT_NONE;
+        *level = is_textual(actual->type) ? FIT_1 : is_wide_text(actual->type) ? FIT_3 : FIT_NONE;
     } else if (wanted == types->any_file_type) {
         *level = actual->type->kind == TYPE_FILE ? FIT_1 : FIT_NONE;
     } else if (wanted->is_open) {
@@ -249,7 +311,7 @@ fit argument_fit(checker *c, const symbol *formal, const expression *actual) {
         return found;
     }
     if (formal->role == ROLE_VAR || wanted->kind == TYPE_CONFORMANT) {
-        return at_level(variable_fit(wanted, actual->type));
+        return at_level(variable_fit(c, wanted, actual->type));
     }
     found = value_fit(c, wanted, actual);
     if (found.level == FIT_NONE && may_imply_call(c, actual)) {

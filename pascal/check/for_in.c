@@ -1,5 +1,5 @@
 /* `for x in y`, rewritten as a loop that counts through y. */
-#include "pascal/check/checker.h"
+#include "pascal/check/wide.h"
 
 static statement *counting_loop(checker *c, const statement *node, expression *counter,
                                 expression *first, expression *last) {
@@ -138,7 +138,7 @@ static statement *loop_over_value(checker *c, statement *node) {
     if (is_constructor(node->value)) {
         return loop_over_elements(c, node, dynamic_array_of(c, check_expression(c, node->target)));
     }
-    if (is_text_constant(node->value)) {
+    if (is_text_constant(node->value) && !is_wide_text(of)) {
         return loop_over_elements(c, node, c->program->long_string_type);
     }
     if (is_array(of) || is_counted(of)) {

@@ -5,6 +5,7 @@
 typedef struct ranking {
     int count[FIT_NONE + 1]; /* of the arguments at each level */
     widest_real distance;
+    int sign_changes;
     uint64_t bytes; /* of the parameters that are numbers */
 } ranking;
 
@@ -39,6 +40,7 @@ static ranking rank(checker *c, const symbol *candidate, const expression *argum
         fit each = argument_fit(c, formal, arguments);
         total.count[each.level]++;
         total.distance += each.distance;
+        total.sign_changes += each.changes_sign;
         total.bytes += is_number(formal->type) ? type_bytes(c->job, formal->type) : 0;
         formal = formal->next;
     }
@@ -52,7 +54,10 @@ static int compare_rankings(const ranking *one, const ranking *other) {
             return one->count[level] - other->count[level];
         }
     }
-    return (one->distance > other->distance) - (one->distance < other->distance);
+    if (one->distance != other->distance) {
+        return one->distance > other->distance ? 1 : -1;
+    }
+    return one->sign_changes - other->sign_changes;
 }
 
 /* `rival` ends as a routine declared beside the best that suits just as well, or null. Between

@@ -22,6 +22,7 @@ typedef enum fit_level {
 typedef struct fit {
     fit_level level;
     widest_real distance; /* between the ranges or precisions of two kinds of number */
+    bool changes_sign;    /* which only settles a draw */
 } fit;
 
 /* fit.c. The arguments are checked already. Only the second tries overloaded conversions. */

@@ -1,5 +1,6 @@
 /* Statements. */
 #include "pascal/check/overload.h"
+#include "pascal/check/wide.h"
 
 static void check_statement(checker *c, statement *node, const region *sequence, bool is_outermost);
 
@@ -67,7 +68,9 @@ static void check_condition(checker *c, expression *condition) {
 static void check_case(checker *c, statement *node) {
     check_expression(c, node->value);
     type *selector = imply_call(c, node->value);
-    if (!is_any_string(selector)) {
+    if (selector->pointer == POINTER_STRING && is_wide_text(selector)) {
+        narrow_for_case(c, node->value);
+    } else if (!is_any_string(selector)) {
         selector = require_ordinal_type(c, selector, node->value->where, "the value of a 'case'");
     }
     case_span *seen = NULL;

@@ -9,6 +9,9 @@ static void fill(lowering *l, operand *place, const expression *value);
 static bool fill_from_bytes(lowering *l, operand *place, const expression *list, int64_t count) {
     type *element = place->type->element;
     uint64_t size = size_of(l->job, element);
+    if (has_packed_bits(l->job, place->type) || element->is_c_boolean) {
+        return false;
+    }
     FOR_EACH(item, list) {
         bool is_double = item->kind == EXPRESSION_REAL && element->real_bytes == sizeof(double);
         if (!is_double && !(item->kind == EXPRESSION_ORDINAL && is_ordinal(element) &&

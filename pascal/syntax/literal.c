@@ -1,6 +1,8 @@
 /* Numbers and character strings. */
 #include "pascal/syntax/token.h"
 
+#include "pascal/base/encoding.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <math.h>
@@ -155,6 +157,7 @@ typedef struct literal {
     token *string;
     uint16_t *units;
     bool is_wide;
+    bool keeps_units; /* on a second scan, once a code has shown it to be wide */
 } literal;
 
 static void keep_in_utf8(scanner *scan, token *string, uint32_t code) {
@@ -188,7 +191,9 @@ static void scan_character_code(scanner *scan, literal *made) {
         report(scan->job, since(scan, &code), "no character has a code above $10FFFF");
         return;
     }
-    add_code(made, (uint32_t)code.integer);
+    if (made->keeps_units) {
+        add_code(made, (uint32_t)code.integer);
+    }
     if (code.integer > UINT8_MAX || (radix == 16 && scan->at - code.where.start > strlen("$FF"))) {
         made->is_wide = true;
         keep_in_utf8(scan, made->string, (uint32_t)code.integer);
@@ -209,9 +214,22 @@ static void scan_piece(scanner *scan, literal *made) {
     } else {
         scan_quoted(scan, made->string);
     }
-    for (uint32_t i = first; i < made->string->length; i++) {
-        add_code(made, (unsigned char)scan->scratch[i]);
+    if (made->keeps_units && made->string->length > first) {
+        uint32_t count = 0;
+        const uint16_t *units =
+            literal_as_utf16(scan->job, since(scan, made->string), scan->scratch + first,
+                             made->string->length - first, &count);
+        for (uint32_t i = 0; units != NULL && i < count; i++) {
+            arrput(made->units, units[i]);
+        }
     }
+}
+
+static void scan_pieces(scanner *scan, literal *made) {
+    do {
+        scan_piece(scan, made);
+    } while (at_character_code(scan) ||
+             (scan->dialect->is_turbo && (peek(scan, 0) == '\'' || at_control_character(scan))));
 }
 
 /* character-string = "'" { string-element } "'" . Turbo Pascal joins on codes such as #13 and ^M.
@@ -219,14 +237,20 @@ static void scan_piece(scanner *scan, literal *made) {
 void scan_string(scanner *scan, token *string) {
     arena *memory = &scan->job->memory;
     literal made = {.string = string};
+    uint32_t start = scan->at;
+    int errors = scan->job->errors;
     string->kind = TOKEN_STRING;
-    do {
-        scan_piece(scan, &made);
-    } while (at_character_code(scan) ||
-             (scan->dialect->is_turbo && (peek(scan, 0) == '\'' || at_control_character(scan))));
+    scan_pieces(scan, &made);
+    if (made.is_wide && errors == scan->job->errors) {
+        scan->at = start;
+        string->length = 0;
+        made.keeps_units = true;
+        scan_pieces(scan, &made);
+        intern(scan->job, "widechar"); /* so that the library's wide routines are read */
+    }
     keep(scan, string->length, '\0');
     string->string = arena_copy(memory, scan->scratch, string->length);
-    if (made.is_wide) {
+    if (made.units != NULL) {
         string->unit_count = (uint32_t)arrlenu(made.units);
         string->units = (const void *)arena_copy(memory, (const char *)made.units,
                                                  string->unit_count * sizeof *made.units);

@@ -367,7 +367,9 @@ static type_node *parse_open_array(parser *p) {
     type_node *node = new_type_node(p, TYPE_NODE_OPEN);
     advance(p);
     advance(p);
-    if (!accept(p, TOKEN_CONST)) {
+    if (accept(p, TOKEN_CONST)) {
+        intern(p->job, "tvarrec"); /* so that the library's declaration of it is read */
+    } else {
         node->element = parse_type(p);
     }
     if (p->previous.end > node->where.start) {

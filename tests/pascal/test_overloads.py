@@ -7,10 +7,10 @@ import unittest
 from harness import PascalTest
 
 INTEGERS = ["byte", "shortint", "word", "smallint", "longint", "cardinal", "int64", "qword"]
-REALS = ["single", "double", "extended"]
-TEXTS = ["char", "shortstring", "ansistring", "pchar", "brief"]
-OTHERS = ["boolean", "pointer", "plongint", "colour"]
-ARRAYS = ["numbers", "array of longint", "array of byte", "array of double", "array of char", "triple"]
+REALS = ["single", "double", "extended", "currency"]
+TEXTS = ["char", "shortstring", "ansistring", "pchar", "brief", "widechar", "unicodestring"]
+OTHERS = ["boolean", "longbool", "pointer", "plongint", "colour"]
+ARRAYS = ["numbers", "array of longint", "array of byte", "array of double", "array of char", "triple", "array of const"]
 FAMILIES = [INTEGERS, INTEGERS + REALS, REALS, TEXTS, TEXTS + OTHERS, INTEGERS + REALS + TEXTS + OTHERS]
 TYPES = [*FAMILIES[-1], "digit", "numbers", "triple"]
 FAMILIES.append(ARRAYS)
@@ -18,7 +18,7 @@ VALUES = {
     "integer": ["0", "-1", "200", "-200", "40000", "70000", "3000000000", "5000000000", "v_longint + 1",
                 "v_word and v_byte", "length(v_ansistring)", "ord(v_char)", "-v_smallint", "v_digit"],
     "real": ["1.5", "0.1", "v_single * 2", "v_double + v_single", "v_longint / 2"],
-    "text": ["'a'", "'abc'", "''", "v_shortstring + 'x'", "v_ansistring + v_char", "letters"],
+    "text": ["'a'", "'abc'", "''", "v_shortstring + 'x'", "v_ansistring + v_char", "letters", "#$0100", "'a'#$0100"],
     "other": ["nil", "@v_longint", "true", "red"],
     "array": ["[1, 2]", "[1.5]", "['a', 'b']", "[v_byte]", "[v_longint, 300]", "[]", "letters", "v_longint"],
 }
