@@ -15,9 +15,19 @@ enum { STACK_BASE_BYTES = 64 << 20, STACK_BYTES_PER_SOURCE_BYTE = 16 };
 typedef struct compilation {
     unit job;
     const pascal_source *source;
+    pascal_options options; /* as given, and then as the program's own text has changed them */
     plan_reader *read;
     void *context;
 } compilation;
+
+static bool uses_heaptrc(const unit *job) {
+    FOR_EACH(each, job->modules) {
+        if (each->is_library && strcmp(each->identifier.name->text, "heaptrc") == 0) {
+            return true;
+        }
+    }
+    return false;
+}
 
 static void *run_passes(void *argument) {
     compilation *work = argument;
@@ -26,6 +36,7 @@ static void *run_passes(void *argument) {
         (job->options->shows_source && !require_valid_text(job))) {
         return NULL;
     }
+    work->options.leaks |= uses_heaptrc(job);
     warn_of_empty_bodies(job);
     warn_of_unset_variables(job);
     if (plan_program(job)) {
@@ -37,8 +48,11 @@ static void *run_passes(void *argument) {
 
 bool pascal_plan(const pascal_source *source, const pascal_options *options, plan_reader *read,
                  void *context) {
-    compilation work = {
-        .job = {.options = options}, .source = source, .read = read, .context = context};
+    compilation work = {.job = {.options = &work.options},
+                        .source = source,
+                        .options = *options,
+                        .read = read,
+                        .context = context};
     pthread_attr_t attributes;
     pthread_t thread;
     pthread_attr_init(&attributes);

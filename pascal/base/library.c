@@ -44,7 +44,8 @@ static bool starts_with(const char *text, const char *prefix) {
 }
 
 /* The names of an interface, found by its layout: a routine's heading starts a line, and any other
- * declaration is indented by two spaces. */
+ * declaration is indented by two spaces. Those after the comment "Overloads" are left out, since
+ * they serve only a program that uses one of the others. */
 typedef struct name_reader {
     const char *next, *end;
     char word[LONGEST_NAME + 1];
@@ -52,7 +53,9 @@ typedef struct name_reader {
 
 static name_reader names_of(const char *text) {
     const char *start = strstr(text, "\ninterface\n");
-    return (name_reader){start, start != NULL ? strstr(start, "\nimplementation\n") : NULL, ""};
+    const char *end = start != NULL ? strstr(start, "\nimplementation\n") : NULL;
+    const char *overloads = start != NULL ? strstr(start, "\n{ Overloads }\n") : NULL;
+    return (name_reader){start, overloads != NULL ? overloads : end, ""};
 }
 
 /* Where the next name would start, or null. */

@@ -2,6 +2,8 @@
 #include "pascal/check/overload.h"
 #include "pascal/check/turbo.h"
 
+#include <string.h>
+
 bool check_argument_count(checker *c, expression *call, int wanted) {
     int given = 0;
     FOR_EACH(argument, call->list) {
@@ -22,6 +24,11 @@ static void pass_result(checker *c, expression *call) {
     call->list = room;
 }
 
+static bool frees_block(const symbol *called) {
+    return strcmp(called->external, "free_block") == 0 ||
+           strcmp(called->external, "resize_block") == 0;
+}
+
 static void check_external_call(checker *c, expression *node) {
     node->kind = EXPRESSION_EXTERNAL;
     check_arguments(c, node);
@@ -29,7 +36,12 @@ static void check_external_call(checker *c, expression *node) {
     FOR_EACH(formal, node->symbol->type->parameters) {
         is_untyped |= formal->type == c->program->pointer_type;
     }
-    c->routine->untyped |= is_untyped ? UNTYPED_POINTERS | UNTYPED_BLOCKS | UNTYPED_ACCESS : 0;
+    c->routine->untyped |= is_untyped ? UNTYPED_POINTERS | UNTYPED_ACCESS : 0;
+    if (frees_block(node->symbol)) {
+        call_fact fact = {.disposed = c->program->untyped_type, .within = c->routine};
+        arrput(c->calls, fact);
+        c->routine->changes_outside = true;
+    }
     c->routine->allocates |= node->type != NULL && is_counted(node->type);
 }
 
@@ -89,7 +101,8 @@ static bool names_closure(checker *c, const identifier *called) {
 
 static bool is_callable(checker *c, const symbol *meaning, bool wants_result) {
     if (meaning->kind == SYMBOL_REQUIRED) {
-        return wants_result == is_required_function(meaning->required);
+        bool may_be_either = meaning->required == REQUIRED_NEW && is_turbo(c->job);
+        return may_be_either || wants_result == is_required_function(meaning->required);
     }
     return meaning->kind != SYMBOL_TYPE && meaning->type->kind == TYPE_ROUTINE &&
            suits_use(c, meaning->type, wants_result);
@@ -152,6 +165,9 @@ static void check_named_call(checker *c, expression *node, bool wants_result) {
         fail(c, node);
     } else if (!is_callable(c, called, wants_result)) {
         refuse_call(c, node, called, wants_result);
+    } else if (called->kind == SYMBOL_REQUIRED && called->required == REQUIRED_NEW &&
+               wants_result) {
+        check_new_value(c, node);
     } else if (called->kind == SYMBOL_REQUIRED) {
         imply_calls_in_arguments(c, node);
         check_required(c, node);

@@ -123,8 +123,7 @@ static inline type *result_type(const type *signature) {
 enum {
     UNTYPED_POINTERS = 1,   /* it makes pointers that `new` did not */
     UNTYPED_ACCESS = 2,     /* it may see one variable as two types */
-    UNTYPED_BLOCKS = 4,     /* getmem or freemem */
-    UNTYPED_BESIDE_NEW = 8, /* `new`, which matters beside the others */
+    UNTYPED_BESIDE_NEW = 4, /* `new`, which matters beside the others */
 };
 
 /* A run of statements, by the order in which they start. */

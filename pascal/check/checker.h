@@ -192,6 +192,8 @@ void require_buffer(checker *c, const expression *file);
 void check_text_item(checker *c, expression *item);
 void declare_required(checker *c);
 void check_required(checker *c, expression *node);
+/* Turbo Pascal's function `new(T)`, where T is a type of pointer. */
+void check_new_value(checker *c, expression *node);
 void check_file_routine(checker *c, expression *node);
 bool check_argument_count(checker *c, expression *call, int wanted);
 

@@ -136,6 +136,21 @@ static void check_new_or_dispose(checker *c, expression *node) {
     }
 }
 
+void check_new_value(checker *c, expression *node) {
+    type *made = check_argument_count(c, node, 1) ? type_named_by(c, node->list) : NULL;
+    if (made == NULL || !points_to_object(made) || made->pointer != POINTER_PLAIN) {
+        report(c->job, node->where, "as a function, 'new' takes the name of a type of pointer");
+        fail(c, node);
+        return;
+    }
+    node->kind = EXPRESSION_REQUIRED;
+    node->type = made;
+    node->list = NULL;
+    note_allocation(c, node);
+    c->routine->changes_outside = true;
+    c->routine->untyped |= UNTYPED_BESIDE_NEW;
+}
+
 static bool require_array(checker *c, expression *node, bool packed) {
     bool fits = is_array(node->type) && node->type->packed == packed;
     return require_kind(c, node, fits, packed ? "a packed array" : "an array that is not packed") &&

@@ -14,6 +14,7 @@ static void emit_prelude(writer *w) {
     print(w, "#define PAS_CHAIN %d\n#define PAS_COLLECTED %d\n", whole->has_chain,
           whole->is_collected);
     print(w, "#define PAS_TAGS %d\n#define PAS_WATCHED %d\n", whole->has_tags, whole->is_watched);
+    print(w, "#define PAS_EXTENTS %d\n", whole->has_extents);
     print(w, "#define PAS_STACK_RESERVE %" PRIu64 "\n", w->job->plan->stack_reserve);
     if (w->job->options->narrates) {
         put(w, "#include \"pascal/runtime/story.h\"\n#define PAS_STORED pas_tell_written\n");
@@ -161,6 +162,10 @@ static void emit_type_lists(writer *w) {
             print(w, "{&Shape_R%d, &Handle_R%d}, ", each->number, each->number);
         }
     }
+    put(w, "{NULL}};\nstatic const pas_view Views[] = {");
+    FOR_EACH(each, w->job->plan->views) {
+        print(w, "{&Type_T%d, &Type_T%d}, ", each->object->number, each->seen_as->number);
+    }
     put(w, "{NULL}};\n");
 }
 
@@ -169,10 +174,10 @@ static void emit_heap_choices(writer *w) {
     const plan *whole = w->job->plan;
     put(w, "    .heap = ");
     put_string(w, whole->heap, strlen(whole->heap));
-    put(w,
-        whole->is_collected
-            ? ", .heap_kind = &pas_collected_heap, .types = Types, .record_types = RecordTypes,\n"
-            : ", .heap_kind = &pas_explicit_heap,\n");
+    put(w, whole->is_collected
+               ? ", .heap_kind = &pas_collected_heap, .types = Types, .views = Views,\n"
+                 "    .record_types = RecordTypes,\n"
+               : ", .heap_kind = &pas_explicit_heap,\n");
     put(w, "    .is_watched = PAS_WATCHED,\n");
     print(w, "    .has_tags = PAS_TAGS, .counts_objects = %d, .keeps_cycles = %d, .stress = %d,\n",
           w->job->program->counts_objects, options->keeps_cycles, options->stress);
@@ -184,9 +189,9 @@ static void emit_main(writer *w) {
     put(w, "\nstatic const pas_program Program = {\n    .source = {");
     put_string(w, w->job->source->path, strlen(w->job->source->path));
     print(w, ", Source, sizeof Source - 1, Files, %td},\n", arrlen(w->job->files));
-    print(w, "    .dialect = \"%s\", .is_turbo = %d, .has_blocks = %d,\n",
+    print(w, "    .dialect = \"%s\", .is_turbo = %d, .has_extents = PAS_EXTENTS, .has_new = %d,\n",
           w->job->dialect->description, is_turbo(w->job),
-          (w->job->program->untyped & UNTYPED_BLOCKS) != 0);
+          (w->job->program->untyped & UNTYPED_BESIDE_NEW) != 0);
     print(w, "    .sites = Sites, .site_count = %d,\n    .body = ", whole->site_count);
     put_routine_name(w, w->job->program->routines);
     print(w, ",\n    .checks = %d, .strict = %d, .stats = %d, .leaks = %d, .trace = %d,\n",

@@ -35,6 +35,13 @@ static uint64_t disposal_bit(const type *object) {
     return (uint64_t)1 << object->number % 64;
 }
 
+/* Where pointers are cast, what is freed may be an object of any type. */
+static uint64_t disposal_bits(const unit *job, const type *ended) {
+    bool is_any =
+        ended == job->program->untyped_type || (job->plan->has_extents && ended->is_disposed);
+    return is_any ? UINT64_MAX : disposal_bit(ended);
+}
+
 static void merge(effects *into, effects from) {
     into->disposes |= from.disposes;
     into->collects |= from.collects;
@@ -81,7 +88,7 @@ static void gather(unit *job, const strata_call_graph *graph, group *groups) {
     for (const call_fact *call = whole->calls; call < whole->calls + whole->call_count; call++) {
         if (call->disposed != NULL) {
             groups[group_of(graph, call->within->symbol)].effects.disposes |=
-                disposal_bit(call->disposed);
+                disposal_bits(job, call->disposed);
             continue;
         }
         group *caller = &groups[group_of(graph, call->caller)];
@@ -128,7 +135,7 @@ bool statement_may_dispose(unit *job, const statement *within, const type *objec
     effects done = {0};
     for (int i = within->first_call; i < within->end_call; i++) {
         call_fact call = job->program->calls[i];
-        done.disposes |= call.disposed != NULL ? disposal_bit(call.disposed)
+        done.disposes |= call.disposed != NULL ? disposal_bits(job, call.disposed)
                                                : effects_of(job, call.callee)->disposes;
     }
     return may_dispose(&done, object);

@@ -26,11 +26,11 @@ typedef struct open_scope {
     const deferral *entered; /* the last one before its body */
 } open_scope;
 
-/* An entry on the clean-up list that keeps an object or a file's buffer in use. */
+/* An entry on the clean-up list that keeps an object, a variant or a file's buffer in use. */
 typedef struct hold {
     struct hold *outer;
     operand *entry;
-    bool is_file;
+    const char *ending; /* the service that takes it off */
 } hold;
 
 typedef struct spare {
@@ -264,6 +264,7 @@ void open_record(lowering *l);
 
 /* lower_heap.c */
 void lower_new(lowering *l, const expression *node);
+operand *lower_new_value(lowering *l, const expression *node);
 void lower_dispose(lowering *l, const expression *node);
 void initialise(lowering *l, operand *place);
 operand *object_type(lowering *l, type *of);
@@ -276,6 +277,8 @@ operand *disown(lowering *l, operand *value);
 /* The type of the object that a place lies in; null if that is not known. */
 const type *holding_type(operand *place);
 hold *hold_place(lowering *l, operand *place, bool may_be_disposed, hold *outer);
+hold *add_hold(lowering *l, type *entry, const char *ending, hold *outer);
+/* Ends each hold, innermost first. */
 void let_go(lowering *l, const hold *held);
 
 static inline bool has_iso_numbers(const lowering *l) {
@@ -294,6 +297,8 @@ void mark_defined(lowering *l, operand *place, bool is_defined);
 void require_defined(lowering *l, operand *place, span where);
 void note_store(lowering *l, operand *place, operand *value, span where);
 void use_variant(lowering *l, operand *record, const field *member, access purpose, span where);
+/* Keeps active each variant that a place lies in. */
+hold *hold_variants(lowering *l, operand *place, hold *outer);
 void require_whole(lowering *l, operand *place, span where);
 void fix_variants(lowering *l, operand *object, const expression *tags);
 void require_fixed_variants(lowering *l, operand *object, const expression *tags, span where);

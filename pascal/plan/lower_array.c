@@ -1,5 +1,5 @@
 /* Whole dynamic arrays, and the arguments of open arrays. */
-#include "pascal/plan/lower_turbo.h"
+#include "pascal/plan/lower_extent.h"
 
 static operand *element_type(lowering *l, const operand *place) {
     return object_type(l, place->type->element);
@@ -140,7 +140,7 @@ static operand *with_count(lowering *l, const operand *place, operand *count) {
 
 static operand *lower_whole(lowering *l, const expression *node, access purpose, bool is_late) {
     bool is_dynamic = is_counted(node->type);
-    operand *place = is_dynamic ? lower_items(l, node, purpose) : lower_place(l, node, purpose);
+    operand *place = is_dynamic ? lower_items(l, node, purpose) : locate_place(l, node, purpose);
     place = is_late ? stable_place(l, place) : place;
     return with_count(l, place,
                       is_dynamic ? stable(l, counted_length(l, place->left))
@@ -155,12 +155,19 @@ static operand *lower_slice(lowering *l, const expression *node, access purpose,
     operand *count = stable(
         l, compute(l, TOKEN_PLUS, compute(l, TOKEN_MINUS, last, first), integer_operand(l, 1)));
     check(l, "check_slice", node->where, NULL, OPERANDS(first, count, whole->count));
-    return with_count(l, element_place(l, whole, first), count);
+    operand *start = element_place(l, whole, first);
+    check_bytes(l, start, compute(l, TOKEN_STAR, count, size_operand(l, start->type)), purpose,
+                node->where);
+    return with_count(l, start, count);
 }
 
 operand *lower_open_array(lowering *l, const symbol *formal, const expression *actual,
                           bool call_follows) {
     access purpose = formal->role == ROLE_VALUE ? ACCESS_READ : ACCESS_LEND;
-    return (actual->kind == EXPRESSION_SLICE ? lower_slice : lower_whole)(l, actual, purpose,
-                                                                          call_follows);
+    if (actual->kind == EXPRESSION_SLICE) {
+        return lower_slice(l, actual, purpose, call_follows);
+    }
+    operand *whole = lower_whole(l, actual, purpose, call_follows);
+    check_argument(l, formal, whole, actual->where);
+    return whole;
 }

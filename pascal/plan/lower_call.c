@@ -1,5 +1,6 @@
 /* Calls of the program's own routines, and of closures. */
-#include "pascal/plan/lower_turbo.h"
+#include "pascal/plan/lower_extent.h"
+#include "pascal/plan/lower_stored.h"
 
 #include <stb/stb_ds.h>
 
@@ -14,7 +15,11 @@ static operand *lower_routine_argument(lowering *l, const symbol *formal,
 
 static operand *lower_variable_argument(lowering *l, const symbol *formal, const expression *actual,
                                         bool call_follows) {
-    operand *place = lower_place(l, actual, formal->role == ROLE_VAR ? ACCESS_WRITE : ACCESS_LEND);
+    access purpose = formal->role == ROLE_VAR ? ACCESS_WRITE
+                     : formal->is_const       ? ACCESS_READ
+                                              : ACCESS_LEND;
+    operand *place = locate_place(l, actual, purpose);
+    check_argument(l, formal, place, actual->where);
     require_whole(l, place, actual->where);
     note_pointer_conversion(l, formal->type, actual->type, actual->where);
     return call_follows ? stable_place(l, place) : place;
@@ -48,9 +53,11 @@ static operand *lower_argument(lowering *l, const symbol *formal, const expressi
     }
     if (formal->type == l->program->untyped_type) {
         operand *place = lower_untyped(l, actual, formal->is_const ? ACCESS_READ : ACCESS_WRITE);
+        check_extent(l, place, actual->where);
         return call_follows ? stable_place(l, place) : place;
     }
-    if (formal->role != ROLE_VALUE && is_variable_of(actual, formal->type)) {
+    bool is_lent = formal->role != ROLE_VALUE || (formal->is_const && checks_each_use(l, formal));
+    if (is_lent && is_variable_of(actual, formal->type)) {
         return lower_variable_argument(l, formal, actual, call_follows);
     }
     if (is_passed_by_address(formal)) {
@@ -197,6 +204,9 @@ static hold *hold_arguments(lowering *l, const expression *node, operand **lower
             }
             held = hold_place(l, place, may_dispose(done, holding_type(place)), held);
         }
+        if (formal->type == l->program->untyped_type) {
+            held = lend_object(l, place, node->where, held);
+        }
     }
     return held;
 }
@@ -238,13 +248,13 @@ static void share_arguments(lowering *l, const symbol *called, operand **lowered
 
 operand *lower_call(lowering *l, const expression *node) {
     operand *value = lower_called(l, node);
+    lend_arguments(l, node);
     operand **lowered = lower_arguments(l, node);
     share_arguments(l, node->symbol, lowered);
     hold *held = hold_arguments(l, node, lowered);
     operand *result = make_call(l, node->symbol, value, lowered, node->where);
-    for (; held != NULL; held = held->outer) {
-        let_go(l, held);
-    }
+    let_go(l, held);
+    take_back_arguments(l, node);
     result = result == NULL && node->type != NULL && lowered != NULL ? lowered[0] : result;
     arrfree(lowered);
     return result;

@@ -14,6 +14,11 @@ operand *counted_length(lowering *l, operand *counted) {
     return with_range(l, length, (range){0, (int64_t)1 << 48});
 }
 
+operand *item_bytes(lowering *l, operand *items) {
+    return compute(l, TOKEN_STAR, counted_length(l, items->left),
+                   size_operand(l, items->type->element));
+}
+
 void replace_counted(lowering *l, operand *place, step *giving) {
     giving->may_collect = l->plan->is_collected;
     write_place(l, place, result_of(l, giving, l->program->nil_type));

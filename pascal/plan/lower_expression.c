@@ -134,7 +134,7 @@ static operand *lower_operation(lowering *l, const expression *node, operand *le
         left = convert(l, left, one, real, node->where);
         right = convert(l, right, other, real, node->where);
     } else if (one->kind == TYPE_POINTER && one->pointer == POINTER_PLAIN && !is_nil(one) &&
-               !is_nil(other) && (l->program->untyped & UNTYPED_POINTERS) != 0) {
+               !is_nil(other) && l->plan->has_extents) {
         return lower_pointer_operation(l, node, left, right);
     } else if (node->type->kind == TYPE_BOOLEAN && is_unsigned_pair(node->left, node->right)) {
         left = as_unsigned(l, left);
@@ -182,6 +182,9 @@ static operand *lower_unary(lowering *l, const expression *node) {
 
 static operand *lower_required(lowering *l, const expression *node) {
     required called = node->symbol->required;
+    if (called == REQUIRED_NEW) {
+        return lower_new_value(l, node);
+    }
     if (called == REQUIRED_COPY) {
         return lower_made_value(l, node);
     }

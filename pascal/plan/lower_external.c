@@ -1,6 +1,6 @@
 /* Calls of the run time's routines that the built-in units declare. runtime/system.h has the other
  * side, and says how each kind of parameter arrives. */
-#include "pascal/plan/lower_turbo.h"
+#include "pascal/plan/lower_extent.h"
 
 #include "pascal/runtime/system.h"
 
@@ -53,7 +53,7 @@ static operand *lower_reference(lowering *l, const symbol *formal, const express
     bool is_untyped = formal->type == l->program->untyped_type;
     operand *place = (is_untyped ? lower_untyped : lower_place)(l, actual, purpose);
     place = is_late ? stable_place(l, place) : place;
-    return is_untyped ? span_of(l, place) : address_of(l, place);
+    return is_untyped ? span_of(l, place, actual->where) : address_of(l, place);
 }
 
 static void add_argument(lowering *l, operand ***passed, const symbol *formal,
@@ -81,33 +81,10 @@ static void add_argument(lowering *l, operand ***passed, const symbol *formal,
     }
 }
 
-static bool fills_with_zeros(const expression *call) {
-    if (strcmp(call->symbol->external, "fill_bytes") != 0) {
-        return false;
-    }
-    const expression *filler = call->list->next->next;
-    return call->list->type->holds_pointer && filler->kind == EXPRESSION_ORDINAL &&
-           filler->integer == 0;
-}
-
-/* Zero suits any type, but the pointers that it ends must be given up first. */
-static void lower_zeroing(lowering *l, const expression *call) {
-    operand *bytes = stable(l, lower_value(l, call->list->next));
-    l->is_zeroing = true;
-    operand *place = lower_untyped(l, call->list, ACCESS_WRITE);
-    l->is_zeroing = false;
-    type *repeated = place->type;
-    while (is_array(repeated)) {
-        repeated = repeated->element;
-    }
-    serve(l, "zero_values", add_site(l, call->where, NULL),
-          OPERANDS(base_or_nil(l, place), span_of(l, place), bytes, object_type(l, repeated)));
-}
-
 operand *lower_external(lowering *l, const expression *node) {
-    if (fills_with_zeros(node)) {
-        lower_zeroing(l, node);
-        return NULL;
+    operand *result = NULL;
+    if (lower_memory_routine(l, node, &result)) {
+        return result;
     }
     const expression *last_call = last_with_call(node->list);
     const symbol *formal = node->symbol->type->parameters;

@@ -1,6 +1,8 @@
 /* new and dispose, weak and unique pointers, and keeping an object in use while a reference points
  * into it. */
-#include "pascal/plan/lower_turbo.h"
+#include "pascal/plan/lower_extent.h"
+
+#include <string.h>
 
 operand *object_type(lowering *l, type *of) {
     plan_object(l->job, of);
@@ -46,11 +48,9 @@ operand *disown(lowering *l, operand *value) {
     return taken;
 }
 
-void lower_new(lowering *l, const expression *node) {
-    const expression *variable = node->list;
-    type *made = variable->type->element;
-    step *allocation =
-        serve(l, "new", add_site(l, node->where, NULL), OPERANDS(object_type(l, made)));
+/* Under a collector the object is also in pas_returned. */
+static operand *make_object(lowering *l, type *made, const expression *tags, span where) {
+    step *allocation = serve(l, "new", add_site(l, where, NULL), OPERANDS(object_type(l, made)));
     allocation->may_collect = l->plan->is_collected;
     operand *pointer = result_of(l, allocation, l->program->nil_type);
     operand *object = new_operand(l, OPERAND_OBJECT, made, pointer, NULL);
@@ -58,7 +58,17 @@ void lower_new(lowering *l, const expression *node) {
         initialise(l, object);
     }
     mark_defined(l, object, false);
-    fix_variants(l, object, variable->next);
+    fix_variants(l, object, tags);
+    return pointer;
+}
+
+operand *lower_new_value(lowering *l, const expression *node) {
+    return take_returned(l, kept(l, make_object(l, node->type->element, NULL, node->where)));
+}
+
+void lower_new(lowering *l, const expression *node) {
+    const expression *variable = node->list;
+    operand *pointer = make_object(l, variable->type->element, variable->next, node->where);
     /* A call, or the search for a name, takes the root that the new object is in. */
     bool needs_root = variable->has_call || l->job->options->dynamic_scope;
     if (needs_root) {
@@ -82,7 +92,9 @@ static operand *lower_disposed(lowering *l, const expression *node) {
 static void end_object(lowering *l, const expression *node, operand *pointer) {
     const expression *variable = node->list;
     type *ended = variable->type->element;
-    check(l, "check_disposable", variable->where, NULL, OPERANDS(pointer));
+    if (!l->plan->has_extents || variable->type->holds_unique) {
+        check(l, "check_disposable", variable->where, NULL, OPERANDS(pointer));
+    }
     require_fixed_variants(l, new_operand(l, OPERAND_OBJECT, ended, pointer, NULL), variable->next,
                            node->where);
     if (!variable->type->holds_unique) {
@@ -101,8 +113,12 @@ void lower_dispose(lowering *l, const expression *node) {
         end_object(l, node, pointer);
         return;
     }
-    if ((l->program->untyped & UNTYPED_POINTERS) != 0) {
-        pointer = ask(l, "disposed_object", add_site(l, variable->where, NULL), OPERANDS(pointer),
+    if (l->plan->has_extents && l->plan->is_collected) {
+        serve(l, "dispose_any", add_site(l, variable->where, NULL), OPERANDS(pointer));
+        return;
+    }
+    if (l->plan->has_extents) {
+        pointer = ask(l, "disposable_block", add_site(l, variable->where, NULL), OPERANDS(pointer),
                       l->program->nil_type);
     }
     step *branch = add_step(l, STEP_IF);
@@ -113,28 +129,36 @@ void lower_dispose(lowering *l, const expression *node) {
 }
 
 const type *holding_type(operand *place) {
-    const operand *root = place_root(place);
+    const operand *root = origin_of(place);
     return root->source != NULL && root->kind != OPERAND_OBJECT ? NULL : root->type;
+}
+
+hold *add_hold(lowering *l, type *entry, const char *ending, hold *outer) {
+    hold *made = NEW(&l->job->memory, hold);
+    *made =
+        (hold){outer, address_of(l, slot_operand(l, add_slot(l->job, l->routine, entry))), ending};
+    return made;
 }
 
 /* Returns `outer` where the place needs no hold. */
 hold *hold_place(lowering *l, operand *place, bool may_be_disposed, hold *outer) {
-    operand *root = place_root(place);
-    bool has_header = (l->program->untyped & UNTYPED_POINTERS) == 0;
-    bool holds_object = l->checks && root->source != NULL && may_be_disposed && has_header;
-    bool holds_file = l->strict && root->file != NULL;
-    if (!holds_object && !holds_file) {
-        return outer;
+    operand *root = origin_of(place);
+    hold *made = outer;
+    if (l->strict && root->file != NULL) {
+        made = add_hold(l, l->plan->cleanup_type, "leave_scope", outer);
+        serve(l, "hold_file", NO_SITE, OPERANDS(made->entry, root->file));
+    } else if (l->checks && root->source != NULL && may_be_disposed) {
+        operand *holder = address_of(l, kept(l, base_of(l, root)));
+        made = add_hold(l, l->plan->cleanup_type, "let_go", outer);
+        serve(l, "hold", NO_SITE, OPERANDS(made->entry, holder));
     }
-    operand *held = holds_file ? root->file : address_of(l, kept(l, base_of(l, root)));
-    slot *entry = add_slot(l->job, l->routine, l->plan->cleanup_type);
-    hold *made = NEW(&l->job->memory, hold);
-    *made = (hold){outer, address_of(l, slot_operand(l, entry)), holds_file};
-    serve(l, holds_file ? "hold_file" : "hold", NO_SITE, OPERANDS(made->entry, held));
-    return made;
+    return hold_variants(l, place, made);
 }
 
 void let_go(lowering *l, const hold *held) {
-    int site = held->is_file ? add_site(l, (span){l->position, l->position}, NULL) : NO_SITE;
-    serve(l, held->is_file ? "leave_scope" : "let_go", site, OPERANDS(held->entry));
+    for (; held != NULL; held = held->outer) {
+        bool can_fault = strcmp(held->ending, "let_go") != 0;
+        int site = can_fault ? add_site(l, (span){l->position, l->position}, NULL) : NO_SITE;
+        serve(l, held->ending, site, OPERANDS(held->entry));
+    }
 }

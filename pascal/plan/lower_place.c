@@ -1,5 +1,5 @@
 /* Variable accesses: the place that each names, and the checks on the way to it. */
-#include "pascal/plan/lower_turbo.h"
+#include "pascal/plan/lower_extent.h"
 
 static operand *bound_value(lowering *l, const symbol *bound) {
     if (bound->constant != NULL && bound->constant->kind == EXPRESSION_ORDINAL) {
@@ -118,35 +118,27 @@ operand *stable_place(lowering *l, operand *place) {
     return place;
 }
 
-/* Under a collector, only a pointer to what holds pointers is sure to have come from `new`. */
-static const char *pointer_check(const lowering *l, const type *object) {
-    unsigned untyped = l->program->untyped;
-    bool can_dangle = object->is_disposed || object->is_owned || (untyped & UNTYPED_BLOCKS) != 0;
-    if (!can_dangle || (untyped & UNTYPED_POINTERS) == 0) {
-        return can_dangle ? "check_pointer" : "check_not_nil";
-    }
-    return !l->plan->is_collected  ? "check_any_pointer"
-           : object->holds_pointer ? "check_pointer"
-                                   : "check_not_nil";
-}
-
 /* Checks that the object holding a place is alive; again, after a call that may have ended it. */
 void recheck_place(lowering *l, operand *place) {
-    operand *root = place_root(place);
-    if (root->kind == OPERAND_OBJECT && root->source != NULL) {
-        check(l, pointer_check(l, root->type), root->source->where, NULL, OPERANDS(root->left));
+    operand *root = origin_of(place);
+    if (root->kind == OPERAND_OBJECT && root->source != NULL && l->plan->has_extents) {
+        check_extent(l, place, root->source->where);
+    } else if (root->kind == OPERAND_OBJECT && root->source != NULL) {
+        bool can_dangle = root->type->is_disposed || root->type->is_owned;
+        check(l, can_dangle ? "check_pointer" : "check_not_nil", root->source->where, NULL,
+              OPERANDS(root->left));
     } else if (root->source != NULL) {
         check(l, "check_pointer_value", root->source->where, NULL, OPERANDS(root->base));
     }
 }
 
 static operand *lower_element(lowering *l, const expression *node, access purpose) {
-    operand *array = lower_place(l, node->left, purpose);
+    operand *array = locate_place(l, node->left, purpose);
     if (node->right->has_call) {
         array = stable_place(l, array);
     }
     operand *offset = lower_offset(l, array->type, node->right, node);
-    if (node->right->has_call) {
+    if (node->right->has_call && !l->plan->has_extents) {
         recheck_place(l, array);
     }
     return element_place(l, array, offset);
@@ -156,7 +148,9 @@ static operand *lower_object(lowering *l, const expression *node) {
     operand *pointer = stable(l, lower_value(l, node->left));
     operand *object = new_operand(l, OPERAND_OBJECT, node->type, pointer, NULL);
     object->source = node->left;
-    recheck_place(l, object);
+    if (!l->plan->has_extents) {
+        recheck_place(l, object);
+    }
     return object;
 }
 
@@ -184,7 +178,7 @@ static operand *lower_value_place(lowering *l, const expression *node) {
     return place;
 }
 
-operand *lower_place(lowering *l, const expression *node, access purpose) {
+operand *locate_place(lowering *l, const expression *node, access purpose) {
     if (node->place != NULL) {
         return node->place;
     }
@@ -202,7 +196,7 @@ operand *lower_place(lowering *l, const expression *node, access purpose) {
     case EXPRESSION_INDEX:
         return (is_counted(node->left->type) ? lower_item : lower_element)(l, node, purpose);
     case EXPRESSION_FIELD: {
-        operand *record = lower_place(l, node->left, purpose);
+        operand *record = locate_place(l, node->left, purpose);
         use_variant(l, record, node->field, purpose, node->where);
         return field_place(l, record, node->field);
     }
@@ -216,4 +210,10 @@ operand *lower_place(lowering *l, const expression *node, access purpose) {
     default:
         return lower_value_place(l, node);
     }
+}
+
+operand *lower_place(lowering *l, const expression *node, access purpose) {
+    operand *place = locate_place(l, node, purpose);
+    check_reach(l, place, purpose, node->where);
+    return place;
 }

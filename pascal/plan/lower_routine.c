@@ -1,5 +1,5 @@
 /* A routine as a whole: its entry, its body and its exit. */
-#include "pascal/plan/lower_turbo.h"
+#include "pascal/plan/lower_extent.h"
 #include "pascal/plan/narrate.h"
 
 static void count_call(lowering *l) {
@@ -40,6 +40,9 @@ static void lower_arrival(lowering *l, step *landing) {
         if (each->block != NULL && holds_pointer(each)) {
             empty_place(l, slot_operand(l, each));
         }
+    }
+    if (l->routine->plan->sets_jump) {
+        serve(l, "finish_long_jump", NO_SITE, OPERANDS(address_of(l, landing->target)));
     }
     end_steps(l, outer);
 }
@@ -111,6 +114,7 @@ static void lower_entry(lowering *l) {
     const routine *own = l->routine;
     count_call(l);
     receive_parameters(l);
+    enter_extents(l);
     if (own->result != NULL) {
         if (own->result->type->holds_unique) {
             enter_drop(l, own->result->slot);
@@ -216,6 +220,7 @@ void lower_routine(unit *job, const routine *lowered) {
     l.position = start;
     open_record(&l);
     guard_temporaries(&l);
+    enter_jump_points(&l);
     append_steps(&l, inner);
     l.position = lowered->end.start;
     end_deferred(&l, NULL);

@@ -1,6 +1,6 @@
 /* The lives of variables, in a routine or a `declare` block: their first values, the room of
  * variable-length arrays, and what must be done when they end. */
-#include "pascal/plan/lower_turbo.h"
+#include "pascal/plan/lower_extent.h"
 #include "pascal/plan/narrate.h"
 
 /* Its inner routines may use it for as long as its record lasts. */
@@ -155,6 +155,9 @@ void enter_variables(lowering *l, const symbol *variables) {
     FOR_EACH(variable, variables) {
         if (variable->slot != NULL && variable->role != ROLE_OWN) {
             enter_variable(l, variable);
+            if (variable->slot->block != NULL || variable->type->kind == TYPE_CONFORMANT) {
+                enter_extent(l, variable->slot);
+            }
             if (l->strict) {
                 mark_defined(l, variable_place(l, variable), false);
             }

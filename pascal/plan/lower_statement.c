@@ -1,5 +1,5 @@
 /* Statements, other than `for`, `declare` and assignment. */
-#include "pascal/plan/lower_turbo.h"
+#include "pascal/plan/lower_extent.h"
 #include "pascal/plan/narrate.h"
 
 static void lower_into(lowering *l, step **list, statement *node) {
@@ -159,7 +159,7 @@ static void lower_loop(lowering *l, statement *node) {
 }
 
 static void lower_with(lowering *l, statement *node) {
-    operand *place = stable_place(l, lower_place(l, node->target, ACCESS_WRITE));
+    operand *place = stable_place(l, lower_opened(l, node->target));
     bool at_risk = statement_may_dispose(l->job, node->body, holding_type(place));
     const hold *held = hold_place(l, place, at_risk, NULL);
     if (held != NULL) {

@@ -118,6 +118,22 @@ void use_variant(lowering *l, operand *record, const field *member, access purpo
     }
 }
 
+/* A hold keeps an address, so an object that a collector may move gets none. */
+hold *hold_variants(lowering *l, operand *place, hold *outer) {
+    if (!l->strict || (l->plan->is_collected && base_of(l, place) != NULL)) {
+        return outer;
+    }
+    for (; place->kind == OPERAND_FIELD || place->kind == OPERAND_ELEMENT; place = place->left) {
+        const variant *within = place->kind == OPERAND_FIELD ? place->field->variant : NULL;
+        for (; within != NULL; within = within->part->enclosing) {
+            outer = add_hold(l, l->plan->variant_hold_type, "let_variant_go", outer);
+            serve(l, "hold_variant", NO_SITE,
+                  OPERANDS(outer->entry, selector_of(l, place->left, within->part)));
+        }
+    }
+    return outer;
+}
+
 void require_whole(lowering *l, operand *place, span where) {
     const variant_part *part = place->type->fields.part;
     if (l->strict && place->kind == OPERAND_OBJECT && part != NULL) {

@@ -1,5 +1,5 @@
 /* String expressions. Each is read as a text, and only a sum or a store copies characters. */
-#include "pascal/plan/lower_turbo.h"
+#include "pascal/plan/lower_extent.h"
 
 #include <stb/stb_ds.h>
 
@@ -78,9 +78,9 @@ operand *lower_text(lowering *l, const expression *node, bool is_late) {
         operand *holder = structured_temporary(
             l, node->type->kind == TYPE_CHAR ? l->program->char_type : node->type);
         store(l, holder, value, node->where);
-        return text_in(l, holder);
+        return text_in(l, check_text(l, holder, node->where));
     }
-    operand *place = lower_place(l, node, ACCESS_READ);
+    operand *place = check_text(l, locate_place(l, node, ACCESS_READ), node->where);
     return text_in(l, is_late ? stable_place(l, place) : place);
 }
 
@@ -113,6 +113,7 @@ static operands lower_summands(lowering *l, const expression **nodes, size_t cou
 /* The length is set last, so a text may be the string that it is added to. */
 static void append_short(lowering *l, operand *place, operand *length, operands texts) {
     operand *address = address_of(l, place);
+    check_appending(l, place, length, texts);
     for (int i = 0; i < texts.count; i++) {
         length = ask(l, "put_short", NO_SITE,
                      OPERANDS(address, length, capacity_of(l, place->type), texts.items[i]),
@@ -163,8 +164,9 @@ static operand *lower_literal(lowering *l, const expression *node, type *of) {
     if (node->kind == EXPRESSION_STRING && node->integer == 0 && is_counted(of)) {
         return nil_operand(l);
     }
+    operand *bytes = literal_bytes(l, node, is_counted(of) ? of : l->plan->address_type);
     return define_temporary(l, l->program->nil_type,
-                            literal_bytes(l, node, is_counted(of) ? of : l->plan->address_type));
+                            is_counted(of) ? bytes : pointer_to_constant(l, bytes));
 }
 
 operand *lower_wide_literal(lowering *l, const expression *node) {
@@ -228,7 +230,7 @@ static bool lower_appending(lowering *l, const expression *target, const express
                    is_same_variable(target, arrlast(nodes));
     if (appends) {
         operands texts = lower_summands(l, nodes, arrlenu(nodes) - 1, may_move(l, target->type));
-        operand *place = lower_place(l, target, ACCESS_WRITE);
+        operand *place = check_text(l, locate_place(l, target, ACCESS_WRITE), target->where);
         if (is_counted(target->type)) {
             append_long(l, l->plan->is_collected ? stable_place(l, place) : place, texts,
                         sum->where);
@@ -254,7 +256,7 @@ bool lower_text_assignment(lowering *l, const statement *node) {
         return false;
     }
     operand *text = lower_text(l, is_cut ? value->left : value, target->has_call);
-    append_short(l, lower_place(l, target, ACCESS_WRITE), integer_operand(l, 0), OPERANDS(text));
+    append_short(l, locate_place(l, target, ACCESS_WRITE), integer_operand(l, 0), OPERANDS(text));
     return true;
 }
 

@@ -15,6 +15,7 @@
 bool is_items(const operand *place);
 operand *items_place(lowering *l, operand *counted, type *of);
 operand *counted_length(lowering *l, operand *counted);
+operand *item_bytes(lowering *l, operand *items);
 /* The elements of a string or an array; with `purpose` to write, those of no other string. */
 operand *lower_items(lowering *l, const expression *node, access purpose);
 operand *lower_item(lowering *l, const expression *node, access purpose);
@@ -72,7 +73,9 @@ void note_pointer_conversion(lowering *l, const type *from, const type *to, span
 /* The variable behind an untyped parameter. Its last index may lie one past the end. */
 operand *lower_untyped(lowering *l, const expression *node, access purpose);
 /* An address, and how many bytes from there on are known to belong to its variable. */
-operand *span_of(lowering *l, operand *place);
+operand *span_of(lowering *l, operand *place, span where);
+/* A string constant as a pchar. */
+operand *pointer_to_constant(lowering *l, operand *text);
 
 /* lower_external.c */
 operand *lower_external(lowering *l, const expression *node);

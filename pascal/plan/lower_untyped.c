@@ -2,7 +2,7 @@
  *
  * A collector leaves alone any pointer to storage outside its heap. So these all work under one as
  * long as they point into no collected object and hide no pointer; the rest is refused. */
-#include "pascal/plan/lower_turbo.h"
+#include "pascal/plan/lower_extent.h"
 
 void refuse_under_collector(lowering *l, span where, const char *what, const char *advice) {
     if (l->plan->is_collected) {
@@ -20,7 +20,9 @@ static bool has_new(const lowering *l) {
 operand *retyped_place(lowering *l, operand *place, type *as) {
     operand *base = l->plan->is_collected ? base_of(l, place) : NULL;
     operand *address = base != NULL ? offset_of(l, place, base) : address_of(l, place);
-    return target_place(l, as, helper(l, "overlay", as, OPERANDS(address)), base);
+    operand *retyped = target_place(l, as, helper(l, "overlay", as, OPERANDS(address)), base);
+    retyped->origin = origin_of(place);
+    return retyped;
 }
 
 operand *lower_cast_place(lowering *l, const expression *node, access purpose) {
@@ -35,7 +37,7 @@ operand *lower_cast_place(lowering *l, const expression *node, access purpose) {
         refuse_under_collector(l, node->where, "this cast changes the type of a pointer's bytes",
                                "use the variable's own type");
     }
-    operand *place = lower_place(l, inner, purpose);
+    operand *place = locate_place(l, inner, purpose);
     return retyped_place(l, l->plan->is_collected ? stable_place(l, place) : place, node->type);
 }
 
@@ -43,17 +45,42 @@ void note_pointer_conversion(lowering *l, const type *from, const type *to, span
     if (!points_to_object(to) || is_nil(from) || from->element == to->element) {
         return;
     }
-    bool may_be_raw = (l->program->untyped & UNTYPED_POINTERS) != 0;
-    bool is_pun =
-        from->element != NULL && (from->element->holds_pointer || to->element->holds_pointer);
-    if (is_pun || (may_be_raw && to->element->holds_pointer)) {
+    if (l->plan->makes_addresses && from->element == NULL && to->element->holds_pointer &&
+        !has_new(l)) {
         refuse_under_collector(l, where, "this gives untyped memory a type that holds pointers",
                                "make the object with new");
     }
 }
 
-static operand *raw_pointer(lowering *l, operand *address) {
-    return helper(l, "raw", l->program->nil_type, OPERANDS(address));
+/* The pointer to a place, with the tag of the extent that it lies in. */
+static operand *pointer_to(lowering *l, operand *place) {
+    type *pointer = l->program->nil_type;
+    operand *address = address_of(l, place);
+    if (!l->plan->has_tags) {
+        return helper(l, "raw", pointer, OPERANDS(address));
+    }
+    operand *origin = origin_of(place);
+    operand *guide = guide_to(l, place);
+    if (guide != NULL) {
+        return helper(l, "moved_to", pointer, OPERANDS(guide, address));
+    }
+    if (is_items(origin)) {
+        return helper(l, "item_pointer", pointer, OPERANDS(origin->left, address));
+    }
+    if (origin->kind == OPERAND_TARGET && origin->left->kind == OPERAND_STRING) {
+        return helper(l, "moved_to", pointer,
+                      OPERANDS(pointer_to_constant(l, origin->left), address));
+    }
+    return helper(l, "tagged", pointer,
+                  OPERANDS(address, helper(l, "tag_at", l->plan->tag_type, OPERANDS(address))));
+}
+
+operand *pointer_to_constant(lowering *l, operand *text) {
+    if (!l->plan->has_tags) {
+        return text;
+    }
+    return helper(l, "constant_pointer", l->program->nil_type,
+                  OPERANDS(text, integer_operand(l, text->integer + 1)));
 }
 
 static operand *pointer_bits(lowering *l, operand *pointer) {
@@ -99,7 +126,7 @@ static operand *address_value(lowering *l, const expression *variable, span wher
         refuse_under_collector(l, where, "this takes an address that may lie in the heap",
                                "pass the variable itself");
     }
-    return raw_pointer(l, address_of(l, place));
+    return pointer_to(l, place);
 }
 
 operand *lower_cast(lowering *l, const expression *node) {
@@ -124,22 +151,26 @@ operand *lower_address(lowering *l, const expression *node) {
 
 operand *lower_pointer_operation(lowering *l, const expression *node, operand *left,
                                  operand *right) {
-    bool are_pointers = node->right->type->kind == TYPE_POINTER;
-    if (node->operation != TOKEN_EQUAL && node->operation != TOKEN_NOT_EQUAL) {
-        refuse_arithmetic(l, node->where);
+    type *integer = l->program->integer_type;
+    if (node->operation == TOKEN_EQUAL || node->operation == TOKEN_NOT_EQUAL) {
+        operand *same =
+            function_value(l, "same_pointer", l->program->boolean_type, OPERANDS(left, right));
+        return node->operation == TOKEN_EQUAL ? same : negation(l, same);
     }
+    refuse_arithmetic(l, node->where);
     if (is_relation(node->operation)) {
-        return compare(l, node->operation, pointer_bits(l, left), pointer_bits(l, right));
+        return compare(l, node->operation,
+                       function_value(l, "pointer_order", integer, OPERANDS(left, right)),
+                       integer_operand(l, 0));
     }
     type *element = node->left->type->element;
-    operand *stride = element != NULL ? size_operand(l, element) : integer_operand(l, 1);
-    if (are_pointers) {
-        operand *bytes = wrapping(l, TOKEN_MINUS, pointer_bits(l, left), pointer_bits(l, right));
-        return compute(l, TOKEN_DIV, bytes, stride);
+    int64_t bytes = element != NULL ? (int64_t)size_of(l->job, element) : 1;
+    if (node->right->type->kind == TYPE_POINTER) {
+        operand *distance = function_value(l, "pointer_difference", integer, OPERANDS(left, right));
+        return compute(l, TOKEN_DIV, distance, integer_operand(l, bytes != 0 ? bytes : 1));
     }
-    operand *moved =
-        wrapping(l, node->operation, pointer_bits(l, left), wrapping(l, TOKEN_STAR, right, stride));
-    return helper(l, "pointer_from", l->program->nil_type, OPERANDS(moved));
+    operand *stride = integer_operand(l, node->operation == TOKEN_PLUS ? bytes : -bytes);
+    return helper(l, "pointer_plus", l->program->nil_type, OPERANDS(left, right, stride));
 }
 
 operand *lower_untyped(lowering *l, const expression *node, access purpose) {
@@ -152,19 +183,22 @@ operand *lower_untyped(lowering *l, const expression *node, access purpose) {
         }
     }
     l->unchecked_index = node;
-    operand *place = lower_place(l, node, purpose);
+    operand *place = locate_place(l, node, purpose);
     l->unchecked_index = outer;
     return place;
 }
 
-operand *span_of(lowering *l, operand *place) {
-    operand *root = place_root(place);
+operand *span_of(lowering *l, operand *place, span where) {
+    operand *origin = origin_of(place);
     operand *address = address_of(l, place);
-    if (!l->checks || !(root->kind == OPERAND_SLOT || is_items(root))) {
+    operand *room = room_from(l, place, where);
+    if (room != NULL) {
+        return helper(l, "text_at", l->plan->text_type, OPERANDS(address, room));
+    }
+    if (!l->checks || origin->type == l->program->untyped_type) {
         return helper(l, "open_span", l->plan->text_type, OPERANDS(address));
     }
-    operand *bytes = is_items(root) ? compute(l, TOKEN_STAR, counted_length(l, root->left),
-                                              size_operand(l, root->type->element))
-                                    : size_operand(l, root->type);
-    return helper(l, "span_in", l->plan->text_type, OPERANDS(address, address_of(l, root), bytes));
+    operand *bytes = is_items(origin) ? item_bytes(l, origin) : size_operand(l, origin->type);
+    return helper(l, "span_in", l->plan->text_type,
+                  OPERANDS(address, address_of(l, origin), bytes));
 }

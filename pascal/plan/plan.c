@@ -1,8 +1,11 @@
 /* The order of the plan's decisions. */
 #include "pascal/plan/planner.h"
 
+#include "pascal/plan/survey.h"
+#include "pascal/runtime/collected.h"
 #include "pascal/runtime/heap.h"
 #include "pascal/runtime/jump.h"
+#include "pascal/runtime/strict.h"
 #include "pascal/runtime/text.h"
 
 #include <string.h>
@@ -54,10 +57,11 @@ static void choose_heap(unit *job) {
     made->is_collected = strata_gc_collector_named(made->heap, &collector);
     made->is_counted = made->is_collected && collector == STRATA_GC_REFCOUNT;
     made->is_generational = made->is_collected && collector == STRATA_GC_GENERATIONAL;
-    made->has_tags = options->checks || whole->has_weak || whole->has_unique;
+    made->has_tags = options->checks || whole->has_weak || whole->has_unique ||
+                     (made->is_collected && made->has_extents);
     made->is_watched = options->stats || options->leaks || whole->counts_objects ||
                        (!made->is_collected && (options->trace || options->narrates ||
-                                                (whole->untyped & UNTYPED_BLOCKS) != 0 ||
+
                                                 strcmp(made->heap, "pages") != 0));
 }
 
@@ -77,6 +81,11 @@ static void start_plan(unit *job) {
     made->landing_type = RUNTIME_TYPE(job, pas_landing);
     made->roots_type = RUNTIME_TYPE(job, strata_gc_frame);
     made->text_type = RUNTIME_TYPE(job, pas_text);
+    made->tag_type = RUNTIME_TYPE(job, uintptr_t);
+    made->variable_type = RUNTIME_TYPE(job, pas_variable);
+    made->loan_type = RUNTIME_TYPE(job, pas_loan);
+    made->jump_point_type = RUNTIME_TYPE(job, pas_jump_point);
+    made->variant_hold_type = RUNTIME_TYPE(job, pas_variant_hold);
     made->selector_type = new_type(job, TYPE_INTEGER, (span){0, 0});
     made->selector_type->low = INT32_MIN;
     made->selector_type->high = INT32_MAX;
@@ -90,6 +99,7 @@ static void start_plan(unit *job) {
 
 bool plan_program(unit *job) {
     start_plan(job);
+    survey_program(job);
     choose_heap(job);
     if (job->options->debug) {
         plan_debugging(job);
@@ -102,12 +112,14 @@ bool plan_program(unit *job) {
     if (job->errors > 0) {
         return false;
     }
+    plan_extents(job);
     FOR_EACH(each, job->program->routines) {
         lower_routine(job, each);
         plan_barriers(job, each);
         plan_frame(job, each);
     }
     plan_owned_objects(job);
+    plan_views(job);
     plan_units(job);
     if (job->errors == 0) {
         plan_static_records(job);

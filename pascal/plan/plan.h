@@ -60,6 +60,9 @@ typedef struct slot {
     struct slot *base;       /* of a reference that may lead into a collected heap */
     struct slot *arrival;    /* the C parameter that it is set from */
     struct slot *source;     /* the reference that it is a copy of */
+
+    bool is_addressed, is_partial; /* survey.h defines these */
+    struct slot *tag;              /* of its extent, if it is either */
 } slot;
 
 typedef enum operand_kind {
@@ -113,6 +116,7 @@ typedef struct operand {
     bool is_stable;           /* no step can change it */
     const expression *source; /* of an object's pointer, or of a variable that was found */
     struct operand *base;     /* of a target: the object that it lies in, which may be nil */
+    struct operand *origin;   /* of a cast's target: the root of the place that was cast */
     struct operand *stride;
     struct operand *count; /* of the elements from here on, for an open array */
     struct operand *file;  /* of a buffer variable: its file's address */
@@ -206,7 +210,7 @@ typedef struct routine_plan {
     slot *header, *result_is_set, *landing;
     slot *returned; /* the temporary that the function returns */
     effects effects;
-    bool has_link;
+    bool has_link, sets_jump;
     bool has_roots;   /* see ROOTED */
     bool takes_bases; /* each reference that it is passed has a base */
 
@@ -227,11 +231,20 @@ typedef struct unit_plan {
     slot *slots, **next_slot; /* by offset, linked through `next_in_unit` */
 } unit_plan;
 
+/* Under a collector: a type that an object of another may be used as, through a cast pointer. */
+typedef struct view {
+    struct view *next;
+    const type *object, *seen_as;
+} view;
+
 typedef struct plan {
     const char *heap;
     bool is_collected, is_counted, is_generational;
-    bool has_tags;   /* a dangling pointer can be told from a live one */
-    bool is_watched; /* objects are counted, or come from an explicit heap other than `pages` */
+    bool has_tags;    /* a dangling pointer can be told from a live one */
+    bool is_watched;  /* objects are counted, or come from an explicit heap other than `pages` */
+    bool has_extents; /* it has pointers that `new` did not make, or casts them; runtime/extent.h */
+    bool makes_addresses; /* the first of those two */
+    bool moves_counted;   /* it copies long strings or dynamic arrays as bytes */
     bool has_chain, has_control_stack, has_nonlocal_goto;
     int display_depth; /* 0 for no display */
 
@@ -240,10 +253,13 @@ typedef struct plan {
     int site_count;
     set_constant *sets;
     debug_name *debug_names;
+    struct passing *passings; /* survey.c's */
+    view *views;
     effects *effects;   /* by node of the call graph */
     type *window_types; /* of sets in the middle of an expression; linked through `index` */
     type *address_type, *cleanup_type, *array_cleanup_type, *header_type, *landing_type,
-        *roots_type, *selector_type, *text_type;
+        *roots_type, *selector_type, *text_type, *tag_type, *variable_type, *loan_type,
+        *jump_point_type, *variant_hold_type;
     uint64_t static_bytes; /* of variables and static records */
     uint64_t static_record_bytes, stack_reserve;
 } plan;

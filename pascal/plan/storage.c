@@ -1,5 +1,6 @@
 /* Where each variable lives: the static area, the activation record, a root, or a C local. */
 #include "pascal/plan/planner.h"
+#include "pascal/plan/survey.h"
 
 enum {
     /* The executable's own data must lie within 2 GiB of its code; past this, a static variable is
@@ -84,6 +85,15 @@ static slot *add_companion(unit *job, const slot *main, type *of, const char *pu
     made->block = main->block;
     made->is_constant = true;
     return made;
+}
+
+void add_tag(unit *job, slot *variable) {
+    variable->tag = add_slot(job, variable->owner, job->plan->tag_type);
+    if (variable->home == HOME_STATIC) {
+        place_in_static_area(job, variable->tag);
+    } else {
+        choose_home(job, variable->tag, variable->symbol->is_used_by_inner);
+    }
 }
 
 static void make_reference(unit *job, slot *placed, bool has_base, bool is_captured) {
@@ -253,13 +263,15 @@ static void add_variable(unit *job, const routine *owner, symbol *variable, stat
 }
 
 static void add_landing(unit *job, const routine *owner) {
+    bool is_needed = owner->plan->sets_jump;
     FOR_EACH(each, owner->labels) {
-        if (each->is_nonlocal && owner->plan->landing == NULL) {
-            owner->plan->landing =
-                add_own(job, owner, job->plan->landing_type, "Landing", SECTION_TEMPORARIES);
-            place_in_record(job, owner->plan->landing);
-            job->plan->has_nonlocal_goto = true;
-        }
+        is_needed |= each->is_nonlocal;
+    }
+    if (is_needed) {
+        owner->plan->landing =
+            add_own(job, owner, job->plan->landing_type, "Landing", SECTION_TEMPORARIES);
+        place_in_record(job, owner->plan->landing);
+        job->plan->has_nonlocal_goto = true;
     }
 }
 

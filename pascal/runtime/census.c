@@ -3,6 +3,7 @@
 #include "pascal/runtime/heap.h"
 #include "pascal/runtime/live_pages.h"
 #include "pascal/runtime/state.h"
+#include "pascal/runtime/untyped.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -66,6 +67,11 @@ void pas_count_place(const void *object, uint64_t bytes, bool is_taken) {
 
 int64_t pas_live_objects(void) {
     return (int64_t)live.objects;
+}
+
+int64_t pas_heap_used(pas_at at, bool at_peak) {
+    (void)at;
+    return (int64_t)(at_peak ? peak : live).bytes;
 }
 
 void pas_print_statistic(const char *name, const char *format, ...) {

@@ -3,6 +3,7 @@
 
 #include "pascal/runtime/census.h"
 #include "pascal/runtime/collected_types.h"
+#include "pascal/runtime/extent_table.h"
 #include "pascal/runtime/heap_kind.h"
 #include "pascal/runtime/state.h"
 
@@ -67,6 +68,10 @@ static void end_hold(void *holder) {
 
 /* The outermost hold sets the flag and clears it. The holder is a root, so it follows a move. */
 void pas_hold(strata_cleanup *entry, const pas_pointer *holder) {
+    if (pas_is_outside_heap(*holder)) {
+        pas_enter_use(entry, pas_header_behind(*holder));
+        return;
+    }
     bool is_outermost = *holder != NULL && (strata_gc_flags(*holder) & PAS_HELD) == 0;
     if (is_outermost) {
         strata_gc_set_flags(*holder, strata_gc_flags(*holder) | PAS_HELD);
@@ -88,6 +93,7 @@ static void start(void) {
     }
     pas_start_control(&(strata_control_options){.heap = heap, .mutator = mutator});
     pas_define_types(heap);
+    pas_start_extents();
     pas_add_static_root(&pas_returned, NULL);
     pas_add_static_root(&new_weak_reference, NULL);
 }
@@ -130,7 +136,8 @@ static void report(void) {
 }
 
 static bool is_live(pas_pointer pointer) {
-    return pas_is_live(pointer);
+    return pas_is_outside_heap(pointer) ? pas_extent_of(pointer).kind != PAS_NO_EXTENT
+                                        : pas_is_live(pointer);
 }
 
 static bool is_held(pas_pointer pointer) {
@@ -148,7 +155,7 @@ static void empty(pas_at at, pas_pointer pointer) {
 }
 
 static void *address(pas_pointer pointer) {
-    return pointer;
+    return pas_address(pointer);
 }
 
 static void end(pas_at at, pas_pointer pointer, const pas_type *type) {
@@ -167,51 +174,33 @@ static pas_pointer new_counted(pas_at at, const pas_type *element, int64_t capac
     return made;
 }
 
-/* A block from getmem holds no pointers, and lies outside the heap. Where an object has the
- * library's header, which is never zero, it has a zero, and before that its size. */
-enum { BLOCK_PREFIX_WORDS = 2 };
+/* A block of getmem holds no pointers, so it lies outside the heap. */
+typedef struct outside_block {
+    _Alignas(max_align_t) uint64_t site;
+    _Alignas(max_align_t) pas_block block;
+} outside_block;
 
-static bool is_block(pas_pointer pointer) {
-    return ((const uint64_t *)pointer)[-1] == 0;
+static pas_block *take_block(pas_at at, uint64_t room, uint64_t bytes) {
+    outside_block *made = malloc(sizeof *made + room);
+    if (made == NULL) {
+        return NULL;
+    }
+    made->site = at.site;
+    pas_count_birth(at.site, bytes);
+    return &made->block;
 }
 
-static pas_pointer new_block(pas_at at, uint64_t bytes) {
-    uint64_t *words = calloc(1, BLOCK_PREFIX_WORDS * sizeof *words + bytes);
-    if (words == NULL) {
-        pas_fault_heap(at, bytes);
-    }
-    words[0] = bytes;
-    return (pas_pointer)(words + BLOCK_PREFIX_WORDS);
-}
-
-static uint64_t block_bytes(pas_at at, pas_pointer block) {
-    if (!is_block(block)) {
-        pas_fault(at, "under a collector, only a block from getmem can be resized");
-    }
-    return ((const uint64_t *)block)[-BLOCK_PREFIX_WORDS];
-}
-
-/* An object from `new` is left to the collector. */
-static void free_block(pas_at at, pas_pointer block) {
-    (void)at;
-    if (is_block(block)) {
-        free((uint64_t *)block - BLOCK_PREFIX_WORDS);
-    }
-}
-
-pas_pointer pas_collected_object(pas_at at, pas_pointer pointer) {
-    if (pointer == NULL || !is_block(pointer)) {
-        return pointer;
-    }
-    free_block(at, pointer);
-    return NULL;
+static void give_block(pas_block *block, uint64_t bytes) {
+    outside_block *ended = (outside_block *)(block + 1) - 1;
+    pas_count_death(ended->site, bytes, true);
+    free(ended);
 }
 
 const pas_heap_kind pas_collected_heap = {.is_collected = true,
                                           .new_counted = new_counted,
-                                          .new_block = new_block,
-                                          .block_bytes = block_bytes,
-                                          .free_block = free_block,
+                                          .take_block = take_block,
+                                          .give_block = give_block,
+                                          .type_of = pas_object_type,
                                           .start = start,
                                           .report = report,
                                           .is_live = is_live,

@@ -5,11 +5,14 @@
  *
  * `dispose` sets the header's DEAD flag, clears the object's pointers and leaves its own site in
  * the first word; the shell stays while anything points to it. A weak pointer holds the object's
- * one weak reference. */
+ * one weak reference.
+ *
+ * With PAS_EXTENTS, a pointer that has a tag leads to a block of getmem or to a variable. Neither
+ * holds pointers, and the collectors leave such a word alone. */
 #ifndef PASCAL_RUNTIME_COLLECTED_H
 #define PASCAL_RUNTIME_COLLECTED_H
 
-#include "pascal/runtime/heap.h"
+#include "pascal/runtime/block.h"
 
 enum { PAS_DEAD = 1, PAS_HELD = 2 };
 
@@ -28,9 +31,24 @@ void pas_add_static_root(void *variable, const strata_gc_layout *layout);
 void pas_hold(strata_cleanup *entry, const pas_pointer *holder);
 pas_pointer pas_strengthen(pas_pointer weak);
 
-PAS_INLINE void *pas_object(pas_pointer pointer) {
-    return pointer;
-}
+/* A pointer may have been cast from any other. So these check that its object is live, and has
+ * pointers just where the program is about to expect them: nowhere in these bytes, or as `view`. */
+void pas_check_object_data(pas_at at, pas_pointer pointer, const void *place, int64_t bytes);
+void pas_find_view(pas_at at, pas_pointer pointer, const pas_type *view);
+
+/* As pas_room, up to the first pointer of an object. */
+int64_t pas_data_room(pas_at at, pas_pointer pointer, const void *place);
+
+/* An object that an untyped parameter names is pinned for the call, and is an extent meanwhile. */
+typedef struct pas_loan {
+    strata_cleanup entry;
+    pas_variable extent;
+} pas_loan;
+
+/* `bytes` is negative for an object from `new`, whose type knows them. */
+void pas_lend_object(pas_at at, pas_loan *loan, pas_pointer object, const void *start,
+                     int64_t bytes);
+void pas_end_loan(pas_at at, pas_loan *loan);
 
 PAS_INLINE bool pas_is_live(pas_pointer pointer) {
     return pointer != NULL && (strata_gc_flags(pointer) & PAS_DEAD) == 0;
@@ -42,9 +60,19 @@ PAS_INLINE void pas_check_pointer(pas_at at, pas_pointer pointer) {
     }
 }
 
-PAS_INLINE void pas_check_pointer_value(pas_at at, pas_pointer pointer) {
-    if (pointer != NULL) {
-        pas_check_pointer(at, pointer);
+PAS_INLINE void pas_check_data(pas_at at, pas_pointer pointer, const void *place, int64_t bytes,
+                               bool writes) {
+    if (pas_tag_of(pointer) != 0) {
+        pas_check_reach(at, pointer, place, bytes, writes);
+    } else {
+        pas_check_object_data(at, pointer, place, bytes);
+    }
+}
+
+PAS_INLINE void pas_check_view(pas_at at, pas_pointer pointer, const pas_type *view) {
+    if (PAS_RARELY(pas_tag_of(pointer) != 0 || !pas_is_live(pointer) ||
+                   strata_gc_type_of(pointer) != strata_gc_type_number(view->handles[0]))) {
+        pas_find_view(at, pointer, view);
     }
 }
 
@@ -52,13 +80,6 @@ PAS_INLINE void pas_check_disposable(pas_at at, pas_pointer pointer) {
     if (PAS_RARELY(pointer == NULL || strata_gc_flags(pointer) != 0)) {
         pas_fault_dispose(at, pointer);
     }
-}
-
-/* Frees a block from getmem and gives nil; gives any other pointer back. */
-pas_pointer pas_collected_object(pas_at at, pas_pointer pointer);
-
-PAS_INLINE pas_pointer pas_disposed_object(pas_at at, pas_pointer pointer) {
-    return pas_collected_object(at, pointer);
 }
 
 PAS_INLINE void pas_let_go(strata_cleanup *entry) {
@@ -131,6 +152,18 @@ PAS_INLINE void pas_collect(void) {
 }
 
 #ifdef PAS_WATCHED /* only in compiled programs */
+
+PAS_INLINE void *pas_object(pas_pointer pointer) {
+    return PAS_EXTENTS ? pas_address(pointer) : (void *)pointer;
+}
+
+PAS_INLINE void pas_check_pointer_value(pas_at at, pas_pointer pointer) {
+    if (PAS_EXTENTS && pas_tag_of(pointer) != 0) {
+        pas_check_extent(at, pointer, pas_address(pointer));
+    } else if (pointer != NULL) {
+        pas_check_pointer(at, pointer);
+    }
+}
 
 /* The object is also left in pas_returned. */
 PAS_INLINE pas_pointer pas_new(pas_at at, const pas_type *type) {

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 /* Each of the program's types is defined in all its forms, one after another. */
-static uint32_t first_number;
+static uint32_t first_number, type_count;
 static strata_gc_part (*weakly_held_parts)[2];
 
 bool pas_follows_deaths(void) {
@@ -17,6 +17,21 @@ bool pas_follows_deaths(void) {
 
 static const pas_type *type_of(const void *object) {
     return pas_running.program->types[(strata_gc_type_of(object) - first_number) / PAS_FORMS];
+}
+
+bool pas_is_outside_heap(pas_pointer pointer) {
+    const pas_program *program = pas_running.program;
+    return program->has_extents && (pas_tag_of(pointer) != 0 || !program->has_new);
+}
+
+const pas_type *pas_object_type(pas_pointer pointer) {
+    if (pointer == NULL || pas_is_outside_heap(pointer)) {
+        return NULL;
+    }
+    uint32_t number = strata_gc_type_of(pointer) - first_number;
+    return number % PAS_FORMS == PAS_OBJECT_FORM && number / PAS_FORMS < type_count
+               ? type_of(pointer)
+               : NULL;
 }
 
 static void reclaim_object(void *object, void *context) {
@@ -95,5 +110,6 @@ void pas_define_types(strata_gc *heap) {
     if (!is_defined) {
         pas_fail("heap exhausted: the collector cannot take all of the program's types");
     }
+    type_count = (uint32_t)count;
     first_number = count > 0 ? strata_gc_type_number(types[0]->handles[0]) : 0;
 }

@@ -9,6 +9,12 @@ void pas_define_types(strata_gc *heap);
 /* Whether the census hears of each object that is reclaimed, which slows collections. */
 bool pas_follows_deaths(void);
 
+/* Whether a pointer of a program with extents is sure to lead to no object from `new`. */
+bool pas_is_outside_heap(pas_pointer pointer);
+
+/* The type that `new` made an object with; null for a pointer to anything else. */
+const pas_type *pas_object_type(pas_pointer pointer);
+
 static inline uint64_t *pas_site_word(void *object, const pas_type *type) {
     return (uint64_t *)((char *)object + pas_whole_words(pas_object_bytes(type)));
 }

@@ -76,6 +76,11 @@ typedef struct pas_type {
     strata_gc_type *handles;        /* under a collector: one for each form */
 } pas_type;
 
+/* Under a collector: a type that an object of another may be used as, through a cast pointer. */
+typedef struct pas_view {
+    const pas_type *object, *view;
+} pas_view;
+
 /* A routine whose records lie on the heap. */
 typedef struct pas_record_type {
     const strata_frame_shape *shape;
@@ -89,11 +94,12 @@ typedef struct pas_program {
     void (*body)(pas_activation *chain);
     bool checks, strict, stats, leaks, trace;
     const char *dialect;
-    bool is_turbo, has_blocks; /* from getmem */
+    bool is_turbo, has_extents, has_new;
     bool is_watched, has_tags, counts_objects, keeps_cycles, stress;
     const struct pas_heap_kind *heap_kind;
     const char *heap;
     const pas_type *const *types;        /* ended by a null */
+    const pas_view *views;               /* ended by nulls */
     const pas_record_type *record_types; /* ended by a null shape */
     bool has_control_stack;
     uint32_t display_depth, shallow_names;

@@ -2,7 +2,7 @@
 #ifndef PASCAL_RUNTIME_HEAP_KIND_H
 #define PASCAL_RUNTIME_HEAP_KIND_H
 
-#include "pascal/runtime/heap.h"
+#include "pascal/runtime/extent.h"
 
 enum { PAS_NO_SITE = UINT32_MAX };
 
@@ -24,10 +24,11 @@ typedef struct pas_heap_kind {
     pas_pointer (*new_counted)(pas_at at, const pas_type *element, int64_t capacity);
     void (*free_counted)(pas_pointer value, const pas_type *element);
 
-    /* getmem and freemem. */
-    pas_pointer (*new_block)(pas_at at, uint64_t bytes);
-    uint64_t (*block_bytes)(pas_at at, pas_pointer block);
-    void (*free_block)(pas_at at, pas_pointer block);
+    /* For block.c: the block of an object of `bytes` that takes `room`, or null; and its end. */
+    pas_block *(*take_block)(pas_at at, uint64_t room, uint64_t bytes);
+    void (*give_block)(pas_block *block, uint64_t bytes);
+    /* Only a collector knows an object's type. Null for a pointer to no object of its. */
+    const pas_type *(*type_of)(pas_pointer pointer);
 } pas_heap_kind;
 
 #endif

@@ -1,8 +1,9 @@
 /* The one header of a compiled program, which first defines PAS_STACK_RESERVE as a number of bytes,
  * and these as 0 or 1: PAS_CHAIN, for a chain of activations; PAS_COLLECTED, for a collected heap;
  * PAS_TAGS, for pointers that can be told to dangle; PAS_WATCHED, for objects that are counted or
- * come from a heap other than `pages`. It brings in no header of the C library's, which keeps
- * compiling quick and leaves the library's names free for the program. */
+ * come from a heap other than `pages`; PAS_EXTENTS, for the checks of extent.h. It brings in no
+ * header of the C library's, which keeps compiling quick and leaves the library's names free for
+ * the program. */
 #ifndef PASCAL_RUNTIME_PROGRAM_H
 #define PASCAL_RUNTIME_PROGRAM_H
 

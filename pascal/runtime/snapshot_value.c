@@ -207,11 +207,13 @@ static void put_record(const pas_call_state *call, const pas_story_type *type,
 
 static void put_referent(const pas_call_state *from, const char *address, int64_t type);
 
-/* Turbo Pascal's `@` makes pointers with no tag, to variables and into objects. */
+/* Turbo Pascal's `@` makes pointers to variables and into objects. */
 static bool is_plain_address(pas_pointer pointer, const pas_region *within) {
     const pas_program *program = pas_running.program;
-    return program->is_turbo && pointer == program->heap_kind->address(pointer) &&
-           (within == NULL || !within->is_dead);
+    bool starts_object =
+        within != NULL && within->number != 0 && within->start == pas_address(pointer);
+    return program->has_extents && !starts_object && (within == NULL || !within->is_dead) &&
+           program->heap_kind->is_live(pointer);
 }
 
 static void put_pointer(pas_pointer pointer, int64_t target_type) {
@@ -221,7 +223,7 @@ static void put_pointer(pas_pointer pointer, int64_t target_type) {
         pas_put_text("nil");
     } else if (is_plain_address(pointer, object)) {
         pas_put_text("-> ");
-        put_referent(pas_newest_call(pas_control.task), (const char *)pointer, target_type);
+        put_referent(pas_newest_call(pas_control.task), heap->address(pointer), target_type);
     } else if (object == NULL || object->number == 0 || object->is_dead ||
                !heap->is_live(pointer)) {
         pas_put_text("dangling");

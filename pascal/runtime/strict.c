@@ -89,6 +89,43 @@ static int64_t fixed_variant(const pas_selector *selector) {
     return pas_has_variant(selector) && *selector < 0 ? -*selector : 0;
 }
 
+/* How many holds there are on selectors with each hash, which spares most changes a search. */
+static uint32_t hold_counts[1 << 16];
+
+static uint32_t *hold_count(const pas_selector *selector) {
+    return &hold_counts[(uint16_t)((uintptr_t)selector / sizeof *selector)];
+}
+
+static void end_hold(void *hold) {
+    --*hold_count(((pas_variant_hold *)hold)->selector);
+}
+
+static bool is_held(const pas_selector *selector) {
+    const strata_cleanup *each = *hold_count(selector) != 0 ? pas_control.cleanups : NULL;
+    for (; each != NULL; each = each->previous) {
+        if (each->drop == end_hold && ((const pas_variant_hold *)each)->selector == selector) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void pas_hold_variant(pas_variant_hold *hold, const pas_selector *selector) {
+    hold->selector = selector;
+    hold->variant = abs(*selector);
+    ++*hold_count(selector);
+    strata_cleanup_push(&pas_control, &hold->entry, end_hold, end_hold, hold);
+}
+
+void pas_let_variant_go(pas_at at, pas_variant_hold *hold) {
+    strata_cleanup_pop(&pas_control, &hold->entry);
+    end_hold(hold);
+    if (!pas_has_variant(hold->selector) || abs(*hold->selector) != hold->variant) {
+        pas_fault(at, "a variant stopped being active while a var parameter or a 'with' of this "
+                      "statement still used its field");
+    }
+}
+
 bool pas_select_variant(pas_at at, pas_selector *selector, int64_t variant, int64_t distance,
                         int64_t bytes) {
     if (pas_has_variant(selector) && abs(*selector) == variant) {
@@ -96,6 +133,12 @@ bool pas_select_variant(pas_at at, pas_selector *selector, int64_t variant, int6
     }
     if (fixed_variant(selector) != 0) {
         pas_fault(at, "'%s' changes the variant that 'new' chose for this object",
+                  pas_subject(at).text);
+    }
+    if (is_held(selector)) {
+        pas_fault(at,
+                  "'%s' changes the variant while a var parameter or a 'with' still uses a field "
+                  "of the old one",
                   pas_subject(at).text);
     }
     *selector = (pas_selector)variant;

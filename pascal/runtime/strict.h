@@ -24,6 +24,17 @@ void pas_fix_variant(pas_selector *selector, int64_t variant);
 bool pas_has_variant(const pas_selector *selector);
 void pas_check_variant(pas_at at, const pas_selector *selector, int64_t variant);
 
+/* Keeps a variant active while a var parameter or a `with` refers to one of its fields. */
+typedef struct pas_variant_hold {
+    strata_cleanup entry;
+    const pas_selector *selector;
+    int64_t variant;
+} pas_variant_hold;
+
+void pas_hold_variant(pas_variant_hold *hold, const pas_selector *selector);
+/* Faults if an assignment to a whole record has changed the variant meanwhile. */
+void pas_let_variant_go(pas_at at, pas_variant_hold *hold);
+
 /* For a tag of dispose: faults unless `new` fixed this variant, or fixed none and this one is
  * active. 0 stands for no tag. */
 void pas_check_fixed_variant(pas_at at, const pas_selector *selector, int64_t variant);

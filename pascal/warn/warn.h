@@ -2,7 +2,7 @@
 #ifndef PASCAL_WARN_WARN_H
 #define PASCAL_WARN_WARN_H
 
-#include "pascal/check/check.h"
+#include "pascal/check/walk.h"
 
 /* unset.c: a variable that is used before it is set. */
 void warn_of_unset_variables(unit *job);
@@ -19,24 +19,10 @@ const expression *first_negative_mod(const unit *job);
 void warn_of_two_readings(unit *job, bool (*is_turbo_too)(const unit *job));
 void warn_of_fallback(unit *job, span cause, const char *message);
 
-/* walk.c. Each callback may be null. A statement comes before its parts. */
-typedef struct tree_visitor {
-    void (*on_statement)(void *context, const statement *node, const statement *parent);
-    void (*on_expression)(void *context, const expression *node);
-    void *context;
-} tree_visitor;
-
-/* Visits every statement and expression outside the built-in units. */
-void walk_program(const unit *job, const tree_visitor *visitor);
-
 /* The arguments that a call lists, which match written_parameters() of its routine. */
 static inline expression *written_arguments(const expression *call) {
     bool has_result = call->list != NULL && call->list->kind == EXPRESSION_TEMPORARY;
     return has_result ? call->list->next : call->list;
-}
-
-static inline bool has_operands(const expression *node) {
-    return node->kind > EXPRESSION_NAME && node->kind != EXPRESSION_VARIABLE;
 }
 
 #endif

@@ -6,7 +6,7 @@ interface
 function getmem(bytes: int64): pointer; external 'get_block';
 function allocmem(bytes: int64): pointer; external 'get_block';
 procedure getmem(out block: pointer; bytes: int64);
-procedure freemem(block: pointer); external 'free_block';
+function freemem(block: pointer): int64; external 'free_block';
 procedure freemem(block: pointer; bytes: int64);
 function reallocmem(var block: pointer; bytes: int64): pointer;
 procedure fillchar(var target; count: int64; value: int64); external 'fill_bytes';
@@ -17,7 +17,6 @@ procedure fillword(var target; count, value: int64; bytes: int64 = 2); external 
 procedure filldword(var target; count, value: int64; bytes: int64 = 4); external 'fill_words';
 procedure fillqword(var target; count, value: int64; bytes: int64 = 8); external 'fill_words';
 procedure move(const source; var target; count: int64); external;
-function comparebyte(const one, other; count: int64): int64; external 'compare_bytes';
 
 implementation
 

@@ -21,14 +21,6 @@ var
   { Whether the bytes of an ansistring are UTF-8, and not a character each. cwstring sets it. }
   strata_bytes_are_utf8: boolean;
 
-function pos(const wanted, within: unicodestring; from: int64 = 1): int64;
-function upcase(character: widechar): widechar;
-function upcase(const characters: unicodestring): unicodestring;
-function lowercase(character: widechar): widechar;
-function lowercase(const characters: unicodestring): unicodestring;
-procedure uniquestring(var characters: unicodestring);
-procedure setstring(out target: unicodestring; source: pwidechar; count: int64);
-procedure setstring(out target: unicodestring; source: pchar; count: int64);
 function utf8encode(const characters: unicodestring): ansistring;
 function utf8decode(const bytes: ansistring): unicodestring;
 function widechartostring(characters: pwidechar): ansistring;
@@ -50,6 +42,16 @@ function strata_wide_sum(const left, right: unicodestring): unicodestring;
 function strata_wide_copy(const whole: unicodestring; first, count: int64): unicodestring;
 function strata_wide_order(const left, right: unicodestring): int64;
 function strata_wide_key(const characters: unicodestring): ansistring;
+
+{ Overloads }
+function pos(const wanted, within: unicodestring; from: int64 = 1): int64;
+function upcase(character: widechar): widechar;
+function upcase(const characters: unicodestring): unicodestring;
+function lowercase(character: widechar): widechar;
+function lowercase(const characters: unicodestring): unicodestring;
+procedure uniquestring(var characters: unicodestring);
+procedure setstring(out target: unicodestring; source: pwidechar; count: int64);
+procedure setstring(out target: unicodestring; source: pchar; count: int64);
 
 implementation
 

@@ -1,7 +1,6 @@
-/* A walk over the checked tree. */
-#include "pascal/warn/warn.h"
+#include "pascal/check/walk.h"
 
-static void walk_expression(const tree_visitor *visitor, const expression *node) {
+void walk_expression(const tree_visitor *visitor, const expression *node) {
     if (node == NULL || visitor->on_expression == NULL) {
         return;
     }
@@ -18,8 +17,7 @@ static void walk_expression(const tree_visitor *visitor, const expression *node)
     }
 }
 
-static void walk_statements(const tree_visitor *visitor, const statement *first,
-                            const statement *parent) {
+void walk_statements(const tree_visitor *visitor, const statement *first, const statement *parent) {
     FOR_EACH(node, first) {
         if (visitor->on_statement != NULL) {
             visitor->on_statement(visitor->context, node, parent);
