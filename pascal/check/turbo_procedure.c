@@ -1,6 +1,7 @@
 /* Turbo Pascal's procedures that no declaration could describe. Most become plainer statements. */
 #include "pascal/check/checker.h"
 #include "pascal/check/text_conversion.h"
+#include "pascal/check/wide.h"
 
 static void become_statement(statement *node, const statement *made) {
     node->kind = made->kind;
@@ -142,8 +143,11 @@ static void check_insert(checker *c, expression *call) {
     type *of = check_resized(c, call, added->next);
     check_expression(c, added);
     check_integers(c, call, added->next->next);
-    if (of != NULL && of->pointer != POINTER_ARRAY) {
+    if (of != NULL && is_any_string(of)) {
+        narrow_text(c, added);
         require_kind(c, added, is_textual(added->type), "a string");
+    } else if (of != NULL && of->pointer == POINTER_STRING) {
+        require_kind(c, added, coerce(c, of, added), "a string");
     } else if (of != NULL && !coerce(c, of, added)) {
         become(added, &(expression){.kind = EXPRESSION_SET, .list = detach(c, added)});
         coerce_to_array(c, of, added);
