@@ -1,5 +1,4 @@
-{ The screen and the keyboard, through ANSI escape sequences. As in Free Pascal, none is written
-  where the output is no terminal. }
+{ The screen and the keyboard. runtime/screen.c draws what is written, and runtime/terminal.c reads keys. }
 unit crt;
 {$mode objfpc}
 
@@ -27,25 +26,31 @@ const
   co40 = 1;
   bw80 = 2;
   co80 = 3;
+  mono = 7;
   c40 = co40;
   c80 = co80;
   font8x8 = 256;
-  lastmode = co80;
+
+type
+  tcrtcoord = 1..255;
 
 var
-  { The colours last chosen. Assigning to it does not change those on the screen. }
-  textattr: byte = lightgray;
-  { The window's corners, from 0: the row in the high byte and the column in the low. }
-  windmin: word = 0;
-  windmax: word = 24 shl 8 + 79;
+  { The colours of what is written next: blinking, the background in three bits, and the text in four. }
+  textattr: byte external;
+  screenwidth, screenheight: longint external;
+  { The window's edges, from 1 }
+  windminx, windminy, windmaxx, windmaxy: longword external;
+  { Its corners, from 0: the row in the high byte and the column in the low. }
+  windmin, windmax: word;
   { Programs for DOS set these, and nothing reads them. }
   checkbreak, checkeof, checksnow, directvideo: boolean;
+  lastmode: word = co80;
 
-procedure clrscr;
-procedure clreol;
-procedure insline;
-procedure delline;
-{ It moves the origin of gotoxy. Text does not wrap or scroll at its edges. }
+procedure clrscr; external;
+procedure clreol; external;
+procedure insline; external;
+procedure delline; external;
+{ These two do nothing if asked for a place that is not there. }
 procedure window(left, top, right, bottom: byte);
 procedure gotoxy(column, row: longint);
 function wherex: longint;
@@ -58,122 +63,83 @@ procedure highvideo;
 procedure lowvideo;
 procedure cursoron;
 procedure cursoroff;
+procedure cursorbig;
 procedure sound(hertz: word);
 procedure nosound;
-procedure delay(milliseconds: int64); external 'sleep';
+procedure delay(milliseconds: int64); external;
 function keypressed: boolean;
+{ An arrow or a function key gives #0, and then its code. }
 function readkey: char;
 
 implementation
 
-function is_terminal: boolean; external;
+procedure open_screen(var screen, keyboard: text); external;
+procedure move_cursor(column, row: longint); external;
+function cursor_column: longint; external;
+function cursor_row: longint; external;
+procedure show_cursor(isshown: boolean); external;
 function has_key(var keyboard: text): boolean; external 'keypressed';
 function read_key(var keyboard: text): char; external;
 
-var
-  { Where gotoxy last went. It stands for the cursor where there is no terminal to ask. }
-  last_column: longint = 1;
-  last_row: longint = 1;
+const
+  text_bits = $0F;
+  background_bits = $70;
+  bright = 8;
 
-procedure send(const sequence: string);
+procedure pack_corners;
 begin
-  if is_terminal then
-    write(#27'[', sequence)
-end;
-
-function decimal(number: longint): string;
-begin
-  str(number, result)
-end;
-
-{ The two count their primary colours in opposite orders. }
-function ansi_colour(colour: byte): longint;
-begin
-  result := colour and 2 or (colour and 1) shl 2 or (colour and 4) shr 2
-end;
-
-procedure clrscr; begin send('2J'); send('H') end;
-procedure clreol; begin send('K') end;
-procedure insline; begin send('L') end;
-procedure delline; begin send('M') end;
-procedure normvideo; begin textattr := lightgray; send('0m') end;
-procedure highvideo; begin send('1m') end;
-procedure lowvideo; begin send('22m') end;
-procedure cursoron; begin send('?25h') end;
-procedure cursoroff; begin send('?25l') end;
-
-procedure gotoxy(column, row: longint);
-begin
-  last_column := column;
-  last_row := row;
-  send(decimal(hi(windmin) + row) + ';' + decimal(lo(windmin) + column) + 'H')
+  windmin := byte(windminy - 1) shl 8 + byte(windminx - 1);
+  windmax := byte(windmaxy - 1) shl 8 + byte(windmaxx - 1)
 end;
 
 procedure window(left, top, right, bottom: byte);
 begin
-  if (left < 1) or (top < 1) or (left > right) or (top > bottom) then
+  if (left < 1) or (top < 1) or (left > right) or (top > bottom) or (right > screenwidth) or
+     (bottom > screenheight) then
     exit;
-  windmin := (top - 1) shl 8 + left - 1;
-  windmax := (bottom - 1) shl 8 + right - 1;
+  windminx := left;
+  windminy := top;
+  windmaxx := right;
+  windmaxy := bottom;
+  pack_corners;
   gotoxy(1, 1)
 end;
 
-function number_before(ending: char): longint;
-var
-  key: char;
+procedure gotoxy(column, row: longint);
 begin
-  result := 0;
-  repeat
-    key := readkey;
-    if key in ['0'..'9'] then
-      result := result * 10 + ord(key) - ord('0')
-  until (key = ending) or (key = #26)
+  if (column >= 1) and (row >= 1) and (windminx + column - 1 <= windmaxx) and (windminy + row - 1 <= windmaxy) then
+    move_cursor(windminx + column - 1, windminy + row - 1)
 end;
 
-procedure ask_position;
-begin
-  if not is_terminal then
-    exit;
-  send('6n');
-  last_row := number_before(';') - hi(windmin);
-  last_column := number_before('R') - lo(windmin)
-end;
-
-function wherex: longint; begin ask_position; result := last_column end;
-function wherey: longint; begin ask_position; result := last_row end;
-
-procedure textmode(mode: word);
-begin
-  normvideo;
-  clrscr
-end;
+function wherex: longint; begin result := cursor_column - windminx + 1 end;
+function wherey: longint; begin result := cursor_row - windminy + 1 end;
+procedure textmode(mode: word); begin clrscr end;
 
 procedure textcolor(colour: byte);
 begin
-  textattr := textattr and $70 or colour and $8F;
-  send(decimal(30 + 60 * ord(colour and 8 <> 0) + ansi_colour(colour)) + 'm')
+  textattr := textattr and background_bits or colour and text_bits or blink * ord(colour > white)
 end;
 
 procedure textbackground(colour: byte);
 begin
-  textattr := textattr and $8F or (colour and 7) shl 4;
-  send(decimal(40 + ansi_colour(colour)) + 'm')
+  textattr := textattr and not background_bits or colour shl 4 and background_bits
 end;
+
+procedure normvideo; begin textattr := lightgray end;
+procedure highvideo; begin textattr := textattr or bright end;
+procedure lowvideo; begin textattr := textattr and not (bright or blink) end;
+procedure cursoron; begin show_cursor(true) end;
+procedure cursoroff; begin show_cursor(false) end;
+procedure cursorbig; begin show_cursor(true) end;
 
 { A terminal has no speaker to drive, so both are silent, as Free Pascal's are on Linux. }
 procedure sound(hertz: word); begin end;
 procedure nosound; begin end;
 
-function keypressed: boolean;
-begin
-  result := has_key(input)
-end;
+function keypressed: boolean; begin result := has_key(input) end;
+function readkey: char; begin result := read_key(input) end;
 
-function readkey: char;
 begin
-  result := read_key(input)
-end;
-
-finalization
-  normvideo
+  open_screen(output, input);
+  pack_corners
 end.

@@ -1,74 +1,47 @@
-{ Parts of dates, and the spans between them. }
+{ Parts of dates, and the spans between them. The routines are in the files of dateutils/, by topic.
+  A week starts on Monday, which is 1. }
 unit dateutils;
-{$mode objfpc}
+{$mode objfpc}{$H+}
 
 interface
 
-function yearof(moment: tdatetime): word;
-function monthof(moment: tdatetime): word;
-function dayof(moment: tdatetime): word;
-function dayoftheweek(moment: tdatetime): word;
-function dayoftheyear(moment: tdatetime): word;
-function daysinamonth(year, month: word): word;
-function daysinayear(year: word): word;
-function today: tdatetime;
-function incday(moment: tdatetime; days: longint = 1): tdatetime;
-function incweek(moment: tdatetime; weeks: longint = 1): tdatetime;
-function millisecondsbetween(one, other: tdatetime): int64;
-function secondsbetween(one, other: tdatetime): int64;
-function minutesbetween(one, other: tdatetime): int64;
-function hoursbetween(one, other: tdatetime): int64;
-function daysbetween(one, other: tdatetime): int64;
+uses
+  sysutils, math;
+
+const
+  daysperweek = 7;
+  weeksperfortnight = 2;
+  monthsperyear = 12;
+  yearsperdecade = 10;
+  yearspercentury = 100;
+  yearspermillennium = 1000;
+  daymonday = 1;
+  daytuesday = 2;
+  daywednesday = 3;
+  daythursday = 4;
+  dayfriday = 5;
+  daysaturday = 6;
+  daysunday = 7;
+  monthjanuary = 1;
+  monthfebruary = 2;
+  monthmarch = 3;
+  monthapril = 4;
+  monthmay = 5;
+  monthjune = 6;
+  monthjuly = 7;
+  monthaugust = 8;
+  monthseptember = 9;
+  monthoctober = 10;
+  monthnovember = 11;
+  monthdecember = 12;
+  onehour = tdatetime(1.0) / hoursperday;
+  oneminute = tdatetime(1.0) / minsperday;
+  onesecond = tdatetime(1.0) / secsperday;
+  onemillisecond = tdatetime(1.0) / msecsperday;
+  approxdayspermonth = tdatetime(30.4375);
+  approxdaysperyear = tdatetime(365.25);
+  recodeleavefieldasis = high(word);
 
 implementation
-
-uses
-  sysutils;
-
-function yearof(moment: tdatetime): word;
-var
-  year, month, day: word;
-begin
-  decodedate(moment, year, month, day);
-  result := year
-end;
-
-function monthof(moment: tdatetime): word;
-var
-  year, month, day: word;
-begin
-  decodedate(moment, year, month, day);
-  result := month
-end;
-
-function dayof(moment: tdatetime): word;
-var
-  year, month, day: word;
-begin
-  decodedate(moment, year, month, day);
-  result := day
-end;
-
-function dayoftheweek(moment: tdatetime): word; begin result := (dayofweek(moment) + 5) mod 7 + 1 end;
-
-function dayoftheyear(moment: tdatetime): word;
-begin
-  result := trunc(moment) - trunc(encodedate(yearof(moment), 1, 1)) + 1
-end;
-
-function daysinamonth(year, month: word): word; begin result := monthdays[isleapyear(year), month] end;
-function daysinayear(year: word): word; begin result := 365 + ord(isleapyear(year)) end;
-function today: tdatetime; begin result := date end;
-function incday(moment: tdatetime; days: longint = 1): tdatetime; begin result := moment + days end;
-function incweek(moment: tdatetime; weeks: longint = 1): tdatetime; begin result := moment + 7 * weeks end;
-function millisecondsbetween(one, other: tdatetime): int64; begin result := round(abs(one - other) * msecsperday) end;
-function secondsbetween(one, other: tdatetime): int64; begin result := millisecondsbetween(one, other) div 1000 end;
-function minutesbetween(one, other: tdatetime): int64; begin result := millisecondsbetween(one, other) div 60000 end;
-function hoursbetween(one, other: tdatetime): int64; begin result := millisecondsbetween(one, other) div 3600000 end;
-
-function daysbetween(one, other: tdatetime): int64;
-begin
-  result := millisecondsbetween(one, other) div msecsperday
-end;
 
 end.

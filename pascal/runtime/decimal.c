@@ -1,5 +1,6 @@
 #include "pascal/runtime/decimal.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +18,15 @@ pas_decimal pas_decimal_of(pas_extended magnitude, int significant) {
     return number;
 }
 
+pas_decimal pas_decimal_of_currency(pas_extended magnitude) {
+    pas_extended whole = truncl(magnitude);
+    pas_extended units = whole * 10000 + rintl((magnitude - whole) * 10000);
+    pas_decimal number = pas_decimal_of(units, PAS_INT64_DIGITS);
+    number.point -= units != 0 ? 4 : 0;
+    pas_trim_decimal(&number);
+    return number;
+}
+
 /* A 4 and then nines up to the last, inexact digits is a half that binary could not hold. */
 static bool rounds_up(const pas_decimal *number, int64_t kept) {
     const char *digits = number->digits;
@@ -31,11 +41,7 @@ static bool rounds_up(const pas_decimal *number, int64_t kept) {
     return digits[number->count - 2] >= '8';
 }
 
-void pas_round_decimal(pas_decimal *number, int64_t kept) {
-    if (kept >= number->count) {
-        return;
-    }
-    bool carries = kept >= 0 && rounds_up(number, kept);
+static void cut(pas_decimal *number, int64_t kept, bool carries) {
     number->count = kept > 0 ? kept : 0;
     if (!carries) {
         return;
@@ -47,5 +53,23 @@ void pas_round_decimal(pas_decimal *number, int64_t kept) {
         number->digits[number->count - 1]++;
     } else {
         *number = (pas_decimal){.digits = {'1'}, .count = 1, .point = number->point + 1};
+    }
+}
+
+void pas_round_decimal(pas_decimal *number, int64_t kept) {
+    if (kept < number->count) {
+        cut(number, kept, kept >= 0 && rounds_up(number, kept));
+    }
+}
+
+void pas_round_decimal_plainly(pas_decimal *number, int64_t kept) {
+    if (kept < number->count) {
+        cut(number, kept, pas_digit(number, kept) >= '5');
+    }
+}
+
+void pas_trim_decimal(pas_decimal *number) {
+    while (number->count > 0 && number->digits[number->count - 1] == '0') {
+        number->count--;
     }
 }

@@ -6,7 +6,12 @@
 
 #include "pascal/runtime/core.h"
 
-enum { PAS_SINGLE_DIGITS = 10, PAS_DOUBLE_DIGITS = 17, PAS_EXTENDED_DIGITS = 21 };
+enum {
+    PAS_SINGLE_DIGITS = 10,
+    PAS_DOUBLE_DIGITS = 17,
+    PAS_INT64_DIGITS = 19,
+    PAS_EXTENDED_DIGITS = 21
+};
 
 /* 0.DIGITS * 10^point; the digits past `count` are zeros. */
 typedef struct pas_decimal {
@@ -16,7 +21,12 @@ typedef struct pas_decimal {
 } pas_decimal;
 
 pas_decimal pas_decimal_of(pas_extended magnitude, int significant);
+/* Exactly the nearest number of ten-thousandths. */
+pas_decimal pas_decimal_of_currency(pas_extended magnitude);
 void pas_round_decimal(pas_decimal *number, int64_t kept);
+/* The same, but only the first dropped digit decides, so that 2.6749999 gives 2.67. */
+void pas_round_decimal_plainly(pas_decimal *number, int64_t kept);
+void pas_trim_decimal(pas_decimal *number);
 
 static inline char pas_digit(const pas_decimal *number, int64_t index) {
     return (char)(index >= 0 && index < number->count ? number->digits[index] : '0');

@@ -1,4 +1,4 @@
-/* `format` and `floattostrf`, of the unit sysutils. */
+/* `format`, of the unit sysutils. */
 #include "pascal/runtime/number_text.h"
 #include "pascal/runtime/scratch.h"
 #include "pascal/runtime/state.h"
@@ -6,14 +6,10 @@
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-/* As in the type tfloatformat. */
-typedef enum style { GENERAL, EXPONENT, FIXED, NUMBER, CURRENCY } style;
-
-enum { NONE = -1, LARGEST_FIELD = 1 << 24 };
+enum { NONE = -1, EXPONENT_DIGITS = 3, LARGEST_FIELD = 1 << 24 };
 
 /* One `%[index:][-][width][.precision]letter`. */
 typedef struct field {
@@ -27,63 +23,8 @@ typedef struct formatting {
     const char *next, *end;
     const pas_value *values;
     int64_t count, index;
+    const pas_format_settings *settings;
 } formatting;
-
-static void add_general(pas_decimal number, int64_t precision) {
-    pas_round_decimal(&number, precision);
-    while (number.count > 0 && number.digits[number.count - 1] == '0') {
-        number.count--;
-    }
-    if (number.count == 0 || (number.point > -5 && number.point <= precision)) {
-        pas_add_fixed(number, number.count > number.point ? number.count - number.point : 0);
-        return;
-    }
-    char exponent[sizeof "E-2147483648"];
-    snprintf(exponent, sizeof exponent, "E%d", (int)number.point - 1);
-    number.point = 1;
-    pas_add_fixed(number, number.count - 1);
-    pas_scratch_add_words(exponent);
-}
-
-static void add_grouped(pas_decimal number, int64_t places) {
-    int64_t start = pas_scratch_text().length;
-    pas_add_fixed(number, places);
-    int64_t point = pas_scratch_text().length - places - (places > 0);
-    for (int64_t position = point - 3; position > start; position -= 3) {
-        pas_scratch_insert(position, ',', 1);
-    }
-}
-
-static void add_float(pas_extended value, style chosen, int64_t precision, int64_t digits) {
-    if (!isfinite(value)) {
-        pas_scratch_add_words(isnan(value) ? "Nan" : value > 0 ? "+Inf" : "-Inf");
-        return;
-    }
-    bool is_double = chosen <= EXPONENT || value == (double)value;
-    pas_decimal number =
-        pas_decimal_of(fabsl(value), is_double ? PAS_DOUBLE_DIGITS : PAS_EXTENDED_DIGITS);
-    precision = precision < 0 || precision > PAS_DOUBLE_DIGITS ? PAS_DOUBLE_DIGITS : precision;
-    digits = digits < 0 ? 2 : pas_clamp(digits, 18);
-    pas_decimal rounded = number;
-    pas_round_decimal(&rounded, number.point + digits);
-    pas_scratch_repeat('-', value < 0 && (chosen <= EXPONENT || rounded.count > 0));
-    if (chosen == GENERAL) {
-        add_general(number, precision > 1 ? precision : 2);
-    } else if (chosen == EXPONENT) {
-        pas_add_scientific(number, precision > 1 ? precision : 2, digits);
-    } else {
-        (chosen == FIXED ? pas_add_fixed : add_grouped)(number, digits);
-        pas_scratch_repeat('$', chosen == CURRENCY);
-    }
-}
-
-pas_text pas_float_text(pas_at at, pas_extended value, int64_t style, int64_t precision,
-                        int64_t digits) {
-    (void)at;
-    pas_scratch_start();
-    add_float(value, (enum style)style, precision, digits);
-    return pas_scratch_text();
-}
 
 static bool take(formatting *work, char wanted) {
     bool is_there = work->next < work->end && *work->next == wanted;
@@ -105,12 +46,16 @@ static const pas_value *take_value(formatting *work, int letter) {
 }
 
 static int64_t take_number(formatting *work) {
-    if (take(work, '*')) {
-        return take_value(work, '*')->integer % LARGEST_FIELD;
-    }
     int64_t number = NONE;
-    for (; work->next < work->end && isdigit((unsigned char)*work->next); work->next++) {
-        number = pas_clamp(number, LARGEST_FIELD) * 10 + (*work->next - '0');
+    if (take(work, '*')) {
+        number = take_value(work, '*')->integer;
+    } else {
+        for (; work->next < work->end && isdigit((unsigned char)*work->next); work->next++) {
+            number = pas_clamp(number, LARGEST_FIELD) * 10 + (*work->next - '0');
+        }
+    }
+    if (number > LARGEST_FIELD || number < -LARGEST_FIELD) {
+        pas_fault(work->at, "the format has a field of more than %d characters", LARGEST_FIELD);
     }
     return number;
 }
@@ -118,13 +63,14 @@ static int64_t take_number(formatting *work) {
 static field take_field(formatting *work) {
     field found = {.is_left = take(work, '-'), .precision = NONE};
     found.width = take_number(work);
-    if (take(work, ':')) {
+    if (!found.is_left && take(work, ':')) {
         work->index = pas_clamp(found.width, INT64_MAX);
         found.is_left = take(work, '-');
         found.width = take_number(work);
     }
     if (take(work, '.')) {
-        found.precision = pas_clamp(take_number(work), LARGEST_FIELD);
+        found.precision = take_number(work);
+        found.precision = found.precision != NONE ? found.precision : 0;
     }
     found.letter = work->next < work->end ? tolower((unsigned char)*work->next++) : 0;
     return found;
@@ -144,6 +90,17 @@ static void add_integer(const pas_value *value, field shape) {
     pas_scratch_add_words(digits);
 }
 
+static void add_real(const formatting *work, const pas_value *value, field shape) {
+    static const char letters[] = "gefnm"; /* in the order of the styles */
+    pas_float_form form = {(pas_float_style)(strchr(letters, shape.letter) - letters), NONE,
+                           shape.precision, work->settings};
+    if (form.style <= PAS_EXPONENT) {
+        form.precision = shape.precision;
+        form.digits = EXPONENT_DIGITS;
+    }
+    pas_add_float(value->real, PAS_EXTENDED_DIGITS, form);
+}
+
 static void add_value(formatting *work, field shape) {
     const pas_value *value = take_value(work, shape.letter);
     if (value->kind == PAS_TEXT) {
@@ -151,14 +108,8 @@ static void add_value(formatting *work, field shape) {
             pas_slice(value->text, 1, shape.precision == NONE ? INT64_MAX : shape.precision));
     } else if (value->kind != PAS_REAL) {
         add_integer(value, shape);
-    } else if (shape.letter == 'g' || shape.letter == 'e') {
-        add_float(value->real, shape.letter == 'g' ? GENERAL : EXPONENT, shape.precision, 3);
     } else {
-        add_float(value->real,
-                  shape.letter == 'f'   ? FIXED
-                  : shape.letter == 'n' ? NUMBER
-                                        : CURRENCY,
-                  NONE, shape.precision);
+        add_real(work, value, shape);
     }
 }
 
@@ -174,10 +125,12 @@ static void add_field(formatting *work) {
     pas_scratch_insert(shape.is_left ? end : start, ' ', shape.width - (end - start));
 }
 
-pas_text pas_format(pas_at at, pas_text pattern, const void *values, int64_t count) {
-    formatting work = {at, pattern.at, pattern.at + pattern.length, values, count, 0};
+static pas_text format(formatting work) {
     pas_scratch_start();
     while (work.next < work.end) {
+        if (work.next + 1 == work.end && take(&work, '%')) {
+            break; /* Free Pascal drops a percent sign that ends the pattern. */
+        }
         if (take(&work, '%')) {
             add_field(&work);
         } else {
@@ -185,4 +138,15 @@ pas_text pas_format(pas_at at, pas_text pattern, const void *values, int64_t cou
         }
     }
     return pas_scratch_text();
+}
+
+pas_text pas_format(pas_at at, pas_text pattern, const void *values, int64_t count) {
+    return format((formatting){at, pattern.at, pattern.at + pattern.length, values, count, 0,
+                               &pas_defaultformatsettings});
+}
+
+pas_text pas_format_with(pas_at at, pas_text pattern, const void *values, int64_t count,
+                         pas_span settings) {
+    return format((formatting){at, pattern.at, pattern.at + pattern.length, values, count, 0,
+                               pas_settings_in(at, settings)});
 }

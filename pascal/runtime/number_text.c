@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 /* Free Pascal formats a real in a short string. */
 enum { LONGEST_REAL = 255, MOST_PLACES = 216 };
@@ -60,6 +61,10 @@ static void add_digits(const pas_decimal *number, int64_t first, int64_t count) 
     }
 }
 
+bool pas_fits_fixed(const pas_decimal *number, int64_t places, bool is_negative) {
+    return is_negative + number->point + (places > 0) + places <= LONGEST_REAL;
+}
+
 void pas_add_fixed(pas_decimal number, int64_t places) {
     pas_round_decimal(&number, number.point + places);
     int64_t whole = number.point > 1 ? number.point : 1;
@@ -79,24 +84,48 @@ void pas_add_scientific(pas_decimal number, int64_t digits, int64_t exponent_dig
     pas_scratch_add_words(exponent);
 }
 
+/* Its digits are exact, so it has as many as the width has room for. */
+static pas_text format_currency(pas_extended value, int64_t width, int64_t places) {
+    enum { EXPONENT_DIGITS = 2, OVERHEAD = 6 };
+    pas_decimal number = pas_decimal_of_currency(fabsl(value));
+    int64_t digits =
+        width == PAS_NO_WIDTH ? PAS_INT64_DIGITS : pas_clamp(width, LONGEST_REAL) - OVERHEAD;
+    digits = digits > 2 ? digits : 2;
+    pas_round_decimal_plainly(&number, places >= 0 ? number.point + places : digits);
+    pas_scratch_start();
+    if (places >= 0) {
+        pas_scratch_repeat('-', value < 0);
+        pas_add_fixed(number, pas_clamp(places, MOST_PLACES));
+    } else {
+        pas_scratch_repeat(value < 0 ? '-' : ' ', 1);
+        pas_add_scientific(number, digits, EXPONENT_DIGITS);
+    }
+    return pas_scratch_text();
+}
+
 pas_text pas_format_real(pas_at at, pas_extended value, int64_t bytes, int64_t width,
                          int64_t places) {
     (void)at;
-    int significant = bytes == sizeof(float)    ? PAS_SINGLE_DIGITS
-                      : bytes == sizeof(double) ? PAS_DOUBLE_DIGITS
-                                                : PAS_EXTENDED_DIGITS;
+    if (bytes == PAS_CURRENCY_FORMAT) {
+        return format_currency(value, width, places);
+    }
+    int significant = bytes == sizeof(float)     ? PAS_SINGLE_DIGITS
+                      : bytes == PAS_COMP_FORMAT ? PAS_INT64_DIGITS
+                      : bytes == sizeof(double)  ? PAS_DOUBLE_DIGITS
+                                                 : PAS_EXTENDED_DIGITS;
     int64_t exponent_digits = bytes == sizeof(float) ? 2 : bytes == sizeof(double) ? 3 : 4;
     int64_t overhead = (int64_t)strlen("-.E+") + exponent_digits;
     pas_scratch_start();
     if (!isfinite(value)) {
         const char *word = isnan(value) ? "Nan" : value > 0 ? "+Inf" : "-Inf";
-        pas_scratch_repeat(' ', width < 0 ? significant + overhead - (int64_t)strlen(word) : 0);
+        pas_scratch_repeat(
+            ' ', width == PAS_NO_WIDTH ? significant + overhead - (int64_t)strlen(word) : 0);
         pas_scratch_add_words(word);
         return pas_scratch_text();
     }
     pas_decimal number = pas_decimal_of(fabsl(value), significant);
     places = places < MOST_PLACES ? places : MOST_PLACES;
-    if (places >= 0 && number.point + places + 2 <= LONGEST_REAL) {
+    if (places >= 0 && pas_fits_fixed(&number, places, signbit(value))) {
         pas_scratch_repeat('-', signbit(value) != 0);
         pas_add_fixed(number, places);
         return pas_scratch_text();
@@ -143,45 +172,93 @@ static uint64_t digit_value(int character) {
                                 : UINT8_MAX;
 }
 
-int64_t pas_val_integer(pas_at at, pas_text text, bool is_unsigned) {
-    (void)at;
-    cursor in = {text, 0};
-    bool is_negative = take_sign(&in);
-    uint64_t radix = take_radix(&in);
-    uint64_t most = is_unsigned || radix != 10 ? UINT64_MAX : (uint64_t)INT64_MAX + is_negative;
+/* The magnitude may reach `most` in radix ten, and `most_bits` in another. */
+static uint64_t take_magnitude(cursor *in, uint64_t most, uint64_t most_bits) {
+    uint64_t radix = take_radix(in);
+    uint64_t limit = radix == 10 ? most : most_bits;
     uint64_t value = 0;
     do {
-        uint64_t digit = digit_value(next_of(&in));
-        failed_position = ++in.next;
-        if (digit >= radix || value > (most - digit) / radix || (is_negative && is_unsigned)) {
+        uint64_t digit = digit_value(next_of(in));
+        failed_position = ++in->next;
+        if (digit >= radix || digit > limit || value > (limit - digit) / radix) {
             return 0;
         }
         value = value * radix + digit;
-    } while (in.next < text.length);
+    } while (next_of(in) != 0);
     failed_position = 0;
-    return (int64_t)(is_negative ? -value : value);
+    return value;
 }
 
-static bool take_digits(cursor *in) {
-    int64_t start = in->next;
+int64_t pas_val_within(pas_at at, pas_text text, int64_t low, int64_t high) {
+    (void)at;
+    cursor in = {text, 0};
+    bool is_negative = take_sign(&in);
+    uint64_t most = is_negative ? (low < 0 ? -(uint64_t)low : 0) : (high > 0 ? (uint64_t)high : 0);
+    bool has_sign_bit = low == ~high && (!is_negative || high == INT64_MAX);
+    uint64_t bits = take_magnitude(&in, most, has_sign_bit ? 2 * (uint64_t)high + 1 : most);
+    if (has_sign_bit && bits > (uint64_t)high) {
+        bits |= (uint64_t)low;
+    }
+    int64_t value = (int64_t)(is_negative ? -bits : bits);
+    if (value >= low && value <= high) {
+        return value;
+    }
+    failed_position = failed_position != 0 ? failed_position : in.next;
+    return low;
+}
+
+int64_t pas_val_integer(pas_at at, pas_text text, bool is_unsigned) {
+    if (!is_unsigned) {
+        return pas_val_within(at, text, INT64_MIN, INT64_MAX);
+    }
+    cursor in = {text, 0};
+    uint64_t most = take_sign(&in) ? 0 : UINT64_MAX;
+    return (int64_t)take_magnitude(&in, most, most);
+}
+
+static void skip_digits(cursor *in) {
     while (take_one_of(in, "0123456789")) {
     }
-    return in->next > start;
+}
+
+static bool ends_with_word(const cursor *in, const char *word) {
+    return in->text.length - in->next == (int64_t)strlen(word) &&
+           strncasecmp(in->text.at + in->next, word, strlen(word)) == 0;
+}
+
+/* Leaves the cursor at the first character that does not belong. Any run of digits may be empty. */
+static bool take_real(cursor *in) {
+    while (take_one_of(in, " ")) {
+    }
+    take_one_of(in, "+-");
+    if (in->next == in->text.length || ends_with_word(in, "inf") || ends_with_word(in, "nan")) {
+        return in->next < in->text.length;
+    }
+    skip_digits(in);
+    if (take_one_of(in, ".")) {
+        skip_digits(in);
+    }
+    if (take_one_of(in, "e")) {
+        if (in->next == in->text.length) {
+            return false;
+        }
+        take_one_of(in, "+-");
+        skip_digits(in);
+    }
+    return in->next == in->text.length;
 }
 
 pas_extended pas_val_real(pas_at at, pas_text text) {
-    (void)at;
     cursor in = {text, 0};
-    take_sign(&in);
-    bool is_good = take_digits(&in);
-    is_good |= take_one_of(&in, ".") && take_digits(&in);
-    if (is_good && take_one_of(&in, "e")) {
-        take_one_of(&in, "+-");
-        is_good = take_digits(&in);
+    failed_position = take_real(&in) ? 0 : in.next + 1;
+    if (failed_position != 0) {
+        return 0;
     }
-    failed_position = is_good && in.next == text.length ? 0 : in.next + 1;
-    char *copy = failed_position == 0 ? strndup(text.at, (size_t)text.length) : NULL;
-    pas_extended value = copy != NULL ? strtold(copy, NULL) : 0;
+    char *copy = strndup(text.at, (size_t)text.length);
+    if (copy == NULL) {
+        pas_fault(at, "out of memory for the digits of a number");
+    }
+    pas_extended value = strtold(copy, NULL);
     free(copy);
     return value;
 }

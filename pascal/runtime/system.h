@@ -8,11 +8,17 @@
 #ifndef PASCAL_RUNTIME_SYSTEM_H
 #define PASCAL_RUNTIME_SYSTEM_H
 
+#include "pascal/runtime/elementary.h"
+#include "pascal/runtime/folder.h"
+#include "pascal/runtime/format_settings.h"
 #include "pascal/runtime/process.h"
+#include "pascal/runtime/screen.h"
 #include "pascal/runtime/turbo_file.h"
 #include "pascal/runtime/untyped.h"
 
 enum { PAS_NO_WIDTH = -32767 };
+/* These stand for the bytes of a real, where its type is comp or currency. */
+enum { PAS_COMP_FORMAT = -1, PAS_CURRENCY_FORMAT = -2 };
 
 /* text.c */
 int64_t pas_position_in(pas_at at, pas_text wanted, pas_text text, int64_t from);
@@ -26,8 +32,11 @@ pas_text pas_format_name(pas_at at, int64_t value, int64_t width);
 pas_text pas_format_real(pas_at at, pas_extended value, int64_t bytes, int64_t width,
                          int64_t places);
 int64_t pas_val_integer(pas_at at, pas_text text, bool is_unsigned);
+/* A number outside low..high is an error too. In another radix than ten, the sign bit may be set.
+ */
+int64_t pas_val_within(pas_at at, pas_text text, int64_t low, int64_t high);
 pas_extended pas_val_real(pas_at at, pas_text text);
-/* Where the last of those two went wrong, from 1; or 0. */
+/* Where the last of those went wrong, from 1; or 0. */
 int64_t pas_val_position(pas_at at);
 
 /* format.c */
@@ -39,8 +48,8 @@ typedef struct pas_value {
 } __attribute__((may_alias)) pas_value;
 
 pas_text pas_format(pas_at at, pas_text pattern, const void *values, int64_t count);
-pas_text pas_float_text(pas_at at, pas_extended value, int64_t style, int64_t precision,
-                        int64_t digits);
+pas_text pas_format_with(pas_at at, pas_text pattern, const void *values, int64_t count,
+                         pas_span settings);
 
 PAS_INLINE void pas_give_integer(void *values, int64_t index, int64_t value, bool is_wide) {
     ((pas_value *)values)[index] =
@@ -57,31 +66,29 @@ PAS_INLINE void pas_give_text(void *values, int64_t index, pas_text value, bool 
     ((pas_value *)values)[index] = (pas_value){.kind = PAS_TEXT, .text = value};
 }
 
-/* folder.c */
-bool pas_path_is(pas_at at, pas_text path, bool is_folder);
-/* Gives -1 where there is no such path. */
-int64_t pas_path_bytes(pas_at at, pas_text path);
-bool pas_is_writable(pas_at at, pas_text path);
-bool pas_remove_path(pas_at at, pas_text path);
-/* Each name ends in a slash, which no name can hold. */
-pas_text pas_matching_names(pas_at at, pas_text folder, pas_text pattern);
+/* float_text.c and float_pattern.c. `significant` is how many digits the value's own type has, and
+ * 19 for currency. */
+pas_text pas_float_text(pas_at at, pas_extended value, int64_t significant, int64_t style,
+                        int64_t precision, int64_t digits, pas_span settings);
+pas_text pas_float_pattern(pas_at at, pas_text pattern, pas_extended value, pas_span settings);
+
+/* calendar.c. `part` counts from 0: year, month, day, hour, minute, second, millisecond, and the
+ * day of the week, in which Sunday is 1. */
+int64_t pas_moment_part(pas_at at, double moment, int64_t part);
+/* Between the seconds since 1970 of the system's clock, and those of the clock on the wall. */
+int64_t pas_local_seconds(pas_at at, int64_t universal);
+int64_t pas_universal_seconds(pas_at at, int64_t local);
+
+/* date_pattern.c */
+pas_text pas_date_pattern(pas_at at, pas_text pattern, double moment, pas_span settings);
 
 /* random.c */
 extern uint32_t pas_randseed;
 int64_t pas_random_bits(pas_at at);
 
-/* terminal.c */
-bool pas_is_terminal(pas_at at);
-bool pas_keypressed(pas_at at, pas_file *input);
-int64_t pas_read_key(pas_at at, pas_file *input);
-
-#define pas_tan(at, angle) __builtin_tanl(angle)
-#define pas_arctan2(at, y, x) __builtin_atan2l(y, x)
-#define pas_log2(at, value) (pas_check_ln(at, value), __builtin_log2l(value))
-
 PAS_INLINE pas_extended pas_whole_part(pas_at at, pas_extended value) {
     (void)at;
-    return __builtin_fabsl(value) < 0x1p63 ? (pas_extended)(int64_t)value : value;
+    return __builtin_fabsl(value) < 0x1p63 ? __builtin_copysignl((int64_t)value, value) : value;
 }
 
 #endif

@@ -14,7 +14,9 @@ function lowercase(const characters: string): string;
 function lowercase(const characters: ansistring): ansistring;
 function hexstr(value: int64; digits: byte): string;
 function hexstr(value: qword; digits: byte): string;
+function hexstr(address: pointer): string;
 function octstr(value: int64; digits: byte): string;
+function octstr(value: qword; digits: byte): string;
 function binstr(value: int64; digits: byte): string;
 function binstr(value: qword; digits: byte): string;
 function strlen(characters: pchar): int64;
@@ -23,6 +25,7 @@ procedure uniquestring(var characters: ansistring);
 
 { For the compiler and the other built-in units }
 function strata_val_integer(digits: anytext; unsigned: boolean = false): int64; external 'val_integer';
+function strata_val_within(digits: anytext; least, most: int64): int64; external 'val_within';
 function strata_val_real(digits: anytext): extended; external 'val_real';
 function strata_val_position: int64; external 'val_position';
 
@@ -47,6 +50,8 @@ end;
 function hexstr(value: int64; digits: byte): string; begin result := digits_of(value, digits, 4) end;
 function hexstr(value: qword; digits: byte): string; begin result := digits_of(value, digits, 4) end;
 function octstr(value: int64; digits: byte): string; begin result := digits_of(value, digits, 3) end;
+function octstr(value: qword; digits: byte): string; begin result := digits_of(value, digits, 3) end;
+function hexstr(address: pointer): string; begin result := digits_of(ptruint(address), 16, 4) end;
 function binstr(value: int64; digits: byte): string; begin result := digits_of(value, digits, 1) end;
 function binstr(value: qword; digits: byte): string; begin result := digits_of(value, digits, 1) end;
 
