@@ -1,6 +1,8 @@
 /* The required routines on files, and buffer variables. */
 #include "pascal/plan/lower_file.h"
 
+#include "pascal/plan/lower_stored.h"
+
 typedef struct opened_file {
     operand *place;
     const expression *call;
@@ -146,11 +148,12 @@ void write_as_iso(lowering *l, operand *file, const expression *item) {
     bool digits_call = digits != NULL && digits->has_call;
     bool format_calls = is_formatted && (item->right->has_call || digits_call);
 
-    operand *value = is_simple(written->type)
+    operand *value = written->type->kind == TYPE_REAL ? lower_shown_real(l, written)
+                     : is_simple(written->type)
                          ? lower_value(l, written)
                          : load(l, lower_structure(l, written), written->where);
     if (format_calls) {
-        value = copy_of(l, value, written->type);
+        value = copy_of(l, value, written->type->kind == TYPE_REAL ? value->type : written->type);
     }
     operand *width = is_formatted ? stable_before(l, lower_value(l, item->right), digits_call)
                                   : default_width(l, written->type);

@@ -1,6 +1,7 @@
 /* Turbo Pascal's read and write. */
 #include "pascal/plan/lower_file.h"
 
+#include "pascal/plan/lower_stored.h"
 #include "pascal/runtime/system.h"
 
 static operand *format_value(lowering *l, const expression *written, operand *value, operand *width,
@@ -9,7 +10,10 @@ static operand *format_value(lowering *l, const expression *written, operand *va
     type *text = l->plan->text_type;
     int site = add_site(l, written->where, of);
     if (of->kind == TYPE_REAL) {
-        operand *bytes = integer_operand(l, (int64_t)of->real_bytes);
+        operand *bytes =
+            integer_operand(l, of->real_format == REAL_CURRENCY ? PAS_CURRENCY_FORMAT
+                               : of->real_format == REAL_COMP   ? PAS_COMP_FORMAT
+                                                                : (int64_t)of->real_bytes);
         return ask(l, "format_real", site, OPERANDS(value, bytes, width, places), text);
     }
     if (of->kind == TYPE_INTEGER) {
@@ -27,8 +31,9 @@ operand *lower_formatted(lowering *l, const expression *item, operand **width) {
     bool format_calls =
         is_formatted && (item->right->has_call || (digits != NULL && digits->has_call));
     bool is_text = is_textual(written->type);
-    operand *value =
-        is_text ? lower_text(l, written, format_calls) : stable(l, lower_value(l, written));
+    bool is_real = written->type->kind == TYPE_REAL;
+    operand *value = is_text ? lower_text(l, written, format_calls)
+                             : stable(l, (is_real ? lower_shown_real : lower_value)(l, written));
     *width =
         is_formatted ? stable(l, lower_value(l, item->right)) : integer_operand(l, PAS_NO_WIDTH);
     operand *places = digits != NULL ? lower_value(l, digits) : integer_operand(l, -1);
