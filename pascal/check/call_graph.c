@@ -20,7 +20,8 @@ void note_passing(checker *c, symbol *holder, symbol *passed, span where) {
         return;
     }
     note_call(c, holder, passed, where);
-    if (holder->role == ROLE_NAME) {
+    /* The symbol for any routine that went through `pointer` has no signature. */
+    if (holder->role == ROLE_NAME || holder->type == NULL || passed->type == NULL) {
         return;
     }
     symbol *arriving = passed->type->parameters;
