@@ -27,6 +27,7 @@ static const dialect dialects[] = {
      .switches = SWITCH_LONG_STRINGS | SWITCH_EXACT_STRINGS,
      .implies_call = true,
      .implies_arrow = true,
+     .casts_bits = true,
      .has_result = true,
      .packing = {.enumeration_bytes = 1, .set_bytes = 1}},
     {.mode = "tp",

@@ -47,6 +47,7 @@ typedef struct dialect {
     bool implies_arrow;   /* `p.f` and `p[i]` reach through a pointer to a record or an array */
     bool implies_call;    /* a procedural variable's bare name is a call, where it can be */
     bool sign_takes_term; /* `-a mod b` is `-(a mod b)` */
+    bool casts_bits;      /* `single(n)` has the bits of `n`, and not its value */
     bool has_free_loops;  /* a `for` loop's body may change its variable */
     bool has_iso_numbers; /* `mod`, `round`, and how numbers and booleans are written */
     packing packing;

@@ -91,6 +91,14 @@ const uint16_t *literal_as_utf16(unit *job, span where, const char *bytes, uint3
     return units;
 }
 
+uint32_t byte_as_character(const unit *job, uint32_t offset, char byte) {
+    uint32_t codes[2] = {0};
+    size_t count = 2;
+    bool is_known = is_encoding_named(job, offset) &&
+                    decode(encoding_at(job, offset), &byte, 1, codes, &count) == 1;
+    return is_known && count == 1 ? codes[0] : (unsigned char)byte;
+}
+
 bool is_valid_text(unit *job, uint32_t offset) {
     file_encoding *file = file_at(job, offset);
     if (file != NULL && !file->is_checked) {

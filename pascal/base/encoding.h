@@ -33,6 +33,9 @@ source_character character_at(const unit *job, uint32_t offset);
 const uint16_t *literal_as_utf16(unit *job, span where, const char *bytes, uint32_t length,
                                  uint32_t *unit_count);
 
+/* What one byte means in the encoding that is named at `offset`; otherwise its own number. */
+uint32_t byte_as_character(const unit *job, uint32_t offset, char byte);
+
 /* Whether all of the file that holds `offset` is valid in its encoding. */
 bool is_valid_text(unit *job, uint32_t offset);
 

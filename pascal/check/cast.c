@@ -176,6 +176,13 @@ static void give_set_layout(checker *c, expression *set, type *to) {
     wrap_in_cast(c, set, stored);
 }
 
+/* Delphi's cast to a real takes the bits of any number of that size. */
+static bool copies_bits(checker *c, const expression *value, type *to) {
+    return c->job->dialect->casts_bits && to->kind == TYPE_REAL && is_number(value->type) &&
+           !is_constant(value) && !is_same_type(to, value->type) &&
+           has_same_size(c, value->type, to);
+}
+
 void check_cast(checker *c, expression *node, type *to) {
     if (!check_argument_count(c, node, 1) ||
         check_expression_for(c, node->list, to)->kind == TYPE_ERROR) {
@@ -184,8 +191,9 @@ void check_cast(checker *c, expression *node, type *to) {
     }
     expression *inner = node->list;
     bool is_own_address = is_counted(inner->type) && to->kind == TYPE_POINTER && !is_counted(to);
-    bool is_text =
-        (is_textual(to) || is_wide_text(to)) && !(is_ordinal(to) && is_ordinal(inner->type));
+    bool keeps_number =
+        is_ordinal(to) && is_ordinal(inner->type) && !(is_wide_text(to) && is_text_constant(inner));
+    bool is_text = (is_textual(to) || is_wide_text(to)) && !keeps_number;
     if (inner->type->kind == TYPE_SET && is_set_expression(inner->type)) {
         give_set_layout(c, inner, to);
     }
@@ -201,7 +209,7 @@ void check_cast(checker *c, expression *node, type *to) {
                          .left = inner,
                          .type = to,
                          .has_call = inner->has_call};
-    node->converts = check_value_cast(c, from, to, node->where);
+    node->converts = !copies_bits(c, inner, to) && check_value_cast(c, from, to, node->where);
     node->retypes = has_same_size(c, from, to) && !(node->converts && to->kind == TYPE_REAL);
     if (!node->converts && !node->retypes) {
         report(c->job, node->where, "cannot cast %s to %s: their sizes or kinds differ",
@@ -256,7 +264,10 @@ void check_address(checker *c, expression *node) {
         become_routine_value(c, node, variable->identifier, NULL);
         return;
     }
-    if (check_expression(c, variable)->pointer == POINTER_CLOSURE) {
+    /* Where a procedural variable's name alone is a call, `@` gives its value and `@@` its place.
+     */
+    if (check_expression(c, variable)->pointer == POINTER_CLOSURE &&
+        (!is_variable(variable) || (c->job->dialect->implies_call && !variable->is_address))) {
         become(node, variable);
         return;
     }

@@ -77,6 +77,7 @@ typedef struct symbol {
     expression *first_value; /* also a parameter's default */
     bool is_overloaded;
     bool is_const;  /* a value parameter that is never copied or changed */
+    bool is_out;    /* a var parameter whose long strings and dynamic arrays start empty */
     bool is_result; /* the hidden first parameter that takes a structured result */
     required required;
     int node; /* in the call graph, from 1; 0 for none */
@@ -234,6 +235,7 @@ typedef struct program {
     type *any_text_type, *any_file_type, *any_values_type;
     unsigned untyped;
     bool has_closures, has_tasks, has_weak, has_unique, has_absolute, counts_objects;
+    const field *punned; /* the first such field, or null */
 } program;
 
 /* Whether, under dynamic scope, a use of `variable` in `user` looks for its newest binding. */

@@ -35,7 +35,7 @@ type *require_ordinal_type(checker *c, type *found, span where, const char *role
 
 /* The names in the order of their values, with a `?` for each value between them and the first name
  * for a value with several. Null if the values stray too far for that. */
-static const char *list_value_names(checker *c, const type *made, const type_node *node) {
+static const char *list_value_names(checker *c, type *made, const type_node *node) {
     if (made->low < 0 || made->high > LIMIT_SET_VALUES + (int64_t)c->job->source->length) {
         return NULL;
     }
@@ -43,6 +43,7 @@ static const char *list_value_names(checker *c, const type *made, const type_nod
     const identifier **named = arena_allocate(&c->job->memory, count * sizeof(identifier *));
     FOR_EACH(id, node->names) {
         int64_t value = id->name->meaning->constant->integer;
+        made->has_synonyms |= named[value] != NULL;
         named[value] = named[value] != NULL ? named[value] : id;
     }
     char *names = NULL;

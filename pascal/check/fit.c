@@ -135,6 +135,12 @@ static fit_level to_wide_fit(const type *wanted, const expression *actual) {
 
 static fit_level from_wide_fit(const type *wanted, const expression *actual) {
     bool is_string = actual->type->pointer == POINTER_STRING;
+    if (points_to_object(wanted) && is_textual(wanted) && actual->kind == EXPRESSION_ORDINAL) {
+        return FIT_5;
+    }
+    if (points_to_object(wanted) && is_wide_text(wanted) && actual->kind == EXPRESSION_ORDINAL) {
+        return FIT_6;
+    }
     if (is_wide_text(wanted)) {
         return wanted->pointer == POINTER_STRING || (!is_ordinal(wanted) && is_constant(actual))
                    ? FIT_1
@@ -190,7 +196,8 @@ static fit_level list_fit(checker *c, const type *element, const expression *lis
 static fit_level other_fit(checker *c, const type *wanted, const expression *actual) {
     const type *given = actual->type;
     if (is_wide_text(wanted) != is_wide_text(given) ||
-        (is_wide_text(wanted) && wanted->kind != given->kind)) {
+        (is_wide_text(wanted) &&
+         (wanted->kind != given->kind || wanted->pointer != given->pointer))) {
         fit_level level =
             is_wide_text(given) ? from_wide_fit(wanted, actual) : to_wide_fit(wanted, actual);
         if (level != FIT_NONE) {

@@ -22,7 +22,11 @@ void resolve_method(checker *c, expression *node) {
     expression *receiver = selection->left;
     identifier method = selection->identifier;
     if (strcmp(method.name->text, "create") == 0 && names_dynamic_array(receiver)) {
-        become(node, &(expression){.kind = EXPRESSION_SET, .list = node->list});
+        expression *elements = make_node(c, EXPRESSION_SET, node->where);
+        elements->list = node->list;
+        become(node, &(expression){.kind = EXPRESSION_CALL,
+                                   .identifier = receiver->identifier,
+                                   .list = elements});
         return;
     }
     if (!has_helpers(check_expression(c, receiver))) {

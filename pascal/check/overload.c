@@ -25,6 +25,13 @@ symbol *next_overload(const symbol *one) {
     return is_sibling || one->is_overloaded ? next : NULL;
 }
 
+/* `unit.name` means only the routines of that unit. */
+static symbol *next_candidate(const symbol *one, bool is_qualified) {
+    symbol *next = next_overload(one);
+    bool is_foreign = next != NULL && next->module != one->module && !one->module->is_library;
+    return is_qualified && is_foreign ? NULL : next;
+}
+
 static bool takes_count(const symbol *candidate, const expression *arguments) {
     const symbol *formal = written_parameters(candidate->type);
     for (; formal != NULL && arguments != NULL; formal = formal->next) {
@@ -62,10 +69,11 @@ static int compare_rankings(const ranking *one, const ranking *other) {
 
 /* `rival` ends as a routine declared beside the best that suits just as well, or null. Between
  * built-in routines a draw goes to the one that loses least. */
-static symbol *find_best(checker *c, symbol *first, const expression *arguments, symbol **rival) {
+static symbol *find_best(checker *c, symbol *first, bool is_qualified, const expression *arguments,
+                         symbol **rival) {
     symbol *best = *rival = NULL;
     ranking least = {0};
-    for (symbol *each = first; each != NULL; each = next_overload(each)) {
+    for (symbol *each = first; each != NULL; each = next_candidate(each, is_qualified)) {
         ranking own = rank(c, each, arguments);
         int order = own.count[FIT_NONE] != 0 ? 1
                     : best == NULL           ? -1
@@ -84,7 +92,7 @@ static symbol *find_best(checker *c, symbol *first, const expression *arguments,
 
 symbol *best_overload(checker *c, symbol *first, const expression *arguments) {
     symbol *rival = NULL;
-    return find_best(c, first, arguments, &rival);
+    return find_best(c, first, false, arguments, &rival);
 }
 
 /* A routine that needs arguments and has none is being passed, and waits for its parameter. So
@@ -139,7 +147,8 @@ symbol *choose_overload(checker *c, expression *call, symbol *first) {
     symbol *builtin = builtin_behind(first);
     symbol *only = first;
     int count = builtin != NULL ? 2 : 0;
-    for (symbol *each = first; each != NULL; each = next_overload(each)) {
+    bool is_qualified = call->identifier.meaning != NULL;
+    for (symbol *each = first; each != NULL; each = next_candidate(each, is_qualified)) {
         if (takes_count(each, call->list)) {
             only = each;
             count++;
@@ -152,7 +161,7 @@ symbol *choose_overload(checker *c, expression *call, symbol *first) {
         return NULL;
     }
     symbol *rival = NULL;
-    symbol *best = find_best(c, first, call->list, &rival);
+    symbol *best = find_best(c, first, is_qualified, call->list, &rival);
     const char *called = spelling(c->job, call->identifier.where);
     if (best == NULL && builtin == NULL) {
         report(c->job, call->where, "no routine called '%s' takes arguments of these types",

@@ -1,6 +1,8 @@
 /* Record types and their variants. */
 #include "pascal/check/checker.h"
 
+#include <strata/gc.h>
+
 typedef struct record_builder {
     type *record;
     field **next_in_record;
@@ -73,6 +75,48 @@ static void check_variants(checker *c, record_builder *builder, const fields_nod
     }
 }
 
+static bool holds_only_addresses(const type *of) {
+    for (const field *each = of->all_fields; each != NULL; each = each->next_in_record) {
+        if (!holds_only_addresses(each->type)) {
+            return false;
+        }
+    }
+    return is_array(of) ? holds_only_addresses(of->element)
+                        : !needs_drop(of) &&
+                              (of->pointer == POINTER_PLAIN || of->pointer == POINTER_CLOSURE);
+}
+
+/* A variant part with no tag field is how programs see a pointer as something else. In ISO Pascal,
+ * where such parts are common for other ends, each variant must be just one word. A collector must
+ * know a pointer from a number, so under one they stay apart. */
+static bool may_pun(checker *c, const variant_part *part) {
+    strata_gc_collector collector = STRATA_GC_GENERATIONAL;
+    const char *heap = c->job->options->heap;
+    if (part->tag != NULL || c->strict || c->module->is_library ||
+        (heap != NULL && strata_gc_collector_named(heap, &collector))) {
+        return false;
+    }
+    FOR_EACH(each, is_turbo(c->job) ? NULL : part->variants) {
+        const field *only = each->fields.fields;
+        if (only == NULL || only->next != NULL || each->fields.part != NULL ||
+            (only->type->kind != TYPE_POINTER && only->type != c->program->integer_type)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void pun_pointers(checker *c, const variant_part *part) {
+    FOR_EACH(each, part->variants) {
+        FOR_EACH(member, each->fields.fields) {
+            member->is_punned = member->type->holds_pointer && holds_only_addresses(member->type);
+            if (member->is_punned && c->program->punned == NULL) {
+                c->program->punned = member;
+            }
+        }
+    }
+}
+
 static field_list check_fields(checker *c, record_builder *builder, const fields_node *node,
                                variant *within) {
     field_list list = {NULL, NULL};
@@ -99,6 +143,9 @@ static field_list check_fields(checker *c, record_builder *builder, const fields
         list.part->tag->selects = list.part;
     }
     check_variants(c, builder, node, list.part);
+    if (may_pun(c, list.part)) {
+        pun_pointers(c, list.part);
+    }
     return list;
 }
 

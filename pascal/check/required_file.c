@@ -1,6 +1,6 @@
 /* The required routines on files. Each ends with its file in `left`, named or implied, and only
  * the other arguments in `list`. */
-#include "pascal/check/checker.h"
+#include "pascal/check/wide.h"
 
 static bool is_writing(required called) {
     return called == REQUIRED_WRITE || called == REQUIRED_WRITELN || called == REQUIRED_PAGE;
@@ -38,6 +38,7 @@ static void check_width(checker *c, expression *width) {
 
 void check_text_item(checker *c, expression *item) {
     expression *value = item->kind == EXPRESSION_FORMAT ? item->left : item;
+    narrow_text(c, value);
     const type *given = value->type;
     bool turbo_writes = is_turbo(c->job) && (is_textual(given) || given->host->value_names != NULL);
     if (!turbo_writes && !is_number(given) && given->kind != TYPE_CHAR &&
@@ -80,8 +81,8 @@ static void check_read(checker *c, const type *file, expression *item) {
     if (is_counted(target)) {
         note_allocation(c, item);
     }
-    bool takes_name =
-        is_turbo(c->job) && target->kind == TYPE_ENUMERATION && target->host->value_names != NULL;
+    bool takes_name = is_turbo(c->job) && target->kind == TYPE_ENUMERATION &&
+                      target->host->value_names != NULL && !target->host->has_synonyms;
     bool fits = file->is_text
                     ? is_number(target) || target->kind == TYPE_CHAR || takes_line || takes_name
                     : is_assignable(target, file->element, c->strict);
@@ -102,6 +103,7 @@ static void check_items(checker *c, expression *node) {
     }
     FOR_EACH(item, node->list) {
         (is_writing(called) ? check_written : check_read)(c, node->left->type, item);
+        node->has_call |= (item->kind == EXPRESSION_FORMAT ? item->left : item)->has_call;
     }
 }
 

@@ -123,6 +123,10 @@ static type *check_section_type(checker *c, const parameter_node *section) {
     }
     bool is_open = section->type->kind == TYPE_NODE_OPEN;
     type *of = is_open ? check_open_array_type(c, section->type) : check_type(c, section->type);
+    if (section->mark == MARK_VAR && of == c->program->short_string_type &&
+        (section->switches & SWITCH_OPEN_STRINGS) != 0) {
+        return system_symbol(c, "openstring")->type;
+    }
     const char *objection = passing_objection(section->mark, of);
     if (objection != NULL) {
         report(c->job, section->names->where, "%s; make '%s' a var parameter", objection,
@@ -159,6 +163,7 @@ void check_heading(checker *c, const routine_node *node, type *signature) {
             of = of->is_open && id != section->names ? check_section_type(c, section) : of;
             symbol *parameter = declare(c, id, SYMBOL_VARIABLE, of);
             parameter->is_const = section->mark == MARK_CONST;
+            parameter->is_out = section->is_out && of->holds_counted && !c->module->is_library;
             parameter->first_value = section->value;
             parameter->role = role_of(c, section, of);
             if (parameter->role == ROLE_NAME && c->program->any_thunk != NULL) {
@@ -284,6 +289,9 @@ static void check_repeated_heading(checker *c, const routine_node *node, const s
 static void bind_parameters(checker *c, const type *signature) {
     FOR_EACH(parameter, signature->parameters) {
         bind(c, parameter);
+        if (parameter->is_out) {
+            note_store_behind(c, parameter->type);
+        }
         for (const type *schema = parameter->type;
              parameter->starts_section && schema->kind == TYPE_CONFORMANT;
              schema = schema->element) {

@@ -71,8 +71,9 @@ static expression *parsed_number(checker *c, expression *text, type *of) {
 static void rewrite_val(checker *c, statement *node, expression *text) {
     expression *target = text->next;
     type *of = check_expression(c, target);
-    bool is_named = is_ordinal(of) && of->host->value_names != NULL;
-    require_kind(c, target, is_number(of) || is_named, "a number or an enumeration");
+    bool is_named = is_ordinal(of) && of->host->value_names != NULL && !of->host->has_synonyms;
+    require_kind(c, target, is_number(of) || is_named,
+                 "a number, or an enumeration with one name for each value,");
     expression *value = (is_named ? parsed_name : parsed_number)(c, text, of);
     statement *position = NULL;
     if (target->next != NULL) {

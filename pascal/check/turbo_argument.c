@@ -93,10 +93,8 @@ static void check_format_values(checker *c, expression *actual) {
 
 /* Free Pascal would let the callee write past a shorter string, unless it is an open one. */
 bool lends_string(const checker *c, const type *formal, const type *actual) {
-    bool is_open = formal->is_open_string || (formal == c->program->short_string_type &&
-                                              (c->switches & SWITCH_OPEN_STRINGS) != 0);
     return formal != actual && formal->is_short_string && actual->is_short_string &&
-           (is_open || (c->switches & SWITCH_EXACT_STRINGS) == 0);
+           (formal->is_open_string || (c->switches & SWITCH_EXACT_STRINGS) == 0);
 }
 
 bool check_turbo_argument(checker *c, const symbol *formal, expression *actual) {

@@ -29,9 +29,10 @@ typedef struct field {
     struct type *type;
     struct variant *variant;      /* null in the record's fixed part */
     struct variant_part *selects; /* of a tag field */
-    uint64_t offset;              /* plan/: from the start of the record */
-    int first_bit, bits;          /* plan/: of a bitpacked field that has no address; otherwise 0 */
-    bool is_widened;              /* plan/: a subrange that is stored as a whole `integer` */
+    bool is_punned;      /* it holds pointers, and yet lies in the area that the variants share */
+    uint64_t offset;     /* plan/: from the start of the record */
+    int first_bit, bits; /* plan/: of a bitpacked field that has no address; otherwise 0 */
+    bool is_widened;     /* plan/: a subrange that is stored as a whole `integer` */
 } field;
 
 typedef struct field_list {
@@ -88,6 +89,7 @@ typedef struct type {
     bool is_wide_char;      /* an enumeration with no names, to all but check/wide.c */
     bool is_variant_record; /* the element of an `array of const` */
     bool is_being_listed; /* an enumeration whose values so far are numbers to those that follow */
+    bool has_synonyms;    /* an enumeration with two names for one value */
     bool is_open_string;  /* stands for a short string of any length */
     bool is_c_boolean;    /* true is stored as -1, and any value but 0 is read as true */
     real_format real_format;

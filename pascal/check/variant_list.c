@@ -38,7 +38,10 @@ static variant_form form_of(checker *c, const expression *value) {
         return (variant_form){"string", true};
     }
     if (is_textual(of)) {
-        return (variant_form){points_to_object(of) ? "pchar" : "ansistring", false};
+        return (variant_form){points_to_object(of) || (is_char_array(of) && is_variable(value))
+                                  ? "pchar"
+                                  : "ansistring",
+                              false};
     }
     return (variant_form){of->kind == TYPE_POINTER ? "pointer" : NULL, false};
 }

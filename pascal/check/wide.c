@@ -36,10 +36,14 @@ static wide_text units_of(checker *c, const expression *literal) {
                                        (uint32_t)literal->integer, &found.count);
         return found.units != NULL ? found : (wide_text){0};
     }
+    bool is_high_byte = literal->type->kind == TYPE_CHAR && literal->integer > INT8_MAX;
+    uint32_t code = is_high_byte
+                        ? byte_as_character(c->job, literal->where.start, (char)literal->integer)
+                        : (uint32_t)literal->integer;
     found.count = is_string ? (uint32_t)literal->integer : 1;
     uint16_t *units = arena_allocate(&c->job->memory, found.count * sizeof *units);
     for (uint32_t i = 0; i < found.count; i++) {
-        units[i] = is_string ? (unsigned char)literal->string[i] : (uint16_t)literal->integer;
+        units[i] = is_string ? (unsigned char)literal->string[i] : (uint16_t)code;
     }
     found.units = units;
     return found;

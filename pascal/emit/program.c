@@ -23,6 +23,9 @@ static void emit_prelude(writer *w) {
     if (is_turbo(w->job)) {
         put(w, "#include \"pascal/runtime/integer.h\"\n#include \"pascal/runtime/system.h\"\n");
     }
+    if (whole->has_extents) {
+        put(w, "#include \"pascal/runtime/untyped.h\"\n");
+    }
     if (puns_types(w)) {
         put(w, "#include \"pascal/runtime/any_type.h\"\n");
     }

@@ -41,6 +41,8 @@ hold *lend_object(lowering *l, operand *place, span where, hold *outer);
 
 /* lower_memory.c. Returns false for an external routine that is an ordinary call. */
 bool lower_memory_routine(lowering *l, const expression *call, operand **result);
+/* Leaves nil in each long string and dynamic array of a value, and all else as it is. */
+void empty_counted(lowering *l, operand *place, bool releases);
 /* Each call of setjmp in the routine, once its body is lowered. */
 void enter_jump_points(lowering *l);
 

@@ -48,6 +48,18 @@ operand *disown(lowering *l, operand *value) {
     return taken;
 }
 
+/* ISO 7185 leaves the tag fields undefined, but Free Pascal sets them. */
+static void set_tags(lowering *l, operand *object, const expression *tags) {
+    const variant_part *part = object->type->fields.part;
+    for (; tags != NULL && part != NULL; tags = tags->next) {
+        if (part->tag != NULL) {
+            write_place(l, field_place(l, object, part->tag), integer_operand(l, tags->integer));
+        }
+        const variant *chosen = variant_for(part, tags->integer);
+        part = chosen != NULL ? chosen->fields.part : NULL;
+    }
+}
+
 /* Under a collector the object is also in pas_returned. */
 static operand *make_object(lowering *l, type *made, const expression *tags, span where) {
     step *allocation = serve(l, "new", add_site(l, where, NULL), OPERANDS(object_type(l, made)));
@@ -59,6 +71,9 @@ static operand *make_object(lowering *l, type *made, const expression *tags, spa
     }
     mark_defined(l, object, false);
     fix_variants(l, object, tags);
+    if (!l->job->options->strict) {
+        set_tags(l, object, tags);
+    }
     return pointer;
 }
 
@@ -109,9 +124,12 @@ void lower_dispose(lowering *l, const expression *node) {
     const expression *variable = node->list;
     bool is_owner = variable->type->holds_unique;
     operand *pointer = is_owner ? lower_moved(l, variable) : lower_disposed(l, variable);
-    if (!is_turbo(l->job) || is_owner) {
+    if ((!is_turbo(l->job) && !l->plan->has_extents) || is_owner) {
         end_object(l, node, pointer);
         return;
+    }
+    if (!is_turbo(l->job)) {
+        check(l, "check_not_nil", variable->where, NULL, OPERANDS(pointer));
     }
     if (l->plan->has_extents && l->plan->is_collected) {
         serve(l, "dispose_any", add_site(l, variable->where, NULL), OPERANDS(pointer));

@@ -29,8 +29,6 @@ static void lower_zeroing(lowering *l, const expression *call) {
           OPERANDS(base_or_nil(l, place), room, bytes, object_type(l, repeated)));
 }
 
-static void empty_counted(lowering *l, operand *place, bool releases);
-
 static void empty_each(lowering *l, operand *first, operand *count, bool releases) {
     operand *index = define_temporary(l, l->program->integer_type, integer_operand(l, 0));
     step **outer = begin_steps(l, &add_step(l, STEP_LOOP)->body);
@@ -45,8 +43,7 @@ static void empty_each(lowering *l, operand *first, operand *count, bool release
     end_steps(l, outer);
 }
 
-/* Leaves nil in each long string and dynamic array of a value, and all else as it is. */
-static void empty_counted(lowering *l, operand *place, bool releases) {
+void empty_counted(lowering *l, operand *place, bool releases) {
     type *of = place->type;
     if (is_counted(of)) {
         if (releases) {

@@ -1,5 +1,5 @@
 /* The callee's side of passing: putting each argument where it lives, and copying values back. */
-#include "pascal/plan/lower_turbo.h"
+#include "pascal/plan/lower_extent.h"
 
 /* A root that held an argument only while the record was allocated. */
 static void give_up(lowering *l, slot *waiting) {
@@ -78,6 +78,11 @@ void receive_parameters(lowering *l) {
         if (formal->role == ROLE_VALUE && formal->type->holds_unique &&
             !(formal->is_used_by_inner && l->routine->plan->record_home == RECORD_LASTING)) {
             enter_drop(l, formal->slot);
+        }
+    }
+    FOR_EACH(formal, parameters) {
+        if (formal->is_out) {
+            empty_counted(l, slot_place(l, formal->slot), true);
         }
     }
 }

@@ -99,8 +99,9 @@ static const char *reading_service(const lowering *l, const type *of) {
 
 static operand *read_string(lowering *l, operand *file, const expression *item) {
     type *of = item->type;
+    /* An array from 0 keeps room for a null, as a short string does for its length. */
     operand *most = is_counted(of)        ? integer_operand(l, INT64_MAX)
-                    : of->is_short_string ? integer_operand(l, of->index->high)
+                    : of->index->low == 0 ? integer_operand(l, of->index->high)
                                           : element_count(l, of);
     step *taking = serve_on_file(l, "take_characters", add_site(l, item->where, NULL),
                                  OPERANDS(address_of(l, file), most));

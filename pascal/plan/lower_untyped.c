@@ -65,7 +65,8 @@ static operand *pointer_to(lowering *l, operand *place) {
         return helper(l, "moved_to", pointer, OPERANDS(guide, address));
     }
     if (is_items(origin)) {
-        return helper(l, "item_pointer", pointer, OPERANDS(origin->left, address));
+        return helper(l, "item_pointer", pointer,
+                      OPERANDS(origin->left, address, size_operand(l, origin->type->element)));
     }
     if (origin->kind == OPERAND_TARGET && origin->left->kind == OPERAND_STRING) {
         return helper(l, "moved_to", pointer,
@@ -102,7 +103,7 @@ static operand *lower_pointer_cast(lowering *l, const expression *node, operand 
         return helper(l,
                       from->pointer == POINTER_STRING && !node->type->is_untyped ? "characters"
                                                                                  : "items_or_nil",
-                      l->program->nil_type, OPERANDS(value));
+                      l->program->nil_type, OPERANDS(value, size_operand(l, from->element)));
     }
     if (from->kind == TYPE_POINTER && node->type->kind == TYPE_POINTER) {
         note_pointer_conversion(l, from, node->type, node->where);

@@ -55,6 +55,12 @@ static void choose_heap(unit *job) {
             whole->has_closures || whole->has_tasks ? strata_gc_collector_name(collector) : "pages";
     }
     made->is_collected = strata_gc_collector_named(made->heap, &collector);
+    if (made->is_collected && whole->punned != NULL) {
+        report(
+            job, whole->punned->identifier.where,
+            "this variant lays a pointer over other data, but closures and tasks need a collector, "
+            "which must tell the two apart; give the variant part a tag field, or choose a --heap");
+    }
     made->is_counted = made->is_collected && collector == STRATA_GC_REFCOUNT;
     made->is_generational = made->is_collected && collector == STRATA_GC_GENERATIONAL;
     made->has_tags = options->checks || whole->has_weak || whole->has_unique ||

@@ -286,7 +286,8 @@ static inline const module *data_unit_of(const slot *placed) {
 
 /* Whether a field of a variant has storage of its own, outside the variants' shared area. */
 static inline bool lies_apart(const field *member) {
-    return member->variant == NULL || member->type->holds_pointer || member->type->holds_file;
+    return member->variant == NULL || (member->type->holds_pointer && !member->is_punned) ||
+           member->type->holds_file;
 }
 
 /* Whether a parameter arrives as a reference. The callee copies a structured value if it must. */

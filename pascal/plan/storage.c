@@ -278,7 +278,8 @@ static void add_landing(unit *job, const routine *owner) {
 static void add_result(unit *job, const routine *owner) {
     bool is_captured = owner->result->is_used_by_inner;
     choose_home(job, add_variable_slot(job, owner, owner->result, SECTION_RESULT), is_captured);
-    if (owner->kind == ROUTINE_DECLARED && job->options->checks && !owner->is_discarded) {
+    if (owner->kind == ROUTINE_DECLARED && job->options->checks && !owner->is_discarded &&
+        !owner->result->is_overlaid) {
         owner->plan->result_is_set =
             add_own(job, owner, job->program->boolean_type, "HasResult", SECTION_TEMPORARIES);
         if (is_captured || owner->plan->landing != NULL) {

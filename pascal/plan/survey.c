@@ -18,6 +18,7 @@ static const symbol unknown_formal;
 typedef struct survey {
     unit *job;
     const routine *routine;
+    const expression *assigned; /* the target of the current statement */
 } survey;
 
 bool is_open_ended(const type *of) {
@@ -67,13 +68,14 @@ static void note_address(const survey *s, const expression *access) {
     }
 }
 
-static void note_argument(const survey *s, const symbol *formal, const expression *actual) {
+static void note_argument(const survey *s, const symbol *formal, bool is_known,
+                          const expression *actual) {
     const expression *root = root_of(actual);
     const symbol *variable = variable_of(root);
     bool is_items =
         is_counted(actual->type) && formal->type != actual->type && formal->type->is_open;
     if (!is_items && (variable != NULL || root->kind == EXPRESSION_TARGET)) {
-        add_passing(s->job, variable, formal);
+        add_passing(s->job, variable, is_known ? formal : &unknown_formal);
     }
 }
 
@@ -90,7 +92,7 @@ static void survey_call(const survey *s, const expression *call) {
             note_bytes(s, actual);
         }
         if (is_passed_by_address(formal)) {
-            note_argument(s, call->symbol->routine != NULL ? formal : &unknown_formal, actual);
+            note_argument(s, formal, call->symbol->routine != NULL, actual);
         }
     }
 }
@@ -144,7 +146,9 @@ static void survey_expression(void *context, const expression *node) {
     if (node->type != NULL && node->type->kind == TYPE_POINTER) {
         s->job->plan->has_extents |= node->type->is_untyped;
     }
-    if (node->kind == EXPRESSION_ADDRESS) {
+    if (node->kind == EXPRESSION_FIELD) {
+        s->job->plan->has_extents |= node->field->is_punned && node != s->assigned;
+    } else if (node->kind == EXPRESSION_ADDRESS) {
         note_address(s, node->left);
     } else if (node->kind == EXPRESSION_CAST) {
         survey_cast(s, node);
@@ -163,16 +167,18 @@ static void survey_variables(survey *s, const symbol *first) {
 
 static void survey_statement(void *context, const statement *node, const statement *parent) {
     (void)parent;
-    survey_variables(context, node->variables);
+    survey *s = context;
+    s->assigned = node->target;
+    survey_variables(s, node->variables);
 }
 
 void survey_program(unit *job) {
     program *whole = job->program;
     plan *made = job->plan;
-    survey s = {job, NULL};
+    survey s = {.job = job};
     const tree_visitor visitor = {survey_statement, survey_expression, &s};
     made->has_extents = made->makes_addresses = (whole->untyped & UNTYPED_POINTERS) != 0;
-    FOR_EACH(each, is_turbo(job) ? whole->routines : NULL) {
+    FOR_EACH(each, whole->routines) {
         s.routine = each;
         survey_variables(&s, each->variables);
         walk_statements(&visitor, each->body, NULL);

@@ -73,14 +73,15 @@ uintptr_t pas_tag_at(const void *address) {
     return is_trusted ? PAS_TRUSTED_TAG : pas_tag_of(found.start);
 }
 
-pas_pointer pas_item_pointer(pas_pointer counted, const void *place) {
+pas_pointer pas_item_pointer(pas_pointer counted, const void *place, int64_t item_bytes) {
     if (counted == NULL) {
         return (pas_pointer)((uintptr_t)place - sizeof(pas_counted));
     }
     const pas_counted *head = pas_head(counted);
-    pas_pointer within = head->shares == PAS_LITERAL_SHARES
-                             ? pas_constant_pointer(pas_items(counted), head->length + 1)
-                             : pas_block_pointer(pas_block_of(counted));
+    pas_pointer within =
+        head->shares == PAS_LITERAL_SHARES
+            ? pas_constant_pointer(pas_items(counted), (head->length + 1) * item_bytes)
+            : pas_block_pointer(pas_block_of(counted));
     return pas_moved_to(within, place);
 }
 

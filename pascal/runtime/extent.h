@@ -70,7 +70,7 @@ void pas_leave_variable(pas_variable *entry);
 uintptr_t pas_tag_at(const void *address);
 pas_pointer pas_constant_pointer(const void *address, int64_t bytes);
 /* To a place among the elements of a string or a dynamic array, which may be nil. */
-pas_pointer pas_item_pointer(pas_pointer counted, const void *place);
+pas_pointer pas_item_pointer(pas_pointer counted, const void *place, int64_t item_bytes);
 
 /* Casts between pointers and integers. An integer never shows a tag, and any comes back whole. */
 int64_t pas_untagged_bits(pas_pointer pointer);

@@ -1,5 +1,6 @@
 /* sysutils' files by handle, which are the system's descriptors, with no buffer. */
 #include "pascal/runtime/folder.h"
+#include "pascal/runtime/process.h"
 #include "pascal/runtime/state.h"
 
 #include <errno.h>
@@ -24,10 +25,15 @@ static bool claim(int handle, int64_t sharing) {
     return flock(handle, lock | LOCK_NB) == 0 || errno != EWOULDBLOCK;
 }
 
+static int open_path(pas_text path, int flags) {
+    const char *name = pas_terminated(path);
+    return flags == O_RDONLY || pas_may_change(name) ? open(name, flags | O_CLOEXEC, 0666) : -1;
+}
+
 int64_t pas_open_handle(pas_at at, pas_text path, int64_t mode) {
     (void)at;
     pas_flush_files();
-    int handle = open(pas_terminated(path), (int)(mode & O_ACCMODE) | O_CLOEXEC);
+    int handle = open_path(path, (int)(mode & O_ACCMODE));
     if (handle >= 0 && !claim(handle, mode & SHARING)) {
         pas_noting_error(-1);
         close(handle);
@@ -38,8 +44,7 @@ int64_t pas_open_handle(pas_at at, pas_text path, int64_t mode) {
 
 int64_t pas_create_handle(pas_at at, pas_text path) {
     (void)at;
-    return pas_noting_error(
-        open(pas_terminated(path), O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+    return pas_noting_error(open_path(path, O_RDWR | O_CREAT | O_TRUNC));
 }
 
 int64_t pas_read_handle(pas_at at, int64_t handle, pas_span target, int64_t count) {

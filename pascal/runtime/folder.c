@@ -66,7 +66,8 @@ bool pas_set_path_time(pas_at at, pas_text path, int64_t seconds) {
 
 bool pas_remove_path(pas_at at, pas_text path) {
     (void)at;
-    return pas_noting_error(unlink(pas_terminated(path))) == 0;
+    const char *name = pas_terminated(path);
+    return pas_noting_error(pas_may_change(name) ? unlink(name) : -1) == 0;
 }
 
 bool pas_rename_path(pas_at at, pas_text from, pas_text to) {
@@ -75,7 +76,8 @@ bool pas_rename_path(pas_at at, pas_text from, pas_text to) {
     pas_scratch_repeat('\0', 1);
     pas_scratch_add(to);
     const char *both = pas_scratch_text().at;
-    return pas_noting_error(rename(both, both + from.length + 1)) == 0;
+    const char *target = both + from.length + 1;
+    return pas_noting_error(pas_may_change(target) ? rename(both, target) : -1) == 0;
 }
 
 bool pas_create_folder(pas_at at, pas_text path) {

@@ -1,6 +1,7 @@
 /* Naming, opening and closing Turbo Pascal's files. */
 #include "pascal/runtime/named_file.h"
 
+#include "pascal/runtime/process.h"
 #include "pascal/runtime/scratch.h"
 #include "pascal/runtime/state.h"
 #include "pascal/runtime/system.h"
@@ -185,7 +186,7 @@ static pas_stream *closed_and_named(pas_at at, const pas_file *file) {
 void pas_erase(pas_at at, pas_file *file, int64_t element_bytes) {
     (void)element_bytes;
     const pas_stream *stream = pas_is_skipped(at, PAS_LOOKS) ? NULL : closed_and_named(at, file);
-    if (stream == NULL || unlink(stream->path) == 0) {
+    if (stream == NULL || (pas_may_change(stream->path) && unlink(stream->path) == 0)) {
         return;
     }
     if (errno == EISDIR) {
@@ -198,7 +199,8 @@ void pas_erase(pas_at at, pas_file *file, int64_t element_bytes) {
 void pas_rename(pas_at at, pas_file *file, int64_t element_bytes, pas_text name) {
     (void)element_bytes;
     pas_stream *stream = pas_is_skipped(at, PAS_SAVES) ? NULL : closed_and_named(at, file);
-    if (stream != NULL && rename(stream->path, pas_path_of(name)) != 0) {
+    if (stream != NULL &&
+        (!pas_may_change(pas_path_of(name)) || rename(stream->path, pas_path_of(name)) != 0)) {
         pas_system_failed(at, "rename", stream->path);
         pas_note_loss();
     } else if (stream != NULL) {

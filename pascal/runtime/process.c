@@ -3,8 +3,10 @@
 #include "pascal/runtime/state.h"
 #include "pascal/runtime/system.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <time.h>
 
 static pas_text text_of(const char *words) {
@@ -28,6 +30,17 @@ const char *pas_program_path(void) {
         path = realpath(strchr(given, '/') != NULL ? given : "/proc/self/exe", NULL);
     }
     return path != NULL ? path : given;
+}
+
+bool pas_may_change(const char *path) {
+    struct stat own;
+    struct stat named;
+    if (stat(path, &named) == 0 && stat(pas_program_path(), &own) == 0 &&
+        own.st_dev == named.st_dev && own.st_ino == named.st_ino) {
+        errno = ETXTBSY;
+        return false;
+    }
+    return true;
 }
 
 pas_text pas_paramstr(pas_at at, int64_t number) {

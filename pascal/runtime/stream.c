@@ -2,6 +2,7 @@
 #include "pascal/runtime/stream.h"
 
 #include "pascal/runtime/kept_elements.h"
+#include "pascal/runtime/process.h"
 #include "pascal/runtime/state.h"
 
 #include <errno.h>
@@ -106,6 +107,10 @@ static void find_sharers(pas_stream *stream) {
 /* What other variables hold back goes out first, since it may be meant for this very file. */
 bool pas_stream_open(pas_stream *stream, int flags) {
     pas_flush_files();
+    if ((flags & O_ACCMODE) != O_RDONLY && !pas_may_change(stream->path)) {
+        stream->descriptor = -1;
+        return false;
+    }
     do {
         stream->descriptor = open(stream->path, flags | O_CLOEXEC, 0666);
     } while (stream->descriptor < 0 && errno == EINTR);

@@ -45,18 +45,19 @@ PAS_INLINE pas_pointer pas_pointer_plus(pas_pointer pointer, int64_t count, int6
 
 #ifdef PAS_TAGS /* only in compiled programs */
 /* To the first element, or nil. */
-PAS_INLINE pas_pointer pas_items_or_nil(pas_pointer counted) {
+PAS_INLINE pas_pointer pas_items_or_nil(pas_pointer counted, int64_t item_bytes) {
     if (counted == NULL) {
         return NULL;
     }
-    return PAS_TAGS ? pas_item_pointer(counted, pas_items(counted)) : pas_raw(pas_items(counted));
+    return PAS_TAGS ? pas_item_pointer(counted, pas_items(counted), item_bytes)
+                    : pas_raw(pas_items(counted));
 }
 
-PAS_INLINE pas_pointer pas_characters(pas_pointer string) {
+PAS_INLINE pas_pointer pas_characters(pas_pointer string, int64_t item_bytes) {
     if (string == NULL) {
-        return PAS_TAGS ? pas_constant_pointer("", 1) : pas_raw("");
+        return PAS_TAGS ? pas_constant_pointer("\0", item_bytes) : pas_raw("\0");
     }
-    return pas_items_or_nil(string);
+    return pas_items_or_nil(string, item_bytes);
 }
 
 PAS_INLINE pas_pointer pas_pointer_from(int64_t bits) {

@@ -215,6 +215,7 @@ static expression *parse_spawn(parser *p) {
 }
 
 static expression *parse_factor(parser *p);
+static expression *parse_power(parser *p);
 
 expression *parse_address(parser *p) {
     expression *node = parse_unary(p, parse_factor);
@@ -223,6 +224,7 @@ expression *parse_address(parser *p) {
 }
 
 /* factor = designator | literal | "nil" | set-constructor | "(" expression ")" | "not" factor
+ *        | sign power
  *        | closure | spawn | "@" factor . */
 static expression *parse_factor(parser *p) {
     if (at_added_word(p, "spawn", TOKEN_IDENTIFIER)) {
@@ -247,7 +249,7 @@ static expression *parse_factor(parser *p) {
         repair(p, p->current.where, "ISO 7185 needs parentheses around a sign after an operator");
     }
     if (at(p, TOKEN_NOT) || at_sign(p)) {
-        return parse_unary(p, parse_factor);
+        return parse_unary(p, at_sign(p) ? parse_power : parse_factor);
     }
     if (at(p, TOKEN_NIL)) {
         expression *node = new_expression(p, EXPRESSION_NIL);

@@ -36,6 +36,8 @@ static parameter_node *parse_parameter_section(parser *p) {
         p->type_nesting--;
         return node;
     }
+    node->is_out = in_turbo(p) && at_added_word(p, "out", TOKEN_IDENTIFIER);
+    node->switches = p->current.switches;
     node->mark = parse_mark(p);
     mend_declaration(p);
     node->names = parse_identifier_list(p);

@@ -219,6 +219,8 @@ typedef enum parameter_mark {
 typedef struct parameter_node {
     struct parameter_node *next;
     parameter_mark mark;
+    bool is_out;       /* a var parameter whose long strings and dynamic arrays start empty */
+    unsigned switches; /* in force at its first token */
     identifier *names;
     type_node *type;              /* null for an untyped parameter */
     expression *value;            /* its default */

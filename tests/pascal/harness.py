@@ -1,5 +1,6 @@
 """What the Pascal tests share: a scratch folder with its own cache, and running the command."""
 import os
+import re
 import subprocess
 import tempfile
 import unittest
@@ -21,6 +22,11 @@ def pairwise_cover(heaps):
                          "--nonlocal=" + ["link", "display"][turn % 2],
                          "--blocks=" + ["merged", "separate"][(number + turn // 2) % 2]])
     return rows
+
+
+def without_warnings(errors):
+    """Standard error, less each warning and the lines that show its place."""
+    return re.sub(r"^.*?:\d+:\d+: warning: .*\n( +\d* \| .*\n)*", "", errors, flags=re.M)
 
 
 class PascalTest(unittest.TestCase):

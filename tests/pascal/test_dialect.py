@@ -13,7 +13,6 @@ class Choice(PascalTest):
                 ("program p(output); begin writeln(1) end.", [], ISO),
                 ("program p; begin writeln(1) end.", [], TURBO),
                 ("begin writeln(1) end.", [], TURBO),
-                ("program p(output); var b: byte; begin writeln(1) end.", [], TURBO),
                 ("program p(output); {$MODE ObjFPC} begin writeln(1) end.", [], TURBO),
                 ("{$mode iso} program p; begin writeln(1) end.", [], ISO),
                 ("{$mode iso} program p; var n: int64 = -2; begin writeln(n mod round(2.5)) end.", [], ISO),

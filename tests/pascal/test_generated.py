@@ -67,7 +67,7 @@ class Generated(PascalTest):
     def check_cases(self, declarations, setup, cases):
         """Each case is a statement and its line of output, or None where it must fault."""
         arms = ";\n".join(f"{number}: begin {statement} end" for number, (statement, _) in enumerate(cases))
-        self.assert_prints(self.strata("build", "-o", "p", self.write(f"""program p(input, output);
+        self.assert_prints(self.strata("build", "-o", "p", self.write(f"""{{$mode iso}} program p(input, output);
             var which: integer; {declarations}
             begin {setup}; while not eof do begin readln(which); case which of\n{arms} end end end.""")), "")
         sound = [number for number, (_, output) in enumerate(cases) if output is not None]

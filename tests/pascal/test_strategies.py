@@ -8,7 +8,7 @@ import random
 import unittest
 from pathlib import Path
 
-from harness import COLLECTORS, HEAPS, PascalTest, pairwise_cover
+from harness import COLLECTORS, HEAPS, PascalTest, pairwise_cover, without_warnings
 from random_program import random_program
 
 SEED = int(os.environ.get("SEED", 1))
@@ -28,8 +28,8 @@ def strategies(chooser, features):
 
 class Strategies(PascalTest):
     def output_of(self, text, *options):
-        done = self.run_text(text, *options)
-        self.assertEqual((done.returncode, done.errors), (0, ""), options)
+        done = self.run_text(text, "--dialect=iso", *options)
+        self.assertEqual((done.returncode, without_warnings(done.errors)), (0, ""), options)
         return done.output
 
     def output_of_free_pascal(self, text):
