@@ -86,6 +86,14 @@ static bool is_implied_pointer_cast(const expression *value, const type *to) {
                                                        from->pointer == POINTER_ARRAY)));
 }
 
+/* As in C, an array from 0 stands for the address of its first element. Texts have more rules. */
+static bool decays_to(const expression *value, const type *pointer) {
+    const type *array = value->type;
+    return points_to_object(pointer) && !is_textual(pointer) && !is_wide_text(pointer) &&
+           array->kind == TYPE_ARRAY && array->index->low == 0 && is_variable(value) &&
+           is_same_type(pointer->element, array->element);
+}
+
 bool coerce(checker *c, type *target, expression *value) {
     if (is_same_type(target, value->type)) {
         return !target->holds_file;
@@ -99,6 +107,10 @@ bool coerce(checker *c, type *target, expression *value) {
         wrap_in_cast(c, value, target);
         note_allocation(c, value);
         return true;
+    }
+    if (decays_to(value, target)) {
+        become(value, &(expression){.kind = EXPRESSION_ADDRESS, .left = detach(c, value)});
+        return is_assignable(target, check_expression(c, value), false);
     }
     if (is_implied_pointer_cast(value, target)) {
         check_value_cast(c, value->type, target, value->where);

@@ -73,7 +73,8 @@ typedef struct checker {
     int open_records;
 
     module *module;
-    size_t predeclared; /* how many of `visible` come before any unit's */
+    const module *signals; /* the unit that handles them, if the program does */
+    size_t predeclared;    /* how many of `visible` come before any unit's */
     array_entry *arrays;
     region *unentered; /* the innermost statement that no goto may enter */
     statement *loop;   /* the innermost one */
@@ -286,6 +287,10 @@ void check_integers(checker *c, expression *call, expression *first);
 type *type_named_by(checker *c, expression *node);
 void rewrite_turbo_call(checker *c, statement *node);
 void check_turbo_procedure(checker *c, expression *call);
+
+/* signal_poll.c. The second rewrites a statement that is not checked yet. */
+void find_signal_unit(checker *c);
+void add_signal_poll(checker *c, statement *node);
 
 /* statement.c */
 void check_body(checker *c, statement *body);

@@ -120,6 +120,7 @@ void check_modules(checker *c) {
     FOR_EACH(each, c->job->modules) {
         check_interface(c, each, each->identifier.where);
     }
+    find_signal_unit(c);
     FOR_EACH(each, c->job->modules) {
         check_implementation(c, each);
     }

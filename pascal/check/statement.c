@@ -216,6 +216,7 @@ static void check_statement(checker *c, statement *node, const region *sequence,
     itself->first = ++c->clock;
     c->switches = node->switches;
     node->first_call = (int)arrlen(c->calls);
+    add_signal_poll(c, node);
     if (node->kind == STATEMENT_FOR_IN) {
         rewrite_for_in(c, node);
     } else if (node->kind == STATEMENT_CALL && is_turbo(c->job)) {

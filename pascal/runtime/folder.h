@@ -48,6 +48,8 @@ int64_t pas_packed_time(pas_at at, int64_t seconds);
 
 /* other_program.c. Each word, the program's path first, ends in a null. Gives the exit code. */
 int64_t pas_run_program(pas_at at, pas_text words);
+/* The same for execvp, but the first word names the program and is no argument. */
+int64_t pas_become_program(pas_at at, pas_text words);
 /* From 1, as NAME=VALUE; empty past the last. */
 pas_text pas_environment_entry(pas_at at, int64_t number);
 

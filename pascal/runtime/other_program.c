@@ -12,7 +12,8 @@
 /* As a shell reports a program that a signal ended. */
 enum { SIGNALLED = 128 };
 
-int64_t pas_run_program(pas_at at, pas_text words) {
+/* The list of the words, each of which a null ends. The caller frees it. */
+static char **list_words(pas_at at, pas_text words) {
     char **arguments = calloc((size_t)words.length + 1, sizeof *arguments);
     if (arguments == NULL) {
         pas_fault(at, "out of memory for a program's arguments");
@@ -21,6 +22,19 @@ int64_t pas_run_program(pas_at at, pas_text words) {
     for (const char *word = words.at; word < words.at + words.length; word += strlen(word) + 1) {
         arguments[count++] = (char *)word;
     }
+    return arguments;
+}
+
+int64_t pas_become_program(pas_at at, pas_text words) {
+    char **arguments = list_words(at, words);
+    pas_flush_files();
+    int64_t failure = pas_noting_error(execvp(arguments[0], arguments + 1));
+    free(arguments);
+    return failure;
+}
+
+int64_t pas_run_program(pas_at at, pas_text words) {
+    char **arguments = list_words(at, words);
     /* What this program has written comes before what the other writes, and may be its input. */
     pas_flush_files();
     pid_t child = 0;

@@ -13,6 +13,7 @@
 #include "pascal/runtime/format_settings.h"
 #include "pascal/runtime/process.h"
 #include "pascal/runtime/screen.h"
+#include "pascal/runtime/signals.h"
 #include "pascal/runtime/turbo_file.h"
 #include "pascal/runtime/untyped.h"
 

@@ -126,6 +126,7 @@ typedef struct statement {
     int first_call, end_call; /* the calls within it, by their numbers in the routine */
     int statements;           /* how many it holds, itself included */
     bool holds_label, holds_loop;
+    bool is_polled; /* a goto that follows a look for signals */
     struct visible_name *newest_name;
 
     /* Checked, of a `with` or a `declare`; a loop has an owner and an enclosing scope too. */

@@ -27,16 +27,18 @@ static bool looks_like_body(const char *text, const statement *parent, uint32_t 
         return true;
     }
     if (memchr(text + semicolon + 1, '\n', blanks) == NULL) {
-        return parent->kind == STATEMENT_IF && isalpha((unsigned char)text[next]) &&
+        return parent->kind == STATEMENT_IF && !parent->value->has_call && blanks > 0 &&
+               isalpha((unsigned char)text[next]) &&
                strncasecmp(text + next, "end", strlen("end")) != 0;
     }
     return indentation_at(text, next) > indentation_at(text, parent->where.start);
 }
 
-/* `while keypressed do;` and `if ioresult <> 0 then;` do their work in the condition. */
-static bool works_in_condition(const statement *parent) {
-    return (parent->kind == STATEMENT_WHILE || parent->kind == STATEMENT_IF) &&
-           parent->value->has_call;
+/* `while keypressed do;` does its work in the condition, and `if n = 0 then;` is how programs mark
+ * a variable as used. */
+static bool may_be_meant(const statement *parent) {
+    return parent->kind == STATEMENT_IF ||
+           (parent->kind == STATEMENT_WHILE && parent->value->has_call);
 }
 
 static void check_statement(void *context, const statement *node, const statement *parent) {
@@ -44,7 +46,7 @@ static void check_statement(void *context, const statement *node, const statemen
     const char *text = job->source->text;
     uint32_t at = node->where.start;
     if (node->kind != STATEMENT_EMPTY || text[at] != ';' || parent == NULL ||
-        (works_in_condition(parent) && !looks_like_body(text, parent, at))) {
+        (may_be_meant(parent) && !looks_like_body(text, parent, at))) {
         return;
     }
     if (follows_word(text, at, "then")) {
