@@ -36,5 +36,6 @@ int view_command(int argc, char **argv);
 int layout_command(int argc, char **argv);
 int record_command(int argc, char **argv);
 int replay_command(int argc, char **argv);
+int upgrade_command(int argc, char **argv);
 
 #endif

@@ -18,6 +18,7 @@ static const struct subcommand {
     {"layout", layout_command, "show the storage of Pascal, C or FORTRAN, and bound a stack"},
     {"record", record_command, "record a program's heap calls in a trace"},
     {"replay", replay_command, "compare the allocators on a trace"},
+    {"upgrade", upgrade_command, "convert a typed file that strata 0.1.0 wrote"},
     {NULL, NULL, NULL},
 };
 

@@ -20,6 +20,7 @@ if(STRATA_SANITIZE)
 endif()
 
 target_sources(strata PRIVATE
-  build.c cache.c cache_entry.c launch.c pascal_request.c run.c toolchain.c)
+  build.c cache.c cache_entry.c launch.c pascal_request.c run.c toolchain.c
+  upgrade.c upgrade/convert.c upgrade/elements.c upgrade/first_layout.c)
 target_compile_definitions(strata PRIVATE STRATA_PROGRAM_FLAGS="${program_flags}")
 target_link_libraries(strata PRIVATE strata_compiler strata_formats ${XXHASH_LIBRARY})

@@ -71,6 +71,7 @@ static int64_t next_enumerated(checker *c, expression *given, int64_t previous) 
 static type *check_enumeration(checker *c, const type_node *node) {
     type *made = new_type(c->job, TYPE_ENUMERATION, node->where);
     made->is_being_listed = true;
+    made->declared_in = c->job->dialect;
     made->least_bytes = node->packing.enumeration_bytes;
     int errors = c->job->errors;
     expression *given = node->low;

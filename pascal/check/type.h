@@ -104,7 +104,8 @@ typedef struct type {
     struct type *original; /* of `type T`, which only overloading tells from T; otherwise null */
     struct type *host;     /* of an ordinal type; itself unless it is a subrange */
     int64_t low, high;
-    const char *value_names; /* of an enumeration: each name followed by a space */
+    const dialect *declared_in; /* of an enumeration */
+    const char *value_names;    /* of an enumeration: each name followed by a space */
 
     struct type *index, *element;
     struct symbol *low_bound, *high_bound; /* of a conformant array */

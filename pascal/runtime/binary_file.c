@@ -21,7 +21,7 @@ enum { RECORD_BUFFER_BYTES = 4096 };
     "%s has %" PRId64 " bytes, which is no whole number of elements of %" PRId64 " bytes"
 #define RAGGED_CAUSES                                                                              \
     "it may have been written with another type, or cut short, or by strata 0.1.0, whose layouts " \
-    "differ (CHANGELOG.md says how to convert it)"
+    "differ ('strata upgrade' converts it)"
 
 /* Gives -1 after a failure. */
 static int64_t bytes_in(pas_at at, pas_stream *stream) {
