@@ -18,7 +18,7 @@ add_library(strata_program_formats STATIC
   firmware/pointers.c firmware/thumb.c
   fortran/agreement.c fortran/declarations.c fortran/expression.c fortran/padding.c
   fortran/parser.c fortran/placement.c fortran/reader.c fortran/statements.c fortran/storage.c
-  fortran/types.c)
+  fortran/types.c fortran/value.c)
 target_link_libraries(strata_program_formats
   PUBLIC strata_formats strata_static
-  PRIVATE ${ELF_LIBRARY} ${CAPSTONE_LIBRARY} ${XXHASH_LIBRARY})
+  PRIVATE ${ELF_LIBRARY} ${CAPSTONE_LIBRARY} ${XXHASH_LIBRARY} m)

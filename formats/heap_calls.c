@@ -72,12 +72,13 @@ static bool allocate(call_reader *reader, const heap_event *event) {
 static bool release_or_resize(call_reader *reader, const heap_event *event) {
     uint32_t slot = 0;
     if (!take_name(reader, event->before, &slot)) {
-        if (reader->log.format->is_complete) {
-            return input_fail_at_line(&reader->log.in, "%s of unknown block %" PRIu64,
-                                      event->kind == EVENT_RELEASE ? "release" : "resize",
+        bool is_complete = reader->log.format->is_complete;
+        if (is_complete && event->kind == EVENT_RELEASE) {
+            return input_fail_at_line(&reader->log.in, "release of unknown block %" PRIu64,
                                       event->before);
         }
-        reader->log.notes.unknown_releases++;
+        /* In a complete log, to resize a new block is to call realloc with null. */
+        reader->log.notes.unknown_releases += !is_complete;
         return event->kind == EVENT_RELEASE || allocate(reader, event);
     }
     if (event->kind == EVENT_RELEASE) {

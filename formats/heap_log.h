@@ -37,7 +37,7 @@ typedef struct heap_log_format {
     /* Stores the next event. Returns false at the end, and after an error. */
     bool (*read)(heap_log *log, heap_event *event);
     bool has_lines;
-    bool is_complete; /* it names every block from its birth, so an unknown one is an error */
+    bool is_complete; /* it names every block from its birth, so none that it frees is unknown */
 } heap_log_format;
 
 /* Receives a whole event of a trace that is no heap call, and returns whether to go on. */
@@ -53,6 +53,7 @@ struct heap_log {
         uint64_t last_address;   /* in a trace */
         uint64_t promised_calls; /* by the header of a .rep file */
     };
+    uint64_t last_size; /* in a .rep file */
     input in;
 };
 

@@ -1,8 +1,9 @@
 /* Reads the traces of the CS:APP malloc lab.
  *
  *   file = number number number-of-calls number { call }
- *   call = "a" id size | "r" id size | "f" id
+ *   call = "a" id [ size ] | "r" id [ size ] | "f" id
  *
+ * As in the lab's own driver, a call with no size has that of the call before.
  * Editions of the lab differ over the other numbers of the header, and none is needed here. */
 #include "formats/heap_log.h"
 #include "formats/words.h"
@@ -41,7 +42,7 @@ static bool read_header(heap_log *log) {
     return true;
 }
 
-static bool parse_call(const char *text, heap_event *event) {
+static bool parse_call(heap_log *log, const char *text, heap_event *event) {
     if (take_word(&text, "a")) {
         event->kind = EVENT_ALLOCATE;
     } else if (take_word(&text, "r")) {
@@ -53,8 +54,12 @@ static bool parse_call(const char *text, heap_event *event) {
     }
     bool has_id = take_number(&text, &event->before);
     event->after = event->before;
-    return has_id && (event->kind == EVENT_RELEASE || take_number(&text, &event->size)) &&
-           is_blank(text);
+    if (event->kind != EVENT_RELEASE) {
+        bool has_size = take_number(&text, &event->size);
+        has_id &= has_size || !log->in.is_line_cut;
+        log->last_size = event->size = has_size ? event->size : log->last_size;
+    }
+    return has_id && is_blank(text);
 }
 
 /* Later editions write free(NULL) so. */
@@ -67,7 +72,7 @@ static bool read_rep_event(heap_log *log, heap_event *event) {
         return false;
     }
     for (const char *line = NULL; (line = heap_log_line(log)) != NULL; log->events++) {
-        if (parse_call(line, event)) {
+        if (parse_call(log, line, event)) {
             return true;
         }
         if (!releases_nothing(line)) {

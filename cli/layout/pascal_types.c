@@ -62,6 +62,12 @@ static void add_fields(const pascal_study *study, report_area *area, const type 
                                  .role = role_of(member),
                                  .offset = member->offset,
                                  .size = member->type->shape->extent.size};
+        if (member->bits != 0) {
+            int last_bit = member->first_bit + member->bits - 1;
+            shown.size = (uint64_t)last_bit / 8 + 1;
+            shown.role =
+                pool_format(study->report->pool, "bits %d..%d", member->first_bit, last_bit);
+        }
         arrput(area->variables, shown);
     }
     add_selectors(area, record->fields.part);

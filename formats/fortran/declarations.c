@@ -1,6 +1,7 @@
 /* The statements that name variables. */
 #include "formats/fortran/unit.h"
 
+#include <ctype.h>
 #include <string.h>
 
 typedef bool item_parser(fortran_parser *parser);
@@ -17,7 +18,7 @@ static bool parse_list(fortran_parser *parser, item_parser *parse_item) {
 
 /* bound = "*" | expression . */
 static bool parse_bound(fortran_parser *parser, fortran_symbol *symbol, int64_t *bound) {
-    fortran_value value = {false, 0};
+    fortran_value value = {0};
     bool is_good = fortran_take(parser, "*") || parse_fortran_expression(parser, &value);
     symbol->has_unknown_bounds |= !value.is_known;
     *bound = value.number;
@@ -54,19 +55,22 @@ static bool parse_dimensions(fortran_parser *parser, fortran_symbol *symbol) {
     return fortran_expect(parser, ")");
 }
 
-/* Only an integer's value can bear on storage. */
+/* A value that is not an integer's bears on storage only through one, so it may stay unknown. */
 static bool parse_value(fortran_parser *parser, fortran_symbol *symbol) {
     if (symbol->is_constant) {
         return fail_at(fortran_place(parser), "%s already has a value", symbol->key);
     }
     symbol->is_constant = true;
-    if (fortran_type_of(parser->unit, symbol).base == FORTRAN_INTEGER && symbol->bounds == NULL) {
-        fortran_value value = {false, 0};
-        bool is_good = parse_fortran_expression(parser, &value);
-        symbol->value = value;
-        return is_good;
+    const char *end = skip_nested(parser->next, ",");
+    fortran_type type = fortran_type_of(parser->unit, symbol);
+    bool is_integer = type.base == FORTRAN_INTEGER;
+    fortran_value value = {0};
+    if (symbol->bounds == NULL && (is_integer || is_plain_expression(parser->next, end)) &&
+        !parse_fortran_expression(parser, &value)) {
+        return false;
     }
-    parser->next = skip_nested(parser->next, ",");
+    symbol->value = is_integer || parser->next == end ? value : (fortran_value){0};
+    parser->next = is_integer && symbol->bounds == NULL ? parser->next : end;
     return true;
 }
 
@@ -327,4 +331,39 @@ bool parse_fortran_save(fortran_parser *parser) {
     }
     fortran_take(parser, "::");
     return parse_list(parser, parse_saved) && fortran_expect_end(parser);
+}
+
+/* objects = object {"," object} .
+ * object = name {"(" subscripts ")"} | "(" objects "," name "=" bounds ")" . */
+static void save_objects(fortran_parser *parser) {
+    for (bool goes_on = true; goes_on;) {
+        while (fortran_take(parser, "(")) {
+        }
+        bool is_counter = *skip_nested(parser->next, ",=/") == '=';
+        if (is_counter) {
+            parser->next = skip_nested(parser->next, "");
+        } else if (isupper((unsigned char)*parser->next)) {
+            fortran_take_symbol(parser)->is_saved = true;
+            parser->next = skip_nested(parser->next, ",/");
+        }
+        while (fortran_take(parser, ")")) {
+        }
+        goes_on = fortran_take(parser, ",");
+    }
+}
+
+/* data = "DATA" objects "/" values "/" {[","] objects "/" values "/"} .  What it sets is saved. */
+bool parse_fortran_data(fortran_parser *parser) {
+    do {
+        save_objects(parser);
+        if (!fortran_expect(parser, "/")) {
+            return false;
+        }
+        parser->next = skip_nested(parser->next, "/");
+        if (!fortran_expect(parser, "/")) {
+            return false;
+        }
+        fortran_take(parser, ",");
+    } while (*parser->next != '\0');
+    return true;
 }

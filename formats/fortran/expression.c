@@ -1,5 +1,5 @@
-/* Integer constant expressions. Any other operand, a division by zero or an overflow makes the
- * value unknown. */
+/* Constant expressions of numbers and character strings. Any other operand makes the value unknown.
+ */
 #include "formats/fortran/unit.h"
 
 #include <ctype.h>
@@ -9,50 +9,10 @@
 
 enum { DEEPEST_EXPRESSION = 200 };
 
-static const fortran_value UNKNOWN = {false, 0};
-
-static fortran_value power(int64_t base, int64_t exponent) {
-    if (base == 1 || base == -1) {
-        return (fortran_value){true, exponent % 2 == 0 ? 1 : base};
-    }
-    if (base == 0 || exponent < 0) {
-        return (fortran_value){base != 0 || exponent > 0, 0};
-    }
-    fortran_value result = {true, 1};
-    for (; result.is_known && exponent > 0; exponent--) {
-        result.is_known = !__builtin_mul_overflow(result.number, base, &result.number);
-    }
-    return result;
-}
-
-/* `operation` is one of + - * / or ^ for a power, % for MOD, < for MIN and > for MAX. */
-static fortran_value combine(fortran_value left, char operation, fortran_value right) {
-    if (!left.is_known || !right.is_known) {
-        return UNKNOWN;
-    }
-    int64_t result = 0;
-    bool has_overflowed = false;
-    if (operation == '^') {
-        return power(left.number, right.number);
-    }
-    if (operation == '+') {
-        has_overflowed = __builtin_add_overflow(left.number, right.number, &result);
-    } else if (operation == '-') {
-        has_overflowed = __builtin_sub_overflow(left.number, right.number, &result);
-    } else if (operation == '*') {
-        has_overflowed = __builtin_mul_overflow(left.number, right.number, &result);
-    } else if (operation == '<' || operation == '>') {
-        result = (left.number < right.number) == (operation == '<') ? left.number : right.number;
-    } else if (right.number == 0 || left.number == INT64_MIN) {
-        return UNKNOWN;
-    } else {
-        result = operation == '/' ? left.number / right.number : left.number % right.number;
-    }
-    return (fortran_value){!has_overflowed, result};
-}
+static const fortran_value UNKNOWN = {0};
 
 static fortran_value negated(fortran_value value) {
-    return combine((fortran_value){true, 0}, '-', value);
+    return fortran_combine((fortran_value){.is_known = true}, '-', value);
 }
 
 static void skip_digits(fortran_parser *parser) {
@@ -61,28 +21,34 @@ static void skip_digits(fortran_parser *parser) {
 
 /* number = digits ["." [digits]] [("E" | "D" | "Q") [sign] digits] . */
 static fortran_value parse_number(fortran_parser *parser) {
+    const char *start = parser->next;
     errno = 0;
-    int64_t number = strtoll(parser->next, NULL, 10);
-    bool is_integer = errno == 0;
+    int64_t number = strtoll(start, NULL, 10);
     skip_digits(parser);
+    if (strspn(parser->next, ".EDQ") == 0) {
+        return (fortran_value){.is_known = errno == 0, .number = number};
+    }
     if (fortran_take(parser, ".")) {
-        is_integer = false;
         skip_digits(parser);
     }
+    const char *exponent = parser->next;
     if (fortran_take(parser, "E") || fortran_take(parser, "D") || fortran_take(parser, "Q")) {
-        is_integer = false;
         parser->next += *parser->next == '+' || *parser->next == '-';
         skip_digits(parser);
     }
-    return (fortran_value){is_integer, number};
+    const char *numeral =
+        pool_format(parser->unit->program->pool, "%.*sE%.*s", (int)(exponent - start), start,
+                    parser->next > exponent ? (int)(parser->next - exponent - 1) : 0, exponent + 1);
+    fortran_value exact = {.other = FORTRAN_DOUBLE, .real = strtod(numeral, NULL)};
+    return fortran_converted(
+        exact, (fortran_type){FORTRAN_REAL, *exponent == 'D' || *exponent == 'Q' ? 8 : 4});
 }
 
 static char operation_named(const char *name) {
     static const struct {
         const char *name;
         char operation;
-    } functions[] = {{"MIN", '<'}, {"MIN0", '<'}, {"MAX", '>'}, {"MAX0", '>'},
-                     {"MOD", '%'}, {"ABS", '|'},  {"IABS", '|'}};
+    } functions[] = {{"MIN", '<'}, {"MIN0", '<'}, {"MAX", '>'}, {"MAX0", '>'}, {"MOD", '%'}};
     for (size_t index = 0; index < sizeof functions / sizeof *functions; index++) {
         if (strcmp(name, functions[index].name) == 0) {
             return functions[index].operation;
@@ -91,10 +57,24 @@ static char operation_named(const char *name) {
     return '\0';
 }
 
+bool is_plain_expression(const char *start, const char *end) {
+    for (const char *each = start; each < end; each++) {
+        bool is_word =
+            *each == '.' && isupper((unsigned char)each[1]) && isupper((unsigned char)each[2]);
+        bool is_kind = *each == '_' && each > start && !isupper((unsigned char)each[-1]);
+        bool is_pair = *each == '(' && (each == start || !isalnum((unsigned char)each[-1])) &&
+                       *skip_nested(each + 1, ",") == ',';
+        if (is_word || is_kind || is_pair || strchr("=:[<>", *each) != NULL) {
+            return false;
+        }
+    }
+    return start < end;
+}
+
 /* call = name "(" expression {"," expression} ")" . */
 static bool parse_arguments(fortran_parser *parser, const char *name, fortran_value *value) {
     char operation = operation_named(name);
-    if (operation == '\0') {
+    if (operation == '\0' && !is_plain_expression(parser->next, skip_nested(parser->next, ""))) {
         *value = UNKNOWN;
         parser->next = skip_nested(parser->next, "");
         return fortran_expect(parser, ")");
@@ -102,8 +82,9 @@ static bool parse_arguments(fortran_parser *parser, const char *name, fortran_va
     if (!parse_fortran_expression(parser, value)) {
         return false;
     }
-    if (operation == '|') {
-        *value = combine(*value, '>', negated(*value));
+    if (operation == '\0') {
+        *value = *parser->next == ')' ? fortran_apply(name, *value) : UNKNOWN;
+        parser->next = skip_nested(parser->next, "");
         return fortran_expect(parser, ")");
     }
     do {
@@ -111,7 +92,7 @@ static bool parse_arguments(fortran_parser *parser, const char *name, fortran_va
         if (!fortran_expect(parser, ",") || !parse_fortran_expression(parser, &next)) {
             return false;
         }
-        *value = combine(*value, operation, next);
+        *value = fortran_combine(*value, operation, next);
     } while (operation != '%' && *parser->next == ',');
     return fortran_expect(parser, ")");
 }
@@ -128,7 +109,9 @@ static bool parse_primary(fortran_parser *parser, fortran_value *value) {
     }
     const char *name = fortran_take_name(parser);
     if (fortran_take(parser, "'")) {
-        fortran_take_name(parser);
+        int64_t length = parser->statement->lengths[parser->next - parser->statement->text - 1];
+        bool is_text = fortran_take_name(parser) == NULL && name == NULL; /* unlike Z'FF' */
+        *value = is_text ? (fortran_value){.other = FORTRAN_TEXT, .number = length} : UNKNOWN;
         return true;
     }
     if (name == NULL) {
@@ -138,7 +121,9 @@ static bool parse_primary(fortran_parser *parser, fortran_value *value) {
         return parse_arguments(parser, name, value);
     }
     const fortran_symbol *symbol = shgetp_null(parser->unit->symbols, name);
-    *value = symbol != NULL ? symbol->value : UNKNOWN;
+    if (symbol != NULL) {
+        *value = fortran_converted(symbol->value, fortran_type_of(parser->unit, symbol));
+    }
     return true;
 }
 
@@ -157,7 +142,7 @@ static bool parse_signed_power(fortran_parser *parser, fortran_value *value) {
         if (!parse_factor(parser, &exponent)) {
             return false;
         }
-        *value = combine(*value, '^', exponent);
+        *value = fortran_combine(*value, '^', exponent);
     }
     *value = is_negative ? negated(*value) : *value;
     return true;
@@ -183,12 +168,12 @@ static bool parse_chain(fortran_parser *parser, operand_parser *parse_operand,
         return false;
     }
     while (*parser->next != '\0' && strchr(operations, *parser->next) != NULL) {
-        char operation = *parser->next++;
+        char operation = fortran_take(parser, "//") ? '&' : *parser->next++;
         fortran_value right = UNKNOWN;
         if (!parse_operand(parser, &right)) {
             return false;
         }
-        *value = combine(*value, operation, right);
+        *value = fortran_combine(*value, operation, right);
     }
     return true;
 }

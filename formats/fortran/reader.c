@@ -12,7 +12,7 @@ static const char *const executable_words[] = {
     "STOP",   "TYPE*",  "TYPE'",     "WHERE(", "WRITE",  NULL};
 
 /* These may stand among the declarations, and place nothing. */
-static const char *const neutral_words[] = {"DATA", "FORMAT(", "NAMELIST/", "VOLATILE", NULL};
+static const char *const neutral_words[] = {"FORMAT(", "NAMELIST/", "VOLATILE", NULL};
 
 /* Declarations from later standards and from dialects, and a misspelt type that is no DO. */
 static const char *const foreign_words[] = {
@@ -178,11 +178,15 @@ static bool parse_statement(fortran_parser *parser) {
     static const struct {
         const char *word;
         bool (*parse)(fortran_parser *parser);
-    } declarations[] = {
-        {"COMMON", parse_fortran_common},       {"EQUIVALENCE", parse_fortran_equivalence},
-        {"DIMENSION", parse_fortran_dimension}, {"PARAMETER", parse_fortran_parameter},
-        {"IMPLICIT", parse_fortran_implicit},   {"SAVE", parse_fortran_save},
-        {"EXTERNAL", parse_fortran_external},   {"INTRINSIC", parse_fortran_external}};
+    } declarations[] = {{"COMMON", parse_fortran_common},
+                        {"EQUIVALENCE", parse_fortran_equivalence},
+                        {"DIMENSION", parse_fortran_dimension},
+                        {"PARAMETER", parse_fortran_parameter},
+                        {"IMPLICIT", parse_fortran_implicit},
+                        {"SAVE", parse_fortran_save},
+                        {"EXTERNAL", parse_fortran_external},
+                        {"INTRINSIC", parse_fortran_external},
+                        {"DATA", parse_fortran_data}};
     for (size_t index = 0; index < sizeof declarations / sizeof *declarations; index++) {
         if (fortran_take(parser, declarations[index].word)) {
             warn_if_cut(parser);

@@ -27,6 +27,7 @@ typedef struct gatherer {
     text_file file;
     char *text;
     uint64_t *lines;
+    int64_t *lengths;
     uint64_t cut_line;
     bool has_begun;          /* a line may continue it */
     char quote;              /* that opened the constant being read */
@@ -90,13 +91,14 @@ static bool end_statement(gatherer *gather) {
         arrput(gather->text, '\0');
         arrput(gather->lines, last_line);
         fortran_statement statement = {gather->text, gather->file.place.path, gather->lines,
-                                       gather->cut_line};
+                                       gather->lengths, gather->cut_line};
         is_good = strcmp(gather->text, "INCLUDE'") == 0
                       ? include(gather)
                       : gather->source->read(gather->source->context, &statement);
     }
     arrsetlen(gather->text, 0);
     arrsetlen(gather->lines, 0);
+    arrsetlen(gather->lengths, 0);
     gather->cut_line = 0;
     gather->quote = '\0';
     gather->hollerith_left = 0;
@@ -106,6 +108,7 @@ static bool end_statement(gatherer *gather) {
 static void put(gatherer *gather, char character) {
     arrput(gather->text, character);
     arrput(gather->lines, gather->file.place.line);
+    arrput(gather->lengths, 0);
 }
 
 /* At an H: where the count of a Hollerith constant starts, or the text's length if this is none.
@@ -136,8 +139,14 @@ static void put_letter_h(gatherer *gather) {
         gather->hollerith_left = strtoull(gather->text + start, NULL, 10);
         arrsetlen(gather->text, start);
         arrsetlen(gather->lines, start);
+        arrsetlen(gather->lengths, start);
         put(gather, '\'');
     }
+}
+
+static void put_quoted(gatherer *gather, char character) {
+    arrput(gather->quoted, character);
+    arrlast(gather->lengths)++;
 }
 
 /* A doubled quote closes one constant and opens another, which joins it. */
@@ -147,7 +156,7 @@ static void open_constant(gatherer *gather, char quote) {
         arrsetlen(gather->quoted, 0);
         put(gather, '\'');
     } else {
-        arrput(gather->quoted, quote);
+        put_quoted(gather, quote);
     }
 }
 
@@ -160,7 +169,7 @@ static bool add_text(gatherer *gather, const char *text, size_t length, size_t w
         } else if (gather->quote != '\0' && character == gather->quote) {
             gather->quote = '\0';
         } else if (gather->quote != '\0') {
-            arrput(gather->quoted, character);
+            put_quoted(gather, character);
         } else if (character == '\'' || character == '"') {
             open_constant(gather, character);
         } else if (character == '!') {
@@ -176,6 +185,9 @@ static bool add_text(gatherer *gather, const char *text, size_t length, size_t w
         }
     }
     size_t blanks = width - length;
+    if (gather->quote != '\0') {
+        arrlast(gather->lengths) += (int64_t)blanks;
+    }
     gather->hollerith_left -= blanks < gather->hollerith_left ? blanks : gather->hollerith_left;
     return true;
 }
@@ -261,6 +273,7 @@ static bool read_file(source_reader *source, const char *path) {
     is_good = text_file_close(&gather.file) && is_good && end_statement(&gather);
     arrfree(gather.text);
     arrfree(gather.lines);
+    arrfree(gather.lengths);
     arrfree(gather.quoted);
     return is_good;
 }

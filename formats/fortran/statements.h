@@ -9,8 +9,9 @@
 typedef struct fortran_statement {
     const char *text;
     const char *path;
-    const uint64_t *lines; /* the line of each character, and of the end */
-    uint64_t cut_line;     /* a line whose ignored end does not look like a sequence number, or 0 */
+    const uint64_t *lines;  /* the line of each character, and of the end */
+    const int64_t *lengths; /* at each apostrophe, that of its constant */
+    uint64_t cut_line; /* a line whose ignored end does not look like a sequence number, or 0 */
 } fortran_statement;
 
 typedef bool statement_reader(void *context, const fortran_statement *statement);

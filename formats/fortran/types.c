@@ -35,7 +35,7 @@ const char *fortran_type_name(text_pool *pool, fortran_type type) {
 
 /* length = "*" | expression . */
 static bool parse_length(fortran_parser *parser, int64_t *length) {
-    fortran_value value = {false, 0};
+    fortran_value value = {0};
     if (!fortran_take(parser, "*") && !parse_fortran_expression(parser, &value)) {
         return false;
     }

@@ -8,8 +8,15 @@ enum { LETTERS = 26, NO_BLOCK = -1 };
 
 /* An expression's value. Only a declaration that needs it minds if it is not known. */
 typedef struct fortran_value {
-    bool is_known;
-    int64_t number;
+    bool is_known;  /* as an integer */
+    int64_t number; /* also the length of a text */
+    enum {
+        FORTRAN_NO_OTHER,
+        FORTRAN_SINGLE,
+        FORTRAN_DOUBLE,
+        FORTRAN_TEXT
+    } other; /* what it is known as instead */
+    double real;
 } fortran_value;
 
 typedef struct fortran_symbol {
@@ -85,10 +92,20 @@ fortran_symbol *fortran_take_symbol(fortran_parser *parser);
 /* The declared type, or else the implicit one. */
 fortran_type fortran_type_of(const fortran_unit *unit, const fortran_symbol *symbol);
 
+/* value.c. `operation` is one of + - * / or ^ for a power, % for MOD, < for MIN, > for MAX and &
+ * for //. */
+fortran_value fortran_combine(fortran_value left, char operation, fortran_value right);
+/* The value as a variable of this type would hold it. */
+fortran_value fortran_converted(fortran_value value, fortran_type type);
+/* Unknown for any but the few intrinsic functions of one argument that bounds are made with. */
+fortran_value fortran_apply(const char *function, fortran_value argument);
+
 /* Each of these prints an error and returns false if it fails. */
 
 /* expression.c */
 bool parse_fortran_expression(fortran_parser *parser, fortran_value *value);
+/* Whether the text has only what the two beside this can read. It prints nothing. */
+bool is_plain_expression(const char *start, const char *end);
 bool parse_fortran_constant(fortran_parser *parser, int64_t *number);
 
 /* types.c. A type's base stays FORTRAN_UNTYPED if the text does not start with one. */
@@ -107,6 +124,7 @@ bool parse_fortran_external(fortran_parser *parser);
 bool parse_fortran_common(fortran_parser *parser);
 bool parse_fortran_equivalence(fortran_parser *parser);
 bool parse_fortran_save(fortran_parser *parser);
+bool parse_fortran_data(fortran_parser *parser);
 
 /* storage.c: adds the finished unit's areas to its program. */
 bool lay_out_unit(fortran_unit *unit);

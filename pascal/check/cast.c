@@ -206,7 +206,7 @@ void check_cast(checker *c, expression *node, type *to) {
     bool keeps_number =
         is_ordinal(to) && is_ordinal(inner->type) && !(is_wide_text(to) && is_text_constant(inner));
     bool is_text = (is_textual(to) || is_wide_text(to)) && !keeps_number;
-    if (inner->type->kind == TYPE_SET && is_set_expression(inner->type)) {
+    if (is_set_expression(inner->type) && to->pointer != POINTER_ARRAY) {
         give_set_layout(c, inner, to);
     }
     if (!is_own_address && (!is_simple(to) || is_text || is_counted(to)) && coerce(c, to, inner)) {

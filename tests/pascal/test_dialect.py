@@ -1,8 +1,11 @@
 """Choosing the dialect, what Turbo Pascal leaves out, and its other files."""
+import os
+import pty
+import subprocess
 import unittest
 from pathlib import Path
 
-from harness import HEAPS, PascalTest
+from harness import HEAPS, STRATA, PascalTest
 
 ISO, TURBO = "          1\n", "1\n"
 
@@ -20,6 +23,45 @@ class Choice(PascalTest):
                 ("program p(output); begin writeln(1) end.", ["--dialect=turbo"], TURBO)]:
             with self.subTest(text=text, options=options):
                 self.assert_prints(self.run_text(text, *options), expected)
+
+    def test_a_fallback_to_turbo_names_its_cause(self):
+        text = "program p(output); var s: string; begin writeln(-7 mod 2) end."
+        done = self.run_text(text)
+        self.assertEqual(done.output, "-1\n")
+        self.assertRegex(done.errors, r"\Atest.pas:1:27: warning: .* stops at 'string'.*\{\$mode fpc\}.*\n\Z")
+        self.assertEqual(self.run_text(text).errors, done.errors, "the cached program must warn too")
+        self.assert_prints(self.run_text("{$mode fpc}" + text), "-1\n")
+
+    def test_mod_of_what_may_be_negative_warns_where_both_readings_compile(self):
+        text = "program p(input, output); var n: integer; begin {}; writeln(n mod 2:1) end."
+        self.assertIn("takes 'mod' of a value that may be negative", self.run_text(text.format("n := -7")).errors)
+        self.assert_prints(self.run_text(text.format("n := 7")), "1\n")
+        self.assert_prints(self.run_text(text.format("n := -7"), "--dialect=iso"), "1\n")
+
+    def test_default_widths_are_mentioned_once_and_only_to_a_terminal(self):
+        name = self.write("program p(output); begin writeln(1) end.")
+
+        def on_terminal():
+            controller, terminal = pty.openpty()
+            with open(controller, "rb", buffering=0) as screen:
+                subprocess.run([STRATA, "run", name], stdout=terminal, stderr=terminal, cwd=self.folder,
+                               env=self.environment, check=True)
+                os.close(terminal)
+                return screen.read(4096).decode()
+
+        self.assertIn("written with a default width", on_terminal())
+        self.assertNotIn("warning", on_terminal())
+        self.assert_prints(self.run_text("program q(output); begin writeln(1) end."), ISO)
+
+    def test_heaptrc_reports_leaks(self):
+        done = self.run_text("uses heaptrc; var p: pointer; begin getmem(p, 24) end.")
+        self.assertIn("test.pas:1:37: leak: 1 object (24 bytes)", done.errors)
+
+    def test_a_program_cannot_change_its_own_source(self):
+        for action in "rewrite(f)", "append(f)", "erase(f)":
+            text = f"var f: text; begin assign(f, paramstr(0)); {action} end."
+            self.assert_fails(self.run_text(text), 3, "busy")
+            self.assertEqual((self.folder / "test.pas").read_text(), text)
 
     def test_errors_come_from_the_reading_that_got_further(self):
         done = self.run_text("program p(output);\nvar s: string;\nbegin\n  s := t\nend.")

@@ -6,7 +6,7 @@ import { decodeText } from "viewer/run/text.js";
 export const Kind = Object.freeze({
   OPAQUE: 0, SIGNED: 1, UNSIGNED: 2, CHAR: 3, BOOLEAN: 4, ENUMERATION: 5, REAL: 6, POINTER: 7,
   WEAK: 8, UNIQUE: 9, CLOSURE: 10, TASK: 11, SET: 12, ARRAY: 13, CONFORMANT: 14, RECORD: 15,
-  FILE: 16, ROUTINE: 17, SHORT_STRING: 18, LONG_STRING: 19, DYNAMIC_ARRAY: 20,
+  FILE: 16, ROUTINE: 17, SHORT_STRING: 18, LONG_STRING: 19, DYNAMIC_ARRAY: 20, BITS: 21,
 });
 export const RoutineKind = Object.freeze({ DECLARED: 0, THUNK: 1, BLOCK: 2, STARTER: 3 });
 export const Home = Object.freeze({ NONE: 0, MACHINE: 1, STACK: 2, STATIC: 3, HEAP: 4, LASTING: 5 });

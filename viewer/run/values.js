@@ -78,11 +78,40 @@ function quoted(bytes) {
 }
 
 /**
- * A real of 4, 8 or 16 bytes. The last is x86's `extended`, or elsewhere a quadruple.
+ * Turbo Pascal's own real: an exponent, 39 bits of fraction and a sign.
+ * @param {DataView} view
+ */
+function real48In(view) {
+  const top = view.getUint8(5);
+  const fraction = 1 + ((top & 0x7f) * 2 ** 32 + view.getUint32(1, true)) / 2 ** 39;
+  return view.getUint8(0) === 0 ? 0 : (top >> 7 ? -1 : 1) * fraction * 2 ** (view.getUint8(0) - 129);
+}
+
+/**
+ * A `currency`, which counts ten-thousandths.
+ * @param {bigint} count
+ */
+function currencyText(count) {
+  const digits = String(count < 0n ? -count : count).padStart(5, "0");
+  return `${count < 0n ? "-" : ""}${digits.slice(0, -4)}.${digits.slice(-4)}`;
+}
+
+/**
+ * A bitpacked value, whose parts have no addresses, is shown as its bytes.
+ * @param {DataView} view
+ */
+function bytesText(view) {
+  const shown = Array.from(new Uint8Array(view.buffer).slice(0, MOST_SET_PARTS), (byte) => byte.toString(16).padStart(2, "0"));
+  return `(bytes ${shown.join(" ")}${view.byteLength > shown.length ? " …" : ""})`;
+}
+
+/**
+ * A real of any size. One past 8 bytes is x86's `extended`, or elsewhere a quadruple.
  * @param {DataView} view
  * @param {number} digits the bits of its fraction
  */
 function realIn(view, digits) {
+  if (view.byteLength === 6) return real48In(view);
   if (view.byteLength <= 8) return view.byteLength === 4 ? view.getFloat32(0, true) : view.getFloat64(0, true);
   const isQuadruple = digits > 64;
   const top = view.getUint16(isQuadruple ? 14 : 8, true);
@@ -265,7 +294,9 @@ export class Value {
     const view = this.read();
     if (view === null) return UNSET;
     if (kind === Kind.SET) return this.setText(view);
+    if (kind === Kind.BITS) return bytesText(view);
     if (kind !== Kind.REAL) return ordinalText(this.program, this.type, this.ordinal() ?? 0);
+    if (this.type.low !== 0) return currencyText(view.getBigInt64(0, true));
     const real = Number(realIn(view, this.type.high).toPrecision(view.byteLength === 4 ? 7 : 10));
     return Number.isInteger(real) && Math.abs(real) < 1e15 ? real.toFixed(1) : String(real);
   }

@@ -75,6 +75,22 @@ class Fortran(LayoutCase):
         self.assertEqual([area.get("saved") for area in areas], [True, None, True])
         self.assertEqual(places(areas[2]), {"D": (0, 8), "I": (8, 4)})
 
+    def test_what_data_sets_is_saved(self):
+        (_, saved) = self.areas(unit(
+            "SUBROUTINE S", "COMMON /C/ A(10)", "DATA X, A(1) /1.0, 2.0/, Y /2HA//", "REAL M(2,3), V(4), W(5)",
+            "CHARACTER T*6", "CALL P", "DATA ((M(I,J), I=1,2), V(J), J=1,3) /9*0/ T(1:2) /'/)'/", "DATAZ = 1"))
+        self.assertEqual({name: size for name, (_, size) in places(saved).items()},
+                         {"X": 4, "Y": 4, "M": 24, "V": 16, "T": 6})
+
+    def test_bounds_from_real_and_character_parameters(self):
+        for value, wanted in [("R*4", 10), ("LEN(T)", 5), ("LEN(U)", 8), ("LEN(T//U//'IT''S')", 17), ("NINT(R)", 3),
+                              ("7/2*R", 7), ("SQRT(REAL(50))", 7), ("0.1D0*10", 1), ("R**2", 6), ("K", 2),
+                              ("1E1+ABS(-R)", 12), ("16777217.0-16777210", 6), ("16777217D0-16777210", 7)]:
+            with self.subTest(value=value):
+                self.assertEqual(self.block("CHARACTER T*(*), U*8", "LOGICAL L", "COMPLEX Z",
+                                            "PARAMETER (R = 2.5, K = R, T = 'ABCDE', U = T, L = .TRUE., Z = (1., 2.))",
+                                            f"PARAMETER (N = {value})", "COMMON /C/ A(N)"), {"A": (0, 4 * wanted)})
+
     def test_fixed_form(self):
         clean = self.areas(unit("COMMON /X/ ALPHA(10), BETA"))
         for source in ("      common /x/ al pha(1\nC     note\n\n     &0), beta ! so\n      end",
@@ -97,7 +113,7 @@ class Fortran(LayoutCase):
             "CALL G(5H;END;, 'A;END')", "FORMAT (1X5H;END;)", "END IF", "END FILE 3", "ENTRY G(Y)")
             + unit("REAL FUNCTIONS(2)", "COMMON /X/ FUNCTIONS") + unit("BLOCK DATA", "COMMON /X/ B"))
         self.assertEqual([(area["unit"], area["size"]) for area in areas],
-                         [("F", 4), ("MAIN", 8), ("BLOCK DATA", 4)])
+                         [("F", 4), ("MAIN", 8), ("BLOCK DATA", 4), ("F", 8)])  # the last is I and J
 
     def test_include(self):
         self.write("inc/Sizes.h", "      PARAMETER (N = 3)\n")

@@ -62,7 +62,7 @@ class Output(LayoutCase):
         self.refused("not defined", self.write("g.calls", "a 1: b"), "-o", "out")
         self.assertEqual((self.folder / "out").read_text(), wanted)
         self.refused("would replace an input", self.write("g.calls", "a 1:"), "-o", "./g.calls")
-        self.refused("none/page.html: error: No such file", SIX, "-o", "none/page.html")
+        self.refused("cannot write none/page.html: No such file", SIX, "-o", "none/page.html")
         self.assertEqual(sorted(path.name for path in self.folder.iterdir()), ["g.calls", "out"])
 
     def test_wrong_usage(self):

@@ -102,7 +102,6 @@ class Logs(TraceCase):
     def test_bad_lines_are_refused_with_their_number(self):
         for old, new, message in [("f 1", "f 7", ":8: error: release of unknown block 7"),
                                   ("f 0", "f 1", ":9: error: release of unknown block 1"),
-                                  ("r 0", "r 9", ":7: error: resize of unknown block 9"),
                                   ("a 1", "a 0", ":6: error: block 0 is allocated already"),
                                   ("1 50", "1 -50", ":6: error: expected 'a ID SIZE'"),
                                   ("1 50", "1 " + "9" * 18, ":6: error: a block of 9999"),
@@ -117,6 +116,10 @@ class Logs(TraceCase):
         for text, end, calls in (REP, "f 1", 3), (REP, " 300", 2), (MTRACE, "> 0x3", 2), \
                                 (DEVICE, "0x20003000", 2):
             self.expect(self.replay(self.write(text[:text.index(end)])), truncated=True, calls=calls)
+
+    def test_the_later_lab_resizes_new_blocks_and_leaves_sizes_out(self):
+        log = self.write("1\n3\n6\n0\nr 0 16\na 1 24\na 2\nf 0\nf 1\nf 2\n")
+        self.expect(self.replay(log), calls=6, peak_live=64, unknown_releases=0)
 
     def test_a_lost_release_is_made_up_for(self):
         log = self.write("@heap malloc 10 100\n" + "x" * 200000 + "\n@heap malloc 10 60\n")
