@@ -52,6 +52,12 @@ static void fill_elements(lowering *l, operand *place, const expression *node) {
     }
 }
 
+/* A `tvarrec` may point to a copy of its value, which must last until the statement ends. */
+static bool points_to_copies(const expression *value) {
+    const type *of = is_array(value->type) ? value->type->element : value->type;
+    return of->is_variant_record || value->kind == EXPRESSION_ADDRESS;
+}
+
 /* The place holds zeros, and is found afresh at each use. */
 static void fill(lowering *l, operand *place, const expression *value) {
     const deferral *mark = l->deferred;
@@ -64,7 +70,9 @@ static void fill(lowering *l, operand *place, const expression *value) {
             fill(l, field_place(l, place, item->names_field->field), item);
         }
     }
-    end_deferred(l, mark);
+    if (!points_to_copies(value)) {
+        end_deferred(l, mark);
+    }
 }
 
 static void clear(lowering *l, operand *place) {
