@@ -35,6 +35,9 @@ void put_slot_name(writer *w, const slot *named) {
     const symbol *variable = named->symbol;
     if (variable == NULL && named->purpose == NULL) {
         print(w, "T%d", named->number);
+        if (named->home == HOME_STATIC) {
+            print(w, "_G%d", named->owner->number);
+        }
     } else if (variable == NULL) {
         put(w, named->purpose);
     } else if (variable->role == ROLE_RESULT) {
