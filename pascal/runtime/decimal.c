@@ -23,6 +23,7 @@ pas_decimal pas_decimal_of_currency(pas_extended magnitude) {
     pas_extended units = whole * 10000 + rintl((magnitude - whole) * 10000);
     pas_decimal number = pas_decimal_of(units, PAS_INT64_DIGITS);
     number.point -= units != 0 ? 4 : 0;
+    number.is_exact = true;
     pas_trim_decimal(&number);
     return number;
 }
@@ -30,7 +31,7 @@ pas_decimal pas_decimal_of_currency(pas_extended magnitude) {
 /* A 4 and then nines up to the last, inexact digits is a half that binary could not hold. */
 static bool rounds_up(const pas_decimal *number, int64_t kept) {
     const char *digits = number->digits;
-    if (digits[kept] != '4' || kept >= number->count - 3) {
+    if (number->is_exact || digits[kept] != '4' || kept >= number->count - 3) {
         return digits[kept] >= '5';
     }
     for (int64_t i = kept + 1; i < number->count - 2; i++) {

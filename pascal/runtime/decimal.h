@@ -18,6 +18,7 @@ typedef struct pas_decimal {
     char digits[PAS_EXTENDED_DIGITS];
     int64_t count;
     int64_t point;
+    bool is_exact; /* as a currency is, so that no run of nines stands for a half */
 } pas_decimal;
 
 pas_decimal pas_decimal_of(pas_extended magnitude, int significant);

@@ -91,7 +91,7 @@ static pas_text format_currency(pas_extended value, int64_t width, int64_t place
     int64_t digits =
         width == PAS_NO_WIDTH ? PAS_INT64_DIGITS : pas_clamp(width, LONGEST_REAL) - OVERHEAD;
     digits = digits > 2 ? digits : 2;
-    pas_round_decimal_plainly(&number, places >= 0 ? number.point + places : digits);
+    pas_round_decimal(&number, places >= 0 ? number.point + places : digits);
     pas_scratch_start();
     if (places >= 0) {
         pas_scratch_repeat('-', value < 0);
@@ -189,11 +189,21 @@ static uint64_t take_magnitude(cursor *in, uint64_t most, uint64_t most_bits) {
     return value;
 }
 
+/* Even -0 is no unsigned number. */
+static int64_t refuse_minus(cursor *in) {
+    take_radix(in);
+    failed_position = in->next + 1;
+    return 0;
+}
+
 int64_t pas_val_within(pas_at at, pas_text text, int64_t low, int64_t high) {
     (void)at;
     cursor in = {text, 0};
     bool is_negative = take_sign(&in);
-    uint64_t most = is_negative ? (low < 0 ? -(uint64_t)low : 0) : (high > 0 ? (uint64_t)high : 0);
+    if (is_negative && low >= 0) {
+        return refuse_minus(&in);
+    }
+    uint64_t most = is_negative ? -(uint64_t)low : (high > 0 ? (uint64_t)high : 0);
     bool has_sign_bit = low == ~high && (!is_negative || high == INT64_MAX);
     uint64_t bits = take_magnitude(&in, most, has_sign_bit ? 2 * (uint64_t)high + 1 : most);
     if (has_sign_bit && bits > (uint64_t)high) {
@@ -212,8 +222,8 @@ int64_t pas_val_integer(pas_at at, pas_text text, bool is_unsigned) {
         return pas_val_within(at, text, INT64_MIN, INT64_MAX);
     }
     cursor in = {text, 0};
-    uint64_t most = take_sign(&in) ? 0 : UINT64_MAX;
-    return (int64_t)take_magnitude(&in, most, most);
+    return take_sign(&in) ? refuse_minus(&in)
+                          : (int64_t)take_magnitude(&in, UINT64_MAX, UINT64_MAX);
 }
 
 static void skip_digits(cursor *in) {
