@@ -12,9 +12,9 @@ type
   troundtorange = -37..37;
 
 const
-  infinity = 1 / 0;
-  neginfinity = -1 / 0;
-  nan = 0 / 0;
+  infinity = single(1 / 0);
+  neginfinity = single(-1 / 0);
+  nan = single(0 / 0);
   minsingle = 1.1754943508e-38;
   maxsingle = 3.4028234664e+38;
   mindouble = 2.2250738585072014e-308;

@@ -4,6 +4,8 @@
 
 #include <inttypes.h>
 
+uint8_t pas_masked_errors = PAS_HARMLESS_ERRORS;
+
 PAS_FAULT static void overflow(pas_at at, int64_t left, const char *operation, int64_t right) {
     pas_numbered_fault(at, PAS_OVERFLOW_ERROR,
                        "integer overflow: %" PRId64 " %s %" PRId64 " does not fit in %s%s", left,

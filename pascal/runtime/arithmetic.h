@@ -93,17 +93,30 @@ PAS_INLINE bool pas_odd(int64_t value) {
     return (value & 1) != 0;
 }
 
-/* The checks of reals are macros, to work in the type of their operand. */
+/* The errors of reals, as bits of the mask that the unit math sets. A masked one gives its IEEE
+ * result. The others can never be faults here, and start masked as they do in Free Pascal. */
+enum { PAS_INVALID = 1, PAS_ZERO_DIVIDE = 4, PAS_OVERFLOW = 8, PAS_HARMLESS_ERRORS = 2 + 16 + 32 };
+extern uint8_t pas_masked_errors;
+
+PAS_INLINE bool pas_stops_at(int error) {
+    return (pas_masked_errors & error) == 0;
+}
+
 PAS_INLINE void pas_require_domain(pas_at at, bool is_outside, const char *function, double value) {
-    if (PAS_RARELY(is_outside)) {
+    if (PAS_RARELY(is_outside) && pas_stops_at(value == 0 ? PAS_ZERO_DIVIDE : PAS_INVALID)) {
         pas_fault_domain(at, function, value);
     }
 }
 
+/* The checks of reals are macros, to work in the type of their operand. */
 #define pas_check_divisor(at, left, right)                                                         \
-    (PAS_RARELY((right) == 0) ? pas_fault_real_division(at, (double)(left)) : (void)0)
+    (PAS_RARELY((right) == 0) && pas_stops_at((left) == 0 ? PAS_INVALID : PAS_ZERO_DIVIDE)         \
+         ? pas_fault_real_division(at, (double)(left))                                             \
+         : (void)0)
 #define pas_check_finite(at, value)                                                                \
-    (PAS_RARELY(!__builtin_isfinite(value)) ? pas_fault_real_overflow(at) : (void)0)
+    (PAS_RARELY(!__builtin_isfinite(value)) && pas_stops_at(PAS_OVERFLOW)                          \
+         ? pas_fault_real_overflow(at)                                                             \
+         : (void)0)
 #define pas_check_sqrt(at, value) pas_require_domain(at, (value) < 0, "sqrt", (double)(value))
 #define pas_check_ln(at, value) pas_require_domain(at, (value) <= 0, "ln", (double)(value))
 

@@ -6,6 +6,7 @@
  */
 #include "pascal/runtime/elementary.h"
 
+#include "pascal/runtime/arithmetic.h"
 #include "pascal/runtime/state.h"
 
 #include <float.h>
@@ -18,7 +19,7 @@ static const pas_extended LEAST_SAFE_DISTANCE = 0.25;
 
 static void require(pas_at at, bool is_inside, const char *function, pas_extended value,
                     const char *domain) {
-    if (!is_inside && !isnan(value)) {
+    if (!is_inside && !isnan(value) && pas_stops_at(PAS_INVALID)) {
         pas_fault(at, "%s(%.15Lg) does not exist: the argument must be %s", function, value,
                   domain);
     }
@@ -26,7 +27,7 @@ static void require(pas_at at, bool is_inside, const char *function, pas_extende
 
 static pas_extended fitting(pas_at at, pas_extended result, const char *function,
                             pas_extended argument) {
-    if (isinf(result) && isfinite(argument)) {
+    if (isinf(result) && isfinite(argument) && pas_stops_at(PAS_OVERFLOW)) {
         pas_fault(at, "real overflow: the result of %s is too large for an extended", function);
     }
     return result;
@@ -50,7 +51,7 @@ pas_extended pas_log2(pas_at at, pas_extended value) {
 
 pas_extended pas_logn(pas_at at, pas_extended base, pas_extended value) {
     require(at, value > 0, "logn", value, "above zero");
-    if (base <= 0 || base == 1) {
+    if ((base <= 0 || base == 1) && pas_stops_at(PAS_INVALID)) {
         pas_fault(at, "logn does not exist for the base %.15Lg", base);
     }
     pas_extended result = logl(value) / logl(base);
@@ -73,7 +74,7 @@ static pas_extended by_squaring(pas_extended base, uint64_t count) {
 }
 
 pas_extended pas_intpower(pas_at at, pas_extended base, int64_t exponent) {
-    if (base == 0 && exponent < 0) {
+    if (base == 0 && exponent < 0 && pas_stops_at(PAS_ZERO_DIVIDE)) {
         pas_fault(at, "division by zero: 0 to the power %jd", (intmax_t)exponent);
     }
     uint64_t count = exponent < 0 ? -(uint64_t)exponent : (uint64_t)exponent;
@@ -88,7 +89,8 @@ pas_extended pas_power(pas_at at, pas_extended base, pas_extended exponent) {
     if (fabsl(exponent) <= INT32_MAX && exponent == (int32_t)exponent) {
         return pas_intpower(at, base, (int32_t)exponent);
     }
-    if ((base < 0 && exponent != truncl(exponent)) || (base == 0 && exponent < 0)) {
+    bool is_undefined = (base < 0 && exponent != truncl(exponent)) || (base == 0 && exponent < 0);
+    if (is_undefined && pas_stops_at(PAS_INVALID)) {
         pas_fault(at, "power(%.15Lg, %.15Lg) does not exist", base, exponent);
     }
     pas_extended logarithm = base > 0 ? exponent * logl(base) : INFINITY;
