@@ -17,6 +17,19 @@ void pas_raise(pas_at at, pas_text message) {
     pas_fault(at, "%.*s", (int)pas_clamp(message.length, 1000), message.at);
 }
 
+static pas_position calling_position(pas_at at) {
+    const pas_program *program = pas_running.program;
+    return pas_locate(program->source, program->sites[pas_blame(at).site].start);
+}
+
+pas_text pas_calling_file(pas_at at) {
+    return text_of(basename(calling_position(at).path));
+}
+
+int64_t pas_calling_line(pas_at at) {
+    return calling_position(at).line;
+}
+
 int64_t pas_paramcount(pas_at at) {
     (void)at;
     return pas_running.argument_count;

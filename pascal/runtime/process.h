@@ -6,6 +6,9 @@
 #include "pascal/runtime/text.h"
 
 void pas_raise(pas_at at, pas_text message);
+/* Where the program called the built-in routine that is running. */
+pas_text pas_calling_file(pas_at at);
+int64_t pas_calling_line(pas_at at);
 int64_t pas_paramcount(pas_at at);
 /* The first call settles it, so it must come before any change of folder. */
 const char *pas_program_path(void);
