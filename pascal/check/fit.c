@@ -273,14 +273,30 @@ static fit_level variable_fit(checker *c, const type *wanted, const type *given)
     return is_conformable(given, wanted) ? FIT_1 : FIT_NONE;
 }
 
+/* `format` takes such a list directly, and any other as an `array of const`. */
+static bool lists_plain_values(const expression *actual) {
+    FOR_EACH(item, is_constructor(actual) ? actual->list : NULL) {
+        if (!is_number(item->type) && !is_textual(item->type)) {
+            return false;
+        }
+    }
+    return is_constructor(actual);
+}
+
 /* The parameters that take more than one type, as those of the built-in units do. */
 static bool find_open_fit(checker *c, const type *wanted, const expression *actual,
                           fit_level *level) {
     const program *types = c->program;
-    if (wanted == types->untyped_type || wanted == types->any_values_type) {
+    if (wanted == types->untyped_type) {
         *level = FIT_6;
+    } else if (wanted == types->any_values_type) {
+        *level = lists_plain_values(actual) ? FIT_EXACT : FIT_NONE;
     } else if (wanted == types->any_text_type) {
-        *level = is_textual(actual->type) ? FIT_1 : is_wide_text(actual->type) ? FIT_3 : FIT_NONE;
+        bool is_string = is_any_string(actual->type) || actual->kind == EXPRESSION_STRING;
+        *level = is_string                    ? FIT_EQUAL
+                 : is_textual(actual->type)   ? FIT_1
+                 : is_wide_text(actual->type) ? FIT_3
+                                              : FIT_NONE;
     } else if (wanted == types->any_file_type) {
         *level = actual->type->kind == TYPE_FILE ? FIT_1 : FIT_NONE;
     } else if (wanted->is_open) {

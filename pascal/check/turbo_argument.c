@@ -79,15 +79,8 @@ static void check_untyped(checker *c, const symbol *formal, expression *actual) 
 
 static void check_format_values(checker *c, expression *actual) {
     check_expression(c, actual);
-    if (!require_kind(c, actual, is_constructor(actual), "a list of values in brackets")) {
-        return;
-    }
     FOR_EACH(item, actual->list) {
-        narrow_text(c, item);
         actual->has_call |= item->has_call;
-        const type *given = item->type;
-        require_kind(c, item, is_ordinal(given) || is_number(given) || is_textual(given),
-                     "a number or a string");
     }
 }
 

@@ -28,6 +28,7 @@ var
 
 { These come before the constant that hides the type `anyfile`. }
 procedure getfattr(var f: anyfile; var attributes: word); external;
+procedure setfattr(var f: anyfile; attributes: word); external;
 procedure getftime(var f: anyfile; var packedtime: longint); external;
 procedure setftime(var f: anyfile; packedtime: longint); external;
 
@@ -62,6 +63,11 @@ procedure exec(const path: pathstr; const commandline: comstr);
 function dosexitcode: word;
 { Programs call it around `exec` to swap the interrupt vectors of DOS, of which there are none. }
 procedure swapvectors;
+{ Switches of DOS that change nothing here: Ctrl-C always stops a program, and no write is read back. }
+procedure getcbreak(var checks: boolean);
+procedure setcbreak(checks: boolean);
+procedure getverify(var verifies: boolean);
+procedure setverify(verifies: boolean);
 
 implementation
 
@@ -74,6 +80,7 @@ const
 
 var
   last_exit_code: word;
+  is_verifying: boolean;
 
 procedure getdate(var year, month, day, weekday: word);
 var
@@ -166,5 +173,10 @@ end;
 
 function dosexitcode: word; begin result := last_exit_code end;
 procedure swapvectors; begin end;
+
+procedure getcbreak(var checks: boolean); begin checks := true end;
+procedure setcbreak(checks: boolean); begin end;
+procedure getverify(var verifies: boolean); begin verifies := is_verifying end;
+procedure setverify(verifies: boolean); begin is_verifying := verifies end;
 
 end.

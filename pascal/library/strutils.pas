@@ -7,6 +7,9 @@ interface
 uses
   sysutils;
 
+type
+  sizeintarray = array of int64;
+
 const
   digitchars = ['0'..'9'];
   brackets = ['(', ')', '[', ']', '{', '}'];

@@ -65,6 +65,7 @@ type
   pptrint = pint64;
   pptruint = pqword;
   codepointer = pointer;
+  pcodepointer = ppointer;
   codeptrint = int64;
   codeptruint = qword;
   intptr = int64;
@@ -86,7 +87,7 @@ const
   pathseparator = ':';
   extensionseparator = '.';
   driveseparator = '';
-  allowdirectoryseparators = ['\', '/'];
+  defaulttextlinebreakstyle = tlbslf;
   allfilesmask = '*';
   maxpathlen = 4096;
   filenamecasesensitive = true;

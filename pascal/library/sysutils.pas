@@ -119,8 +119,6 @@ var
   shortdaynames, longdaynames: tweeknamearray external;
   twodigityearcenturywindow: word external;
 
-function format(pattern: anytext; values: anyvalues): string; external;
-function format(pattern: anytext; values: anyvalues; const settings): string; external 'format_with';
 function lowercase(const whole: string): string; overload;
 function strpas(characters: pchar): string; overload;
 function strlen(characters: pchar): int64; overload;

@@ -2,6 +2,7 @@
  * side, and says how each kind of parameter arrives. */
 #include "pascal/plan/lower_extent.h"
 
+#include "pascal/plan/lower_stored.h"
 #include "pascal/runtime/system.h"
 
 #include <stb/stb_ds.h>
@@ -19,7 +20,21 @@ static operand *lower_format_value(lowering *l, const expression *item) {
     if (is_textual(of)) {
         return lower_text(l, item, true);
     }
-    return stable(l, lower_value(l, item));
+    return stable(l, (of->kind == TYPE_REAL ? lower_shown_real : lower_value)(l, item));
+}
+
+static pas_value_kind kind_of_value(lowering *l, const expression *item) {
+    type *of = item->type;
+    if (is_textual(of)) {
+        return PAS_VALUE_TEXT;
+    }
+    if (of->kind == TYPE_REAL) {
+        return of->real_format == REAL_CURRENCY ? PAS_VALUE_CURRENCY : PAS_VALUE_REAL;
+    }
+    bool is_wide = item->kind == EXPRESSION_ORDINAL && of == l->program->literal_type
+                       ? item->integer < INT32_MIN || item->integer > UINT32_MAX
+                       : size_of(l->job, of) > sizeof(int32_t);
+    return of->is_unsigned ? PAS_VALUE_QWORD : is_wide ? PAS_VALUE_INT64 : PAS_VALUE_INTEGER;
 }
 
 /* The values are worked out first, since the texts among them may move. */
@@ -37,10 +52,8 @@ static operand *lower_format_values(lowering *l, const expression *list, int64_t
         const char *service = is_textual(item->type)          ? "give_text"
                               : item->type->kind == TYPE_REAL ? "give_real"
                                                               : "give_integer";
-        operand *is_wide = integer_operand(l, size_of(l->job, item->type) > sizeof(int32_t) &&
-                                                  item->type != l->program->literal_type);
-        serve(l, service, NO_SITE,
-              OPERANDS(room, integer_operand(l, index), values[index], is_wide));
+        operand *kind = integer_operand(l, kind_of_value(l, item));
+        serve(l, service, NO_SITE, OPERANDS(room, integer_operand(l, index), values[index], kind));
         index++;
     }
     arrfree(values);

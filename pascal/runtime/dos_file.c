@@ -10,8 +10,8 @@
 #include <unistd.h>
 #include <utime.h>
 
-enum { READ_ONLY = 1, HIDDEN = 2, DIRECTORY = 16 };
-enum { PATH_NOT_FOUND = 3, INVALID_HANDLE = 6 };
+enum { READ_ONLY = 1, HIDDEN = 2, VOLUME_ID = 8, DIRECTORY = 16 };
+enum { PATH_NOT_FOUND = 3, ACCESS_DENIED = 5, INVALID_HANDLE = 6 };
 /* 1980, counted as `struct tm` does. */
 enum { FIRST_YEAR = 80 };
 
@@ -44,6 +44,21 @@ void pas_getfattr(pas_at at, pas_file *file, int64_t element_bytes, uint16_t *at
                                  (access(path, W_OK) != 0 ? READ_ONLY : 0) |
                                  (*basename(path) == '.' ? HIDDEN : 0));
     }
+}
+
+/* Of the attributes, Unix has only READ_ONLY. */
+void pas_setfattr(pas_at at, pas_file *file, int64_t element_bytes, int64_t attributes) {
+    (void)at, (void)element_bytes;
+    const char *path = path_of(file);
+    struct stat status;
+    if ((attributes & VOLUME_ID) != 0 || stat(path, &status) != 0) {
+        pas_doserror = (attributes & VOLUME_ID) != 0 ? ACCESS_DENIED : PATH_NOT_FOUND;
+        return;
+    }
+    mode_t mode = (attributes & READ_ONLY) != 0
+                      ? status.st_mode & ~(mode_t)(S_IWUSR | S_IWGRP | S_IWOTH)
+                      : status.st_mode | S_IWUSR;
+    pas_doserror = chmod(path, mode & ALLPERMS) == 0 ? 0 : ACCESS_DENIED;
 }
 
 void pas_getftime(pas_at at, pas_file *file, int64_t element_bytes, int32_t *packed) {

@@ -53,7 +53,8 @@ static void add_exponential(pas_decimal number, pas_float_form form) {
 
 static void add_significant(pas_decimal number, bool is_negative, int significant,
                             pas_float_form form) {
-    int64_t most = significant == PAS_EXTENDED_DIGITS ? PAS_DOUBLE_DIGITS : significant;
+    bool shows_all = significant == PAS_INT64_DIGITS && form.style == PAS_GENERAL;
+    int64_t most = shows_all ? significant : pas_clamp(significant, PAS_DOUBLE_DIGITS);
     form.precision = form.precision == DEFAULT ? most : pas_clamp(form.precision, most);
     form.precision = form.precision > 2 ? form.precision : 2;
     pas_round_decimal(&number, form.precision);

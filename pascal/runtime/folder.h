@@ -41,6 +41,7 @@ void pas_close_handle(pas_at at, int64_t handle);
 /* dos_file.c. Each acts on the path that `assign` gave the file, and sets doserror. */
 extern int16_t pas_doserror;
 void pas_getfattr(pas_at at, pas_file *file, int64_t element_bytes, uint16_t *attributes);
+void pas_setfattr(pas_at at, pas_file *file, int64_t element_bytes, int64_t attributes);
 void pas_getftime(pas_at at, pas_file *file, int64_t element_bytes, int32_t *packed);
 void pas_setftime(pas_at at, pas_file *file, int64_t element_bytes, int64_t packed);
 /* The local time of that second, as the unit dos packs it. */
@@ -51,6 +52,7 @@ int64_t pas_run_program(pas_at at, pas_text words);
 /* The same for execvp, but the first word names the program and is no argument. */
 int64_t pas_become_program(pas_at at, pas_text words);
 /* From 1, as NAME=VALUE; empty past the last. */
+int64_t pas_getprocessid(pas_at at);
 pas_text pas_environment_entry(pas_at at, int64_t number);
 
 #endif

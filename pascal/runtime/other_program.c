@@ -48,6 +48,11 @@ int64_t pas_run_program(pas_at at, pas_text words) {
     return WIFEXITED(status) ? WEXITSTATUS(status) : SIGNALLED + WTERMSIG(status);
 }
 
+int64_t pas_getprocessid(pas_at at) {
+    (void)at;
+    return getpid();
+}
+
 pas_text pas_environment_entry(pas_at at, int64_t number) {
     (void)at;
     for (char **entry = environ; *entry != NULL; entry++) {

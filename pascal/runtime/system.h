@@ -10,6 +10,7 @@
 
 #include "pascal/runtime/elementary.h"
 #include "pascal/runtime/folder.h"
+#include "pascal/runtime/format.h"
 #include "pascal/runtime/format_settings.h"
 #include "pascal/runtime/process.h"
 #include "pascal/runtime/screen.h"
@@ -26,6 +27,9 @@ int64_t pas_position_in(pas_at at, pas_text wanted, pas_text text, int64_t from)
 pas_text pas_repeated(pas_at at, int64_t character, int64_t count);
 pas_text pas_padded(pas_text text, int64_t width);
 
+/* letter_case.c. `code` is a unit of UTF-16. */
+int64_t pas_recased(pas_at at, int64_t code, bool is_upper);
+
 /* number_text.c */
 pas_text pas_format_integer(int64_t value, bool is_unsigned);
 pas_text pas_format_boolean(pas_at at, int64_t value, int64_t width);
@@ -39,33 +43,6 @@ int64_t pas_val_within(pas_at at, pas_text text, int64_t low, int64_t high);
 pas_extended pas_val_real(pas_at at, pas_text text);
 /* Where the last of those went wrong, from 1; or 0. */
 int64_t pas_val_position(pas_at at);
-
-/* format.c */
-typedef struct pas_value {
-    enum { PAS_INTEGER, PAS_WIDE_INTEGER, PAS_REAL, PAS_TEXT } kind;
-    int64_t integer;
-    pas_extended real;
-    pas_text text;
-} __attribute__((may_alias)) pas_value;
-
-pas_text pas_format(pas_at at, pas_text pattern, const void *values, int64_t count);
-pas_text pas_format_with(pas_at at, pas_text pattern, const void *values, int64_t count,
-                         pas_span settings);
-
-PAS_INLINE void pas_give_integer(void *values, int64_t index, int64_t value, bool is_wide) {
-    ((pas_value *)values)[index] =
-        (pas_value){.kind = is_wide ? PAS_WIDE_INTEGER : PAS_INTEGER, .integer = value};
-}
-
-PAS_INLINE void pas_give_real(void *values, int64_t index, pas_extended value, bool is_wide) {
-    (void)is_wide;
-    ((pas_value *)values)[index] = (pas_value){.kind = PAS_REAL, .real = value};
-}
-
-PAS_INLINE void pas_give_text(void *values, int64_t index, pas_text value, bool is_wide) {
-    (void)is_wide;
-    ((pas_value *)values)[index] = (pas_value){.kind = PAS_TEXT, .text = value};
-}
 
 /* float_text.c and float_pattern.c. `significant` is how many digits the value's own type has, and
  * 19 for currency. */

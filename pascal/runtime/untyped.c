@@ -59,14 +59,16 @@ int64_t pas_compare_words(pas_at at, pas_span one, pas_span other, int64_t count
     pas_check_span(at, one, count * bytes);
     pas_check_span(at, other, count * bytes);
     int order = count > 0 ? memcmp(one.at, other.at, (size_t)(count * bytes)) : 0;
-    if (order == 0 || bytes == 1) {
-        return (order > 0) - (order < 0);
+    if (order == 0) {
+        return 0;
     }
     int64_t i = 0;
     while (word_at(at, one, i, bytes) == word_at(at, other, i, bytes)) {
         i++;
     }
-    return sign_of_difference(word_at(at, one, i, bytes), word_at(at, other, i, bytes));
+    uint64_t left = word_at(at, one, i, bytes);
+    uint64_t right = word_at(at, other, i, bytes);
+    return bytes == 1 ? (int64_t)(left - right) : sign_of_difference(left, right);
 }
 
 int64_t pas_find_word(pas_at at, pas_span within, int64_t count, int64_t wanted, int64_t bytes) {

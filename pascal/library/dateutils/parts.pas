@@ -41,6 +41,8 @@ function tryencodedatetime(year, month, day, hour, minute, second, millisecond: 
 function encodedatetime(year, month, day, hour, minute, second, millisecond: word): tdatetime;
 procedure decodedatetime(moment: tdatetime; out year, month, day, hour, minute, second, millisecond: word);
 function encodedateday(year, yearday: word): tdatetime;
+function isvaliddateday(year, yearday: word): boolean;
+procedure decodedateday(moment: tdatetime; out year, yearday: word);
 
 implementation
 
@@ -142,6 +144,17 @@ begin
   if (yearday < 1) or (yearday > daysinayear(year)) then
     strata_raise(format('the year %d has no day %d', [year, yearday]));
   result := encodedate(year, 1, 1) + yearday - 1
+end;
+
+function isvaliddateday(year, yearday: word): boolean;
+begin
+  result := isvaliddate(year, 1, 1) and (yearday >= 1) and (yearday <= daysinayear(year))
+end;
+
+procedure decodedateday(moment: tdatetime; out year, yearday: word);
+begin
+  year := yearof(moment);
+  yearday := dayoftheyear(moment)
 end;
 
 end.

@@ -26,6 +26,8 @@ function weeksinayear(year: word): word;
 function weeksinyear(moment: tdatetime): word;
 function encodedateweek(year, week: word; weekday: word = daymonday): tdatetime;
 procedure decodedateweek(moment: tdatetime; out year, week, weekday: word);
+function startofaweek(year, week: word; weekday: word = daymonday): tdatetime;
+function endofaweek(year, week: word; weekday: word = daysunday): tdatetime;
 
 implementation
 
@@ -90,6 +92,16 @@ begin
   year := yearof(thursday_of(moment));
   week := weekof(moment);
   weekday := dayoftheweek(moment)
+end;
+
+function startofaweek(year, week: word; weekday: word): tdatetime;
+begin
+  result := encodedateweek(year, week, weekday)
+end;
+
+function endofaweek(year, week: word; weekday: word): tdatetime;
+begin
+  result := endoftheday(encodedateweek(year, week, weekday))
 end;
 
 end.

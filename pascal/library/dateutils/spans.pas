@@ -46,12 +46,25 @@ function universaltimetolocal(moment: tdatetime): tdatetime;
 function localtimetouniversal(moment: tdatetime): tdatetime;
 function datetimetojuliandate(moment: tdatetime): double;
 function juliandatetodatetime(julian: double): tdatetime;
+function withinpastyears(one, other: tdatetime; count: longint): boolean;
+function withinpastmonths(one, other: tdatetime; count: longint): boolean;
+function withinpastweeks(one, other: tdatetime; count: longint): boolean;
+function withinpasthours(one, other: tdatetime; count: int64): boolean;
+function withinpastminutes(one, other: tdatetime; count: int64): boolean;
+function withinpastseconds(one, other: tdatetime; count: int64): boolean;
+function withinpastmilliseconds(one, other: tdatetime; count: int64): boolean;
+function issamemonth(one, other: tdatetime): boolean;
+function datetimeinrange(moment, first, last: tdatetime; takesends: boolean = true): boolean;
+function dateinrange(moment, first, last: tdatetime; takesends: boolean = true): boolean;
+function datetimetomodifiedjuliandate(moment: tdatetime): double;
+function modifiedjuliandatetodatetime(julian: double): tdatetime;
 
 implementation
 
 const
   half_millisecond = onemillisecond / 2;
   julian_days = 2415018.5;
+  modified_julian_days = 2400000.5;
 
 { Below zero a moment's fraction counts forwards while its days count back. This gives a number that
   grows with time, and `moment_at` undoes it. }
@@ -69,7 +82,7 @@ begin
   if place >= 0 then
     exit(place);
   day := floor64(place + half_millisecond);
-  result := composedatetime(day, max(place - day, 0))
+  result := composedatetime(day, (place - day) * ord(place > day))
 end;
 
 function incyear(moment: tdatetime; steps: longint): tdatetime;
@@ -214,5 +227,66 @@ end;
 
 function datetimetojuliandate(moment: tdatetime): double; begin result := on_line(moment) + julian_days end;
 function juliandatetodatetime(julian: double): tdatetime; begin result := moment_at(julian - julian_days) end;
+
+function withinpastyears(one, other: tdatetime; count: longint): boolean;
+begin
+  result := yearsbetween(one, other) <= count
+end;
+
+function withinpastmonths(one, other: tdatetime; count: longint): boolean;
+begin
+  result := monthsbetween(one, other) <= count
+end;
+
+function withinpastweeks(one, other: tdatetime; count: longint): boolean;
+begin
+  result := weeksbetween(one, other) <= count
+end;
+
+function withinpasthours(one, other: tdatetime; count: int64): boolean;
+begin
+  result := hoursbetween(one, other) <= count
+end;
+
+function withinpastminutes(one, other: tdatetime; count: int64): boolean;
+begin
+  result := minutesbetween(one, other) <= count
+end;
+
+function withinpastseconds(one, other: tdatetime; count: int64): boolean;
+begin
+  result := secondsbetween(one, other) <= count
+end;
+
+function withinpastmilliseconds(one, other: tdatetime; count: int64): boolean;
+begin
+  result := millisecondsbetween(one, other) <= count
+end;
+
+function issamemonth(one, other: tdatetime): boolean;
+begin
+  result := (yearof(one) = yearof(other)) and (monthof(one) = monthof(other))
+end;
+
+function datetimeinrange(moment, first, last: tdatetime; takesends: boolean): boolean;
+begin
+  result := (comparedatetime(moment, first) >= ord(not takesends)) and
+            (comparedatetime(last, moment) >= ord(not takesends))
+end;
+
+function dateinrange(moment, first, last: tdatetime; takesends: boolean): boolean;
+begin
+  result := datetimeinrange(dateof(moment), dateof(first), dateof(last), takesends)
+end;
+
+function datetimetomodifiedjuliandate(moment: tdatetime): double;
+begin
+  result := datetimetojuliandate(moment) - modified_julian_days
+end;
+
+function modifiedjuliandatetodatetime(julian: double): tdatetime;
+begin
+  result := juliandatetodatetime(julian + modified_julian_days)
+end;
 
 end.

@@ -15,7 +15,7 @@ implementation
 
 function randomrange(from, upto: longint): longint;
 begin
-  result := random(longint(abs(upto - from))) + min(from, upto)
+  result := random(int64(abs(upto - from))) + min(from, upto)
 end;
 
 function randomrange(from, upto: int64): int64; begin result := random(int64(abs(upto - from))) + min(from, upto) end;

@@ -105,10 +105,17 @@ begin
   end
 end;
 
-function strcomp(one, other: pchar): int64; begin result := difference_of(one, other, high(int64), false) end;
+{ Alone among these, it gives only the sign. }
+function strcomp(one, other: pchar): int64;
+begin
+  result := difference_of(one, other, high(int64), false);
+  result := ord(result > 0) - ord(result < 0)
+end;
+
 function stricomp(one, other: pchar): int64; begin result := difference_of(one, other, high(int64), true) end;
 function strlcomp(one, other: pchar; limit: int64): int64; begin result := difference_of(one, other, limit, false) end;
 function strlicomp(one, other: pchar; limit: int64): int64; begin result := difference_of(one, other, limit, true) end;
+
 { `position` counts from 1, and 0 gives nil. }
 function pointer_to(whole: pchar; position: int64): pchar;
 begin
@@ -117,10 +124,17 @@ begin
   result := whole + position - 1
 end;
 
-function strpos(whole, part: pchar): pchar; begin result := pointer_to(whole, pos(part, whole)) end;
+function strpos(whole, part: pchar): pchar;
+begin
+  if (part <> nil) and (part^ = #0) then
+    exit(strend(whole));
+  result := pointer_to(whole, pos(part, whole))
+end;
 
 function stripos(whole, part: pchar): pchar;
 begin
+  if (part <> nil) and (part^ = #0) then
+    exit(strend(whole));
   result := pointer_to(whole, pos(upcase(string(part)), upcase(string(whole))))
 end;
 

@@ -129,25 +129,39 @@ begin
   end
 end;
 
-{ M may stand any number of times; C, X and I four times, as on a clock's face; the others once. }
-function tryromantoint(const roman: string; out value: longint): boolean;
-var
-  i, times: longint;
-  rest: string;
+{ Takes the numeral of that number up to `most` times, and gives its worth. }
+function take_numeral(var rest: string; number, most: longint): longint;
 begin
-  value := 0;
-  rest := uppercase(roman);
-  for i := low(numerals) to high(numerals) do
+  result := 0;
+  while (result div worths[number] < most) and startsstr(numerals[number], rest) do
   begin
-    times := 0;
-    while startsstr(numerals[i], rest) and ((i = 1) or (times < 1 + 3 * ord(i mod 4 = 1))) do
+    inc(result, worths[number]);
+    delete(rest, 1, length(numerals[number]))
+  end
+end;
+
+{ After the thousands, each decimal digit is a nine, a four, or perhaps a five and then ones. There may be
+  four ones, as on a clock's face. }
+function tryromantoint(const roman: string; out value: longint): boolean;
+const
+  nines = [2, 6, 10];
+var
+  rest: string;
+  nine, digit: longint;
+begin
+  rest := uppercase(roman);
+  value := take_numeral(rest, 1, 1000000);
+  for nine in nines do
+  begin
+    digit := take_numeral(rest, nine, 1);
+    if digit = 0 then
+      digit := take_numeral(rest, nine + 2, 1);
+    if digit = 0 then
     begin
-      inc(value, worths[i]);
-      inc(times);
-      delete(rest, 1, length(numerals[i]))
+      digit := take_numeral(rest, nine + 1, 1);
+      inc(digit, take_numeral(rest, nine + 3, 4))
     end;
-    if (times > 0) and (worths[i] in [4, 9]) then
-      break
+    inc(value, digit)
   end;
   result := rest = ''
 end;

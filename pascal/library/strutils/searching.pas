@@ -34,12 +34,19 @@ function ansimatchstr(const part: string; const parts: array of string): boolean
 function ansimatchtext(const part: string; const parts: array of string): boolean;
 { In `wildcards`, ? is any character and * any run of them. }
 function iswild(whole, wildcards: string; ignorescase: boolean): boolean;
+function findpart(const wildcards, whole: string): int64;
+function findmatchesboyermoorecasesensitive(const whole, part: string; out matches: sizeintarray;
+    findsall: boolean): boolean;
+function findmatchesboyermoorecaseinsensitive(const whole, part: string; out matches: sizeintarray;
+    findsall: boolean): boolean;
 
 implementation
 
 function rposex(const part, whole: string; position: int64): int64;
 begin
-  if (part = '') or (position > length(whole)) or (position < length(part)) then
+  if position > length(whole) then
+    position := length(whole);
+  if (part = '') or (position < length(part)) then
     exit(0);
   result := position - length(part) + 1;
   while (result > 0) and ((whole[result] <> part[1]) or (copy(whole, result, length(part)) <> part)) do
@@ -185,6 +192,42 @@ begin
       wild := star + 1
     end;
   result := isemptystr(copy(wildcards, wild), ['*'])
+end;
+
+function findpart(const wildcards, whole: string): int64;
+var
+  start, matched: int64;
+begin
+  for start := 1 to (length(whole) - length(wildcards) + 1) * ord(wildcards <> '') do
+  begin
+    matched := 0;
+    while (matched < length(wildcards)) and (wildcards[matched + 1] in ['?', whole[start + matched]]) do
+      inc(matched);
+    if matched = length(wildcards) then
+      exit(start)
+  end;
+  result := 0
+end;
+
+function findmatchesboyermoorecasesensitive(const whole, part: string; out matches: sizeintarray;
+    findsall: boolean): boolean;
+var
+  found: int64;
+begin
+  matches := nil;
+  found := pos(part, whole);
+  while (found > 0) and (findsall or (matches = nil)) do
+  begin
+    insert(found, matches, length(matches));
+    found := pos(part, whole, found + 1)
+  end;
+  result := matches <> nil
+end;
+
+function findmatchesboyermoorecaseinsensitive(const whole, part: string; out matches: sizeintarray;
+    findsall: boolean): boolean;
+begin
+  result := findmatchesboyermoorecasesensitive(upcase(whole), upcase(part), matches, findsall)
 end;
 
 end.

@@ -22,7 +22,7 @@ function strata_universal_seconds(local: int64): int64; external 'universal_seco
 
 implementation
 
-function now: tdatetime; begin result := extended(strata_milliseconds(true) + 0.0) / msecsperday + unixdatedelta end;
+function now: tdatetime; begin result := strata_milliseconds(true) / msecsperday + unixdatedelta end;
 function date: tdatetime; begin result := int(now) end;
 function time: tdatetime; begin result := frac(now) end;
 function currentyear: word; begin result := strata_moment_part(now, 0) end;
@@ -47,8 +47,13 @@ begin
 end;
 
 function datetimetofiledate(recent: tdatetime): longint;
+var
+  seconds: int64;
 begin
-  result := strata_universal_seconds(round(recent * msecsperday) div msecspersec - unixdatedelta * secsperday)
+  seconds := strata_universal_seconds(round(recent * msecsperday) div msecspersec - unixdatedelta * secsperday);
+  if (seconds < low(longint)) or (seconds > high(longint)) then
+    strata_raise('the date of a file is a longint, which holds only the years 1902 to 2037');
+  result := seconds
 end;
 
 end.

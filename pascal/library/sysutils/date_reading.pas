@@ -28,17 +28,18 @@ implementation
 type
   tnumbers = array of longint;
 
-{ Empty unless the text is numbers with a separator between each two. Blanks count for nothing. }
+{ Empty unless the text is numbers with a separator between each two. Blanks may stand around each. }
 function numbers_in(const written: string; separator: char; out widths: tnumbers): tnumbers;
 const
   largest = 9999;
 var
   each: char;
+  is_ended: boolean = false;
 begin
   result := [0];
   widths := [0];
   for each in trim(written) do
-    if (each in ['0'..'9']) and (result[high(result)] <= largest) then
+    if (each in ['0'..'9']) and (result[high(result)] <= largest) and not is_ended then
     begin
       result[high(result)] := 10 * result[high(result)] + ord(each) - ord('0');
       inc(widths[high(widths)])
@@ -46,9 +47,12 @@ begin
     else if (each = separator) and (widths[high(widths)] > 0) then
     begin
       setlength(result, length(result) + 1);
-      setlength(widths, length(result))
+      setlength(widths, length(result));
+      is_ended := false
     end
-    else if each <> ' ' then
+    else if each = ' ' then
+      is_ended := widths[high(widths)] > 0
+    else
       exit(nil);
   if widths[high(widths)] = 0 then
     result := nil
@@ -153,15 +157,17 @@ var
   clock: tdatetime;
 begin
   both := trim(stamped);
-  if trystrtodate(both, moment, settings) and (pos(' ', both) = 0) then
+  if trystrtodate(both, moment, settings) then
     exit(true);
+  if pos(settings.timeseparator, both) = 0 then
+    exit(false);
   blank := pos(' ', both);
   if trystrtodate(leftstr(both, blank), moment, settings) and trystrtotime(copy(both, blank), clock, settings) then
   begin
     moment := composedatetime(moment, clock);
     exit(true)
   end;
-  result := (pos(settings.timeseparator, both) > 0) and trystrtotime(both, moment, settings)
+  result := trystrtotime(both, moment, settings)
 end;
 
 function strtodate(const dated: string; const settings: tformatsettings): tdatetime;

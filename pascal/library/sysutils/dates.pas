@@ -40,6 +40,7 @@ function datetimetostr(moment: tdatetime; const settings: tformatsettings; shows
 function datetostr(moment: tdatetime): string;
 function timetostr(moment: tdatetime): string;
 function datetimetostr(moment: tdatetime; showsmidnight: boolean = false): string;
+function msecstotimestamp(elapsed: comp): ttimestamp;
 
 implementation
 
@@ -70,7 +71,7 @@ begin
   moment := 0;
   result := (hour < hoursperday) and (minute < minsperhour) and (second < secspermin) and (millisecond < msecspersec);
   if result then
-    moment := double(((hour * minsperhour + minute) * secspermin + second) * msecspersec + millisecond + 0.0) / msecsperday
+    moment := (((hour * minsperhour + minute) * secspermin + second) * msecspersec + millisecond) / msecsperday
 end;
 
 function encodedate(year, month, day: word): tdatetime;
@@ -123,6 +124,8 @@ procedure incamonth(var year, month, day: word; steps: longint);
 var
   months: int64;
 begin
+  if (month < 1) or (month > 12) then
+    strata_raise(format('%d is no month', [month]));
   months := year * 12 + month - 1 + steps;
   if (months < 12) or (months >= 10000 * 12) then
     strata_raise(format('%d months from %d-%d lies outside the years 1 to 9999', [steps, year, month]));
@@ -211,6 +214,12 @@ function timetostr(moment: tdatetime): string; begin result := formatdatetime('t
 function datetimetostr(moment: tdatetime; showsmidnight: boolean): string;
 begin
   result := datetimetostr(moment, formatsettings, showsmidnight)
+end;
+
+function msecstotimestamp(elapsed: comp): ttimestamp;
+begin
+  result.date := trunc(elapsed) div msecsperday;
+  result.time := trunc(elapsed) mod msecsperday
 end;
 
 end.

@@ -18,6 +18,7 @@ function strata_words_of(const commandline: string): string;
 { These wait for the program, and give its exit code. }
 function executeprocess(const path, commandline: string): longint;
 function executeprocess(const path: string; const arguments: array of string): longint;
+function applicationname: string;
 
 implementation
 
@@ -98,5 +99,7 @@ begin
     words := words + each + #0;
   result := exit_code_of(path, words)
 end;
+
+function applicationname: string; begin result := changefileext(extractfilename(paramstr(0)), '') end;
 
 end.

@@ -23,6 +23,8 @@ function findnext(var search: tsearchrec): longint;
 procedure findclose(var search: tsearchrec);
 { The first file of that name in the working folder, or in `folders`, which : or ; divides. }
 function filesearch(const name, folders: string): string;
+{ The same, but not in the working folder; by default along the variable PATH. }
+function exesearch(const name: string; const folders: string = ''): string;
 function gettempdir(global: boolean = true): string;
 { A name that is free now. As in Free Pascal, the file is not made. }
 function gettempfilename(const folder: string = ''; const prefix: string = ''): string;
@@ -156,20 +158,28 @@ end;
 
 procedure findclose(var search: tsearchrec); begin search.names := '' end;
 
-function filesearch(const name, folders: string): string;
+function search_folders(const name, folders: string): string;
 var
-  rest: string;
+  folder: string;
 begin
-  result := name;
-  rest := stringreplace(folders, ';', ':', [rfreplaceall]) + ':';
-  while not fileexists(result) do
-  begin
-    if rest = '' then
-      exit('');
-    if rest[1] <> ':' then
-      result := includetrailingpathdelimiter(copy(rest, 1, pos(':', rest) - 1)) + name;
-    delete(rest, 1, pos(':', rest))
-  end
+  for folder in folders.split([':', ';'], excludeempty) do
+    if fileexists(includetrailingpathdelimiter(folder) + name) then
+      exit(includetrailingpathdelimiter(folder) + name);
+  result := ''
+end;
+
+function filesearch(const name, folders: string): string;
+begin
+  if fileexists(name) then
+    exit(name);
+  result := search_folders(name, folders)
+end;
+
+function exesearch(const name: string; const folders: string): string;
+begin
+  if folders = '' then
+    exit(search_folders(name, getenvironmentvariable('PATH')));
+  result := search_folders(name, folders)
 end;
 
 function gettempdir(global: boolean): string;

@@ -1,4 +1,4 @@
-{ Integers and booleans as text. }
+{ Integers as text. }
 unit sysutils;
 {$mode objfpc}{$H+}
 
@@ -35,6 +35,8 @@ function strtointdef(const digits: string; default: longint): longint;
 function strtoint64def(const digits: string; default: int64): int64;
 function strtodworddef(const digits: string; default: longword): longword;
 function strtoqworddef(const digits: string; default: qword): qword;
+function strtouintdef(const digits: string; default: longword): longword;
+function strtouint64def(const digits: string; default: qword): qword;
 
 implementation
 
@@ -44,9 +46,9 @@ function uinttostr(value: qword): string; begin str(value, result) end;
 function inttohex(value: longint; width: longint): string; begin result := format('%.*x', [width, value]) end;
 function inttohex(value: int64; width: longint): string; begin result := format('%.*x', [width, value]) end;
 function inttohex(value: qword; width: longint): string; begin result := format('%.*x', [width, value]) end;
-function inttohex(value: shortint): string; begin result := hexstr(value, 2) end;
+function inttohex(value: shortint): string; begin result := inttohex(value, 2) end;
 function inttohex(value: byte): string; begin result := hexstr(value, 2) end;
-function inttohex(value: smallint): string; begin result := hexstr(value, 4) end;
+function inttohex(value: smallint): string; begin result := inttohex(value, 4) end;
 function inttohex(value: word): string; begin result := hexstr(value, 4) end;
 function inttohex(value: longint): string; begin result := hexstr(value, 8) end;
 function inttohex(value: longword): string; begin result := hexstr(value, 8) end;
@@ -136,6 +138,16 @@ function strtoqworddef(const digits: string; default: qword): qword;
 begin
   if not trystrtoqword(digits, result) then
     result := default
+end;
+
+function strtouintdef(const digits: string; default: longword): longword;
+begin
+  result := strtodworddef(digits, default)
+end;
+
+function strtouint64def(const digits: string; default: qword): qword;
+begin
+  result := strtoqworddef(digits, default)
 end;
 
 end.

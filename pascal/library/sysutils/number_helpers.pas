@@ -60,8 +60,19 @@ function helper_tohexstring(value: longint; width: longint): string; begin resul
 function helper_tohexstring(value: int64; width: longint): string; begin result := inttohex(value, width) end;
 function helper_tointeger(const digits: string): longint; begin result := strtoint(digits) end;
 function helper_toint64(const digits: string): int64; begin result := strtoint64(digits) end;
-function helper_tosingle(const numeral: string): single; begin result := strtofloat(numeral) end;
-function helper_todouble(const numeral: string): double; begin result := strtofloat(numeral) end;
+
+function helper_tosingle(const numeral: string): single;
+begin
+  if not trystrtofloat(numeral, result) then
+    strata_refuse(numeral, 'a number that fits in a single')
+end;
+
+function helper_todouble(const numeral: string): double;
+begin
+  if not trystrtofloat(numeral, result) then
+    strata_refuse(numeral, 'a number that fits in a double')
+end;
+
 function helper_todouble(value: int64): double; begin result := value end;
 function helper_toextended(const numeral: string): extended; begin result := strtofloat(numeral) end;
 function helper_toboolean(const truth: string): boolean; begin result := strtobool(truth) end;

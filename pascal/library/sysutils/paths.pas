@@ -1,4 +1,4 @@
-{ Paths as text. A backslash divides a path as a slash does. }
+{ Paths as text. A backslash divides a path as a slash does, unless `allowdirectoryseparators` is changed. }
 unit sysutils;
 {$mode objfpc}{$H+}
 
@@ -10,7 +10,7 @@ procedure dodirseparators(var path: string);
 function extractfilename(const path: string): string;
 function extractfilepath(const path: string): string;
 function extractfiledir(const path: string): string;
-{ Only a network path, //server/share, has one. }
+{ Only a network path, //server/share, has one, unless `allowdriveseparators` is changed. }
 function extractfiledrive(const path: string): string;
 function extractfileext(const path: string): string;
 function changefileext(const path, extension: string): string;
@@ -29,35 +29,51 @@ function extractrelativepath(const origin, destination: string): string;
 
 implementation
 
-const
-  path_delimiters = '/\';
+function has_at(const path: string; position: int64; const among: tsyscharset): boolean;
+begin
+  result := (position >= 1) and (position <= length(path)) and (path[position] in among)
+end;
+
+{ The length of all that comes before the last name. }
+function folder_length(const path: string): int64;
+begin
+  result := length(path);
+  while (result > 0) and not (path[result] in allowdirectoryseparators + allowdriveseparators) do
+    dec(result)
+end;
 
 function ispathdelimiter(const path: string; position: longint): boolean;
 begin
-  result := isdelimiter(path_delimiters, path, position)
+  result := has_at(path, position, allowdirectoryseparators)
 end;
 
 function setdirseparators(const path: string): string;
+var
+  i: longint;
 begin
-  result := stringreplace(path, '\', '/', [rfreplaceall])
+  result := path;
+  for i := 1 to length(path) do
+    if ispathdelimiter(path, i) then
+      result[i] := '/'
 end;
 
 procedure dodirseparators(var path: string); begin path := setdirseparators(path) end;
 
 function extractfilename(const path: string): string;
 begin
-  result := copy(path, lastdelimiter(path_delimiters, path) + 1)
+  result := copy(path, folder_length(path) + 1)
 end;
 
 function extractfilepath(const path: string): string;
 begin
-  result := copy(path, 1, lastdelimiter(path_delimiters, path))
+  result := copy(path, 1, folder_length(path))
 end;
 
 function extractfiledir(const path: string): string;
 begin
   result := extractfilepath(path);
-  if (length(result) > 1) and not ispathdelimiter(result, length(result) - 1) then
+  if (length(result) > 1) and ispathdelimiter(result, length(result)) and
+     not has_at(result, length(result) - 1, allowdirectoryseparators + allowdriveseparators) then
     setlength(result, length(result) - 1)
 end;
 
@@ -65,6 +81,8 @@ function extractfiledrive(const path: string): string;
 var
   last, part: longint;
 begin
+  if has_at(path, 2, allowdriveseparators) then
+    exit(copy(path, 1, 2));
   if not (ispathdelimiter(path, 1) and ispathdelimiter(path, 2)) then
     exit('');
   last := 1;

@@ -14,6 +14,8 @@ function strtofloat(const numeral: string; const settings: tformatsettings): ext
 function strtofloat(const numeral: string): extended;
 function strtofloatdef(const numeral: string; default: extended; const settings: tformatsettings): extended;
 function strtofloatdef(const numeral: string; default: extended): extended;
+function texttofloat(numeral: pchar; out value: extended; const settings: tformatsettings): boolean;
+function texttofloat(numeral: pchar; out value: extended): boolean;
 
 implementation
 
@@ -92,5 +94,12 @@ function strtofloatdef(const numeral: string; default: extended): extended;
 begin
   result := strtofloatdef(numeral, default, formatsettings)
 end;
+
+function texttofloat(numeral: pchar; out value: extended; const settings: tformatsettings): boolean;
+begin
+  result := trystrtofloat(numeral, value, settings)
+end;
+
+function texttofloat(numeral: pchar; out value: extended): boolean; begin result := trystrtofloat(numeral, value) end;
 
 end.

@@ -26,6 +26,12 @@ function floattostr(value: double): string;
 function floattostr(value: extended): string;
 function formatfloat(const picture: string; value: extended; const settings: tformatsettings): string;
 function formatfloat(const picture: string; value: extended): string;
+function floattostrf(value: currency; style: tfloatformat; precision, places: longint;
+    const settings: tformatsettings): string;
+function floattostrf(value: currency; style: tfloatformat; precision, places: longint): string;
+function floattostr(value: currency; const settings: tformatsettings): string;
+function floattostr(value: currency): string;
+function floattostr(value: int64): string;
 
 implementation
 
@@ -35,6 +41,7 @@ const
   { The decimal digits of each type }
   single_digits = 10;
   double_digits = 17;
+  currency_digits = 19;
   extended_digits = 21;
   general_precision = 15;
 
@@ -110,5 +117,24 @@ function formatfloat(const picture: string; value: extended): string;
 begin
   result := float_pattern(picture, value, formatsettings)
 end;
+
+function floattostrf(value: currency; style: tfloatformat; precision, places: longint;
+    const settings: tformatsettings): string;
+begin
+  result := strata_float_text(value, currency_digits, style, precision, places, settings)
+end;
+
+function floattostrf(value: currency; style: tfloatformat; precision, places: longint): string;
+begin
+  result := floattostrf(value, style, precision, places, formatsettings)
+end;
+
+function floattostr(value: currency; const settings: tformatsettings): string;
+begin
+  result := floattostrf(value, ffgeneral, general_precision, 0, settings)
+end;
+
+function floattostr(value: currency): string; begin result := floattostr(value, formatsettings) end;
+function floattostr(value: int64): string; begin result := floattostrf(value, ffgeneral, general_precision, 0) end;
 
 end.

@@ -1,10 +1,11 @@
-{ Letter case, blanks, parts and order of strings. Only the letters of ASCII have a case. }
+{ Letter case, blanks, parts and order of strings. Only the letters of ASCII have a case, except in the
+  routines named `ansi...` of a program that uses cwstring. }
 unit sysutils;
 {$mode objfpc}{$H+}
 
 interface
 
-function ansipos(part, whole: anytext; from: int64 = 1): int64; external 'position_in';
+function ansipos(const part, whole: string): int64;
 function uppercase(const whole: string): string;
 function ansiuppercase(const whole: string): string;
 function ansilowercase(const whole: string): string;
@@ -27,12 +28,31 @@ function sametext(const one, other: string): boolean;
 function ansisamestr(const one, other: string): boolean;
 function ansisametext(const one, other: string): boolean;
 function comparemem(one, other: pointer; count: int64): boolean;
+function comparememrange(one, other: pointer; count: int64): longint;
+function bytesof(const whole: string): tbytes;
 
 implementation
 
+type
+  tfolding = (as_it_is, to_upper, to_lower);
+
+function ansipos(const part, whole: string): int64; begin result := pos(part, whole) end;
 function uppercase(const whole: string): string; begin result := upcase(whole) end;
-function ansiuppercase(const whole: string): string; begin result := upcase(whole) end;
-function ansilowercase(const whole: string): string; begin result := lowercase(whole) end;
+
+function ansiuppercase(const whole: string): string;
+begin
+  if strata_bytes_are_utf8 then
+    exit(utf8encode(upcase(utf8decode(whole))));
+  result := upcase(whole)
+end;
+
+function ansilowercase(const whole: string): string;
+begin
+  if strata_bytes_are_utf8 then
+    exit(utf8encode(system.lowercase(utf8decode(whole))));
+  result := lowercase(whole)
+end;
+
 function trim(const whole: string): string; begin result := trimleft(trimright(whole)) end;
 
 function trimleft(const whole: string): string;
@@ -81,39 +101,72 @@ begin
     dec(result)
 end;
 
-function comparestr(const one, other: string): longint; begin result := ord(one > other) - ord(one < other) end;
-
-{ The difference of the first characters that differ, as in Free Pascal. }
-function difference_of(const one, other: string): longint;
-var
-  i: int64;
+function folded(character: char; folding: tfolding): longint;
 begin
-  i := 1;
-  while (i <= length(one)) and (i <= length(other)) do
-  begin
-    if one[i] <> other[i] then
-      exit(ord(one[i]) - ord(other[i]));
-    inc(i)
-  end;
-  result := comparestr(one, other)
+  case folding of
+    to_upper: result := ord(upcase(character));
+    to_lower: result := ord(system.lowercase(character))
+  else
+    result := ord(character)
+  end
 end;
 
-function comparetext(const one, other: string): longint; begin result := difference_of(upcase(one), upcase(other)) end;
-function ansicomparestr(const one, other: string): longint; begin result := comparestr(one, other) end;
+{ The difference of the first characters that differ, as in Free Pascal. }
+function difference_of(const one, other: string; folding: tfolding): longint;
+var
+  i: int64 = 1;
+begin
+  while (i <= length(one)) and (i <= length(other)) do
+  begin
+    result := folded(one[i], folding) - folded(other[i], folding);
+    if result <> 0 then
+      exit;
+    inc(i)
+  end;
+  result := ord(length(one) > length(other)) - ord(length(one) < length(other))
+end;
+
+function comparestr(const one, other: string): longint; begin result := difference_of(one, other, as_it_is) end;
+function comparetext(const one, other: string): longint; begin result := difference_of(one, other, to_upper) end;
+function ansicomparestr(const one, other: string): longint; begin result := ord(one > other) - ord(one < other) end;
 
 function ansicomparetext(const one, other: string): longint;
 begin
-  result := comparestr(lowercase(one), lowercase(other))
+  if strata_bytes_are_utf8 then
+    exit(ansicomparestr(ansilowercase(one), ansilowercase(other)));
+  result := difference_of(one, other, to_lower);
+  result := ord(result > 0) - ord(result < 0)
 end;
 
 function samestr(const one, other: string): boolean; begin result := one = other end;
-function sametext(const one, other: string): boolean; begin result := upcase(one) = upcase(other) end;
+
+function sametext(const one, other: string): boolean;
+begin
+  result := (length(one) = length(other)) and (comparetext(one, other) = 0)
+end;
+
 function ansisamestr(const one, other: string): boolean; begin result := one = other end;
-function ansisametext(const one, other: string): boolean; begin result := sametext(one, other) end;
+function ansisametext(const one, other: string): boolean; begin result := ansicomparetext(one, other) = 0 end;
 
 function comparemem(one, other: pointer; count: int64): boolean;
 begin
   result := (one = other) or (comparebyte(one^, other^, count) = 0)
+end;
+
+function comparememrange(one, other: pointer; count: int64): longint;
+begin
+  if one = other then
+    exit(0);
+  result := comparebyte(one^, other^, count)
+end;
+
+function bytesof(const whole: string): tbytes;
+var
+  i: int64;
+begin
+  setlength(result, length(whole));
+  for i := 1 to length(whole) do
+    result[i - 1] := ord(whole[i])
 end;
 
 end.

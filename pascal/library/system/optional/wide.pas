@@ -56,6 +56,7 @@ procedure setstring(out target: unicodestring; source: pchar; count: int64);
 implementation
 
 function recode(bytes, source, target: anytext): ansistring; external;
+function strata_recased(code: word; isupper: boolean): word; external 'recased';
 
 function strata_wide_key(const characters: unicodestring): ansistring;
 var
@@ -209,12 +210,12 @@ end;
 
 function upcase(character: widechar): widechar;
 begin
-  result := widechar(ord(character) - 32 * ord(character in ['a'..'z']))
+  result := widechar(strata_recased(ord(character), true))
 end;
 
 function lowercase(character: widechar): widechar;
 begin
-  result := widechar(ord(character) + 32 * ord(character in ['A'..'Z']))
+  result := widechar(strata_recased(ord(character), false))
 end;
 
 function upcase(const characters: unicodestring): unicodestring;
