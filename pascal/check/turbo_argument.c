@@ -38,8 +38,26 @@ static void check_slice(checker *c, expression *slice) {
     }
 }
 
+/* slice(a, n) is a[low(a)..low(a) + n - 1]. */
+static void rewrite_slice_call(checker *c, expression *call) {
+    if (call->kind != EXPRESSION_CALL || call->left != NULL ||
+        call->identifier.name != intern(c->job, "slice") || meaning_of(&call->identifier) != NULL ||
+        !check_argument_count(c, call, 2)) {
+        return;
+    }
+    expression *whole = detach(c, call->list);
+    check_expression(c, whole);
+    expression *first = make_call_node(c, "low", whole, whole->where);
+    expression *range = make_node(c, EXPRESSION_RANGE, call->where);
+    range->left = first;
+    range->right = make_binary(c, TOKEN_MINUS, make_binary(c, TOKEN_PLUS, first, call->list->next),
+                               make_ordinal(c, c->program->literal_type, 1, call->where));
+    become(call, &(expression){.kind = EXPRESSION_INDEX, .left = whole, .right = range});
+}
+
 static void check_open_array(checker *c, const symbol *formal, expression *actual) {
     type *element = formal->type->element;
+    rewrite_slice_call(c, actual);
     if (actual->kind == EXPRESSION_INDEX && actual->right->kind == EXPRESSION_RANGE) {
         check_slice(c, actual);
     }

@@ -15,8 +15,12 @@ operand *counted_length(lowering *l, operand *counted) {
 }
 
 operand *item_bytes(lowering *l, operand *items) {
-    return compute(l, TOKEN_STAR, counted_length(l, items->left),
-                   size_operand(l, items->type->element));
+    operand *count = counted_length(l, items->left);
+    if (items->type->counted->pointer == POINTER_STRING) {
+        count =
+            compute(l, TOKEN_PLUS, count, compare(l, TOKEN_GREATER, count, integer_operand(l, 0)));
+    }
+    return compute(l, TOKEN_STAR, count, size_operand(l, items->type->element));
 }
 
 void replace_counted(lowering *l, operand *place, step *giving) {

@@ -15,6 +15,7 @@
 bool is_items(const operand *place);
 operand *items_place(lowering *l, operand *counted, type *of);
 operand *counted_length(lowering *l, operand *counted);
+/* With the null that ends a string. */
 operand *item_bytes(lowering *l, operand *items);
 /* The elements of a string or an array; with `purpose` to write, those of no other string. */
 operand *lower_items(lowering *l, const expression *node, access purpose);

@@ -1,11 +1,13 @@
 /* Numbers as Turbo Pascal's `write` and `str` give them, and as `val` and `read` take them. */
 #include "pascal/runtime/number_text.h"
 
+#include "pascal/runtime/arithmetic.h"
 #include "pascal/runtime/scratch.h"
 #include "pascal/runtime/state.h"
 #include "pascal/runtime/system.h"
 
 #include <ctype.h>
+#include <fenv.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -105,7 +107,11 @@ static pas_text format_currency(pas_extended value, int64_t width, int64_t place
 
 pas_text pas_format_real(pas_at at, pas_extended value, int64_t bytes, int64_t width,
                          int64_t places) {
-    (void)at;
+    /* An infinity that the program asked for by name has raised no flag. */
+    if (!isfinite(value) && pas_running.program->checks && pas_stops_at(PAS_OVERFLOW) &&
+        fetestexcept(FE_OVERFLOW)) {
+        pas_fault_real_overflow(at);
+    }
     if (bytes == PAS_CURRENCY_FORMAT) {
         return format_currency(value, width, places);
     }

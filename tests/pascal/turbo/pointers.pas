@@ -55,7 +55,7 @@ begin
   for i := 1 to 3 do some^[i] := i;
   reallocmem(some, 4 * sizeof(longint));
   some^[4] := 4;
-  writeln(total(some^, 4), ' ', sum(some^[2..4]));
+  writeln(total(some^, 4), ' ', sum(some^[2..4]), ' ', sum(slice(some^, 2)));
   swap_bytes(some^[1], some^[4], sizeof(longint));
   writeln(some^[1], some^[4]);
   freemem(some);
@@ -89,7 +89,7 @@ begin
   i := 1;
   writeln(counts[1], ' ', depth(@i, 3), ' ', second[1], ' ', comparebyte(table, second[-1], sizeof(table)))
 end.
-{ prints: 10 9 }
+{ prints: 10 9 3 }
 { prints: 41 }
 { prints: 8 }
 { prints: abcde5bc }

@@ -1,6 +1,6 @@
 uses sysutils;
 var which, small: integer; k: int64; q: qword; a: array of byte; s: ansistring; f: text; p: ^longint;
-  few: array[1..4] of byte;
+  x: double; few: array[1..4] of byte;
 begin
   readln(which); small := maxint; k := high(int64); q := 0; s := 'abc';
   case which of
@@ -20,5 +20,6 @@ begin
     14: {$C+} assert(which = 0, 'why'); { when 14 faults: an assertion failed: why }
     15: for small := 3 downto 0 do k := ord(s[small]); { when 15 faults: index 0 is outside the string's }
     16: for small := 4 to 4 do k := ord(s[small]); { when 16 faults: index 4 is outside the string's }
+    17: begin x := 1e308; x := x * which; writeln(x - x) end; { when 17 faults: real overflow }
   end
 end.
