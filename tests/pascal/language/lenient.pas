@@ -11,7 +11,7 @@ function twice(n: integer): integer; forward;
 function twice(n: integer): integer; begin for n := 1 to n do twice := 2 * n end;
 begin
   u.whole := 258; writeln(u.low:0);        { prints: 2 }
-  m.n := 5; writeln(m.p = nil);            { prints: | true| }
+  new(m.p); writeln(m.n <> 0);             { prints: | true| }
   copy := never;
   rewrite(f); reset(f); pas_call := f^;
   rewrite(t); reset(t); writeln(ord(t^):1); { prints: 32 }
