@@ -168,7 +168,10 @@ static bool parse_chain(fortran_parser *parser, operand_parser *parse_operand,
         return false;
     }
     while (*parser->next != '\0' && strchr(operations, *parser->next) != NULL) {
-        char operation = fortran_take(parser, "//") ? '&' : *parser->next++;
+        char operation = *parser->next++;
+        if (operation == '/' && fortran_take(parser, "/")) {
+            operation = '&';
+        }
         fortran_value right = UNKNOWN;
         if (!parse_operand(parser, &right)) {
             return false;

@@ -209,7 +209,9 @@ void check_cast(checker *c, expression *node, type *to) {
     if (is_set_expression(inner->type) && to->pointer != POINTER_ARRAY) {
         give_set_layout(c, inner, to);
     }
-    if (!is_own_address && (!is_simple(to) || is_text || is_counted(to)) && coerce(c, to, inner)) {
+    bool is_own_real = to->kind == TYPE_REAL && to == inner->type && is_variable(inner);
+    if (!is_own_address && (!is_simple(to) || is_text || is_counted(to) || is_own_real) &&
+        coerce(c, to, inner)) {
         become(node, inner);
         return;
     }

@@ -213,6 +213,7 @@ void predeclare_turbo_types(checker *c) {
     predeclare_open_string(c);
     whole->untyped_file_type = new_type(c->job, TYPE_FILE, (span){0, 0});
     whole->untyped_file_type->name = "file";
+    predeclare_as(c, "File", whole->untyped_file_type);
     whole->untyped_file_type->is_untyped = true;
     whole->untyped_file_type->element = whole->byte_type;
     whole->untyped_type = placeholder(c, "untyped");

@@ -40,7 +40,9 @@ bool is_same_type(const type *left, const type *right) {
                left->is_c_boolean == right->is_c_boolean;
     }
     if (left->kind == TYPE_POINTER && left->pointer == right->pointer) {
-        return left->element == right->element && left->is_untyped == right->is_untyped;
+        /* Within a `type` section, what a pointer points to may not be known yet. */
+        bool is_known = left->element == NULL || left->element->kind != TYPE_ERROR;
+        return is_known && left->element == right->element && left->is_untyped == right->is_untyped;
     }
     return left->kind == TYPE_FILE && !left->is_text && !right->is_text &&
            left->element == right->element && left->is_untyped == right->is_untyped;

@@ -136,9 +136,9 @@ void narrow_for_case(checker *c, expression *value) {
 }
 
 static bool coerce_to_character(checker *c, type *target, expression *value) {
-    bool is_one_unit = is_literal(value) && units_of(c, value).count == 1;
-    if (is_one_unit && units_of(c, value).units[0] <= target->high) {
-        become(value, make_ordinal(c, target->host, units_of(c, value).units[0], value->where));
+    wide_text text = is_literal(value) ? units_of(c, value) : (wide_text){0};
+    if (text.count == 1 && text.units != NULL && text.units[0] <= target->high) {
+        become(value, make_ordinal(c, target->host, text.units[0], value->where));
     } else if (is_ordinal(value->type)) {
         wrap_in_cast(c, value, target);
         value->converts = value->is_checked = true;

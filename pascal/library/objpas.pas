@@ -5,6 +5,7 @@ interface
 
 type
   integer = longint;
+  pinteger = plongint;
   pstring = ^ansistring;
 
 const

@@ -38,7 +38,8 @@ type
   pword = ^word;
   psmallint = ^smallint;
   plongint = ^longint;
-  pinteger = plongint;
+  pinteger = psmallint;
+  ptext = ^text;
   plongword = ^longword;
   pcardinal = plongword;
   pdword = plongword;

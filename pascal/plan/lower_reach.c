@@ -151,7 +151,8 @@ bool checks_each_use(const lowering *l, const symbol *formal) {
     if (formal->slot != NULL) {
         return formal->slot->is_partial;
     }
-    return checks_extents(l) && formal->role == ROLE_VAR && is_open_ended(formal->type);
+    return checks_extents(l) && (formal->role == ROLE_VAR || formal->is_const) &&
+           is_open_ended(formal->type);
 }
 
 void check_argument(lowering *l, const symbol *formal, operand *place, span where) {

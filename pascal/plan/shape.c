@@ -109,7 +109,7 @@ int packed_bits(unit *job, type *of) {
 
 /* Free Pascal aligns a bitpacked array for the loads that reach any one element. */
 static uint64_t load_bytes(int bits) {
-    if (8 % bits == 0) {
+    if (bits == 1 || bits == 2 || bits == 4 || bits == 8) {
         return 1;
     }
     return bits <= 10 || bits == 12 || bits == 16 ? 2 : bits <= 32 ? 4 : 8;

@@ -150,7 +150,7 @@ static void survey_expression(void *context, const expression *node) {
         s->job->plan->has_extents |= node->field->is_punned && node != s->assigned;
     } else if (node->kind == EXPRESSION_ADDRESS) {
         note_address(s, node->left);
-    } else if (node->kind == EXPRESSION_CAST) {
+    } else if (node->kind == EXPRESSION_CAST && node->type != NULL) {
         survey_cast(s, node);
     } else if (node->kind == EXPRESSION_CALL) {
         survey_call(s, node);

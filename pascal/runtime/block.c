@@ -171,7 +171,7 @@ static int64_t free_any(pas_at at, pas_pointer pointer, bool is_dispose) {
         return (int64_t)type->bytes;
     }
     pas_block *block = unused_block_at(at, pointer, is_dispose);
-    int64_t bytes = block->bytes;
+    int64_t bytes = (int64_t)block->bytes;
     pas_end_block(at, pas_block_pointer(block));
     PAS_NARRATE(ended, pointer);
     return bytes;

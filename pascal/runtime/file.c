@@ -132,7 +132,7 @@ void *pas_buffer_to_read(pas_at at, pas_file *file) {
 
 void pas_get(pas_at at, pas_file *file) {
     pas_buffer_to_read(at, file);
-    load_element(at, (pas_stream *)*file);
+    load_element(at, pas_stream_in(at, file, PAS_READING));
 }
 
 void pas_put(pas_at at, pas_file *file) {

@@ -95,8 +95,11 @@ bool pas_iso_text_ends(pas_at at, pas_file *file);
 
 /* The next character, or -1 at the end. */
 PAS_INLINE int64_t pas_peek(pas_at at, pas_file *file) {
-    return pas_has_next(file) && pas_inoutres == 0 ? *(*file)->read_next
-                                                   : pas_peek_slowly(at, file);
+    if (pas_has_next(file) && pas_inoutres == 0) {
+        return *(*file)->read_next;
+    }
+    int64_t next = pas_peek_slowly(at, file);
+    return *file != NULL ? next : -1;
 }
 
 PAS_INLINE bool pas_text_ends(pas_at at, pas_file *file) {

@@ -122,10 +122,11 @@ static early_value find_member(scanner *scan, early_value wanted, const expressi
 }
 
 static early_value compute_integers(token_kind operation, int64_t left, int64_t right) {
+    int64_t quotient = right != 0 && (left != INT64_MIN || right != -1) ? left / right : 0;
     bool can_shift = left >= 0 && right >= 0 && right < 64;
     switch (operation) {
     case TOKEN_DIV:
-        return right != 0 ? number((widest_real)(int64_t){left / right}) : unknown;
+        return right != 0 ? number((widest_real)quotient) : unknown;
     case TOKEN_MOD:
         return right != 0 ? number((widest_real)(left % right)) : unknown;
     case TOKEN_AND:

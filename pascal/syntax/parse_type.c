@@ -280,6 +280,10 @@ static void parse_unstructured_type(parser *p, type_node *node) {
         parse_enumeration(p, node);
     } else if (accept(p, TOKEN_ARROW)) {
         node->kind = TYPE_NODE_POINTER;
+        if (in_turbo(p) && at(p, TOKEN_FILE) && kind_after_current(p) != TOKEN_OF) {
+            p->current.kind = TOKEN_IDENTIFIER;
+            p->current.name = intern(p->job, "File");
+        }
         if (at(p, TOKEN_IDENTIFIER)) {
             p->current.name->is_declared = true; /* perhaps further down */
         }

@@ -173,13 +173,12 @@ static void evaluate(study *s, const expression *node) {
     if (node == NULL) {
         return;
     }
-    if (node->kind == EXPRESSION_CAST && node->type->kind == TYPE_POINTER &&
-        is_array(node->left->type) && !node->left->type->is_short_string) {
+    bool is_array_address = node->kind == EXPRESSION_CAST && node->type->kind == TYPE_POINTER &&
+                            is_array(node->left->type) && !node->left->type->is_short_string;
+    if (is_array_address || node->kind == EXPRESSION_ADDRESS) {
         may_set(s, node->left);
     } else if (is_variable(node) || node->kind == EXPRESSION_VARIABLE) {
         use(s, node);
-    } else if (node->kind == EXPRESSION_ADDRESS) {
-        may_set(s, node->left);
     } else if (node->kind == EXPRESSION_REQUIRED) {
         evaluate_required(s, node);
     } else if (node->kind == EXPRESSION_CALL || node->kind == EXPRESSION_EXTERNAL) {

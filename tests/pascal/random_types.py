@@ -95,7 +95,8 @@ class Types:
     def any(self, depth):
         if depth > 0 and self.random.random() < 0.35:
             return self.random.choice([self.array, self.record])(depth - 1)
-        return self.random.choice([self.integer] * 3 + [self.enumeration, self.real, self.boolean, self.text, self.set])()
+        others = [self.enumeration, self.real, self.boolean, self.text, self.set]
+        return self.random.choice([self.integer] * 3 + others)()
 
 
 def program(seed, mode, count):

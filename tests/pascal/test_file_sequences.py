@@ -20,10 +20,11 @@ def text_step(chance, slot):
     """Each text variable has files of its own."""
     def name():
         return chance.choice([f"text{slot}"] * 4 + [f"other{slot}"] * 2 + ["folder"] + ODD_NAMES)
-    operation = chance.choice("assign reset reset rewrite append close flush erase rename write writeln put flood".split()
-                              + "char short line number eof eoln seekeof seekeoln".split() * 2)
+    operation = chance.choice("assign reset reset rewrite append close flush erase rename write writeln put".split()
+                              + ["flood"] + "char short line number eof eoln seekeof seekeoln".split() * 2)
     if operation == "assign":
-        return step(PROGRAM, "ioresult") + step(slot, "close") + step(PROGRAM, "ioresult") + step(slot, operation, name())
+        closing = step(PROGRAM, "ioresult") + step(slot, "close") + step(PROGRAM, "ioresult")
+        return closing + step(slot, operation, name())
     if operation == "put":
         return step(slot, "write", 1) + step(slot, operation, chance.choice([9, 10, 13, 65]))
     return step(slot, operation, name() if operation == "rename" else chance.randrange(12))
@@ -36,7 +37,8 @@ def record_step(chance, slot):
                               + ["write", "read", "seek"] * 4)
     if operation in ("assign", "rename"):
         return step(slot, operation, chance.choice(["data"] * 8 + ["more"] * 3 + ODD_NAMES))
-    return step(slot, operation, chance.choice([chance.randrange(-1, 8), chance.randrange(1, 4), chance.randrange(3000)])
+    numbers = [chance.randrange(-1, 8), chance.randrange(1, 4), chance.randrange(3000)]
+    return step(slot, operation, chance.choice(numbers)
                 if operation == "seek" else chance.choice([chance.randrange(8), chance.randrange(3000)]))
 
 

@@ -1,4 +1,4 @@
-"""Types that hold no pointers lie in memory as they do under Free Pascal. LAYOUT_SEEDS says how many programs to try."""
+"""Types that hold no pointers lie as under Free Pascal. LAYOUT_SEEDS says how many programs to try."""
 import os
 import platform
 import unittest

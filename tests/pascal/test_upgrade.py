@@ -48,7 +48,8 @@ class Upgrade(PascalTest):
         self.assertEqual(self.read("new.dat"), self.read("fresh.dat"))
 
     def test_reading_an_old_file_names_the_conversion(self):
-        self.assertIn("'strata upgrade' converts it", self.strata("run", "stock.pas", "--", "print", "stock.dat").errors)
+        done = self.strata("run", "stock.pas", "--", "print", "stock.dat")
+        self.assertIn("'strata upgrade' converts it", done.errors)
 
     def test_rounding_is_reported(self):
         self.write("var f: file of real48; begin end.", "reals.pas")
