@@ -175,6 +175,9 @@ static void survey_statement(void *context, const statement *node, const stateme
 void survey_program(unit *job) {
     program *whole = job->program;
     plan *made = job->plan;
+    if (!is_turbo(job) && whole->punned == NULL) {
+        return;
+    }
     survey s = {.job = job};
     const tree_visitor visitor = {survey_statement, survey_expression, &s};
     made->has_extents = made->makes_addresses = (whole->untyped & UNTYPED_POINTERS) != 0;

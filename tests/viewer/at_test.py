@@ -68,6 +68,10 @@ class At(PascalTest):
     def test_the_line_is_the_programs_own_and_not_a_units(self):
         self.assertIn("never reached: no statement starts on it", self.report(HERE / "turbo.pas", "--at=55"))
 
+    def test_stored_forms_and_a_pointer_to_an_ended_local(self):
+        self.assert_has(self.report(HERE / "stored.pas", "--at=19"), "price loader program -12.05",
+                        "old loader program 1.5", "flags loader program bytes 02 01", "kept loader program dangling")
+
     def test_untyped_pointers(self):
         self.assert_has(self.report(HERE / "untyped.pas", "--at=16"), "numbers loader program [257, 7, 257]",
                         "inner loader program -> numbers[2] of untyped [0]", "#1 a block of 40 bytes")

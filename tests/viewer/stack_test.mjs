@@ -134,3 +134,8 @@ shows("untyped pointers", "tests/viewer/untyped.pas --at=16", async (view) => {
   assert.deepEqual([numbers, inner, block], ["257 7 257", "@numbers[2]", "#1"]);
   await view.stepUntil(/#1 is disposed/);
 });
+
+shows("values in Free Pascal's stored forms", "tests/viewer/stored.pas --at=19", async (view) => {
+  const { price, old, flags, "head.wide": wide } = await view.fields("stored");
+  assert.deepEqual([price, old, flags, wide], ["-12.0500", "1.5", "(bytes 02 01)", "0.25"]);
+});
