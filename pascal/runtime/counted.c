@@ -106,7 +106,7 @@ pas_pointer pas_unshare(pas_at at, pas_pointer old, const pas_type *element) {
 
 /* One that is added to grows by half at least, so adding an element at a time is linear. */
 pas_pointer pas_make_room(pas_at at, pas_pointer old, const pas_type *element, int64_t length) {
-    if (old != NULL && !pas_is_shared(old) && length < pas_head(old)->capacity) {
+    if (length == 0 || (old != NULL && !pas_is_shared(old) && length < pas_head(old)->capacity)) {
         return old;
     }
     int64_t kept = pas_length(old);
@@ -174,6 +174,9 @@ pas_pointer pas_delete_items(pas_at at, pas_pointer old, const pas_type *element
         return old;
     }
     count = pas_clamp(count, length - index);
+    if (index + count == length) {
+        return shorten(at, old, element, index);
+    }
     pas_pointer made = pas_unshare(at, old, element);
     apply(element->drop, item_at(made, element, index), element, count);
     move_items(made, element, index, item_at(made, element, index + count), length - index - count);

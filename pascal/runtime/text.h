@@ -91,9 +91,11 @@ PAS_INLINE void pas_end_short(void *string, int64_t length) {
 }
 
 PAS_INLINE void pas_end_long(pas_pointer string, int64_t length) {
-    pas_head(string)->length = length;
-    PAS_STORED(&pas_head(string)->length, sizeof(long long));
-    ((char *)pas_items(string))[length] = '\0';
+    if (string != NULL) {
+        pas_head(string)->length = length;
+        PAS_STORED(&pas_head(string)->length, sizeof(long long));
+        ((char *)pas_items(string))[length] = '\0';
+    }
 }
 
 pas_text pas_recode(pas_at at, pas_text text, pas_text from, pas_text to);
