@@ -62,7 +62,8 @@ static expression *parsed_number(checker *c, expression *text, type *of) {
     if (of->kind == TYPE_REAL) {
         return make_call_node(c, "strata_val_real", text, text->where);
     }
-    if (of->kind == TYPE_INTEGER && !of->is_unsigned) {
+    bool may_wrap = (c->switches & SWITCH_RANGES_OFF) != 0;
+    if (of->kind == TYPE_INTEGER && !of->is_unsigned && !may_wrap) {
         expression *least = make_ordinal(c, c->program->integer_type, of->low, text->where);
         least->next = make_ordinal(c, c->program->integer_type, of->high, text->where);
         return as_type(c, make_call_with(c, "strata_val_within", text, least, text->where), of);
