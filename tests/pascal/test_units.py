@@ -24,7 +24,8 @@ from unit_truth import decimal
 CALLS = int(os.environ.get("UNIT_CALLS", 12))
 SEED = os.environ.get("UNIT_SEED", "0")
 ONLY = os.environ.get("UNIT_ONLY", ".*")
-BUILD_OPTIONS = [] if "UNIT_CALLS" in os.environ else ["--debug"]  # which halves the time to compile
+IS_QUICK = "UNIT_CALLS" not in os.environ
+BUILD_OPTIONS = ["--debug"] if IS_QUICK else []  # which halves the time to compile
 IS_BRIEF = "STRATA_BRIEF" in os.environ
 
 # Only what is listed here gets seeded arguments, since a routine that deletes files or sends signals must not.
@@ -95,7 +96,9 @@ class Units(PascalTest):
 
     def test_seeded_calls(self):
         chosen = [each for each in all_routines() if is_seeded(each) and re.search(ONLY, f"{each.unit}.{each}")]
-        chosen = chosen[::8] if IS_BRIEF else chosen
+        if IS_QUICK:  # one overload of each name
+            random.Random(SEED).shuffle(chosen)
+            chosen = list({(each.unit, each.name): each for each in chosen}.values())[::8 if IS_BRIEF else 1]
         for unit in dict.fromkeys(each.unit for each in chosen):
             with self.subTest(unit):
                 routines = [each for each in chosen if each.unit == unit]

@@ -54,8 +54,20 @@ def is_finite(value):
 
 @allowed(r"(math|system|ucomplex)\..*")
 def an_overflow_in_plain_arithmetic_is_infinite(routine, call, ours, theirs):
-    """That is so in every program, unless it has --strict."""
-    return theirs == FAULT and ours != FAULT and math.inf in ours
+    """The fault comes when it is written or rounded."""
+    return theirs == FAULT and ours != FAULT and ours[0] in (math.inf, -math.inf)
+
+
+@allowed(r"math\.mod")
+def a_small_remainder_is_kept(routine, call, ours, theirs):
+    """Free Pascal's gives 0 for every divisor below 1e-16."""
+    return theirs == [0] and abs(call["divisor"]) <= 1e-16
+
+
+@allowed(r"system\.sar(shortint|smallint)")
+def a_shift_counts_modulo_the_width(routine, call, ours, theirs):
+    """Free Pascal's does that for constants, but counts modulo 32 for variables."""
+    return ours == [call["value"] >> call["distance"] % (8 if "short" in routine.name else 16)]
 
 
 @allowed(r"dateutils\.scandatetime")
@@ -64,11 +76,12 @@ def twelve_pm_is_noon(routine, call, ours, theirs):
     return re.match(r"12:\d+ pm", call["written"]) and abs(ours[0] + 0.5 - theirs[0]) < 1e-12
 
 
-@allowed(r"ucomplex\..*|math\.(futurevalue|presentvalue|payment|numberofperiods|randg)|dateutils\.scandatetime")
+@allowed(r"ucomplex\..*|math\.(futurevalue|presentvalue|payment|numberofperiods|randg)|"
+         r"dateutils\.(scandatetime|(try)?iso8601todate|datetimeto(modified)?juliandate)")
 def a_longer_formula_rounds_otherwise(routine, call, ours, theirs):
     if FAULT in (ours, theirs):
         return False
-    mine, other = (complex(*each[0]) if routine.result == "complex" else each[0] for each in (ours, theirs))
+    mine, other = (complex(*each[0]) if routine.result == "complex" else each[-1] for each in (ours, theirs))
     return not isinstance(mine, str) and abs(mine - other) <= abs(other) / 10 ** 14
 
 

@@ -23,6 +23,16 @@ procedure gather_address(address: pointer); external;
 procedure gather_unprintable; external;
 function format_gathered(pattern: anytext; const settings): string; external;
 
+{ It computes no address, so that it can serve under every collector. }
+function pointed_text(characters: pwidechar): unicodestring;
+begin
+  result := '';
+  if (characters = nil) or (characters^ = #0) then
+    exit;
+  setlength(result, indexword(characters^, -1, 0));
+  move(characters^, result[1], length(result) * sizeof(widechar))
+end;
+
 procedure gather_value(const value: tvarrec);
 begin
   with value do
@@ -37,6 +47,7 @@ begin
       vtpchar: gather_values([vpchar]);
       vtansistring: gather_values([vansistring]);
       vtwidechar: gather_values([strata_narrow(vwidechar)]);
+      vtpwidechar: gather_values([strata_narrow(pointed_text(vpwidechar))]);
       vtwidestring: gather_values([strata_narrow(vwidestring)]);
       vtunicodestring: gather_values([strata_narrow(vunicodestring)]);
       vtpointer: gather_address(vpointer)

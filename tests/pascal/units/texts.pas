@@ -22,6 +22,7 @@ begin
   brief := 'brief';
   log('%d %d %.1f %.1f %m %s %s %s %p %s', [1, high(int64), first, second, currency(2.675), 'c', brief,
       pchar('pointed'), pointer(255), unicodestring('wide')]);
+  log('%s', [pwidechar('far')]);
   setstring(brief, pchar('abcdefgh'), 3);
   writeln(brief);
   writeln(sscanf('ab 1.5 -12,x!', '%s %f %d,%c', [@name, @number, @whole, @letter]), name, number:4:1, whole, letter);

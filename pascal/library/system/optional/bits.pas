@@ -93,8 +93,8 @@ begin
   result := value shr distance
 end;
 
-function sarshortint(value: shortint; distance: byte): shortint; begin result := sarlongint(value, distance) end;
-function sarsmallint(value: smallint; distance: byte): smallint; begin result := sarlongint(value, distance) end;
+function sarshortint(value: shortint; distance: byte): shortint; begin result := sarint64(value, distance and 7) end;
+function sarsmallint(value: smallint; distance: byte): smallint; begin result := sarint64(value, distance and 15) end;
 function sarlongint(value: longint; distance: byte): longint; begin result := sarint64(value, distance and 31) end;
 
 {$pop}
