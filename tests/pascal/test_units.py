@@ -98,7 +98,7 @@ class Units(PascalTest):
         chosen = [each for each in all_routines() if is_seeded(each) and re.search(ONLY, f"{each.unit}.{each}")]
         if IS_QUICK:  # one overload of each name
             random.Random(SEED).shuffle(chosen)
-            chosen = list({(each.unit, each.name): each for each in chosen}.values())[::8 if IS_BRIEF else 1]
+            chosen = list({(each.unit, each.name): each for each in chosen}.values())[::16 if IS_BRIEF else 1]
         for unit in dict.fromkeys(each.unit for each in chosen):
             with self.subTest(unit):
                 routines = [each for each in chosen if each.unit == unit]
@@ -107,7 +107,7 @@ class Units(PascalTest):
                 self.assertFalse(bool(lines), "\n" + "\n".join(lines))
 
     def test_programs(self):
-        for path in sorted(FOLDER.glob("*.pas")):
+        for path in sorted(FOLDER.glob("*.pas"))[:2 if IS_BRIEF else None]:
             if path.stem != "screen":
                 with self.subTest(path.stem):
                     self.build_both(path.read_text(), path.read_text())
