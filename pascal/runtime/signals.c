@@ -40,7 +40,9 @@ int64_t pas_take_signal(pas_at at) {
 
 int64_t pas_send_signal(pas_at at, int64_t process, int64_t number) {
     (void)at;
-    return pas_noting_error(kill((pid_t)process, (int)number));
+    /* `kill` may choose the waiting main thread, and come back before the signal is noted. */
+    return pas_noting_error((pid_t)process == getpid() ? raise((int)number)
+                                                       : kill((pid_t)process, (int)number));
 }
 
 int64_t pas_process_number(pas_at at) {
