@@ -120,7 +120,7 @@ for (const options of ["--heap=pages", "--heap=copying --frames=native"]) {
     assert.equal(fields[""], "0 9 0");
     assert.deepEqual(await view.fields("#5"), { "capacity": "8", "length": "3", "shares": "1", "": "0 0 7" });
     await view.press("End");
-    assert.equal(await view.text(".sentence"), "Fault: 'x' is not an integer.");
+    assert.equal(await view.text(".sentence"), "Fault: 'x' is not an integer that fits in a longint.");
     assert.deepEqual(await view.data(".lines .faulty", "line"), ["43"]);
     assert.deepEqual(await view.texts(".unit .field text:not(.address)"), ["+0", "count", "1", "+4", "sum", "105"]);
     assert.match(await view.text(".unit .facts"), /^code 0x\w+–0x\w+ data 0x\w+–0x\w+$/);
