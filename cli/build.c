@@ -1,4 +1,4 @@
-/* `strata build`: writes a Pascal program as an executable, or as C. */
+/* `strata build`: writes a Pascal program as an executable, or as the text of a pass. */
 #include "cli/cache.h"
 #include "cli/cache_entry.h"
 #include "cli/command.h"
@@ -8,12 +8,12 @@
 #include <stdlib.h>
 
 static const char usage[] =
-    "Usage: strata build PROGRAM.pas [OPTIONS] [-o FILE] [--emit=c]\n"
+    "Usage: strata build PROGRAM.pas [OPTIONS] [-o FILE] [--emit=FORM]\n"
     "\n"
     "Compiles a Pascal program to an executable that needs only the C library.\n"
     "\n"
     "  -o, --output=FILE  where to write it; the default is PROGRAM, in this folder\n"
-    "  --emit=c           write the C instead, by default to standard output\n"
+    "  --emit=FORM        write c, or the compiler's ir, instead; by default to standard output\n"
     "  --debug            keep lines and variables for gdb, and do not optimise\n";
 
 static int deliver(const char *path, output_kind kind, content_writer *write, const void *content) {
@@ -24,20 +24,20 @@ static int deliver(const char *path, output_kind kind, content_writer *write, co
     return status != EXIT_DONE || write_output(path, kind, write, content) ? status : EXIT_REFUSED;
 }
 
-static bool write_c(const void *content, FILE *out) {
+static bool write_text(const void *content, FILE *out) {
     const c_text *code = content;
     fwrite(code->bytes, 1, code->length, out);
     return true;
 }
 
-static int build_c(const pascal_request *request) {
+static int build_text(const pascal_request *request) {
     pascal_source source;
     if (!pascal_source_read(request->path, &source)) {
         return EXIT_REFUSED;
     }
     c_text code = {0};
     int status = translate(&source, &request->options, &code, &(pascal_outcome){0})
-                     ? deliver(request->output, OUTPUT_DATA, write_c, &code)
+                     ? deliver(request->output, OUTPUT_DATA, write_text, &code)
                      : EXIT_REFUSED;
     free(code.bytes);
     pascal_source_release(&source);
@@ -64,9 +64,9 @@ int build_command(int argc, char **argv) {
         return usage_error("build", "to trace a built program, run it with STRATA_TRACE=FILE");
     }
     char stem[PATH_MAX];
-    if (request.output == NULL && !request.emits_c) {
+    if (request.output == NULL && !request.emits_text) {
         name_after(request.path, "", stem);
         request.output = stem;
     }
-    return request.emits_c ? build_c(&request) : build_executable(&request);
+    return request.emits_text ? build_text(&request) : build_executable(&request);
 }

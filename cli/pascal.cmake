@@ -17,6 +17,8 @@ strata_embed(strata runtime_files ${runtime_files})
 set(program_flags "")
 if(STRATA_SANITIZE)
   set(program_flags "-O1 -fsanitize=${STRATA_SANITIZE} -fno-sanitize-recover=all")
+  # Pascal programs find a field's offset as its address in a record at nil.
+  string(APPEND program_flags " -fno-sanitize=null")
 endif()
 
 target_sources(strata PRIVATE

@@ -86,7 +86,7 @@ static const struct choice {
     {"--binding", "shallow, deep"},
     {"--pass", "value, reference, value-result, name"},
     {"--dialect", "iso, turbo"},
-    {"--emit", "c"},
+    {"--emit", "c, ir"},
 };
 
 /* -1 if it is not among them. */
@@ -119,7 +119,8 @@ static int read_choice(const char *command, int option, pascal_request *request)
     } else if (option == OPTION_DIALECT) {
         options->dialect = position == 0 ? DIALECT_ISO : DIALECT_TURBO;
     } else if (option == OPTION_EMIT) {
-        request->emits_c = true;
+        options->output = (pascal_output)position;
+        request->emits_text = true;
     } else {
         *switches[option - OPTION_NONLOCAL] = position == 1;
     }
@@ -222,7 +223,8 @@ static int read_valued_option(int option, char **argv, pascal_request *request) 
 }
 
 int read_pascal_request(int argc, char **argv, const char *usage, pascal_request *request) {
-    *request = (pascal_request){.options.checks = true};
+    *request = (pascal_request){.options.checks = true,
+                                .options.verifies = getenv("STRATA_VERIFY") != NULL};
     int status = REQUEST_READ;
     for (int option = 0; status == REQUEST_READ &&
                          (option = getopt_long(argc, argv, "-:ho:", known_options, NULL)) != -1;) {

@@ -9,7 +9,7 @@ typedef struct pascal_request {
     pascal_options options;
     bool has_frames;    /* --frames was given */
     const char *output; /* build: null for the default */
-    bool emits_c;       /* build */
+    bool emits_text;    /* build */
     const char *trace;  /* run */
     char **arguments;   /* run: what follows `--`, with a free place before it */
 } pascal_request;

@@ -23,7 +23,7 @@ int run_command(int argc, char **argv) {
     if (status != REQUEST_READ) {
         return status;
     }
-    if (request.output != NULL || request.emits_c) {
+    if (request.output != NULL || request.emits_text) {
         return usage_error("run", "-o and --emit belong to 'strata build'");
     }
     launch program;

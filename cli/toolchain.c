@@ -20,12 +20,19 @@ extern const embedded_file runtime_files[];
  * flow marks, which some systems turn on, guard against what the checks already stop. A tight
  * loop that straddles a cache line can take a third longer. */
 static const char compile_flags[] =
-    "-std=gnu11 -O2 -w -pipe -fno-math-errno -ffp-contract=off -fno-stack-protector "
+    "-std=gnu11 -O2 -pipe -fno-math-errno -ffp-contract=off -fno-stack-protector "
     "-U_FORTIFY_SOURCE -fno-pie -no-pie -ftree-vectorize -falign-functions=32 "
     "-falign-loops=32 " STRATA_PROGRAM_FLAGS " -Wl,--gc-sections";
 
 /* Without checks, integers wrap. */
 static const char unchecked_flags[] = "-fwrapv";
+
+/* The C's warnings are not the user's business. To verify the compiler they are errors, but for
+ * those that only describe the Pascal program. */
+static const char quiet_flags[] = "-w";
+static const char verifying_flags[] =
+    "-Wall -Werror -Wno-unused -Wno-uninitialized -Wno-infinite-recursion "
+    "-Wno-unknown-warning-option -Wno-align-mismatch";
 
 /* This level keeps the macros that give variables their Pascal names. */
 static const char debug_flags[] = "-g3 -O0";
@@ -91,8 +98,10 @@ static char *within(const char *workshop, const char *name, workshop_path path) 
 static bool run_compiler(char *workshop, const pascal_options *options, char *executable,
                          const sigset_t *mask) {
     char *tool = NULL;
-    if (asprintf(&tool, "%s %s %s %s", toolchain_compiler(), options->checks ? "" : unchecked_flags,
-                 compile_flags, options->debug ? debug_flags : "") < 0) {
+    if (asprintf(&tool, "%s %s %s %s %s", toolchain_compiler(),
+                 options->verifies ? verifying_flags : quiet_flags,
+                 options->checks ? "" : unchecked_flags, compile_flags,
+                 options->debug ? debug_flags : "") < 0) {
         command_error("out of memory");
         return false;
     }

@@ -113,7 +113,7 @@ static int add_request(view *self, int argc, char **argv, comparison list, const
     request->options.shows_source = self->count == 1;
     request->options.omits_warnings = self->count > 1;
     request->options.frames = request->has_frames ? request->options.frames : FRAMES_STACK;
-    if (status == REQUEST_READ && (request->emits_c || request->trace != NULL)) {
+    if (status == REQUEST_READ && (request->emits_text || request->trace != NULL)) {
         return usage_error("view", "--emit belongs to 'strata build', and --trace to 'strata run'");
     }
     return status;

@@ -7,7 +7,7 @@ target_link_libraries(strata_pascal PUBLIC strata_static m)
 
 # The compiler borrows the run time's source excerpts and set operations.
 file(GLOB compiler_sources CONFIGURE_DEPENDS
-  *.c base/*.c syntax/*.c check/*.c warn/*.c plan/*.c emit/*.c)
+  *.c base/*.c syntax/*.c check/*.c warn/*.c plan/*.c lower/*.c lower/export/*.c ir/*.c emit/*.c)
 add_library(strata_compiler STATIC ${compiler_sources})
 file(GLOB_RECURSE library_units CONFIGURE_DEPENDS library/*.pas)
 set(library_files "")

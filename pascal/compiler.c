@@ -3,6 +3,7 @@
 
 #include "pascal/base/encoding.h"
 #include "pascal/emit/emit.h"
+#include "pascal/lower/export/export.h"
 #include "pascal/passes.h"
 
 #include <stb/stb_ds.h>
@@ -16,7 +17,12 @@ typedef struct translation {
 static void write_program(unit *job, void *context) {
     const translation *made = context;
     pascal_outcome *outcome = made->outcome;
-    emit_program(job, made->out);
+    const ir_program *program = export_program(job);
+    if (job->options->verifies && !ir_verify(program, stderr)) {
+        job->errors++;
+        return;
+    }
+    (job->options->output == EMIT_IR ? ir_dump : emit_program)(program, made->out);
     outcome->has_warnings = has_lasting_warnings(job);
     outcome->has_looked_for_files = job->has_looked_for_files;
     for (size_t i = 0; job->options->shows_source && i < arrlenu(job->encodings); i++) {

@@ -30,7 +30,12 @@ typedef enum pascal_pass { PASS_VALUE, PASS_REFERENCE, PASS_VALUE_RESULT, PASS_N
 
 typedef enum pascal_dialect { DIALECT_INFERRED, DIALECT_ISO, DIALECT_TURBO } pascal_dialect;
 
+/* What a translation writes: the program, or what one pass has left. */
+typedef enum pascal_output { EMIT_C, EMIT_IR } pascal_output;
+
 typedef struct pascal_options {
+    pascal_output output;
+    bool verifies; /* the compiler's own work: the IR's invariants, and that the C has no warning */
     pascal_dialect dialect;
     char encoding[ENCODING_NAME_BYTES]; /* empty unless --encoding names one */
     bool checks;
@@ -78,7 +83,7 @@ typedef struct pascal_outcome {
 bool pascal_source_read(const char *path, pascal_source *source);
 void pascal_source_release(pascal_source *source);
 
-/* Writes the program as C, or prints its errors, writes nothing and returns false. */
+/* Writes the `output`, or prints its errors, writes nothing and returns false. */
 bool pascal_compile(const pascal_source *source, const pascal_options *options, FILE *out,
                     pascal_outcome *outcome);
 

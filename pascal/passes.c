@@ -2,7 +2,7 @@
 #include "pascal/passes.h"
 
 #include "pascal/base/encoding.h"
-#include "pascal/plan/plan.h"
+#include "pascal/lower/step.h"
 #include "pascal/warn/warn.h"
 
 #include <pthread.h>
@@ -39,7 +39,7 @@ static void *run_passes(void *argument) {
     work->options.leaks |= uses_heaptrc(job);
     warn_of_empty_bodies(job);
     warn_of_unset_variables(job);
-    if (plan_program(job)) {
+    if (plan_program(job) && lower_program(job)) {
         print_warnings(job);
         work->read(job, work->context);
     }

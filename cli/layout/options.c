@@ -226,7 +226,7 @@ static int read_pascal_words(char ***words, layout_options *options) {
     if (code != REQUEST_READ) {
         return code;
     }
-    if (request.emits_c || request.output != NULL || request.trace != NULL) {
+    if (request.emits_text || request.output != NULL || request.trace != NULL) {
         return usage_error("layout", "--emit, --output and --trace are for other commands");
     }
     options->pascal = request.options;

@@ -49,8 +49,9 @@ typedef struct unit {
     struct routine_node *syntax; /* from syntax/ */
     bool syntax_is_whole;        /* every syntax error had one plain repair */
     bool has_name_parameters;
-    struct program *program; /* from check/ */
-    struct plan *plan;       /* from plan/ */
+    struct program *program;         /* from check/ */
+    struct plan *plan;               /* from plan/ */
+    struct lowered_program *lowered; /* from lower/ */
 } unit;
 
 /* Prints an error with its line and a caret. A second error at the same place is dropped, and so

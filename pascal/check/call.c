@@ -1,6 +1,7 @@
 /* Calls of the program's own routines and closures. */
 #include "pascal/check/overload.h"
 #include "pascal/check/turbo.h"
+#include "pascal/ir/service.h"
 
 #include <string.h>
 
@@ -24,11 +25,6 @@ static void pass_result(checker *c, expression *call) {
     call->list = room;
 }
 
-static bool frees_block(const symbol *called) {
-    return strcmp(called->external, "free_block") == 0 ||
-           strcmp(called->external, "resize_block") == 0;
-}
-
 static void check_external_call(checker *c, expression *node) {
     node->kind = EXPRESSION_EXTERNAL;
     check_arguments(c, node);
@@ -37,12 +33,14 @@ static void check_external_call(checker *c, expression *node) {
         is_untyped |= formal->type == c->program->pointer_type;
     }
     c->routine->untyped |= is_untyped ? UNTYPED_POINTERS | UNTYPED_ACCESS : 0;
-    if (frees_block(node->symbol)) {
+    ir_service service = service_named(node->symbol->external);
+    if (has_effect(service, DISPOSES)) {
         call_fact fact = {.disposed = c->program->untyped_type, .within = c->routine};
         arrput(c->calls, fact);
         c->routine->changes_outside = true;
     }
-    c->routine->allocates |= node->type != NULL && is_counted(node->type);
+    c->routine->allocates |=
+        has_effect(service, COLLECTS) || (node->type != NULL && is_counted(node->type));
 }
 
 /* Free Pascal writes `@` before a routine even where the parameter is a heading. */

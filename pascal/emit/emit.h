@@ -1,9 +1,9 @@
-/* The last pass: spells the plan out as C. It decides nothing. */
+/* The last pass: spells the IR out as C. It decides nothing. */
 #ifndef PASCAL_EMIT_EMIT_H
 #define PASCAL_EMIT_EMIT_H
 
-#include "pascal/base/unit.h"
+#include "pascal/ir/ir.h"
 
-void emit_program(unit *job, FILE *out);
+void emit_program(const ir_program *program, FILE *out);
 
 #endif

@@ -1,247 +1,92 @@
-/* The C file as a whole: its data, its routines, and the description that the run time starts. */
+/* The C file as a whole: its types, its data, its routines, and the description that the run time
+ * starts from. */
 #include "pascal/emit/emit.h"
 
 #include "pascal/emit/writer.h"
-#include "pascal/runtime/core.h"
 
 #include <inttypes.h>
-#include <stb/stb_ds.h>
 #include <string.h>
 
+static void include(writer *w, bool is_needed, const char *header) {
+    if (is_needed) {
+        print(w, "#include \"pascal/runtime/%s\"\n", header);
+    }
+}
+
+/* A program reads only the headers that it needs, which keeps compiling quick. */
 static void emit_prelude(writer *w) {
+    const ir_runtime *runtime = &w->program->runtime;
     put(w, "/* Made by strata from a Pascal program. AT(n) is an entry of Sites, at the end. */\n");
-    const plan *whole = w->job->plan;
-    print(w, "#define PAS_CHAIN %d\n#define PAS_COLLECTED %d\n", whole->has_chain,
-          whole->is_collected);
-    print(w, "#define PAS_TAGS %d\n#define PAS_WATCHED %d\n", whole->has_tags, whole->is_watched);
-    print(w, "#define PAS_EXTENTS %d\n", whole->has_extents);
-    print(w, "#define PAS_STACK_RESERVE %" PRIu64 "\n", w->job->plan->stack_reserve);
-    if (w->job->options->narrates) {
-        put(w, "#include \"pascal/runtime/story.h\"\n#define PAS_STORED pas_tell_written\n");
-    }
-    put(w, "#include \"pascal/runtime/program.h\"\n");
-    if (is_turbo(w->job)) {
-        put(w, "#include \"pascal/runtime/integer.h\"\n#include \"pascal/runtime/system.h\"\n");
-    }
-    if (whole->has_extents) {
-        put(w, "#include \"pascal/runtime/untyped.h\"\n");
-    }
-    if (puns_types(w)) {
-        put(w, "#include \"pascal/runtime/any_type.h\"\n");
-    }
-    if (w->job->plan->has_nonlocal_goto) {
-        put(w, "#include \"pascal/runtime/jump.h\"\n");
-    }
+    print(w, "#define PAS_CHAIN %d\n#define PAS_COLLECTED %d\n", runtime->has_chain,
+          runtime->is_collected);
+    print(w, "#define PAS_TAGS %d\n#define PAS_WATCHED %d\n", runtime->has_tags,
+          runtime->is_watched);
+    print(w, "#define PAS_EXTENTS %d\n", runtime->has_extents);
+    print(w, "#define PAS_STACK_RESERVE %" PRIu64 "\n", runtime->stack_reserve);
+    include(w, runtime->is_instrumented, "story.h");
+    put(w, runtime->is_instrumented ? "#define PAS_STORED pas_tell_written\n" : "");
+    include(w, true, "program.h");
+    include(w, runtime->is_turbo, "integer.h");
+    include(w, runtime->is_turbo, "system.h");
+    include(w, runtime->has_extents, "untyped.h");
+    include(w, runtime->has_jumps, "jump.h");
+    include(w, runtime->has_stored_forms, "stored.h");
+    include(w, w->program->is_unaligned, "any_type.h");
 }
 
-/* One structure, so that each variable lies at the unit's base plus its offset. */
-static void emit_unit_data(writer *w, const module *home) {
-    put(w, "static struct {\n");
-    for (const slot *each = home->plan->slots; each != NULL; each = each->next_in_unit) {
-        put(w, "    ");
-        put_declaration(w, each);
-        put(w, ";\n");
-    }
-    print(w, "} Unit%d; /* %s */\n", home->number, home->identifier.name->text);
-}
-
-static void emit_data(writer *w) {
-    put(w, "\n");
-    FOR_EACH(set, w->job->plan->sets) {
-        int64_t used = set->count;
-        while (used > 1 && set->words[used - 1] == 0) {
-            used--;
-        }
-        print(w, "static const uint64_t Set%d[%" PRId64 "] = {", set->number, set->count);
-        for (int64_t i = 0; i < used; i++) {
-            print(w, "%s%#" PRIx64, i > 0 ? ", " : "", set->words[i]);
-        }
-        put(w, "};\n");
-    }
-    FOR_EACH(owner, w->job->program->routines) {
-        FOR_EACH(each, owner->plan->slots) {
-            if (each->home == HOME_STATIC && data_unit_of(each) == NULL) {
-                put(w, "static ");
-                put_declaration(w, each);
-                put(w, ";\n");
-            }
-        }
-    }
-    FOR_EACH(each, w->job->modules) {
-        if (each->plan != NULL && each->plan->slots != NULL) {
-            emit_unit_data(w, each);
-        }
-    }
-    if (w->job->plan->static_record_bytes > 0) {
-        print(w, "static _Alignas(8) char Records[%" PRIu64 "];\n",
-              w->job->plan->static_record_bytes);
-    }
-}
-
-static void emit_routines(writer *w) {
-    const routine *routines = w->job->program->routines;
-    FOR_EACH(each, routines) {
-        if (each->plan->record_home != RECORD_NONE) {
-            emit_record(w, each);
-        }
+static void emit_declarations(writer *w) {
+    const ir_program *program = w->program;
+    FOR_EACH(each, program->types) {
+        emit_type(w, each);
     }
     put(w, "\n");
-    FOR_EACH(each, routines) {
+    FOR_EACH(each, program->routines) {
         emit_heading(w, each);
         put(w, ";\n");
-        if (each->has_fixed_closure) {
-            print(w, "static const strata_routine Closure_R%d = {(void (*)(void))", each->number);
-            put_routine_name(w, each);
-            put(w, "};\n");
-        }
     }
-    FOR_EACH(each, routines->next) {
-        emit_routine(w, each);
+    FOR_EACH(each, program->statics.first) {
+        declare_constant(w, each);
     }
-    emit_routine(w, routines);
-}
-
-static void emit_value_names(writer *w) {
-    bool *is_emitted = arena_allocate(&w->job->memory, (size_t)w->job->program->type_count + 1);
-    FOR_EACH(each, w->job->plan->sites) {
-        const type *host = each->shown != NULL ? each->shown->host : NULL;
-        if (host != NULL && host->value_names != NULL && !is_emitted[host->number]) {
-            is_emitted[host->number] = true;
-            print(w, "static const char Names%d[] = \"%s\";\n", host->number, host->value_names);
-        }
+    put(w, "\n");
+    FOR_EACH(each, program->statics.first) {
+        emit_static(w, each);
     }
 }
 
-static void emit_sites(writer *w) {
-    static const char *const routine_kinds[] = {[ROUTINE_DECLARED] = "",
-                                                [ROUTINE_THUNK] = "a thunk in ",
-                                                [ROUTINE_BLOCK] = "a block in ",
-                                                [ROUTINE_STARTER] = "a task spawned in "};
-    put(w, "\nstatic const pas_site Sites[] = {\n");
-    int number = 0;
-    FOR_EACH(each, w->job->plan->sites) {
-        const identifier *named = &each->routine->written->symbol->identifier;
-        print(w, "    [%d] = {%u, %u, \"%s%s\", ", number++, each->where.start, each->where.end,
-              routine_kinds[each->routine->kind],
-              named->where.end != 0 ? spelling(w->job, named->where) : named->name->text);
-        if (each->shown != NULL && each->shown->host->value_names != NULL) {
-            print(w, "Names%d},\n", each->shown->host->number);
-        } else {
-            put(w, each->shown != NULL && each->shown->kind == TYPE_CHAR ? "\"\"},\n" : "NULL},\n");
-        }
+/* The linker defines the two ends of each section that has any code. */
+static void emit_description(writer *w) {
+    put(w, "\n#line 1 \"<description>\"\n");
+    for (int i = 1; i <= w->program->section_count; i++) {
+        print(w, "extern char __start_UnitCode%d[] __attribute__((weak));\n", i);
+        print(w, "extern char __stop_UnitCode%d[] __attribute__((weak));\n", i);
     }
-    put(w, "};\n");
-}
-
-/* A fault shows its line even where the source file is gone. */
-static void emit_source(writer *w) {
-    const pascal_source *source = w->job->source;
-    put(w, "\nstatic const char Source[] =");
-    for (size_t i = 0; i < arrlenu(w->line_starts); i++) {
-        uint32_t end = i + 1 < arrlenu(w->line_starts) ? w->line_starts[i + 1] : source->length;
-        put(w, "\n    ");
-        put_string(w, source->text + w->line_starts[i], end - w->line_starts[i]);
+    FOR_EACH(each, w->program->description.first) {
+        emit_static(w, each);
     }
-    put(w, ";\nstatic const pas_source_file Files[] = {");
-    for (size_t i = 0; i < arrlenu(w->job->files); i++) {
-        const pas_source_file *file = &w->job->files[i];
-        put(w, "{");
-        put_string(w, file->path, strlen(file->path));
-        print(w, ", %" PRIu32 ", %d}, ", file->start, file->is_library);
-    }
-    put(w, "{NULL}};\n");
-}
-
-static void emit_type_lists(writer *w) {
-    put(w, "\nstatic const pas_type *const Types[] = {");
-    FOR_EACH(each, w->job->plan->shapes) {
-        if (each->is_object) {
-            print(w, "&Type_T%d, ", each->type->number);
-        }
-    }
-    put(w, "NULL};\nstatic const pas_record_type RecordTypes[] = {");
-    FOR_EACH(each, w->job->program->routines) {
-        if (lies_on_heap(each->plan)) {
-            print(w, "{&Shape_R%d, &Handle_R%d}, ", each->number, each->number);
-        }
-    }
-    put(w, "{NULL}};\nstatic const pas_view Views[] = {");
-    FOR_EACH(each, w->job->plan->views) {
-        print(w, "{&Type_T%d, &Type_T%d}, ", each->object->number, each->seen_as->number);
-    }
-    put(w, "{NULL}};\n");
-}
-
-static void emit_heap_choices(writer *w) {
-    const pascal_options *options = w->job->options;
-    const plan *whole = w->job->plan;
-    put(w, "    .heap = ");
-    put_string(w, whole->heap, strlen(whole->heap));
-    put(w, whole->is_collected
-               ? ", .heap_kind = &pas_collected_heap, .types = Types, .views = Views,\n"
-                 "    .record_types = RecordTypes,\n"
-               : ", .heap_kind = &pas_explicit_heap,\n");
-    put(w, "    .is_watched = PAS_WATCHED,\n");
-    print(w, "    .has_tags = PAS_TAGS, .counts_objects = %d, .keeps_cycles = %d, .stress = %d,\n",
-          w->job->program->counts_objects, options->keeps_cycles, options->stress);
-}
-
-static void emit_main(writer *w) {
-    const pascal_options *options = w->job->options;
-    const plan *whole = w->job->plan;
-    put(w, "\nstatic const pas_program Program = {\n    .source = {");
-    put_string(w, w->job->source->path, strlen(w->job->source->path));
-    print(w, ", Source, sizeof Source - 1, Files, %td},\n", arrlen(w->job->files));
-    print(w, "    .dialect = \"%s\", .is_turbo = %d, .has_extents = PAS_EXTENTS, .has_new = %d,\n",
-          w->job->dialect->description, is_turbo(w->job),
-          (w->job->program->untyped & UNTYPED_BESIDE_NEW) != 0);
-    print(w, "    .sites = Sites, .site_count = %d,\n    .body = ", whole->site_count);
-    put_routine_name(w, w->job->program->routines);
-    print(w, ",\n    .checks = %d, .strict = %d, .stats = %d, .leaks = %d, .trace = %d,\n",
-          options->checks, options->strict && options->checks, options->stats, options->leaks,
-          options->trace);
-    put(w, options->narrates ? "    .story = &Story, .narrator = &pas_story_narrator,\n" : "");
-    emit_heap_choices(w);
-    print(w, "    .has_control_stack = %d, .display_depth = %d, .shallow_names = %d,\n",
-          whole->has_control_stack, whole->display_depth,
-          options->uses_display ? w->job->program->dynamic_names : 0);
-    print(w, "    .heap_size = %" PRIu64 ", .stack_size = %" PRIu64 ",\n", options->heap_size,
-          options->stack_size);
-    print(w, "    .stack_reserve = PAS_STACK_RESERVE, .static_bytes = %" PRIu64 ",\n};\n",
-          whole->static_bytes);
-    put(w, "\nint main(int argc, char **argv) {\n    return pas_run(&Program, argc, argv);\n}\n");
+    print(w, "\nint main(int argc, char **argv) {\n    return pas_run(&%s, argc, argv);\n}\n",
+          w->program->description.last->name);
 }
 
 /* gdb applies macros only to a file that is included after them, so this claims to include it. */
 static void emit_debug_names(writer *w) {
-    FOR_EACH(each, w->job->plan->debug_names) {
-        print(w, "#define %s (*%s_At)\n", each->text, each->text);
+    const ir_program *program = w->program;
+    for (int i = 0; i < program->debug_name_count; i++) {
+        print(w, "#define %s (*%s_At)\n", program->debug_names[i], program->debug_names[i]);
     }
-    if (w->job->plan->debug_names != NULL) {
+    if (program->debug_name_count > 0) {
         put(w, "# 1 ");
-        put_string(w, w->job->source->path, strlen(w->job->source->path));
+        put_string(w, program->source_path, strlen(program->source_path));
         put(w, " 1\n");
     }
 }
 
-void emit_program(unit *job, FILE *out) {
-    writer w = {.job = job, .out = out};
-    index_lines(&w);
+void emit_program(const ir_program *program, FILE *out) {
+    writer w = {.program = program, .out = out};
     emit_prelude(&w);
-    emit_types(&w);
-    emit_data(&w);
-    emit_routines(&w);
-    put(&w, "\n#line 1 \"<description>\"\n");
-    emit_value_names(&w);
-    emit_sites(&w);
-    emit_source(&w);
-    if (job->plan->is_collected) {
-        emit_type_lists(&w);
+    emit_declarations(&w);
+    FOR_EACH(each, program->routines) {
+        emit_routine(&w, each);
     }
-    if (job->options->narrates) {
-        emit_story(&w);
-    }
-    emit_main(&w);
+    emit_description(&w);
     emit_debug_names(&w);
-    arrfree(w.line_starts);
 }

@@ -2,97 +2,72 @@
 #include "pascal/emit/writer.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 /* Deeper control flow is written with labels, since C compilers limit the nesting of braces. */
 enum { DEEPEST_BRACES = 40 };
 
-static void emit_result(writer *w, const step *giving) {
+static void emit_result(writer *w, const ir_step *giving) {
     if (giving->result != NULL) {
-        put_declaration(w, giving->result);
+        put_declaration(w, giving->result->type, giving->result->name, 0);
         put(w, " = ");
     }
 }
 
-static void emit_arguments(writer *w, const step *call, bool is_first) {
+static void emit_arguments(writer *w, const ir_step *call, bool is_first) {
     for (int i = 0; i < call->arguments.count; i++) {
         put(w, is_first && i == 0 ? "" : ", ");
-        emit_operand(w, call->arguments.items[i]);
+        const ir_value *argument = call->arguments.items[i];
+        emit_value_as(w, argument,
+                      call->signature != NULL ? call->signature->parameters[i] : argument->type);
     }
     put(w, call->may_collect ? "); /* may collect */" : ");");
 }
 
-static void emit_service(writer *w, const step *call) {
+static void emit_service(writer *w, const ir_step *call) {
     emit_result(w, call);
-    print(w, "pas_%s(", call->service);
+    print(w, "pas_%s(", ir_services[call->service].name);
     if (call->site != NO_SITE) {
         print(w, "AT(%d)", call->site);
     }
-    w->is_telling = strncmp(call->service, "tell_", strlen("tell_")) == 0;
     emit_arguments(w, call, call->site == NO_SITE);
-    w->is_telling = false;
 }
 
-static void emit_parameter_types(writer *w, const type *signature) {
-    FOR_EACH(parameter, signature->parameters) {
-        put(w, ", ");
-        put_type(w, parameter->role == ROLE_NAME ? signature : parameter->type);
-        if (is_passed_by_address(parameter)) {
-            put(w, w->job->plan->is_collected ? " *, pas_pointer" : " *");
-        }
-        for (const type *schema = parameter->type;
-             parameter->starts_section && schema->kind == TYPE_CONFORMANT;
-             schema = schema->element) {
-            for (int bound = 0; bound < 2; bound++) {
-                put(w, ", ");
-                put_type(w, schema->index);
-            }
-        }
-    }
-}
-
-static void emit_code_pointer(writer *w, const step *call) {
-    const type *signature = call->value->type;
+static void emit_code_pointer(writer *w, const ir_step *call) {
+    const ir_signature *signature = call->signature;
     put(w, "((");
-    signature->element != NULL ? put_type(w, signature->element) : put(w, "void");
-    put(w, call->site != NO_SITE ? " (*)(pas_activation *, strata_frame *" : " (*)(strata_frame *");
-    emit_parameter_types(w, signature);
+    put_type(w, signature->result);
+    put(w, signature->takes_chain ? " (*)(pas_activation *" : " (*)(");
+    for (int i = 0; i < signature->count; i++) {
+        put(w, i > 0 || signature->takes_chain ? ", " : "");
+        put_type(w, signature->parameters[i]);
+    }
     put(w, "))");
-    emit_operand(w, call->value);
-    put(w, ".code)");
+    emit_value(w, call->value);
+    put(w, ")");
 }
 
-static void emit_call(writer *w, const step *call) {
-    const routine *callee = call->callee;
+static void emit_call(writer *w, const ir_step *call) {
     emit_result(w, call);
-    callee != NULL ? put_routine_name(w, callee) : emit_code_pointer(w, call);
+    call->value->kind == IR_CODE ? put(w, call->value->routine->name) : emit_code_pointer(w, call);
     put(w, "(");
     if (call->site != NO_SITE && call->checks_stack) {
-        print(w, "pas_call_needing(AT(%d), %" PRIu64 ")", call->site,
-              callee != NULL ? callee->plan->frame_bytes : 0);
+        print(w, "pas_call_needing(AT(%d), %" PRIu64 ")", call->site, call->frame_bytes);
     } else if (call->site != NO_SITE) {
         print(w, "pas_call(AT(%d))", call->site);
     }
-    bool has_link = callee == NULL || callee->plan->has_link;
-    put(w, has_link && call->site != NO_SITE ? ", " : "");
-    if (callee == NULL) {
-        emit_operand(w, call->value);
-        put(w, ".access");
-    } else if (has_link) {
-        emit_operand(w, call->link);
-    }
-    emit_arguments(w, call, !has_link && call->site == NO_SITE);
+    emit_arguments(w, call, call->site == NO_SITE);
 }
 
-static void emit_condition(writer *w, const char *before, const operand *value, const char *after) {
+static void emit_condition(writer *w, const char *before, const ir_value *value,
+                           const char *after) {
     put(w, before);
-    emit_operand(w, value);
+    emit_value(w, value);
     put(w, after);
 }
 
-static void emit_in_loop(writer *w, const step *steps, int exit_label);
+static void emit_in_loop(writer *w, const ir_step *steps, int exit_label);
 
-static void emit_block(writer *w, const step *steps) {
+static void emit_block(writer *w, const ir_step *steps) {
     w->indent++;
     emit_steps(w, steps);
     w->indent--;
@@ -100,12 +75,12 @@ static void emit_block(writer *w, const step *steps) {
 
 static void close_block(writer *w, const char *text) {
     print(w, "\n%*s%s", 4 * w->indent, "", text);
-    w->line++;
+    w->location.line++;
 }
 
-static void emit_if(writer *w, const step *branch) {
+static void emit_if(writer *w, const ir_step *branch) {
     if (w->indent >= DEEPEST_BRACES) {
-        int label = ++w->jumps;
+        int label = ++w->invented;
         emit_condition(w, "if (!(", branch->value, "))");
         print(w, " goto Else%d;", label);
         emit_steps(w, branch->body);
@@ -123,9 +98,9 @@ static void emit_if(writer *w, const step *branch) {
     close_block(w, "}");
 }
 
-static void emit_loop(writer *w, const step *loop) {
+static void emit_loop(writer *w, const ir_step *loop) {
     if (w->indent >= DEEPEST_BRACES) {
-        int label = ++w->jumps;
+        int label = ++w->invented;
         print(w, "Again%d:;", label);
         emit_in_loop(w, loop->body, label);
         print(w, " goto Again%d; End%d:;", label, label);
@@ -138,20 +113,20 @@ static void emit_loop(writer *w, const step *loop) {
     close_block(w, "}");
 }
 
-static void emit_case_labels(writer *w, const arm *branch) {
-    FOR_EACH(constant, branch->constants) {
+static void emit_case_labels(writer *w, const ir_arm *branch) {
+    FOR_EACH(each, branch->cases) {
         put(w, "case ");
-        if (constant->kind == EXPRESSION_RANGE) {
-            put_integer(w, constant->left->integer);
+        if (each->low != each->high) {
+            put_integer(w, each->low);
             put(w, " ... ");
         }
-        put_integer(w, (constant->kind == EXPRESSION_RANGE ? constant->right : constant)->integer);
+        put_integer(w, each->high);
         put(w, ": ");
     }
 }
 
-static void emit_flat_switch(writer *w, const step *choice) {
-    int label = ++w->jumps;
+static void emit_flat_switch(writer *w, const ir_step *choice) {
+    int label = ++w->invented;
     int number = 0;
     FOR_EACH(branch, choice->arms) {
         emit_case_labels(w, branch);
@@ -167,7 +142,7 @@ static void emit_flat_switch(writer *w, const step *choice) {
     print(w, " End%d:;", label);
 }
 
-static void emit_switch(writer *w, const step *choice) {
+static void emit_switch(writer *w, const ir_step *choice) {
     emit_condition(w, "switch ((int64_t)(", choice->value, ")) {");
     if (w->indent >= DEEPEST_BRACES) {
         emit_flat_switch(w, choice);
@@ -185,89 +160,76 @@ static void emit_switch(writer *w, const step *choice) {
     close_block(w, "}}");
 }
 
-static void put_label(writer *w, const label *placed) {
-    placed->number == END_LABEL ? put(w, "LabelEnd") : print(w, "Label%d", placed->number);
+static void put_label(writer *w, int label) {
+    label == END_LABEL ? put(w, "LabelEnd") : print(w, "Label%d", label);
 }
 
-static void emit_landing(writer *w, const step *landing) {
-    emit_condition(w, "if (_setjmp(", landing->target, ".registers)) {");
+static void emit_landing(writer *w, const ir_step *landing) {
+    emit_condition(w, "if (_setjmp(", landing->target, ")) {");
     emit_block(w, landing->body);
-    emit_condition(w, " switch (", landing->target, ".label) {");
-    FOR_EACH(each, w->routine->labels) {
-        if (each->is_nonlocal) {
-            print(w, " case %d: goto Label%d;", each->number, each->number);
-        }
-    }
-    put(w, " }}");
+    close_block(w, "}");
 }
 
-static void emit_record_start(writer *w, const operand *address) {
-    put(w, "struct ");
-    put_record_type(w, w->routine);
-    if (address != NULL) {
-        emit_condition(w, " *const Frame = ", address, ";");
-    } else {
-        put(w, " Record, *const Frame = &Record;");
-    }
-}
-
-static void emit_step(writer *w, const step *next) {
+static void emit_step(writer *w, const ir_step *next) {
     switch (next->kind) {
-    case STEP_ASSIGN:
-        emit_operand(w, next->target);
-        emit_condition(w, " = ", next->value, ";");
+    case IR_ASSIGN:
+        emit_value(w, next->target);
+        put(w, " = ");
+        emit_value_as(w, next->value, next->target->type);
+        put(w, ";");
         break;
-    case STEP_DEFINE:
+    case IR_DEFINE:
         emit_result(w, next);
-        emit_condition(w, "", next->value, ";");
+        emit_value_as(w, next->value, next->result->type);
+        put(w, ";");
         break;
-    case STEP_SERVICE:
+    case IR_SERVE:
         emit_service(w, next);
         break;
-    case STEP_CALL:
+    case IR_CALL:
         emit_call(w, next);
         break;
-    case STEP_IF:
+    case IR_IF:
         emit_if(w, next);
         break;
-    case STEP_LOOP:
+    case IR_LOOP:
         emit_loop(w, next);
         break;
-    case STEP_EXIT:
+    case IR_EXIT:
         emit_condition(w, "if (", next->value, ") ");
         break;
-    case STEP_SWITCH:
+    case IR_SWITCH:
         emit_switch(w, next);
         break;
-    case STEP_LABEL:
+    case IR_LABEL:
         put_label(w, next->label);
         put(w, ":;");
         break;
-    case STEP_GOTO:
+    case IR_GOTO:
         put(w, "goto ");
         put_label(w, next->label);
         put(w, ";");
         break;
-    case STEP_LANDING:
+    case IR_LANDING:
         emit_landing(w, next);
         break;
-    case STEP_RECORD:
-        emit_record_start(w, next->value);
+    case IR_RETURN:
+        emit_condition(w, "return ", next->value, ";");
         break;
     }
 }
 
 /* `exit_label` is 0 in a loop that C's `break` leaves. */
-static void emit_in_loop(writer *w, const step *steps, int exit_label) {
+static void emit_in_loop(writer *w, const ir_step *steps, int exit_label) {
     FOR_EACH(next, steps) {
-        start_line(w, next->position);
+        start_line(w, next->location);
         emit_step(w, next);
-        if (next->kind == STEP_EXIT) {
+        if (next->kind == IR_EXIT) {
             exit_label != 0 ? print(w, "goto End%d;", exit_label) : put(w, "break;");
         }
     }
 }
 
-void emit_steps(writer *w, const step *steps) {
+void emit_steps(writer *w, const ir_step *steps) {
     emit_in_loop(w, steps, 0);
 }

@@ -1,9 +1,7 @@
 /* Literals, indentation and #line. */
 #include "pascal/emit/writer.h"
-#include "pascal/runtime/excerpt.h"
 
 #include <inttypes.h>
-#include <stb/stb_ds.h>
 #include <stdarg.h>
 #include <string.h>
 
@@ -44,59 +42,15 @@ void put_string(writer *w, const char *bytes, size_t length) {
     fputc_unlocked('"', w->out);
 }
 
-void index_lines(writer *w) {
-    const pascal_source *source = w->job->source;
-    arrput(w->line_starts, 0);
-    for (uint32_t at = 0; at < source->length; at++) {
-        if (source->text[at] == '\n') {
-            arrput(w->line_starts, at + 1);
+void start_line(writer *w, ir_location location) {
+    bool is_elsewhere = location.path != w->location.path;
+    if (location.path != NULL && (is_elsewhere || location.line != w->location.line + 1)) {
+        print(w, "\n#line %u", location.line);
+        if (is_elsewhere) {
+            put(w, " ");
+            put_string(w, location.path, strlen(location.path));
         }
     }
-}
-
-unsigned source_line(const writer *w, uint32_t position) {
-    size_t low = 0;
-    for (size_t count = arrlenu(w->line_starts); count > 1; count -= count / 2) {
-        size_t middle = low + count / 2;
-        low = w->line_starts[middle] <= position ? middle : low;
-    }
-    return (unsigned)low + 1;
-}
-
-/* Returns the line of the position within its own file. */
-static unsigned enter_file(writer *w, uint32_t position, const char **path) {
-    pas_source_file file = pas_file_at(whole_source(w->job), position);
-    *path = file.path;
-    unsigned lines_before = file.start == 0 ? 0 : source_line(w, file.start) - 1;
-    return source_line(w, position) - lines_before;
-}
-
-static void put_line_mark(writer *w, unsigned line, const char *path) {
-    print(w, "\n#line %u", line);
-    if (path != w->path) {
-        put(w, " ");
-        put_string(w, path, strlen(path));
-    }
-    w->path = path;
-}
-
-void name_source(writer *w, uint32_t position) {
-    const char *path = NULL;
-    w->line = enter_file(w, position, &path);
-    w->path = NULL;
-    put_line_mark(w, w->line, path);
-    put(w, "\n");
-}
-
-void start_line(writer *w, uint32_t position) {
-    const char *path = NULL;
-    unsigned line = enter_file(w, position, &path);
-    if (line != w->line + 1 || path != w->path) {
-        put_line_mark(w, line, path);
-    }
-    w->line = line;
-    put(w, "\n");
-    for (int i = 0; i < w->indent; i++) {
-        put(w, "    ");
-    }
+    w->location = location;
+    print(w, "\n%*s", 4 * w->indent, "");
 }

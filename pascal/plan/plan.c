@@ -13,31 +13,11 @@
 /* Room below the stack's limit for the run time and the C library, a fault's report included. */
 enum { RUNTIME_RESERVE_BYTES = 256 << 10 };
 
-enum { UNROLLED_STATEMENTS = 12 };
-
-/* A call checks for room only if it can repeat without bound or takes much at once. The reserve
- * below the stack's limit has room for one frame of every other routine. */
-static void plan_stack_checks(unit *job, const routine *caller, step *steps) {
-    FOR_EACH(each, steps) {
-        if (each->kind == STEP_CALL) {
-            bool is_large = each->callee != NULL && each->callee->plan->is_large;
-            bool recurses = job->plan->effects[each->node].cycle == caller->plan->effects.cycle;
-            each->checks_stack = job->options->checks && (is_large || recurses);
-            caller->plan->is_unrolled |= each->callee == caller && !caller->is_passed &&
-                                         caller->body->statements <= UNROLLED_STATEMENTS;
-        }
-        plan_stack_checks(job, caller, each->body);
-        plan_stack_checks(job, caller, each->otherwise);
-        FOR_EACH(branch, each->arms) {
-            plan_stack_checks(job, caller, branch->body);
-        }
-    }
-}
-
+/* The reserve below the stack's limit has room for one frame of every routine that is called with
+ * no check. */
 static void plan_stack(unit *job) {
     job->plan->stack_reserve = RUNTIME_RESERVE_BYTES;
     FOR_EACH(each, job->program->routines) {
-        plan_stack_checks(job, each, each->plan->steps);
         if (!each->plan->is_large || each->is_passed || each->parent == NULL) {
             job->plan->stack_reserve += 2 * each->plan->frame_bytes;
         }
@@ -66,9 +46,8 @@ static void choose_heap(unit *job) {
     made->has_tags = options->checks || whole->has_weak || whole->has_unique ||
                      (made->is_collected && made->has_extents);
     made->is_watched = options->stats || options->leaks || whole->counts_objects ||
-                       (!made->is_collected && (options->trace || options->narrates ||
-
-                                                strcmp(made->heap, "pages") != 0));
+                       (!made->is_collected &&
+                        (options->trace || options->narrates || strcmp(made->heap, "pages") != 0));
 }
 
 #define RUNTIME_TYPE(job, name) runtime_type(job, #name, sizeof(name) / sizeof(void *))
@@ -76,7 +55,6 @@ static void choose_heap(unit *job) {
 static void start_plan(unit *job) {
     const pascal_options *options = job->options;
     plan *made = plan_of(job);
-    made->next_site = &made->sites;
     made->has_chain = options->checks || options->stats || options->frames != FRAMES_NATIVE ||
                       job->program->has_tasks || options->narrates;
     made->has_control_stack = options->frames == FRAMES_STACK;
@@ -107,8 +85,8 @@ bool plan_program(unit *job) {
     start_plan(job);
     survey_program(job);
     choose_heap(job);
-    if (job->options->debug) {
-        plan_debugging(job);
+    FOR_EACH(variable, job->options->debug ? job->program->routines->variables : NULL) {
+        variable->is_used_by_inner = true; /* so that a debugger finds it from every routine */
     }
     plan_escapes(job);
     plan_effects(job);
@@ -119,11 +97,10 @@ bool plan_program(unit *job) {
         return false;
     }
     plan_extents(job);
-    FOR_EACH(each, job->program->routines) {
-        lower_routine(job, each);
-        plan_barriers(job, each);
-        plan_frame(job, each);
-    }
+    return true;
+}
+
+bool finish_plan(unit *job) {
     plan_owned_objects(job);
     plan_views(job);
     plan_units(job);
@@ -131,6 +108,5 @@ bool plan_program(unit *job) {
         plan_static_records(job);
     }
     plan_stack(job);
-    settle_debug_names(job);
     return job->errors == 0;
 }

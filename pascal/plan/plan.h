@@ -1,16 +1,5 @@
-/* The plan: every storage decision, and each routine as simple steps. emit/ only spells it out.
- *
- * Invariants.
- * PURE:     an operand has no effect and cannot fault, so C may evaluate it in any order. Calls
- *           and checks are steps, and run in Pascal's order: left to right, and an assignment's
- *           value before its target.
- * BASED:    a place in the heap is a pointer plus a path of fields and indices, and a reference
- *           is a base plus an offset. No address into a collected object lives across a step that
- *           may collect. Records on the heap never move, so links are plain addresses.
- * ROOTED:   in a routine that may collect, each pointer that lives across such a step is in a root.
- *           Under counting, every store of a pointer is such a step.
- * SOUND:    an operand's range holds whatever is in memory, undefined values included, so a check
- *           that the range removes could never have failed. */
+/* The plan: every storage decision, as data. It gives each type a shape, each variable a slot and
+ * each routine a record. Lowering asks it for temporaries too, so frames are sized after that. */
 #ifndef PASCAL_PLAN_PLAN_H
 #define PASCAL_PLAN_PLAN_H
 
@@ -65,127 +54,6 @@ typedef struct slot {
     struct slot *tag;              /* of its extent, if it is either */
 } slot;
 
-typedef enum operand_kind {
-    OPERAND_INTEGER,    /* integer; also nil */
-    OPERAND_REAL,       /* real */
-    OPERAND_STRING,     /* the address of `text`, of length `integer`; or that long string */
-    OPERAND_SET,        /* the address of the constant numbered `integer` */
-    OPERAND_UNARY,      /* operation left */
-    OPERAND_BINARY,     /* left operation right, with C's meaning */
-    OPERAND_TO_REAL,    /* left */
-    OPERAND_HELPER,     /* the run time's pure function `text`, of `arguments` */
-    OPERAND_ADDRESS,    /* of the place `left` */
-    OPERAND_ROUTINE,    /* `routine`, with the access link `left`; only its code, with none */
-    OPERAND_OF_TYPE,    /* the action or description `text` of `type` */
-    OPERAND_OF_ROUTINE, /* the description `text` of `routine` */
-    OPERAND_LINK,       /* the access link, followed until it is `integer` hops away */
-    OPERAND_RECORD,     /* the address of `routine`'s record: the running one, or that at `left` */
-    OPERAND_WORD,       /* the C expression `text` */
-
-    /* Places. */
-    OPERAND_SLOT,    /* slot; `left` is its record, if it lies in one */
-    OPERAND_FIELD,   /* left.field */
-    OPERAND_ELEMENT, /* left[right], counted from 0; `stride` for an array of variable length */
-    OPERAND_TARGET,  /* what the address `left` points to */
-    OPERAND_OBJECT,  /* what the Pascal pointer `left` points to, or a counted value's elements */
-} operand_kind;
-
-typedef struct operands {
-    struct operand **items;
-    int count;
-} operands;
-
-typedef struct operand {
-    operand_kind kind;
-    token_kind operation;
-    type *type;
-    struct operand *left, *right;
-    union {
-        int64_t integer;
-        widest_real real;
-    };
-    const char *text;
-    union {
-        slot *slot;
-        const field *field;
-        const routine *routine;
-    };
-    operands arguments;
-    range range;
-    int depth;
-    bool is_stable;           /* no step can change it */
-    const expression *source; /* of an object's pointer, or of a variable that was found */
-    struct operand *base;     /* of a target: the object that it lies in, which may be nil */
-    struct operand *origin;   /* of a cast's target: the root of the place that was cast */
-    struct operand *stride;
-    struct operand *count; /* of the elements from here on, for an open array */
-    struct operand *file;  /* of a buffer variable: its file's address */
-} operand;
-
-typedef enum step_kind {
-    STEP_ASSIGN,  /* target := value */
-    STEP_DEFINE,  /* result := value */
-    STEP_SERVICE, /* result := the run time's `service`, of the site and the arguments */
-    STEP_CALL,    /* result := `callee`, or the routine in `value`, of the arguments */
-    STEP_IF,      /* if value: body, else otherwise */
-    STEP_LOOP,    /* body, until a STEP_EXIT directly in it */
-    STEP_EXIT,    /* if value, leave the loop */
-    STEP_SWITCH,  /* on value: arms, else otherwise */
-    STEP_LABEL,
-    STEP_GOTO,
-    STEP_LANDING, /* a non-local goto comes to `target` here, and runs `body` before its label */
-    STEP_RECORD,  /* the routine's record is at `value`, or with none on the machine's stack */
-} step_kind;
-
-typedef struct arm {
-    struct arm *next;
-    const expression *constants;
-    struct step *body;
-} arm;
-
-enum { NO_SITE = -1, END_LABEL = -1 };
-
-typedef struct step {
-    struct step *next;
-    step_kind kind;
-    int site;
-    uint32_t position; /* in the source */
-    bool may_collect;  /* allocates, or calls what may */
-    bool checks_stack;
-    slot *result;
-    operand *target, *value;
-    const char *service;
-    const routine *callee;
-    int node;      /* what is called, in the call graph */
-    operand *link; /* the callee's access link, if it takes one */
-    operands arguments;
-    struct step *body, *otherwise;
-    arm *arms;
-    const label *label;
-} step;
-
-typedef struct site {
-    struct site *next;
-    span where;
-    const routine *routine;
-    const type *shown; /* the type of the values in its messages; may be null */
-    bool is_point;     /* where a narrated program says that a line is about to run */
-    struct visible_name *newest_name;
-} site;
-
-typedef struct set_constant {
-    struct set_constant *next;
-    int number;
-    int64_t count;
-    uint64_t *words;
-} set_constant;
-
-/* A variable's name that a debugger is to know. */
-typedef struct debug_name {
-    struct debug_name *next;
-    const char *text;
-} debug_name;
-
 /* What a call may do, through all that it calls. */
 typedef struct effects {
     uint64_t disposes; /* a bit for each type, by its number modulo 64 */
@@ -208,10 +76,9 @@ typedef struct routine_plan {
     slot **next_slot;
     int slot_count;
     slot *header, *result_is_set, *landing;
-    slot *returned; /* the temporary that the function returns */
     effects effects;
     bool has_link, sets_jump;
-    bool has_roots;   /* see ROOTED */
+    bool has_roots;   /* see ROOTED in lower/step.h */
     bool takes_bases; /* each reference that it is passed has a base */
 
     record_home record_home;
@@ -223,7 +90,6 @@ typedef struct routine_plan {
     uint64_t frame_bytes; /* an upper estimate for the machine's frame */
     bool is_large;        /* so that each call checks for room, and none is inlined */
     bool is_unrolled;     /* small and recursive, so that it pays to inline it into itself */
-    step *steps;
 } routine_plan;
 
 typedef struct unit_plan {
@@ -249,10 +115,6 @@ typedef struct plan {
     int display_depth; /* 0 for no display */
 
     shape *shapes, **next_shape;
-    site *sites, **next_site;
-    int site_count;
-    set_constant *sets;
-    debug_name *debug_names;
     struct passing *passings; /* survey.c's */
     view *views;
     effects *effects;   /* by node of the call graph */
@@ -302,7 +164,8 @@ strata_extent slot_extent(const unit *job, const slot *placed);
 /* The call graph, whose routine n is the node n + 1. Records that are not planned yet are empty. */
 strata_call_graph *make_call_graph(unit *job);
 
-/* The third pass. */
+/* The decisions that come before lowering, and those that count its temporaries. */
 bool plan_program(unit *job);
+bool finish_plan(unit *job);
 
 #endif

@@ -1,4 +1,4 @@
-/* The decisions that come before lowering. */
+/* What the files of plan/ share, and what lowering may ask of them. */
 #ifndef PASCAL_PLAN_PLANNER_H
 #define PASCAL_PLAN_PLANNER_H
 
@@ -50,17 +50,7 @@ void plan_frame(unit *job, const routine *owner);
 /* units.c */
 void plan_units(unit *job);
 
-/* barrier.c */
-void plan_barriers(const unit *job, const routine *owner);
-
-/* debug.c */
-void plan_debugging(unit *job);
-void settle_debug_names(unit *job);
-
 /* overlay.c */
 void plan_static_records(unit *job);
-
-/* lower_routine.c */
-void lower_routine(unit *job, const routine *lowered);
 
 #endif

@@ -118,8 +118,9 @@ PAS_INLINE void pas_check_closure(pas_at at, pas_pointer closure) {
     }
 }
 
-PAS_INLINE strata_routine *pas_routine_in(pas_pointer closure) {
-    return (strata_routine *)closure;
+/* The address of its code and its access link. */
+PAS_INLINE void *pas_routine_in(pas_pointer closure) {
+    return closure;
 }
 
 PAS_FAULT void pas_fault_task(pas_at at, pas_pointer task);

@@ -22,7 +22,6 @@ PAS_UNALIGNED(int64_t);
 PAS_UNALIGNED(float);
 PAS_UNALIGNED(double);
 PAS_UNALIGNED(pas_extended);
-PAS_UNALIGNED(pas_real48);
 PAS_UNALIGNED(pas_pointer);
 
 #endif

@@ -76,6 +76,8 @@ typedef struct pas_type {
     strata_gc_type *handles;        /* under a collector: one for each form */
 } pas_type;
 
+typedef const pas_type *pas_type_address;
+
 /* Under a collector: a type that an object of another may be used as, through a cast pointer. */
 typedef struct pas_view {
     const pas_type *object, *view;
@@ -98,7 +100,7 @@ typedef struct pas_program {
     bool is_watched, has_tags, counts_objects, keeps_cycles, stress;
     const struct pas_heap_kind *heap_kind;
     const char *heap;
-    const pas_type *const *types;        /* ended by a null */
+    const pas_type_address *types;       /* ended by a null */
     const pas_view *views;               /* ended by nulls */
     const pas_record_type *record_types; /* ended by a null shape */
     bool has_control_stack;

@@ -42,6 +42,6 @@ PAS_INLINE void pas_leave_jump_point(pas_jump_point *point) {
 
 /* A macro, since _setjmp must be called by the routine that is to be returned to. */
 #define pas_set_jump(point, buffer)                                                                \
-    (pas_fill_jump_buffer(point, buffer), _setjmp((point)->registers))
+    (pas_fill_jump_buffer(point, buffer), _setjmp(((pas_jump_point *)(point))->registers))
 
 #endif

@@ -21,13 +21,8 @@
 #include "pascal/runtime/explicit.h"
 #endif
 
-/* Two types with one layout, such as sets over the same words, are passed for each other. */
-#pragma GCC diagnostic ignored "-Wincompatible-pointer-types"
-
-/* The record, of this type, that a link points into. */
-#define RECORD(type, link) ((struct type *)((char *)(link)-offsetof(struct type, Header)))
-
-#define pas_name_for_debugger(name, address) __auto_type name = address
+/* The structure whose member lies at this address. */
+#define CONTAINER(type, member, address) ((type *)((char *)(address)-offsetof(type, member)))
 
 #if PAS_CHAIN
 #define AT(site) ((pas_at){Chain, site})
@@ -57,6 +52,19 @@ PAS_INLINE pas_activation *pas_call_needing(pas_at at, uint64_t frame_bytes) {
         pas_fault_stack(at, frame_bytes);
     }
     return pas_call(at);
+}
+
+PAS_INLINE strata_routine pas_routine_value(void *code, void *access) {
+    return (strata_routine){(void (*)(void))code, access};
+}
+
+/* Under dynamic scope it also keeps the names that were bound where it was passed. */
+PAS_INLINE strata_thunk pas_scoped_routine_value(void *code, void *access) {
+    return (strata_thunk){(void (*)(void))code, access, pas_control.scope};
+}
+
+PAS_INLINE pas_pointer pas_returned_pointer(void) {
+    return pas_returned;
 }
 
 PAS_INLINE bool pas_usually(bool condition) {

@@ -60,7 +60,7 @@ PAS_INLINE void pas_store_extended(void *address, long double value) {
 int64_t pas_fixed_point(pas_at at, long double scaled, int64_t scale);
 
 /*   | exponent + 129, or 0 for zero | 39 bits of fraction, lowest first | sign | */
-typedef struct pas_real48 {
+typedef struct __attribute__((may_alias)) pas_real48 {
     uint8_t bytes[6];
 } pas_real48;
 

@@ -1,0 +1,390 @@
+/* The tables in which a narrated program describes itself; runtime/story.h names their columns. */
+#include "pascal/check/visible.h"
+#include "pascal/lower/export/exporter.h"
+#include "pascal/lower/traced_slot.h"
+
+#include <float.h>
+#include <stb/stb_ds.h>
+#include <string.h>
+
+/* A variant is told apart only if its tag's values all have a bit that the page can read. */
+enum { CASE_BITS = 31 };
+
+typedef struct tables {
+    exporter *x;
+    ir_constant *rows, *row; /* of the table that is being filled */
+    const type **types;      /* by row; null where nothing needs it */
+    const visible_name **names;
+    int64_t type_count, member_count, slot_count;
+} tables;
+
+static ir_slot *start_table(tables *t, const char *name, const char *row_type) {
+    ir_slot *made = add_description(t->x, name, row_type, true);
+    t->rows = made->constant;
+    return made;
+}
+
+/* A row that gets nothing more is all zeros. */
+static void start_row(tables *t) {
+    t->row = ir_add_list(t->x->ir, t->rows, NULL);
+}
+
+#define ADD_NUMBERS(t, ...)                                                                        \
+    add_numbers(t, (const int64_t[]){__VA_ARGS__},                                                 \
+                sizeof((const int64_t[]){__VA_ARGS__}) / sizeof(int64_t))
+
+static void add_numbers(tables *t, const int64_t *numbers, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        ir_add_number(t->x->ir, t->row, NULL, numbers[i]);
+    }
+}
+
+static void end_row(tables *t, const char *text, size_t length) {
+    ir_add_bytes(t->x->ir, t->row, NULL, text, length);
+}
+
+/* As the user spelt it, unless the compiler made it up. */
+static void end_row_with(tables *t, const identifier *named) {
+    const char *written = t->x->job->source->text + named->where.start;
+    size_t length = strlen(named->name->text);
+    bool is_written = named->where.end - named->where.start == length &&
+                      strncasecmp(written, named->name->text, length) == 0;
+    end_row(t, is_written ? written : named->name->text, length);
+}
+
+static void need_type(tables *t, const type *needed) {
+    if (needed == NULL || t->types[story_type(needed)] != NULL) {
+        return;
+    }
+    t->types[story_type(needed)] = needed;
+    need_type(t, needed->index);
+    need_type(t, needed->kind == TYPE_POINTER && !is_counted(needed) ? NULL : needed->element);
+    for (const field *each = needed->all_fields; each != NULL; each = each->next_in_record) {
+        need_type(t, each->type);
+    }
+}
+
+/* An enumeration whose values stray far from 0 is shown as a number. */
+static bool has_names(const type *of) {
+    return of->kind == TYPE_ENUMERATION && of->host->value_names != NULL;
+}
+
+static bool has_bit_parts(const type *of) {
+    bool has_bits = of->shape != NULL && of->shape->element_bits != 0;
+    for (const field *each = of->all_fields; each != NULL; each = each->next_in_record) {
+        has_bits |= each->bits != 0;
+    }
+    return has_bits;
+}
+
+static pas_story_kind kind_of(const type *of) {
+    static const pas_story_kind pointers[] = {
+        [POINTER_PLAIN] = PAS_IS_POINTER,      [POINTER_WEAK] = PAS_IS_WEAK,
+        [POINTER_UNIQUE] = PAS_IS_UNIQUE,      [POINTER_CLOSURE] = PAS_IS_CLOSURE,
+        [POINTER_TASK] = PAS_IS_TASK,          [POINTER_STRING] = PAS_IS_LONG_STRING,
+        [POINTER_ARRAY] = PAS_IS_DYNAMIC_ARRAY};
+    static const pas_story_kind others[TYPE_RUNTIME + 1] = {
+        [TYPE_CHAR] = PAS_IS_CHAR,       [TYPE_BOOLEAN] = PAS_IS_BOOLEAN,
+        [TYPE_REAL] = PAS_IS_REAL,       [TYPE_ENUMERATION] = PAS_IS_ENUMERATION,
+        [TYPE_SET] = PAS_IS_SET,         [TYPE_ARRAY] = PAS_IS_ARRAY,
+        [TYPE_RECORD] = PAS_IS_RECORD,   [TYPE_CONFORMANT] = PAS_IS_CONFORMANT,
+        [TYPE_ROUTINE] = PAS_IS_ROUTINE, [TYPE_FILE] = PAS_IS_FILE};
+    if (of->real_format == REAL_COMP) {
+        return PAS_IS_SIGNED;
+    }
+    if (has_bit_parts(of)) {
+        return PAS_IS_BITS;
+    }
+    if (of->kind == TYPE_INTEGER || (of->kind == TYPE_ENUMERATION && !has_names(of))) {
+        bool is_signed = of->shape == NULL || of->shape->representable.low < 0;
+        return is_signed && !of->is_unsigned ? PAS_IS_SIGNED : PAS_IS_UNSIGNED;
+    }
+    if (of->pointer == POINTER_STRING && of->element->is_wide_char) {
+        return PAS_IS_DYNAMIC_ARRAY;
+    }
+    if (of->is_short_string) {
+        return PAS_IS_SHORT_STRING;
+    }
+    return of->kind == TYPE_POINTER ? pointers[of->pointer] : others[of->kind];
+}
+
+static int64_t slot_number(const symbol *variable) {
+    return variable->slot != NULL ? variable->slot->number : 0;
+}
+
+static range bounds_of(const type *of) {
+    if (of->kind == TYPE_CONFORMANT) {
+        return (range){slot_number(of->low_bound), slot_number(of->high_bound)};
+    }
+    if (of->kind == TYPE_REAL) {
+        return (range){of->real_format == REAL_CURRENCY ? CURRENCY_SCALE : 0, LDBL_MANT_DIG};
+    }
+    if (of->kind == TYPE_SET && of->shape != NULL) {
+        return (range){of->shape->window.first, 0};
+    }
+    return of->kind == TYPE_ARRAY ? (range){of->index->low, of->index->high} : (range){0, 0};
+}
+
+static int64_t count_members(const type *of) {
+    int64_t count = has_names(of) ? of->host->high + 1 : 0;
+    for (const field *each = of->all_fields; each != NULL; each = each->next_in_record) {
+        count++;
+    }
+    return count;
+}
+
+static ir_slot *add_type_rows(tables *t) {
+    ir_slot *made = start_table(t, "StoryTypes", "pas_story_type");
+    t->member_count = 1;
+    for (int64_t row = 0; row < t->type_count; row++) {
+        const type *of = t->types[row];
+        if (of == NULL) {
+            start_row(t);
+            continue;
+        }
+        const char *name = of->kind == TYPE_RUNTIME ? of->name : describe_type(t->x->job, of);
+        start_row(t);
+        ADD_NUMBERS(t, kind_of(of), of->shape != NULL ? (int64_t)of->shape->extent.size : 0,
+                    story_type(of->element), story_type(of->index), bounds_of(of).low,
+                    bounds_of(of).high, t->member_count, count_members(of));
+        end_row(t, name, strlen(name));
+        t->member_count += count_members(of);
+    }
+    return made;
+}
+
+/* 0 if the variant cannot be told apart. */
+static int64_t cases_of(const variant *chosen) {
+    int64_t cases = 0;
+    FOR_EACH(constant, chosen->constants) {
+        if (constant->kind != EXPRESSION_ORDINAL || constant->integer < 0 ||
+            constant->integer >= CASE_BITS) {
+            return 0;
+        }
+        cases |= (int64_t)1 << constant->integer;
+    }
+    return chosen->part->tag != NULL ? cases : 0;
+}
+
+static int64_t position_in(const type *record, const field *wanted) {
+    int64_t position = 0;
+    for (const field *each = record->all_fields; each != wanted; each = each->next_in_record) {
+        position++;
+    }
+    return position;
+}
+
+static void add_members_of(tables *t, const type *of, int64_t first) {
+    for (const char *name = has_names(of) ? of->host->value_names : ""; *name != '\0';
+         name += strcspn(name, " ") + 1) {
+        start_row(t);
+        ADD_NUMBERS(t, 0, 0, 0, 0);
+        end_row(t, name, strcspn(name, " "));
+    }
+    for (const field *each = of->all_fields; each != NULL; each = each->next_in_record) {
+        int64_t cases = each->variant != NULL ? cases_of(each->variant) : 0;
+        start_row(t);
+        ADD_NUMBERS(t, story_type(each->type), (int64_t)each->offset,
+                    cases != 0 ? first + position_in(of, each->variant->part->tag) : 0, cases);
+        each->identifier.name != NULL ? end_row_with(t, &each->identifier) : end_row(t, "", 0);
+    }
+}
+
+static ir_slot *add_member_rows(tables *t) {
+    int64_t first = 1;
+    ir_slot *made = start_table(t, "StoryMembers", "pas_story_member");
+    start_row(t);
+    for (int64_t row = 0; row < t->type_count; row++) {
+        if (t->types[row] != NULL) {
+            add_members_of(t, t->types[row], first);
+            first += count_members(t->types[row]);
+        }
+    }
+    return made;
+}
+
+static void add_routine_row(tables *t, const routine *described) {
+    const routine_plan *planned = described->plan;
+    span text = described->body != NULL ? span_join(described->body->where, described->end)
+                                        : described->expression->where;
+    const symbol *named = described->kind == ROUTINE_STARTER ? described->expression->symbol
+                          : described->kind == ROUTINE_BLOCK ? described->written->symbol
+                                                             : described->symbol;
+    start_row(t);
+    ADD_NUMBERS(t, described->kind, described->parent != NULL ? described->parent->number : 0,
+                described->depth, planned->record_home, (int64_t)planned->record.size,
+                (int64_t)planned->header->offset);
+    ir_add_constant(t->x->ir, t->row, NULL, IR_CONSTANT_ENTRY)->routine =
+        t->x->routines[described->number].routine;
+    ADD_NUMBERS(t, text.start, text.end);
+    end_row_with(t, &named->identifier);
+}
+
+static int64_t unit_number(const module *home) {
+    return is_users_unit(home) ? home->number : 0;
+}
+
+static int64_t flags_of(const slot *described) {
+    pas_story_role role = story_role(described);
+    bool is_alias = role >= PAS_AS_VAR || role == PAS_AS_TEMPORARY || role == PAS_AS_RESULT;
+    bool has_first_value = role == PAS_AS_OWN && described->symbol->first_value != NULL;
+    return (described->is_reference ? PAS_SLOT_REFERS : 0) |
+           (described->home == HOME_STATIC ? PAS_SLOT_IS_STATIC : 0) |
+           (described->home <= HOME_ROOT ? PAS_SLOT_IS_LOOSE : 0) |
+           (described->block != NULL ? PAS_SLOT_IN_BLOCK : 0) |
+           (described->is_reference && is_alias ? PAS_SLOT_IS_ALIAS : 0) |
+           (has_first_value ? PAS_SLOT_IS_TYPED_CONSTANT : 0);
+}
+
+static void add_slot_row(tables *t, const slot *described) {
+    need_type(t, described->type);
+    start_row(t);
+    ADD_NUMBERS(t, described->owner->number, described->number, story_role(described),
+                story_type(described->type), flags_of(described), (int64_t)described->offset,
+                described->base != NULL ? described->base->number : 0,
+                unit_number(data_unit_of(described)));
+    described->symbol != NULL ? end_row_with(t, &described->symbol->identifier) : end_row(t, "", 0);
+    t->slot_count++;
+}
+
+static void add_routine_and_slot_rows(tables *t, ir_constant *story) {
+    ir_program *p = t->x->ir;
+    int count = t->x->job->program->routine_count;
+    const routine **routines = arena_allocate(p->memory, (size_t)count * sizeof(routine *));
+    FOR_EACH(each, t->x->job->program->routines) {
+        routines[each->number] = is_built_in(each->module) ? NULL : each;
+    }
+    ir_add_address(p, story, "routines", start_table(t, "StoryRoutines", "pas_story_routine"));
+    for (int i = 0; i < count; i++) {
+        routines[i] != NULL ? add_routine_row(t, routines[i]) : start_row(t);
+    }
+    ir_add_address(p, story, "slots", start_table(t, "StorySlots", "pas_story_slot"));
+    for (int i = 0; i < count; i++) {
+        FOR_EACH(each, routines[i] != NULL ? routines[i]->plan->slots : NULL) {
+            if (is_in_story(each)) {
+                add_slot_row(t, each);
+            }
+        }
+    }
+}
+
+/* The required names and those of the built-in units are in scope everywhere, and are left out. */
+static visible_name *first_declared(visible_name *name) {
+    while (name != NULL && name->symbol != NULL &&
+           (name->symbol->identifier.where.end == 0 || name->symbol->owner == NULL ||
+            is_built_in(name->symbol->module))) {
+        name = name->earlier;
+    }
+    return name;
+}
+
+static int64_t need_names(tables *t, visible_name *newest) {
+    newest = first_declared(newest);
+    for (visible_name *each = newest; each != NULL && each->number == 0;
+         each = first_declared(each->earlier)) {
+        arrput(t->names, each);
+        each->number = (int)arrlen(t->names);
+    }
+    return newest != NULL ? newest->number : 0;
+}
+
+static pas_story_meaning meaning_of(const symbol *meant) {
+    switch (meant->kind) {
+    case SYMBOL_LABEL:
+        return PAS_MEANS_LABEL;
+    case SYMBOL_CONSTANT:
+        return PAS_MEANS_CONSTANT;
+    case SYMBOL_TYPE:
+        return PAS_MEANS_TYPE;
+    case SYMBOL_VARIABLE:
+        return meant->role >= ROLE_BOUND ? PAS_MEANS_PARAMETER : PAS_MEANS_VARIABLE;
+    default:
+        return result_type(meant->type) != NULL ? PAS_MEANS_FUNCTION : PAS_MEANS_PROCEDURE;
+    }
+}
+
+static void add_name_row(tables *t, const visible_name *name) {
+    const symbol *meant = name->symbol;
+    const identifier *id = meant != NULL ? &meant->identifier : &name->field->identifier;
+    meant = meant != NULL && meant->stands_for != NULL ? meant->stands_for : meant;
+    const slot *held = meant == NULL             ? NULL
+                       : meant->overlays != NULL ? meant->overlays->slot
+                                                 : meant->slot;
+    const type *of = meant == NULL ? name->record : held != NULL ? meant->type : NULL;
+    need_type(t, of);
+    start_row(t);
+    ADD_NUMBERS(t, need_names(t, name->earlier),
+                meant != NULL ? meaning_of(meant) : PAS_MEANS_FIELD, id->where.start,
+                meant != NULL ? meant->owner->number : 0, held != NULL ? held->number : 0,
+                story_type(of), held != NULL ? held->owner->number : 0,
+                meant != NULL && meant->owner->parent == NULL ? unit_number(meant->module) : 0);
+    end_row_with(t, id);
+}
+
+/* Only a point has a line, so that --at finds no other site. */
+static void add_site_and_name_rows(tables *t, ir_constant *story) {
+    ir_program *p = t->x->ir;
+    ir_add_address(p, story, "sites", start_table(t, "StorySites", "pas_story_site"));
+    FOR_EACH(each, t->x->job->lowered->sites) {
+        start_row(t);
+        ADD_NUMBERS(t, each->where.start, each->where.end,
+                    each->is_point ? source_line(t->x, each->where.start) : 0,
+                    need_names(t, each->newest_name));
+        ir_add_address(p, t->row, NULL, NULL);
+    }
+    ir_add_address(p, story, "names", start_table(t, "StoryNames", "pas_story_name"));
+    start_row(t);
+    for (ptrdiff_t i = 0; i < arrlen(t->names); i++) {
+        add_name_row(t, t->names[i]);
+    }
+}
+
+/* Each of the user's units has its code in a section. */
+static void add_unit_rows(tables *t, ir_constant *story) {
+    ir_program *p = t->x->ir;
+    int64_t count = 1;
+    ir_add_address(p, story, "units", start_table(t, "StoryUnits", "pas_story_unit"));
+    start_row(t);
+    for (const module *each = t->x->job->program->first_started; each != NULL;
+         each = each->next_started, count++) {
+        start_row(t);
+        if (is_users_unit(each)) {
+            ir_add_constant(p, t->row, NULL, IR_CONSTANT_SECTION_START)->number = each->number;
+            ir_add_constant(p, t->row, NULL, IR_CONSTANT_SECTION_END)->number = each->number;
+            p->section_count = each->number > p->section_count ? each->number : p->section_count;
+            ADD_NUMBERS(t, (int64_t)each->plan->data.size);
+            end_row_with(t, &each->identifier);
+        }
+    }
+    ir_add_number(p, story, "unit_count", count);
+}
+
+ir_slot *describe_for_trace(exporter *x) {
+    ir_program *p = x->ir;
+    const unit *job = x->job;
+    tables t = {.x = x, .type_count = job->program->type_count + 2};
+    t.types = arena_allocate(p->memory, (size_t)t.type_count * sizeof(type *));
+    FOR_EACH(each, x->plan->shapes) {
+        need_type(&t, each->is_object ? each->type : NULL);
+    }
+    ir_constant *story = ir_new_list(p);
+    add_routine_and_slot_rows(&t, story);
+    add_site_and_name_rows(&t, story);
+    ir_add_address(p, story, "types", add_type_rows(&t));
+    ir_add_address(p, story, "members", add_member_rows(&t));
+    add_unit_rows(&t, story);
+    ir_add_number(p, story, "type_count", t.type_count);
+    ir_add_number(p, story, "member_count", t.member_count);
+    ir_add_number(p, story, "routine_count", job->program->routine_count);
+    ir_add_number(p, story, "slot_count", t.slot_count);
+    ir_add_number(p, story, "name_count", arrlen(t.names) + 1);
+    ir_add_number(p, story, "site_count", job->lowered->site_count);
+    ir_add_number(p, story, "frames", job->options->frames);
+    ir_add_number(p, story, "has_dynamic_scope", job->options->dynamic_scope);
+    ir_add_number(p, story, "at_line", (int64_t)job->options->at_line);
+    ir_add_number(p, story, "at_count", (int64_t)job->options->at_count);
+    arrfree(t.names);
+    ir_slot *made = add_description(x, "Story", "pas_story", false);
+    made->constant = story;
+    return made;
+}

@@ -1,0 +1,193 @@
+/* `for` loops, and the index checks that their counters make needless.
+ *
+ * A counter's range comes from its two limits. Where that is not enough, a small innermost loop is
+ * made twice: once without the checks of its indices `i`, `i + c` and `i - c`, which runs when both
+ * limits pass them, and once with, so that a fault still comes at its own iteration.
+ *
+ * Otherwise, such a loop over dynamic arrays has its first iteration set apart. The C compiler then
+ * drops from the rest each check that the first has passed and nothing can change: a row's. */
+#include "pascal/lower/instrument.h"
+
+enum { LARGEST_DOUBLED_LOOP = 12 };
+
+static counted_loop *loop_over(lowering *l, const expression *node) {
+    node = unwrap(node);
+    for (counted_loop *loop = l->loops; node->kind == EXPRESSION_VARIABLE && loop != NULL;
+         loop = loop->outer) {
+        if (loop->node->target->symbol == node->symbol) {
+            return loop;
+        }
+    }
+    return NULL;
+}
+
+operand *loop_counter(lowering *l, const expression *variable) {
+    const counted_loop *loop = loop_over(l, variable);
+    return loop != NULL ? loop->counter : NULL;
+}
+
+static bool is_bound_of(const expression *limit, const symbol *bound) {
+    if (limit->kind == EXPRESSION_REQUIRED) {
+        required called = limit->symbol->required;
+        return (called == REQUIRED_LOW && limit->list->type->low_bound == bound) ||
+               (called == REQUIRED_HIGH && limit->list->type->high_bound == bound);
+    }
+    if (limit->kind == EXPRESSION_ORDINAL) {
+        return bound->role == ROLE_BOUND && bound->constant != NULL && limit->integer >= 0;
+    }
+    return limit->kind == EXPRESSION_VARIABLE && limit->symbol == bound;
+}
+
+bool loop_keeps_within(lowering *l, const expression *index, const type *array) {
+    const counted_loop *loop = loop_over(l, index);
+    if (loop == NULL) {
+        return false;
+    }
+    const statement *node = loop->node;
+    return is_bound_of(node->downward ? node->limit : node->value, array->low_bound) &&
+           is_bound_of(node->downward ? node->value : node->limit, array->high_bound);
+}
+
+void note_loop_index(lowering *l, const expression *index, range bounds) {
+    index = unwrap(index);
+    if (index->kind == EXPRESSION_BINARY && index->right->kind == EXPRESSION_ORDINAL &&
+        (index->operation == TOKEN_PLUS || index->operation == TOKEN_MINUS)) {
+        range shift = {index->right->integer, index->right->integer};
+        token_kind inverse = index->operation == TOKEN_PLUS ? TOKEN_MINUS : TOKEN_PLUS;
+        range_of_operation(inverse, bounds, shift, &bounds);
+        index = index->left;
+    }
+    counted_loop *loop = loop_over(l, index);
+    if (loop != NULL) {
+        loop->safe = range_common(loop->safe, bounds);
+    }
+}
+
+/* Without --strict a loop's variable may be one that other routines can change. */
+static bool is_private(const lowering *l, const expression *target) {
+    const symbol *control = target->symbol;
+    return target->kind == EXPRESSION_VARIABLE && control->owner == l->routine &&
+           !control->is_changed_by_inner && !is_alias(control) && control->role != ROLE_OWN &&
+           !control->is_overlaid && control->overlays == NULL;
+}
+
+static operand *next_count(lowering *l, const statement *node, operand *count) {
+    return compute(l, node->downward ? TOKEN_MINUS : TOKEN_PLUS, count, integer_operand(l, 1));
+}
+
+/* As in Free Pascal, a Turbo Pascal loop goes on from whatever its body has left in the variable.
+ */
+static operand *has_reached(lowering *l, const statement *node, operand *counter, operand *last) {
+    if (!is_turbo(l->job) || is_private(l, node->target) || node->target->type->is_unsigned) {
+        return compare(l, TOKEN_EQUAL, counter, last);
+    }
+    const deferral *mark = l->deferred;
+    assign(l, counter, lower_value(l, node->target));
+    end_deferred(l, mark);
+    return compare(l, node->downward ? TOKEN_LESS_EQUAL : TOKEN_GREATER_EQUAL, counter, last);
+}
+
+/* Returns what was learned of the loop's checks. */
+static counted_loop lower_iterations(lowering *l, statement *node, operand *first, operand *last,
+                                     range counts) {
+    operand *counter = define_temporary(l, l->program->integer_type, first);
+    counted_loop loop = {l->loops, node, with_range(l, counter, counts), counts, false};
+    l->loops = is_private(l, node->target) ? &loop : l->loops;
+
+    step **outer = begin_steps(l, &add_step(l, STEP_LOOP)->body);
+    const deferral *mark = l->deferred;
+    store(l, lower_place(l, node->target, ACCESS_WRITE), counter, node->target->where);
+    end_deferred(l, mark);
+    lower_statement(l, node->body);
+    add_label(l, node->continue_label);
+    l->position = node->where.start;
+    operand *is_last = has_reached(l, node, counter, last);
+    add_step(l, STEP_EXIT)->value = is_last;
+    narrate_point(l, node, node->where.start);
+    assign(l, counter, next_count(l, node, counter));
+    end_steps(l, outer);
+    l->loops = loop.outer;
+    return loop;
+}
+
+static bool is_worth_doubling(const lowering *l, const statement *body) {
+    return !l->strict && !l->job->options->narrates && !body->holds_loop && !body->holds_label &&
+           body->first_call == body->end_call && body->statements <= LARGEST_DOUBLED_LOOP;
+}
+
+static void lower_peeled(lowering *l, statement *node, operand *first, operand *last,
+                         range counts) {
+    lower_iterations(l, node, first, first, counts);
+    operand *goes_on = compare(l, TOKEN_NOT_EQUAL, first, last);
+    step *branch = add_step(l, STEP_IF);
+    branch->value = goes_on;
+    step **outer = begin_steps(l, &branch->body);
+    lower_iterations(l, node, next_count(l, node, first), last, counts);
+    end_steps(l, outer);
+}
+
+static void lower_versions(lowering *l, statement *node, operand *first, operand *last) {
+    operand *low = node->downward ? last : first;
+    operand *high = node->downward ? first : last;
+    range counts = {low->range.low, high->range.high};
+    step *checked = NULL;
+    step **outer = begin_steps(l, &checked);
+    counted_loop seen = lower_iterations(l, node, first, last, counts);
+    range safe = seen.safe;
+    step **checked_end = l->next_step;
+    end_steps(l, outer);
+
+    bool can_pass =
+        safe.low <= safe.high && low->range.high >= safe.low && high->range.low <= safe.high;
+    bool may_double = node->continue_label == NULL && is_worth_doubling(l, node->body);
+    bool gains = can_pass && !range_within(counts, safe);
+    if (may_double && !gains && seen.checks_items) {
+        lower_peeled(l, node, first, last, counts);
+        return;
+    }
+    if (!may_double || !gains) {
+        *l->next_step = checked;
+        l->next_step = checked_end;
+        return;
+    }
+    operand *limits_pass =
+        compare(l, TOKEN_AND, compare(l, TOKEN_GREATER_EQUAL, low, integer_operand(l, safe.low)),
+                compare(l, TOKEN_LESS_EQUAL, high, integer_operand(l, safe.high)));
+    step *branch = add_step(l, STEP_IF);
+    branch->value = helper(l, SERVICE_usually, l->program->boolean_type, OPERANDS(limits_pass));
+    branch->otherwise = checked;
+    outer = begin_steps(l, &branch->body);
+    lower_iterations(l, node, first, last, safe);
+    end_steps(l, outer);
+}
+
+/* A limit is checked even where its declared type fits, since the counter's range rests on it. */
+static const type *limit_type(const lowering *l, const expression *limit) {
+    return limit->type->is_unsigned ? limit->type : l->program->integer_type;
+}
+
+/* The limits must suit the variable only if the body runs at all. */
+void lower_for(lowering *l, statement *node) {
+    type *counted = node->target->type;
+    const deferral *mark = l->deferred;
+    operand *first = stable(l, lower_value(l, node->value));
+    operand *last = stable(l, lower_value(l, node->limit));
+    if (is_turbo(l->job) && !checks_ranges(l)) {
+        first = stable(l, convert(l, first, l->program->integer_type, counted, node->where));
+        last = stable(l, convert(l, last, l->program->integer_type, counted, node->where));
+    }
+    end_deferred(l, mark);
+    operand *runs =
+        compare(l, node->downward ? TOKEN_GREATER_EQUAL : TOKEN_LESS_EQUAL, first, last);
+    step *branch = add_step(l, STEP_IF);
+    branch->value = runs;
+
+    step **outer = begin_steps(l, &branch->body);
+    first = convert(l, first, limit_type(l, node->value), counted, node->value->where);
+    last = convert(l, last, limit_type(l, node->limit), counted, node->limit->where);
+    lower_versions(l, node, first, last);
+    end_steps(l, outer);
+    if (l->strict) {
+        mark_defined(l, variable_place(l, node->target->symbol), false);
+    }
+}

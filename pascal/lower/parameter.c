@@ -1,0 +1,99 @@
+/* The callee's side of passing: putting each argument where it lives, and copying values back. */
+#include "pascal/lower/extent.h"
+
+/* A root that held an argument only while the record was allocated. */
+static void give_up(lowering *l, slot *waiting) {
+    if (waiting != NULL && waiting->home == HOME_ROOT) {
+        write_place(l, slot_operand(l, waiting), nil_operand(l));
+    }
+}
+
+static void move_in(lowering *l, slot *own) {
+    if (own == NULL || own->arrival == NULL) {
+        return;
+    }
+    operand *place = slot_operand(l, own);
+    operand *value = slot_operand(l, own->arrival);
+    if (own->is_reference) {
+        assign(l, place, value);
+        return;
+    }
+    if (own->type->pointer == POINTER_WEAK) {
+        value = helper(l, SERVICE_weaken, own->type,
+                       OPERANDS(value, object_type(l, own->type->element)));
+    }
+    write_place(l, place, value);
+    give_up(l, own->arrival);
+}
+
+static void receive(lowering *l, slot *own) {
+    slot *passed = own->source != NULL ? own->source : own;
+    move_in(l, passed);
+    move_in(l, passed->base);
+    if (l->strict && !passed->is_reference) {
+        mark_defined(l, slot_operand(l, own), true);
+    }
+}
+
+static void copy_in(lowering *l, const symbol *formal) {
+    slot *own = formal->slot;
+    if (own->is_reference) {
+        make_array(l, formal);
+    }
+    transfer(l, slot_place(l, own), slot_place(l, own->source));
+    if (formal->role == ROLE_VALUE) {
+        give_up(l, own->source->base);
+    }
+}
+
+/* A parameter that was copied, or may be changed, needs shares of its own. */
+static void take_shares(lowering *l, const symbol *formal) {
+    slot *own = formal->slot;
+    bool lasts = formal->is_used_by_inner && l->routine->plan->record_home == RECORD_LASTING;
+    bool is_own_value =
+        formal->role == ROLE_VALUE && is_simple(formal->type) && (formal->is_changed || lasts);
+    if (!formal->type->holds_counted || (own->source == NULL && !is_own_value)) {
+        return;
+    }
+    apply_action(l, GENERATED_RETAIN, slot_place(l, own));
+    if (!lasts && formal->type->kind != TYPE_CONFORMANT) {
+        enter_drop(l, own);
+    }
+}
+
+void receive_parameters(lowering *l) {
+    const symbol *parameters = l->routine->symbol->type->parameters;
+    FOR_EACH(formal, parameters) {
+        receive(l, formal->slot);
+        for (const type *schema = formal->type;
+             formal->starts_section && schema->kind == TYPE_CONFORMANT; schema = schema->element) {
+            receive(l, schema->low_bound->slot);
+            receive(l, schema->high_bound->slot);
+        }
+    }
+    FOR_EACH(formal, parameters) {
+        if (formal->slot->source != NULL) {
+            copy_in(l, formal);
+        }
+        take_shares(l, formal);
+        if (formal->role == ROLE_VALUE && formal->type->holds_unique &&
+            !(formal->is_used_by_inner && l->routine->plan->record_home == RECORD_LASTING)) {
+            enter_drop(l, formal->slot);
+        }
+    }
+    FOR_EACH(formal, parameters) {
+        if (formal->is_out) {
+            empty_counted(l, slot_place(l, formal->slot), true);
+        }
+    }
+}
+
+void return_parameters(lowering *l) {
+    FOR_EACH(formal, l->routine->symbol->type->parameters) {
+        if (formal->role == ROLE_INOUT && formal->type->holds_counted) {
+            store_counted(l, slot_place(l, formal->slot->source), slot_place(l, formal->slot));
+        } else if (formal->role == ROLE_INOUT) {
+            transfer(l, slot_place(l, formal->slot->source), slot_place(l, formal->slot));
+        }
+    }
+}

@@ -1,0 +1,171 @@
+/* The fixed part of the calling and return sequences: the record, its links and its roots. These
+ * steps run first and last, but are made once the routine's body has shown what the record holds.
+ */
+#include "pascal/lower/lowering.h"
+
+static operand *new_roots(lowering *l) {
+    operand *frame =
+        address_of(l, slot_operand(l, add_slot(l->job, l->routine, l->plan->roots_type)));
+    defer(l, SERVICE_pop_roots, NO_SITE, OPERANDS(frame));
+    return frame;
+}
+
+static void push_roots(lowering *l) {
+    int64_t count = 0;
+    FOR_EACH(each, l->routine->plan->slots) {
+        count += each->home == HOME_ROOT;
+    }
+    if (count > 0) {
+        serve(l, SERVICE_push_roots, NO_SITE,
+              OPERANDS(new_roots(l),
+                       new_operand(l, OPERAND_ROOTS, l->plan->address_type, NULL, NULL),
+                       integer_operand(l, count)));
+    }
+}
+
+static operand *own_link(lowering *l) {
+    if (l->routine->depth == 2) {
+        return frame_of(l, l->routine->parent);
+    }
+    return own_access_link(l);
+}
+
+static operand *record_on_heap(lowering *l, int site, slot *root) {
+    const routine *own = l->routine;
+    bool keeps_parent = own->parent->plan->record_home == RECORD_LASTING && own->reach < own->depth;
+    step *allocation =
+        serve(l, SERVICE_record_on_heap, site,
+              OPERANDS(routine_operand(l, GENERATED_SHAPE, own),
+                       root != NULL ? address_of(l, slot_operand(l, root)) : nil_operand(l),
+                       root != NULL ? routine_operand(l, GENERATED_HANDLE, own) : nil_operand(l),
+                       keeps_parent ? own_link(l) : nil_operand(l)));
+    return result_of(l, allocation, l->plan->address_type);
+}
+
+/* Null for a record on the machine's stack. */
+static operand *find_room(lowering *l, int site, slot *root) {
+    const routine_plan *planned = l->routine->plan;
+    if (lies_on_heap(planned)) {
+        return record_on_heap(l, site, root);
+    }
+    if (planned->record_home == RECORD_STACK) {
+        return ask(l, SERVICE_record_on_stack, site,
+                   OPERANDS(routine_operand(l, GENERATED_SHAPE, l->routine)),
+                   l->plan->address_type);
+    }
+    return planned->record_home == RECORD_STATIC ? routine_operand(l, GENERATED_PLACE, l->routine)
+                                                 : NULL;
+}
+
+static void enter_record(lowering *l, slot *root) {
+    const routine *own = l->routine;
+    bool is_native = l->job->options->frames == FRAMES_NATIVE;
+    int site = add_site(l, own->symbol->identifier.where, NULL);
+    operand *room = find_room(l, site, root);
+    add_step(l, STEP_RECORD)->value = room;
+    operand *header = frame_of(l, own);
+    if (!is_native) {
+        operand *shape = routine_operand(l, GENERATED_SHAPE, own);
+        serve(l, SERVICE_enter, site, OPERANDS(header, shape, own_link(l)));
+        defer(l, SERVICE_leave, NO_SITE, OPERANDS(header, shape));
+    } else if (own->has_inner && own->depth > 2) {
+        serve(l, SERVICE_link, NO_SITE, OPERANDS(header, own_link(l)));
+    }
+    if (l->plan->display_depth > 0 && (own->has_inner || !is_native)) {
+        operands entry = OPERANDS(header, integer_operand(l, own->depth));
+        serve(l, SERVICE_enter_display, NO_SITE, entry);
+        defer(l, SERVICE_leave_display, NO_SITE, entry);
+    }
+}
+
+/* A routine that is passed may be called where the display shows other records than its own. */
+static void adopt_display(lowering *l) {
+    const routine *own = l->routine;
+    if (l->plan->display_depth == 0 || !own->is_passed || own->reach == own->depth) {
+        return;
+    }
+    slot *saved =
+        add_slot(l->job, own, words_type(l->job, (uint64_t)own->depth - (uint64_t)own->reach));
+    operand *depth = integer_operand(l, own->depth - 1);
+    operand *outermost = integer_operand(l, own->reach);
+    operand *room = address_of(l, slot_operand(l, saved));
+    serve(l, SERVICE_adopt_display, NO_SITE, OPERANDS(own_link(l), depth, outermost, room));
+    defer(l, SERVICE_restore_display, NO_SITE, OPERANDS(depth, outermost, room));
+    if (l->job->options->stats) {
+        serve(l, SERVICE_count_links, NO_SITE,
+              OPERANDS(integer_operand(l, own->depth - own->reach - 1)));
+    }
+}
+
+static void prepare_static(lowering *l, slot *own) {
+    if (own->is_reference && own->type->kind != TYPE_CONFORMANT && own->base == NULL &&
+        (own->symbol == NULL || own->symbol->role != ROLE_WITH)) {
+        span where = (own->symbol != NULL ? own->symbol : own->owner->symbol)->identifier.where;
+        assign(l, slot_operand(l, own),
+               ask(l, SERVICE_map_static, add_site(l, where, NULL),
+                   OPERANDS(size_operand(l, own->type)), l->plan->address_type));
+    } else if (own->is_reference) {
+        return;
+    }
+    if (l->plan->is_collected && own->type->holds_pointer) {
+        serve(l, SERVICE_add_static_root, NO_SITE,
+              OPERANDS(address_of(l, slot_place(l, own)),
+                       type_operand(l, GENERATED_LAYOUT, own->type)));
+    }
+}
+
+/* The static area starts at zero by itself. */
+static void prepare_static_area(lowering *l) {
+    FOR_EACH(each, l->program->routines) {
+        FOR_EACH(own, each->plan->slots) {
+            if (own->home == HOME_STATIC) {
+                prepare_static(l, own);
+            }
+        }
+    }
+}
+
+/* Roots start as nil or as their arguments, and a collected record as zeros. */
+static void prepare_slots(lowering *l) {
+    const routine_plan *planned = l->routine->plan;
+    bool is_zeroed = l->plan->is_collected && lies_on_heap(planned);
+    FOR_EACH(own, planned->slots) {
+        bool is_ready = own->is_parameter || own->is_reference || own->is_defined_by_step ||
+                        own->home == HOME_ROOT || own->home == HOME_STATIC ||
+                        (own->home == HOME_RECORD && is_zeroed);
+        bool is_set_later = own->symbol == NULL || own->section == SECTION_PARAMETERS ||
+                            own->block != NULL || own->is_constant;
+        if (is_ready) {
+            continue;
+        }
+        if (own == planned->result_is_set) {
+            assign(l, slot_operand(l, own), integer_operand(l, 0));
+        } else if (!is_set_later) {
+            prepare_variable(l, own);
+        } else if (own->type->holds_unique || own->type->holds_counted ||
+                   (planned->has_roots && own->home == HOME_RECORD)) {
+            initialise(l, slot_operand(l, own));
+        }
+    }
+}
+
+void open_record(lowering *l) {
+    const routine *own = l->routine;
+    routine_plan *planned = own->plan;
+    bool is_collected = l->plan->is_collected && lies_on_heap(planned);
+    slot *root = is_collected ? add_temporary(l->job, own, l->program->nil_type) : NULL;
+    plan_record(l->job, own);
+    push_roots(l);
+    adopt_display(l);
+    if (own->parent == NULL) {
+        prepare_static_area(l);
+    } else if (planned->record_home != RECORD_NONE) {
+        enter_record(l, root);
+    }
+    prepare_slots(l);
+    if (planned->has_roots && planned->record_holds_pointer && !is_collected) {
+        serve(l, SERVICE_push_values, NO_SITE,
+              OPERANDS(new_roots(l), record_of(l, own), routine_operand(l, GENERATED_LAYOUT, own),
+                       integer_operand(l, (int64_t)planned->record.size)));
+    }
+}

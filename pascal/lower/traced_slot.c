@@ -1,0 +1,58 @@
+#include "pascal/lower/traced_slot.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static bool serves_as(const slot *stored, const char *purpose) {
+    const char *last = stored->purpose != NULL ? strrchr(stored->purpose, '_') : NULL;
+    return last != NULL && strcmp(last + 1, purpose) == 0;
+}
+
+/* A temporary is in it if a reference may lead to it, or if it takes room in a record. */
+bool is_in_story(const slot *stored) {
+    if (is_built_in(stored->owner->module) ||
+        (stored->symbol != NULL && is_built_in(stored->symbol->module))) {
+        return false;
+    }
+    if (stored->is_defined_by_step || stored->type->kind == TYPE_RUNTIME ||
+        serves_as(stored, "In")) {
+        return false;
+    }
+    if (stored->symbol == NULL) {
+        return stored->purpose == NULL &&
+               (stored->type->kind != TYPE_POINTER || is_counted(stored->type));
+    }
+    return stored->purpose == NULL || stored->home > HOME_ROOT ||
+           stored->symbol->role != ROLE_VALUE || stored->symbol->slot->source == NULL;
+}
+
+/* Such as the copy that `for ... in` goes through. The program's own names are in lower case. */
+static bool is_made_up(const symbol *variable) {
+    return variable->role == ROLE_DECLARED &&
+           isupper((unsigned char)variable->identifier.name->text[0]);
+}
+
+pas_story_role story_role(const slot *stored) {
+    static const pas_story_role roles[] = {
+        [ROLE_DECLARED] = PAS_AS_VARIABLE, [ROLE_OWN] = PAS_AS_OWN,
+        [ROLE_RESULT] = PAS_AS_RESULT,     [ROLE_DOPE] = PAS_AS_BOUND,
+        [ROLE_WITH] = PAS_AS_TEMPORARY,    [ROLE_BOUND] = PAS_AS_PASSED_BOUND,
+        [ROLE_VALUE] = PAS_AS_VALUE,       [ROLE_VAR] = PAS_AS_VAR,
+        [ROLE_REF] = PAS_AS_REF,           [ROLE_INOUT] = PAS_AS_INOUT,
+        [ROLE_NAME] = PAS_AS_NAME,         [ROLE_ROUTINE] = PAS_AS_ROUTINE};
+    if (stored->symbol == NULL) {
+        return PAS_AS_TEMPORARY;
+    }
+    if (stored->purpose != NULL) {
+        return serves_as(stored, "Base") ? PAS_AS_BASE : PAS_AS_SOURCE;
+    }
+    if (stored->symbol->is_result) {
+        return PAS_AS_RESULT;
+    }
+    if (stored->symbol->is_const && stored->is_reference) {
+        return PAS_AS_REF;
+    }
+    bool is_block_exit = stored->owner->kind == ROUTINE_BLOCK && stored->section == SECTION_RESULT;
+    return is_block_exit || is_made_up(stored->symbol) ? PAS_AS_TEMPORARY
+                                                       : roles[stored->symbol->role];
+}

@@ -1,0 +1,43 @@
+#include "pascal/plan/pointer_map.h"
+
+/* Each word before this has a bit in a map's `words`. */
+enum { MASKED_BYTES = 64 * sizeof(void *) };
+
+static void add_part(unit *job, pointer_map *map, uint64_t offset, const type *of) {
+    uint64_t count = 1;
+    for (; of->kind == TYPE_ARRAY; of = of->element) {
+        count *= (uint64_t)of->index->high - (uint64_t)of->index->low + 1;
+    }
+    if (!of->holds_pointer || count == 0) {
+        return;
+    }
+    if (of->kind == TYPE_POINTER && offset + count * sizeof(void *) <= MASKED_BYTES) {
+        map->words |= UINT64_MAX >> (64 - count) << offset / sizeof(void *);
+        return;
+    }
+    pointer_run *added = NEW(&job->memory, pointer_run);
+    *added = (pointer_run){NULL, offset, count, of};
+    *(map->last_run != NULL ? &map->last_run->next : &map->runs) = added;
+    map->last_run = added;
+}
+
+pointer_map map_type(unit *job, const type *of) {
+    pointer_map map = {.bytes = of->shape->extent.size};
+    if (of->kind != TYPE_RECORD) {
+        add_part(job, &map, 0, of);
+    }
+    for (const field *member = of->all_fields; member != NULL; member = member->next_in_record) {
+        add_part(job, &map, member->offset, member->type);
+    }
+    return map;
+}
+
+pointer_map map_record(unit *job, const routine_plan *planned) {
+    pointer_map map = {.bytes = planned->record.size};
+    for (slot **each = planned->fields; *each != NULL; each++) {
+        if (holds_pointer(*each)) {
+            add_part(job, &map, (*each)->offset, (*each)->type);
+        }
+    }
+    return map;
+}
