@@ -67,7 +67,7 @@ static bool make_key(const pascal_source *source, const pascal_options *options,
         options->keeps_cycles, options->stress,          options->heap_size,
         options->stack_size,   options->frames,          options->pass,
         options->uses_display, options->separate_blocks, options->dynamic_scope,
-        options->deep_binding, options->debug,           options->narrates,
+        options->deep_binding, options->debug,           options->instruments,
         options->at_line,      options->at_count,        source->had_byte_order_mark,
         options->verifies};
     XXH3_128bits_update(state, numbers, sizeof numbers);

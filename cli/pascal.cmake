@@ -7,7 +7,7 @@ set(runtime_files
 foreach(name api frame gc gc_events gc_inline pages pages_inline)
   list(APPEND runtime_files strata/${name}.h ${PROJECT_SOURCE_DIR}/include/strata/${name}.h)
 endforeach()
-file(GLOB runtime_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+file(GLOB_RECURSE runtime_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   ${PROJECT_SOURCE_DIR}/pascal/runtime/*.h)
 foreach(name ${runtime_headers})
   list(APPEND runtime_files ${name} ${PROJECT_SOURCE_DIR}/${name})

@@ -186,7 +186,7 @@ static int read_at(const char *command, pascal_options *options) {
                            "not '%s'",
                            optarg);
     }
-    options->narrates = true;
+    options->instruments = true;
     return REQUEST_READ;
 }
 
@@ -245,7 +245,7 @@ int read_pascal_request(int argc, char **argv, const char *usage, pascal_request
     if (status == REQUEST_READ && request->path == NULL) {
         return usage_error(argv[0], "name a Pascal program");
     }
-    if (request->options.narrates && !request->has_frames) {
+    if (request->options.instruments && !request->has_frames) {
         request->options.frames = FRAMES_STACK;
     }
     if (status == REQUEST_READ && request->options.strict &&

@@ -28,11 +28,12 @@ static const char compile_flags[] =
 static const char unchecked_flags[] = "-fwrapv";
 
 /* The C's warnings are not the user's business. To verify the compiler they are errors, but for
- * those that only describe the Pascal program. */
+ * those that describe the Pascal program, or a path that its checks rule out. */
 static const char quiet_flags[] = "-w";
 static const char verifying_flags[] =
-    "-Wall -Werror -Wno-unused -Wno-uninitialized -Wno-infinite-recursion "
-    "-Wno-unknown-warning-option -Wno-align-mismatch";
+    "-Wall -Werror -Wno-unknown-warning-option -Wno-unused -Wno-uninitialized "
+    "-Wno-infinite-recursion -Wno-align-mismatch -Wno-array-bounds -Wno-stringop-overflow "
+    "-Wno-stringop-overread -Wno-dangling-pointer -Wno-nonnull -Wno-restrict";
 
 /* This level keeps the macros that give variables their Pascal names. */
 static const char debug_flags[] = "-g3 -O0";

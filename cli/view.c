@@ -109,7 +109,7 @@ static int add_request(view *self, int argc, char **argv, comparison list, const
     }
     optind = 0;
     int status = read_pascal_request(argc, words, usage, request);
-    request->options.narrates = true;
+    request->options.instruments = true;
     request->options.shows_source = self->count == 1;
     request->options.omits_warnings = self->count > 1;
     request->options.frames = request->has_frames ? request->options.frames : FRAMES_STACK;

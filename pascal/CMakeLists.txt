@@ -1,5 +1,5 @@
 # What every compiled program links. It reaches the library through include/strata alone.
-file(GLOB runtime_sources CONFIGURE_DEPENDS runtime/*.c)
+file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS runtime/*.c)
 add_library(strata_pascal STATIC ${runtime_sources})
 set_target_properties(strata_pascal PROPERTIES OUTPUT_NAME strata-pascal)
 target_compile_options(strata_pascal PRIVATE -ffunction-sections -fdata-sections)

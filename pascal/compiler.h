@@ -49,7 +49,7 @@ typedef struct pascal_options {
     bool advises_on_widths; /* warn if the dialect decides how a number is written */
     bool shows_source;      /* on a page, so each file must be valid in its encoding */
 
-    bool narrates;              /* tell the whole run, for `strata view` and --at */
+    bool instruments;           /* record every event, for `strata view` and --at */
     uint64_t at_line, at_count; /* 0 for no line, and for each time */
 
     const char *heap; /* null for the default, which depends on the program */

@@ -2,7 +2,7 @@
  * of source lines. */
 #include "cli/layout/pascal.h"
 
-#include "pascal/runtime/excerpt.h"
+#include "pascal/runtime/control/excerpt.h"
 
 /* What an included file adds has lines of its own, and stays out of the range. */
 static void cover(const pascal_study *study, const module *home, report_area *area, span piece) {

@@ -1,6 +1,6 @@
 /* The names, types and lines of a Pascal program, as its author wrote them. */
 #include "cli/layout/pascal.h"
-#include "pascal/runtime/excerpt.h"
+#include "pascal/runtime/control/excerpt.h"
 
 #include <inttypes.h>
 #include <strings.h>

@@ -1,6 +1,6 @@
 #include "cli/layout/table.h"
 
-#include "pascal/runtime/excerpt.h"
+#include "pascal/runtime/control/excerpt.h"
 
 /* A wider cell pushes its own row out of line, and no other. */
 enum { WIDEST_COLUMN = 48, MOST_COLUMNS = 8, GUTTER = 2 };

@@ -3,7 +3,7 @@
 #define CLI_REPLAY_RESULT_H
 
 #include "cli/replay/pass.h"
-#include "pascal/runtime/live_pages.h"
+#include "pascal/runtime/heap/live_pages.h"
 
 typedef enum failure_cause {
     FAILURE_NONE,

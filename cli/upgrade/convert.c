@@ -1,6 +1,6 @@
 #include "cli/upgrade/convert.h"
 
-#include "pascal/runtime/stored.h"
+#include "pascal/runtime/values/stored.h"
 
 #include <math.h>
 #include <stb/stb_ds.h>

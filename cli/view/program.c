@@ -1,8 +1,8 @@
-/* Records a narrated run of a Pascal program, and stops one that outlasts the recording. */
+/* Records an instrumented run of a Pascal program, and stops one that outlasts the recording. */
 #include "cli/command.h"
 #include "cli/view/recording.h"
 #include "formats/traced_child.h"
-#include "pascal/runtime/story_events.h"
+#include "pascal/runtime/trace/events.h"
 
 #include <errno.h>
 #include <signal.h>

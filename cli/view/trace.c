@@ -4,7 +4,7 @@
 #include "formats/heap_calls.h"
 #include "lib/trace/allocators.h"
 #include "lib/trace/format.h"
-#include "pascal/runtime/story_events.h"
+#include "pascal/runtime/trace/events.h"
 
 #include <inttypes.h>
 #include <stb/stb_ds.h>
@@ -25,7 +25,7 @@ typedef struct replay {
     strata_pages *pages;
     void **blocks; /* by slot */
     size_t footprint;
-    bool is_narrated; /* a Pascal run, which says itself how its heap lay */
+    bool is_instrumented; /* a Pascal run, which says itself how its heap lay */
 } replay;
 
 static recording *current_run;
@@ -77,7 +77,7 @@ static void *call_heap(const replay *self, const heap_call *call, void *before) 
 static bool run_call(void *context, const heap_call *call, const input *from) {
     replay *self = context;
     (void)from;
-    if (self->is_narrated) {
+    if (self->is_instrumented) {
         return true;
     }
     while (arrlenu(self->blocks) <= call->slot) {
@@ -102,7 +102,7 @@ static bool run_call(void *context, const heap_call *call, const input *from) {
 
 static bool keep_event(void *context, const uint8_t *event, size_t length) {
     replay *self = context;
-    self->is_narrated |= event[0] == PAS_EVENT_PROGRAM;
+    self->is_instrumented |= event[0] == PAS_EVENT_PROGRAM;
     return recording_add(current_run, event, length);
 }
 

@@ -1,6 +1,6 @@
 #include "pascal/base/encoding.h"
 
-#include "pascal/runtime/excerpt.h"
+#include "pascal/runtime/control/excerpt.h"
 #include "support/encoding.h"
 
 #include <stb/stb_ds.h>

@@ -3,7 +3,7 @@
 #include "pascal/base/encoding.h"
 #include "pascal/base/limits.h"
 #include "pascal/base/unit.h"
-#include "pascal/runtime/excerpt.h"
+#include "pascal/runtime/control/excerpt.h"
 
 #include <dirent.h>
 #include <stb/stb_ds.h>

@@ -1,7 +1,7 @@
 #include "pascal/base/unit.h"
 
 #include "pascal/base/limits.h"
-#include "pascal/runtime/excerpt.h"
+#include "pascal/runtime/control/excerpt.h"
 
 #include <stb/stb_ds.h>
 #include <stdarg.h>

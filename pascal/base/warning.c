@@ -1,7 +1,7 @@
 /* Warnings: what is legal, but seldom what the author meant. */
 #include "pascal/base/limits.h"
 #include "pascal/base/unit.h"
-#include "pascal/runtime/excerpt.h"
+#include "pascal/runtime/control/excerpt.h"
 
 #include <stb/stb_ds.h>
 #include <stdarg.h>

@@ -2,7 +2,7 @@
 #include "pascal/check/turbo.h"
 
 #include "pascal/base/limits.h"
-#include "pascal/runtime/stored.h"
+#include "pascal/runtime/values/stored.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* In a program that handles signals, each statement that can repeat without end first looks for
- * one. runtime/signals.h says why. */
+ * one. runtime/control/signals.h says why. */
 #include "pascal/check/checker.h"
 
 static expression *make_bare_call(checker *c, symbol *called, span where) {

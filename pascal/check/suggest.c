@@ -145,7 +145,7 @@ static const char *foreign_advice(checker *c, const name *typed) {
     return NULL;
 }
 
-/* One slip from a name that the program declares is likelier than any other story. */
+/* One slip from a name that the program declares is likelier than any other cause. */
 static bool is_near_own_name(checker *c, const search *best) {
     const symbol *near =
         best->nearest <= 1 && best->found != NULL ? intern(c->job, best->found)->meaning : NULL;

@@ -1,7 +1,7 @@
 #include "pascal/check/visible.h"
 
 static visible_name *extend(unit *job, visible_name added) {
-    if (!job->options->narrates) {
+    if (!job->options->instruments) {
         return NULL;
     }
     visible_name *made = NEW(&job->memory, visible_name);
@@ -14,7 +14,7 @@ visible_name *with_symbol(unit *job, visible_name *earlier, const symbol *declar
 }
 
 visible_name *with_fields(unit *job, visible_name *earlier, type *record) {
-    for (const field *each = record->all_fields; each != NULL && job->options->narrates;
+    for (const field *each = record->all_fields; each != NULL && job->options->instruments;
          each = each->next_in_record) {
         earlier = extend(job, (visible_name){.earlier = earlier, .field = each, .record = record});
     }

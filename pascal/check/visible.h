@@ -1,4 +1,5 @@
-/* For a narrated program: the names in scope at each statement, as lists that share their tails. */
+/* For an instrumented program: the names in scope at each statement, as lists that share their
+ * tails. */
 #ifndef PASCAL_CHECK_VISIBLE_H
 #define PASCAL_CHECK_VISIBLE_H
 
@@ -12,7 +13,7 @@ typedef struct visible_name {
     int number; /* emit/: its row, from 1 */
 } visible_name;
 
-/* Each returns the longer list, or null if the program is not narrated. */
+/* Each returns the longer list, or null if the program is not instrumented. */
 visible_name *with_symbol(unit *job, visible_name *earlier, const symbol *declared);
 visible_name *with_fields(unit *job, visible_name *earlier, type *record);
 

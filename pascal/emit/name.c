@@ -32,7 +32,7 @@ void put_name(writer *w, const char *name) {
     }
 }
 
-/* runtime/any_type.h has the forms that need no alignment. */
+/* runtime/values/any_type.h has the forms that need no alignment. */
 static void put_scalar(writer *w, const ir_type *named) {
     uint64_t bytes = named->extent.size;
     if (w->program->is_unaligned) {

@@ -23,15 +23,15 @@ static void emit_prelude(writer *w) {
           runtime->is_watched);
     print(w, "#define PAS_EXTENTS %d\n", runtime->has_extents);
     print(w, "#define PAS_STACK_RESERVE %" PRIu64 "\n", runtime->stack_reserve);
-    include(w, runtime->is_instrumented, "story.h");
-    put(w, runtime->is_instrumented ? "#define PAS_STORED pas_tell_written\n" : "");
+    include(w, runtime->is_instrumented, "trace/tracer.h");
+    put(w, runtime->is_instrumented ? "#define PAS_STORED pas_trace_written\n" : "");
     include(w, true, "program.h");
-    include(w, runtime->is_turbo, "integer.h");
-    include(w, runtime->is_turbo, "system.h");
-    include(w, runtime->has_extents, "untyped.h");
-    include(w, runtime->has_jumps, "jump.h");
-    include(w, runtime->has_stored_forms, "stored.h");
-    include(w, w->program->is_unaligned, "any_type.h");
+    include(w, runtime->is_turbo, "numbers/integer.h");
+    include(w, runtime->is_turbo, "system/system.h");
+    include(w, runtime->has_extents, "values/untyped.h");
+    include(w, runtime->has_jumps, "control/jump.h");
+    include(w, runtime->has_stored_forms, "values/stored.h");
+    include(w, w->program->is_unaligned, "values/any_type.h");
 }
 
 static void emit_declarations(writer *w) {

@@ -1,4 +1,4 @@
-{ The screen and the keyboard. runtime/screen.c draws what is written, and runtime/terminal.c reads keys. }
+{ The screen and the keyboard. runtime/system/screen.c draws what is written, and runtime/system/terminal.c reads keys. }
 unit crt;
 {$mode objfpc}
 

@@ -1,6 +1,6 @@
 { What every Turbo Pascal program can use without naming a unit. The compiler itself declares the
   basic types, and the routines that take a value of any type. The other routines are in the files
-  of system/, each of which continues this unit. runtime/system.h has the externals. }
+  of system/, each of which continues this unit. runtime/system/system.h has the externals. }
 unit system;
 
 interface

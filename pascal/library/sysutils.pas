@@ -51,7 +51,7 @@ type
     position: int64
   end;
 
-  { runtime/format_settings.h has the same layout. }
+  { runtime/numbers/format_settings.h has the same layout. }
   tmonthnamearray = array[1..12] of shortstring;
   tweeknamearray = array[1..7] of shortstring;
   tformatsettings = record

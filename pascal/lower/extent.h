@@ -1,4 +1,5 @@
-/* Lowering of the checks of runtime/extent.h. Each does nothing in a program without extents. */
+/* Lowering of the checks of runtime/heap/extent.h. Each does nothing in a program without extents.
+ */
 #ifndef PASCAL_LOWER_EXTENT_H
 #define PASCAL_LOWER_EXTENT_H
 

@@ -1,9 +1,9 @@
-/* Calls of the run time's routines that the built-in units declare. runtime/system.h has the other
- * side, and says how each kind of parameter arrives. */
+/* Calls of the run time's routines that the built-in units declare. runtime/system/system.h has the
+ * other side, and says how each kind of parameter arrives. */
 #include "pascal/lower/extent.h"
 
 #include "pascal/lower/stored.h"
-#include "pascal/runtime/system.h"
+#include "pascal/runtime/system/system.h"
 
 #include <stb/stb_ds.h>
 #include <string.h>

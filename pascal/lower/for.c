@@ -103,7 +103,7 @@ static counted_loop lower_iterations(lowering *l, statement *node, operand *firs
     l->position = node->where.start;
     operand *is_last = has_reached(l, node, counter, last);
     add_step(l, STEP_EXIT)->value = is_last;
-    narrate_point(l, node, node->where.start);
+    instrument_point(l, node, node->where.start);
     assign(l, counter, next_count(l, node, counter));
     end_steps(l, outer);
     l->loops = loop.outer;
@@ -111,7 +111,7 @@ static counted_loop lower_iterations(lowering *l, statement *node, operand *firs
 }
 
 static bool is_worth_doubling(const lowering *l, const statement *body) {
-    return !l->strict && !l->job->options->narrates && !body->holds_loop && !body->holds_label &&
+    return !l->strict && !l->job->options->instruments && !body->holds_loop && !body->holds_label &&
            body->first_call == body->end_call && body->statements <= LARGEST_DOUBLED_LOOP;
 }
 

@@ -1,7 +1,7 @@
 #include "pascal/lower/instrument.h"
 
 #include "pascal/lower/traced_slot.h"
-#include "pascal/runtime/excerpt.h"
+#include "pascal/runtime/control/excerpt.h"
 
 #include <stb/stb_ds.h>
 
@@ -22,41 +22,41 @@ static const struct storing_service {
     {SERVICE_store_bits, 0, NONE, NONE},
 };
 
-static bool is_narrated(const lowering *l) {
-    return l->job->options->narrates && !is_built_in(l->routine->module);
+static bool is_instrumented(const lowering *l) {
+    return l->job->options->instruments && !is_built_in(l->routine->module);
 }
 
 static bool is_in_built_in_file(const lowering *l, uint32_t position) {
     return pas_file_at(whole_source(l->job), position).is_library;
 }
 
-static void tell_point(lowering *l, ir_service service, const statement *node, uint32_t position) {
+static void trace_point(lowering *l, ir_service service, const statement *node, uint32_t position) {
     site **made = l->lowered->next_site;
     serve(l, service, add_site(l, (span){position, position}, NULL), NO_OPERANDS);
     (*made)->is_point = node != NULL;
     (*made)->newest_name = node != NULL ? node->newest_name : NULL;
 }
 
-void narrate_point(lowering *l, const statement *node, uint32_t position) {
-    if (is_narrated(l) && !is_in_built_in_file(l, position)) {
-        tell_point(l, SERVICE_tell_line, node, position);
+void instrument_point(lowering *l, const statement *node, uint32_t position) {
+    if (is_instrumented(l) && !is_in_built_in_file(l, position)) {
+        trace_point(l, SERVICE_trace_line, node, position);
     }
 }
 
 /* A loop that tests first has its point at the test. */
-void narrate_statement(lowering *l, const statement *node) {
+void instrument_statement(lowering *l, const statement *node) {
     statement_kind kind = node->kind;
     if (kind != STATEMENT_EMPTY && kind != STATEMENT_COMPOUND && kind != STATEMENT_WHILE &&
         kind != STATEMENT_REPEAT) {
-        narrate_point(l, node, node->where.start);
+        instrument_point(l, node, node->where.start);
     }
 }
 
-operand *narrate_test(lowering *l, operand *condition, span where) {
-    if (is_narrated(l) && condition->type->kind == TYPE_BOOLEAN &&
+operand *instrument_test(lowering *l, operand *condition, span where) {
+    if (is_instrumented(l) && condition->type->kind == TYPE_BOOLEAN &&
         !is_in_built_in_file(l, where.start)) {
         condition = stable(l, condition);
-        serve(l, SERVICE_tell_test, add_site(l, where, NULL), OPERANDS(condition));
+        serve(l, SERVICE_trace_test, add_site(l, where, NULL), OPERANDS(condition));
     }
     return condition;
 }
@@ -69,82 +69,82 @@ static operand *slot_address(lowering *l, slot *placed) {
     return address_of(l, slot_operand(l, placed));
 }
 
-void narrate_block(lowering *l, const statement *node) {
+void instrument_block(lowering *l, const statement *node) {
     FOR_EACH(variable, node->variables) {
-        if (is_narrated(l) && variable->slot != NULL && variable->role != ROLE_OWN &&
+        if (is_instrumented(l) && variable->slot != NULL && variable->role != ROLE_OWN &&
             !variable->slot->is_reference) {
-            serve(l, SERVICE_tell_unset, NO_SITE,
+            serve(l, SERVICE_trace_unset, NO_SITE,
                   OPERANDS(slot_address(l, variable->slot), slot_bytes(l, variable->slot)));
         }
     }
 }
 
-void narrate_body(lowering *l) {
+void instrument_body(lowering *l) {
     const routine *own = l->routine;
-    if (is_narrated(l)) {
-        tell_point(l, SERVICE_tell_body, own->body,
-                   own->body != NULL ? own->body->where.start : own->expression->where.start);
+    if (is_instrumented(l)) {
+        trace_point(l, SERVICE_trace_body, own->body,
+                    own->body != NULL ? own->body->where.start : own->expression->where.start);
     }
 }
 
-void narrate_return(lowering *l) {
+void instrument_return(lowering *l) {
     const routine *own = l->routine;
-    if (is_narrated(l) && own->kind == ROUTINE_DECLARED) {
-        tell_point(l, SERVICE_tell_return, own->body, own->end.start);
+    if (is_instrumented(l) && own->kind == ROUTINE_DECLARED) {
+        trace_point(l, SERVICE_trace_return, own->body, own->end.start);
     }
 }
 
-void narrate_leave(lowering *l) {
-    if (is_narrated(l)) {
-        serve(l, SERVICE_tell_leave, NO_SITE, NO_OPERANDS);
+void instrument_leave(lowering *l) {
+    if (is_instrumented(l)) {
+        serve(l, SERVICE_trace_leave, NO_SITE, NO_OPERANDS);
     }
 }
 
-static void tell_target(lowering *l, operand *address, operand *bytes, operand *source) {
-    serve(l, SERVICE_tell_target, NO_SITE,
+static void trace_target(lowering *l, operand *address, operand *bytes, operand *source) {
+    serve(l, SERVICE_trace_target, NO_SITE,
           OPERANDS(address, bytes, source != NULL ? source : nil_operand(l)));
 }
 
 /* A C parameter arrives with its value. An `own` variable starts at zero, and in Turbo Pascal so
  * does every global one. */
-static void tell_place(lowering *l, slot *placed) {
+static void trace_place(lowering *l, slot *placed) {
     operand *address = slot_address(l, placed);
-    serve(l, SERVICE_tell_place, NO_SITE,
+    serve(l, SERVICE_trace_place, NO_SITE,
           OPERANDS(integer_operand(l, placed->owner->number), integer_operand(l, placed->number),
                    address, slot_bytes(l, placed)));
     bool is_static = placed->home == HOME_STATIC;
     bool is_mapped = is_static && placed->is_reference && placed->type->kind != TYPE_CONFORMANT;
-    pas_story_role role = story_role(placed);
+    pas_traced_role role = traced_role(placed);
     bool is_zeroed = role == PAS_AS_OWN ||
                      (placed->owner->parent == NULL && role == PAS_AS_VARIABLE && is_turbo(l->job));
     if (placed->is_parameter || is_mapped || is_zeroed) {
-        serve(l, SERVICE_tell_written, NO_SITE, OPERANDS(address, slot_bytes(l, placed)));
+        serve(l, SERVICE_trace_written, NO_SITE, OPERANDS(address, slot_bytes(l, placed)));
     }
     if (is_mapped && role != PAS_AS_TEMPORARY && role <= PAS_AS_OWN) {
         operands data = OPERANDS(slot_operand(l, placed), size_operand(l, placed->type));
-        serve(l, SERVICE_tell_array, NO_SITE, data);
+        serve(l, SERVICE_trace_array, NO_SITE, data);
         if (is_zeroed) {
-            serve(l, SERVICE_tell_written, NO_SITE, data);
+            serve(l, SERVICE_trace_written, NO_SITE, data);
         }
     }
 }
 
-static void tell_entry(lowering *l) {
+static void trace_entry(lowering *l) {
     const routine *own = l->routine;
     bool has_record = own->plan->record_home != RECORD_NONE;
     operand *link = own_access_link(l);
-    serve(l, SERVICE_tell_enter, add_site(l, own->symbol->identifier.where, NULL),
+    serve(l, SERVICE_trace_enter, add_site(l, own->symbol->identifier.where, NULL),
           OPERANDS(integer_operand(l, own->number), has_record ? record_of(l, own) : nil_operand(l),
                    own->plan->has_link ? link : nil_operand(l)));
     FOR_EACH(each, own->plan->slots) {
-        if (is_in_story(each) && each->home <= HOME_ROOT) {
-            tell_place(l, each);
+        if (is_traced(each) && each->home <= HOME_ROOT) {
+            trace_place(l, each);
         }
     }
     for (const routine *owner = own; own->parent == NULL && owner != NULL; owner = owner->next) {
         FOR_EACH(each, owner->plan->slots) {
-            if (is_in_story(each) && each->home == HOME_STATIC) {
-                tell_place(l, each);
+            if (is_traced(each) && each->home == HOME_STATIC) {
+                trace_place(l, each);
             }
         }
     }
@@ -154,26 +154,26 @@ static void tell_entry(lowering *l) {
 static bool is_seen(operand *target) {
     operand *root = place_root(target->kind == OPERAND_ADDRESS ? target->left : target);
     if (root->kind == OPERAND_SLOT) {
-        return is_in_story(root->slot);
+        return is_traced(root->slot);
     }
     return (root->kind == OPERAND_TARGET ? root->left : root)->kind != OPERAND_GLOBAL;
 }
 
-static bool tell_assignment(lowering *l, const step *assignment) {
+static bool trace_assignment(lowering *l, const step *assignment) {
     operand *target = assignment->target;
     if (!is_seen(target)) {
         return false;
     }
     bool is_slot = target->kind == OPERAND_SLOT;
     bool is_copy = target->type->kind == TYPE_RECORD && !(is_slot && target->slot->is_reference);
-    tell_target(l, address_of(l, target),
-                is_slot ? slot_bytes(l, target->slot) : size_operand(l, target->type),
-                is_copy ? address_of(l, assignment->value) : NULL);
+    trace_target(l, address_of(l, target),
+                 is_slot ? slot_bytes(l, target->slot) : size_operand(l, target->type),
+                 is_copy ? address_of(l, assignment->value) : NULL);
     return true;
 }
 
-static bool is_service(const step *told, ir_service service) {
-    return told->kind == STEP_SERVICE && told->service == service;
+static bool is_service(const step *traced, ir_service service) {
+    return traced->kind == STEP_SERVICE && traced->service == service;
 }
 
 /* A set is built in place, by services that all take it first. */
@@ -196,7 +196,7 @@ static bool changes_set(const step *service) {
     }
 }
 
-static bool tell_storing_service(lowering *l, const step *service) {
+static bool trace_storing_service(lowering *l, const step *service) {
     struct storing_service found = {.target = changes_set(service) ? 0 : NONE, NONE, NONE};
     for (size_t i = 0; i < sizeof storing_services / sizeof *storing_services; i++) {
         found = is_service(service, storing_services[i].service) ? storing_services[i] : found;
@@ -207,120 +207,121 @@ static bool tell_storing_service(lowering *l, const step *service) {
         return false;
     }
     operand *target = arguments[found.target];
-    tell_target(l, target,
-                found.bytes != NONE ? arguments[found.bytes] : size_operand(l, target->type),
-                found.source != NONE ? arguments[found.source] : NULL);
+    trace_target(l, target,
+                 found.bytes != NONE ? arguments[found.bytes] : size_operand(l, target->type),
+                 found.source != NONE ? arguments[found.source] : NULL);
     return true;
 }
 
-/* Each variable of another routine is told once between two points. */
-static void tell_reaches(lowering *l, const operand *value, const slot ***told) {
+/* Each variable of another routine is recorded once between two points. */
+static void trace_reaches(lowering *l, const operand *value, const slot ***traced) {
     if (value == NULL) {
         return;
     }
     const slot *used = value->kind == OPERAND_SLOT ? value->slot : NULL;
     bool is_new = used != NULL && used->owner != l->routine && used->symbol != NULL &&
                   used->purpose == NULL && used->symbol->role != ROLE_OWN &&
-                  used->type->kind != TYPE_FILE && is_in_story(used) && is_narrated(l);
-    for (ptrdiff_t i = 0; is_new && i < arrlen(*told); i++) {
-        is_new = (*told)[i] != used;
+                  used->type->kind != TYPE_FILE && is_traced(used) && is_instrumented(l);
+    for (ptrdiff_t i = 0; is_new && i < arrlen(*traced); i++) {
+        is_new = (*traced)[i] != used;
     }
     if (is_new) {
-        arrput(*told, used);
-        serve(l, SERVICE_tell_reach, NO_SITE,
+        arrput(*traced, used);
+        serve(l, SERVICE_trace_reach, NO_SITE,
               OPERANDS(integer_operand(l, used->owner->number), integer_operand(l, used->number)));
     }
-    tell_reaches(l, value->left, told);
-    tell_reaches(l, value->right, told);
+    trace_reaches(l, value->left, traced);
+    trace_reaches(l, value->right, traced);
     for (int i = 0; i < value->arguments.count; i++) {
-        tell_reaches(l, value->arguments.items[i], told);
+        trace_reaches(l, value->arguments.items[i], traced);
     }
 }
 
-/* Returns whether the step stores something, which is then told after it too. */
-static bool tell_before(lowering *l, const step *told, const slot ***reached) {
-    if (is_service(told, SERVICE_tell_line) || told->kind == STEP_LABEL) {
+/* Returns whether the step stores something, which is then recorded after it too. */
+static bool trace_before(lowering *l, const step *traced, const slot ***reached) {
+    if (is_service(traced, SERVICE_trace_line) || traced->kind == STEP_LABEL) {
         arrfree(*reached);
     }
-    tell_reaches(l, told->target, reached);
-    tell_reaches(l, told->value, reached);
-    for (int i = 0; i < told->arguments.count; i++) {
-        tell_reaches(l, told->arguments.items[i], reached);
+    trace_reaches(l, traced->target, reached);
+    trace_reaches(l, traced->value, reached);
+    for (int i = 0; i < traced->arguments.count; i++) {
+        trace_reaches(l, traced->arguments.items[i], reached);
     }
-    if (is_service(told, SERVICE_dispose)) {
-        serve(l, SERVICE_tell_dispose, NO_SITE, OPERANDS(told->arguments.items[0]));
-    } else if (is_service(told, SERVICE_find_name)) {
-        serve(l, SERVICE_tell_search, told->site, NO_OPERANDS);
+    if (is_service(traced, SERVICE_dispose)) {
+        serve(l, SERVICE_trace_dispose, NO_SITE, OPERANDS(traced->arguments.items[0]));
+    } else if (is_service(traced, SERVICE_find_name)) {
+        serve(l, SERVICE_trace_search, traced->site, NO_OPERANDS);
     }
-    return told->kind == STEP_ASSIGN ? tell_assignment(l, told)
-                                     : told->kind == STEP_SERVICE && tell_storing_service(l, told);
+    return traced->kind == STEP_ASSIGN
+               ? trace_assignment(l, traced)
+               : traced->kind == STEP_SERVICE && trace_storing_service(l, traced);
 }
 
-static void tell_birth(lowering *l, const step *told) {
-    operand *made = slot_operand(l, told->result);
-    operand **arguments = told->arguments.items;
-    if (is_service(told, SERVICE_new)) {
-        serve(l, SERVICE_tell_new, told->site,
-              OPERANDS(made, arguments[0], integer_operand(l, story_type(arguments[0]->type))));
-    } else if (is_service(told, SERVICE_new_closure)) {
-        serve(l, SERVICE_tell_closure, told->site, OPERANDS(made));
-    } else if (is_service(told, SERVICE_array_on_stack) ||
-               is_service(told, SERVICE_lasting_array)) {
-        serve(l, SERVICE_tell_array, NO_SITE, OPERANDS(made, arguments[0]));
-    } else if (is_service(told, SERVICE_collected_array)) {
+static void trace_birth(lowering *l, const step *traced) {
+    operand *made = slot_operand(l, traced->result);
+    operand **arguments = traced->arguments.items;
+    if (is_service(traced, SERVICE_new)) {
+        serve(l, SERVICE_trace_new, traced->site,
+              OPERANDS(made, arguments[0], integer_operand(l, type_row(arguments[0]->type))));
+    } else if (is_service(traced, SERVICE_new_closure)) {
+        serve(l, SERVICE_trace_closure, traced->site, OPERANDS(made));
+    } else if (is_service(traced, SERVICE_array_on_stack) ||
+               is_service(traced, SERVICE_lasting_array)) {
+        serve(l, SERVICE_trace_array, NO_SITE, OPERANDS(made, arguments[0]));
+    } else if (is_service(traced, SERVICE_collected_array)) {
         type *address = l->plan->address_type;
         operand *offset = helper(l, SERVICE_array_offset, address, NO_OPERANDS);
-        serve(l, SERVICE_tell_array, NO_SITE,
+        serve(l, SERVICE_trace_array, NO_SITE,
               OPERANDS(helper(l, SERVICE_based, address, OPERANDS(made, offset)), arguments[1]));
     }
 }
 
-static void narrate_list(lowering *l, step **list, bool is_landing);
+static void instrument_list(lowering *l, step **list, bool is_landing);
 
-static void narrate_step(lowering *l, step *told, const slot ***reached) {
-    l->position = told->position;
-    bool stores = tell_before(l, told, reached);
-    told->next = NULL;
-    append_steps(l, told);
+static void instrument_step(lowering *l, step *traced, const slot ***reached) {
+    l->position = traced->position;
+    bool stores = trace_before(l, traced, reached);
+    traced->next = NULL;
+    append_steps(l, traced);
     if (stores) {
-        serve(l, SERVICE_tell_stored, NO_SITE, NO_OPERANDS);
-    } else if (told->kind == STEP_SERVICE && told->result != NULL) {
-        tell_birth(l, told);
+        serve(l, SERVICE_trace_stored, NO_SITE, NO_OPERANDS);
+    } else if (traced->kind == STEP_SERVICE && traced->result != NULL) {
+        trace_birth(l, traced);
     }
-    narrate_list(l, &told->body, told->kind == STEP_LANDING);
-    narrate_list(l, &told->otherwise, false);
-    FOR_EACH(branch, told->arms) {
-        narrate_list(l, &branch->body, false);
+    instrument_list(l, &traced->body, traced->kind == STEP_LANDING);
+    instrument_list(l, &traced->otherwise, false);
+    FOR_EACH(branch, traced->arms) {
+        instrument_list(l, &branch->body, false);
     }
 }
 
-static void narrate_rest(lowering *l, step *first) {
+static void instrument_rest(lowering *l, step *first) {
     const slot **reached = NULL;
     for (step *each = first, *next = NULL; each != NULL; each = next) {
         next = each->next;
-        narrate_step(l, each, &reached);
+        instrument_step(l, each, &reached);
     }
     arrfree(reached);
 }
 
-static void narrate_list(lowering *l, step **list, bool is_landing) {
+static void instrument_list(lowering *l, step **list, bool is_landing) {
     step *first = *list;
     step **outer = begin_steps(l, list);
-    if (is_landing && is_narrated(l)) {
-        serve(l, SERVICE_tell_landing, add_site(l, l->routine->end, NULL), NO_OPERANDS);
+    if (is_landing && is_instrumented(l)) {
+        serve(l, SERVICE_trace_landing, add_site(l, l->routine->end, NULL), NO_OPERANDS);
     }
-    narrate_rest(l, first);
+    instrument_rest(l, first);
     end_steps(l, outer);
 }
 
-void narrate_steps(lowering *l, step **steps) {
-    if (l->job->options->narrates && *steps != NULL) {
+void instrument_steps(lowering *l, step **steps) {
+    if (l->job->options->instruments && *steps != NULL) {
         step *first = *steps;
         l->next_step = steps;
         l->position = first->position;
-        if (is_narrated(l)) {
-            tell_entry(l);
+        if (is_instrumented(l)) {
+            trace_entry(l);
         }
-        narrate_rest(l, first);
+        instrument_rest(l, first);
     }
 }

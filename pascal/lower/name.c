@@ -1,7 +1,7 @@
 /* What a variable's name stands for: its own storage, a thunk's answer, or its newest binding. */
 #include "pascal/lower/turbo.h"
 
-#include "pascal/runtime/name.h"
+#include "pascal/runtime/control/name.h"
 
 #include <stb/stb_ds.h>
 

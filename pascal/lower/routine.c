@@ -76,7 +76,7 @@ static void lower_finalisation(lowering *l, const module *ended) {
     end_steps(l, outer);
 }
 
-/* runtime/ending.h describes it. */
+/* runtime/control/ending.h describes it. */
 static void lower_ending(lowering *l) {
     add_label(l, l->program->ending);
     if (l->job->main->finalisation != NULL) {
@@ -204,11 +204,11 @@ void lower_routine(unit *job, const routine *lowered) {
     l.end->number = END_LABEL;
     lower_entry(&l);
     step *landing = lowered->plan->landing != NULL ? set_landing(&l) : NULL;
-    narrate_body(&l);
+    instrument_body(&l);
     lower_body(&l);
 
     l.position = lowered->end.start;
-    narrate_return(&l);
+    instrument_return(&l);
     if (landing != NULL) {
         lower_arrival(&l, landing);
     }
@@ -217,7 +217,7 @@ void lower_routine(unit *job, const routine *lowered) {
         lower_result(&l);
     }
     end_deferred(&l, NULL);
-    narrate_steps(&l, &inner);
+    instrument_steps(&l, &inner);
 
     l.next_step = &job->lowered->routines[lowered->number].steps;
     l.position = start;
@@ -227,5 +227,5 @@ void lower_routine(unit *job, const routine *lowered) {
     append_steps(&l, inner);
     l.position = lowered->end.start;
     end_deferred(&l, NULL);
-    narrate_leave(&l);
+    instrument_leave(&l);
 }

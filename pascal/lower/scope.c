@@ -179,7 +179,7 @@ static void lower_merged_block(lowering *l, statement *node) {
                                          : prepare_variable(l, variable->slot);
         }
     }
-    narrate_block(l, node);
+    instrument_block(l, node);
     enter_variables(l, node->variables);
     bind_names(l, NULL, node->variables);
     node->opened = NEW(&l->job->memory, open_scope);

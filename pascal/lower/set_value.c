@@ -1,7 +1,7 @@
 /* Works out a set expression over a window. */
 #include "pascal/lower/set.h"
 
-#include "pascal/runtime/set.h"
+#include "pascal/runtime/values/set.h"
 
 /* A constant member further from zero is treated as a stray. */
 enum { NEAR_CONSTANT = 65536, WIDEST_WINDOW_VALUES = 1 << 20 };

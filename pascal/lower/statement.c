@@ -55,7 +55,7 @@ void lower_goto(lowering *l, const label *destination, span where) {
 
 static operand *lower_condition(lowering *l, const expression *node) {
     const deferral *mark = l->deferred;
-    return narrate_test(l, settle(l, lower_value(l, node), mark), node->where);
+    return instrument_test(l, settle(l, lower_value(l, node), mark), node->where);
 }
 
 static void lower_if(lowering *l, statement *node) {
@@ -146,13 +146,13 @@ static void lower_exit(lowering *l, const expression *condition, bool exits_when
 static void lower_loop(lowering *l, statement *node) {
     step **outer = begin_steps(l, &add_step(l, STEP_LOOP)->body);
     if (node->kind == STATEMENT_WHILE) {
-        narrate_point(l, node, node->where.start);
+        instrument_point(l, node, node->where.start);
         lower_exit(l, node->value, false);
     }
     lower_sequence(l, node->body);
     add_label(l, node->continue_label);
     if (node->kind == STATEMENT_REPEAT) {
-        narrate_point(l, node, node->value->where.start);
+        instrument_point(l, node, node->value->where.start);
         lower_exit(l, node->value, true);
     }
     end_steps(l, outer);
@@ -187,7 +187,7 @@ void lower_statement(lowering *l, statement *node) {
     unsigned outer_switches = l->switches;
     l->switches = node->switches;
     add_label(l, node->own_label);
-    narrate_statement(l, node);
+    instrument_statement(l, node);
     switch (node->kind) {
     case STATEMENT_EMPTY:
     case STATEMENT_FOR_IN:

@@ -137,7 +137,7 @@ typedef struct site {
     span where;
     const routine *routine;
     const type *shown; /* the type of the values in its messages; may be null */
-    bool is_point;     /* where a narrated program says that a line is about to run */
+    bool is_point;     /* where an instrumented program says that a line is about to run */
     struct visible_name *newest_name;
 } site;
 

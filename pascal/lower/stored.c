@@ -1,5 +1,5 @@
-/* Loads and stores of the values that are not stored as C would store them; runtime/stored.h has
- * the other side. */
+/* Loads and stores of the values that are not stored as C would store them; runtime/values/stored.h
+ * has the other side. */
 #include "pascal/lower/stored.h"
 
 #include "pascal/lower/turbo.h"

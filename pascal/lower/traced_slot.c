@@ -9,7 +9,7 @@ static bool serves_as(const slot *stored, const char *purpose) {
 }
 
 /* A temporary is in it if a reference may lead to it, or if it takes room in a record. */
-bool is_in_story(const slot *stored) {
+bool is_traced(const slot *stored) {
     if (is_built_in(stored->owner->module) ||
         (stored->symbol != NULL && is_built_in(stored->symbol->module))) {
         return false;
@@ -32,8 +32,8 @@ static bool is_made_up(const symbol *variable) {
            isupper((unsigned char)variable->identifier.name->text[0]);
 }
 
-pas_story_role story_role(const slot *stored) {
-    static const pas_story_role roles[] = {
+pas_traced_role traced_role(const slot *stored) {
+    static const pas_traced_role roles[] = {
         [ROLE_DECLARED] = PAS_AS_VARIABLE, [ROLE_OWN] = PAS_AS_OWN,
         [ROLE_RESULT] = PAS_AS_RESULT,     [ROLE_DOPE] = PAS_AS_BOUND,
         [ROLE_WITH] = PAS_AS_TEMPORARY,    [ROLE_BOUND] = PAS_AS_PASSED_BOUND,

@@ -1,23 +1,23 @@
-/* What the steps of a narrated program and its tables must agree on. */
+/* What the steps of an instrumented program and its tables must agree on. */
 #ifndef PASCAL_LOWER_TRACED_SLOT_H
 #define PASCAL_LOWER_TRACED_SLOT_H
 
 #include "pascal/plan/plan.h"
-#include "pascal/runtime/story.h"
+#include "pascal/runtime/trace/tracer.h"
 
 /* The row of a type. */
-static inline int64_t story_type(const type *described) {
+static inline int64_t type_row(const type *described) {
     return described != NULL ? described->number + 1 : 0;
 }
 
-/* Whether a slot has a row, and the stores into it are told. */
-bool is_in_story(const slot *stored);
+/* Whether a slot has a row, and the stores into it are recorded. */
+bool is_traced(const slot *stored);
 
 /* A built-in unit's code runs as part of the statement that calls it. */
 static inline bool is_built_in(const module *home) {
     return home != NULL && home->is_library;
 }
 
-pas_story_role story_role(const slot *stored);
+pas_traced_role traced_role(const slot *stored);
 
 #endif

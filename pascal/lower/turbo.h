@@ -1,6 +1,6 @@
 /* Lowering of what Turbo Pascal adds.
  *
- * Invariants, for long strings and dynamic arrays (runtime/counted.h draws them).
+ * Invariants, for long strings and dynamic arrays (runtime/values/counted.h draws them).
  * OWNED:  each variable, element and temporary that holds one has a share of it. A value parameter
  *         that is never changed only borrows, and its caller takes a share for the call if the
  *         callee could release the last other one.

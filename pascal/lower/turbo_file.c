@@ -2,7 +2,7 @@
 #include "pascal/lower/file.h"
 
 #include "pascal/lower/stored.h"
-#include "pascal/runtime/system.h"
+#include "pascal/runtime/system/system.h"
 
 static operand *format_value(lowering *l, const expression *written, operand *value, operand *width,
                              operand *places) {

@@ -2,11 +2,11 @@
 #include "pascal/plan/planner.h"
 
 #include "pascal/plan/survey.h"
-#include "pascal/runtime/collected.h"
-#include "pascal/runtime/heap.h"
-#include "pascal/runtime/jump.h"
-#include "pascal/runtime/strict.h"
-#include "pascal/runtime/text.h"
+#include "pascal/runtime/control/jump.h"
+#include "pascal/runtime/control/strict.h"
+#include "pascal/runtime/heap/collected.h"
+#include "pascal/runtime/heap/heap.h"
+#include "pascal/runtime/values/text.h"
 
 #include <string.h>
 
@@ -46,8 +46,8 @@ static void choose_heap(unit *job) {
     made->has_tags = options->checks || whole->has_weak || whole->has_unique ||
                      (made->is_collected && made->has_extents);
     made->is_watched = options->stats || options->leaks || whole->counts_objects ||
-                       (!made->is_collected &&
-                        (options->trace || options->narrates || strcmp(made->heap, "pages") != 0));
+                       (!made->is_collected && (options->trace || options->instruments ||
+                                                strcmp(made->heap, "pages") != 0));
 }
 
 #define RUNTIME_TYPE(job, name) runtime_type(job, #name, sizeof(name) / sizeof(void *))
@@ -56,7 +56,7 @@ static void start_plan(unit *job) {
     const pascal_options *options = job->options;
     plan *made = plan_of(job);
     made->has_chain = options->checks || options->stats || options->frames != FRAMES_NATIVE ||
-                      job->program->has_tasks || options->narrates;
+                      job->program->has_tasks || options->instruments;
     made->has_control_stack = options->frames == FRAMES_STACK;
     made->address_type = RUNTIME_TYPE(job, void *);
     made->cleanup_type = RUNTIME_TYPE(job, strata_cleanup);

@@ -108,7 +108,8 @@ typedef struct plan {
     bool is_collected, is_counted, is_generational;
     bool has_tags;    /* a dangling pointer can be told from a live one */
     bool is_watched;  /* objects are counted, or come from an explicit heap other than `pages` */
-    bool has_extents; /* it has pointers that `new` did not make, or casts them; runtime/extent.h */
+    bool has_extents; /* it has pointers that `new` did not make, or casts them;
+                         runtime/heap/extent.h */
     bool makes_addresses; /* the first of those two */
     bool moves_counted;   /* it copies long strings or dynamic arrays as bytes */
     bool has_chain, has_control_stack, has_nonlocal_goto;

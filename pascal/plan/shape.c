@@ -2,7 +2,7 @@
 #include "pascal/plan/planner.h"
 
 #include "pascal/base/limits.h"
-#include "pascal/runtime/stored.h"
+#include "pascal/runtime/values/stored.h"
 
 static strata_extent scalar_extent(const unit *job, uint64_t bytes) {
     uint64_t widest = job->options->widest_alignment;

@@ -1,5 +1,5 @@
 /* What a program does with addresses, found by one walk over its typed tree before any storage is
- * planned. It decides whether the program needs the checks of runtime/extent.h, and where.
+ * planned. It decides whether the program needs the checks of runtime/heap/extent.h, and where.
  *
  * ADDRESSED: a pointer may come to lead into this variable, or an untyped parameter to name it. It
  *            is an extent while it lives. A parameter that is a reference finds its argument's

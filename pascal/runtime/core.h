@@ -71,7 +71,7 @@ typedef struct pas_type {
     bool is_character;
     bool is_weakly_held; /* so a word after the object holds its weak pointers' value */
     bool holds_file;
-    int64_t story_row;              /* in a narrated program */
+    int64_t trace_row;              /* in an instrumented program */
     const strata_gc_layout *layout; /* under a collector, if it holds pointers */
     strata_gc_type *handles;        /* under a collector: one for each form */
 } pas_type;
@@ -108,8 +108,8 @@ typedef struct pas_program {
     uint64_t heap_size, stack_size; /* 0 for the default */
     uint64_t stack_reserve;         /* room for the frames that no check precedes */
     uint64_t static_bytes;
-    const struct pas_story *story; /* both null unless it is narrated */
-    const struct pas_narrator *narrator;
+    const struct pas_trace_tables *tables; /* both null unless it is instrumented */
+    const struct pas_tracer *tracer;
 } pas_program;
 
 /* The registers of lib/frame. */

@@ -7,18 +7,18 @@
 #ifndef PASCAL_RUNTIME_PROGRAM_H
 #define PASCAL_RUNTIME_PROGRAM_H
 
-#include "pascal/runtime/activation.h"
-#include "pascal/runtime/arithmetic.h"
-#include "pascal/runtime/cache_model.h"
-#include "pascal/runtime/file.h"
-#include "pascal/runtime/name.h"
-#include "pascal/runtime/set.h"
-#include "pascal/runtime/strict.h"
+#include "pascal/runtime/control/activation.h"
+#include "pascal/runtime/control/name.h"
+#include "pascal/runtime/control/strict.h"
+#include "pascal/runtime/io/file.h"
+#include "pascal/runtime/numbers/arithmetic.h"
+#include "pascal/runtime/trace/cache_model.h"
+#include "pascal/runtime/values/set.h"
 
 #if PAS_COLLECTED
-#include "pascal/runtime/collected.h"
+#include "pascal/runtime/heap/collected.h"
 #else
-#include "pascal/runtime/explicit.h"
+#include "pascal/runtime/heap/explicit.h"
 #endif
 
 /* The structure whose member lies at this address. */

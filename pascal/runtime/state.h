@@ -2,8 +2,8 @@
 #ifndef PASCAL_RUNTIME_STATE_H
 #define PASCAL_RUNTIME_STATE_H
 
-#include "pascal/runtime/excerpt.h"
-#include "pascal/runtime/story.h"
+#include "pascal/runtime/control/excerpt.h"
+#include "pascal/runtime/trace/tracer.h"
 
 enum { PAS_EXIT_FAULT = 3 };
 
@@ -71,10 +71,10 @@ void pas_flush_output(void);
 /* Returns false, after a message, if some file could not be written. */
 bool pas_close_files(void);
 
-/* Calls one of the narrator's functions, if the program has one. */
-#define PAS_NARRATE(function, ...)                                                                 \
-    (pas_running.program->narrator != NULL ? pas_running.program->narrator->function(__VA_ARGS__)  \
-                                           : (void)0)
+/* Calls one of the tracer's functions, if the program has one. */
+#define PAS_TRACE(function, ...)                                                                   \
+    (pas_running.program->tracer != NULL ? pas_running.program->tracer->function(__VA_ARGS__)      \
+                                         : (void)0)
 
 /* Address space that is committed as it is touched; null if there is none. */
 void *pas_reserve(uint64_t bytes);

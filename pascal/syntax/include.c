@@ -2,7 +2,7 @@
 #include "pascal/syntax/directive.h"
 
 #include "pascal/base/limits.h"
-#include "pascal/runtime/excerpt.h"
+#include "pascal/runtime/control/excerpt.h"
 
 #include <ctype.h>
 #include <stb/stb_ds.h>

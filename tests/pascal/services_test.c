@@ -14,12 +14,12 @@
 
 #include "pascal/runtime/program.h"
 
-#include "pascal/runtime/integer.h"
-#include "pascal/runtime/jump.h"
-#include "pascal/runtime/stored.h"
-#include "pascal/runtime/story.h"
-#include "pascal/runtime/system.h"
-#include "pascal/runtime/untyped.h"
+#include "pascal/runtime/control/jump.h"
+#include "pascal/runtime/numbers/integer.h"
+#include "pascal/runtime/system/system.h"
+#include "pascal/runtime/trace/tracer.h"
+#include "pascal/runtime/values/stored.h"
+#include "pascal/runtime/values/untyped.h"
 
 /* A macro among the services is given a row's arguments one by one. */
 #define CALL(function, ...) function(__VA_ARGS__)

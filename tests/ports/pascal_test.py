@@ -34,7 +34,7 @@ class Ported(unittest.TestCase):
 
     def test_samples(self):
         with tempfile.TemporaryDirectory() as self.folder:
-            self.build(*COMPILE, "-r", *ROOT.glob("pascal/runtime/*.c"), "-o", "runtime.o")
+            self.build(*COMPILE, "-r", *ROOT.glob("pascal/runtime/**/*.c"), "-o", "runtime.o")
             for name, *options in map(str.split, SAMPLES):
                 with self.subTest(name=name, options=options):
                     source = ROOT / f"tests/pascal/{name}.pas"

@@ -1,4 +1,4 @@
-// The events of a trace, as docs/traces.md and pascal/runtime/story_events.h define them, and a cursor over their bytes.
+// The events of a trace, as docs/traces.md and pascal/runtime/trace/events.h define them, and a cursor over their bytes.
 
 export const Event = Object.freeze({
   END: 1, START: 2, ALLOCATE: 3, RELEASE: 4, RESIZE: 5,

@@ -1,4 +1,4 @@
-// What a Pascal program says of itself: its source, and the tables of pascal/runtime/story.h.
+// What a Pascal program says of itself: its source, and the tables of pascal/runtime/trace/tracer.h.
 import { Event } from "viewer/run/events.js";
 import { Column, countWhile } from "viewer/run/history.js";
 import { decodeText } from "viewer/run/text.js";

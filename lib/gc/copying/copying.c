@@ -1,4 +1,5 @@
-/* Two halves that swap roles. The copies are their own queue, so the order is breadth-first:
+/* Cheney's collector. Two halves swap roles, and the copies are their own queue, so the order is
+ * breadth-first:
  *
  *   the new half   | scanned ... | copied, not scanned ... | free ...
  *                                ^ scan                    ^ free

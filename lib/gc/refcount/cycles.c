@@ -1,6 +1,6 @@
-/* Trial deletion. Take away every reference among the objects that the candidates reach. Those that
- * still have a count are referred to from outside: acquit them and all they reach, and give those
- * references back. The rest are dead.
+/* Trial deletion, after Bacon and Rajan. Take away every reference among the objects that the
+ * candidates reach. Those that still have a count are referred to from outside: acquit them and all
+ * they reach, and give those references back. The rest are dead.
  *
  * An ephemeron's reference to its value is given back only once both it and its key are acquitted.
  */

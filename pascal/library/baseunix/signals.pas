@@ -1,4 +1,4 @@
-{ The part of the unit `baseunix` for signals. runtime/signals.h says when a handler runs. }
+{ The part of the unit `baseunix` for signals. runtime/control/signals.h says when a handler runs. }
 unit baseunix;
 
 interface

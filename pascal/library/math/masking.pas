@@ -15,7 +15,7 @@ function setexceptionmask(const mask: tfpuexceptionmask): tfpuexceptionmask;
 implementation
 
 var
-  { runtime/arithmetic.h has the same bits. }
+  { runtime/numbers/arithmetic.h has the same bits. }
   masked_errors: byte external;
 
 function getexceptionmask: tfpuexceptionmask;

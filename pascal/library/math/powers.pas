@@ -1,4 +1,4 @@
-{ Powers, logarithms and hyperbolic functions, which runtime/elementary.c works out. }
+{ Powers, logarithms and hyperbolic functions, which runtime/numbers/elementary.c works out. }
 unit math;
 {$mode objfpc}{$H+}
 

@@ -1,4 +1,4 @@
-{ Dates and times, as numbers and as text. runtime/calendar.h says what the numbers mean. }
+{ Dates and times, as numbers and as text. runtime/system/calendar.h says what the numbers mean. }
 unit sysutils;
 {$mode objfpc}{$H+}
 

@@ -1,4 +1,4 @@
-{ `format`, which runtime/format.c carries out. A list of numbers and strings in brackets goes straight
+{ `format`, which runtime/numbers/format.c carries out. A list of numbers and strings in brackets goes straight
   there, and any other `array of const` is taken apart first. }
 unit sysutils;
 {$mode objfpc}{$H+}

@@ -172,9 +172,9 @@ void describe_program(exporter *x) {
     if (x->plan->is_collected) {
         describe_collected_types(x, made);
     }
-    if (x->job->options->narrates) {
-        ir_add_address(p, made, "story", describe_for_trace(x));
-        add_global(p, made, "narrator", "story_narrator");
+    if (x->job->options->instruments) {
+        ir_add_address(p, made, "tables", describe_for_trace(x));
+        add_global(p, made, "tracer", "the_tracer");
     }
     describe_settings(x, made);
     describe_source(x, ir_add_list(p, made, "source"));

@@ -83,7 +83,7 @@ static void define_type(exporter *x, const type *of) {
     ir_add_number(p, made, "is_weakly_held", of->is_weakly_held);
     ir_add_number(p, made, "holds_file", of->holds_file);
     ir_add_number(p, made, "is_character", of->kind == TYPE_CHAR || of->is_wide_char);
-    ir_add_number(p, made, "story_row", x->job->options->narrates ? story_type(of) : 0);
+    ir_add_number(p, made, "trace_row", x->job->options->instruments ? type_row(of) : 0);
     if (needs_drop(of)) {
         ir_add_code(p, made, "drop", action_of(x, GENERATED_DROP, of));
     }

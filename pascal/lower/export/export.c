@@ -12,7 +12,7 @@ static void choose_runtime(const unit *job, ir_program *made) {
                                  .has_tags = whole->has_tags,
                                  .is_watched = whole->is_watched,
                                  .has_extents = whole->has_extents,
-                                 .is_instrumented = job->options->narrates,
+                                 .is_instrumented = job->options->instruments,
                                  .is_turbo = is_turbo(job),
                                  .has_jumps = whole->has_nonlocal_goto,
                                  .stack_reserve = whole->stack_reserve};

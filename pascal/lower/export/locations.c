@@ -1,6 +1,6 @@
 /* From positions in the source to files and lines. */
 #include "pascal/lower/export/exporter.h"
-#include "pascal/runtime/excerpt.h"
+#include "pascal/runtime/control/excerpt.h"
 
 #include <stb/stb_ds.h>
 

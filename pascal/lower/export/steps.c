@@ -1,7 +1,7 @@
 /* Steps, as the IR's. */
 #include "pascal/lower/export/exporter.h"
 
-#include "pascal/runtime/jump.h"
+#include "pascal/runtime/control/jump.h"
 
 ir_step *add_ir_step(exporter *x, ir_step_kind kind) {
     ir_step *made = NEW(x->ir->memory, ir_step);
@@ -24,7 +24,7 @@ void add_assignment(exporter *x, ir_value *target, ir_value *value) {
 }
 
 static bool models_cache(const exporter *x) {
-    return x->job->options->trace || x->job->options->narrates;
+    return x->job->options->trace || x->job->options->instruments;
 }
 
 /* `first` may be null. */

@@ -217,7 +217,7 @@ void declare_routine(exporter *x, const routine *declared) {
     made->inlining = planned->is_large      ? IR_NEVER_INLINE
                      : planned->is_unrolled ? IR_SHOULD_INLINE
                                             : IR_MAY_INLINE;
-    if (x->job->options->narrates && is_users_unit(declared->module)) {
+    if (x->job->options->instruments && is_users_unit(declared->module)) {
         made->section = declared->module->number;
     }
     export_parameters(x, declared, own);

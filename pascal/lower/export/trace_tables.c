@@ -1,4 +1,5 @@
-/* The tables in which a narrated program describes itself; runtime/story.h names their columns. */
+/* The tables in which an instrumented program describes itself; runtime/trace/tracer.h names their
+ * columns. */
 #include "pascal/check/visible.h"
 #include "pascal/lower/export/exporter.h"
 #include "pascal/lower/traced_slot.h"
@@ -53,10 +54,10 @@ static void end_row_with(tables *t, const identifier *named) {
 }
 
 static void need_type(tables *t, const type *needed) {
-    if (needed == NULL || t->types[story_type(needed)] != NULL) {
+    if (needed == NULL || t->types[type_row(needed)] != NULL) {
         return;
     }
-    t->types[story_type(needed)] = needed;
+    t->types[type_row(needed)] = needed;
     need_type(t, needed->index);
     need_type(t, needed->kind == TYPE_POINTER && !is_counted(needed) ? NULL : needed->element);
     for (const field *each = needed->all_fields; each != NULL; each = each->next_in_record) {
@@ -77,13 +78,13 @@ static bool has_bit_parts(const type *of) {
     return has_bits;
 }
 
-static pas_story_kind kind_of(const type *of) {
-    static const pas_story_kind pointers[] = {
+static pas_traced_kind kind_of(const type *of) {
+    static const pas_traced_kind pointers[] = {
         [POINTER_PLAIN] = PAS_IS_POINTER,      [POINTER_WEAK] = PAS_IS_WEAK,
         [POINTER_UNIQUE] = PAS_IS_UNIQUE,      [POINTER_CLOSURE] = PAS_IS_CLOSURE,
         [POINTER_TASK] = PAS_IS_TASK,          [POINTER_STRING] = PAS_IS_LONG_STRING,
         [POINTER_ARRAY] = PAS_IS_DYNAMIC_ARRAY};
-    static const pas_story_kind others[TYPE_RUNTIME + 1] = {
+    static const pas_traced_kind others[TYPE_RUNTIME + 1] = {
         [TYPE_CHAR] = PAS_IS_CHAR,       [TYPE_BOOLEAN] = PAS_IS_BOOLEAN,
         [TYPE_REAL] = PAS_IS_REAL,       [TYPE_ENUMERATION] = PAS_IS_ENUMERATION,
         [TYPE_SET] = PAS_IS_SET,         [TYPE_ARRAY] = PAS_IS_ARRAY,
@@ -134,7 +135,7 @@ static int64_t count_members(const type *of) {
 }
 
 static ir_slot *add_type_rows(tables *t) {
-    ir_slot *made = start_table(t, "StoryTypes", "pas_story_type");
+    ir_slot *made = start_table(t, "TracedTypes", "pas_traced_type");
     t->member_count = 1;
     for (int64_t row = 0; row < t->type_count; row++) {
         const type *of = t->types[row];
@@ -145,7 +146,7 @@ static ir_slot *add_type_rows(tables *t) {
         const char *name = of->kind == TYPE_RUNTIME ? of->name : describe_type(t->x->job, of);
         start_row(t);
         ADD_NUMBERS(t, kind_of(of), of->shape != NULL ? (int64_t)of->shape->extent.size : 0,
-                    story_type(of->element), story_type(of->index), bounds_of(of).low,
+                    type_row(of->element), type_row(of->index), bounds_of(of).low,
                     bounds_of(of).high, t->member_count, count_members(of));
         end_row(t, name, strlen(name));
         t->member_count += count_members(of);
@@ -184,7 +185,7 @@ static void add_members_of(tables *t, const type *of, int64_t first) {
     for (const field *each = of->all_fields; each != NULL; each = each->next_in_record) {
         int64_t cases = each->variant != NULL ? cases_of(each->variant) : 0;
         start_row(t);
-        ADD_NUMBERS(t, story_type(each->type), (int64_t)each->offset,
+        ADD_NUMBERS(t, type_row(each->type), (int64_t)each->offset,
                     cases != 0 ? first + position_in(of, each->variant->part->tag) : 0, cases);
         each->identifier.name != NULL ? end_row_with(t, &each->identifier) : end_row(t, "", 0);
     }
@@ -192,7 +193,7 @@ static void add_members_of(tables *t, const type *of, int64_t first) {
 
 static ir_slot *add_member_rows(tables *t) {
     int64_t first = 1;
-    ir_slot *made = start_table(t, "StoryMembers", "pas_story_member");
+    ir_slot *made = start_table(t, "TracedMembers", "pas_traced_member");
     start_row(t);
     for (int64_t row = 0; row < t->type_count; row++) {
         if (t->types[row] != NULL) {
@@ -225,7 +226,7 @@ static int64_t unit_number(const module *home) {
 }
 
 static int64_t flags_of(const slot *described) {
-    pas_story_role role = story_role(described);
+    pas_traced_role role = traced_role(described);
     bool is_alias = role >= PAS_AS_VAR || role == PAS_AS_TEMPORARY || role == PAS_AS_RESULT;
     bool has_first_value = role == PAS_AS_OWN && described->symbol->first_value != NULL;
     return (described->is_reference ? PAS_SLOT_REFERS : 0) |
@@ -239,29 +240,29 @@ static int64_t flags_of(const slot *described) {
 static void add_slot_row(tables *t, const slot *described) {
     need_type(t, described->type);
     start_row(t);
-    ADD_NUMBERS(t, described->owner->number, described->number, story_role(described),
-                story_type(described->type), flags_of(described), (int64_t)described->offset,
+    ADD_NUMBERS(t, described->owner->number, described->number, traced_role(described),
+                type_row(described->type), flags_of(described), (int64_t)described->offset,
                 described->base != NULL ? described->base->number : 0,
                 unit_number(data_unit_of(described)));
     described->symbol != NULL ? end_row_with(t, &described->symbol->identifier) : end_row(t, "", 0);
     t->slot_count++;
 }
 
-static void add_routine_and_slot_rows(tables *t, ir_constant *story) {
+static void add_routine_and_slot_rows(tables *t, ir_constant *tables) {
     ir_program *p = t->x->ir;
     int count = t->x->job->program->routine_count;
     const routine **routines = arena_allocate(p->memory, (size_t)count * sizeof(routine *));
     FOR_EACH(each, t->x->job->program->routines) {
         routines[each->number] = is_built_in(each->module) ? NULL : each;
     }
-    ir_add_address(p, story, "routines", start_table(t, "StoryRoutines", "pas_story_routine"));
+    ir_add_address(p, tables, "routines", start_table(t, "TracedRoutines", "pas_traced_routine"));
     for (int i = 0; i < count; i++) {
         routines[i] != NULL ? add_routine_row(t, routines[i]) : start_row(t);
     }
-    ir_add_address(p, story, "slots", start_table(t, "StorySlots", "pas_story_slot"));
+    ir_add_address(p, tables, "slots", start_table(t, "TracedSlots", "pas_traced_slot"));
     for (int i = 0; i < count; i++) {
         FOR_EACH(each, routines[i] != NULL ? routines[i]->plan->slots : NULL) {
-            if (is_in_story(each)) {
+            if (is_traced(each)) {
                 add_slot_row(t, each);
             }
         }
@@ -288,7 +289,7 @@ static int64_t need_names(tables *t, visible_name *newest) {
     return newest != NULL ? newest->number : 0;
 }
 
-static pas_story_meaning meaning_of(const symbol *meant) {
+static pas_traced_meaning meaning_of(const symbol *meant) {
     switch (meant->kind) {
     case SYMBOL_LABEL:
         return PAS_MEANS_LABEL;
@@ -316,15 +317,15 @@ static void add_name_row(tables *t, const visible_name *name) {
     ADD_NUMBERS(t, need_names(t, name->earlier),
                 meant != NULL ? meaning_of(meant) : PAS_MEANS_FIELD, id->where.start,
                 meant != NULL ? meant->owner->number : 0, held != NULL ? held->number : 0,
-                story_type(of), held != NULL ? held->owner->number : 0,
+                type_row(of), held != NULL ? held->owner->number : 0,
                 meant != NULL && meant->owner->parent == NULL ? unit_number(meant->module) : 0);
     end_row_with(t, id);
 }
 
 /* Only a point has a line, so that --at finds no other site. */
-static void add_site_and_name_rows(tables *t, ir_constant *story) {
+static void add_site_and_name_rows(tables *t, ir_constant *tables) {
     ir_program *p = t->x->ir;
-    ir_add_address(p, story, "sites", start_table(t, "StorySites", "pas_story_site"));
+    ir_add_address(p, tables, "sites", start_table(t, "TracedSites", "pas_traced_site"));
     FOR_EACH(each, t->x->job->lowered->sites) {
         start_row(t);
         ADD_NUMBERS(t, each->where.start, each->where.end,
@@ -332,7 +333,7 @@ static void add_site_and_name_rows(tables *t, ir_constant *story) {
                     need_names(t, each->newest_name));
         ir_add_address(p, t->row, NULL, NULL);
     }
-    ir_add_address(p, story, "names", start_table(t, "StoryNames", "pas_story_name"));
+    ir_add_address(p, tables, "names", start_table(t, "TracedNames", "pas_traced_name"));
     start_row(t);
     for (ptrdiff_t i = 0; i < arrlen(t->names); i++) {
         add_name_row(t, t->names[i]);
@@ -340,10 +341,10 @@ static void add_site_and_name_rows(tables *t, ir_constant *story) {
 }
 
 /* Each of the user's units has its code in a section. */
-static void add_unit_rows(tables *t, ir_constant *story) {
+static void add_unit_rows(tables *t, ir_constant *tables) {
     ir_program *p = t->x->ir;
     int64_t count = 1;
-    ir_add_address(p, story, "units", start_table(t, "StoryUnits", "pas_story_unit"));
+    ir_add_address(p, tables, "units", start_table(t, "TracedUnits", "pas_traced_unit"));
     start_row(t);
     for (const module *each = t->x->job->program->first_started; each != NULL;
          each = each->next_started, count++) {
@@ -356,7 +357,7 @@ static void add_unit_rows(tables *t, ir_constant *story) {
             end_row_with(t, &each->identifier);
         }
     }
-    ir_add_number(p, story, "unit_count", count);
+    ir_add_number(p, tables, "unit_count", count);
 }
 
 ir_slot *describe_for_trace(exporter *x) {
@@ -367,24 +368,24 @@ ir_slot *describe_for_trace(exporter *x) {
     FOR_EACH(each, x->plan->shapes) {
         need_type(&t, each->is_object ? each->type : NULL);
     }
-    ir_constant *story = ir_new_list(p);
-    add_routine_and_slot_rows(&t, story);
-    add_site_and_name_rows(&t, story);
-    ir_add_address(p, story, "types", add_type_rows(&t));
-    ir_add_address(p, story, "members", add_member_rows(&t));
-    add_unit_rows(&t, story);
-    ir_add_number(p, story, "type_count", t.type_count);
-    ir_add_number(p, story, "member_count", t.member_count);
-    ir_add_number(p, story, "routine_count", job->program->routine_count);
-    ir_add_number(p, story, "slot_count", t.slot_count);
-    ir_add_number(p, story, "name_count", arrlen(t.names) + 1);
-    ir_add_number(p, story, "site_count", job->lowered->site_count);
-    ir_add_number(p, story, "frames", job->options->frames);
-    ir_add_number(p, story, "has_dynamic_scope", job->options->dynamic_scope);
-    ir_add_number(p, story, "at_line", (int64_t)job->options->at_line);
-    ir_add_number(p, story, "at_count", (int64_t)job->options->at_count);
+    ir_constant *tables = ir_new_list(p);
+    add_routine_and_slot_rows(&t, tables);
+    add_site_and_name_rows(&t, tables);
+    ir_add_address(p, tables, "types", add_type_rows(&t));
+    ir_add_address(p, tables, "members", add_member_rows(&t));
+    add_unit_rows(&t, tables);
+    ir_add_number(p, tables, "type_count", t.type_count);
+    ir_add_number(p, tables, "member_count", t.member_count);
+    ir_add_number(p, tables, "routine_count", job->program->routine_count);
+    ir_add_number(p, tables, "slot_count", t.slot_count);
+    ir_add_number(p, tables, "name_count", arrlen(t.names) + 1);
+    ir_add_number(p, tables, "site_count", job->lowered->site_count);
+    ir_add_number(p, tables, "frames", job->options->frames);
+    ir_add_number(p, tables, "has_dynamic_scope", job->options->dynamic_scope);
+    ir_add_number(p, tables, "at_line", (int64_t)job->options->at_line);
+    ir_add_number(p, tables, "at_count", (int64_t)job->options->at_count);
     arrfree(t.names);
-    ir_slot *made = add_description(x, "Story", "pas_story", false);
-    made->constant = story;
+    ir_slot *made = add_description(x, "Tables", "pas_trace_tables", false);
+    made->constant = tables;
     return made;
 }

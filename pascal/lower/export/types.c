@@ -1,7 +1,7 @@
 /* Pascal's types, as the IR's. */
 #include "pascal/lower/export/exporter.h"
 
-#include "pascal/runtime/stored.h"
+#include "pascal/runtime/values/stored.h"
 
 #include <stb/stb_ds.h>
 #include <string.h>

@@ -40,8 +40,8 @@ class Locality(ExerciseCase):
             done = self.strata("run", "p.pas", "--stats", "--trace=t", input=f"{rows} {columns}")
             self.assertIn(f"{cache_misses} of {3 * rows * columns} accesses", done.stderr)
             self.assertAlmostEqual(figure(done, "TLB misses (model)"), tlb_misses, delta=columns > 1)
-        narrated = self.strata("run", "p.pas", "--stats", "--at=11", input="8 60")
-        self.assertIn("480 of 1440 accesses", narrated.stderr)
+        instrumented = self.strata("run", "p.pas", "--stats", "--at=11", input="8 60")
+        self.assertIn("480 of 1440 accesses", instrumented.stderr)
         self.assertNotIn("model", self.strata("run", "p.pas", "--stats", input="1 1").stderr)
 
     def test_the_model_changes_no_output(self):

@@ -1,4 +1,4 @@
-{ The part of the unit `system` for jumps out of calls. runtime/jump.h says how they are checked. }
+{ The part of the unit `system` for jumps out of calls. runtime/control/jump.h says how they are checked. }
 unit system;
 
 interface

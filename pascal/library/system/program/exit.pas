@@ -1,4 +1,4 @@
-{ The part of the unit `system` for exit procedures. runtime/ending.h says when they run. }
+{ The part of the unit `system` for exit procedures. runtime/control/ending.h says when they run. }
 unit system;
 
 interface

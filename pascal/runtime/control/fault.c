@@ -1,0 +1,158 @@
+/* Reports a run-time fault: the message, its line, and the chain of activations. */
+#include "pascal/runtime/state.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A long chain shows this many lines at each end. */
+enum { CHAIN_END_LINES = 8 };
+
+pas_position pas_position_of(uint32_t site) {
+    return pas_locate(pas_running.program->source, pas_running.program->sites[site].start);
+}
+
+pas_words pas_subject(pas_at at) {
+    const pas_site *site = &pas_running.program->sites[pas_blame(at).site];
+    pas_words words;
+    pas_quote(pas_running.program->source, site->start, site->end, words.text);
+    return words;
+}
+
+pas_words pas_show(pas_at at, int64_t value) {
+    const char *names = pas_running.program->sites[at.site].values;
+    pas_words words;
+    snprintf(words.text, sizeof words.text, "%" PRId64, value);
+    if (names == NULL || value < 0) {
+        return words;
+    }
+    if (*names == '\0' && value <= UINT8_MAX) {
+        snprintf(words.text, sizeof words.text, value >= ' ' && value <= '~' ? "'%c'" : "chr(%d)",
+                 (int)value);
+    }
+    for (; value > 0 && *names != '\0'; value--) {
+        names += strcspn(names, " ") + 1;
+    }
+    if (*names != '\0') {
+        snprintf(words.text, sizeof words.text, "%.*s", (int)strcspn(names, " "), names);
+    }
+    return words;
+}
+
+pas_words pas_show_bytes(uint64_t bytes) {
+    static const char *const units[] = {"bytes", "KiB", "MiB", "GiB"};
+    double amount = (double)bytes;
+    size_t unit = 0;
+    for (; amount >= 1024 && unit < 3; unit++) {
+        amount /= 1024;
+    }
+    pas_words words;
+    snprintf(words.text, sizeof words.text, "%.4g %s", amount, units[unit]);
+    return words;
+}
+
+static void print_activation(uint32_t site, const char *link, ptrdiff_t repeats) {
+    pas_position position = pas_position_of(site);
+    fprintf(stderr, "  %s %s (%s:%u:%u)", link, pas_running.program->sites[site].routine,
+            position.path, position.line, position.column);
+    if (repeats > 1) {
+        fprintf(stderr, ", %td times over", repeats);
+    }
+    fputc('\n', stderr);
+}
+
+/* The start of the run of equal entries that ends before `end`. */
+static const pas_activation *run_start(const pas_activation *end) {
+    const pas_activation *start = end - 1;
+    while (start > pas_chain_start() && start[-1].site == start->site) {
+        start--;
+    }
+    return start;
+}
+
+static void print_chain(pas_at at) {
+    print_activation(at.site, "in", 1);
+    if (at.chain == NULL) {
+        return;
+    }
+    ptrdiff_t runs = 0;
+    for (const pas_activation *end = at.chain; end > pas_chain_start(); end = run_start(end)) {
+        runs++;
+    }
+    ptrdiff_t folded = 0;
+    const pas_activation *end = at.chain;
+    for (ptrdiff_t run = 0; run < runs; run++) {
+        const pas_activation *start = run_start(end);
+        if (run >= CHAIN_END_LINES && run < runs - CHAIN_END_LINES) {
+            folded += end - start;
+        } else {
+            if (folded > 0) {
+                fprintf(stderr, "  ... %td more activations ...\n", folded);
+            }
+            folded = 0;
+            print_activation(start->site, "called from", end - start);
+        }
+        end = start;
+    }
+}
+
+static bool is_in_library(uint32_t site) {
+    const pas_program *program = pas_running.program;
+    return pas_file_at(program->source, program->sites[site].start).is_library;
+}
+
+pas_at pas_blame(pas_at at) {
+    while (at.chain != NULL && at.chain > pas_chain_start() && is_in_library(at.site)) {
+        at = (pas_at){at.chain - 1, at.chain[-1].site};
+    }
+    return at;
+}
+
+static void report(pas_at at, const char *format, va_list arguments) {
+    pas_flush_files();
+    PAS_TRACE(failed, &at, format, arguments);
+    pas_print_error(pas_running.program->source, pas_running.program->sites[at.site].start, format,
+                    arguments);
+    print_chain(at);
+}
+
+void pas_fault(pas_at at, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report(pas_blame(at), format, arguments);
+    va_end(arguments);
+    pas_end_after_fault(at, PAS_OTHER_ERROR);
+}
+
+void pas_numbered_fault(pas_at at, int number, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report(pas_blame(at), format, arguments);
+    va_end(arguments);
+    pas_end_after_fault(at, number);
+}
+
+void pas_remark(uint32_t site, const char *kind, const char *format, ...) {
+    pas_flush_output();
+    pas_position position = pas_position_of(site);
+    fprintf(stderr, "%s:%u:%u: %s: ", position.path, position.line, position.column, kind);
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+}
+
+void pas_fail(const char *format, ...) {
+    pas_flush_files();
+    va_list arguments;
+    va_start(arguments, format);
+    PAS_TRACE(failed, NULL, format, arguments);
+    fprintf(stderr, "%s: error: ", pas_running.program->source.path);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+    pas_close_files();
+    exit(PAS_EXIT_FAULT);
+}

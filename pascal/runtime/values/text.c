@@ -1,0 +1,51 @@
+/* The routines on strings that are too slow, or cannot be said, in Pascal. */
+#include "pascal/runtime/system/system.h"
+#include "pascal/runtime/values/scratch.h"
+
+#include <string.h>
+
+int64_t pas_delete_short(void *string, int64_t first, int64_t count) {
+    pas_text text = pas_short_text(string);
+    if (first < 1 || first > text.length || count <= 0) {
+        return text.length;
+    }
+    count = pas_clamp(count, text.length - first + 1);
+    char *gap = (char *)string + first;
+    memmove(gap, gap + count, (size_t)(text.length - first + 1 - count));
+    return text.length - count;
+}
+
+void pas_pad_array(void *array, pas_text text, int64_t length) {
+    size_t kept = (size_t)pas_clamp(text.length, length);
+    memset((char *)memmove(array, text.at, kept) + kept, 0, (size_t)length - kept);
+}
+
+int64_t pas_position_in(pas_at at, pas_text wanted, pas_text text, int64_t from) {
+    (void)at;
+    if (from < 1 || from > text.length || wanted.length == 0) {
+        return 0;
+    }
+    size_t rest = (size_t)(text.length - from + 1);
+    const char *found = memmem(text.at + from - 1, rest, wanted.at, (size_t)wanted.length);
+    return found != NULL ? found - text.at + 1 : 0;
+}
+
+pas_text pas_repeated(pas_at at, int64_t character, int64_t count) {
+    (void)at;
+    pas_scratch_start();
+    pas_scratch_repeat((char)character, count);
+    return pas_scratch_text();
+}
+
+pas_text pas_padded(pas_text text, int64_t width) {
+    if (width <= text.length) {
+        return text;
+    }
+    char kept[UINT8_MAX];
+    int64_t length = pas_clamp(text.length, sizeof kept);
+    memcpy(kept, text.at, (size_t)length);
+    pas_scratch_start();
+    pas_scratch_repeat(' ', pas_clamp(width, sizeof kept) - length);
+    pas_scratch_add((pas_text){kept, length});
+    return pas_scratch_text();
+}
