@@ -13,7 +13,7 @@ static const char usage[] =
     "Compiles a Pascal program to an executable that needs only the C library.\n"
     "\n"
     "  -o, --output=FILE  where to write it; the default is PROGRAM, in this folder\n"
-    "  --emit=FORM        write c, or the compiler's ir, instead; by default to standard output\n"
+    "  --emit=FORM        write c, ir or tree instead, by default to standard output\n"
     "  --debug            keep lines and variables for gdb, and do not optimise\n";
 
 static int deliver(const char *path, output_kind kind, content_writer *write, const void *content) {

@@ -86,7 +86,7 @@ static const struct choice {
     {"--binding", "shallow, deep"},
     {"--pass", "value, reference, value-result, name"},
     {"--dialect", "iso, turbo"},
-    {"--emit", "c, ir"},
+    {"--emit", "c, ir, tree"},
 };
 
 /* -1 if it is not among them. */

@@ -2,6 +2,7 @@
 #include "pascal/compiler.h"
 
 #include "pascal/base/encoding.h"
+#include "pascal/check/dump.h"
 #include "pascal/emit/emit.h"
 #include "pascal/lower/export/export.h"
 #include "pascal/passes.h"
@@ -17,6 +18,10 @@ typedef struct translation {
 static void write_program(unit *job, void *context) {
     const translation *made = context;
     pascal_outcome *outcome = made->outcome;
+    if (job->options->output == EMIT_TREE) {
+        dump_tree(job, made->out);
+        return;
+    }
     const ir_program *program = export_program(job);
     if (job->options->verifies && !ir_verify(program, stderr)) {
         job->errors++;

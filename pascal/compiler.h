@@ -31,7 +31,7 @@ typedef enum pascal_pass { PASS_VALUE, PASS_REFERENCE, PASS_VALUE_RESULT, PASS_N
 typedef enum pascal_dialect { DIALECT_INFERRED, DIALECT_ISO, DIALECT_TURBO } pascal_dialect;
 
 /* What a translation writes: the program, or what one pass has left. */
-typedef enum pascal_output { EMIT_C, EMIT_IR } pascal_output;
+typedef enum pascal_output { EMIT_C, EMIT_IR, EMIT_TREE } pascal_output;
 
 typedef struct pascal_options {
     pascal_output output;
