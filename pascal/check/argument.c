@@ -85,6 +85,11 @@ static symbol *thunk_handed_on(checker *c, const symbol *formal, const expressio
 
 /* The argument becomes a routine of the caller's, whose parameter is room for a value. */
 static void check_name_argument(checker *c, symbol *formal, expression *actual) {
+    if (actual->type != NULL) { /* so its uses and its calls are already noted as the caller's */
+        report(c->job, actual->where,
+               "an operator cannot take its operands by name; mark its parameters 'const'");
+        return;
+    }
     symbol *handed_on = thunk_handed_on(c, formal, actual);
     if (handed_on != NULL) {
         become_variable(c, actual, handed_on);
