@@ -3,11 +3,16 @@
  * Compile it with strata_heap.c into the firmware; the linker then leaves newlib's own allocator
  * out. It uses newlib's lock, which an RTOS supplies as __malloc_lock and __malloc_unlock. With
  * -DHEAP_LOG it prints the lines that `strata replay` reads, through the firmware's heap_log. */
+#ifndef _DEFAULT_SOURCE
+#define _DEFAULT_SOURCE /* for _fiprintf_r */
+#endif
+
 #include "strata_heap.h"
 
 #include <errno.h>
 #include <malloc.h>
 #include <reent.h>
+#include <stdio.h>
 #include <string.h>
 
 #ifndef HEAP_BYTES
@@ -72,4 +77,35 @@ size_t _malloc_usable_size_r(struct _reent *thread, void *block) {
     size_t size = strata_heap_usable_size(lock_heap(thread), block);
     __malloc_unlock(thread);
     return size;
+}
+
+/* A block counts with its header, and the heap's own records are no part of the arena. */
+struct mallinfo _mallinfo_r(struct _reent *thread) {
+    const strata_heap *heap = lock_heap(thread);
+    struct mallinfo info = {0};
+    info.arena = (size_t)(strata_heap_statistic(heap, STRATA_HEAP_CAPACITY) -
+                          strata_heap_statistic(heap, STRATA_HEAP_CONTROL_BYTES));
+    info.ordblks = (size_t)strata_heap_statistic(heap, STRATA_HEAP_FREE_BLOCKS);
+    info.usmblks = (size_t)strata_heap_statistic(heap, STRATA_HEAP_PEAK_USED);
+    info.uordblks = (size_t)strata_heap_statistic(heap, STRATA_HEAP_USED);
+    info.fordblks = info.arena - info.uordblks;
+    __malloc_unlock(thread);
+    return info;
+}
+
+void _malloc_stats_r(struct _reent *thread) {
+    struct mallinfo info = _mallinfo_r(thread);
+    _fiprintf_r(thread, _stderr_r(thread), "system bytes = %10u\nin use bytes = %10u\n",
+                (unsigned)info.arena, (unsigned)info.uordblks);
+}
+
+/* The heap has no settings, and no memory to give back. */
+int _mallopt_r(struct _reent *thread, int setting, int value) {
+    (void)thread, (void)setting, (void)value;
+    return 0;
+}
+
+int _malloc_trim_r(struct _reent *thread, size_t kept) {
+    (void)thread, (void)kept;
+    return 0;
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 int failed_assertions;
+size_t traced_bytes;
 static int suspensions;
 static int failed_allocations;
 
@@ -41,7 +42,34 @@ static void the_example_serves_counts_and_reports(void **state) {
     assert_int_equal(failed_allocations, 2);
 }
 
+static void the_trace_hooks_agree_and_the_statistics_add_up(void **state) {
+    HeapStats_t stats;
+    (void)state;
+    vPortHeapResetState();
+    traced_bytes = 0;
+    void *first = pvPortMalloc(101);
+    void *second = pvPortMalloc(1);
+    size_t least = xPortGetFreeHeapSize();
+    vPortFree(first);
+    vPortFree(NULL);
+    vPortGetHeapStats(&stats);
+    assert_int_equal(stats.xAvailableHeapSpaceInBytes, least + 112);
+    assert_int_equal(stats.xMinimumEverFreeBytesRemaining, least);
+    assert_int_equal(stats.xNumberOfFreeBlocks, 2);
+    assert_int_equal(stats.xSizeOfSmallestFreeBlockInBytes, 108);
+    assert_int_equal(stats.xSizeOfLargestFreeBlockInBytes, least - 4);
+    assert_int_equal(stats.xNumberOfSuccessfulAllocations, 2);
+    assert_int_equal(stats.xNumberOfSuccessfulFrees, 1);
+
+    vPortFree(second);
+    assert_int_equal(traced_bytes, 0);
+    xPortResetHeapMinimumEverFreeHeapSize();
+    assert_int_equal(xPortGetMinimumEverFreeHeapSize(), xPortGetFreeHeapSize());
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(the_example_serves_counts_and_reports)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_example_serves_counts_and_reports),
+        cmocka_unit_test(the_trace_hooks_agree_and_the_statistics_add_up)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

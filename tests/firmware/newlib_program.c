@@ -31,12 +31,16 @@ static int count_faults(void) {
     faults += (uintptr_t)aligned % 256 != 0 || malloc_usable_size(aligned) < 10;
     faults += zeros == NULL || zeros[99] != 0;
     faults += too_large != NULL || errno != ENOMEM;
+    struct mallinfo held = mallinfo();
+    faults +=
+        held.uordblks < 3410 || held.uordblks > 3500 || held.fordblks + held.uordblks != held.arena;
+    faults += malloc_trim(0) != 0;
     heap_log("a console line\n");
     free(longer != NULL ? longer : text);
     free(aligned);
     free(zeros);
     free(too_large);
-    return faults;
+    return faults + (mallinfo().uordblks != 0);
 }
 
 void _start(void) {
