@@ -27,11 +27,12 @@ test:
 	@$(MAKE) all CMAKE_FLAGS="-DSTRATA_TESTS=ON $(CMAKE_FLAGS)"
 	@ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error
 
-# The heaps as 32-bit and Cortex-M code. It needs an x86-64 host and the cross tools.
+# The heaps as 32-bit and Cortex-M code, and stack bounds against qemu. It needs an x86-64 host and the cross tools.
 test-firmware: all
 	@tools/install-packages firmware
 	python3 tests/firmware/firmware_test.py $(BUILD)
-	BUILD=$(BUILD) python3 -B -m unittest discover -s tests/cli/layout -p firmware_test.py
+	BUILD=$(BUILD) python3 -B -m unittest discover -s tests/cli/layout -p 'firmware*_test.py'
+	python3 -B tests/cli/layout/random/compare.py $(BUILD)/strata 0 40
 
 lint:
 	@tools/install-packages build test lint

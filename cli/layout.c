@@ -1,7 +1,6 @@
 /* strata layout: static storage plans for Pascal, C and FORTRAN. */
 #include "cli/command.h"
 #include "cli/layout/output.h"
-#include "cli/layout/phrases.h"
 
 #include <inttypes.h>
 
@@ -23,31 +22,12 @@ static void print_warnings(const layout_report *report) {
     }
 }
 
-/* A Pascal program may be recursive; its report says so, and that is no failure. */
-static int judge(const layout_report *report) {
-    uint64_t limit = report->options->limit;
-    if (has_doubt(report->doubts, DOUBT_RECURSION) && report->kind != REPORT_PASCAL) {
-        return command_error("the calls form a cycle: %s; bound it with --recursion-depth=N",
-                             cycle_phrase(report, &report->cycles[0]));
-    }
-    if (limit != 0 && report->doubts != 0) {
-        return command_error("the stack may pass the limit of %" PRIu64
-                             " bytes, since it has no bound (%s)",
-                             limit, doubts_phrase(report, report->doubts));
-    }
-    if (limit != 0 && report->layered > limit) {
-        return command_error("the stack may reach %" PRIu64 " bytes, past the limit of %" PRIu64,
-                             report->layered, limit);
-    }
-    return EXIT_DONE;
-}
-
 static int lay_out(const layout_options *options) {
     layout_report report = {.pool = options->pool, .options = options};
     int code = EXIT_REFUSED;
     if (make_report(&report) && write_report(&report)) {
         print_warnings(&report);
-        code = judge(&report);
+        code = judge_report(&report);
     }
     report_release(&report);
     return code;

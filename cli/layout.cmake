@@ -9,5 +9,7 @@ target_sources(strata PRIVATE
   layout/page_overlay.c layout/pascal.c layout/pascal_padding.c layout/pascal_routines.c
   layout/pascal_types.c layout/pascal_units.c layout/pascal_variables.c layout/pascal_words.c
   layout/phrases.c layout/report.c layout/summary.c layout/table.c
-  layout/text.c)
+  layout/text.c
+  layout/entries.c layout/firmware_calls.c layout/firmware_entries.c layout/stack_phrases.c
+  layout/verdict.c layout/weights.c)
 target_link_libraries(strata PRIVATE strata_compiler strata_program_formats ${JANSSON_LIBRARY})

@@ -7,18 +7,19 @@ target_link_libraries(strata_formats PUBLIC ZLIB::ZLIB strata_support)
 
 # What `strata layout` reads (call graphs, firmware and FORTRAN), and .heap exercises.
 find_library(ELF_LIBRARY elf REQUIRED)
-find_library(CAPSTONE_LIBRARY capstone REQUIRED)
+find_library(DW_LIBRARY dw REQUIRED)
+find_library(IBERTY_LIBRARY iberty REQUIRED)
 find_library(XXHASH_LIBRARY NAMES libxxhash.a xxhash REQUIRED)
 
 add_library(strata_program_formats STATIC
   plain_form.c text_file.c text_pool.c
-  calls/calls_reader.c calls/ci_reader.c calls/name_index.c calls/routines.c
+  calls/annotations.c calls/calls_reader.c calls/ci_reader.c calls/name_index.c calls/routines.c
+  calls/source_names.c
   exercise/declarations.c exercise/reader.c exercise/steps.c exercise/words.c
-  firmware/firmware.c firmware/frame_walk.c firmware/image.c firmware/machine.c
-  firmware/pointers.c firmware/thumb.c
   fortran/agreement.c fortran/declarations.c fortran/expression.c fortran/padding.c
   fortran/parser.c fortran/placement.c fortran/reader.c fortran/statements.c fortran/storage.c
   fortran/types.c fortran/value.c)
 target_link_libraries(strata_program_formats
   PUBLIC strata_formats strata_static
-  PRIVATE ${ELF_LIBRARY} ${CAPSTONE_LIBRARY} ${XXHASH_LIBRARY} m)
+  PRIVATE ${DW_LIBRARY} ${ELF_LIBRARY} ${IBERTY_LIBRARY} ${XXHASH_LIBRARY} m)
+include(firmware/sources.cmake)

@@ -117,6 +117,9 @@ static void add_routine(json_writer *writer, size_t index) {
     } else {
         add_bytes(writer, "sequential_offset", routine->sequential_offset, true);
     }
+    if (routine->address != 0) {
+        add_bytes(writer, "address", routine->address, true);
+    }
     if (routine->source != NULL) {
         add_member(writer, "source", text_value(routine->source));
     }
@@ -130,10 +133,13 @@ static void add_routine(json_writer *writer, size_t index) {
 
 static void add_entry(json_writer *writer, size_t index) {
     const report_entry *entry = &writer->report->entries[index];
-    unsigned doubts = writer->report->routines[entry->routine].doubts;
+    unsigned doubts = entry->doubts;
     buffer_add(&writer->text, "{\"name\": ");
     add_value(&writer->text, text_value(entry_name(writer->report, entry)));
     add_member(writer, "interrupt", json_boolean(entry->is_interrupt));
+    if (entry->is_task) {
+        add_member(writer, "task", json_true());
+    }
     add_bytes(writer, "stack", entry->need, doubts == 0);
     if (doubts != 0) {
         add_bytes(writer, "known_part", entry->need, true);
@@ -141,6 +147,14 @@ static void add_entry(json_writer *writer, size_t index) {
     }
     add_key(writer, "path");
     add_name_list(writer, entry->path);
+    if (writer->report->options->files[INPUT_ELF] != NULL) {
+        json_t *sources = json_array();
+        for (size_t step = 0; step + 1 < arrlenu(entry->path); step++) {
+            json_array_append_new(
+                sources, text_value(writer->report->routines[entry->path[step]].call_source));
+        }
+        add_member(writer, "call_sources", sources);
+    }
     if (entry->is_path_cut) {
         add_member(writer, "path_goes_on", json_true());
     }
@@ -149,6 +163,41 @@ static void add_entry(json_writer *writer, size_t index) {
 
 static void add_cycle(json_writer *writer, size_t index) {
     add_name_list(writer, writer->report->cycles[index].routines);
+}
+
+static void add_stack(json_writer *writer, size_t index) {
+    const report_stack *stack = &writer->report->stacks[index];
+    bool has_margin = stack->doubts == 0 && stack->size != 0;
+    buffer_add(&writer->text, "{\"name\": ");
+    add_value(&writer->text, text_value(stack->name));
+    add_member(writer, "function", text_value(stack->function));
+    add_member(writer, "task", json_boolean(stack->is_task));
+    add_bytes(writer, "bound", stack->bound, stack->doubts == 0);
+    add_bytes(writer, "size", stack->size, stack->size != 0);
+    add_member(writer, "margin",
+               has_margin ? json_integer((json_int_t)stack->size - (json_int_t)stack->bound)
+                          : json_null());
+    add_member(writer, "doubts", doubt_list(stack->doubts));
+    buffer_add(&writer->text, "}");
+}
+
+static void add_obstacle(json_writer *writer, size_t index) {
+    const report_obstacle *found = &writer->report->obstacles[index];
+    add_value(&writer->text,
+              json_pack("{sssosossso}", "doubt", doubt_name(found->kind), "function",
+                        text_value(found->function), "source", text_value(found->source), "reason",
+                        found->reason, "remedy", text_value(remedy_phrase(writer->report, found))));
+}
+
+static void add_pointer_call(json_writer *writer, size_t index) {
+    const report_pointer_call *call = &writer->report->pointer_calls[index];
+    buffer_add(&writer->text, "{\"function\": ");
+    add_value(&writer->text, text_value(call->function));
+    add_member(writer, "source", text_value(call->source));
+    add_member(writer, "found", json_string(resolution_name(call->how)));
+    add_key(writer, "targets");
+    add_name_list(writer, call->targets);
+    buffer_add(&writer->text, "}");
 }
 
 static json_t *text_list(const char **texts) {
@@ -238,6 +287,10 @@ static void add_totals(json_writer *writer) {
         add_bytes(writer, "exception_frame", report->exception_frame, true);
         add_bytes(writer, "red_zone", report->red_zone, true);
     }
+    if (report->options->files[INPUT_ELF] != NULL) {
+        add_member(writer, "kernel", text_value(report->kernel));
+        add_member(writer, "match_types", json_boolean(report->options->matches_types));
+    }
 }
 
 void write_layout_json(const layout_report *report, FILE *out) {
@@ -251,6 +304,11 @@ void write_layout_json(const layout_report *report, FILE *out) {
     add_list(&writer, "routines", arrlenu(report->routines), add_routine);
     add_list(&writer, "entries", arrlenu(report->entries), add_entry);
     add_list(&writer, "cycles", arrlenu(report->cycles), add_cycle);
+    if (report->options->files[INPUT_ELF] != NULL) {
+        add_list(&writer, "stacks", arrlenu(report->stacks), add_stack);
+        add_list(&writer, "reasons", arrlenu(report->obstacles), add_obstacle);
+        add_list(&writer, "indirect_calls", arrlenu(report->pointer_calls), add_pointer_call);
+    }
     add_list(&writer, "areas", arrlenu(report->areas), add_area);
     add_list(&writer, "warnings", arrlenu(report->warnings), add_warning);
     add_list(&writer, "notes", arrlenu(report->notes), add_note);

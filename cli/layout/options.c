@@ -21,9 +21,10 @@ static const char help[] =
     "\n"
     "  PROGRAM.pas   Pascal: variables, record types, activation records and the call graph\n"
     "  NAME.calls    a call graph, one routine a line: 'name size: callee callee'\n"
-    "  NAME.ci ...   C, from gcc -fcallgraph-info=su: the worst-case stack. Beside them, the\n"
-    "                linked Cortex-M ELF file adds libraries, helpers and assembly, and .calls\n"
-    "                files add sizes and the targets of indirect calls\n"
+    "  NAME.elf      firmware for Cortex-M or RV32: the worst-case stack of each task. Beside it,\n"
+    "                .calls files give sizes and targets that the code does not show\n"
+    "  NAME.ci ...   C, from gcc -fcallgraph-info=su: beside the ELF file, or for other "
+    "processors\n"
     "  NAME.f ...    FORTRAN 77: COMMON and EQUIVALENCE\n"
     "\n"
     "  --format=text|json|dot\n"
@@ -34,11 +35,22 @@ static const char help[] =
     "Pascal takes the options of 'strata run', but --frames=stack is the default.\n"
     "\n"
     "Call graphs and C:\n"
-    "  --entry=NAME,...          the entry points; by default, all that nothing calls\n"
+    "  --entry=NAME,...          the entry points; by default, the whole program's\n"
     "  --interrupt=NAME[@N],...  handlers, which add to the stack; of those with one priority N,\n"
     "                            only the heaviest does\n"
-    "  --recursion-depth=N       no routine is active more than N times at once\n"
-    "  --limit=SIZE              fail if the stack may be larger than this, such as 4K\n"
+    "  --nesting=N               at most N handlers are active at once\n"
+    "  --recursion-depth=[NAME@]N,...\n"
+    "                            NAME, or else every routine, is active at most N times at once\n"
+    "  --limit=SIZE              fail if any stack may be larger than this, such as 4K\n"
+    "  --trust-compiler          take .ci files alone to show all the code, which they may not\n"
+    "\n"
+    "Firmware:\n"
+    "  --match-types             a pointer holds only functions of its own type; casts break this\n"
+    "  --task=NAME[@SIZE],...    tasks of a kernel other than FreeRTOS and Zephyr, and their "
+    "stacks\n"
+    "  --task-context=SIZE       the registers that such a kernel saves on a task's stack\n"
+    "  --main-stack=SIZE         the size of the main stack, if the linker's symbols do not give "
+    "it\n"
     "\n"
     "FORTRAN:\n"
     "  -I FOLDER                 also look here for included files\n"
@@ -66,12 +78,12 @@ static int choose(const char *option, const char *words, int *choice) {
                         : usage_error("layout", "%s takes %s, not '%s'", option, words, optarg);
 }
 
-static int read_count(const char *option, unsigned least, uint64_t *count) {
-    const char *text = optarg;
+static int read_count(const char *option, const char *given, unsigned least, uint64_t *count) {
+    const char *text = given;
     if (take_number(&text, count) && is_blank(text) && *count >= least && *count <= INT32_MAX) {
         return OPTIONS_READ;
     }
-    return usage_error("layout", "%s takes a number from %u up, not '%s'", option, least, optarg);
+    return usage_error("layout", "%s takes a number from %u up, not '%s'", option, least, given);
 }
 
 static void add_interrupt(layout_options *options, const char *text) {
@@ -88,23 +100,60 @@ static void add_interrupt(layout_options *options, const char *text) {
     arrput(options->interrupts, added);
 }
 
+static int read_size(const char *option, const char *text, uint64_t *size) {
+    return parse_size(text, size) && *size <= UINT64_C(1) << 53
+               ? OPTIONS_READ
+               : usage_error("layout", "%s takes a size such as 4K, not '%s'", option, text);
+}
+
+static int add_task(layout_options *options, const char *text) {
+    const char *sign = strrchr(text, '@');
+    sized_name added = {
+        sign != NULL ? pool_copy_part(options->pool, text, (size_t)(sign - text)) : text, 0};
+    int code = sign != NULL ? read_size("--task=NAME@", sign + 1, &added.size) : OPTIONS_READ;
+    arrput(options->tasks, added);
+    return code;
+}
+
+static int add_depth(layout_options *options, const char *text) {
+    const char *sign = strrchr(text, '@');
+    if (sign == NULL) {
+        return read_count("--recursion-depth", text, 1, &options->recursion_depth);
+    }
+    arrput(options->depths,
+           ((sized_name){pool_copy_part(options->pool, text, (size_t)(sign - text)), 0}));
+    return read_count("--recursion-depth", sign + 1, 1, &arrlast(options->depths).size);
+}
+
+/* A C++ name may have commas among its parameters. */
+static size_t item_length(const char *list) {
+    size_t length = 0;
+    for (int nesting = 0; list[length] != '\0' && (list[length] != ',' || nesting > 0); length++) {
+        nesting += (list[length] == '(') - (list[length] == ')');
+    }
+    return length;
+}
+
 /* Lists add up, since a handler that was dropped would lower the bound unseen. */
-static int read_names(layout_options *options, bool are_interrupts) {
+static int read_list(layout_options *options, int option) {
     for (const char *list = optarg;; list++) {
         list += strspn(list, " ");
-        size_t length = strcspn(list, ",");
+        size_t length = item_length(list);
         if (length == 0) {
             return usage_error("layout", "a name is missing in '%s'", optarg);
         }
-        const char *name = pool_copy_part(options->pool, list, length);
-        if (are_interrupts) {
-            add_interrupt(options, name);
+        const char *item = pool_copy_part(options->pool, list, length);
+        int code = OPTIONS_READ;
+        if (option == 'i') {
+            add_interrupt(options, item);
+        } else if (option == 'e') {
+            arrput(options->entries, item);
         } else {
-            arrput(options->entries, name);
+            code = option == 't' ? add_task(options, item) : add_depth(options, item);
         }
         list += length;
-        if (*list == '\0') {
-            return OPTIONS_READ;
+        if (*list == '\0' || code != OPTIONS_READ) {
+            return code;
         }
     }
 }
@@ -129,18 +178,28 @@ static int read_option(int option, char **argv, layout_options *options) {
         return code;
     case 'e':
     case 'i':
-        return read_names(options, option == 'i');
     case 'r':
-        return read_count("--recursion-depth", 1, &options->recursion_depth);
+    case 't':
+        return read_list(options, option);
     case 'l':
-        return parse_size(optarg, &options->limit)
-                   ? code
-                   : usage_error("layout", "--limit takes a size such as 4K, not '%s'", optarg);
+        return read_size("--limit", optarg, &options->limit);
+    case 'c':
+        return read_size("--task-context", optarg, &options->task_context);
+    case 's':
+        return read_size("--main-stack", optarg, &options->main_stack);
+    case 'n':
+        return read_count("--nesting", optarg, 1, &options->nesting);
+    case 'm':
+        options->matches_types = true;
+        return code;
+    case 'T':
+        options->trusts_compiler = true;
+        return code;
     case 'I':
         arrput(options->include_folders, optarg);
         return code;
     case 'L':
-        return read_count("--line-length", SHORTEST_LINE, &options->line_length);
+        return read_count("--line-length", optarg, SHORTEST_LINE, &options->line_length);
     default:
         return option_error("layout", option, argv);
     }
@@ -161,7 +220,8 @@ static int kind_of(const char *path) {
 static const char *advice_on(const char *path) {
     const char *ending = strrchr(path, '.');
     if (ending != NULL && number_in(".c|.cc|.cpp|.o|.su", ending) >= 0) {
-        return "; 'gcc -fcallgraph-info=su -c' writes a .ci file";
+        return "; give the linked ELF file, or the .ci file that 'gcc -fcallgraph-info=su -c' "
+               "writes";
     }
     return ending != NULL && number_in(".heap", ending) >= 0 ? "; 'strata replay' runs it" : "";
 }
@@ -197,10 +257,18 @@ static int check_together(const layout_options *options) {
         return usage_error("layout", "give one ELF file");
     }
     bool asks_of_stack = options->entries != NULL || options->interrupts != NULL ||
-                         options->recursion_depth != 0 || options->limit != 0;
+                         options->recursion_depth != 0 || options->depths != NULL ||
+                         options->limit != 0 || options->nesting != 0 || options->trusts_compiler;
+    bool asks_of_firmware = options->tasks != NULL || options->task_context != 0 ||
+                            options->main_stack != 0 || options->matches_types;
+    if (asks_of_firmware && options->files[INPUT_ELF] == NULL) {
+        return usage_error(
+            "layout", "--match-types, --task, --task-context and --main-stack are for ELF files");
+    }
     if (asks_of_stack && fortran + pascal > 0) {
-        return usage_error("layout", "--entry, --interrupt, --recursion-depth and --limit are for "
-                                     ".calls, .ci and ELF files");
+        return usage_error("layout",
+                           "--entry, --interrupt, --nesting, --recursion-depth, --limit and "
+                           "--trust-compiler are for .calls, .ci and ELF files");
     }
     return OPTIONS_READ;
 }
@@ -242,6 +310,12 @@ int layout_options_read(int argc, char **argv, text_pool *pool, layout_options *
         {"interrupt", required_argument, NULL, 'i'},
         {"recursion-depth", required_argument, NULL, 'r'},
         {"limit", required_argument, NULL, 'l'},
+        {"nesting", required_argument, NULL, 'n'},
+        {"task", required_argument, NULL, 't'},
+        {"task-context", required_argument, NULL, 'c'},
+        {"main-stack", required_argument, NULL, 's'},
+        {"match-types", no_argument, NULL, 'm'},
+        {"trust-compiler", no_argument, NULL, 'T'},
         {"line-length", required_argument, NULL, 'L'},
         {"help", no_argument, NULL, 'h'},
         {0},
@@ -282,5 +356,7 @@ void layout_options_release(layout_options *options) {
     arrfree(options->paths);
     arrfree(options->entries);
     arrfree(options->interrupts);
+    arrfree(options->depths);
+    arrfree(options->tasks);
     arrfree(options->include_folders);
 }

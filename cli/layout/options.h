@@ -26,6 +26,12 @@ typedef struct interrupt_option {
     long priority;
 } interrupt_option;
 
+/* NAME@N: a task with the size of its stack, or 0; or a function with its depth of recursion. */
+typedef struct sized_name {
+    const char *name;
+    uint64_t size;
+} sized_name;
+
 typedef struct layout_options {
     text_pool *pool;
     const char **paths; /* all of them, in the order given */
@@ -38,6 +44,15 @@ typedef struct layout_options {
     interrupt_option *interrupts;
     uint64_t recursion_depth; /* these two are 0 if they are not given */
     uint64_t limit;
+    sized_name *depths;
+    bool trusts_compiler;
+
+    /* For a firmware. The numbers are 0 if they are not given. */
+    sized_name *tasks;
+    uint64_t task_context;
+    uint64_t main_stack;
+    uint64_t nesting;
+    bool matches_types;
 
     const char **include_folders;
     uint64_t line_length;

@@ -1,12 +1,9 @@
-/* Runs the report's routines through lib/layout, and adds up its entry points. */
+/* Runs the report's routines through lib/layout. */
 #include "cli/command.h"
 #include "cli/layout/report.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
-
-/* The paths of many entry points may share one long tail. Past its share of this many steps, a
- * path stops where it meets an earlier one, so that the report grows no faster than the graph. */
-enum { REPEATED_STEPS = 100000 };
 
 /* Arrays with an item for each group, but for `next_members`, which has one for each routine. */
 typedef struct group_facts {
@@ -63,8 +60,14 @@ static bool plan_layered(layout_report *report, strata_call_graph *graph) {
         routine->need = strata_call_graph_need(graph, index);
         routine->heaviest_callee = strata_call_graph_heaviest_callee(graph, index);
         routine->is_recursive = strata_call_graph_is_recursive(graph, index);
-        if (routine->is_recursive && status == STRATA_LAYOUT_CYCLE) {
+        if (!routine->is_recursive || report->weighs_calls) {
+            continue;
+        }
+        if (status == STRATA_LAYOUT_CYCLE) {
             routine->own_doubts |= 1U << DOUBT_RECURSION;
+        } else {
+            routine->depths =
+                pool_format(report->pool, "%" PRIu64 " deep", report->options->recursion_depth);
         }
     }
     return true;
@@ -78,11 +81,28 @@ static void list_members(const strata_call_graph *graph, size_t count, const gro
     }
 }
 
+/* The library weighs every call as if the caller's whole frame were in use. */
+static void weigh_groups(layout_report *report, const group_facts *groups) {
+    size_t *members = NULL;
+    for (size_t group = 0; groups->first_members[group] != 0; group++) {
+        arrsetlen(members, 0);
+        for (size_t member = groups->first_members[group]; member != 0;
+             member = groups->next_members[member - 1]) {
+            arrput(members, member - 1);
+        }
+        report_cycle unbounded = weigh_group(report, members);
+        if (unbounded.routines != NULL) {
+            arrput(report->cycles, unbounded);
+        }
+    }
+    arrfree(members);
+}
+
 /* A group calls only lower ones, so their doubts are known by its turn. */
 static void spread_doubts(const layout_report *report, const strata_call_graph *graph,
                           const group_facts *groups) {
     for (size_t group = 0; groups->first_members[group] != 0; group++) {
-        unsigned doubts = 0;
+        unsigned doubts = report->given_doubts;
         for (size_t member = groups->first_members[group]; member != 0;
              member = groups->next_members[member - 1]) {
             const report_routine *routine = &report->routines[member - 1];
@@ -118,7 +138,8 @@ static void describe_groups(layout_report *report, strata_call_graph *graph,
         bool is_first = groups->first_members[group] == index + 1;
         routine->doubts = groups->doubts[group];
         routine->is_root = is_first && !groups->is_called[group];
-        if (is_first && routine->is_recursive) {
+        bool is_listed = report->weighs_calls && has_doubt(routine->own_doubts, DOUBT_RECURSION);
+        if (is_first && routine->is_recursive && !is_listed) {
             arrput(report->cycles, cycle_from(graph, groups, index, scratch));
         }
     }
@@ -133,6 +154,9 @@ static bool study_groups(layout_report *report, strata_call_graph *graph) {
                       groups.doubts != NULL && groups.is_called != NULL && scratch != NULL;
     if (has_memory) {
         list_members(graph, room - 1, &groups);
+        if (report->weighs_calls) {
+            weigh_groups(report, &groups);
+        }
         spread_doubts(report, graph, &groups);
         describe_groups(report, graph, &groups, scratch);
     }
@@ -150,74 +174,4 @@ bool overlay_routines(layout_report *report) {
                    plan_layered(report, graph) && study_groups(report, graph);
     strata_call_graph_destroy(graph);
     return is_good;
-}
-
-static int compare_entries(const void *left, const void *right) {
-    const report_entry *first = left;
-    const report_entry *second = right;
-    if (first->is_interrupt != second->is_interrupt) {
-        return first->is_interrupt ? 1 : -1;
-    }
-    if (first->need != second->need) {
-        return first->need > second->need ? -1 : 1;
-    }
-    return (first->routine > second->routine) - (first->routine < second->routine);
-}
-
-/* The heaviest entry point counts, and the heaviest handler of each priority. */
-static bool is_counted(const report_entry *entries, size_t index) {
-    const report_entry *entry = &entries[index];
-    if (!entry->is_interrupt) {
-        return index == 0;
-    }
-    while (entry->has_priority && index-- > 0 && entries[index].is_interrupt) {
-        if (entries[index].has_priority && entries[index].priority == entry->priority) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static void trace_paths(layout_report *report) {
-    bool *is_listed = NULL;
-    for (size_t index = 0; index < arrlenu(report->routines); index++) {
-        arrput(is_listed, false);
-    }
-    for (size_t index = 0; is_listed != NULL && index < arrlenu(report->entries); index++) {
-        report_entry *entry = &report->entries[index];
-        size_t repeats_left = 1 + REPEATED_STEPS / arrlenu(report->entries);
-        size_t step = entry->routine;
-        while (step != STRATA_NO_ROUTINE && repeats_left > 0) {
-            arrput(entry->path, step);
-            repeats_left -= is_listed[step];
-            is_listed[step] = true;
-            report->routines[step].is_on_worst_path |= entry->is_counted;
-            step = report->routines[step].heaviest_callee;
-        }
-        entry->is_path_cut = step != STRATA_NO_ROUTINE;
-    }
-    arrfree(is_listed);
-}
-
-bool total_entries(layout_report *report) {
-    report_entry *entries = report->entries;
-    if (entries == NULL) {
-        return true;
-    }
-    for (size_t index = 0; index < arrlenu(entries); index++) {
-        report_entry *entry = &entries[index];
-        entry->need = report->routines[entry->routine].need + report->red_zone +
-                      (entry->is_interrupt ? report->exception_frame : 0);
-    }
-    qsort(entries, arrlenu(entries), sizeof *entries, compare_entries);
-    for (size_t index = 0; index < arrlenu(entries); index++) {
-        entries[index].is_counted = is_counted(entries, index);
-        report->doubts |= report->routines[entries[index].routine].doubts;
-        report->layered += entries[index].is_counted ? entries[index].need : 0;
-        if (report->layered > LARGEST_TOTAL) {
-            return fail_to_plan(STRATA_LAYOUT_TOO_LARGE);
-        }
-    }
-    trace_paths(report);
-    return true;
 }

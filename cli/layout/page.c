@@ -55,6 +55,44 @@ static void put_totals(const layout_report *report, FILE *out) {
     arrfree(totals);
 }
 
+static void put_stacks(const layout_report *report, FILE *out) {
+    fputs("<section><h2>Stacks</h2><div class=\"panel\"><table "
+          "class=\"stacks\">\n<tr><th>task</th><th>function</th>"
+          "<th class=\"number\">bound</th><th class=\"number\">size</th><th "
+          "class=\"number\">margin</th><th></th></tr>\n",
+          out);
+    for (size_t index = 0; index < arrlenu(report->stacks); index++) {
+        const char *cells[STACK_COLUMNS];
+        stack_cells(report, &report->stacks[index], cells);
+        put_markup(out,
+                   "<tr><td>%s</td><td><code>%s</code></td><td class=\"number\">%s</td><td "
+                   "class=\"number\">%s</td>"
+                   "<td class=\"number\">%s</td><td><strong>%s</strong></td></tr>\n",
+                   cells[0], cells[1], cells[2], cells[3], cells[4], cells[5]);
+    }
+    fputs("</table></div></section>\n", out);
+}
+
+static void put_pointer_calls(const layout_report *report, FILE *out) {
+    size_t count = arrlenu(report->pointer_calls);
+    size_t shown = count < MOST_REMARKS ? count : MOST_REMARKS;
+    fputs("<section><h2>Calls through pointers</h2><div class=\"panel\"><table class=\"stacks\">\n"
+          "<tr><th>call</th><th>in</th><th>found</th><th>targets</th></tr>\n",
+          out);
+    for (size_t index = 0; index < shown; index++) {
+        const report_pointer_call *call = &report->pointer_calls[index];
+        put_markup(out,
+                   "<tr><td "
+                   "class=\"quiet\">%s</td><td><code>%s</code></td><td>%s</td><td><code>%s</code></"
+                   "td></tr>\n",
+                   call->source, call->function, resolution_name(call->how),
+                   targets_phrase(report, call));
+    }
+    fputs("</table>\n", out);
+    put_left_out(out, count - shown, "calls");
+    fputs("</div></section>\n", out);
+}
+
 static void put_remarks(const layout_report *report, FILE *out) {
     const char **remarks = graph_remarks(report);
     for (size_t index = 0; index < arrlenu(report->warnings); index++) {
@@ -79,8 +117,7 @@ static void put_remarks(const layout_report *report, FILE *out) {
 
 static void put_entry(const layout_report *report, const report_entry *entry, FILE *out) {
     put_markup(out, "<article class=\"panel\"><h3>%s</h3><p>%s</p><table>\n",
-               entry_phrase(report, entry),
-               bound_phrase(report, entry->need, report->routines[entry->routine].doubts));
+               entry_phrase(report, entry), bound_phrase(report, entry->need, entry->doubts));
     path_step *steps = path_steps(report, entry);
     size_t shown = arrlenu(steps) < MOST_STEPS ? arrlenu(steps) : MOST_STEPS;
     for (size_t index = 0; index < shown; index++) {
@@ -114,9 +151,15 @@ void write_layout_page(const layout_report *report, FILE *out) {
     put_head(report, out);
     fputs("<main>\n", out);
     put_totals(report, out);
+    if (shows_stacks(report)) {
+        put_stacks(report, out);
+    }
     put_remarks(report, out);
     if (shows_entries(report)) {
         put_entries(report, out);
+    }
+    if (report->pointer_calls != NULL) {
+        put_pointer_calls(report, out);
     }
     if (report->routines != NULL) {
         draw_overlay(report, out);

@@ -20,8 +20,9 @@ static const char *finish(const layout_report *report, char *text) {
 }
 
 const char *doubt_name(doubt kind) {
-    static const char *const names[] = {"recursion", "indirect call", "dynamic frame",
-                                        "unknown size"};
+    static const char *const names[] = {"recursion",    "indirect call", "dynamic frame",
+                                        "unknown size", "unknown task",  "unknown handler",
+                                        "nesting",      "unseen code"};
     return names[kind];
 }
 
@@ -97,10 +98,16 @@ const char *cycle_phrase(const layout_report *report, const report_cycle *cycle)
 
 const char *entry_phrase(const layout_report *report, const report_entry *entry) {
     const char *name = entry_name(report, entry);
+    if (entry->task_name != NULL && strcmp(entry->task_name, name) != 0) {
+        return pool_format(report->pool, "Task %s (%s)", entry->task_name, name);
+    }
     if (entry->has_priority) {
         return pool_format(report->pool, "Interrupt %s (priority %ld)", name, entry->priority);
     }
-    return pool_format(report->pool, "%s %s", entry->is_interrupt ? "Interrupt" : "Entry point",
+    return pool_format(report->pool, "%s %s",
+                       entry->is_interrupt ? "Interrupt"
+                       : entry->is_task    ? "Task"
+                                           : "Entry point",
                        name);
 }
 
@@ -108,9 +115,13 @@ const char *sum_phrase(const layout_report *report) {
     char *text = NULL;
     for (size_t index = 0; index < arrlenu(report->entries); index++) {
         const report_entry *entry = &report->entries[index];
-        if (entry->is_counted) {
+        if (entry->counted > 0 && !entry->is_task) {
             const char *name = entry_name(report, entry);
-            append(&text, " + ", pool_format(report->pool, "%s %" PRIu64, name, entry->need));
+            const char *times = entry->counted > 1
+                                    ? pool_format(report->pool, "%" PRIu64 " x ", entry->counted)
+                                    : "";
+            append(&text, " + ",
+                   pool_format(report->pool, "%s %s%" PRIu64, name, times, entry->need));
         }
     }
     return finish(report, text);
@@ -118,20 +129,17 @@ const char *sum_phrase(const layout_report *report) {
 
 const char *routine_remarks(const layout_report *report, const report_routine *routine) {
     char *text = NULL;
-    uint64_t depth = report->options->recursion_depth;
     if (routine->source != NULL) {
         append(&text, "; ", routine->source);
     }
-    if (routine->size_origin != NULL && strcmp(routine->size_origin, "machine code") == 0) {
-        append(&text, "; ", "sized from its code");
-    } else if (routine->size_origin != NULL && strcmp(routine->size_origin, "stated") == 0) {
+    if (routine->size_origin != NULL && strcmp(routine->size_origin, "stated") == 0) {
         append(&text, "; ", "size as stated");
     }
     if (routine->own_doubts != 0) {
         append(&text, "; ", doubts_phrase(report, routine->own_doubts));
     }
-    if (routine->is_recursive && depth != 0) {
-        append(&text, "; ", pool_format(report->pool, "its cycle, %" PRIu64 " deep", depth));
+    if (routine->depths != NULL) {
+        append(&text, "; ", pool_format(report->pool, "its cycle, %s", routine->depths));
     }
     return finish(report, text);
 }

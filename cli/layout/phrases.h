@@ -36,6 +36,28 @@ const char *sum_phrase(const layout_report *report);
 /* What else there is to say of a routine on a path: its source, its doubts, its recursion. */
 const char *routine_remarks(const layout_report *report, const report_routine *routine);
 
+/* stack_phrases.c */
+
+/* "traced", "by type" and so on. */
+const char *resolution_name(resolution how);
+
+/* What the user can do about an obstacle. */
+const char *remedy_phrase(const layout_report *report, const report_obstacle *found);
+
+/* How to bound a cycle. */
+const char *cycle_remedy(const layout_report *report, const report_cycle *cycle);
+
+/* The cells of a row of the table of stacks: name, function, bound, size, margin and verdict. */
+enum { STACK_COLUMNS = 6 };
+#define STACK_HEADINGS "task|function|bound|size|margin|"
+void stack_cells(const layout_report *report, const report_stack *stack, const char **cells);
+
+/* Whether there is a task, or a stack of known size. */
+bool shows_stacks(const layout_report *report);
+
+/* The first few targets of a call, and how many more there are. */
+const char *targets_phrase(const layout_report *report, const report_pointer_call *call);
+
 /* A variable's role, what it overlays, and where gfortran puts it if that is elsewhere. */
 const char *variable_remarks(const layout_report *report, const report_variable *variable);
 

@@ -14,6 +14,10 @@ static void release_area(report_area *area) {
 void report_release(layout_report *report) {
     for (size_t index = 0; index < arrlenu(report->routines); index++) {
         arrfree(report->routines[index].callees);
+        arrfree(report->routines[index].calls);
+    }
+    for (size_t index = 0; index < arrlenu(report->pointer_calls); index++) {
+        arrfree(report->pointer_calls[index].targets);
     }
     for (size_t index = 0; index < arrlenu(report->entries); index++) {
         arrfree(report->entries[index].path);
@@ -27,6 +31,10 @@ void report_release(layout_report *report) {
     arrfree(report->routines);
     arrfree(report->entries);
     arrfree(report->cycles);
+    arrfree(report->limits);
+    arrfree(report->stacks);
+    arrfree(report->obstacles);
+    arrfree(report->pointer_calls);
     arrfree(report->areas);
     arrfree(report->warnings);
     arrfree(report->notes);
@@ -34,6 +42,14 @@ void report_release(layout_report *report) {
 
 bool has_doubt(unsigned doubts, doubt kind) {
     return (doubts >> kind & 1) != 0;
+}
+
+uint64_t add_sizes(uint64_t left, uint64_t right) {
+    return left > LARGEST_TOTAL || right > LARGEST_TOTAL - left ? LARGEST_TOTAL + 1 : left + right;
+}
+
+uint64_t multiply_size(uint64_t size, uint64_t count) {
+    return count != 0 && size > LARGEST_TOTAL / count ? LARGEST_TOTAL + 1 : size * count;
 }
 
 uint64_t step_size(const layout_report *report, size_t routine) {

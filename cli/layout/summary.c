@@ -4,6 +4,13 @@
 
 #include <inttypes.h>
 
+/* Whether the total is that of the main stack, with handlers on it. */
+static bool is_sum(const layout_report *report) {
+    return report->entries != NULL && arrlast(report->stacks).bound == report->layered &&
+           !arrlast(report->stacks).is_task &&
+           (arrlast(report->entries).is_interrupt || arrlenu(report->stacks) > 1);
+}
+
 static report_total layered_total(const layout_report *report) {
     report_total total = {report->kind == REPORT_C ? "Worst-case stack" : "Layered", "no bound",
                           ""};
@@ -14,8 +21,10 @@ static report_total layered_total(const layout_report *report) {
         total.detail = doubts_phrase(report, report->doubts);
     } else {
         total.value = bound_phrase(report, report->layered, 0);
-        if (report->options->interrupts != NULL) {
+        if (is_sum(report)) {
             total.detail = sum_phrase(report);
+        } else if (report->entries != NULL && report->entries[0].is_task) {
+            total.detail = entry_phrase(report, &report->entries[0]);
         } else if (report->entries != NULL) {
             total.detail = names_phrase(report, report->entries[0].path, " -> ");
         }
@@ -49,19 +58,45 @@ static void add_fixed_step(const layout_report *report, path_step **steps, uint6
     }
 }
 
+static void add_extra(const layout_report *report, path_step **steps, const report_entry *entry,
+                      extra kind) {
+    static const char *const texts[EXTRA_KINDS][2] = {
+        [EXTRA_RESERVED] = {"(reserved)", "by the kernel, at the stack's top"},
+        [EXTRA_EXCEPTION_FRAME] = {"(exception frame)", "pushed by the processor"},
+        [EXTRA_WRAPPER] = {"(wrapper)", "the kernel's own handler"},
+        [EXTRA_CONTEXT] = {"(context)", "saved by the kernel"},
+        [EXTRA_HANDLERS] = {"(handlers)", "which run on the stack that they interrupt"}};
+    if (kind < EXTRA_KINDS) {
+        add_fixed_step(report, steps, entry->extras[kind], texts[kind][0], texts[kind][1]);
+    }
+}
+
+/* On a path, the line of the call says more than that of the definition. */
+static const char *step_remarks(const layout_report *report, const report_routine *routine) {
+    report_routine shown = *routine;
+    if (routine->call_source != NULL) {
+        shown.source = pool_format(report->pool, "calls at %s", routine->call_source);
+    }
+    return routine_remarks(report, &shown);
+}
+
 path_step *path_steps(const layout_report *report, const report_entry *entry) {
     path_step *steps = NULL;
-    add_fixed_step(report, &steps, entry->is_interrupt ? report->exception_frame : 0,
-                   "(exception frame)", "pushed by the processor");
+    add_extra(report, &steps, entry, EXTRA_RESERVED);
+    add_extra(report, &steps, entry, entry->is_interrupt ? EXTRA_EXCEPTION_FRAME : EXTRA_KINDS);
+    add_extra(report, &steps, entry, EXTRA_WRAPPER);
     for (size_t index = 0; index < arrlenu(entry->path); index++) {
         const report_routine *routine = &report->routines[entry->path[index]];
         if (entry->is_path_cut && index + 1 == arrlenu(entry->path)) {
             add_fixed_step(report, &steps, routine->need, routine->name, "and on, as above");
         } else {
             const char *size = frame_phrase(report, routine, step_size(report, entry->path[index]));
-            arrput(steps, ((path_step){size, routine->name, routine_remarks(report, routine)}));
+            arrput(steps, ((path_step){size, routine->name, step_remarks(report, routine)}));
         }
     }
+    add_extra(report, &steps, entry, entry->is_interrupt ? EXTRA_KINDS : EXTRA_EXCEPTION_FRAME);
+    add_extra(report, &steps, entry, EXTRA_CONTEXT);
+    add_extra(report, &steps, entry, EXTRA_HANDLERS);
     add_fixed_step(report, &steps, report->red_zone, "(red zone)", "below the stack pointer");
     return steps;
 }
@@ -86,15 +121,28 @@ static void add_doubt(const layout_report *report, doubt kind, const char ***rem
 
 const char **graph_remarks(const layout_report *report) {
     const char **remarks = NULL;
-    uint64_t depth = report->options->recursion_depth;
-    const char *opening =
-        depth == 0 ? "Recursion" : pool_format(report->pool, "Recursion, %" PRIu64 " deep", depth);
     for (size_t index = 0; index < arrlenu(report->cycles); index++) {
-        arrput(remarks, pool_format(report->pool, "%s: %s", opening,
-                                    cycle_phrase(report, &report->cycles[index])));
+        const report_cycle *cycle = &report->cycles[index];
+        const char *depths = report->routines[cycle->routines[0]].depths;
+        const char *names = cycle_phrase(report, cycle);
+        arrput(remarks,
+               depths != NULL ? pool_format(report->pool, "Recursion, %s: %s", depths, names)
+               : report->kind == REPORT_C ? pool_format(report->pool, "Recursion: %s; %s", names,
+                                                        cycle_remedy(report, cycle))
+                                          : pool_format(report->pool, "Recursion: %s", names));
     }
-    for (doubt kind = DOUBT_INDIRECT_CALL; kind < DOUBT_KINDS; kind++) {
+    for (size_t index = 0; index < arrlenu(report->obstacles); index++) {
+        const report_obstacle *found = &report->obstacles[index];
+        arrput(remarks, pool_format(report->pool, "No bound: %s, in %s: %s; %s", found->source,
+                                    found->function, found->reason, remedy_phrase(report, found)));
+    }
+    bool is_linked = report->options->files[INPUT_ELF] != NULL;
+    for (doubt kind = DOUBT_INDIRECT_CALL; !is_linked && kind <= DOUBT_UNKNOWN_SIZE; kind++) {
         add_doubt(report, kind, &remarks);
+    }
+    if (has_doubt(report->given_doubts, DOUBT_UNSEEN_CODE)) {
+        arrput(remarks, "No bound: .ci files do not show the compiler's helpers, inline assembly "
+                        "or exception frames; give the linked ELF file too, or --trust-compiler");
     }
     for (size_t index = 0; index < arrlenu(report->notes); index++) {
         arrput(remarks, report->notes[index]);

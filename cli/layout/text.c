@@ -113,6 +113,9 @@ static void write_functions(const layout_report *report, FILE *out) {
         table_add(&table, frame_phrase(report, routine, routine->record.size));
         if (routine->doubts == 0) {
             table_add_number(&table, routine->need);
+        } else if (routine->doubts == report->given_doubts) {
+            table_add_number(&table, routine->need);
+            buffer_add(&table.cells, "+");
         } else {
             table_add(&table, "no bound");
         }
@@ -122,9 +125,37 @@ static void write_functions(const layout_report *report, FILE *out) {
     fputc('\n', out);
 }
 
+static void write_pointer_calls(const layout_report *report, FILE *out) {
+    text_table table = {.indent = "", .sides = "<<<<"};
+    table_add_headings(&table, "call through a pointer|in|found|targets");
+    for (size_t index = 0; index < arrlenu(report->pointer_calls); index++) {
+        const report_pointer_call *call = &report->pointer_calls[index];
+        table_add(&table, call->source);
+        table_add(&table, call->function);
+        table_add(&table, resolution_name(call->how));
+        table_add(&table, targets_phrase(report, call));
+    }
+    table_print(&table, out);
+    fputc('\n', out);
+}
+
+static void write_stacks(const layout_report *report, FILE *out) {
+    text_table table = {.indent = "", .sides = "<<>>><"};
+    table_add_headings(&table, STACK_HEADINGS);
+    for (size_t index = 0; index < arrlenu(report->stacks); index++) {
+        const char *cells[STACK_COLUMNS];
+        stack_cells(report, &report->stacks[index], cells);
+        for (int column = 0; column < STACK_COLUMNS; column++) {
+            table_add(&table, cells[column]);
+        }
+    }
+    table_print(&table, out);
+    fputc('\n', out);
+}
+
 static void write_entry(const layout_report *report, const report_entry *entry, FILE *out) {
     fprintf(out, "%s: %s\n", entry_phrase(report, entry),
-            bound_phrase(report, entry->need, report->routines[entry->routine].doubts));
+            bound_phrase(report, entry->need, entry->doubts));
     text_table table = {.indent = "  ", .sides = "><<"};
     path_step *steps = path_steps(report, entry);
     for (size_t index = 0; index < arrlenu(steps); index++) {
@@ -170,9 +201,15 @@ void write_layout_text(const layout_report *report, FILE *out) {
     } else {
         write_overlay(report, out);
     }
+    if (report->pointer_calls != NULL) {
+        write_pointer_calls(report, out);
+    }
     for (size_t index = 0; shows_entries(report) && index < arrlenu(report->entries); index++) {
         write_entry(report, &report->entries[index], out);
     }
     write_remarks(report, out);
+    if (shows_stacks(report)) {
+        write_stacks(report, out);
+    }
     write_totals(report, out);
 }

@@ -13,6 +13,7 @@
 typedef struct callee_list {
     size_t caller;
     char *names;
+    const char *nearest; /* if the caller is not in the build; else null */
 } callee_list;
 
 /* A line whose routine is yet to be looked up. */
@@ -26,6 +27,7 @@ typedef struct calls_reader {
     routine_table *table;
     bool is_alone; /* no other kind of file gave routines */
     callee_list *lists;
+    annotation *annotations; /* in place of those, for a firmware */
     text_pool lines;
 
     const char *names[NAME_BATCH];
@@ -109,48 +111,64 @@ static void state_size(known_routine *routine, uint64_t size) {
     }
 }
 
-static bool read_size(known_routine *routine, char **text) {
-    char *start = skip_separators(*text);
+static bool read_size(const char *name, waiting_line *line, uint64_t *size) {
+    char *start = skip_separators(line->rest);
     if (!isdigit((unsigned char)*start)) {
-        return fail_at(routine->stated,
-                       "expected a size in bytes after '%s', as in '%s 16: callee'", routine->name,
-                       routine->name);
+        return fail_at(line->place, "expected a size in bytes after '%s', as in '%s 16: callee'",
+                       name, name);
     }
     bool is_hexadecimal = start[0] == '0' && tolower((unsigned char)start[1]) == 'x';
-    uint64_t size = strtoull(start, text, is_hexadecimal ? 16 : 10);
-    if (size > LARGEST_FRAME) {
-        return fail_at(routine->stated, "the size of '%s' is too large", routine->name);
+    *size = strtoull(start, &line->rest, is_hexadecimal ? 16 : 10);
+    if (*size > LARGEST_FRAME) {
+        return fail_at(line->place, "the size of '%s' is too large", name);
     }
-    *text += strspn(*text, " \t");
-    if (**text != ':') {
-        return fail_at(routine->stated, "expected a whole number and ':' after '%s'",
-                       routine->name);
+    line->rest += strspn(line->rest, " \t");
+    return *line->rest == ':' ||
+           fail_at(line->place, "expected a whole number and ':' after '%s'", name);
+}
+
+/* Beside `.ci` files, a line may be for a library's function, which none of them defines. */
+static bool state_line(calls_reader *reader, annotation line, char *callees) {
+    routine_table *table = reader->table;
+    bool is_shared_list = !reader->is_alone && strcmp(line.name, INDIRECT_CALL) == 0;
+    bool is_new = !reader->is_alone && !is_shared_list &&
+                  routine_table_find(table, line.name) == NO_SUCH_ROUTINE;
+    const char *nearest = is_new ? nearest_name_phrase(table, line.name) : "";
+    if (is_new && !line.has_size) {
+        return fail_at(line.place, "'%s' is not in the build%s", line.name, nearest);
     }
-    state_size(routine, size);
+    known_routine *routine = state_routine(table, line.name, line.place);
+    if (routine == NULL) {
+        return false;
+    }
+    size_t index = (size_t)(routine - table->routines);
+    if (line.has_size || is_shared_list) {
+        state_size(routine, line.size);
+    } else if (routine->size_origin == SIZE_UNKNOWN) {
+        return fail_at(line.place, "'%s' needs a size before the ':'", line.name);
+    }
+    routine->calls_indirectly &= line.has_size; /* else the line is there for its list */
+    arrput(reader->lists, ((callee_list){index, callees, is_new ? nearest : NULL}));
     return true;
 }
 
 static bool read_line(calls_reader *reader, const char *name, waiting_line line) {
-    routine_table *table = reader->table;
+    annotation read = {.place = line.place, .name = name};
     if (*name == '\0') {
         return fail_at(line.place, "expected 'name size: callee callee'");
     }
-    known_routine *routine = state_routine(table, name, line.place);
-    if (routine == NULL) {
-        return false;
-    }
-    if (line.has_colon || *skip_separators(line.rest) == ':') {
-        if (strcmp(name, INDIRECT_CALL) == 0 && !reader->is_alone) {
-            state_size(routine, 0);
-        } else if (routine->size_origin == SIZE_UNKNOWN) {
-            return fail_at(line.place, "'%s' needs a size before the ':'", name);
-        }
-        routine->calls_indirectly = false; /* the line is there for its list, even an empty one */
-    } else if (!read_size(routine, &line.rest)) {
+    read.has_size = !line.has_colon && *skip_separators(line.rest) != ':';
+    if (read.has_size && !read_size(name, &line, &read.size)) {
         return false;
     }
     char *callees = skip_separators(line.rest) + !line.has_colon;
-    arrput(reader->lists, ((callee_list){(size_t)(routine - table->routines), callees}));
+    if (!reader->table->is_linked) {
+        return state_line(reader, read, callees);
+    }
+    for (const char *callee = NULL; (callee = take_name(&callees)) != NULL;) {
+        arrput(read.callees, callee);
+    }
+    arrput(reader->annotations, read);
     return true;
 }
 
@@ -200,7 +218,8 @@ static bool add_call(routine_table *table, size_t index, const char *name) {
         return fail_as_ambiguous(table, name, caller->stated);
     }
     if (callee == NO_SUCH_ROUTINE) {
-        return fail_at(caller->stated, "'%s' calls '%s', which is not defined", caller->name, name);
+        return fail_at(caller->stated, "'%s' calls '%s', which is not defined%s", caller->name,
+                       name, nearest_name_phrase(table, name));
     }
     arrput(caller->callees, (size_t)callee);
     caller->calls_indirectly = false;
@@ -243,6 +262,25 @@ static void share_indirect_targets(routine_table *table) {
     }
 }
 
+/* A function that is not in the build matters only if another line calls it. */
+static void warn_of_unused_lines(routine_table *table, const callee_list *lists) {
+    for (size_t index = 0; index < arrlenu(lists); index++) {
+        bool is_unused = lists[index].nearest != NULL;
+        for (size_t other = 0; is_unused && other < arrlenu(lists); other++) {
+            const size_t *callees = table->routines[lists[other].caller].callees;
+            for (size_t call = 0; call < arrlenu(callees); call++) {
+                is_unused &= callees[call] != lists[index].caller;
+            }
+        }
+        const known_routine *routine = &table->routines[lists[index].caller];
+        if (is_unused) {
+            const char *message = pool_format(table->pool, "'%s' is not in the build%s",
+                                              routine->name, lists[index].nearest);
+            arrput(table->warnings, ((text_warning){routine->stated, message}));
+        }
+    }
+}
+
 bool read_calls_files(routine_table *table, const char *const *paths, size_t count) {
     calls_reader reader = {.table = table, .is_alone = arrlenu(table->routines) == 0};
     bool is_good = true;
@@ -250,6 +288,15 @@ bool read_calls_files(routine_table *table, const char *const *paths, size_t cou
         is_good = read_file(&reader, paths[index]);
     }
     is_good = is_good && add_calls(table, reader.lists);
+    if (is_good && !reader.is_alone) {
+        warn_of_unused_lines(table, reader.lists);
+    }
+    is_good =
+        is_good && (reader.annotations == NULL || apply_annotations(table, reader.annotations));
+    for (size_t index = 0; index < arrlenu(reader.annotations); index++) {
+        arrfree(reader.annotations[index].callees);
+    }
+    arrfree(reader.annotations);
     arrfree(reader.lists);
     pool_release(&reader.lines);
     share_indirect_targets(table);

@@ -4,10 +4,35 @@
 
 enum { SPELLINGS = 4, CHOICES_SHOWN = 4 };
 
+static void release_code(routine_code *code) {
+    for (size_t index = 0; index < arrlenu(code->pointer_calls); index++) {
+        arrfree(code->pointer_calls[index].targets);
+    }
+    arrfree(code->calls);
+    arrfree(code->pointer_calls);
+    arrfree(code->obstacles);
+    arrfree(code->inlined);
+    arrfree(code);
+}
+
+routine_code *routine_add_code(known_routine *routine) {
+    arrput(routine->code, ((routine_code){.source_name = routine->symbol}));
+    return routine->code;
+}
+
 void routine_table_release(routine_table *table) {
     for (size_t index = 0; index < arrlenu(table->routines); index++) {
+        routine_code *code = table->routines[index].code;
         arrfree(table->routines[index].callees);
+        if (code != NULL) {
+            release_code(code);
+        }
     }
+    for (size_t index = 0; index < arrlenu(table->sets); index++) {
+        arrfree(table->sets[index].members);
+    }
+    arrfree(table->sets);
+    arrfree(table->warnings);
     arrfree(table->routines);
     name_index_release(&table->globals);
     name_index_release(&table->locals);
@@ -109,8 +134,9 @@ const char *routine_choices(routine_table *table, const char *name) {
     size_t count = 0;
     for (size_t index = 0; index < arrlenu(table->routines) && count < CHOICES_SHOWN; index++) {
         const known_routine *routine = &table->routines[index];
-        if (strncmp(routine->symbol, wanted, length) == 0 &&
-            (routine->symbol[length] == '\0' || routine->symbol[length] == '.')) {
+        if ((routine->code != NULL && strcmp(routine->code->source_name, name) == 0) ||
+            (strncmp(routine->symbol, wanted, length) == 0 &&
+             (routine->symbol[length] == '\0' || routine->symbol[length] == '.'))) {
             choices = pool_format(table->pool, "%s%s%s", choices, count++ > 0 ? " or " : "",
                                   routine->name);
         }

@@ -1,222 +1,303 @@
-#include "formats/firmware/firmware.h"
+#include "formats/firmware/analysis.h"
 
-#include "formats/firmware/frame_walk.h"
-#include "formats/firmware/pointers.h"
+#include "formats/firmware/debug/names.h"
+#include "formats/firmware/system/libraries.h"
 
+#include <dwarf.h>
 #include <inttypes.h>
 #include <string.h>
 
-typedef struct routine_address {
-    uint32_t key;
-    size_t value;
-} routine_address;
-
-typedef struct linker {
-    firmware_image image;
-    const routine_table *compiled;
-    routine_table linked;
-    routine_address *by_address; /* in the order of the linked routines */
-    name_index locals;           /* by FILE:NAME, with the file's folders left out */
-    name_index weak;
-    bool *has_lost_callee; /* it calls a static function that cannot be told from its namesakes */
-    size_t *seen_in;       /* one more than the last routine whose code calls it */
-} linker;
-
-static size_t routine_at(linker *link, uint32_t address) {
-    ptrdiff_t slot = hmgeti(link->by_address, address);
-    if (slot >= 0) {
-        return link->by_address[slot].value;
-    }
-    text_pool *pool = link->linked.pool;
-    const image_symbol *symbol = image_symbol_below(&link->image, address);
-    const char *spelled = pool_format(pool, "0x%" PRIx32, address);
-    size_t index = 0;
-    if (symbol != NULL && symbol->address == address) {
-        const char *unit = symbol->file != NULL ? pool_copy(pool, symbol->file) : NULL;
-        index = routine_table_add(&link->linked, symbol->name, unit);
-    } else if (symbol != NULL && image_is_code(&link->image, address)) {
-        const char *name = pool_format(pool, "%s@%s", symbol->name, spelled);
-        index = global_routine(&link->linked, name);
-    } else {
-        index = global_routine(&link->linked, spelled);
-    }
-    link->linked.routines[index].origin = spelled;
-    hmput(link->by_address, address, index);
-    arrput(link->has_lost_callee, false);
-    arrput(link->seen_in, 0);
-    return index;
+code_place code_place_at(analysis *state, size_t index, uint32_t address) {
+    debug_function *described =
+        debug_function_at(&state->read.debug, state->read.functions[index].address);
+    return (code_place){address, debug_line(described, address, state->table->pool)};
 }
 
-/* Link-time optimisation leaves local symbols without the name of a source file. */
-static const char *local_key(linker *link, const char *file, const char *symbol) {
-    bool is_merged = strcmp(file, "<artificial>") == 0 || strstr(file, ".ltrans") != NULL;
-    return pool_format(link->linked.pool, "%s:%s", is_merged ? "" : basename(file), symbol);
-}
-
-static void add_symbols(linker *link) {
-    for (size_t index = 0; index < arrlenu(link->image.symbols); index++) {
-        const image_symbol *symbol = &link->image.symbols[index];
-        ptrdiff_t routine = (ptrdiff_t)routine_at(link, symbol->address);
-        if (symbol->file != NULL) {
-            const char *key = local_key(link, symbol->file, symbol->name);
-            bool is_new = name_index_find(&link->locals, key) == NO_SUCH_NAME;
-            ptrdiff_t value = is_new ? routine : AMBIGUOUS_ROUTINE;
-            name_index_set(&link->locals, key, value);
-            continue;
-        }
-        const char *name = pool_copy(link->linked.pool, symbol->name);
-        name_index_set(&link->linked.globals, name, routine);
-        if (symbol->is_weak) {
-            name_index_set(&link->weak, name, routine);
-        }
-    }
-}
-
-/* The linked routine that a compiled one became. gcc names a weak function as if it were static;
- * if a strong one replaced it, only the code shows that, by calling the other. */
-static ptrdiff_t counterpart(linker *link, const known_routine *compiled) {
-    if (compiled->unit == NULL) {
-        return name_index_find(&link->linked.globals, compiled->symbol);
-    }
-    ptrdiff_t local =
-        name_index_find(&link->locals, local_key(link, compiled->unit, compiled->symbol));
-    return local != NO_SUCH_ROUTINE ? local : name_index_find(&link->weak, compiled->symbol);
-}
-
-static void adopt(known_routine *linked, const known_routine *compiled) {
-    if (linked->defined.path == NULL) {
-        linked->name = linked->symbol = compiled->symbol;
-        linked->unit = linked->unit != NULL ? compiled->unit : NULL;
-        linked->defined = compiled->defined;
-        linked->source = compiled->source;
-    }
-    linked->size = compiled->size > linked->size ? compiled->size : linked->size;
-    linked->size_origin = SIZE_FROM_COMPILER;
-    linked->is_dynamic |= compiled->is_dynamic;
-    linked->calls_indirectly |= compiled->calls_indirectly;
-}
-
-/* gcc also lists helpers that it tried and dropped; a call of what was not linked is never made.
- * Returns how many definitions were matched. */
-static size_t adopt_compiled_routines(linker *link) {
-    const known_routine *compiled = link->compiled->routines;
-    ptrdiff_t *matches = NULL;
-    for (size_t index = 0; index < arrlenu(compiled); index++) {
-        arrput(matches, counterpart(link, &compiled[index]));
-    }
-    size_t count = 0;
-    for (size_t index = 0; index < arrlenu(matches); index++) {
-        if (matches[index] < 0 || compiled[index].defined.path == NULL) {
-            continue;
-        }
-        known_routine *linked = &link->linked.routines[matches[index]];
-        adopt(linked, &compiled[index]);
-        count++;
-        for (size_t call = 0; call < arrlenu(compiled[index].callees); call++) {
-            ptrdiff_t callee = matches[compiled[index].callees[call]];
-            if (callee >= 0) {
-                arrput(linked->callees, (size_t)callee);
-            }
-            link->has_lost_callee[matches[index]] |= callee == AMBIGUOUS_ROUTINE;
-        }
-    }
-    arrfree(matches);
-    return count;
-}
-
-/* Returns whether the compiler names a callee that the code does not. */
-static bool add_calls(linker *link, size_t caller, const walked_frame *frame) {
-    size_t compiled_count = arrlenu(link->linked.routines[caller].callees);
-    for (size_t call = 0; call < arrlenu(frame->callees); call++) {
-        size_t callee = routine_at(link, frame->callees[call]);
-        link->seen_in[callee] = caller + 1;
-        arrput(link->linked.routines[caller].callees, callee);
-    }
-    for (size_t call = 0; call < compiled_count; call++) {
-        if (link->seen_in[link->linked.routines[caller].callees[call]] != caller + 1) {
+static bool is_start(const analysis *state, size_t index) {
+    for (size_t each = 0; each < arrlenu(state->found.starts); each++) {
+        if (state->found.starts[each] == index) {
             return true;
         }
     }
     return false;
 }
 
-static void describe_by_code(known_routine *routine, const walked_frame *frame) {
-    routine->size = frame->size;
-    routine->size_origin = frame->is_unreadable ? SIZE_UNKNOWN : SIZE_FROM_CODE;
-    routine->is_dynamic = frame->sets_stack_pointer || frame->pushes_in_loop;
-    routine->calls_indirectly = frame->calls_through_pointer || frame->jumps_through_pointer;
-}
-
-/* gcc leaves out the argument registers that a function pushes, and all inline assembly. A call
- * through a register that it does not list is inline assembly too, unless it is a long call. */
-static void check_by_code(known_routine *routine, const walked_frame *frame, bool has_long_call) {
-    if (frame->size > routine->size && !frame->pushes_in_loop) {
-        routine->size = frame->size;
-        routine->size_origin = SIZE_FROM_CODE;
-    }
-    bool leaves_by_pointer =
-        frame->calls_through_pointer || (frame->jumps_through_pointer && !frame->has_case_labels);
-    routine->calls_indirectly |= leaves_by_pointer && !has_long_call;
-    routine->is_dynamic |= frame->pushes_in_loop;
-}
-
-/* The table grows as calls to unnamed addresses are found. */
-static void walk_routines(linker *link, thumb_decoder *decoder, firmware_facts *facts) {
-    for (size_t index = 0; index < hmlenu(link->by_address); index++) {
-        size_t caller = link->by_address[index].value;
-        bool is_compiled = link->linked.routines[caller].defined.path != NULL;
-        walked_frame frame =
-            walk_frame(&link->image, decoder, link->by_address[index].key, is_compiled);
-        bool has_long_call = add_calls(link, caller, &frame) && !link->has_lost_callee[caller];
-        if (is_compiled) {
-            check_by_code(&link->linked.routines[caller], &frame, has_long_call);
-        } else {
-            describe_by_code(&link->linked.routines[caller], &frame);
+static bool is_handler(const analysis *state, size_t index) {
+    for (size_t each = 0; each < arrlenu(state->found.handlers); each++) {
+        if (state->found.handlers[each].function == index) {
+            return true;
         }
-        facts->uses_fpu |= frame.uses_fpu;
-        arrfree(frame.callees);
+    }
+    return false;
+}
+
+/* Under a kernel that only the options describe, any code that loads the stack pointer is its own.
+ */
+bool is_switching(const analysis *state, size_t index, uint32_t address) {
+    const frame *walked = &state->read.functions[index].walked;
+    bool has_kernel = state->running.name != NULL || state->options->tasks != NULL;
+    bool moves = walked->switches_tasks;
+    for (size_t each = 0; each < arrlenu(walked->flaws); each++) {
+        moves |= walked->flaws[each].kind == FLAW_OTHER_STACK ||
+                 walked->flaws[each].kind == FLAW_FIXED_STACK;
+    }
+    if (!moves || is_in_ranges(state->unwinding, address) ||
+        is_in_ranges(state->running.switching, address)) {
+        return moves;
+    }
+    return is_handler(state, index)
+               ? has_kernel || walked->switches_tasks
+               : has_kernel && (walked->switches_tasks || state->running.name == NULL);
+}
+
+static bool is_excused(const analysis *state, size_t index, frame_flaw flaw) {
+    bool is_move = flaw.kind == FLAW_OTHER_STACK || flaw.kind == FLAW_FIXED_STACK;
+    bool is_library =
+        is_in_ranges(state->start_up, flaw.address) || is_in_ranges(state->unwinding, flaw.address);
+    return (is_library && (is_move || flaw.kind == FLAW_COMPUTED_SIZE)) ||
+           (is_move && (is_start(state, index) || is_switching(state, index, flaw.address)));
+}
+
+static void add_obstacles(analysis *state, size_t index, routine_code *code) {
+    static const char *const reasons[] = {
+        [FLAW_UNREADABLE] = "it holds code that cannot be decoded",
+        [FLAW_UNREACHED] = "it holds a call to which no path can be found",
+        [FLAW_COMPUTED_SIZE] = "the stack pointer moves by an amount that is not constant",
+        [FLAW_LOOP] = "the stack grows in a loop",
+        [FLAW_OTHER_STACK] = "it moves to another stack",
+        [FLAW_FIXED_STACK] = "it moves to another stack",
+        [FLAW_LEFT_ON_STACK] = "it returns with more on the stack than it found"};
+    const function *walked = &state->read.functions[index];
+    unsigned seen = 0;
+    for (size_t each = 0; each < arrlenu(walked->walked.flaws); each++) {
+        frame_flaw flaw = walked->walked.flaws[each];
+        bool is_repeat = false;
+        for (size_t earlier = 0; earlier < arrlenu(code->obstacles); earlier++) {
+            is_repeat |= code->obstacles[earlier].place.address == flaw.address;
+        }
+        if (is_repeat || is_excused(state, index, flaw) ||
+            (flaw.kind != FLAW_COMPUTED_SIZE && bit(seen, flaw.kind))) {
+            continue;
+        }
+        seen |= 1U << flaw.kind;
+        arrput(code->obstacles,
+               ((obstacle){flaw.kind <= FLAW_UNREACHED ? DOUBT_UNKNOWN_SIZE : DOUBT_DYNAMIC_FRAME,
+                           code_place_at(state, index, flaw.address), reasons[flaw.kind]}));
     }
 }
 
-static void mark_pointed_routines(linker *link) {
-    function_pointer *pointers = find_function_pointers(&link->image);
-    for (size_t index = 0; index < arrlenu(pointers); index++) {
-        size_t target = routine_at(link, pointers[index].target);
-        link->linked.routines[target].is_handler |= pointers[index].is_vector;
-        link->linked.routines[target].is_pointed_to |= !pointers[index].is_vector;
+static void add_inlined(routine_code *code, debug_function *described, text_pool *pool) {
+    for (size_t index = 0; described != NULL && index < arrlenu(described->inlined); index++) {
+        inlined_range *range = &described->inlined[index];
+        const char *symbol = debug_text(&range->die, DW_AT_linkage_name);
+        arrput(code->inlined,
+               ((inlined_code){range->start, range->end, pool_copy(pool, range->name),
+                               symbol != NULL ? pool_copy(pool, symbol) : NULL}));
     }
-    arrfree(pointers);
 }
 
-static bool link_routines(linker *link, text_place place, firmware_facts *facts) {
-    add_symbols(link);
-    if (adopt_compiled_routines(link) == 0 && arrlenu(link->compiled->routines) > 0) {
-        return fail_at(place, "it holds none of the functions of the .ci files");
+/* A local symbol has the name of its file, unless link-time optimisation has merged the files. */
+static const char *unit_of(const image_symbol *symbol, const char *source, text_pool *pool) {
+    if (symbol == NULL || symbol->file == NULL) {
+        return NULL;
     }
-    thumb_decoder *decoder = thumb_decoder_create(&link->image);
-    if (decoder == NULL) {
-        return fail_at(place, "Capstone cannot decode Thumb code");
-    }
-    bool has_entry = image_is_code(&link->image, link->image.entry);
-    *facts = (firmware_facts){.entry = has_entry ? (ptrdiff_t)routine_at(link, link->image.entry)
-                                                 : NO_SUCH_ROUTINE};
-    mark_pointed_routines(link);
-    walk_routines(link, decoder, facts);
-    thumb_decoder_destroy(decoder);
-    return true;
+    bool is_merged = *symbol->file == '\0' || strcmp(symbol->file, "<artificial>") == 0 ||
+                     strstr(symbol->file, ".ltrans") != NULL ||
+                     strcmp(symbol->file, "ld-temp.o") == 0;
+    return is_merged && source != NULL
+               ? pool_copy_part(pool, source, (size_t)(strrchr(source, ':') - source))
+               : pool_copy(pool, symbol->file);
 }
 
-bool read_firmware(routine_table *table, const char *path, firmware_facts *facts) {
-    linker link = {.compiled = table, .linked = {.pool = table->pool}};
-    bool is_good =
-        image_open(&link.image, path) && link_routines(&link, (text_place){path, 0}, facts);
-    routine_table_release(table);
-    *table = link.linked;
-    image_close(&link.image);
-    hmfree(link.by_address);
-    name_index_release(&link.locals);
-    name_index_release(&link.weak);
-    arrfree(link.has_lost_callee);
-    arrfree(link.seen_in);
+static void add_names(routine_table *table, const function *named, size_t index) {
+    for (size_t each = 0; each < named->symbol_count; each++) {
+        const image_symbol *symbol = &named->symbols[each];
+        if (symbol->file == NULL) {
+            const char *name = pool_copy(table->pool, symbol->name);
+            name_index_set(&table->globals, name, (ptrdiff_t)index);
+            name_index_set(&table->globals, demangled(name, table->pool), (ptrdiff_t)index);
+        }
+    }
+}
+
+static void add_routine(analysis *state, size_t index) {
+    routine_table *table = state->table;
+    const function *named = &state->read.functions[index];
+    debug_function *described = debug_function_at(&state->read.debug, named->address);
+    const image_symbol *symbol =
+        named->symbol_count > 0 ? &named->symbols[named->symbol_count - 1] : NULL;
+    const char *address = pool_format(table->pool, "0x%" PRIx32, named->address);
+    const char *name = symbol != NULL ? pool_copy(table->pool, symbol->name) : address;
+    const char *source = debug_definition(described, table->pool);
+    routine_table_add(table, demangled(name, table->pool), unit_of(symbol, source, table->pool));
+    add_names(table, named, index);
+    known_routine *routine = &table->routines[index];
+    routine->origin = address;
+    routine->source = source;
+    routine->size = named->walked.size;
+    routine->size_origin = SIZE_FROM_CODE;
+    routine_code *code = routine_add_code(routine);
+    code->address = named->address;
+    code->source_name = source_name(name, table->pool);
+    code->uses_float = named->walked.uses_float;
+    code->enables_traps = named->walked.enables_traps;
+    add_inlined(code, described, table->pool);
+    add_obstacles(state, index, code);
+    for (size_t each = 0; each < arrlenu(named->walked.calls); each++) {
+        const frame_call *call = &named->walked.calls[each];
+        if (call->callee != NO_FUNCTION) {
+            arrput(code->calls, ((known_call){(size_t)call->callee, call->depth,
+                                              code_place_at(state, index, call->address), false}));
+        }
+    }
+}
+
+static void add_remarks(analysis *state, const code_remark *remarks, doubt kind,
+                        firmware_facts *facts) {
+    for (size_t index = 0; index < arrlenu(remarks); index++) {
+        const code_remark *remark = &remarks[index];
+        arrput(facts->obstacles,
+               ((firmware_obstacle){
+                   remark->function,
+                   {kind, code_place_at(state, remark->function, remark->address), remark->text}}));
+    }
+}
+
+/* A handler that never returns has stopped the program, so it counts once however many interrupts
+ * have it. */
+static void add_handlers(const analysis *state, firmware_facts *facts) {
+    for (size_t index = 0; index < arrlenu(state->found.handlers); index++) {
+        const handler *each = &state->found.handlers[index];
+        bool returns = state->read.functions[each->function].walked.returns;
+        bool stays =
+            state->found.is_nesting_manual && each->wrapper == 0 &&
+            !(state->running.has_only_context &&
+              is_switching(state, each->function, state->read.functions[each->function].address));
+        arrput(facts->handlers, ((firmware_handler){each->function, returns ? each->vectors : 1,
+                                                    each->wrapper, each->is_fixed, stays}));
+    }
+}
+
+/* A program that switches between stacks has tasks, even if its kernel is none that is known. */
+static void add_unknown_kernel(analysis *state, firmware_facts *facts) {
+    if (state->running.name == NULL && state->found.has_context_switch) {
+        size_t index = state->found.context_switch;
+        arrput(
+            facts->obstacles,
+            ((firmware_obstacle){index,
+                                 {DOUBT_UNKNOWN_TASK,
+                                  code_place_at(state, index, state->read.functions[index].address),
+                                  "it switches between the tasks of a kernel that is not known"}}));
+    }
+}
+
+static void gather_facts(analysis *state, firmware_facts *facts) {
+    const interrupts *found = &state->found;
+    const kernel *running = &state->running;
+    *facts = (firmware_facts){.kernel = running->name,
+                              .task_wrapper = running->task_wrapper,
+                              .priority_levels = found->priority_levels,
+                              .is_nesting_manual = found->is_nesting_manual,
+                              .has_context_switch = found->has_context_switch,
+                              .has_other_state = found->has_other_state,
+                              .has_vectors = found->tables != NULL ||
+                                             (found->is_nesting_manual && found->handlers != NULL),
+                              .frame = found->frame,
+                              .float_frame = found->float_frame,
+                              .context = found->context,
+                              .float_context = found->float_context,
+                              .starts_without_floats = running->starts_without_floats,
+                              .reserved = running->reserved,
+                              .main_stack = running->main_stack,
+                              .interrupt_stack = running->interrupt_stack};
+    for (size_t index = 0; index < arrlenu(found->starts); index++) {
+        arrput(facts->starts, found->starts[index]);
+    }
+    for (size_t index = 0; index < arrlenu(running->tasks); index++) {
+        const task *each = &running->tasks[index];
+        const char *name = each->name != NULL ? pool_copy(state->table->pool, each->name) : NULL;
+        arrput(facts->tasks, ((firmware_task){each->function, name, each->size}));
+    }
+    if (found->is_nesting_manual && !running->has_only_context) {
+        facts->context = facts->float_context = 0; /* it is part of the handler, which is counted */
+    }
+    add_handlers(state, facts);
+    add_remarks(state, running->unknown_tasks, DOUBT_UNKNOWN_TASK, facts);
+    add_remarks(state, found->unknown_handlers, DOUBT_UNKNOWN_HANDLER, facts);
+    add_unknown_kernel(state, facts);
+    add_library_depths(&facts->depths);
+}
+
+static void add_hints(analysis *state) {
+    const interrupts *found = &state->found;
+    for (size_t index = 0; index < arrlenu(found->handlers); index++) {
+        arrput(state->hints.roots, found->handlers[index].function);
+    }
+    for (size_t index = 0; index < arrlenu(found->tables); index++) {
+        arrput(state->hints.private_data, found->tables[index]);
+    }
+    for (size_t index = 0; index < arrlenu(state->read.functions); index++) {
+        for (size_t each = 0; each < arrlenu(state->options->tasks); each++) {
+            if (function_is_named(&state->read.functions[index], state->options->tasks[each])) {
+                arrput(state->hints.roots, index);
+                arrput(state->stated_tasks, index);
+            }
+        }
+    }
+    add_library_hints(&state->read, &state->hints, &state->start_up, &state->unwinding);
+}
+
+static void analyse(analysis *state, firmware_facts *facts) {
+    program *read = &state->read;
+    state->objects = study_objects(read);
+    state->found.objects = state->objects;
+    read->target->find_interrupts(read, &state->found);
+    find_kernel(read, &state->found, &state->running, &state->hints);
+    add_hints(state);
+    state->flow = follow_addresses(read, state->objects, &state->hints);
+    for (size_t index = 0; index < arrlenu(state->stated_tasks); index++) {
+        state->flow.sets[state->stated_tasks[index]] = 0; /* the kernel alone calls it */
+    }
+    for (size_t index = 0; index < arrlenu(read->functions); index++) {
+        add_routine(state, index);
+    }
+    resolve_pointer_calls(state);
+    gather_facts(state, facts);
+}
+
+static void release_analysis(analysis *state) {
+    arrfree(state->objects);
+    interrupts_release(&state->found);
+    kernel_release(&state->running);
+    flow_hints_release(&state->hints);
+    flow_release(&state->flow);
+    arrfree(state->stated_tasks);
+    arrfree(state->start_up);
+    arrfree(state->unwinding);
+    program_close(&state->read);
+}
+
+bool read_firmware(routine_table *table, const char *path, const firmware_options *options,
+                   firmware_facts *facts) {
+    routine_table compiled = *table;
+    analysis state = {.options = options, .table = table};
+    *table = (routine_table){.pool = compiled.pool, .is_linked = true};
+    *facts = (firmware_facts){0};
+    bool is_good = program_open(&state.read, path);
+    if (is_good) {
+        analyse(&state, facts);
+        is_good = table->routines != NULL ? adopt_compiler_facts(&state, &compiled, path)
+                                          : fail_at((text_place){path, 0}, "it holds no functions");
+    }
+    release_analysis(&state);
+    routine_table_release(&compiled);
     return is_good;
+}
+
+void firmware_facts_release(firmware_facts *facts) {
+    arrfree(facts->starts);
+    arrfree(facts->handlers);
+    arrfree(facts->tasks);
+    arrfree(facts->obstacles);
+    arrfree(facts->depths);
 }

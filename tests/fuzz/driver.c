@@ -1,6 +1,7 @@
 /* libFuzzer's way into the command. STRATA_FUZZ_TARGET names the parser, and each input is given to
  * it as a file. Where a command starts no process, the whole of it runs. */
 #include "formats/heap_calls.h"
+#include "tests/fuzz/firmware.h"
 
 #include <getopt.h>
 #include <stdio.h>
@@ -21,6 +22,9 @@ static const struct target {
     {"exercise", "input.heap", {"replay", "replay --format=json --heap=all"}},
     {"calls", "input.calls", {"layout", "layout --recursion-depth=3 --format=json"}},
     {"ci", "input.ci", {"layout", "layout --recursion-depth=3 --format=dot"}},
+    {"elf", "input.elf", {"layout", "layout --match-types --recursion-depth=3 --format=json"}},
+    {"thumb", "input.elf", {"layout"}},
+    {"riscv", "input.elf", {"layout"}},
     {"fortran", "input.f", {"layout", "layout --format=json --abi=i386"}},
     {"pascal",
      "input.pas",
@@ -62,7 +66,12 @@ static void run_command_line(const char *line, const char *file) {
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     const struct target *target = chosen_target();
     FILE *file = fopen(target->file, "w");
-    if (file == NULL || fwrite(bytes, 1, size, file) != size || fclose(file) != 0) {
+    bool is_thumb = strcmp(target->name, "thumb") == 0;
+    bool is_code = is_thumb || strcmp(target->name, "riscv") == 0;
+    if (file == NULL ||
+        !(is_code ? write_as_firmware(file, bytes, size, is_thumb)
+                  : fwrite(bytes, 1, size, file) == size) ||
+        fclose(file) != 0) {
         abort();
     }
     size_t lines = 0;

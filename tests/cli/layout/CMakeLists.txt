@@ -6,3 +6,9 @@ endforeach()
 
 # The tests compile these themselves. The target is never built: it tells clang-tidy how to read them.
 add_library(layout_lint OBJECT EXCLUDE_FROM_ALL firmware/hook.c firmware/program.c painted.c)
+add_library(layout_board_lint OBJECT EXCLUDE_FROM_ALL random/board.c)
+target_compile_options(layout_board_lint PRIVATE --target=thumbv7m-none-eabi -ffreestanding)
+file(GLOB firmware_cases CONFIGURE_DEPENDS firmware/cases/*.c)
+add_library(layout_cases_lint OBJECT EXCLUDE_FROM_ALL ${firmware_cases})
+target_compile_options(layout_cases_lint PRIVATE
+  --target=thumbv8m.main-none-eabi -mcmse -ffreestanding -w -DSECOND_WORDS=100 "-DUSE_UNIT=\"nop\"")

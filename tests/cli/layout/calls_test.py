@@ -63,6 +63,33 @@ class Calls(LayoutCase):
         self.assertEqual(self.graph(text, "--entry=leaf")["layered"], 5)
         self.assertEqual(self.graph("a 4: a\n", status=1)["cycles"], [["a"]])
 
+    def test_each_cycle_can_have_its_own_depth(self):
+        text = "main 1: a c\na 10: b\nb 20: a leaf\nleaf 5:\nc 100: c\n"
+        self.assertEqual(self.graph(text, "--recursion-depth=a@3", status=1)["cycles"][0], ["c"])
+        stacks = by_name(self.graph(text, "--recursion-depth=a@3,c@2")["routines"], "offset")
+        self.assertEqual((stacks["c"] + 100, stacks["main"]), (200, 200))
+        self.refused("no routine is named 'laef'; the nearest name is 'leaf'", "g.calls", "--recursion-depth=laef@2")
+
+    def test_a_depth_is_never_under_the_deepest_stack_that_it_allows(self):
+        for seed in range(40):
+            dice = random.Random(seed)
+            sizes = [dice.randrange(1, 100) for _ in range(6)]
+            depths = {index: dice.randint(1, 3) for index in dice.sample(range(6), 2)}
+            calls = [[callee for callee in range(6) if (callee > caller or caller in depths) and dice.random() < 0.5]
+                     for caller in range(6)]
+
+            @functools.cache
+            def deepest(index, active):
+                active = tuple(count + (named == index) for named, count in zip(depths, active))
+                if any(count > most for count, most in zip(active, depths.values())):
+                    return 0
+                return sizes[index] + max((deepest(callee, active) for callee in calls[index]), default=0)
+
+            text = "".join(f"r{index} {sizes[index]}: {' '.join(f'r{each}' for each in calls[index])}\n"
+                           for index in range(6))
+            options = [f"--recursion-depth=r{index}@{depth}" for index, depth in depths.items()]
+            self.assertGreaterEqual(self.graph(text, "--entry=r0", *options)["layered"], deepest(0, (0, 0)), text)
+
     def test_interrupts_add_unless_they_share_a_priority(self):
         name = self.write("g.calls", "main 100: f\nother 7:\nf 1:\nx 10: f\ny 20:\nz 40:\n")
         for options, total in ((["--interrupt=x,y", "--interrupt=z"], 172),

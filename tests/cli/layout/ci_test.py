@@ -22,6 +22,16 @@ def ci(unit, **functions):
 
 
 class Stack(LayoutCase):
+    def attempt(self, *arguments, options=("--trust-compiler", "--abi=arm32")):
+        return super().attempt(*options, *arguments)
+
+    def test_alone_they_give_no_bound_unless_the_compiler_is_trusted(self):
+        name = self.write("a.ci", ci("a.c", main=(20,)))
+        done = self.attempt(name, "--limit=1K", options=())
+        self.assertEqual(done.returncode, 1)
+        self.assertIn("no bound (unseen code); the known part is 20 bytes", done.stdout)
+        self.assertIn("give the linked ELF file too, or --trust-compiler", done.stdout)
+
     def test_static_functions_of_one_name_stay_apart(self):
         files = [self.write("a.ci", ci("src/a.c", main=(16, "helper_", "b"), helper_=(100,))),
                  self.write("x/b.ci", ci("b.c", b=(8, "helper_", "c"), helper_=(24,))),
@@ -32,7 +42,7 @@ class Stack(LayoutCase):
                           "y/b.ci:helper": 48})
         self.assertEqual(report["entries"], [{"name": "main", "interrupt": False, "stack": 116,
                                               "path": ["main", "a.c:helper"]}])
-        self.assertIn("helpers are not counted", report["notes"][0])
+        self.assertIn("--trust-compiler was given", report["notes"][0])
         self.assertEqual(self.report(*files, "--entry=src/a.c:helper")["layered"], 100)
         self.refused("write a.c:helper or x/b.ci:helper or", *files, "--entry=helper")
 
@@ -68,15 +78,22 @@ class Stack(LayoutCase):
         name = self.write("a.ci", ci("a.c", **{"main": (8, "f.isra.0_"), "f.isra.0_": (24,)}))
         self.assertEqual(self.report(name, "--entry=f")["layered"], 24)
 
-    def test_a_function_that_may_be_weak_is_pointed_out(self):
+    def test_a_function_that_may_be_weak_may_be_replaced(self):
         report = self.report(self.write("a.ci", ci("a.c", main=(8, "hook_"), hook_=(0,))),
-                             self.write("b.ci", ci("b.c", hook=(4,))))
-        self.assertIn("a.c:hook is taken to be static", report["notes"][-1])
+                             self.write("b.ci", ci("b.c", hook=(400,))))
+        self.assertEqual(report["layered"], 408)
 
-    def test_the_red_zone_is_counted_on_request_and_else_pointed_out(self):
-        name = self.write("a.ci", ci("a.c", main=(16,)))
-        self.assertIn("red zone", self.report(name)["notes"][-1])
-        self.assertEqual(self.report(name, "--abi=x86-64")["layered"], 144)
+    def test_the_red_zone_is_counted_if_the_code_may_be_for_x86_64(self):
+        for frame, total in (16, 144), (20, 20):
+            done = self.attempt(self.write("a.ci", ci("a.c", main=(frame,))), options=["--trust-compiler"])
+            self.assertIn(f"Worst-case stack: {total} bytes", done.stdout)
+
+    def test_a_name_that_is_not_in_the_build_is_pointed_out(self):
+        name = self.write("a.ci", ci("a.c", main=(16, "dispatch"), dispatch=(8, "__indirect_call")))
+        self.refused("more.calls:1: error: 'dispach' is not in the build; the nearest name is 'dispatch'",
+                     name, self.write("more.calls", "dispach: main"))
+        self.assertIn("more.calls:1: warning: 'mian' is not in the build; the nearest name is 'main'",
+                      self.layout(name, self.write("more.calls", "mian 8:")).stderr)
 
     def test_saved_forms_and_odd_file_names(self):
         text = ci('my "odd" dir/C:\\a.c', main=(16, "f_"), f_=(4,))

@@ -1,4 +1,4 @@
-"""Cortex-M programs, whose bounds are held against stack painting under qemu.
+"""Cortex-M programs with their .ci files, whose bounds are held against stack painting under qemu.
 
 `make test-firmware` runs these, since they need the cross tools.
 """
@@ -43,7 +43,7 @@ class Firmware(LayoutCase):
 
     def test_a_switch_calls_a_helper_that_only_the_code_shows(self):
         self.build(*M0)
-        without = self.report(*FILES[:2], "--entry=with_switch")
+        without = self.report(*FILES[:2], "--entry=with_switch", "--trust-compiler", "--abi=arm32")
         self.assertEqual(without["entries"][0]["path"], ["with_switch"])
         report = self.report(*FILES, "--entry=with_switch")
         self.assertEqual(report["entries"][0]["path"], ["with_switch", "__gnu_thumb1_case_uqi"])
@@ -61,19 +61,22 @@ class Firmware(LayoutCase):
         self.build(*M0, "-mlong-calls", "-e", "start", sources=[self.write("board.c", BOARD)])
         return self.report("fw.elf-board.ci", "fw.elf", "--entry=start", *options)
 
-    def test_forgotten_handlers_and_likely_targets_are_listed(self):
-        handlers, targets = self.board("--interrupt=serial,nmi")["notes"]
-        self.assertRegex(handlers, "--interrupt does not name: tick$")
-        self.assertRegex(targets, "holds their addresses: echo$")
-        answer = self.write("board.calls", "serial: echo")
-        self.assertEqual(self.board("--interrupt=serial,nmi,tick", answer)["notes"], [])
+    def test_handlers_come_from_the_vector_table_and_their_calls_are_traced(self):
+        report = self.board()
+        self.assertEqual(by_name(report["entries"], "path"),
+                         {"start": ["start"], "serial": ["serial", "echo"], "tick": ["tick"], "idle": ["idle"]})
+        self.assertEqual(report["layered"], 84 + 44 + 36)
+
+    def test_priorities_and_a_limit_on_nesting_lower_the_total(self):
+        self.assertEqual(self.board("--interrupt=serial@1,tick@1")["layered"], 84 + 36)
+        self.assertEqual(self.board("--nesting=1")["layered"], 84)
 
     def test_handlers_that_share_their_code_keep_their_names(self):
         self.assertEqual(by_name(self.board("--interrupt=nmi,fault")["entries"], "stack"),
-                         {"start": 0, "nmi": 36, "fault": 36})
+                         {"start": 0, "nmi": 36, "fault": 36, "serial": 84, "tick": 44})
 
     def test_a_weak_function_that_nothing_defines_is_never_called(self):
-        self.assertEqual(self.board("--interrupt=tick")["layered"], 44)
+        self.assertEqual(by_name(self.board()["routines"], "calls")["tick"], [])
 
     def test_assembly_that_cannot_be_bounded_is_named(self):
         self.build(*M0)

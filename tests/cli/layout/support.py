@@ -6,7 +6,8 @@ import tempfile
 import unittest
 from pathlib import Path
 
-STRATA = Path(os.environ["BUILD"]).resolve() / "strata"
+BUILD = Path(os.environ["BUILD"]).resolve()
+STRATA = BUILD / "strata"
 HERE = Path(__file__).resolve().parent
 EXAMPLES = HERE.parents[2] / "examples/layout"
 
