@@ -8,12 +8,15 @@
 
 static bool is_one_of(const char *names, const char *name) {
     size_t length = strlen(name);
-    for (const char *each = names; each != NULL; each = strchr(each, '|'), each += each != NULL) {
+    for (const char *each = names;; each++) {
         if (strncmp(each, name, length) == 0 && (each[length] == '\0' || each[length] == '|')) {
             return true;
         }
+        each = strchr(each, '|');
+        if (each == NULL) {
+            return false;
+        }
     }
-    return false;
 }
 
 /* Where the calling convention puts a parameter. A function that never reads it has no node. */
