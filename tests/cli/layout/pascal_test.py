@@ -53,14 +53,14 @@ class Pascal(LayoutCase):
 
     def assertions(self, report, code):
         """That each variable which the C names plainly lies where the report says."""
-        structures = re.findall(r"^struct (\w+)_F(\d+) \{(.*?)^\};", code, re.S | re.M)
-        for name, number, members in structures:
+        structures = re.findall(r"^typedef struct \{\n((?: .*\n)*)\} (\w+)_F(\d+);", code, re.M)
+        for members, name, number in structures:
             record = areas(report, "record")[report["routines"][int(number)]["name"]]
-            yield f"sizeof(struct {name}_F{number}) == {record['size']}"
+            yield f"sizeof({name}_F{number}) == {record['size']}"
             for variable in record["variables"]:
                 member = "Header" if variable["name"] == "(control link)" else variable["name"]
                 if re.search(rf"[ *]{re.escape(member)};", members):
-                    yield f"offsetof(struct {name}_F{number}, {member}) == {variable['offset']}"
+                    yield f"offsetof({name}_F{number}, {member}) == {variable['offset']}"
 
     def test_offsets_are_those_of_the_compiled_program(self):
         count = 0
