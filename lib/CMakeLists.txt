@@ -22,7 +22,7 @@ target_link_libraries(strata_shared PRIVATE Threads::Threads)
 # Threads run the allocator's code as they end, so it is never unloaded.
 target_link_options(strata_shared PRIVATE LINKER:-z,nodelete)
 
-# Clients name these strata::strata, strata::static and strata::malloc.
+# Clients name these strata::strata, strata::static, strata::malloc and strata::malloc_static.
 function(strata_publish target name)
   add_library(strata::${name} ALIAS ${target})
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
@@ -32,6 +32,7 @@ endfunction()
 strata_publish(strata_shared strata)
 strata_publish(strata_static static)
 strata_publish(strata_malloc malloc)
+strata_publish(strata_malloc_static malloc_static)
 
 set(version_script ${CMAKE_CURRENT_SOURCE_DIR}/libstrata.map)
 set_target_properties(strata_shared strata_malloc PROPERTIES

@@ -1,7 +1,7 @@
 # What `cmake --install` and CPack deliver. No installed file holds the prefix, so the tree can move.
 include(CMakePackageConfigHelpers)
 
-install(TARGETS strata_shared strata_static strata_malloc EXPORT strata)
+install(TARGETS strata_shared strata_static strata_malloc strata_malloc_static EXPORT strata)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/strata TYPE INCLUDE)
 install(FILES ${PROJECT_BINARY_DIR}/strata_heap.c ${PROJECT_BINARY_DIR}/strata_heap.h
   DESTINATION ${CMAKE_INSTALL_DATADIR}/strata/firmware)

@@ -31,7 +31,7 @@ static void fill_in_defaults(strata_control_options *options) {
 static bool allocate_areas(control_state *state) {
     const strata_control_options *options = &state->options;
     if (options->stack_bytes > 0) {
-        state->stack = strata_os_reserve(options->stack_bytes, 0);
+        state->stack = strata_os_map_stacks(options->stack_bytes);
     }
     if (options->display_depth > 0) {
         state->display = strata_calloc(options->display_depth + 1, sizeof *state->display);

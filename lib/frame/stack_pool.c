@@ -80,12 +80,11 @@ static bool add_chunk(stack_pool *pool) {
     if (chunk == NULL) {
         return false;
     }
-    chunk->start = strata_os_reserve(chunk_bytes(pool), 0);
+    chunk->start = strata_os_map_stacks(chunk_bytes(pool));
     if (chunk->start == NULL) {
         strata_free(chunk);
         return false;
     }
-    strata_os_advise_huge(chunk->start, chunk_bytes(pool), false);
     chunk->cold = all_slices(pool);
     link_chunk(&pool->open, chunk);
     return true;

@@ -3,6 +3,7 @@
 #include "lib/gc/checking.h"
 #include "lib/gc/events.h"
 #include "lib/gc/refcount/refcount.h"
+#include "lib/os/resident.h"
 
 #include <string.h>
 
@@ -11,6 +12,9 @@
 
 /* What it then cuts off for one size class, in a nursery. */
 #define CLASS_RUN_BYTES (8 * GC_KIB)
+
+/* Beyond this many, most are probably idle, and leave the blocks that they hold nearly empty. */
+enum { MANY_MUTATORS = 16 };
 
 typedef enum place { IN_REGION, IN_SMALL_CELL, IN_LARGE_CELL } place;
 
@@ -53,12 +57,28 @@ void strata_gc_return_runs(gc_mutator *mutator) {
     }
 }
 
+/* A collection cannot fail, so the memory that it may copy into is set aside beforehand. Copies may
+ * take more than the originals: cells are rounded up, and each size starts a block. */
+static bool commit_for_survivors(strata_gc *heap, size_t bytes) {
+    if (heap->collector->has_nursery) {
+        size_t blocks =
+            (bytes + bytes / 2) / BLOCK_BYTES + size_min(bytes / SMALLEST_CELL, 2 * CLASS_COUNT);
+        return strata_gc_blocks_commit(&heap->blocks, heap->blocks.used_count + blocks);
+    }
+    strata_os_reservation *other = &heap->regions[heap->region == heap->regions].pager.memory;
+    bytes = size_round_up(bytes, bytes < FRAME_BYTES ? REGION_STEP : FRAME_BYTES);
+    return strata_os_commit(other, size_min(bytes, other->size));
+}
+
 static size_t lend_region_run(gc_mutator *mutator, size_t bytes) {
     strata_gc *heap = mutator->heap;
     return_region_run(mutator);
     size_t wanted = heap->options.stress ? bytes : size_max(bytes, REGION_RUN_BYTES);
     if (strata_gc_spare(heap) < wanted * heap->moving_cost) {
         blocks_finish_sweep(&heap->blocks);
+    }
+    if (!commit_for_survivors(heap, heap->region->used_bytes + wanted)) {
+        return 0;
     }
     size_t allowed = strata_gc_spare(heap) / heap->moving_cost / 8 * 8;
     return strata_gc_region_lend(heap->region, &mutator->region_run, bytes,
@@ -77,6 +97,7 @@ static size_t lend_block(gc_mutator *mutator, const gc_type *type, size_t bytes)
     strata_gc *heap = mutator->heap;
     unsigned index = run_for(heap, type, bytes);
     return_cursor(mutator, index);
+    heap->blocks.has_many_users = heap->mutator_count > MANY_MUTATORS;
     return strata_gc_blocks_lend(&heap->blocks, &mutator->cursors[index], type->kind,
                                  index % CLASS_COUNT, strata_gc_spare(heap));
 }
@@ -190,7 +211,8 @@ GC_OUT_OF_LINE char *take_after_refill(gc_mutator *mutator, const gc_type *type,
         return take_small(mutator, type, bytes);
     default:
         reveal_run(&(strata_gc_run){wanted.large_cell, wanted.large_cell + bytes});
-        return memset(wanted.large_cell, 0, size_min(bytes, wanted.dirty_bytes));
+        strata_os_clear(wanted.large_cell, size_min(bytes, wanted.dirty_bytes));
+        return wanted.large_cell;
     }
 }
 
@@ -251,9 +273,13 @@ GC_INLINE void *allocate(gc_mutator *mutator, void *slot, uint32_t header, size_
     return object;
 }
 
+static inline bool is_defined(const strata_gc *heap, const gc_type *type) {
+    return type < heap->types + __atomic_load_n(&heap->type_count, __ATOMIC_RELAXED);
+}
+
 void *strata_gc_allocate_plainly(gc_mutator *mutator, void *slot, uint32_t header) {
     const gc_type *type = type_in(mutator->heap->types, header);
-    if (GC_RARELY(type->bytes == 0)) {
+    if (GC_RARELY(!is_defined(mutator->heap, type) || type->bytes == 0)) {
         strata_gc_fatal("strata_gc_allocate: the heap has no such type");
     }
     return allocate(mutator, slot, header, size_round_up(type->bytes, 8), 0);
@@ -269,7 +295,7 @@ void *strata_gc_allocate_slow(strata_gc_mutator *mutator, void *slot, uint32_t h
 void *strata_gc_allocate_array(strata_gc_mutator *mutator, void *slot, strata_gc_type type,
                                size_t length) {
     const gc_type *array = type_in(mutator_from(mutator)->heap->types, type.header);
-    if (GC_RARELY(array->element_bytes == 0)) {
+    if (GC_RARELY(!is_defined(mutator_from(mutator)->heap, array) || array->element_bytes == 0)) {
         strata_gc_fatal("strata_gc_allocate_array: the type has no tail");
     }
     size_t tail_bytes = 0;

@@ -41,8 +41,8 @@ static void forbid_free_cells(const gc_blocks *blocks, size_t number) {
     }
     size_t count = block->state == BLOCK_SMALL ? cell_count(block) : 0;
     for (size_t end = 0; end < count;) {
-        size_t first = bits_find(blocks->live[number], end, count, false);
-        end = bits_find(blocks->live[number], first, count, true);
+        size_t first = bits_find(blocks->rows[number].live, end, count, false);
+        end = bits_find(blocks->rows[number].live, first, count, true);
         forbid(start + first * block->cell_bytes, start + end * block->cell_bytes);
     }
 }

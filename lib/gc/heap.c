@@ -2,7 +2,7 @@
 #include "lib/gc/checking.h"
 #include "lib/gc/events.h"
 #include "lib/gc/roots.h"
-#include "lib/os/memory.h"
+#include "lib/os/capacity.h"
 #include "lib/os/reserve.h"
 
 #include <stdlib.h>
@@ -54,16 +54,23 @@ static bool complete_options(strata_gc_options *options) {
            !(options->scan_stacks && options->collector == STRATA_GC_REFCOUNT);
 }
 
+static size_t limit_for(const strata_gc_options *options) {
+    size_t most = 2 * strata_os_memory_bytes();
+    if (options->limit != 0) {
+        return size_min(options->limit, most);
+    }
+    return size_min(most, size_min(strata_os_container_room(), strata_os_fair_reservation() / 2));
+}
+
 /* The blocks get more address space than the heap may fill: large objects leave holes, and a
  * nursery's survivors must always find room. */
 static bool start_blocks(strata_gc *heap) {
-    heap->limit = size_min(2 * strata_os_memory_bytes(),
-                           heap->options.limit != 0 ? heap->options.limit : SIZE_MAX);
+    heap->limit = limit_for(&heap->options);
     if (!strata_gc_blocks_start(&heap->blocks, 2 * heap->limit + 32 * GC_MIB)) {
         return false;
     }
     heap->limit = size_min(heap->limit, heap->blocks.bytes / 4 * 3);
-    heap->blocks.pager = strata_gc_pager_for(heap->blocks.start);
+    heap->blocks.pager.minds_pauses = true;
     heap->room = strata_gc_room_for(heap, 0);
     report_space(heap, "blocks", heap->blocks.start, heap->blocks.bytes);
     return true;
@@ -89,8 +96,8 @@ strata_gc *strata_gc_create_sized(const strata_gc_options *options, size_t size)
     strata_gc_events_start(heap);
     bool (*start)(strata_gc *) = heap->collector->start;
     /* The types come first, since the spaces make do with the addresses that are left. */
-    if (!strata_gc_types_reserve(heap) || !start_blocks(heap) || (start != NULL && !start(heap)) ||
-        !strata_gc_types_start(heap)) {
+    if (!strata_gc_hold_reserve() || !strata_gc_types_reserve(heap) || !start_blocks(heap) ||
+        (start != NULL && !start(heap)) || !strata_gc_types_start(heap)) {
         strata_gc_destroy(heap);
         return NULL;
     }
@@ -138,9 +145,6 @@ void strata_gc_destroy(strata_gc *heap) {
     }
     strata_gc_region_finish(&heap->regions[0]);
     strata_gc_region_finish(&heap->regions[1]);
-    if (heap->moving_start != NULL) {
-        strata_os_unmap(heap->moving_start, heap->moving_bytes);
-    }
     strata_gc_blocks_finish(&heap->blocks);
     free(heap);
 }

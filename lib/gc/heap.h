@@ -101,6 +101,7 @@ struct strata_gc {
     strata_gc_options options;
     gc_encoding encoding;
     gc_type *types;
+    strata_os_reservation type_memory;
     struct gc_definition *definitions;
     uint32_t type_count;
     uint32_t number; /* among the process's heaps, in a trace */

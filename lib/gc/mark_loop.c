@@ -12,7 +12,7 @@ enum {
 typedef struct mark_loop {
     gc_range_test in_blocks;
     const gc_block *table;
-    gc_cell_bits *marks;
+    gc_row *rows;
     gc_marker *marker;
     void **top; /* of the marker's stack */
     void **queue;
@@ -26,7 +26,7 @@ GC_INLINE mark_loop open_loop(gc_marking *marking, void **queue, size_t most_mar
     list_reserve(&marker->stack, most_marked);
     return (mark_loop){.in_blocks = range_test(&heap->encoding, heap->blocks.start, marker->bytes),
                        .table = marker->table,
-                       .marks = marker->marks,
+                       .rows = marker->rows,
                        .marker = marker,
                        .top = marker->stack.items + marker->stack.count,
                        .queue = queue};
@@ -48,10 +48,10 @@ GC_INLINE bool mark_value(mark_loop *loop, uintptr_t value, char **object) {
     size_t number = word / (BLOCK_BYTES / sizeof value);
     const gc_block *block = &loop->table[number];
     size_t cell = cell_number(block, (void *)value);
-    if (bits_get(loop->marks[number], cell)) {
+    if (bits_get(loop->rows[number].marks, cell)) {
         return false;
     }
-    bits_set(loop->marks[number], cell);
+    bits_set(loop->rows[number].marks, cell);
     if (block->kind == KIND_PLAIN) {
         loop->marker->plain_bytes += block->cell_bytes;
         return false;

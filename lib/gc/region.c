@@ -21,6 +21,23 @@ void strata_gc_extents_free(gc_extents *extents) {
 void strata_gc_region_finish(gc_region *region) {
     strata_gc_extents_free(&region->passed);
     strata_gc_extents_free(&region->kept);
+    strata_os_unreserve(&region->pager.memory, 0);
+}
+
+bool strata_gc_region_open(gc_region *region, const char *end) {
+    strata_os_reservation *memory = &region->pager.memory;
+    /* The first frame has small pages, so a small heap commits only what it uses. */
+    if (end <= region->start + FRAME_BYTES) {
+        return strata_os_commit(memory, (size_t)(end - region->start));
+    }
+    char *frames_end = align_up(end, FRAME_BYTES);
+    if (!strata_os_commit(memory, (size_t)(frames_end - region->start))) {
+        return false;
+    }
+    for (; region->opened < frames_end; region->opened += FRAME_BYTES) {
+        strata_gc_pager_fill(&region->pager, region->opened);
+    }
+    return true;
 }
 
 size_t strata_gc_region_seek(gc_region *region, size_t bytes) {
@@ -38,7 +55,7 @@ size_t strata_gc_region_seek(gc_region *region, size_t bytes) {
 
 size_t strata_gc_region_lend(gc_region *region, strata_gc_run *run, size_t least, size_t most) {
     size_t bytes = size_min(strata_gc_region_seek(region, least), most);
-    if (bytes < least) {
+    if (bytes < least || !strata_gc_region_open(region, region->next + bytes)) {
         return 0;
     }
     *run = (strata_gc_run){region->next, region->next + bytes};
@@ -46,7 +63,6 @@ size_t strata_gc_region_lend(gc_region *region, strata_gc_run *run, size_t least
     region->next = run->end;
     region->used_bytes += bytes;
     region_touch(region, run->end);
-    strata_gc_pager_reach(&region->pager, run->end);
     return bytes;
 }
 
@@ -104,15 +120,18 @@ void strata_gc_region_trim(gc_region *region, size_t keep) {
     }
     char *from = region->start + keep;
     region->resident = from < region->resident ? from : region->resident;
+    if (region->opened > align_up(from, FRAME_BYTES)) {
+        region->opened = align_up(from, FRAME_BYTES);
+    }
     for (size_t i = region->next_kept; i < region->kept.count; i++) {
         gc_extent kept = region->kept.items[i];
         if (kept.end > from) {
-            strata_gc_discard(from, kept.start);
+            strata_gc_pager_discard(&region->pager, (address_range){from, kept.start});
             from = kept.end;
         }
     }
-    size_t highest = size_round_up((size_t)(region->highest - region->start), GC_HUGE_PAGE);
-    strata_gc_discard(from, region->start + highest);
+    size_t highest = size_round_up((size_t)(region->highest - region->start), FRAME_BYTES);
+    strata_gc_pager_discard(&region->pager, (address_range){from, region->start + highest});
     region->highest = from;
 }
 

@@ -41,6 +41,7 @@ typedef struct gc_region {
     char *resident;       /* above this only pinned objects have taken memory */
     char *highest;        /* and above this, nothing */
     size_t checked_bytes; /* from the start, in which a memory checker may have been told of gaps */
+    char *opened;         /* the frames below this are in use, or have been promised to be */
     gc_pager pager;
 } gc_region;
 
@@ -59,6 +60,9 @@ static inline void region_touch(gc_region *region, char *end) {
 }
 
 void strata_gc_region_finish(gc_region *region);
+
+/* Readies the memory up to `end` to be written. Fails if the system refuses it. */
+bool strata_gc_region_open(gc_region *region, const char *end);
 
 /* Moves `next` to the first gap of `bytes` or more, and returns its length; 0 if there is none. */
 size_t strata_gc_region_seek(gc_region *region, size_t bytes);

@@ -7,20 +7,23 @@
 #define LEAST_ROOM_PER_MUTATOR GC_MIB
 
 bool strata_gc_start_regions(strata_gc *heap, size_t count, size_t largest, size_t cost) {
-    size_t bytes = 2 * heap->limit + 32 * GC_MIB;
-    heap->moving_start = strata_gc_reserve(&bytes);
-    if (heap->moving_start == NULL) {
+    gc_pager *first = &heap->regions[0].pager;
+    if (!strata_gc_pager_start(first, 2 * heap->limit + 32 * GC_MIB)) {
         return false;
     }
+    size_t bytes = first->memory.size;
+    heap->moving_start = first->memory.start;
     heap->moving_bytes = bytes;
-    for (size_t i = 0; i < count; i++) {
-        char *start = heap->moving_start + i * (bytes / count);
-        heap->regions[i] = (gc_region){.start = start,
-                                       .end = start + bytes / count,
-                                       .next = start,
-                                       .resident = start,
-                                       .highest = start,
-                                       .pager = strata_gc_pager_for(start)};
+    if (count == 2) {
+        heap->regions[1].pager.memory = strata_os_split(&first->memory, bytes / 2);
+    }
+    for (gc_region *region = heap->regions; region < heap->regions + count; region++) {
+        region->start = region->pager.memory.start;
+        region->end = region->start + bytes / count;
+        region->next = region->resident = region->highest = region->opened = region->start;
+        region->pager.minds_pauses = true;
+        /* A region is gone over again and again, so it may have huge pages a frame earlier. */
+        region->pager.huge.dense_bytes = FRAME_BYTES;
     }
     heap->limit = size_min(heap->limit, bytes / 4 * 3);
     heap->region = &heap->regions[0];

@@ -2,7 +2,6 @@
 #include "lib/gc/events.h"
 #include "lib/gc/visit.h"
 #include "lib/os/checker.h"
-#include "lib/os/memory.h"
 #include "lib/os/reserve.h"
 
 #include <stdlib.h>
@@ -165,7 +164,9 @@ bool strata_gc_define_sized(strata_gc *heap, const strata_gc_description *descri
     const strata_gc_description *copy = &definition->description;
     strata_os_acquire(&heap->lock);
     uint32_t number = heap->type_count;
-    bool is_defined = number < MOST_TYPES && translate(heap, copy, &heap->types[number]);
+    bool is_defined = number < MOST_TYPES &&
+                      strata_os_commit(&heap->type_memory, (number + 1) * sizeof(gc_type)) &&
+                      translate(heap, copy, &heap->types[number]);
     if (is_defined) {
         definition->earlier = heap->definitions;
         heap->definitions = definition;
@@ -190,8 +191,9 @@ const strata_gc_description *strata_gc_describe(const strata_gc *heap, uint32_t 
 }
 
 bool strata_gc_types_reserve(strata_gc *heap) {
-    heap->types = strata_os_reserve(MOST_TYPES * sizeof(gc_type), 0);
-    return heap->types != NULL;
+    bool is_reserved = strata_os_reserve(&heap->type_memory, MOST_TYPES * sizeof(gc_type), 0);
+    heap->types = (gc_type *)heap->type_memory.start;
+    return is_reserved;
 }
 
 bool strata_gc_types_start(strata_gc *heap) {
@@ -216,5 +218,5 @@ void strata_gc_types_finish(strata_gc *heap) {
         heap->definitions = latest->earlier;
         free(latest);
     }
-    strata_os_unmap(heap->types, MOST_TYPES * sizeof(gc_type));
+    strata_os_unreserve(&heap->type_memory, 0);
 }

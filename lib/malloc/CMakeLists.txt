@@ -1,7 +1,8 @@
 target_sources(strata_objects PRIVATE
-  aligned.c arena.c audit.c block.c environment.c large.c malloc.c map.c mapping.c misuse.c
-  observer.c options.c page.c pages.c purge.c region.c registry.c remote.c residency.c small.c
-  span.c span_set.c spare.c stash.c statistics.c thread_heap.c tracing.c trim.c ../os/resident.c)
+  aligned.c arena.c audit.c block.c common.c hollow.c large.c malloc.c map.c mapping.c memcheck.c
+  misuse.c
+  observer.c options.c page.c pages.c purge.c recut.c region.c registry.c remote.c residency.c
+  small.c span.c span_set.c spare.c stash.c statistics.c thread_heap.c tracing.c trim.c)
 strata_touches_forbidden_bytes(audit.c block.c misuse.c page.c remote.c small.c)
 
 # libstrata-malloc.so holds the allocator's whole public interface too, so that a program which also
@@ -14,3 +15,15 @@ target_link_libraries(strata_malloc PRIVATE strata_static ${CMAKE_DL_LIBS})
 target_link_options(strata_malloc PRIVATE
   LINKER:-z,nodelete LINKER:-z,now LINKER:--undefined=strata_pages_create
   LINKER:--dynamic-list=${CMAKE_CURRENT_SOURCE_DIR}/preload/replaceable.list)
+
+# libstrata-malloc.a replaces malloc in a static program. The C library's names form one member:
+# if the linker took only some of them, the others would bring in the C library's allocator too.
+add_library(strata_malloc_names OBJECT preload/c_names.c preload/glibc_names.c)
+set_target_properties(strata_malloc_names PROPERTIES UNITY_BUILD ON EXPORT_COMPILE_COMMANDS OFF)
+target_compile_options(strata_malloc_names PRIVATE -fno-builtin)
+add_library(strata_malloc_static STATIC
+  $<TARGET_OBJECTS:strata_malloc_names> preload/static_new.c $<TARGET_OBJECTS:strata_objects>)
+set_target_properties(strata_malloc_static PROPERTIES OUTPUT_NAME strata-malloc)
+target_compile_options(strata_malloc_static PRIVATE -fno-builtin -fexceptions)
+target_link_libraries(strata_malloc_static PUBLIC Threads::Threads)
+target_link_options(strata_malloc_static INTERFACE LINKER:--undefined=malloc)

@@ -87,7 +87,7 @@ static void skip_front(span *whole, size_t size) {
     }
 }
 
-/* Where to cut: at the front, which leaves room to grow, unless the back is warmer. */
+/* Where to cut: at the front, which leaves room to grow, unless another place is warmer. */
 static size_t offset_of_cut(const span *whole, size_t size, size_t alignment) {
     if (alignment > SLICE_BYTES) {
         return -(uintptr_t)whole->start & (alignment - 1);
@@ -97,24 +97,51 @@ static size_t offset_of_cut(const span *whole, size_t size, size_t alignment) {
     }
     size_t back = whole->size - size;
     size_t front_bytes = strata_residency_of(whole->start, size).bytes;
-    return strata_residency_of(whole->start + back, size).bytes > front_bytes ? back : 0;
+    if (strata_residency_of(whole->start + back, size).bytes > front_bytes) {
+        return back;
+    }
+    return front_bytes > 0 ? 0
+                           : smaller(strata_residency_of(whole->start, whole->size).first, back);
 }
 
-static span *take_from(span *found, size_t size, size_t alignment) {
+/* Tells the policy for huge pages of a block that was cut from free memory reaching to `limit`. */
+static void offer_cold_part(char *start, size_t size, size_t warm_bytes, const char *limit) {
+    if (warm_bytes == size) {
+        return;
+    }
+    address_range block = {start + warm_bytes, start + size};
+    char *first = align_up(block.start, FRAME_BYTES);
+    char *last = align_up(block.end, FRAME_BYTES);
+    if (last > limit || strata_residency_of(block.end, (size_t)(last - block.end)).bytes > 0) {
+        last -= FRAME_BYTES;
+    }
+    strata_huge_offer(&strata_arena.huge, block, (address_range){first, last});
+}
+
+static span *hand_out(span *taken) {
+    taken->kind = SPAN_LARGE;
+    span_set_owner(taken, NULL);
+    map_set(taken->start, entry_for(taken));
+    strata_arena.totals.taken += taken->size;
+    strata_purge_after_growth();
+    return taken;
+}
+
+/* Uses two descriptors. */
+static void cut(span *found, size_t size, size_t alignment) {
     strata_arena_unlist(found);
     skip_front(found, offset_of_cut(found, size, alignment));
     found->resident = keep_front(found, size);
-    found->kind = SPAN_LARGE;
-    span_set_owner(found, NULL);
-    map_set(found->start, entry_for(found));
-    strata_arena.totals.taken += size;
-    strata_purge_after_growth();
-    return found;
 }
 
-static span *find(size_t size) {
-    span *found = strata_span_set_fit(&strata_arena.warm, size);
-    return found != NULL ? found : strata_span_set_fit(&strata_arena.cold, size);
+static span *take_from(span *found, size_t size, size_t alignment) {
+    char *limit = span_end(found);
+    cut(found, size, alignment);
+    /* Padding would share the huge pages of a block that is small for its alignment. */
+    if (alignment <= larger(SLICE_BYTES, size / 8)) {
+        offer_cold_part(found->start, size, found->resident, limit);
+    }
+    return hand_out(found);
 }
 
 static span *grow(size_t size) {
@@ -125,27 +152,112 @@ static span *grow(size_t size) {
     return region;
 }
 
+/* A free span to cut, with two descriptors at hand; NULL on failure. */
+static span *find(size_t size) {
+    span *found = strata_span_set_fit(&strata_arena.warm, size);
+    found = found != NULL ? found : strata_span_set_fit(&strata_arena.cold, size);
+    found = found != NULL ? found : grow(size);
+    return found != NULL && strata_span_reserve(2) ? found : NULL;
+}
+
 span *strata_arena_take(size_t size, size_t alignment) {
-    size_t padded = size + larger(alignment, SLICE_BYTES) - SLICE_BYTES;
     lock_noting_contention();
-    span *found = find(padded);
-    if (found == NULL) {
-        found = grow(padded);
-    }
-    span *taken = NULL;
-    if (found != NULL && strata_span_reserve(2)) {
-        taken = take_from(found, size, alignment);
-    }
+    span *found = find(size + larger(alignment, SLICE_BYTES) - SLICE_BYTES);
+    span *taken = found != NULL ? take_from(found, size, alignment) : NULL;
     unlock(&strata_arena.lock);
     return taken;
 }
+
+/* ---- The frontier ---- */
+
+static size_t frontier_bytes(void) {
+    return range_size(strata_arena.frontier);
+}
+
+void strata_arena_close_frontier(void) {
+    if (frontier_bytes() > 0 && strata_span_reserve(1)) {
+        span *rest = strata_span_create(strata_arena.frontier.start, frontier_bytes());
+        strata_arena.frontier = (address_range){NULL, NULL};
+        strata_residency_mark(rest->start, rest->size, true);
+        rest->resident = rest->size;
+        merge_and_list(rest);
+    }
+}
+
+static bool holds_frame(const span *free_span) {
+    return align_up(free_span->start, FRAME_BYTES) + FRAME_BYTES <= span_end(free_span);
+}
+
+/* Moves the frontier to a cold frame, or lengthens it by one. */
+static bool advance_frontier(void) {
+    span *found = strata_span_set_fit(&strata_arena.cold, FRAME_BYTES);
+    if (found != NULL && !holds_frame(found)) {
+        found = strata_span_set_fit(&strata_arena.cold, 2 * FRAME_BYTES);
+    }
+    found = found != NULL ? found : grow(FRAME_BYTES);
+    if (found == NULL || !strata_span_reserve(3)) {
+        return false;
+    }
+    cut(found, FRAME_BYTES, FRAME_BYTES);
+    address_range frame = {found->start, span_end(found)};
+    strata_span_destroy(found);
+    if (strata_arena.frontier.end != frame.start) {
+        strata_arena_close_frontier();
+        strata_arena.frontier.start = frame.start;
+    }
+    strata_arena.frontier.end = frame.end;
+    strata_huge_fill(&strata_arena.huge, frame);
+    return true;
+}
+
+/* Cold gaps get no huge pages, and cost only addresses, so they wait until there are many. */
+static bool prefers_frontier(size_t size) {
+    const arena_totals *totals = &strata_arena.totals;
+    if (strata_span_set_fit(&strata_arena.warm, size) != NULL) {
+        return false;
+    }
+    if (size <= frontier_bytes()) {
+        return true;
+    }
+    const span *gap = strata_span_set_fit(&strata_arena.cold, size);
+    bool has_many_gaps = totals->reserved > 2 * (totals->taken + totals->kept) + 64 * MIB;
+    return !huge_is_too_early(&strata_arena.huge) &&
+           !(has_many_gaps && gap != NULL && !holds_frame(gap));
+}
+
+static span *take_to_fill(size_t size) {
+    if (prefers_frontier(size) && (size <= frontier_bytes() || advance_frontier()) &&
+        strata_span_reserve(1)) {
+        span *taken = strata_span_create(strata_arena.frontier.start, size);
+        strata_arena.frontier.start += size;
+        taken->resident = size;
+        return hand_out(taken);
+    }
+    span *found = find(size);
+    if (found == NULL) {
+        return NULL;
+    }
+    cut(found, size, SLICE_BYTES);
+    strata_huge_fill(&strata_arena.huge,
+                     (address_range){found->start + found->resident, span_end(found)});
+    return hand_out(found);
+}
+
+span *strata_arena_take_to_fill(size_t size) {
+    lock_noting_contention();
+    span *taken = take_to_fill(size);
+    unlock(&strata_arena.lock);
+    return taken;
+}
+
+/* ---- Reuse ---- */
 
 span *strata_arena_take_resident(size_t size) {
     lock(&strata_arena.lock);
     span *found = strata_span_set_fit(&strata_arena.warm, size);
     span *taken = NULL;
     if (found != NULL && strata_residency_of(found->start, size).bytes == size &&
-        strata_span_reserve(1)) {
+        strata_span_reserve(2)) {
         taken = take_from(found, size, SLICE_BYTES);
     }
     unlock(&strata_arena.lock);
@@ -180,7 +292,8 @@ static bool extend(span *taken, size_t extra) {
         return false;
     }
     strata_arena_unlist(after);
-    keep_front(after, extra);
+    char *limit = span_end(after);
+    offer_cold_part(after->start, extra, keep_front(after, extra), limit);
     strata_span_destroy(after);
     taken->size += extra;
     strata_arena.totals.taken += extra;

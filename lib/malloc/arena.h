@@ -16,6 +16,7 @@ typedef struct {
     size_t taken;    /* in spans that are not free */
     size_t kept;
     size_t mapped; /* in blocks with a mapping of their own */
+    size_t parked; /* in mappings that wait to be used again */
     size_t mappings;
     size_t peak; /* of the footprint */
     size_t returned;
@@ -35,8 +36,9 @@ typedef struct {
     size_t keep_bytes; /* STRATA_MALLOC_KEEP_BYTES */
     purge_history last_purge;
     size_t pins;            /* heaps that forbid unmapping */
-    bool frames_broken;     /* some frame has been told to do without a huge page */
     _Atomic bool contended; /* a thread has had to wait to take or give a span */
+    huge_policy huge;
+    address_range frontier; /* what is left of the frame that filled spans are being cut from */
     span_set warm;
     span_set cold;
 } arena;
@@ -44,13 +46,17 @@ typedef struct {
 extern arena strata_arena;
 
 static inline size_t arena_footprint(const arena_totals *totals) {
-    return totals->taken + totals->kept + totals->mapped;
+    return totals->taken + totals->kept + totals->mapped + totals->parked;
 }
 
 /* These take the lock. Sizes are whole slices. */
 
 /* A large span, whose bytes past `resident` are zero; NULL on failure. */
 span *strata_arena_take(size_t size, size_t alignment);
+
+/* The same, for a caller that will touch every system page of it. Such spans have frames to
+ * themselves, so that no sparsely used block shares their huge pages. */
+span *strata_arena_take_to_fill(size_t size);
 
 /* The same, but only out of memory that is resident already. */
 span *strata_arena_take_resident(size_t size);
@@ -69,5 +75,8 @@ void strata_arena_pin(bool pinned);
 /* Enters a free span, whose `resident` is right, in its set and the map, or takes it out. */
 void strata_arena_list(span *free_span);
 void strata_arena_unlist(span *free_span);
+
+/* Makes the frontier a free span again. */
+void strata_arena_close_frontier(void);
 
 #endif

@@ -1,9 +1,11 @@
 #include "lib/malloc/audit.h"
 
 #include "lib/malloc/arena.h"
+#include "lib/malloc/hollow.h"
 #include "lib/malloc/map.h"
 #include "lib/malloc/misuse.h"
 #include "lib/malloc/page.h"
+#include "lib/malloc/recut.h"
 #include "lib/malloc/registry.h"
 #include "lib/malloc/residency.h"
 #include "lib/os/checker.h"
@@ -38,6 +40,17 @@ static void audit_page(findings *found, const strata_pages *heap, const span *pa
     expect(found, local_count == page->carved - page_used(page), "COUNTED");
     expect(found, remote_blocks == remote_count(remote), "COUNTED");
     expect(found, page->shelf == SHELF_FULL || page_live(page) < page->capacity, "SHELVED");
+    block_set vacant = {0};
+    size_t vacant_count = 0;
+    size_t blocked_count = 0;
+    strata_hollow_add_vacant(&vacant, page);
+    for (size_t number = 0; number < page->capacity; number++) {
+        vacant_count += block_set_has(&vacant, number);
+        blocked_count +=
+            page->former != NULL && strata_recut_is_blocked(page, number * page->block_size);
+    }
+    expect(found, vacant_count == page_vacant(page), "VACANT");
+    expect(found, blocked_count == page->blocked, "BLOCKED");
     for (size_t offset = 0; offset < page->size; offset += SLICE_BYTES) {
         map_entry entry = map_get(page->start + offset);
         expect(found, entry_span(entry) == page, "MAPPED");
@@ -101,10 +114,11 @@ const char *strata_malloc_audit(void) {
     strata_registry_visit(audit_heap, &found);
     lock(&strata_arena.lock);
     const arena_totals *totals = &strata_arena.totals;
+    size_t frontier = range_size(strata_arena.frontier);
     audit_free_spans(&found, &strata_arena.warm);
     audit_free_spans(&found, &strata_arena.cold);
     expect(&found, found.kept_bytes == totals->kept, "COUNTED");
-    expect(&found, found.free_bytes + totals->taken == totals->reserved, "COUNTED");
+    expect(&found, found.free_bytes + frontier + totals->taken == totals->reserved, "COUNTED");
     unlock(&strata_arena.lock);
     return found.broken;
 }

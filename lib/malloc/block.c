@@ -1,11 +1,14 @@
 #include "lib/malloc/block.h"
 
 #include "lib/malloc/map.h"
+#include "lib/malloc/memcheck.h"
 #include "lib/malloc/observer.h"
 #include "lib/malloc/small.h"
 #include "lib/malloc/thread_heap.h"
 #include "lib/malloc/trim.h"
 #include "lib/os/checker.h"
+#include "lib/os/memory.h"
+#include "lib/os/resident.h"
 
 #include <errno.h>
 #include <string.h>
@@ -17,8 +20,9 @@ static void *try_allocate(strata_pages *heap, const block_request *request) {
     if (!is_small(request->size, request->alignment)) {
         return strata_large_allocate(heap, request);
     }
-    void *block = strata_small_allocate(heap, aligned_class(request->size, request->alignment));
-    return block != NULL && request->zeroed ? memset(block, 0, request->size) : block;
+    unsigned size_class = aligned_class(request->size, request->alignment);
+    return request->zeroed ? strata_small_allocate_zeroed(heap, size_class, request->size)
+                           : strata_small_allocate(heap, size_class);
 }
 
 static void *try_with_slack(strata_pages *heap, block_request request) {
@@ -66,6 +70,9 @@ static size_t usable_size_of(const void *block) {
 }
 
 static void *allocate_checked(strata_pages *heap, block_request request) {
+    if (heap == NULL && strata_memcheck_serves(&request)) {
+        return strata_memcheck_allocate(&request);
+    }
     bool zeroed = request.zeroed;
     request.zeroed = false;
     request.slack += CHECKED_GAP;
@@ -157,6 +164,25 @@ size_t strata_block_reveal(const span *home, const void *block) {
     return block_usable_size(home);
 }
 
+/* Copies to zeroed memory, and leaves it untouched where the source is zero too. */
+static void move_sparsely(char *to, char *from, size_t size) {
+    for (size_t done = 0; done < size; done += SMALLEST_SYSTEM_PAGE) {
+        size_t part = smaller(size - done, SMALLEST_SYSTEM_PAGE);
+        if (!is_all_zero(from + done, part)) {
+            memcpy(to + done, from + done, part);
+        }
+    }
+    /* Pages that have only been read take no memory, but would pass for touched from now on. */
+    address_range pages = range_of_whole((address_range){from, from + size}, strata_os_page_size());
+    strata_os_discard(pages.start, range_size(pages));
+}
+
+/* A block that is filled from its start and then grown may end in room that it never needed. */
+static bool is_sparse(char *block, size_t size) {
+    return size >= INSPECTED_BYTES && !checker_is_present() &&
+           !strata_os_is_dense((address_range){block, block + size / 2});
+}
+
 void *strata_block_resize(span *home, void *block, size_t size) {
     if (resize_without_copy(home, size)) {
         return stay_put(home, block, size);
@@ -164,14 +190,22 @@ void *strata_block_resize(span *home, void *block, size_t size) {
     int saved = errno;
     strata_pages *owner = first_class_owner(home);
     size_t usable = block_usable_size(home);
+    size_t copied = smaller(usable, size);
+    bool sparse = owner == NULL && is_sparse(block, copied);
     block_request request = {.size = size,
                              .alignment = BLOCK_ALIGNMENT,
                              .slack = block_slack(usable, size),
+                             .filled = sparse ? 0 : copied,
+                             .zeroed = sparse,
                              .growing = size > usable};
     void *moved = strata_block_allocate(owner, &request);
     if (moved != NULL) {
         strata_block_reveal(home, block);
-        memcpy(moved, block, smaller(usable, size));
+        if (sparse) {
+            move_sparsely(moved, block, copied);
+        } else {
+            memcpy(moved, block, copied);
+        }
         strata_block_release(owner, home, block);
         return moved;
     }

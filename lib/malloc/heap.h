@@ -34,21 +34,33 @@ typedef struct {
     size_t drained; /* pages that the owner has thinned out since it last filled the bin */
 } class_pages;
 
-/* Fields are grouped by who writes them.
+/* What decides when a heap's pages are hollowed unasked: see hollow.h. */
+typedef struct {
+    size_t thinned_bytes; /* of pages that have lost blocks since the last time */
+    size_t regret;        /* grows with each hollow page that was filled again, or emptied */
+    uint64_t time;
+} hollow_history;
+
+/* What a thread has had of one size class from the common heap: see common.h. */
+typedef struct {
+    uint16_t held; /* blocks */
+    uint8_t trips; /* it stops counting at its largest value */
+} loan;
+
+/* A thread that allocates little touches only the first system page of this.
  * NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding) */
 struct strata_pages {
-    _Alignas(64) strata_bin bins[CLASS_COUNT];
+    _Alignas(SMALLEST_SYSTEM_PAGE) strata_bin bins[CLASS_COUNT];
+    loan loans[CLASS_COUNT];
     bool observed; /* see observer.h */
     bool stay_mapped;
     bool first_class;
+    bool borrows;            /* from the common heap */
     uint8_t stash_overflows; /* since the last request for a large block */
     size_t drained_bytes; /* of pages that the owner has thinned out since it last filled a bin */
     _Atomic size_t stash_bytes;
-    span_set stash;
-    parcel parcels[CLASS_COUNT];
 
     strata_os_lock lock;
-    class_pages classes[CLASS_COUNT];
     span *spares; /* the newest first */
     size_t spare_bytes;
     bool letting_go;    /* of memory, so it may soon be idle and should keep few spares */
@@ -56,17 +68,25 @@ struct strata_pages {
     _Atomic size_t footprint;
     _Atomic size_t peak_footprint;
     size_t limit;
+    size_t sparse_bytes; /* in pages on the sparse shelves */
 
     /* The registry's lock guards these. */
     strata_pages *next;
     strata_pages *next_idle;
 
     /* Pages whose shelf other threads' releases have made wrong; pushed without a lock. */
-    _Atomic(span *) noticed;
+    _Alignas(64) _Atomic(span *) noticed;
     _Atomic size_t noticed_bytes;
     _Atomic bool closed; /* no thread is using it */
+
+    _Alignas(64) hollow_history hollowing;
+    unsigned donor_class; /* where the search for a page to recut starts */
+    class_pages classes[CLASS_COUNT];
+    parcel parcels[CLASS_COUNT];
+    span_set stash;
 };
 
+_Static_assert(offsetof(strata_pages, closed) < SMALLEST_SYSTEM_PAGE, "an idle thread's part");
 _Static_assert(offsetof(strata_pages, bins) == 0, "inline calls find the bins at the start");
 
 static inline size_t heap_footprint(const strata_pages *heap) {

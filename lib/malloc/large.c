@@ -3,17 +3,34 @@
 #include "lib/malloc/arena.h"
 #include "lib/malloc/mapping.h"
 #include "lib/malloc/stash.h"
+#include "lib/os/resident.h"
 
 #include <string.h>
 
 /* From this size, a growing block that would need fresh memory anyway gets a mapping. */
 #define GROWING_MAPPING_BYTES (4 * MIB)
 
-_Atomic size_t strata_large_mapping_bytes = 64 * MIB;
+#define USUAL_MAPPING_BYTES (64 * MIB)
 
-static span *take_mapping(const strata_pages *heap, size_t size, size_t alignment) {
+_Atomic size_t strata_large_mapping_bytes = USUAL_MAPPING_BYTES;
+
+static span *take_mapping(const strata_pages *heap, size_t size, const block_request *request) {
     size = strata_mapping_size(size);
-    return heap_can_grow(heap, size) ? strata_mapping_create(size, alignment) : NULL;
+    return heap_can_grow(heap, size)
+               ? strata_mapping_create(size, request->alignment, request->filled)
+               : NULL;
+}
+
+/* The arena could not keep such a block for a loop that frees it, but a mapping can be parked. */
+static bool dwarfs_the_arena(size_t size) {
+    if (size <= USUAL_MAPPING_BYTES / 2) {
+        return false;
+    }
+    lock(&strata_arena.lock);
+    bool dwarfs = size > strata_arena.keep_bytes &&
+                  size / 3 > strata_arena.totals.taken + strata_arena.totals.mapped;
+    unlock(&strata_arena.lock);
+    return dwarfs;
 }
 
 static span *obtain_span(strata_pages *heap, const block_request *request) {
@@ -21,13 +38,14 @@ static span *obtain_span(strata_pages *heap, const block_request *request) {
     size_t threshold = atomic_load_explicit(&strata_large_mapping_bytes, memory_order_relaxed);
     bool may_map = !heap->stay_mapped && threshold != SIZE_MAX;
     span *found = NULL;
-    if (may_map && larger(size, request->alignment) >= threshold) {
-        found = take_mapping(heap, size, request->alignment);
+    if (may_map && (larger(size, request->alignment) >= threshold ||
+                    (threshold == USUAL_MAPPING_BYTES && dwarfs_the_arena(size)))) {
+        found = take_mapping(heap, size, request);
     } else if (size < GROWING_MAPPING_BYTES && request->alignment <= SLICE_BYTES) {
         found = heap_can_grow(heap, size + size / 4) ? strata_stash_take(heap, size) : NULL;
     } else if (may_map && request->growing && heap_can_grow(heap, size)) {
         found = strata_arena_take_resident(size);
-        found = found != NULL ? found : take_mapping(heap, size, request->alignment);
+        found = found != NULL ? found : take_mapping(heap, size, request);
     }
     if (found == NULL && heap_can_grow(heap, size)) {
         found = strata_arena_take(size, request->alignment);
@@ -49,7 +67,7 @@ void *strata_large_allocate(strata_pages *heap, const block_request *request) {
         unlock(&heap->lock);
     }
     if (request->zeroed) {
-        memset(block->start, 0, smaller(block->resident, request->size));
+        strata_os_clear(block->start, smaller(block->resident, request->size));
     }
     return block->start;
 }

@@ -11,7 +11,8 @@
 typedef struct {
     size_t size; /* at most MAX_REQUEST, as is the alignment */
     size_t alignment;
-    size_t slack; /* more room, to be had if possible */
+    size_t slack;  /* more room, to be had if possible */
+    size_t filled; /* the caller will write this many bytes at its start */
     bool zeroed;
     bool growing; /* the block replaces a smaller one, and may well grow again */
 } block_request;

@@ -3,8 +3,11 @@
 
 #include "lib/malloc/block.h"
 #include "lib/malloc/fast.h"
+#include "lib/malloc/memcheck.h"
 
 #include <errno.h>
+#include <malloc.h>
+#include <stdlib.h>
 #include <string.h>
 
 static inline bool take_from_bin(size_t size, void **block) {
@@ -15,9 +18,10 @@ static inline bool take_from_bin(size_t size, void **block) {
 static __attribute__((noinline)) void *allocate(size_t size, bool zeroed) {
     strata_pages *heap = strata_thread_heap;
     if (size <= MAX_SMALL_SIZE && heap_is_plain(heap)) {
-        void *block = strata_small_allocate(heap, class_of_size(size));
+        void *block = zeroed ? strata_small_allocate_zeroed(heap, class_of_size(size), size)
+                             : strata_small_allocate(heap, class_of_size(size));
         if (block != NULL) {
-            return zeroed ? memset(block, 0, size) : block;
+            return block;
         }
     }
     block_request request = {.size = size, .alignment = BLOCK_ALIGNMENT, .zeroed = zeroed};
@@ -42,11 +46,16 @@ static size_t product(size_t count, size_t size) {
 void *strata_calloc(size_t count, size_t size) {
     size_t total = product(count, size);
     void *block = NULL;
-    return take_from_bin(total, &block) ? memset(block, 0, total) : allocate(total, true);
+    return take_from_bin(total, &block) ? small_cleared(block, total) : allocate(total, true);
 }
 
 __attribute__((noinline)) void strata_free_slow(void *block) {
-    if (block != NULL) {
+    if (block == NULL) {
+        return;
+    }
+    if (memcheck_owns(block)) {
+        free(block);
+    } else {
         strata_block_release(NULL, strata_span_of_live_block("free", block), block);
     }
 }
@@ -59,6 +68,9 @@ static size_t usable_size(const char *call, const void *block) {
     map_entry entry = map_get(block);
     if (is_live_in_class(bin_of_entry(strata_thread_heap, entry), entry, block)) {
         return size_of_class(entry_class(entry));
+    }
+    if (memcheck_owns(block)) {
+        return malloc_usable_size((void *)block);
     }
     return strata_block_reveal(strata_span_of_live_block(call, block), block);
 }
@@ -75,6 +87,13 @@ void strata_free_sized(void *block, size_t size) {
 }
 
 static __attribute__((noinline)) void *realloc_slow(void *block, size_t size) {
+    if (memcheck_owns(block) && size <= MAX_REQUEST) {
+        return realloc(block, size);
+    }
+    if (memcheck_owns(block)) {
+        errno = ENOMEM;
+        return NULL;
+    }
     span *home = strata_span_of_live_block("realloc", block);
     if (size == 0) {
         strata_block_release(NULL, home, block);

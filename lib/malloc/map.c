@@ -21,7 +21,6 @@ bool strata_map_reserve(void) {
         if (reserved_leaf == NULL) {
             return false;
         }
-        strata_os_advise_huge(reserved_leaf, sizeof *reserved_leaf, false);
     }
     return true;
 }

@@ -5,7 +5,8 @@
  *
  * MAPPED: every slice of a page has an entry; so have the first and last slice of a free span, and
  * the first slice of any other. All other entries are 0. The class is 0 except in the pages of
- * threads' heaps, so one entry tells `free` whether a block may go into a bin, and which. */
+ * threads' heaps, so one entry tells `free` whether a block may go into a bin, and which. It is 0
+ * there too for a slice in which an offset does not tell enough: see hollow.h and recut.h. */
 #ifndef LIB_MALLOC_MAP_H
 #define LIB_MALLOC_MAP_H
 
@@ -44,7 +45,7 @@ static inline size_t map_slice_of(uintptr_t address) {
 
 static inline map_entry leaf_get(const map_leaf *leaf, const void *address) {
     return atomic_load_explicit(&leaf->entries[map_slice_of((uintptr_t)address)],
-                                memory_order_relaxed);
+                                memory_order_acquire);
 }
 
 static inline map_entry map_get(const void *address) {
@@ -56,7 +57,7 @@ static inline map_entry map_get(const void *address) {
 static inline void map_set(const void *address, map_entry entry) {
     map_leaf *leaf = map_leaf_of((uintptr_t)address);
     atomic_store_explicit(&leaf->entries[map_slice_of((uintptr_t)address)], entry,
-                          memory_order_relaxed);
+                          memory_order_release);
 }
 
 static inline map_entry entry_for(const span *which) {

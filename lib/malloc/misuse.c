@@ -1,6 +1,8 @@
 #include "lib/malloc/misuse.h"
 
+#include "lib/malloc/hollow.h"
 #include "lib/malloc/map.h"
+#include "lib/malloc/recut.h"
 #include "lib/os/checker.h"
 #include "lib/os/process.h"
 
@@ -36,11 +38,13 @@ static const char *problem_in_page(const span *page, const void *block) {
     if (offset / page->block_size >= page->capacity) {
         return unknown;
     }
-    return strata_block_is_sealed(block, strata_seal_key(page->size_class)) ? already_free : NULL;
+    bool is_free = (page_vacant(page) > 0 && strata_hollow_is_vacant(page, offset)) ||
+                   (page->former != NULL && strata_recut_is_blocked(page, offset)) ||
+                   strata_block_is_sealed(block, strata_seal_key(page->size_class));
+    return is_free ? already_free : NULL;
 }
 
-static const char *problem_with(map_entry entry, const void *block) {
-    const span *found = entry_span(entry);
+static const char *problem_with(map_entry entry, const span *found, const void *block) {
     if (found == NULL) {
         return unknown;
     }
@@ -55,11 +59,12 @@ static const char *problem_with(map_entry entry, const void *block) {
 
 span *strata_span_of_live_block(const char *call, const void *block) {
     map_entry entry = map_get(block);
+    span *home = home_of(entry, block);
     checker_pause();
-    const char *problem = problem_with(entry, block);
+    const char *problem = problem_with(entry, home, block);
     checker_resume();
     if (problem != NULL) {
         strata_misuse(call, block, problem);
     }
-    return entry_span(entry);
+    return home;
 }

@@ -28,6 +28,14 @@ _Noreturn void strata_misuse(const char *call, const void *address, const char *
 /* For a listed block that is not sealed. */
 _Noreturn void strata_misuse_damaged(const void *block);
 
+/* The block after a listed one, which must still be sealed. */
+static inline strata_free_block *next_sealed(const strata_free_block *block, uintptr_t key) {
+    if (!strata_block_is_sealed(block, key)) {
+        strata_misuse_damaged(block);
+    }
+    return block->next;
+}
+
 /* The span of a live block. For any other address it stops the program, naming `call`. */
 span *strata_span_of_live_block(const char *call, const void *block);
 

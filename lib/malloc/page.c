@@ -1,10 +1,16 @@
 #include "lib/malloc/page.h"
 
 #include "lib/malloc/arena.h"
+#include "lib/malloc/hollow.h"
 #include "lib/malloc/map.h"
+#include "lib/malloc/misuse.h"
+#include "lib/malloc/recut.h"
 #include "lib/malloc/spare.h"
 
 #define USUAL_PAGE_BYTES (64 * KIB)
+
+/* Nearly every system page under blocks up to this size holds the start of one, and is touched. */
+#define FILLING_BLOCK_BYTES (5 * KIB)
 
 /* Fresh blocks are linked a few at a time, so they are still in the cache when they are used. */
 #define CARVE_BYTES (4 * KIB)
@@ -15,20 +21,24 @@ static class_pages *class_of_page(strata_pages *heap, const span *page) {
 
 /* A page counts as full until a sixteenth of it is free, so a visit to it is worth the trip. */
 static void shelve(strata_pages *heap, span *page, uint32_t live) {
-    uint32_t capacity = page->capacity;
-    uint32_t dense = capacity - (uint32_t)larger(1, capacity / 16);
+    uint32_t blocked = page->blocked;
+    uint32_t capacity = page->capacity - blocked;
+    uint32_t dense = capacity - (uint32_t)clamp(capacity / 16, 1, capacity);
     uint32_t refile_at = 0;
-    if (live > dense && page->carved == capacity) {
+    live -= blocked;
+    if ((live > dense || capacity == 0) && page->carved == page->capacity) {
         page->shelf = SHELF_FULL;
-        refile_at = dense;
+        refile_at = capacity == 0 ? blocked - 1 : blocked + dense;
     } else if (live > capacity / 2) {
         page->shelf = SHELF_DENSE;
-        refile_at = capacity / 2;
+        refile_at = blocked + capacity / 2;
     } else if (live > capacity / 4) {
         page->shelf = SHELF_HALF;
-        refile_at = capacity / 4;
+        refile_at = blocked + capacity / 4;
     } else {
         page->shelf = SHELF_SPARSE;
+        refile_at = page->block_size >= HOLLOWED_BLOCK_BYTES ? live / 2 : 0;
+        heap->sparse_bytes += page->size;
     }
     atomic_store_explicit(&page->refile_at, refile_at, memory_order_relaxed);
     span_list_push(&class_of_page(heap, page)->shelves[page->shelf], page);
@@ -36,6 +46,19 @@ static void shelve(strata_pages *heap, span *page, uint32_t live) {
 
 static void unshelve(strata_pages *heap, span *page) {
     span_list_remove(&class_of_page(heap, page)->shelves[page->shelf], page);
+    if (page->shelf == SHELF_SPARSE) {
+        heap->sparse_bytes -= page->size;
+    }
+}
+
+void strata_page_enrol(strata_pages *heap, span *page) {
+    class_of_page(heap, page)->page_bytes += page->size;
+    shelve(heap, page, page_live(page));
+}
+
+void strata_page_withdraw(strata_pages *heap, span *page) {
+    unshelve(heap, page);
+    class_of_page(heap, page)->page_bytes -= page->size;
 }
 
 /* A class starts with small pages, so that a little-used one costs little. */
@@ -61,18 +84,18 @@ static span *obtain_span(strata_pages *heap, unsigned size_class) {
     if (!heap_can_grow(heap, size)) {
         size = round_up(size_of_class(size_class), SLICE_BYTES);
     }
-    found = heap_can_grow(heap, size) ? strata_arena_take(size, SLICE_BYTES) : NULL;
+    if (!heap_can_grow(heap, size)) {
+        return NULL;
+    }
+    found = size_of_class(size_class) <= FILLING_BLOCK_BYTES ? strata_arena_take_to_fill(size)
+                                                             : strata_arena_take(size, SLICE_BYTES);
     if (found != NULL) {
         heap_count_growth(heap, size);
     }
     return found;
 }
 
-span *strata_page_create(strata_pages *heap, unsigned size_class) {
-    span *page = obtain_span(heap, size_class);
-    if (page == NULL) {
-        return NULL;
-    }
+void strata_page_format(strata_pages *heap, span *page, unsigned size_class) {
     page->kind = SPAN_PAGE;
     page->first_class = heap->first_class;
     page->size_class = (uint8_t)size_class;
@@ -80,15 +103,38 @@ span *strata_page_create(strata_pages *heap, unsigned size_class) {
     page->capacity = (uint32_t)page->size / page->block_size;
     page->carved = 0;
     page->free = NULL;
+    page->guarded = false;
+    page->blocked = 0;
+    page->hollowed_at = 0;
     page_set_used(page, 0);
+    atomic_store_explicit(&page->vacant, 0, memory_order_relaxed);
+    atomic_store_explicit(&page->holes, 0, memory_order_relaxed);
     atomic_store_explicit(&page->remote, 0, memory_order_relaxed);
     span_set_owner(page, heap);
-    map_entry entry = entry_for(page) | (heap->first_class ? 0 : size_class << ENTRY_CLASS_SHIFT);
-    for (size_t offset = 0; offset < page->size; offset += SLICE_BYTES) {
-        map_set(page->start + offset, entry | offset);
+}
+
+void strata_page_map(const span *page) {
+    uint64_t slow_slices = page->first_class ? UINT64_MAX : 0;
+    if (page_vacant(page) > 0) {
+        slow_slices |= strata_hollow_slices(page);
     }
-    class_of_page(heap, page)->page_bytes += page->size;
-    shelve(heap, page, 0);
+    if (page->former != NULL) {
+        slow_slices |= strata_recut_ambiguous_slices(page);
+    }
+    map_entry size_class = (map_entry)page->size_class << ENTRY_CLASS_SHIFT;
+    for (size_t offset = 0; offset < page->size; offset += SLICE_BYTES, slow_slices >>= 1) {
+        map_set(page->start + offset,
+                entry_for(page) | offset | (slow_slices & 1 ? 0 : size_class));
+    }
+}
+
+span *strata_page_create(strata_pages *heap, unsigned size_class) {
+    span *page = obtain_span(heap, size_class);
+    if (page != NULL) {
+        strata_page_format(heap, page, size_class);
+        strata_page_map(page);
+        strata_page_enrol(heap, page);
+    }
     return page;
 }
 
@@ -107,6 +153,9 @@ static block_chain carve(span *page, uintptr_t key) {
     size_t batch =
         page->size >= USUAL_PAGE_BYTES ? larger(4 * CARVE_BYTES, 32 * size) : CARVE_BYTES;
     size_t count = clamp((uint32_t)batch / page->block_size, 1, page->capacity - page->carved);
+    if (page_is_untouched_from(page, page->carved)) {
+        count = 1;
+    }
     char *first = page->start + page->carved * size;
     char *last = first + (count - 1) * size;
     for (char *block = first; block < last; block += size) {
@@ -118,36 +167,69 @@ static block_chain carve(span *page, uintptr_t key) {
 }
 
 /* Takes one list at a time, because joining two would mean walking one. */
-block_chain strata_page_take_blocks(strata_pages *heap, span *page) {
+static block_chain take_list(strata_pages *heap, span *page) {
     block_chain chain;
     if (page->free != NULL) {
         chain = (block_chain){page->free, page->carved - page_used(page)};
         page->free = NULL;
-    } else if (page_live(page) < page->carved) {
+    } else if (remote_count(atomic_load_explicit(&page->remote, memory_order_relaxed)) > 0) {
         uint64_t remote = atomic_fetch_and(&page->remote, REMOTE_NOTICED);
         chain = (block_chain){remote_first(page, remote), remote_count(remote)};
+    } else if (page_vacant(page) > 0) {
+        chain = strata_hollow_refill(heap, page);
     } else {
-        chain = carve(page, heap->bins[page->size_class].key);
+        chain = carve(page, strata_seal_key(page->size_class));
     }
     page_set_used(page, page->carved);
-    unshelve(heap, page);
-    shelve(heap, page, page_live(page));
+    page->guarded = false;
+    page->hollowed_at = 0;
     return chain;
 }
 
-void strata_page_retire(strata_pages *heap, span *page) {
+static void reshelve(strata_pages *heap, span *page) {
     unshelve(heap, page);
-    class_of_page(heap, page)->page_bytes -= page->size;
+    shelve(heap, page, page_live(page));
+}
+
+block_chain strata_page_take_blocks(strata_pages *heap, span *page) {
+    block_chain chain = take_list(heap, page);
+    reshelve(heap, page);
+    return chain;
+}
+
+block_chain strata_page_take_few(strata_pages *heap, span *page, size_t most) {
+    uintptr_t key = strata_seal_key(page->size_class);
+    block_chain chain = take_list(heap, page);
+    size_t count = smaller(chain.count, most);
+    strata_free_block *last = chain.first;
+    strata_free_block *rest = chain.first;
+    for (size_t i = 0; i < count; i++) {
+        last = rest;
+        rest = next_sealed(last, key);
+    }
+    strata_block_seal(last, NULL, key);
+    page->free = rest;
+    page_set_used(page, page->carved - (uint32_t)(chain.count - count));
+    reshelve(heap, page);
+    return (block_chain){chain.first, count};
+}
+
+void strata_page_retire(strata_pages *heap, span *page) {
+    strata_page_withdraw(heap, page);
+    strata_hollow_note_retired(heap, page);
     map_set(page->start, entry_for(page));
     for (size_t offset = SLICE_BYTES; offset < page->size; offset += SLICE_BYTES) {
         map_set(page->start + offset, 0);
+    }
+    if (page->former != NULL) {
+        strata_recut_forget_former(page);
     }
     strata_spare_put(heap, page);
 }
 
 bool strata_page_refile(strata_pages *heap, span *page) {
     uint64_t remote = atomic_load_explicit(&page->remote, memory_order_acquire);
-    uint32_t live = page_used(page) - remote_count(remote);
+    uint32_t live = page_used(page) - remote_count(remote) - page_vacant(page);
     if (live == 0 && !(remote & REMOTE_NOTICED)) {
         strata_page_retire(heap, page);
         return true;
@@ -155,17 +237,22 @@ bool strata_page_refile(strata_pages *heap, span *page) {
     if (live > page_refile_at(page)) {
         return false;
     }
+    bool was_sparse = page->shelf == SHELF_SPARSE;
     unshelve(heap, page);
     shelve(heap, page, live);
-    return page->shelf == SHELF_SPARSE;
+    if (page->shelf != SHELF_SPARSE) {
+        return false;
+    }
+    if (page->block_size >= HOLLOWED_BLOCK_BYTES) {
+        heap->hollowing.thinned_bytes += page->size;
+    }
+    return !was_sparse;
 }
 
 void strata_page_transfer(strata_pages *from, strata_pages *to, span *page) {
-    unshelve(from, page);
-    class_of_page(from, page)->page_bytes -= page->size;
+    strata_page_withdraw(from, page);
     heap_count_shrinkage(from, page->size);
     span_set_owner(page, to);
-    class_of_page(to, page)->page_bytes += page->size;
     heap_count_growth(to, page->size);
-    shelve(to, page, page_live(page));
+    strata_page_enrol(to, page);
 }

@@ -1,6 +1,6 @@
 /* Pages: spans cut into blocks of one size class, each with its own free lists.
  *
- *     | carved blocks: live, in a bin, on `free` or on `remote` | never touched | waste |
+ *     | carved blocks: live, in a bin, on `free`, on `remote` or vacant | never touched | waste |
  *
  * A block in a bin or a parcel counts as live here.
  *
@@ -13,11 +13,12 @@
 
 #include "lib/malloc/heap.h"
 
-/* A page's `remote` word:  63  offset of the first block  32 | 31 noticed | 30  count  0 */
+/* A page's `remote` word:  63  offset of the first block  32 | noticed | recut | 29  count  0 */
 #define REMOTE_NOTICED ((uint64_t)1 << 31)
+#define REMOTE_RECUT ((uint64_t)1 << 30)
 
 static inline uint32_t remote_count(uint64_t remote) {
-    return (uint32_t)(remote & (REMOTE_NOTICED - 1));
+    return (uint32_t)(remote & (REMOTE_RECUT - 1));
 }
 
 static inline strata_free_block *remote_first(const span *page, uint64_t remote) {
@@ -32,13 +33,28 @@ static inline void page_set_used(span *page, uint32_t used) {
     atomic_store_explicit(&page->used, used, memory_order_release);
 }
 
+static inline uint32_t page_vacant(const span *page) {
+    return atomic_load_explicit(&page->vacant, memory_order_relaxed);
+}
+
 static inline uint32_t page_live(const span *page) {
     uint64_t remote = atomic_load_explicit(&page->remote, memory_order_relaxed);
-    return page_used(page) - remote_count(remote);
+    return page_used(page) - remote_count(remote) - page_vacant(page);
 }
 
 static inline uint32_t page_refile_at(const span *page) {
     return atomic_load_explicit(&page->refile_at, memory_order_relaxed);
+}
+
+/* Whether the blocks from `number` on are as the system zeroed them until they are carved, and so
+ * large that the program may leave pages of them alone. They are carved one by one. */
+static inline bool page_is_untouched_from(const span *page, size_t number) {
+    return page->block_size > SLICE_BYTES && number * page->block_size >= page->resident;
+}
+
+/* Whether the owner must take the lock to release a block into the page. */
+static inline bool page_needs_lock(const span *page) {
+    return page_live(page) - 1 <= page_refile_at(page) || page->guarded;
 }
 
 /* The owner's release. Once `used` is stored the page may be retired by another thread, unless the
@@ -61,11 +77,24 @@ typedef struct {
 /* A new page, on a shelf; NULL on failure. */
 span *strata_page_create(strata_pages *heap, unsigned size_class);
 
+/* Makes a span that the heap's footprint counts an empty page of the heap, as yet on no shelf. */
+void strata_page_format(strata_pages *heap, span *page, unsigned size_class);
+
+/* Enters a page in the map, or brings its entries up to date. */
+void strata_page_map(const span *page);
+
+/* Counts a page in its size class and shelves it, or undoes that. */
+void strata_page_enrol(strata_pages *heap, span *page);
+void strata_page_withdraw(strata_pages *heap, span *page);
+
 /* The fullest page that has blocks to give, or NULL. */
 span *strata_page_fullest(const strata_pages *heap, unsigned size_class);
 
 /* Takes some of the free blocks of a page that has any. Only its owner may. */
 block_chain strata_page_take_blocks(strata_pages *heap, span *page);
+
+/* The same, but at most `most` of them. */
+block_chain strata_page_take_few(strata_pages *heap, span *page, size_t most);
 
 /* Moves a page to the right shelf, or retires it to the spares if it has no live block. Tells
  * whether it is now sparse or gone. */

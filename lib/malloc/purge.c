@@ -1,7 +1,7 @@
 #include "lib/malloc/purge.h"
 
 #include "lib/malloc/arena.h"
-#include "lib/malloc/region.h"
+#include "lib/malloc/mapping.h"
 #include "lib/malloc/residency.h"
 #include "lib/os/memory.h"
 #include "lib/os/process.h"
@@ -9,20 +9,12 @@
 #define REGRET_NANOSECONDS UINT64_C(2000000000)
 
 /* Discards one range of a free span that is unlisted. */
-static void discard(span *free_span, char *start, size_t size, size_t unit) {
+static void discard(span *free_span, char *start, size_t size) {
     size_t resident = strata_residency_of(start, size).bytes;
     if (resident == 0) {
         return;
     }
-    if (unit < FRAME_BYTES) {
-        /* Otherwise the kernel would soon fill the hole again, to make a huge page. */
-        uintptr_t first = round_down((uintptr_t)start, FRAME_BYTES);
-        uintptr_t last = round_up((uintptr_t)start + size, FRAME_BYTES);
-        strata_os_advise_huge((void *)first, last - first, false);
-        strata_arena.frames_broken = true;
-    } else if (strata_arena.frames_broken) {
-        strata_region_want_huge(start, size);
-    }
+    strata_huge_withdraw(&strata_arena.huge, (address_range){start, start + size}, resident);
     if (strata_os_discard(start, size)) {
         strata_residency_mark(start, size, false);
         free_span->resident -= resident;
@@ -47,7 +39,7 @@ static void purge_span(span *free_span, size_t wanted, size_t unit) {
                                           : last - round_down(last - 1, FRAME_BYTES);
         size = smaller(size, last - first);
         last -= size;
-        discard(free_span, (char *)last, size, unit);
+        discard(free_span, (char *)last, size);
     }
     strata_arena_list(free_span);
 }
@@ -66,6 +58,8 @@ static size_t smallest_unit(void) {
 }
 
 void strata_purge_down_to(size_t keep) {
+    strata_mapping_drop_parked();
+    strata_arena_close_frontier();
     purge_in_units(keep, FRAME_BYTES);
     purge_in_units(keep, smallest_unit());
 }
@@ -108,6 +102,7 @@ static void purge_below(size_t allowed) {
 }
 
 void strata_purge_after_release(void) {
+    strata_mapping_expire_parked();
     size_t kept = strata_arena.totals.kept;
     if (kept <= larger(strata_arena.keep_bytes, bytes_in_use())) {
         strata_arena.last_purge.stuck = 0;
@@ -121,6 +116,10 @@ void strata_purge_after_release(void) {
 
 void strata_purge_after_growth(void) {
     arena_totals *totals = &strata_arena.totals;
+    strata_mapping_expire_parked();
+    if (totals->parked > 0 && arena_footprint(totals) > totals->peak + totals->parked / 16) {
+        strata_mapping_drop_parked();
+    }
     size_t footprint = arena_footprint(totals);
     if (footprint <= totals->peak) {
         return;
@@ -130,5 +129,8 @@ void strata_purge_after_growth(void) {
         size_t excess = smaller(footprint - totals->peak, totals->kept - slack);
         purge_in_units(totals->kept - excess, FRAME_BYTES);
     }
-    totals->peak = larger(totals->peak, arena_footprint(totals));
+    /* The peak stays while mappings are parked, so that small steps add up to dropping them. */
+    if (totals->parked == 0) {
+        totals->peak = larger(totals->peak, arena_footprint(totals));
+    }
 }

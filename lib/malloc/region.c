@@ -1,50 +1,58 @@
 #include "lib/malloc/region.h"
 
 #include "lib/malloc/arena.h"
-#include "lib/malloc/environment.h"
 #include "lib/malloc/map.h"
 #include "lib/malloc/residency.h"
 #include "lib/os/checker.h"
 #include "lib/os/memory.h"
-#include "lib/os/resident.h"
+#include "lib/os/reserve.h"
 
-/* The first regions are plain: they have no huge pages. So a program that is small, or touches
- * little of what it allocates, never pays for one. */
-#define FIRST_REGION_BYTES (4 * MIB)
-#define MAX_PLAIN_BYTES (64 * MIB)
-#define MIN_REGION_BYTES (256 * MIB)
+#define MIN_REGION_BYTES (16 * MIB)
 #define MAX_REGION_BYTES (1024 * MIB)
 
-/* The newest region, if it is plain. The arena's lock guards it. */
-static struct {
-    char *start;
-    size_t size;
-} plain_region;
+/* The newest region, and how much of it the arena has been given. */
+static strata_os_reservation region;
+static size_t given_bytes;
 
-static bool should_be_plain(size_t needed) {
-    size_t reserved = strata_arena.totals.reserved;
-    if (reserved == 0) {
-        return needed <= FIRST_REGION_BYTES;
-    }
-    if (needed > FRAME_BYTES || reserved >= MAX_PLAIN_BYTES || plain_region.size == 0) {
-        return false;
-    }
-    size_t touched = strata_os_resident_bytes(plain_region.start, plain_region.size);
-    return touched < plain_region.size / 8 * 5;
+static void close_region(void) {
+    strata_os_unreserve(&region, given_bytes);
+    given_bytes = 0;
 }
 
 /* Large regions let free spans merge. Under a limit, stacks and other mappings need their share. */
-static size_t preferred_size(bool plain) {
-    size_t reserved = strata_arena.totals.reserved;
-    size_t size = clamp(reserved, plain ? FIRST_REGION_BYTES : MIN_REGION_BYTES, MAX_REGION_BYTES);
+static size_t preferred_size(void) {
+    size_t size = clamp(4 * strata_arena.totals.reserved, MIN_REGION_BYTES, MAX_REGION_BYTES);
     return round_up(smaller(size, strata_os_address_limit() / 64), FRAME_BYTES);
 }
 
-void strata_region_want_huge(void *start, size_t size) {
-    strata_os_advise_huge(start, size, !strata_huge_pages_refused);
+static bool open_region(size_t needed) {
+    close_region();
+    size_t wanted = larger(needed, preferred_size());
+    while (!strata_os_reserve(&region, wanted, FRAME_BYTES)) {
+        if (wanted == needed) {
+            return false;
+        }
+        wanted = larger(needed, round_down(wanted / 4, FRAME_BYTES));
+    }
+    return true;
 }
 
-static span *map_exactly(size_t size, bool plain) {
+static span *extend_region(size_t size) {
+    char *start = region.start + given_bytes;
+    if (!strata_span_reserve(1) || !strata_os_commit(&region, given_bytes + size) ||
+        !strata_map_cover(start, size)) {
+        return NULL;
+    }
+    if (given_bytes == 0) {
+        strata_huge_prepare((address_range){start, start + size});
+    }
+    given_bytes += size;
+    strata_arena.totals.reserved += size;
+    return strata_span_create(start, size);
+}
+
+/* The system weighs a plain mapping against its memory, and so refuses a size that is absurd. */
+static span *map_alone(size_t size) {
     char *start = strata_span_reserve(1) ? strata_map_obtain(size, FRAME_BYTES) : NULL;
     if (start == NULL) {
         return NULL;
@@ -53,23 +61,16 @@ static span *map_exactly(size_t size, bool plain) {
         strata_os_unmap(start, size);
         return NULL;
     }
+    strata_huge_prepare((address_range){start, start + size});
     strata_arena.totals.reserved += size;
-    strata_os_advise_huge(start, size, !plain && !strata_huge_pages_refused);
-    plain_region.start = start;
-    plain_region.size = plain ? size : 0;
     return strata_span_create(start, size);
 }
 
 span *strata_region_map(size_t size) {
     size_t needed = round_up(size, FRAME_BYTES);
-    bool plain = should_be_plain(needed);
-    size_t wanted = larger(needed, preferred_size(plain));
-    span *region = map_exactly(wanted, plain);
-    while (region == NULL && wanted > needed) {
-        wanted = larger(needed, round_down(wanted / 4, FRAME_BYTES));
-        region = map_exactly(wanted, plain);
-    }
-    return region;
+    bool has_room =
+        needed <= region.size - given_bytes || (needed <= MAX_REGION_BYTES && open_region(needed));
+    return has_room ? extend_region(needed) : map_alone(needed);
 }
 
 static void list_remainder(char *start, const char *end) {
@@ -83,8 +84,8 @@ static void list_remainder(char *start, const char *end) {
 static void unmap_frames_of(span *free_span) {
     char *start = free_span->start;
     char *end = span_end(free_span);
-    char *first = (char *)round_up((uintptr_t)start, FRAME_BYTES);
-    char *last = (char *)round_down((uintptr_t)end, FRAME_BYTES);
+    char *first = align_up(start, FRAME_BYTES);
+    char *last = align_down(end, FRAME_BYTES);
     /* The span's own descriptor serves for one remainder. */
     bool two_remainders = start < first && last < end;
     if (first >= last || (two_remainders && !strata_span_reserve(1))) {
@@ -92,6 +93,8 @@ static void unmap_frames_of(span *free_span) {
     }
     size_t size = (size_t)(last - first);
     checker_clear(first, size);
+    strata_huge_withdraw(&strata_arena.huge, (address_range){first, last},
+                         strata_residency_of(first, size).bytes);
     if (!strata_os_unmap(first, size)) {
         return;
     }
@@ -114,6 +117,7 @@ static void unmap_frames_in(span_set *set) {
 }
 
 void strata_region_unmap_free(void) {
+    close_region();
     if (strata_arena.pins == 0) {
         unmap_frames_in(&strata_arena.warm);
         unmap_frames_in(&strata_arena.cold);

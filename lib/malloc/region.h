@@ -4,11 +4,9 @@
 
 #include "lib/malloc/span.h"
 
-/* An unlisted free span of at least `size` bytes of new address space; NULL on failure. */
+/* An unlisted free span of at least `size` bytes of new address space; NULL on failure. It follows
+ * the one before if it can, so that they merge. */
 span *strata_region_map(size_t size);
-
-/* Asks for huge pages behind a range, unless STRATA_MALLOC_HUGE_PAGES=0. Needs no lock. */
-void strata_region_want_huge(void *start, size_t size);
 
 /* Unmaps every whole frame that is free, unless the arena is pinned. */
 void strata_region_unmap_free(void);

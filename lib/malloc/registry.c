@@ -1,6 +1,7 @@
 #include "lib/malloc/registry.h"
 
 #include "lib/malloc/arena.h"
+#include "lib/malloc/common.h"
 #include "lib/malloc/misuse.h"
 #include "lib/malloc/observer.h"
 #include "lib/malloc/small.h"
@@ -9,7 +10,13 @@
 #include "lib/os/memory.h"
 #include "lib/os/process.h"
 
+#include <strata/malloc.h>
+#include <string.h>
+
 enum { HEAPS_PER_BATCH = 16, ORPHANS_SEARCHED = 8 };
+
+/* So many heaps have pages of their own from the start. Further ones borrow: see common.h. */
+enum { HEAPS_BEFORE_BORROWING = 8 };
 
 STRATA_THREAD_LOCAL bool strata_malloc_forking;
 
@@ -77,6 +84,16 @@ static strata_pages *find_heap(bool first_class) {
     return create_heap();
 }
 
+static bool has_common_heap(void) {
+    strata_pages *common = strata_common_heap != NULL ? NULL : create_heap();
+    if (common != NULL) {
+        common->closed = true;
+        common->limit = SIZE_MAX;
+        strata_common_heap = common;
+    }
+    return strata_common_heap != NULL;
+}
+
 static void prepare(strata_pages *heap, bool first_class) {
     lock(&heap->lock);
     strata_spare_sharers++;
@@ -84,6 +101,9 @@ static void prepare(strata_pages *heap, bool first_class) {
     heap->first_class = first_class;
     heap->stay_mapped = false;
     heap->observed = strata_malloc_observer() != NULL || strata_checker_find();
+    heap->borrows = strata_spare_sharers > HEAPS_BEFORE_BORROWING && !first_class &&
+                    !heap->observed && heap_footprint(heap) == 0 && has_common_heap();
+    memset(heap->loans, 0, sizeof heap->loans);
     heap->limit = SIZE_MAX;
     heap->peak_footprint = heap_footprint(heap);
     strata_small_reset_bins(heap);
@@ -177,4 +197,19 @@ void strata_registry_visit(void (*visit)(strata_pages *heap, void *context), voi
         unlock(&heap->lock);
     }
     unlock(&registry_lock);
+}
+
+/* STRATA_MALLOC_STATS is here because every program that allocates links this file. */
+static bool statistics_wanted;
+
+/* It is read once, because the environment is not safe to read while a thread changes it. */
+static __attribute__((constructor)) void read_environment(void) {
+    const char *setting = strata_os_setting("STRATA_MALLOC_STATS");
+    statistics_wanted = setting != NULL && strcmp(setting, "0") != 0;
+}
+
+static __attribute__((destructor)) void print_at_exit(void) {
+    if (statistics_wanted) {
+        strata_malloc_print_statistics();
+    }
 }

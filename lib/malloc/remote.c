@@ -1,7 +1,9 @@
 #include "lib/malloc/remote.h"
 
+#include "lib/malloc/common.h"
+#include "lib/malloc/hollow.h"
 #include "lib/malloc/misuse.h"
-#include "lib/malloc/page.h"
+#include "lib/malloc/recut.h"
 #include "lib/os/checker.h"
 
 #define PARCEL_BYTES (16 * KIB)
@@ -39,34 +41,50 @@ void strata_remote_settle(strata_pages *heap) {
     }
 }
 
-/* Puts a chain on the page's remote list, and tells whether the caller must send the notice. If
- * not, the page may be gone already. The first chain always sends one, which covers the case that
- * the owner is changing the counts just now. */
-static bool push_chain(const parcel *chain) {
+typedef enum { PUSHED, PUSHED_AND_NOTICED, RECUT } push_result;
+
+/* Puts a chain on the page's remote list. Unless the caller must then send the notice, the page may
+ * be gone already. The first chain always sends one, which covers the case that the owner is
+ * changing the counts just now. */
+static push_result push_chain(const parcel *chain) {
     span *page = chain->page;
     uintptr_t key = strata_seal_key(page->size_class);
     uint64_t first = (uint64_t)((char *)chain->first - page->start) << 32;
-    uint64_t old = atomic_load_explicit(&page->remote, memory_order_relaxed);
+    uint64_t old = atomic_load_explicit(&page->remote, memory_order_acquire);
     uint64_t new = 0;
     do {
+        if (old & REMOTE_RECUT) {
+            return RECUT;
+        }
         uint32_t count = remote_count(old) + chain->count;
-        bool misfiled = remote_count(old) == 0 || page_used(page) <= count + page_refile_at(page);
+        bool misfiled = remote_count(old) == 0 ||
+                        page_used(page) <= count + page_vacant(page) + page_refile_at(page);
         strata_block_seal(chain->last, remote_first(page, old), key);
         new = first | count | (misfiled ? REMOTE_NOTICED : old & REMOTE_NOTICED);
     } while (!atomic_compare_exchange_weak(&page->remote, &old, new));
-    return (new & ~old &REMOTE_NOTICED) != 0;
+    return (new & ~old &REMOTE_NOTICED) != 0 ? PUSHED_AND_NOTICED : PUSHED;
+}
+
+void strata_remote_put_back(const parcel *chain) {
+    if (push_chain(chain) == PUSHED_AND_NOTICED) {
+        send_notice(chain->page);
+    }
 }
 
 static void deliver(const parcel *chain) {
     checker_pause();
-    bool needs_notice = push_chain(chain);
+    push_result result = push_chain(chain);
     checker_resume();
-    if (!needs_notice) {
-        return;
+    span *page = chain->page;
+    if (result == RECUT) {
+        parcel freed = strata_recut_release(chain);
+        page = freed.page;
+        result = freed.count > 0 ? push_chain(&freed) : PUSHED;
     }
-    strata_pages *idle = send_notice(chain->page);
+    strata_pages *idle = result == PUSHED_AND_NOTICED ? send_notice(page) : NULL;
     if (idle != NULL && try_lock(&idle->lock)) {
         strata_remote_settle(idle);
+        strata_hollow_if_due(idle, false);
         unlock(&idle->lock);
     }
 }
@@ -87,6 +105,10 @@ void strata_remote_post(strata_pages *sender, span *page, strata_free_block *blo
     unsigned size_class = page->size_class;
     parcel *waiting = &sender->parcels[size_class];
     if (waiting->page != page) {
+        if (common_takes_back(sender, page)) {
+            strata_remote_release(page, block);
+            return;
+        }
         strata_remote_flush(sender, size_class);
         uint32_t limit = (uint32_t)PARCEL_BYTES / page->block_size;
         *waiting = (parcel){.page = page, .last = block, .limit = limit};

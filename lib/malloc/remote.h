@@ -15,6 +15,9 @@ void strata_remote_post(strata_pages *sender, span *page, strata_free_block *blo
 /* Sends the parcel of one size class on its way. */
 void strata_remote_flush(strata_pages *sender, unsigned size_class);
 
+/* Returns a chain to the remote list that it came from. The caller holds the owner's lock. */
+void strata_remote_put_back(const parcel *chain);
+
 /* Refiles the pages that the heap has notices for. The caller holds its lock. */
 void strata_remote_settle(strata_pages *heap);
 

@@ -25,11 +25,14 @@ void strata_residency_mark(const char *start, size_t size, bool resident) {
 }
 
 residency strata_residency_of(const char *start, size_t size) {
-    residency found = {0, 0};
+    residency found = {0, 0, 0};
     uintptr_t first = (uintptr_t)start;
     for (uintptr_t base = round_down(first, WORD_BYTES); base < first + size; base += WORD_BYTES) {
         uint64_t bits = *word_of(base) & mask_of(base, first, first + size);
         if (bits != 0) {
+            if (found.bytes == 0) {
+                found.first = base + (size_t)__builtin_ctzll(bits) * SLICE_BYTES - first;
+            }
             found.bytes += (size_t)__builtin_popcountll(bits) * SLICE_BYTES;
             found.reach = base + (floor_log2(bits) + 1) * SLICE_BYTES - first;
         }

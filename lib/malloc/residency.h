@@ -10,6 +10,7 @@
 
 typedef struct {
     size_t bytes; /* in slices whose bit is set */
+    size_t first; /* from the start of the range to the first such slice */
     size_t reach; /* from the start of the range to the end of the last such slice */
 } residency;
 

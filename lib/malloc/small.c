@@ -1,7 +1,10 @@
 #include "lib/malloc/small.h"
 
+#include "lib/malloc/common.h"
+#include "lib/malloc/hollow.h"
 #include "lib/malloc/map.h"
 #include "lib/malloc/misuse.h"
+#include "lib/malloc/recut.h"
 #include "lib/malloc/registry.h"
 
 #define BIN_BYTES (32 * KIB)
@@ -13,6 +16,10 @@ enum { DRAINED_PAGES = 4 };
 
 /* The same for every bin, when pages of all classes together reach this size. */
 #define DRAINED_BYTES MIB
+
+/* Such a thread may soon be idle, so it lets others hollow its pages, unless their blocks are so
+ * small that the lock would cost much and the holes be few. */
+#define GUARDED_BLOCK_BYTES 256
 
 void strata_small_reset_bins(strata_pages *heap) {
     for (unsigned size_class = 1; size_class < CLASS_COUNT; size_class++) {
@@ -29,46 +36,41 @@ static span *page_with_blocks(strata_pages *heap, unsigned size_class) {
     if (page == NULL && !heap->first_class) {
         page = strata_registry_adopt_page(heap, size_class);
     }
+    page = page != NULL ? page : strata_recut_page(heap, size_class);
     return page != NULL ? page : strata_page_create(heap, size_class);
 }
 
-/* Leaves the bin with one block, and the page with the rest of what came from it. */
-static void keep_one_block(strata_pages *heap, strata_bin *bin, span *page, size_t count) {
-    strata_free_block *block = bin->first;
-    if (!strata_block_is_sealed(block, bin->key)) {
-        strata_misuse_damaged(block);
-    }
-    page->free = block->next;
-    page_set_used(page, page_used(page) - (uint32_t)(count - 1));
-    strata_page_refile(heap, page);
-    strata_block_seal(block, NULL, bin->key);
+/* The caller holds the heap's lock. */
+static void fill_bin(strata_pages *heap, span *page) {
+    strata_bin *bin = &heap->bins[page->size_class];
+    block_chain chain =
+        heap->observed ? strata_page_take_few(heap, page, 1) : strata_page_take_blocks(heap, page);
+    size_t capacity = clamp((uint32_t)BIN_BYTES / page->block_size, MIN_BIN_BLOCKS, MAX_BIN_BLOCKS);
+    bin->first = chain.first;
+    bin->room = larger(capacity, chain.count) - chain.count;
+    heap->classes[page->size_class].drained = 0;
+    heap->drained_bytes = 0;
+    heap->letting_go = false;
 }
 
-static bool refill(strata_pages *heap, unsigned size_class) {
+/* `*is_untouched` is set if all but the block's first word is zero. */
+static inline void *allocate(strata_pages *heap, unsigned size_class, bool *is_untouched) {
     strata_bin *bin = &heap->bins[size_class];
-    lock(&heap->lock);
-    span *page = page_with_blocks(heap, size_class);
-    if (page != NULL) {
-        block_chain chain = strata_page_take_blocks(heap, page);
-        size_t capacity =
-            clamp((uint32_t)BIN_BYTES / page->block_size, MIN_BIN_BLOCKS, MAX_BIN_BLOCKS);
-        bin->first = chain.first;
-        bin->room = larger(capacity, chain.count) - chain.count;
-        heap->classes[size_class].drained = 0;
-        heap->drained_bytes = 0;
-        heap->letting_go = false;
-        if (heap->observed) {
-            keep_one_block(heap, bin, page, chain.count);
+    if (bin->first == NULL && strata_common_lends(heap, size_class)) {
+        return strata_common_borrow(heap, size_class);
+    }
+    if (bin->first == NULL) {
+        lock(&heap->lock);
+        span *page = page_with_blocks(heap, size_class);
+        if (page != NULL) {
+            uint32_t carved = page->carved;
+            fill_bin(heap, page);
+            *is_untouched = page->carved > carved && page_is_untouched_from(page, carved);
         }
-    }
-    unlock(&heap->lock);
-    return page != NULL;
-}
-
-void *strata_small_allocate(strata_pages *heap, unsigned size_class) {
-    strata_bin *bin = &heap->bins[size_class];
-    if (bin->first == NULL && !refill(heap, size_class)) {
-        return NULL;
+        unlock(&heap->lock);
+        if (page == NULL) {
+            return NULL;
+        }
     }
     void *block = NULL;
     if (!strata_bin_pop(bin, &block)) {
@@ -80,11 +82,24 @@ void *strata_small_allocate(strata_pages *heap, unsigned size_class) {
     return block;
 }
 
+void *strata_small_allocate(strata_pages *heap, unsigned size_class) {
+    bool is_untouched = false;
+    return allocate(heap, size_class, &is_untouched);
+}
+
+void *strata_small_allocate_zeroed(strata_pages *heap, unsigned size_class, size_t size) {
+    bool is_untouched = false;
+    void *block = allocate(heap, size_class, &is_untouched);
+    return block == NULL ? NULL : small_cleared(block, is_untouched ? sizeof(void *) : size);
+}
+
 /* Tells whether the page has drained. */
 static bool push_and_refile(strata_pages *heap, span *page, strata_free_block *block) {
     lock(&heap->lock);
     page_push(page, block, heap->bins[page->size_class].key);
+    page->guarded |= heap->letting_go && page->block_size >= GUARDED_BLOCK_BYTES;
     bool drained = strata_page_refile(heap, page);
+    strata_hollow_if_due(heap, true);
     unlock(&heap->lock);
     return drained;
 }
@@ -93,10 +108,10 @@ static void flush_bin(strata_pages *heap, unsigned size_class) {
     strata_bin *bin = &heap->bins[size_class];
     void *block = NULL;
     while (strata_bin_pop(bin, &block)) {
-        span *page = entry_span(map_get(block));
+        span *page = home_of(map_get(block), block);
         if (span_owner(page) != heap) {
             strata_remote_post(heap, page, block);
-        } else if (page_live(page) - 1 <= page_refile_at(page)) {
+        } else if (page_needs_lock(page)) {
             push_and_refile(heap, page, block);
         } else {
             page_push(page, block, bin->key);

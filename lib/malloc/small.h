@@ -8,6 +8,7 @@
 
 #include "lib/malloc/page.h"
 #include "lib/malloc/remote.h"
+#include "lib/os/resident.h"
 
 /* Gives a heap empty bins. */
 void strata_small_reset_bins(strata_pages *heap);
@@ -15,7 +16,18 @@ void strata_small_reset_bins(strata_pages *heap);
 /* NULL on failure. */
 void *strata_small_allocate(strata_pages *heap, unsigned size_class);
 
-/* Releases a block into a page of this heap that must then change shelf. */
+/* The same, with the first `size` bytes zero. */
+void *strata_small_allocate_zeroed(strata_pages *heap, unsigned size_class, size_t size);
+
+static inline void *small_cleared(void *block, size_t size) {
+    if (size <= SLICE_BYTES) {
+        return memset(block, 0, size);
+    }
+    strata_os_clear(block, size);
+    return block;
+}
+
+/* Releases a block into a page of this heap that is guarded, or must then change shelf. */
 void strata_small_release_and_refile(strata_pages *heap, span *page, strata_free_block *block);
 
 /* Releases a live block to its page, past the bin. */
@@ -23,7 +35,7 @@ static inline void small_release_to_page(strata_pages *heap, span *page, strata_
                                          uintptr_t key) {
     if (STRATA_UNLIKELY(span_owner(page) != heap)) {
         strata_remote_post(heap, page, block);
-    } else if (STRATA_UNLIKELY(page_live(page) - 1 <= page_refile_at(page))) {
+    } else if (STRATA_UNLIKELY(page_needs_lock(page))) {
         strata_small_release_and_refile(heap, page, block);
     } else {
         page_push(page, block, key);

@@ -7,6 +7,7 @@
 #include <stdatomic.h>
 
 struct strata_pages;
+struct survivors;
 
 typedef enum {
     SPAN_FREE,    /* in the arena */
@@ -32,14 +33,23 @@ typedef struct span {
     uint8_t size_class;
     uint8_t shelf;
     uint8_t kind;
-    bool first_class; /* whether its owner is */
-    size_t size;
+    bool first_class;        /* whether its owner is */
+    bool guarded;            /* even its owner takes the lock to use `free`: see hollow.h */
+    _Atomic uint16_t vacant; /* used blocks that are free and on no list: see hollow.h */
+    uint16_t blocked;        /* used blocks that survivors lie in: see recut.h */
+    uint16_t hollowed_at;    /* 1 more than its live blocks when it was last hollowed, or 0 */
 
+    size_t size;
     struct span *previous;
     struct span *next;
     struct span *next_noticed;
-    size_t resident; /* free: the bytes that may be resident; just taken: how far those reach */
+    size_t resident;        /* free: the bytes that may be resident; taken: how far those reached */
+    _Atomic uint64_t holes; /* see hollow.h */
+    struct span *former;    /* what a recut page was before */
+    struct survivors *survivors; /* of a former page */
 } span;
+
+_Static_assert(sizeof(span) == SPAN_ALIGNMENT, "a descriptor is two cache lines");
 
 static inline char *span_end(const span *which) {
     return which->start + which->size;

@@ -3,7 +3,8 @@
 #include "lib/malloc/arena.h"
 
 #define ALL_SPARE_BYTES (12 * MIB)
-#define MIN_SPARE_BYTES (128 * KIB)
+#define MIN_SPARE_BYTES (32 * KIB)
+#define IDLE_SPARE_BYTES (256 * KIB)
 #define MAX_SPARE_BYTES MIB /* until threads contend for the arena */
 
 enum { SPARES_SEARCHED = 48 };
@@ -40,7 +41,7 @@ void strata_spare_put(strata_pages *heap, span *unused) {
     heap->spare_bytes += unused->size;
     size_t limit = strata_spare_limit(heap);
     if (heap->letting_go) {
-        limit = smaller(limit, 2 * MIN_SPARE_BYTES);
+        limit = smaller(limit, IDLE_SPARE_BYTES);
     }
     if (heap->spare_bytes > limit) {
         strata_spare_trim(heap, limit - limit / 4);

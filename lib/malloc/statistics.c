@@ -20,8 +20,11 @@ typedef struct {
 
 static void count_shelf(heap_totals *totals, const span *page) {
     for (; page != NULL; page = page->next) {
-        size_t live = page_live(page);
+        size_t live = page_live(page) - page->blocked;
         totals->live_bytes += live * page->block_size;
+        if (page->former != NULL) {
+            totals->live_bytes += (size_t)page_used(page->former) * page->former->block_size;
+        }
         totals->page_bytes += page->size;
     }
 }
@@ -53,10 +56,10 @@ static strata_malloc_statistics gather(void) {
     return (strata_malloc_statistics){
         .live_bytes = heaps.live_bytes + large_bytes + all.mapped,
         .footprint = arena_footprint(&all),
-        .peak_footprint = all.peak,
-        .kept_bytes = all.kept + heaps.spare_bytes,
+        .peak_footprint = larger(all.peak, arena_footprint(&all)),
+        .kept_bytes = all.kept + all.parked + heaps.spare_bytes,
         .returned_bytes = all.returned,
-        .address_space = all.reserved + all.mapped,
+        .address_space = all.reserved + all.mapped + all.parked,
         .mapping_bytes = all.mapped,
         .mapping_blocks = all.mappings,
         .heaps = heaps.heaps,

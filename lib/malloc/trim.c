@@ -1,6 +1,8 @@
 #include "lib/malloc/trim.h"
 
 #include "lib/malloc/arena.h"
+#include "lib/malloc/hollow.h"
+#include "lib/malloc/mapping.h"
 #include "lib/malloc/purge.h"
 #include "lib/malloc/region.h"
 #include "lib/malloc/registry.h"
@@ -28,8 +30,16 @@ void strata_trim_heap(strata_pages *heap) {
 void strata_trim_address_space(void) {
     strata_registry_visit(tidy, NULL);
     lock(&strata_arena.lock);
+    strata_mapping_drop_parked();
+    strata_arena_close_frontier();
     strata_region_unmap_free();
     unlock(&strata_arena.lock);
+}
+
+static void tidy_and_hollow(strata_pages *heap, void *own) {
+    strata_remote_settle(heap);
+    strata_hollow_all(heap, heap == own);
+    strata_spare_trim(heap, 0);
 }
 
 static size_t returned_so_far(void) {
@@ -46,7 +56,7 @@ bool strata_malloc_trim(size_t keep) {
         strata_small_flush(own);
         strata_stash_flush(own);
     }
-    strata_registry_visit(tidy, NULL);
+    strata_registry_visit(tidy_and_hollow, own);
     lock(&strata_arena.lock);
     strata_purge_down_to(keep);
     unlock(&strata_arena.lock);

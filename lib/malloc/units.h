@@ -2,6 +2,8 @@
 #ifndef LIB_MALLOC_UNITS_H
 #define LIB_MALLOC_UNITS_H
 
+#include "lib/os/huge_pages.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -15,9 +17,6 @@
 /* Spans are made of slices. */
 #define SLICE_SHIFT 13
 #define SLICE_BYTES ((size_t)1 << SLICE_SHIFT)
-
-/* What one huge page covers where pages have 4 KiB. Elsewhere it is merely a unit of work. */
-#define FRAME_BYTES (2 * MIB)
 
 /* Larger requests fail, so sums and roundings of sizes cannot overflow. */
 #define MAX_REQUEST ((size_t)PTRDIFF_MAX / 2)

@@ -58,6 +58,13 @@ static bool is_on_stack(const void *start) {
            strcmp(__asan_locate_address((void *)start, NULL, 0, NULL, NULL), "stack") == 0;
 }
 
+bool strata_checker_is_forbidden(const void *byte) {
+    enum { NOT_ADDRESSABLE = 3 };
+    __attribute__((unused)) char bits = 0;
+    (void)byte; /* without Valgrind's header */
+    return VALGRIND_GET_VBITS(byte, &bits, 1) == NOT_ADDRESSABLE;
+}
+
 void strata_checker_forbid(const void *start, size_t size) {
     (void)VALGRIND_MAKE_MEM_NOACCESS(start, size);
     if (has_sanitizer()) {

@@ -18,6 +18,9 @@ static inline bool checker_is_present(void) {
                             0);
 }
 
+/* Whether Valgrind would report a use of this byte. */
+bool strata_checker_is_forbidden(const void *byte);
+
 void strata_checker_forbid(const void *start, size_t size);
 
 /* For a client's buffer, which may lie on a stack. Finding that out can be slow. */

@@ -2,11 +2,31 @@
 
 #include <pthread.h>
 #include <stddef.h>
+#include <sys/auxv.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* glibc reads the bounds of the first thread's stack from /proc, which need not be mounted. The
+ * system puts the program's name at the base of that stack. */
+static bool find_first_stack(strata_os_machine_stack *stack) {
+    const char *name = (const char *)getauxval(AT_EXECFN);
+    struct rlimit limit;
+    if (name == NULL || syscall(SYS_gettid) != getpid() || getrlimit(RLIMIT_STACK, &limit) != 0) {
+        return false;
+    }
+    uintptr_t base = (uintptr_t)name & -sizeof(uintptr_t);
+    stack->lowest = (const char *)(limit.rlim_cur < base ? base - limit.rlim_cur : 0);
+    stack->base = (const char *)base;
+    stack->top = stack->base;
+    const char *here = __builtin_frame_address(0);
+    return stack->lowest <= here && here < stack->base;
+}
 
 bool strata_os_find_stack(strata_os_machine_stack *stack) {
     pthread_attr_t attributes;
     if (pthread_getattr_np(pthread_self(), &attributes) != 0) {
-        return false;
+        return find_first_stack(stack);
     }
     void *lowest = NULL;
     size_t size = 0;

@@ -28,7 +28,11 @@ static char *map_anywhere(size_t size) {
     int saved = errno;
     void *start = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     errno = saved;
-    return start == MAP_FAILED ? NULL : start;
+    if (start == MAP_FAILED) {
+        return NULL;
+    }
+    strata_os_advise_huge(start, size, false);
+    return start;
 }
 
 void *strata_os_map(size_t size, size_t alignment) {
@@ -74,6 +78,10 @@ static bool advise(void *start, size_t size, int advice) {
 
 bool strata_os_discard(void *start, size_t size) {
     return advise(start, size, MADV_DONTNEED);
+}
+
+void strata_os_abandon(void *start, size_t size) {
+    advise(start, size, MADV_FREE);
 }
 
 void strata_os_populate(void *start, size_t size) {

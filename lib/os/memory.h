@@ -11,8 +11,9 @@ size_t strata_os_page_size(void);
 /* The most address space that the process may hold; SIZE_MAX when there is no limit. */
 size_t strata_os_address_limit(void);
 
-/* Zeroed memory, which takes room only once it is touched; NULL on failure. `alignment` is a power
- * of two, or 0 for that of a page; with one above that, `size` is a whole number of pages. */
+/* Zeroed memory without huge pages, which takes room only once it is touched; NULL on failure.
+ * `alignment` is a power of two, or 0 for that of a page; with one above that, `size` is a whole
+ * number of pages. */
 void *strata_os_map(size_t size, size_t alignment);
 
 /* Gives up whole pages. On failure they stay mapped. */
@@ -26,10 +27,13 @@ void *strata_os_remap(void *start, size_t size, size_t new_size);
  * for locked pages, their contents may remain. */
 bool strata_os_discard(void *start, size_t size);
 
+/* Lets the system take whole pages if it runs short before they are next written. */
+void strata_os_abandon(void *start, size_t size);
+
 /* Makes whole pages resident, as writing to each would. The system may ignore it. */
 void strata_os_populate(void *start, size_t size);
 
-/* Says whether huge pages should back a range. The system may ignore it. */
+/* Says whether huge pages should back a range. The system may ignore it. See huge_pages.h. */
 void strata_os_advise_huge(void *start, size_t size, bool wanted);
 
 #endif

@@ -1,32 +1,88 @@
 #include "lib/os/resident.h"
 
+#include "lib/os/checker.h"
+#include "lib/os/memory.h"
+
 #include <errno.h>
+#include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
-enum { PAGES_PER_CALL = 512 };
+enum { PAGES_PER_PART = 512, MOST_PARTS = 8 };
 
-static size_t count_resident(char *start, size_t pages, size_t page_size) {
-    unsigned char states[PAGES_PER_CALL];
-    if (mincore(start, pages * page_size, states) != 0) {
-        return 0;
-    }
-    size_t count = 0;
-    for (size_t i = 0; i < pages; i++) {
-        count += states[i] & 1;
-    }
-    return count;
+static size_t least(size_t a, size_t b) {
+    return a < b ? a : b;
 }
 
-size_t strata_os_resident_bytes(char *start, size_t size) {
+static size_t count_missing(char *start, size_t pages, size_t page_size) {
+    unsigned char states[PAGES_PER_PART];
     int saved = errno;
-    size_t page_size = (size_t)sysconf(_SC_PAGESIZE);
-    size_t pages = size / page_size;
-    size_t count = 0;
-    for (size_t done = 0; done < pages; done += PAGES_PER_CALL) {
-        size_t batch = pages - done < PAGES_PER_CALL ? pages - done : PAGES_PER_CALL;
-        count += count_resident(start + done * page_size, batch, page_size);
-    }
+    bool is_known = mincore(start, pages * page_size, states) == 0;
     errno = saved;
-    return count * page_size;
+    size_t missing = pages;
+    for (size_t i = 0; is_known && i < pages; i++) {
+        missing -= states[i] & 1;
+    }
+    return missing;
+}
+
+size_t strata_os_peak_resident_bytes(void) {
+    int saved = errno;
+    struct rusage usage;
+    bool is_known = getrusage(RUSAGE_SELF, &usage) == 0;
+    errno = saved;
+    return is_known ? (size_t)usage.ru_maxrss * 1024 : SIZE_MAX;
+}
+
+bool strata_os_is_dense(address_range range) {
+    size_t page_size = (size_t)sysconf(_SC_PAGESIZE);
+    range = range_of_whole(range, page_size);
+    size_t pages = range_size(range) / page_size;
+    size_t parts = (pages + PAGES_PER_PART - 1) / PAGES_PER_PART;
+    size_t inspected = least(parts, MOST_PARTS);
+    size_t may_miss = least(pages, inspected * PAGES_PER_PART) / 8;
+    /* From the end, which is the part most often left untouched. */
+    for (size_t i = 0; i < inspected; i++) {
+        size_t end = pages - i * parts / inspected * PAGES_PER_PART;
+        size_t count = least(end, PAGES_PER_PART);
+        size_t missing = count_missing(range.start + (end - count) * page_size, count, page_size);
+        if (missing > may_miss) {
+            return false;
+        }
+        may_miss -= missing;
+    }
+    return pages > 0;
+}
+
+static void clear_where_written(char *start, size_t size) {
+    for (char *end = start + size; start < end;) {
+        size_t part = least((size_t)(align_up(start + 1, SMALLEST_SYSTEM_PAGE) - start),
+                            (size_t)(end - start));
+        if (!is_all_zero(start, part)) {
+            memset(start, 0, part);
+        }
+        start += part;
+    }
+}
+
+/* A page that is not in memory may be in swap, so it is discarded rather than skipped. */
+void strata_os_clear(char *start, size_t size) {
+    if (size <= 2 * SMALLEST_SYSTEM_PAGE || checker_is_present()) {
+        memset(start, 0, size);
+        return;
+    }
+    if (size < INSPECTED_BYTES) {
+        clear_where_written(start, size);
+        return;
+    }
+    address_range pages =
+        range_of_whole((address_range){start, start + size}, strata_os_page_size());
+    if (range_size(pages) > 0 && !strata_os_is_dense(pages) &&
+        strata_os_discard(pages.start, range_size(pages))) {
+        memset(start, 0, (size_t)(pages.start - start));
+        memset(pages.end, 0, (size_t)(start + size - pages.end));
+    } else {
+        memset(start, 0, size);
+    }
 }

@@ -1,7 +1,6 @@
 #include "lib/os/segments.h"
 
 #include <link.h>
-#include <sys/mman.h>
 
 typedef struct segment_walk {
     strata_os_segment_visitor *visit;
@@ -56,8 +55,4 @@ static int run_held(struct dl_phdr_info *library, size_t size, void *context) {
 /* The loader holds its lock, which is recursive, around each call from dl_iterate_phdr. */
 void strata_os_with_libraries_held(void (*run)(void *context), void *context) {
     dl_iterate_phdr(run_held, &(held_call){run, context});
-}
-
-bool strata_os_allow_code(void *start, size_t size) {
-    return mprotect(start, size, PROT_READ | PROT_WRITE | PROT_EXEC) == 0;
 }

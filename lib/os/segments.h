@@ -14,7 +14,4 @@ void strata_os_each_data_segment(strata_os_segment_visitor *visit, void *context
 /* Runs a function while no other thread can add, remove or list libraries. */
 void strata_os_with_libraries_held(void (*run)(void *context), void *context);
 
-/* Lets code run in a range of whole pages. */
-bool strata_os_allow_code(void *start, size_t size);
-
 #endif

@@ -8,6 +8,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 HEADERS = ["gc", "gc_mark", "gc_typed", "gc_inline", "gc_gcj", "gc_disclaim", "javaxfc"]
+ADDED_SINCE_8_2_2 = {"GC_get_sp_corrector", "GC_set_sp_corrector"}
 
 
 def output_of(*command):
@@ -27,8 +28,9 @@ class Interface(unittest.TestCase):
         listed = set(re.findall(r"^\| (.*?) \|", manual.split("## Absent")[1].split("\n## ")[0], re.MULTILINE))
         absent = {name for cell in listed for name in re.findall(r"`(GC_\w+)`", cell)}
         self.assertEqual(ours & absent, set())
+        self.assertLessEqual(ADDED_SINCE_8_2_2, ours)
         if re.search(r"VERSION_MINOR 2\b", Path("/usr/include/gc/gc_version.h").read_text()):
-            self.assertEqual(ours - theirs, set())
+            self.assertEqual(ours - theirs - ADDED_SINCE_8_2_2, set())
             self.assertEqual(theirs - ours - absent, set())
 
     def test_definitions_match_the_headers(self):

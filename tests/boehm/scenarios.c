@@ -9,6 +9,7 @@ static char *volatile held;
 
 static void report(void) {
     size_t initial = GC_get_heap_size();
+    GC_start_mark_threads();
     for (size_t i = 0; i < 100000; i++) {
         void **cell = GC_malloc(40);
         if (cell != NULL) {

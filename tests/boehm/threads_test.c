@@ -271,10 +271,13 @@ static size_t thread_count(void) {
     return count;
 }
 
-static void markers_end_when_idle_and_come_back(void **state) {
+static void markers_start_on_request_and_end_when_idle(void **state) {
     (void)state;
     void **volatile large = GC_malloc(4 * MIB);
     collect();
+    collect();
+    assert_int_equal(thread_count(), 1);
+    GC_start_mark_threads();
     collect();
     size_t with_markers = thread_count();
     for (size_t waits = 0; waits < 600 && thread_count() > with_markers - 2; waits++) {
@@ -295,7 +298,7 @@ int main(void) {
     sem_init(&to_main, 0, 0);
     sem_init(&to_other, 0, 0);
     const struct CMUnitTest tests[] = {
-        WATCHING_TEST(markers_end_when_idle_and_come_back),
+        WATCHING_TEST(markers_start_on_request_and_end_when_idle),
         cmocka_unit_test(threads_can_be_stopped_anywhere),
         WATCHING_TEST(a_foreign_thread_can_register),
         WATCHING_TEST(the_stopping_signal_cannot_be_masked),

@@ -2,7 +2,6 @@
 
 #include "lib/os/memory.h"
 #include "lib/os/process.h"
-#include "lib/os/reserve.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,22 +22,6 @@ bool strata_gc_copy_known(void *to, size_t known_bytes, const void *from, size_t
         }
     }
     return true;
-}
-
-char *strata_gc_reserve(size_t *bytes) {
-    /* A heap makes up to two reservations, and the program needs room of its own. */
-    size_t wanted = size_min(*bytes, strata_os_address_limit() / 3);
-    for (; wanted >= 4 * GC_HUGE_PAGE; wanted /= 2) {
-        *bytes = wanted / (2 * GC_HUGE_PAGE) * (2 * GC_HUGE_PAGE);
-        size_t left_over = *bytes / 8; /* so the heap's tables fit, however little space is left */
-        char *start = strata_os_reserve(*bytes + left_over, GC_HUGE_PAGE);
-        if (start != NULL) {
-            strata_os_unmap(start + *bytes, left_over);
-            strata_os_advise_huge(start + GC_HUGE_PAGE, *bytes - GC_HUGE_PAGE, true);
-            return start;
-        }
-    }
-    return NULL;
 }
 
 bool strata_gc_discard(char *start, char *end) {

@@ -2,6 +2,8 @@
 #ifndef LIB_GC_BASE_BASICS_H
 #define LIB_GC_BASE_BASICS_H
 
+#include "lib/os/huge_pages.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -15,9 +17,6 @@
 
 #define GC_KIB ((size_t)1 << 10)
 #define GC_MIB ((size_t)1 << 20)
-
-/* Reserved ranges start on this boundary, and use huge pages after their first such stretch. */
-#define GC_HUGE_PAGE (2 * GC_MIB)
 
 static inline size_t size_min(size_t a, size_t b) {
     return a < b ? a : b;
@@ -43,10 +42,6 @@ _Noreturn void strata_gc_fatal(const char *problem);
 /* Copies a client's structure, which may come from another version of the headers. Fields that it
  * lacks become zero. Fails if it sets any that this version does not know. */
 bool strata_gc_copy_known(void *to, size_t known_bytes, const void *from, size_t bytes);
-
-/* Address space for objects: `*bytes`, or as much of it as can be had. NULL if that is too little.
- * `*bytes` ends as a whole number of huge pages. */
-char *strata_gc_reserve(size_t *bytes);
 
 /* Gives back the whole pages between two addresses. Returns whether the range now reads as zero. */
 bool strata_gc_discard(char *start, char *end);

@@ -1,27 +1,49 @@
 #include "lib/gc/base/list.h"
 
 #include "lib/os/memory.h"
+#include "lib/os/reserve.h"
+#include "lib/os/thread.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* A collection cannot stop half-way, so when the system refuses memory its arrays come from here.
- * No page is touched until then, and nothing is given back. */
-static _Alignas(16) char reserve[8 << 20];
-static _Atomic size_t reserve_used;
+ * The addresses are held from the start, but only the first part is charged or can be locked.
+ * Nothing is given back. */
+#define RESERVE_BYTES (8 * GC_MIB)
+#define COMMITTED_RESERVE_BYTES GC_MIB
+
+static strata_os_lock reserve_lock = STRATA_OS_UNLOCKED;
+static strata_os_reservation reserve;
+static _Atomic uintptr_t reserve_start;
+static size_t reserve_used;
+
+bool strata_gc_hold_reserve(void) {
+    if (reserve_start != 0) {
+        return true;
+    }
+    strata_os_acquire(&reserve_lock);
+    bool is_held = (reserve.start != NULL || strata_os_reserve(&reserve, RESERVE_BYTES, 0)) &&
+                   strata_os_commit(&reserve, COMMITTED_RESERVE_BYTES);
+    reserve_start = is_held ? (uintptr_t)reserve.start : 0;
+    strata_os_release(&reserve_lock);
+    return is_held;
+}
 
 static bool is_in_reserve(const void *items) {
-    return (uintptr_t)items - (uintptr_t)reserve < sizeof reserve;
+    return reserve_start != 0 && (uintptr_t)items - reserve_start < RESERVE_BYTES;
 }
 
 static void *take_from_reserve(size_t bytes) {
-    size_t rounded = size_round_up(bytes, 16);
-    size_t start = atomic_fetch_add(&reserve_used, rounded);
-    if (start + rounded > sizeof reserve) {
+    strata_os_acquire(&reserve_lock);
+    size_t start = reserve_used;
+    reserve_used += size_round_up(bytes, 16);
+    if (!strata_os_commit(&reserve, reserve_used)) {
         strata_gc_fatal("no memory is left for the collector's own records");
     }
-    return reserve + start;
+    strata_os_release(&reserve_lock);
+    return reserve.start + start;
 }
 
 void *strata_gc_array_new(size_t capacity, size_t item_bytes) {

@@ -54,4 +54,7 @@ void strata_gc_list_take_all(gc_list *to, gc_list *from);
 /* Puts the items in address order and drops repeats. May call malloc. */
 void strata_gc_list_sort(gc_list *list);
 
+/* Sets aside the memory that arrays fall back on. It comes before the first heap. */
+bool strata_gc_hold_reserve(void);
+
 #endif

@@ -1,7 +1,5 @@
 /* Sets a space up, and hands out its cells. */
 #include "lib/gc/blocks/pool.h"
-#include "lib/os/memory.h"
-#include "lib/os/reserve.h"
 
 enum { SWEEP_BATCH = 32 };
 
@@ -16,26 +14,24 @@ size_t strata_gc_class_bytes(unsigned size_class) {
     return class_bytes[size_class];
 }
 
-static size_t side_bytes(size_t capacity) {
-    size_t each = sizeof(gc_block) + 2 * sizeof(gc_cell_bits) + sizeof(uint32_t);
-    return capacity * each + 2 * (capacity / 8);
-}
-
 bool strata_gc_blocks_start(gc_blocks *blocks, size_t bytes) {
     *blocks = (gc_blocks){.lowest_freed = NO_BLOCK, .patience = SIZE_MAX};
-    blocks->bytes = size_min(bytes, (size_t)(UINT32_MAX - 1) << BLOCK_SHIFT);
-    blocks->start = strata_gc_reserve(&blocks->bytes);
+    if (!strata_gc_pager_start(&blocks->pager,
+                               size_min(bytes, (size_t)(UINT32_MAX - 1) << BLOCK_SHIFT))) {
+        return false;
+    }
+    blocks->start = blocks->pager.memory.start;
+    blocks->bytes = blocks->pager.memory.size;
     size_t capacity = blocks->bytes >> BLOCK_SHIFT;
-    blocks->marks = blocks->start != NULL ? strata_os_reserve(side_bytes(capacity), 0) : NULL;
-    if (blocks->marks == NULL) {
+    if (!strata_os_reserve(&blocks->row_memory, capacity * sizeof(gc_row), 0) ||
+        !strata_os_reserve(&blocks->table_memory, capacity / 4 + capacity * sizeof(gc_block), 0)) {
         strata_gc_blocks_finish(blocks);
         return false;
     }
-    blocks->live = blocks->marks + capacity;
-    blocks->table = (void *)(blocks->live + capacity);
-    blocks->used = (void *)(blocks->table + capacity);
+    blocks->rows = (void *)blocks->row_memory.start;
+    blocks->used = (void *)blocks->table_memory.start;
     blocks->dirty = blocks->used + capacity / 64;
-    blocks->next_partial = (void *)(blocks->dirty + capacity / 64);
+    blocks->table = (void *)(blocks->dirty + capacity / 64);
 
     uint8_t size_class = 0;
     for (size_t words = 0; words < sizeof blocks->class_of; words++) {
@@ -46,13 +42,25 @@ bool strata_gc_blocks_start(gc_blocks *blocks, size_t bytes) {
 }
 
 void strata_gc_blocks_finish(gc_blocks *blocks) {
-    if (blocks->marks != NULL) {
-        strata_os_unmap(blocks->marks, side_bytes(blocks->bytes >> BLOCK_SHIFT));
-    }
-    if (blocks->start != NULL) {
-        strata_os_unmap(blocks->start, blocks->bytes);
-    }
+    strata_os_unreserve(&blocks->table_memory, 0);
+    strata_os_unreserve(&blocks->row_memory, 0);
+    strata_os_unreserve(&blocks->pager.memory, 0);
     *blocks = (gc_blocks){0};
+}
+
+bool strata_gc_blocks_commit(gc_blocks *blocks, size_t count) {
+    count = size_min(count, blocks->bytes >> BLOCK_SHIFT);
+    if (count <= blocks->committed) {
+        return true;
+    }
+    size_t table_bytes = (size_t)((char *)&blocks->table[count] - blocks->table_memory.start);
+    if (!strata_os_commit(&blocks->table_memory, table_bytes) ||
+        !strata_os_commit(&blocks->row_memory, count * sizeof(gc_row)) ||
+        !strata_os_commit(&blocks->pager.memory, count << BLOCK_SHIFT)) {
+        return false;
+    }
+    blocks->committed = count;
+    return true;
 }
 
 /* Sweeps until `*partial` has a block or `count` free ones are resident, for as long as patience
@@ -72,7 +80,7 @@ static size_t sweep_for(gc_blocks *blocks, const uint32_t *partial, size_t count
 
 static void hold(gc_cursor *cursor, const gc_blocks *blocks, size_t number, bool is_zero) {
     const gc_block *block = &blocks->table[number];
-    *cursor = (gc_cursor){.live = blocks->live[number],
+    *cursor = (gc_cursor){.live = blocks->rows[number].live,
                           .base = block_start(blocks, number),
                           .cell_bytes = (uint16_t)block->cell_bytes,
                           .cell_count = (uint16_t)cell_count(block),
@@ -85,13 +93,14 @@ size_t strata_gc_blocks_lend(gc_blocks *blocks, gc_cursor *cursor, unsigned kind
     may_grow = sweep_for(blocks, partial, 1, may_grow);
     if (*partial != 0) {
         size_t number = *partial - 1;
-        *partial = blocks->next_partial[number];
+        *partial = blocks->rows[number].next_partial;
         hold(cursor, blocks, number, false);
         return blocks_free_bytes_in(blocks, number);
     }
     size_t dirty_count = 0;
-    size_t number =
-        may_grow >= BLOCK_BYTES ? strata_gc_pool_take(blocks, 1, &dirty_count) : NO_BLOCK;
+    size_t number = may_grow >= BLOCK_BYTES
+                        ? strata_gc_pool_take(blocks, 1, BLOCK_SMALL, &dirty_count)
+                        : NO_BLOCK;
     if (number == NO_BLOCK) {
         return 0;
     }
@@ -114,12 +123,12 @@ size_t strata_gc_blocks_return(gc_blocks *blocks, gc_cursor *cursor, strata_gc_r
     if (run->next < run->end) {
         passed = cell_number(&blocks->table[number], run->next);
     }
-    uint64_t *live = blocks->live[number];
+    uint64_t *live = blocks->rows[number].live;
     for (size_t i = 0; i * 64 < passed; i++) {
         uint64_t born = ~live[i] & (passed - i * 64 >= 64 ? UINT64_MAX : bit_at(passed) - 1);
         live[i] |= born;
         if (blocks->born_marked) {
-            blocks->marks[number][i] |= born;
+            blocks->rows[number].marks[i] |= born;
         }
     }
     size_t free_bytes = 0;
@@ -143,7 +152,7 @@ char *strata_gc_blocks_take_large(gc_blocks *blocks, size_t bytes, unsigned kind
         return NULL;
     }
     size_t dirty_count = 0;
-    size_t first = strata_gc_pool_take(blocks, count, &dirty_count);
+    size_t first = strata_gc_pool_take(blocks, count, BLOCK_LARGE, &dirty_count);
     if (first == NO_BLOCK) {
         return NULL;
     }
@@ -154,16 +163,16 @@ char *strata_gc_blocks_take_large(gc_blocks *blocks, size_t bytes, unsigned kind
     for (size_t i = 1; i < count; i++) {
         blocks->table[first + i] = (gc_block){.cell_bytes = i, .state = BLOCK_REST};
     }
-    blocks->live[first][0] = 1;
-    blocks->marks[first][0] = blocks->born_marked;
+    blocks->rows[first].live[0] = 1;
+    blocks->rows[first].marks[0] = blocks->born_marked;
     *dirty_bytes = dirty_count << BLOCK_SHIFT;
     return block_start(blocks, first);
 }
 
 void strata_gc_blocks_free_large(gc_blocks *blocks, const void *cell) {
     size_t first = block_number(blocks, cell);
-    blocks->live[first][0] = 0;
-    blocks->marks[first][0] = 0;
+    blocks->rows[first].live[0] = 0;
+    blocks->rows[first].marks[0] = 0;
     strata_gc_pool_give(blocks, first, blocks->table[first].cell_bytes >> BLOCK_SHIFT);
 }
 
@@ -176,7 +185,7 @@ void strata_gc_blocks_walk(const gc_blocks *blocks, void (*each)(char *cell, voi
         }
         char *base = block_start(blocks, number);
         for (size_t i = 0; i < CELL_WORDS; i++) {
-            for (uint64_t left = blocks->live[number][i]; left != 0; left &= left - 1) {
+            for (uint64_t left = blocks->rows[number].live[i]; left != 0; left &= left - 1) {
                 each(base + (i * 64 + lowest_bit(left)) * block->cell_bytes, context);
             }
         }

@@ -1,7 +1,7 @@
 /* The space of objects that never move: blocks of equal cells, with their marks on the side.
  *
  *   start | block 0 | block 1 | ...                 one reserved range; 16 KiB each
- *   table[n], live[n], marks[n]                     describe block n
+ *   table[n], rows[n]                               describe block n
  *
  * A large cell takes several blocks, and is cell 0 of the first. Nothing here knows of headers,
  * types, roots or threads: the user brings those, and one lock around every call but
@@ -45,18 +45,30 @@ typedef struct gc_block {
 
 typedef uint64_t gc_cell_bits[CELL_WORDS];
 
+/* These share one array, since each array that grows in place costs the process two mappings. A row
+ * is an odd number of cache lines, so the marks spread over all of a cache's sets. */
+typedef struct gc_row {
+    _Alignas(64) gc_cell_bits marks;
+    gc_cell_bits live;
+    uint32_t next_partial; /* 1 more than a block's number; 0 ends a list */
+} gc_row;
+
 typedef struct gc_blocks {
     char *start;
     size_t bytes;
     gc_block *table;
-    gc_cell_bits *marks;
-    gc_cell_bits *live;
-    uint32_t *next_partial; /* 1 more than a block's number; 0 ends a list */
-    uint64_t *used;         /* a bit for each block */
-    uint64_t *dirty;        /* the same, for free blocks */
+    gc_row *rows;
+    uint64_t *used;  /* a bit for each block */
+    uint64_t *dirty; /* the same, for free blocks */
 
-    size_t top;     /* no block from here on has been used */
-    gc_pager pager; /* idle until the user sets it */
+    size_t top;       /* no block from here on has been used */
+    size_t committed; /* nor can any from here on be touched, or what describes it */
+    gc_pager pager;
+    strata_os_reservation table_memory; /* `used` and `dirty`, and then `table` */
+    strata_os_reservation row_memory;
+    bool has_many_users; /* so a block that is lent may stay nearly empty */
+    size_t large_bytes;  /* of fresh memory in large cells, since a small one last opened a frame */
+    char *advised_end;   /* the frames from `top` up to here have huge pages already */
     size_t used_count;
     size_t dirty_count;
     size_t search_from[64]; /* for free runs, by the logarithm of their length */
@@ -76,6 +88,9 @@ typedef struct gc_blocks {
 /* Reserves up to `bytes` of address space. */
 bool strata_gc_blocks_start(gc_blocks *blocks, size_t bytes);
 void strata_gc_blocks_finish(gc_blocks *blocks);
+
+/* Has the system set memory aside for the first `count` blocks. Using a block does so too. */
+bool strata_gc_blocks_commit(gc_blocks *blocks, size_t count);
 
 static inline bool blocks_hold(const gc_blocks *blocks, const void *address) {
     return (uintptr_t)address - (uintptr_t)blocks->start < blocks->bytes;
@@ -124,7 +139,7 @@ GC_INLINE char *blocks_find_cell(const gc_blocks *blocks, uintptr_t address) {
     }
     const gc_block *block = &blocks->table[number];
     size_t cell = cell_number(block, (const void *)address);
-    if (!bits_get(blocks->live[number], cell)) {
+    if (!bits_get(blocks->rows[number].live, cell)) {
         return NULL;
     }
     return block_start(blocks, number) + cell * block->cell_bytes;
@@ -133,13 +148,13 @@ GC_INLINE char *blocks_find_cell(const gc_blocks *blocks, uintptr_t address) {
 /* `address` lies in the first block of a cell. */
 static inline bool blocks_is_marked(const gc_blocks *blocks, const void *address) {
     size_t number = block_number(blocks, address);
-    return bits_get(blocks->marks[number], cell_number(&blocks->table[number], address));
+    return bits_get(blocks->rows[number].marks, cell_number(&blocks->table[number], address));
 }
 
 static inline void blocks_set_marked(gc_blocks *blocks, const void *address, bool is_marked) {
     size_t number = block_number(blocks, address);
     size_t cell = cell_number(&blocks->table[number], address);
-    bits_fill(blocks->marks[number], cell, cell + 1, is_marked);
+    bits_fill(blocks->rows[number].marks, cell, cell + 1, is_marked);
 }
 
 /* ---- Allocation ---- */

@@ -11,7 +11,7 @@ typedef struct gc_marker {
     uintptr_t start;
     size_t bytes;
     const gc_block *table;
-    gc_cell_bits *marks;
+    gc_row *rows;
     gc_list stack;      /* addresses in marked cells that are still to be scanned */
     size_t plain_bytes; /* marked so far, in cells of KIND_PLAIN and in others */
     size_t scanned_bytes;
@@ -22,7 +22,7 @@ static inline void marker_begin(gc_marker *marker, gc_blocks *blocks) {
     *marker = (gc_marker){.start = (uintptr_t)blocks->start,
                           .bytes = blocks->bytes,
                           .table = blocks->table,
-                          .marks = blocks->marks,
+                          .rows = blocks->rows,
                           .stack = marker->stack};
 }
 
@@ -36,10 +36,10 @@ GC_INLINE bool marker_mark(gc_marker *marker, void *address) {
     size_t number = ((uintptr_t)address - marker->start) >> BLOCK_SHIFT;
     const gc_block *block = &marker->table[number];
     size_t cell = cell_number(block, address);
-    if (bits_get(marker->marks[number], cell)) {
+    if (bits_get(marker->rows[number].marks, cell)) {
         return false;
     }
-    bits_set(marker->marks[number], cell);
+    bits_set(marker->rows[number].marks, cell);
     if (block->kind == KIND_PLAIN) {
         marker->plain_bytes += block->cell_bytes;
     } else {

@@ -2,6 +2,8 @@
 
 #include "lib/os/memory.h"
 
+enum { BLOCKS_PER_FRAME = FRAME_BYTES / BLOCK_BYTES };
+
 static size_t *search_start(gc_blocks *blocks, size_t count) {
     if (blocks->lowest_freed != NO_BLOCK) {
         for (size_t i = 0; i < sizeof blocks->search_from / sizeof(size_t); i++) {
@@ -27,20 +29,70 @@ static size_t find_free_run(const gc_blocks *blocks, size_t first, size_t count)
     }
 }
 
-static void raise_top(gc_blocks *blocks, size_t end) {
-    if (end > blocks->top) {
-        blocks->top = end;
-        strata_gc_pager_reach(&blocks->pager, block_start(blocks, end));
-    }
+static bool is_cold(const gc_blocks *blocks, size_t first, size_t end) {
+    return bits_find(blocks->used, first, end, true) == end &&
+           bits_find(blocks->dirty, first, end, true) == end;
 }
 
-size_t strata_gc_pool_take(gc_blocks *blocks, size_t count, size_t *dirty_count) {
+/* The cold frames that the cold blocks from `first` to `end` are the first to reach into. */
+static address_range frames_opened(const gc_blocks *blocks, size_t first, size_t end) {
+    size_t frames_end = size_round_up(end, BLOCKS_PER_FRAME);
+    if (!is_cold(blocks, end, frames_end)) {
+        frames_end -= BLOCKS_PER_FRAME;
+    }
+    char *start = block_start(blocks, size_round_up(first, BLOCKS_PER_FRAME));
+    if (end > blocks->top && start < blocks->advised_end) {
+        start = blocks->advised_end;
+    }
+    return (address_range){start, block_start(blocks, frames_end)};
+}
+
+/* Decides on huge pages for cold blocks that are about to be used. Small cells fill their blocks,
+ * but they share frames with large ones, of which the client may touch any part. */
+static void bring_in(gc_blocks *blocks, size_t first, size_t end, gc_block_state use) {
+    address_range taken = {block_start(blocks, first), block_start(blocks, end)};
+    address_range frames = frames_opened(blocks, first, end);
+    bool is_filled =
+        use == BLOCK_SMALL && !blocks->has_many_users && blocks->large_bytes < FRAME_BYTES / 8;
+    if (range_size(frames) > 0 &&
+        !strata_gc_blocks_commit(blocks, block_number(blocks, frames.end))) {
+        frames.end -= FRAME_BYTES;
+    }
+    if (is_filled && range_size(frames) > 0) {
+        strata_gc_pager_fill(&blocks->pager, frames.start);
+    } else {
+        strata_huge_offer(&blocks->pager.huge, taken, frames);
+    }
+    if (use == BLOCK_LARGE) {
+        blocks->large_bytes += range_size(taken);
+    } else if (range_size(frames) > 0) {
+        blocks->large_bytes = 0;
+    }
+    blocks->top = size_max(blocks->top, end);
+}
+
+bool strata_gc_pool_advise_ahead(gc_blocks *blocks, char *end) {
+    char *start = align_up(block_start(blocks, blocks->top), FRAME_BYTES);
+    start = start < blocks->advised_end ? blocks->advised_end : start;
+    if (blocks->has_many_users || !strata_gc_blocks_commit(blocks, block_number(blocks, end)) ||
+        !strata_huge_fill(&blocks->pager.huge, (address_range){start, end})) {
+        return false;
+    }
+    blocks->advised_end = end;
+    return true;
+}
+
+size_t strata_gc_pool_take(gc_blocks *blocks, size_t count, gc_block_state use,
+                           size_t *dirty_count) {
+    if (!strata_gc_blocks_commit(blocks, 1)) { /* and so the bitmaps */
+        return NO_BLOCK;
+    }
     size_t *start = search_start(blocks, count);
     size_t first = find_free_run(blocks, *start, count);
-    if (first == NO_BLOCK) {
+    if (first == NO_BLOCK || !strata_gc_blocks_commit(blocks, first + count)) {
         first = find_free_run(blocks, 0, count);
     }
-    if (first == NO_BLOCK) {
+    if (first == NO_BLOCK || !strata_gc_blocks_commit(blocks, first + count)) {
         return NO_BLOCK;
     }
     size_t end = first + count;
@@ -52,9 +104,11 @@ size_t strata_gc_pool_take(gc_blocks *blocks, size_t count, size_t *dirty_count)
         blocks->dirty_count--;
         *dirty_count = i + 1 - first;
     }
+    if (*dirty_count < count) {
+        bring_in(blocks, first + *dirty_count, end, use);
+    }
     bits_fill(blocks->used, first, end, true);
     blocks->used_count += count;
-    raise_top(blocks, end);
     return first;
 }
 
@@ -83,11 +137,11 @@ static size_t first_cold_block(gc_blocks *blocks) {
 }
 
 void strata_gc_blocks_warm(gc_blocks *blocks) {
-    size_t number = first_cold_block(blocks);
-    if (number == NO_BLOCK) {
+    size_t number = strata_gc_blocks_commit(blocks, 1) ? first_cold_block(blocks) : NO_BLOCK;
+    if (number == NO_BLOCK || !strata_gc_blocks_commit(blocks, number + 1)) {
         return;
     }
-    raise_top(blocks, number + 1);
+    bring_in(blocks, number, number + 1, BLOCK_SMALL);
     volatile char *start = block_start(blocks, number);
     for (size_t offset = 0; offset < BLOCK_BYTES; offset += strata_os_page_size()) {
         start[offset] = 0;
@@ -101,7 +155,8 @@ static void discard_run(gc_blocks *blocks, size_t first, size_t end) {
     size_t per_page = size_max(1, strata_os_page_size() >> BLOCK_SHIFT);
     first = size_round_up(first, per_page);
     end -= end % per_page;
-    if (first < end && strata_gc_discard(block_start(blocks, first), block_start(blocks, end))) {
+    address_range run = {block_start(blocks, first), block_start(blocks, end)};
+    if (first < end && strata_gc_pager_discard(&blocks->pager, run)) {
         bits_fill(blocks->dirty, first, end, false);
         blocks->dirty_count -= end - first;
     }

@@ -29,8 +29,8 @@ static bool skip_if_crowded(gc_blocks *blocks, size_t number) {
 }
 
 static void sweep_small(gc_blocks *blocks, size_t number) {
-    uint64_t *live = blocks->live[number];
-    uint64_t *marks = blocks->marks[number];
+    uint64_t *live = blocks->rows[number].live;
+    uint64_t *marks = blocks->rows[number].marks;
     uint64_t any = 0;
     for (size_t i = 0; i < CELL_WORDS; i++) {
         any |= marks[i];
@@ -48,10 +48,10 @@ static void sweep_small(gc_blocks *blocks, size_t number) {
 }
 
 static void sweep_large(gc_blocks *blocks, size_t number) {
-    if (blocks->marks[number][0] == 0) {
+    if (blocks->rows[number].marks[0] == 0) {
         strata_gc_blocks_free_large(blocks, block_start(blocks, number));
     }
-    blocks->marks[number][0] = 0;
+    blocks->rows[number].marks[0] = 0;
 }
 
 bool strata_gc_blocks_sweep(gc_blocks *blocks, size_t count) {

@@ -4,6 +4,7 @@
 #include "lib/gc/boehm/kinds.h"
 #include "lib/gc/boehm/report.h"
 #include "lib/gc/boehm/threads.h"
+#include "lib/os/resident.h"
 
 #include <errno.h>
 #include <string.h>
@@ -65,7 +66,38 @@ static void *take_freed(boehm_caches *caches, boehm_cache *cache) {
     return cell;
 }
 
-static void *take_small(boehm_caches *caches, unsigned kind, unsigned size_class) {
+static bool should_borrow(const boehm_thread *self, unsigned kind, unsigned size_class) {
+    const boehm_cache *own = &self->caches.of[kind][size_class];
+    size_t count = self->borrowed[size_class];
+    return self->borrows && count < UINT8_MAX &&
+           count * strata_gc_class_bytes(size_class) < BLOCK_BYTES && own->block == NULL &&
+           own->freed == NULL;
+}
+
+static void *borrow(boehm_thread *self, unsigned kind, unsigned size_class) {
+    boehm_caches *common = &boehm_common_caches;
+    boehm_cache *cache = &common->of[kind][size_class];
+    void *cell = NULL;
+    self->borrowed[size_class]++;
+    boehm_lock();
+    while (cell == NULL) {
+        if (cache->ready != 0 || boehm_cache_advance(cache)) {
+            cell = cache_take_ready(cache);
+        } else if (cache->freed != NULL) {
+            cell = take_freed(common, cache);
+        } else if (!boehm_fill_cache(common, kind, size_class)) {
+            break;
+        }
+    }
+    boehm_unlock();
+    return cell;
+}
+
+static void *take_small(boehm_thread *self, unsigned kind, unsigned size_class) {
+    boehm_caches *caches = &self->caches;
+    if (should_borrow(self, kind, size_class)) {
+        return borrow(self, kind, size_class);
+    }
     if (!stock(caches, kind, size_class)) {
         return NULL;
     }
@@ -83,16 +115,19 @@ static void *take_large(size_t bytes, unsigned kind) {
     bool needs_clearing = cell != NULL && boehm_kinds[kind].is_cleared;
     /* Only a conservative scan can be let loose on what the blocks held before. */
     if (needs_clearing && kind >= FIRST_CLIENT_KIND) {
-        memset(cell, 0, dirty_bytes);
+        strata_os_clear(cell, dirty_bytes);
         needs_clearing = false;
     }
     boehm_unlock();
-    return needs_clearing ? memset(cell, 0, dirty_bytes) : cell;
+    if (needs_clearing) {
+        strata_os_clear(cell, dirty_bytes);
+    }
+    return cell;
 }
 
 void *boehm_take_cell(size_t bytes, unsigned kind) {
     boehm_thread *self = this_thread();
-    void *cell = bytes <= LARGEST_CELL ? take_small(&self->caches, kind, class_of_cell(bytes))
+    void *cell = bytes <= LARGEST_CELL ? take_small(self, kind, class_of_cell(bytes))
                                        : take_large(bytes, kind);
     if (cell != NULL && is_uncollectable(kind)) {
         __atomic_fetch_add(&GC_non_gc_bytes, block_of(cell)->cell_bytes, __ATOMIC_RELAXED);

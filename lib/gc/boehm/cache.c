@@ -16,6 +16,8 @@ typedef struct freed_cell {
 
 static freed_cell *shared[KIND_COUNT][CLASS_COUNT];
 
+boehm_caches boehm_common_caches;
+
 GC_INLINE void clear_cell(char *cell, size_t bytes) {
     if (bytes > LONGEST_INLINE_CLEARING) {
         memset(cell, 0, bytes);
@@ -65,7 +67,7 @@ bool boehm_cache_advance(boehm_cache *cache) {
 }
 
 static void adopt_block(boehm_cache *cache, const gc_cursor *cursor, unsigned kind) {
-    uint64_t *live = boehm_blocks.live[block_number(&boehm_blocks, cursor->base)];
+    uint64_t *live = boehm_blocks.rows[block_number(&boehm_blocks, cursor->base)].live;
     for (size_t word = 0; word * 64 < cursor->cell_count; word++) {
         size_t left = cursor->cell_count - word * 64;
         uint64_t all = left >= 64 ? UINT64_MAX : bit_at(left) - 1;
@@ -135,8 +137,8 @@ static void empty_cache(boehm_cache *cache) {
     if (find_held(cache, held)) {
         size_t number = block_number(&boehm_blocks, cache->block);
         for (size_t word = 0; word < CELL_WORDS; word++) {
-            boehm_blocks.live[number][word] &= ~held[word];
-            boehm_blocks.marks[number][word] &= ~held[word];
+            boehm_blocks.rows[number].live[word] &= ~held[word];
+            boehm_blocks.rows[number].marks[word] &= ~held[word];
         }
         /* After a sweep the block may be on the list already, or with another cache. */
         if (cache->lent_in == GC_gc_no) {
@@ -165,7 +167,7 @@ void boehm_empty_caches(boehm_caches *caches) {
 static void release_list(const freed_cell *cell) {
     for (; cell != NULL && cell_around(cell) != NULL; cell = cell->next) {
         size_t number = block_number(&boehm_blocks, cell);
-        bits_clear(boehm_blocks.live[number], cell_number(block_of(cell), cell));
+        bits_clear(boehm_blocks.rows[number].live, cell_number(block_of(cell), cell));
     }
 }
 
@@ -183,7 +185,7 @@ void boehm_release_shared(void) {
 static void mark_cache(const boehm_cache *cache) {
     gc_cell_bits held;
     if (find_held(cache, held)) {
-        uint64_t *marks = boehm_blocks.marks[block_number(&boehm_blocks, cache->block)];
+        uint64_t *marks = boehm_blocks.rows[block_number(&boehm_blocks, cache->block)].marks;
         for (size_t word = 0; word < CELL_WORDS; word++) {
             marks[word] |= held[word];
         }

@@ -36,6 +36,10 @@ typedef struct boehm_caches {
     boehm_cache of[KIND_COUNT][CLASS_COUNT];
 } boehm_caches;
 
+/* Used with the lock, by threads that have needed few cells of a size. A block for each size would
+ * cost a mostly idle thread hundreds of KiB. */
+extern boehm_caches boehm_common_caches;
+
 /* Keeps the compiler from moving a store, or the computing of `address`, across this point. */
 GC_INLINE void *in_register(void *address) {
     __asm__ volatile("" : "+r"(address) : : "memory");

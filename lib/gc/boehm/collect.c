@@ -9,6 +9,7 @@
 #include "lib/gc/boehm/links.h"
 #include "lib/gc/boehm/mark.h"
 #include "lib/gc/boehm/pthreads.h"
+#include "lib/gc/boehm/report.h"
 #include "lib/gc/boehm/roots.h"
 #include "lib/gc/boehm/settings.h"
 #include "lib/gc/boehm/statistics.h"
@@ -30,6 +31,15 @@ typedef struct collection {
     bool is_complete;
 } collection;
 
+static bool is_collecting;
+static bool is_marking; /* or sweeping */
+
+void boehm_refuse_while_marking(void) {
+    if (is_marking) {
+        boehm_abort("strata libgc: a hook allocated in the middle of a collection");
+    }
+}
+
 static void mark_uncollectable(char *cell) {
     boehm_mark_word(&boehm_main_marker, (GC_word)cell);
 }
@@ -44,6 +54,8 @@ static void stop_and_mark_roots(void *context) {
     for (const boehm_thread *thread = boehm_threads; thread != NULL; thread = thread->next) {
         boehm_mark_caches(&thread->caches);
     }
+    boehm_mark_caches(&boehm_common_caches);
+    boehm_mark_free_lists();
     if (GC_push_other_roots != NULL) {
         GC_push_other_roots();
     }
@@ -110,16 +122,19 @@ static void *run_collection(const char *top, void *context) {
     if (on_start != NULL) {
         on_start();
     }
+    is_marking = true;
     current->is_complete = mark_reachable(current);
     if (current->is_complete) {
         GC_gc_no++;
         boehm_census survivors = reclaim_unreachable();
+        is_marking = false;
         boehm_resize(survivors, current->root_bytes, current->shrinking);
         boehm_count_collection(survivors, strata_os_nanoseconds() - start);
         announce(GC_EVENT_RECLAIM_END);
         announce(GC_EVENT_END);
     } else {
         boehm_mark_all();
+        is_marking = false;
     }
     strata_gc_list_reset(&boehm_main_marker.base.stack);
     return NULL;
@@ -133,7 +148,7 @@ STRATA_API __attribute__((noinline)) void *GC_clear_stack(void *result) {
 }
 
 bool boehm_collect(GC_stop_func should_stop, boehm_shrinking shrinking) {
-    if (GC_dont_gc || should_stop()) {
+    if (GC_dont_gc || is_collecting || should_stop()) {
         return false;
     }
     int saved = errno;
@@ -141,7 +156,9 @@ bool boehm_collect(GC_stop_func should_stop, boehm_shrinking shrinking) {
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
     collection current = {.should_stop = should_stop, .shrinking = shrinking};
     GC_clear_stack(NULL);
+    is_collecting = true;
     boehm_with_saved_registers(run_collection, &current);
+    is_collecting = false;
     GC_clear_stack(NULL);
     if (boehm_settings.dumps_regularly) {
         GC_dump_named(NULL);
@@ -155,7 +172,10 @@ static bool collect_on_request(GC_stop_func should_stop, bool unmaps) {
     boehm_thread *self = this_thread();
     boehm_lock();
     /* What is counted as in use afterwards should be the client's alone. */
-    boehm_empty_caches(&self->caches);
+    if (!is_collecting) {
+        boehm_empty_caches(&self->caches);
+        boehm_empty_caches(&boehm_common_caches);
+    }
     bool has_collected = boehm_collect(should_stop, unmaps ? SHRINK_FULLY : SHRINK_AT_ONCE);
     boehm_unlock();
     if (has_collected) {

@@ -7,4 +7,7 @@
  * The calling thread is registered. */
 bool boehm_collect(GC_stop_func should_stop, boehm_shrinking shrinking);
 
+/* Stops a client whose hook allocates between the start of marking and the end of sweeping. */
+void boehm_refuse_while_marking(void);
+
 #endif

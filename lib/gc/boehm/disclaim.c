@@ -15,7 +15,7 @@ STRATA_API void GC_register_disclaim_proc(int kind, GC_disclaim_proc procedure, 
     }
     boehm_lock();
     procedures[kind] = procedure;
-    disclaimed_kinds |= 1U << kind;
+    disclaimed_kinds = (disclaimed_kinds & ~(1U << kind)) | (uint32_t)(procedure != NULL) << kind;
     protecting_kinds = (protecting_kinds & ~(1U << kind)) | (uint32_t)(protects != 0) << kind;
     boehm_unlock();
 }

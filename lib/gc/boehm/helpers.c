@@ -3,7 +3,6 @@
  * a helper that wakes late delays no one. */
 #include "lib/gc/boehm/helpers.h"
 
-#include "lib/gc/boehm/kinds.h"
 #include "lib/gc/boehm/mark.h"
 #include "lib/gc/boehm/settings.h"
 #include "lib/gc/boehm/statistics.h"
@@ -38,7 +37,7 @@ static struct {
 
 STRATA_THREAD_LOCAL bool boehm_is_helper;
 
-/* libgc runs mark procedures side by side only once the client has shown that it expects so. */
+/* As under libgc, a program that has one thread keeps one. */
 static bool client_expects_helpers;
 
 static unsigned wanted_helpers(void) {
@@ -46,10 +45,6 @@ static unsigned wanted_helpers(void) {
         boehm_settings.marker_count = size_min(strata_os_processor_count(), USUAL_MOST_MARKERS);
     }
     return (unsigned)size_min(boehm_settings.marker_count, MOST_MARKERS) - 1;
-}
-
-static bool may_use_helpers(void) {
-    return client_expects_helpers || !boehm_has_client_procedures;
 }
 
 /* ---- With the team's lock ---- */
@@ -135,7 +130,7 @@ static void fetch_requested_page(void) {
     size_t step = strata_os_page_size();
     team.requested_page = NULL;
     strata_os_release(&team.lock);
-    for (size_t offset = 0; offset < GC_HUGE_PAGE; offset += step) {
+    for (size_t offset = 0; offset < FRAME_BYTES; offset += step) {
         char zero = 0;
         __atomic_compare_exchange_n((volatile char *)start + offset, &zero, 0, false,
                                     __ATOMIC_RELAXED, __ATOMIC_RELAXED);
@@ -167,11 +162,11 @@ static void *help(void *unused) {
 
 void boehm_summon_helpers(void) {
     size_t expected = GC_gc_no > 0 ? boehm_counts.survivors.scanned_bytes : boehm_counts.allocated;
-    if (expected < LEAST_BYTES_TO_SHARE || !may_use_helpers()) {
+    if (expected < LEAST_BYTES_TO_SHARE || !client_expects_helpers) {
         return;
     }
     unsigned wanted = wanted_helpers();
-    if (wanted == 0 || !boehm_reserve_helpers_marks()) {
+    if (wanted == 0 || !boehm_commit_helpers_marks()) {
         return;
     }
     strata_os_acquire(&team.lock);
@@ -180,7 +175,6 @@ void boehm_summon_helpers(void) {
         team.helper_count++;
     }
     strata_os_release(&team.lock);
-    GC_parallel = (int)wanted;
 }
 
 void boehm_drain_with_helpers(void) {
@@ -191,7 +185,7 @@ void boehm_drain_with_helpers(void) {
         }
     } while (boehm_main_marker.base.stack.count == 1);
     strata_os_acquire(&team.lock);
-    if (team.helper_count > 0 && may_use_helpers()) {
+    if (team.helper_count > 0 && boehm_commit_helpers_marks()) {
         /* The system may wake a thread on the waker's processor, and leave it there for longer than
          * marking takes. */
         strata_os_keep_aside(team.helpers, team.helper_count);
@@ -212,6 +206,10 @@ void boehm_drain_with_helpers(void) {
     boehm_drain(&boehm_main_marker, SIZE_MAX);
 }
 
+bool boehm_has_helpers(void) {
+    return GC_parallel > 0;
+}
+
 void boehm_request_page(char *start) {
     strata_os_acquire(&team.lock);
     if (team.helper_count > 0) {
@@ -223,6 +221,8 @@ void boehm_request_page(char *start) {
 }
 
 void boehm_forget_helpers(void) {
+    client_expects_helpers = false;
+    GC_parallel = 0;
     team.requested_page = NULL;
     team.lock = (strata_os_lock)STRATA_OS_UNLOCKED;
     team.helper_count = 0;

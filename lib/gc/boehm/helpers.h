@@ -1,6 +1,6 @@
-/* Threads that help to mark. They start when there is enough to mark, and end when they have been
- * idle for a while, so a small or quiet program has none. Between collections they fetch the memory
- * that a growing heap is about to use. */
+/* Threads that help to mark, in a client that has threads or asks for them. They start when there
+ * is enough to mark, and end when they have been idle for a while. Between collections they fetch
+ * the memory that a growing heap is about to use. */
 #ifndef LIB_GC_BOEHM_HELPERS_H
 #define LIB_GC_BOEHM_HELPERS_H
 
@@ -14,7 +14,9 @@ void boehm_summon_helpers(void);
 /* Drains boehm_main_marker, with their help. */
 void boehm_drain_with_helpers(void);
 
-/* Has an idle helper, if there is one, make the GC_HUGE_PAGE bytes at `start` resident. Their
+bool boehm_has_helpers(void);
+
+/* Has an idle helper, if there is one, make the FRAME_BYTES bytes at `start` resident. Their
  * contents stay as they are. A later request replaces one that no helper has taken up. */
 void boehm_request_page(char *start);
 

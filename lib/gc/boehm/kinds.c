@@ -3,6 +3,8 @@
 #include "lib/gc/boehm/report.h"
 #include "lib/gc/boehm/space.h"
 
+#include <stdlib.h>
+
 #define ONE_WORD_LESS (-(GC_word)sizeof(GC_word))
 
 boehm_kind boehm_kinds[KIND_COUNT] = {
@@ -23,8 +25,6 @@ GC_mark_proc boehm_procedures[GC_MAX_MARK_PROCS] = {
     [PROCEDURE_ARRAY] = boehm_mark_array,
 };
 
-bool boehm_has_client_procedures;
-
 static unsigned next_kind = FIRST_CLIENT_KIND;
 static unsigned next_procedure = GC_RESERVED_MARK_PROCS;
 
@@ -44,19 +44,49 @@ STRATA_API void GC_set_all_interior_pointers(int value) {
     boehm_unlock();
 }
 
-/* Free cells are in the threads' caches, so every kind can share one array of empty lists. */
+/* The library keeps its free cells in the threads' caches. A client may still fill these lists
+ * itself, through the macros of gc_inline.h. */
+typedef struct free_lists {
+    struct free_lists *older;
+    void *by_granules[LARGEST_CELL / GRANULE_BYTES + 1];
+} free_lists;
+
+static free_lists *newest_lists;
+
 STRATA_API void **GC_new_free_list_inner(void) {
-    static void *empty_lists[LARGEST_CELL / GRANULE_BYTES + 1];
-    return empty_lists;
+    free_lists *lists = calloc(1, sizeof *lists);
+    if (lists == NULL) {
+        boehm_abort("strata libgc: no memory is left for GC_new_free_list");
+    }
+    lists->older = newest_lists;
+    newest_lists = lists;
+    return lists->by_granules;
 }
 
 STRATA_API void **GC_new_free_list(void) {
-    return GC_new_free_list_inner();
+    boehm_lock();
+    void **lists = GC_new_free_list_inner();
+    boehm_unlock();
+    return lists;
 }
 
-STRATA_API unsigned GC_new_kind_inner(void **free_lists, GC_word descriptor, int adds_size,
+/* An entry may also be a small count, which is no cell. */
+void boehm_mark_free_lists(void) {
+    for (const free_lists *lists = newest_lists; lists != NULL; lists = lists->older) {
+        for (size_t i = 0; i < sizeof lists->by_granules / sizeof(void *); i++) {
+            void **cell = lists->by_granules[i];
+            for (; cell != NULL && cell_around(cell) == (char *)cell &&
+                   !blocks_is_marked(&boehm_blocks, cell);
+                 cell = *cell) {
+                blocks_set_marked(&boehm_blocks, cell, true);
+            }
+        }
+    }
+}
+
+STRATA_API unsigned GC_new_kind_inner(void **lists, GC_word descriptor, int adds_size,
                                       int is_cleared) {
-    (void)free_lists;
+    (void)lists;
     if (next_kind == KIND_DESCRIBED) {
         boehm_abort("strata libgc: GC_new_kind has no more kinds to give");
     }
@@ -65,10 +95,9 @@ STRATA_API unsigned GC_new_kind_inner(void **free_lists, GC_word descriptor, int
     return next_kind++;
 }
 
-STRATA_API unsigned GC_new_kind(void **free_lists, GC_word descriptor, int adds_size,
-                                int is_cleared) {
+STRATA_API unsigned GC_new_kind(void **lists, GC_word descriptor, int adds_size, int is_cleared) {
     boehm_lock();
-    unsigned kind = GC_new_kind_inner(free_lists, descriptor, adds_size, is_cleared);
+    unsigned kind = GC_new_kind_inner(lists, descriptor, adds_size, is_cleared);
     boehm_unlock();
     return kind;
 }
@@ -77,7 +106,6 @@ STRATA_API unsigned GC_new_proc_inner(GC_mark_proc procedure) {
     if (next_procedure == PROCEDURE_LONG_BITMAP) {
         boehm_abort("strata libgc: GC_new_proc has no more numbers to give");
     }
-    boehm_has_client_procedures = true;
     boehm_procedures[next_procedure] = procedure;
     return next_procedure++;
 }

@@ -29,9 +29,11 @@ typedef struct boehm_kind {
 /* An entry does not change once it is in use, so reading it takes no lock. */
 extern boehm_kind boehm_kinds[KIND_COUNT];
 extern GC_mark_proc boehm_procedures[GC_MAX_MARK_PROCS];
-extern bool boehm_has_client_procedures;
 
 void boehm_start_kinds(void);
+
+/* Marks, without scanning, the cells that wait in the lists from GC_new_free_list. */
+void boehm_mark_free_lists(void);
 
 static inline bool is_uncollectable(unsigned kind) {
     return kind == KIND_UNCOLLECTABLE || kind == KIND_ATOMIC_UNCOLLECTABLE;

@@ -36,10 +36,10 @@ bool boehm_is_valid_offset(size_t offset) {
 void boehm_ready_marker(boehm_marker *marker, boehm_role role) {
     marker_begin(&marker->base, &boehm_blocks);
     marker->base.bytes = boehm_blocks.top << BLOCK_SHIFT;
-    marker->partners_marks = (const uint64_t *)boehm_helpers_marks;
+    marker->partners_rows = boehm_helpers_rows;
     if (role == ROLE_ONLY_HELPER || role == ROLE_HELPER) {
-        marker->partners_marks = (const uint64_t *)boehm_blocks.marks;
-        marker->base.marks = boehm_helpers_marks;
+        marker->partners_rows = boehm_blocks.rows;
+        marker->base.rows = boehm_helpers_rows;
     }
     marker->mode = (GC_all_interior_pointers ? 0 : CHECKS_OFFSETS) |
                    (role != ROLE_ALONE ? HAS_PARTNERS : 0) |
@@ -57,11 +57,11 @@ GC_INLINE bool has_bit(const uint64_t *word, size_t index) {
 /* Two markers may both mark one cell. Scanning it twice does no harm. */
 GC_INLINE void mark_cell(boehm_marker *marker, size_t number, size_t index, uintptr_t base,
                          GC_word word, unsigned mode) {
-    size_t place = number * CELL_WORDS + index / 64;
-    uint64_t *marks = (uint64_t *)marker->base.marks + place;
+    uint64_t *marks = &marker->base.rows[number].marks[index / 64];
     uint64_t before = __atomic_load_n(marks, __ATOMIC_RELAXED);
     if ((before >> index % 64 & 1) != 0 ||
-        ((mode & HAS_PARTNERS) != 0 && has_bit(marker->partners_marks + place, index))) {
+        ((mode & HAS_PARTNERS) != 0 &&
+         has_bit(&marker->partners_rows[number].marks[index / 64], index))) {
         return;
     }
     const gc_block *block = &marker->base.table[number];

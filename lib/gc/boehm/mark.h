@@ -13,8 +13,8 @@ typedef enum boehm_role {
 } boehm_role;
 
 typedef struct boehm_marker {
-    gc_marker base;                 /* `marks` are those that it sets */
-    const uint64_t *partners_marks; /* those that it only reads */
+    gc_marker base;              /* it sets the marks of `rows` */
+    const gc_row *partners_rows; /* and only reads those of these */
     unsigned mode;
 } boehm_marker;
 

@@ -6,7 +6,8 @@
 
 #include <string.h>
 
-gc_cell_bits *boehm_helpers_marks;
+gc_row *boehm_helpers_rows;
+static strata_os_reservation helpers_memory;
 
 static void invert(uint64_t *restrict result, const uint64_t *restrict bits) {
     for (size_t word = 0; word < CELL_WORDS; word++) {
@@ -37,19 +38,23 @@ static size_t next_with_cells(size_t number) {
     return number;
 }
 
-bool boehm_reserve_helpers_marks(void) {
-    if (boehm_helpers_marks == NULL) {
-        size_t capacity = boehm_blocks.bytes >> BLOCK_SHIFT;
-        boehm_helpers_marks = strata_os_reserve(capacity * sizeof(gc_cell_bits), 0);
+bool boehm_commit_helpers_marks(void) {
+    if (boehm_helpers_rows == NULL &&
+        strata_os_reserve(&helpers_memory, boehm_blocks.row_memory.size, 0)) {
+        boehm_helpers_rows = (gc_row *)helpers_memory.start;
     }
-    return boehm_helpers_marks != NULL;
+    return strata_os_commit(&helpers_memory, boehm_blocks.top * sizeof(gc_row));
+}
+
+size_t boehm_helpers_marks_bytes(void) {
+    return helpers_memory.committed;
 }
 
 void boehm_merge_helpers_marks(void) {
     gc_blocks *blocks = &boehm_blocks;
     for (size_t number = next_with_cells(0); number < blocks->top;
          number = next_with_cells(number + 1)) {
-        move_bits(blocks->marks[number], boehm_helpers_marks[number]);
+        move_bits(blocks->rows[number].marks, boehm_helpers_rows[number].marks);
     }
 }
 
@@ -57,7 +62,7 @@ void boehm_clear_marks(void) {
     gc_blocks *blocks = &boehm_blocks;
     for (size_t number = next_with_cells(0); number < blocks->top;
          number = next_with_cells(number + 1)) {
-        invert(blocks->marks[number], blocks->live[number]);
+        invert(blocks->rows[number].marks, blocks->rows[number].live);
     }
 }
 
@@ -69,12 +74,13 @@ boehm_census boehm_sweep(void) {
     for (size_t number = next_with_cells(0); number < blocks->top;
          number = next_with_cells(number + 1)) {
         const gc_block *block = &blocks->table[number];
-        intersect(blocks->marks[number], blocks->live[number]);
+        intersect(blocks->rows[number].marks, blocks->rows[number].live);
         blocks->sweep_next = number;
         strata_gc_blocks_sweep(blocks, 1);
         if (holds_cells(block)) {
-            memcpy(blocks->marks[number], blocks->live[number], sizeof(gc_cell_bits)); /* SWEPT */
-            size_t bytes = count_cells(blocks->live[number], block) * block->cell_bytes;
+            memcpy(blocks->rows[number].marks, blocks->rows[number].live,
+                   sizeof(gc_cell_bits)); /* SWEPT */
+            size_t bytes = count_cells(blocks->rows[number].live, block) * block->cell_bytes;
             *(holds_no_pointers(block->kind) ? &census.plain_bytes : &census.scanned_bytes) +=
                 bytes;
         }
@@ -87,7 +93,7 @@ void boehm_mark_all(void) {
     gc_blocks *blocks = &boehm_blocks;
     for (size_t number = next_with_cells(0); number < blocks->top;
          number = next_with_cells(number + 1)) {
-        memcpy(blocks->marks[number], blocks->live[number], sizeof(gc_cell_bits));
+        memcpy(blocks->rows[number].marks, blocks->rows[number].live, sizeof(gc_cell_bits));
     }
 }
 
@@ -100,7 +106,7 @@ void boehm_each_unmarked(uint32_t kinds, void (*each)(char *cell)) {
             continue;
         }
         for (size_t word = 0; word < words_of_bits(block); word++) {
-            for (uint64_t left = ~blocks->marks[number][word]; left != 0; left &= left - 1) {
+            for (uint64_t left = ~blocks->rows[number].marks[word]; left != 0; left &= left - 1) {
                 size_t cell = word * 64 + lowest_bit(left);
                 each(block_start(blocks, number) + cell * block->cell_bytes);
             }
@@ -120,8 +126,9 @@ bool boehm_is_dead(const void *address) {
 
 STRATA_API int GC_is_marked(const void *object) {
     const char *cell = cell_around(object);
-    if (cell != NULL && boehm_helpers_marks != NULL &&
-        bits_get(boehm_helpers_marks[block_number(&boehm_blocks, cell)],
+    if (cell != NULL &&
+        block_number(&boehm_blocks, cell) < helpers_memory.committed / sizeof(gc_row) &&
+        bits_get(boehm_helpers_rows[block_number(&boehm_blocks, cell)].marks,
                  cell_number(block_of(cell), cell))) {
         return 1;
     }
@@ -131,9 +138,9 @@ STRATA_API int GC_is_marked(const void *object) {
 STRATA_API void GC_set_mark_bit(const void *object) {
     const char *cell = cell_around(object);
     if (cell != NULL) {
-        gc_cell_bits *marks = boehm_is_helper ? boehm_helpers_marks : boehm_blocks.marks;
+        gc_row *rows = boehm_is_helper ? boehm_helpers_rows : boehm_blocks.rows;
         size_t index = cell_number(block_of(cell), cell);
-        uint64_t *word = &marks[block_number(&boehm_blocks, cell)][index / 64];
+        uint64_t *word = &rows[block_number(&boehm_blocks, cell)].marks[index / 64];
         __atomic_fetch_or(word, bit_at(index), __ATOMIC_RELAXED);
     }
 }

@@ -15,9 +15,13 @@ typedef struct boehm_census {
 /* Helpers set marks of their own, and every marker reads both sets. That spares the collecting
  * thread, and a lone helper, an atomic instruction that would cost most of what it takes to mark an
  * object. All are clear outside marking. */
-extern gc_cell_bits *boehm_helpers_marks;
+extern gc_row *boehm_helpers_rows;
 
-bool boehm_reserve_helpers_marks(void);
+/* Makes them cover the space, which helpers need before each collection. */
+bool boehm_commit_helpers_marks(void);
+
+/* The bytes of them that can be touched. */
+size_t boehm_helpers_marks_bytes(void);
 
 /* Moves them to the space's marks. */
 void boehm_merge_helpers_marks(void);

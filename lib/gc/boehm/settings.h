@@ -4,6 +4,9 @@
 
 #include "lib/gc/boehm/libgc.h"
 
+/* GC_sp_corrector_proc, which the headers have from 8.2.4 on. */
+typedef void (*boehm_sp_corrector)(void **top, void *thread);
+
 typedef struct boehm_options {
     size_t initial_heap_bytes;
     size_t most_heap_bytes; /* 0 for no limit */
@@ -30,6 +33,7 @@ typedef struct boehm_options {
     GC_stop_func should_stop;
     GC_toggleref_func toggle;
     GC_warn_proc warn;
+    boehm_sp_corrector correct_top;
 } boehm_options;
 
 extern boehm_options boehm_settings;

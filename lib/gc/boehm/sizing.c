@@ -3,6 +3,7 @@
 #include "lib/gc/boehm/finalize.h"
 #include "lib/gc/boehm/settings.h"
 #include "lib/gc/boehm/statistics.h"
+#include "lib/os/capacity.h"
 
 #define LEAST_GROWTH (256 * GC_KIB)
 #define LEAST_INTERVAL (512 * GC_KIB)
@@ -11,6 +12,7 @@
 #define SPARE_FACTOR 3
 #define SPARE_BYTES (32 * GC_MIB)
 
+static size_t container_room = SIZE_MAX;
 static size_t heap_bytes;
 static size_t peak_bytes;
 static size_t requested_bytes;           /* the client has asked for a heap of this size */
@@ -29,8 +31,9 @@ size_t boehm_room(void) {
 }
 
 static size_t most_bytes(void) {
-    size_t limit = boehm_settings.most_heap_bytes;
-    return size_min(limit != 0 ? limit - limit % BLOCK_BYTES : SIZE_MAX, boehm_blocks.bytes);
+    size_t limit =
+        boehm_settings.most_heap_bytes != 0 ? boehm_settings.most_heap_bytes : container_room;
+    return size_min(limit - limit % BLOCK_BYTES, boehm_blocks.bytes);
 }
 
 static void set_heap_bytes(size_t bytes) {
@@ -45,10 +48,11 @@ static void set_heap_bytes(size_t bytes) {
 
 /* The rest of a huge page is resident anyway. */
 static size_t rounded(size_t bytes) {
-    return size_round_up(bytes, bytes > SMALL_HEAP_BYTES ? GC_HUGE_PAGE : LEAST_GROWTH);
+    return size_round_up(bytes, bytes > SMALL_HEAP_BYTES ? FRAME_BYTES : LEAST_GROWTH);
 }
 
 void boehm_start_sizing(void) {
+    container_room = strata_os_container_room();
     requested_bytes = size_min(boehm_settings.initial_heap_bytes, most_bytes());
     heap_bytes = size_min(rounded(size_max(requested_bytes, 1)), most_bytes());
     peak_bytes = heap_bytes;
@@ -90,8 +94,8 @@ size_t boehm_lead_bytes(void) {
     size_t top = boehm_blocks.top << BLOCK_SHIFT;
     size_t lead = size_min(top / 16, MOST_LEAD_BYTES);
     size_t to_come = size_max(boehm_room(), size_less(interval, spent_bytes()));
-    bool is_needed = lead <= to_come && top + lead + GC_HUGE_PAGE <= most_bytes();
-    return is_needed ? lead - lead % GC_HUGE_PAGE : 0;
+    bool is_needed = lead <= to_come && top + lead + FRAME_BYTES <= most_bytes();
+    return is_needed ? lead - lead % FRAME_BYTES : 0;
 }
 
 STRATA_API int GC_expand_hp(size_t bytes) {
@@ -107,7 +111,7 @@ STRATA_API int GC_expand_hp(size_t bytes) {
 }
 
 void boehm_limit_footprint(void) {
-    size_t tolerance = size_max(heap_bytes / 16, GC_HUGE_PAGE);
+    size_t tolerance = size_max(heap_bytes / 16, FRAME_BYTES);
     if (blocks_footprint(&boehm_blocks) > heap_bytes + tolerance && !boehm_settings.never_shrinks) {
         strata_gc_blocks_trim(&boehm_blocks, boehm_room());
     }

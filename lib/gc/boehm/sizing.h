@@ -8,7 +8,7 @@
 /* So much of the heap does without huge pages, whose rounding would weigh on it. */
 #define SMALL_HEAP_BYTES (4 * GC_MIB)
 
-#define MOST_LEAD_BYTES (4 * GC_HUGE_PAGE)
+#define MOST_LEAD_BYTES (4 * FRAME_BYTES)
 
 typedef enum boehm_shrinking { SHRINK_SLOWLY, SHRINK_AT_ONCE, SHRINK_FULLY } boehm_shrinking;
 

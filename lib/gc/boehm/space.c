@@ -1,5 +1,6 @@
 #include "lib/gc/boehm/space.h"
 
+#include "lib/gc/base/list.h"
 #include "lib/gc/blocks/pool.h"
 #include "lib/gc/boehm/collect.h"
 #include "lib/gc/boehm/helpers.h"
@@ -8,9 +9,7 @@
 #include "lib/gc/boehm/sizing.h"
 #include "lib/gc/boehm/statistics.h"
 #include "lib/gc/boehm/threads.h"
-#include "lib/os/memory.h"
-#include "lib/os/reserve.h"
-#include "lib/os/segments.h"
+#include "lib/os/capacity.h"
 
 gc_blocks boehm_blocks;
 
@@ -20,12 +19,19 @@ STRATA_API void *GC_greatest_plausible_heap_addr;
 static strata_os_lock lock = STRATA_OS_UNLOCKED;
 static size_t machine_bytes;
 
+/* libgc takes no lock in a program with one thread, whose hooks can therefore make any call. */
+static STRATA_THREAD_LOCAL unsigned lock_depth;
+
 void boehm_lock(void) {
-    strata_os_acquire(&lock);
+    if (lock_depth++ == 0) {
+        strata_os_acquire(&lock);
+    }
 }
 
 void boehm_unlock(void) {
-    strata_os_release(&lock);
+    if (--lock_depth == 0) {
+        strata_os_release(&lock);
+    }
 }
 
 STRATA_API void GC_alloc_lock(void) {
@@ -47,17 +53,15 @@ void boehm_start_space(void) {
     gc_blocks *blocks = &boehm_blocks;
     machine_bytes = strata_os_memory_bytes();
     /* Addresses cost nothing, and pages that the client never touches cost nothing either. */
-    if (!strata_gc_blocks_start(blocks, size_max(4 * machine_bytes, 64 * GC_KIB * GC_MIB))) {
-        boehm_abort("strata libgc: cannot reserve address space for the heap");
-    }
-    if (boehm_settings.has_executable_pages &&
-        !strata_os_allow_code(blocks->start, blocks->bytes)) {
-        boehm_abort("strata libgc: the system refuses executable pages");
-    }
-    strata_os_advise_huge(blocks->start, size_min(SMALL_HEAP_BYTES, blocks->bytes), false);
+    bool has_started =
+        strata_gc_hold_reserve() &&
+        strata_gc_blocks_start(blocks, size_max(4 * machine_bytes, 64 * GC_KIB * GC_MIB));
+    blocks->pager.memory.holds_code = boehm_settings.has_executable_pages != 0;
     /* The space's own address turns up in roots, so nothing may live there. */
     size_t dirty_count = 0;
-    strata_gc_pool_take(blocks, 1, &dirty_count);
+    if (!has_started || strata_gc_pool_take(blocks, 1, BLOCK_SMALL, &dirty_count) == NO_BLOCK) {
+        boehm_abort("strata libgc: the system refuses memory for the heap");
+    }
     GC_least_plausible_heap_addr = blocks->start;
     GC_greatest_plausible_heap_addr = blocks->start + blocks->bytes;
 }
@@ -81,6 +85,7 @@ static bool make_room(size_t bytes, remedies *tried) {
     if (!GC_dont_gc && tried->last_resorts++ <= GC_max_retries) {
         tried->has_collected = true;
         boehm_empty_caches(&boehm_self->caches);
+        boehm_empty_caches(&boehm_common_caches);
         boehm_collect(boehm_never_stop, SHRINK_SLOWLY);
         return true;
     }
@@ -94,16 +99,18 @@ static void warn_of_exhaustion(void) {
 /* Clearing fresh pages can take the system longer than the client takes to fill them. */
 static void fetch_ahead_of(const gc_cursor *cursor) {
     size_t number = block_number(&boehm_blocks, cursor->base);
-    bool starts_page = (number << BLOCK_SHIFT) % GC_HUGE_PAGE == 0;
-    if (starts_page && cursor->is_zero && number + 1 == boehm_blocks.top) {
+    bool starts_page = (number << BLOCK_SHIFT) % FRAME_BYTES == 0;
+    if (starts_page && boehm_has_helpers() && cursor->is_zero && number + 1 == boehm_blocks.top) {
         size_t lead = boehm_lead_bytes();
-        if (lead > 0) {
+        if (lead > 0 &&
+            strata_gc_pool_advise_ahead(&boehm_blocks, cursor->base + lead + FRAME_BYTES)) {
             boehm_request_page(cursor->base + lead);
         }
     }
 }
 
 size_t boehm_find_block(gc_cursor *cursor, unsigned kind, unsigned size_class) {
+    boehm_refuse_while_marking();
     remedies tried = {0};
     do {
         size_t bytes = strata_gc_blocks_lend(&boehm_blocks, cursor, kind, size_class, boehm_room());
@@ -118,6 +125,7 @@ size_t boehm_find_block(gc_cursor *cursor, unsigned kind, unsigned size_class) {
 }
 
 char *boehm_find_large(size_t bytes, unsigned kind, size_t *dirty_bytes) {
+    boehm_refuse_while_marking();
     /* Beyond this the system would grant the addresses, and kill the program for using them. */
     if (bytes <= machine_bytes) {
         bytes = size_round_up(bytes, BLOCK_BYTES);
@@ -140,11 +148,10 @@ char *boehm_find_large(size_t bytes, unsigned kind, size_t *dirty_bytes) {
 static void discard_tables(size_t first, size_t end) {
     gc_blocks *blocks = &boehm_blocks;
     strata_gc_discard((char *)&blocks->table[first], (char *)&blocks->table[end]);
-    strata_gc_discard((char *)&blocks->live[first], (char *)&blocks->live[end]);
-    strata_gc_discard((char *)&blocks->marks[first], (char *)&blocks->marks[end]);
-    strata_gc_discard((char *)&blocks->next_partial[first], (char *)&blocks->next_partial[end]);
-    if (boehm_helpers_marks != NULL) {
-        strata_gc_discard((char *)&boehm_helpers_marks[first], (char *)&boehm_helpers_marks[end]);
+    strata_gc_discard((char *)&blocks->rows[first], (char *)&blocks->rows[end]);
+    end = size_min(end, boehm_helpers_marks_bytes() / sizeof(gc_row));
+    if (first < end) {
+        strata_gc_discard((char *)&boehm_helpers_rows[first], (char *)&boehm_helpers_rows[end]);
     }
 }
 
@@ -156,7 +163,8 @@ void boehm_give_back(size_t keep) {
         end = bits_find(blocks->used, first, blocks->top, true);
         discard_tables(first, end);
     }
-    size_t fetched = (blocks->top << BLOCK_SHIFT) + MOST_LEAD_BYTES + GC_HUGE_PAGE;
-    strata_gc_discard(block_start(blocks, blocks->top),
-                      blocks->start + size_min(fetched, blocks->bytes));
+    char *top = block_start(blocks, blocks->top);
+    char *end = blocks->advised_end > top ? blocks->advised_end : align_up(top, FRAME_BYTES);
+    strata_gc_pager_discard(&blocks->pager, (address_range){top, end});
+    blocks->advised_end = NULL;
 }

@@ -50,7 +50,7 @@ STRATA_API size_t GC_get_unmapped_bytes(void) {
 }
 
 STRATA_API size_t GC_get_obtained_from_os_bytes(void) {
-    size_t tables = boehm_blocks.top * (sizeof(gc_block) + 2 * sizeof(gc_cell_bits));
+    size_t tables = boehm_blocks.top * (sizeof(gc_block) + sizeof(gc_row));
     return boehm_peak_heap_bytes() + tables;
 }
 
@@ -140,7 +140,7 @@ STRATA_API void GC_dump_regions(void) {
         if (holds_cells(block)) {
             GC_printf("%p: kind %u, cells of %zu bytes, %zu of %zu in use\n",
                       (void *)block_start(&boehm_blocks, number), block->kind, block->cell_bytes,
-                      count_cells(boehm_blocks.live[number], block), cell_count(block));
+                      count_cells(boehm_blocks.rows[number].live, block), cell_count(block));
         }
     }
 }

@@ -14,6 +14,10 @@
 boehm_thread *boehm_threads;
 STRATA_THREAD_LOCAL boehm_thread *boehm_self;
 
+/* So many threads take whole blocks from the start. */
+enum { THREADS_BEFORE_BORROWING = 8 };
+
+static size_t thread_count;
 static boehm_thread *spare_records; /* their caches are empty */
 static strata_os_exit_hook exit_hook;
 
@@ -27,13 +31,13 @@ static boehm_thread *new_record(void) {
     if (thread == NULL) {
         boehm_abort("strata libgc: no memory is left to register a thread");
     }
-    strata_os_advise_huge(thread, sizeof *thread, false);
     return thread;
 }
 
 static void add_self(char *bottom) {
     boehm_thread *self = new_record();
     self->id = pthread_self();
+    self->borrows = ++thread_count > THREADS_BEFORE_BORROWING;
     self->own_bottom = bottom;
     self->bottom = &self->own_bottom;
     self->next = boehm_threads;
@@ -48,6 +52,7 @@ static void add_self(char *bottom) {
 
 static void remove_thread(boehm_thread *thread) {
     boehm_empty_caches(&thread->caches);
+    thread_count--;
     *(thread->previous != NULL ? &thread->previous->next : &boehm_threads) = thread->next;
     if (thread->next != NULL) {
         thread->next->previous = thread->previous;
@@ -82,7 +87,7 @@ STRATA_API int GC_get_stack_base(struct GC_stack_base *base) {
 static char *find_bottom(void) {
     struct GC_stack_base base;
     if (GC_get_stack_base(&base) != GC_SUCCESS) {
-        boehm_abort("strata libgc: cannot find the thread's stack; is /proc mounted?");
+        boehm_abort("strata libgc: cannot find the thread's stack");
     }
     return base.mem_base;
 }
@@ -165,6 +170,17 @@ STRATA_API void GC_set_stackbottom(void *handle, const struct GC_stack_base *bas
     } else if (!boehm_has_started()) {
         GC_stackbottom = base->mem_base;
     }
+}
+
+STRATA_API void GC_register_altstack(void *stack, GC_word stack_bytes, void *signal_stack,
+                                     GC_word signal_stack_bytes) {
+    (void)stack;
+    (void)stack_bytes;
+    boehm_thread *self = this_thread();
+    boehm_lock();
+    self->signal_stack =
+        (address_range){signal_stack, (char *)((uintptr_t)signal_stack + signal_stack_bytes)};
+    boehm_unlock();
 }
 
 STRATA_API void *GC_call_with_stack_base(void *(*function)(struct GC_stack_base *, void *),

@@ -22,7 +22,10 @@ typedef struct boehm_thread {
     const char *blocked_at; /* the same inside GC_do_blocking, and otherwise NULL */
     const boehm_gap *gaps;
     atomic_bool must_stop;
-    bool is_guest; /* it has used the heap without registering */
+    bool is_guest;                 /* it has used the heap without registering */
+    bool borrows;                  /* it starts on the common caches */
+    uint8_t borrowed[CLASS_COUNT]; /* cells from those */
+    address_range signal_stack;    /* from GC_register_altstack */
     boehm_caches caches;
 } boehm_thread;
 

@@ -122,7 +122,6 @@ STRATA_API void GC_init_gcj_malloc(int index, void *procedure) {
     GC_init();
     boehm_lock();
     boehm_procedures[index] = (GC_mark_proc)procedure;
-    boehm_has_client_procedures = true;
     boehm_unlock();
 }
 

@@ -102,6 +102,14 @@ static void mark_stretch(const char *top, const char *bottom) {
 static void mark_stack(const boehm_thread *thread) {
     bool is_asleep = thread != boehm_self && thread->blocked_at != NULL;
     const char *top = is_asleep ? thread->blocked_at : thread->top;
+    bool is_in_handler = thread->signal_stack.start <= top && top < thread->signal_stack.end;
+    if (is_in_handler) {
+        mark_stretch(top, thread->signal_stack.end);
+        return; /* As in libgc: how far the usual stack reaches is not known. */
+    }
+    if (boehm_settings.correct_top != NULL) {
+        boehm_settings.correct_top((void **)&top, (void *)thread->id);
+    }
     for (const boehm_gap *gap = thread->gaps; gap != NULL; gap = gap->older) {
         mark_stretch(top, (const char *)gap);
         top = gap->blocked_at;

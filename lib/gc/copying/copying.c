@@ -16,7 +16,8 @@ typedef struct copier {
     gc_region *to;
     gc_extents copies; /* the last one ends at `free` */
     char *free;
-    char *free_end;
+    char *free_end; /* of the part of the gap that may be written */
+    char *gap_end;
     size_t scan_extent;
     char *scan;
 } copier;
@@ -30,7 +31,18 @@ static strata_gc *heap_of(const copier *self) {
     return self->marking.tracer.visitor.heap;
 }
 
-GC_OUT_OF_LINE void open_next_gap(copier *self, size_t bytes) {
+/* Lets `free_end` take in the frame in which the next copy ends, as far as the gap goes. */
+static void open_more_of_gap(copier *self, size_t bytes) {
+    char *start = self->to->start;
+    char *end = self->free + bytes;
+    end = align_up(end, end < start + FRAME_BYTES ? REGION_STEP : FRAME_BYTES);
+    self->free_end = end < self->gap_end ? end : self->gap_end;
+    if (!strata_gc_region_open(self->to, self->free_end)) {
+        strata_gc_fatal("no memory is left to copy into");
+    }
+}
+
+static void open_next_gap(copier *self, size_t bytes) {
     self->copies.items[self->copies.count - 1].end = self->free;
     self->to->next = self->free;
     size_t gap = strata_gc_region_seek(self->to, bytes);
@@ -38,14 +50,21 @@ GC_OUT_OF_LINE void open_next_gap(copier *self, size_t bytes) {
         strata_gc_fatal("no address space is left to copy into");
     }
     self->free = self->to->next;
-    self->free_end = self->free + gap;
+    self->gap_end = self->free + gap;
     strata_gc_extents_add(&self->copies, self->free, self->free);
+}
+
+GC_OUT_OF_LINE void make_room(copier *self, size_t bytes) {
+    if ((size_t)(self->gap_end - self->free) < bytes) {
+        open_next_gap(self, bytes);
+    }
+    open_more_of_gap(self, bytes);
 }
 
 GC_INLINE char *copy_object(copier *self, const gc_type *type, char *object) {
     size_t bytes = object_bytes(type, object);
     if (GC_RARELY((size_t)(self->free_end - self->free) < bytes)) {
-        open_next_gap(self, bytes);
+        make_room(self, bytes);
     }
     char *copy = object_in(self->free);
     self->free += bytes;
@@ -195,7 +214,7 @@ static void begin(copier *self, strata_gc *heap) {
         .visitor = {.slots = forward_slots, .heap = heap}, .drain = drain, .survivor = survivor};
     self->from = heap->region;
     self->to = &heap->regions[heap->region == &heap->regions[0]];
-    self->free = self->free_end = self->scan = self->to->start;
+    self->free = self->free_end = self->gap_end = self->scan = self->to->start;
     self->scan_extent = 0;
     self->copies.count = 0;
     strata_gc_extents_add(&self->copies, self->free, self->free);

@@ -105,7 +105,7 @@ static size_t nursery_to_keep(const generational_heap *self, gc_demand demand) {
     if (self->plan.bypass_left > LONG_BYPASS * self->plan.bytes) {
         return 0;
     }
-    return size_max(bytes_between_minors(self), usual) + GC_HUGE_PAGE;
+    return size_max(bytes_between_minors(self), usual) + FRAME_BYTES;
 }
 
 static void collect(strata_gc *heap, gc_demand demand) {
@@ -139,7 +139,7 @@ static size_t bytes_to_keep_warm(const generational_heap *self) {
     size_t young = heap->region->used_bytes;
     size_t expected = (size_t)((double)young * self->plan.survival);
     size_t old = blocks_used_bytes(&heap->blocks);
-    return old + young < GC_HUGE_PAGE ? 0 : size_min(young, size_max(expected, old / WARM_SHARE));
+    return old + young < FRAME_BYTES ? 0 : size_min(young, size_max(expected, old / WARM_SHARE));
 }
 
 /* The first touch of a huge page can take milliseconds, most of all in a virtual machine. Taken

@@ -171,7 +171,9 @@ void strata_gc_nudge_old(generational_heap *self) {
 void strata_gc_collect_old(generational_heap *self) {
     strata_gc *heap = &self->heap;
     if (is_marking(heap)) { /* its snapshot holds what has died since */
-        memset(heap->blocks.marks, 0, heap->blocks.top * sizeof *heap->blocks.marks);
+        for (size_t number = 0; number < heap->blocks.top; number++) {
+            memset(heap->blocks.rows[number].marks, 0, sizeof(gc_cell_bits));
+        }
     }
     begin_marking(self);
     end_marking(self, DEMAND_ALL);

@@ -15,6 +15,7 @@ typedef struct compacting_heap {
     gc_marking marking;
     uint64_t *live_words;
     uintptr_t *places; /* for each chunk */
+    size_t chunk_capacity;
 } compacting_heap;
 
 /* The number of the word at `address`, from the start of the region. */

@@ -7,8 +7,10 @@
 #include <strata/malloc.h>
 
 #include "lib/malloc/fast.h"
+#include "lib/malloc/preload/program.h"
 
 #include <dlfcn.h>
+#include <link.h>
 
 #if SIZE_MAX > UINT32_MAX
 #define SIZE "m"
@@ -37,33 +39,76 @@ STRATA_API void delete_array(void *block) __asm__(DELETE_ARRAY);
 STRATA_API void delete_aligned(void *block, size_t alignment) __asm__(DELETE ALIGN);
 STRATA_API void delete_aligned_array(void *block, size_t alignment) __asm__(DELETE_ARRAY ALIGN);
 
-/* The run time may have been opened privately, by a plug-in of a C program. */
-static void *runtime_operator(const char *name) {
-    static const char *const runtimes[] = {"libstdc++.so.6", "libc++.so.1"};
+static void *operator_in(const char *path, const char *name) {
+    void *library = path != NULL ? dlopen(path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    if (library == NULL) {
+        return NULL;
+    }
+    void *found = dlsym(library, name);
+    dlclose(library);
+    Dl_info home;
+    Dl_info ours;
+    bool is_other = found != NULL && dladdr(found, &home) && dladdr(&strata_program, &ours) &&
+                    home.dli_fbase != ours.dli_fbase;
+    return is_other ? found : NULL;
+}
+
+typedef struct {
+    size_t to_skip;
+    const char *path;
+} library_search;
+
+static int note_path(struct dl_phdr_info *library, size_t size, void *context) {
+    (void)size;
+    library_search *search = context;
+    search->path = library->dlpi_name;
+    return search->to_skip-- == 0;
+}
+
+/* The run time may have been opened privately by a plug-in, or be linked into one. That of the
+ * caller is best, since it knows the caller's new-handler. */
+static void *runtime_operator(const char *name, const void *caller) {
     void *found = dlsym(RTLD_NEXT, name);
-    for (size_t i = 0; found == NULL && i < sizeof runtimes / sizeof *runtimes; i++) {
-        void *runtime = dlopen(runtimes[i], RTLD_LAZY | RTLD_NOLOAD);
-        found = runtime != NULL ? dlsym(runtime, name) : NULL;
+    Dl_info home;
+    if (found == NULL && dladdr(caller, &home)) {
+        found = operator_in(home.dli_fname, name);
+    }
+    for (size_t index = 0; found == NULL; index++) {
+        library_search search = {.to_skip = index};
+        if (dl_iterate_phdr(note_path, &search) == 0) {
+            break;
+        }
+        found = operator_in(search.path, name);
     }
     return found;
 }
 
-static void *throwing_operator(const char *name) {
-    void *found = runtime_operator(name);
+static void *throwing_operator(const char *name, const void *caller) {
+    void *found = runtime_operator(name, caller);
     if (found == NULL) {
         strata_misuse("operator new", NULL, "out of memory, with no C++ run time to throw from");
     }
     return found;
 }
 
+#define CALLER __builtin_return_address(0)
+
 static __attribute__((noinline)) void *new_slow(size_t size) {
-    void *block = strata_malloc_slow(size);
-    return block != NULL ? block : ((void *(*)(size_t))throwing_operator(NEW))(size);
+    void *block = program_replaces_malloc() ? strata_program.malloc(larger(size, 1))
+                                            : strata_malloc_slow(size);
+    return block != NULL ? block : ((void *(*)(size_t))throwing_operator(NEW, CALLER))(size);
 }
 
 static void *own_new(size_t size) {
     void *block = NULL;
-    return fast_take(size, &block) ? block : new_slow(size);
+    return !program_replaces_malloc() && fast_take(size, &block) ? block : new_slow(size);
+}
+
+/* aligned_alloc may insist on a size that is a multiple of the alignment. */
+static void *allocate_aligned(size_t size, size_t alignment) {
+    return size > MAX_REQUEST
+               ? NULL
+               : strata_program.aligned_alloc(alignment, round_up(larger(size, 1), alignment));
 }
 
 static void *own_new_array(size_t size) {
@@ -72,11 +117,12 @@ static void *own_new_array(size_t size) {
 
 /* A run time that rounds the size up to the alignment would overflow on the largest ones. */
 static void *own_new_aligned(size_t size, size_t alignment) {
-    void *block = strata_aligned_alloc(alignment, size);
+    void *block = allocate_aligned(size, alignment);
     if (block != NULL) {
         return block;
     }
-    void *(*runtime)(size_t, size_t) = (void *(*)(size_t, size_t))throwing_operator(NEW ALIGN);
+    void *(*runtime)(size_t, size_t) =
+        (void *(*)(size_t, size_t))throwing_operator(NEW ALIGN, CALLER);
     return runtime(smaller(size, PTRDIFF_MAX), alignment);
 }
 
@@ -95,8 +141,9 @@ void *new_aligned_array(size_t size, size_t alignment)
 static void *try_plain(const char *name, size_t size, const void *tag) {
     void *(*volatile one)(size_t) = new_one;
     void *(*volatile array)(size_t) = new_array;
-    void *block = one == own_new && array == own_new_array ? fast_malloc(size) : NULL;
-    void *found = block == NULL ? runtime_operator(name) : NULL;
+    void *block =
+        one == own_new && array == own_new_array ? strata_program.malloc(larger(size, 1)) : NULL;
+    void *found = block == NULL ? runtime_operator(name, CALLER) : NULL;
     return found != NULL ? ((void *(*)(size_t, const void *))found)(size, tag) : block;
 }
 
@@ -104,8 +151,8 @@ static void *try_with_alignment(const char *name, size_t size, size_t alignment,
     void *(*volatile one)(size_t, size_t) = new_aligned;
     void *(*volatile array)(size_t, size_t) = new_aligned_array;
     bool own = one == own_new_aligned && array == own_new_aligned_array;
-    void *block = own ? strata_aligned_alloc(alignment, size) : NULL;
-    void *found = block == NULL ? runtime_operator(name) : NULL;
+    void *block = own ? allocate_aligned(size, alignment) : NULL;
+    void *found = block == NULL ? runtime_operator(name, CALLER) : NULL;
     return found != NULL ? ((void *(*)(size_t, size_t, const void *))found)(size, alignment, tag)
                          : block;
 }
@@ -127,7 +174,11 @@ void *try_aligned_array(size_t size, size_t alignment, const void *tag) {
 }
 
 void delete_one(void *block) {
-    fast_free(block);
+    if (program_replaces_free()) {
+        strata_program.free(block);
+    } else {
+        fast_free(block);
+    }
 }
 
 void delete_array(void *block) {
@@ -136,7 +187,7 @@ void delete_array(void *block) {
 
 void delete_aligned(void *block, size_t alignment) {
     (void)alignment;
-    strata_free(block);
+    strata_program.free(block);
 }
 
 void delete_aligned_array(void *block, size_t alignment) {

@@ -3,10 +3,18 @@
 
 #include "lib/malloc/units.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <malloc.h>
+#include <stdio.h>
 
 #ifdef __GLIBC__
+
+static strata_malloc_statistics statistics_now(void) {
+    strata_malloc_statistics now;
+    strata_malloc_get_statistics(&now, sizeof now);
+    return now;
+}
 
 /* The C library's headers name the parameters in their own way.
  * NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
@@ -36,6 +44,26 @@ STRATA_API void malloc_stats(void) {
     strata_malloc_print_statistics();
 }
 
+/* The totals of glibc's report. It has no part for each heap. */
+STRATA_API int malloc_info(int options, FILE *file) {
+    if (options != 0) {
+        errno = EINVAL;
+        return -1;
+    }
+    strata_malloc_statistics now = statistics_now();
+    fprintf(file,
+            "<malloc version=\"1\">\n"
+            "<total type=\"rest\" count=\"0\" size=\"%zu\"/>\n"
+            "<total type=\"mmap\" count=\"%zu\" size=\"%zu\"/>\n"
+            "<system type=\"current\" size=\"%zu\"/>\n"
+            "<system type=\"max\" size=\"%zu\"/>\n"
+            "<aspace type=\"total\" size=\"%zu\"/>\n"
+            "</malloc>\n",
+            now.footprint - smaller(now.footprint, now.live_bytes), now.mapping_blocks,
+            now.mapping_bytes, now.footprint, now.peak_footprint, now.address_space);
+    return 0;
+}
+
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 
 /* Both forms of mallinfo have these fields, in different widths. */
@@ -45,12 +73,6 @@ STRATA_API void malloc_stats(void) {
     .uordblks = convert((now).live_bytes - (now).mapping_bytes),                                   \
     .fordblks = convert((now).footprint - smaller((now).footprint, (now).live_bytes)),             \
     .keepcost = convert((now).kept_bytes)
-
-static strata_malloc_statistics statistics_now(void) {
-    strata_malloc_statistics now;
-    strata_malloc_get_statistics(&now, sizeof now);
-    return now;
-}
 
 static int at_most_int(size_t value) {
     return (int)smaller(value, INT_MAX);

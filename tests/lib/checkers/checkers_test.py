@@ -38,6 +38,12 @@ class Checkers(unittest.TestCase):
         cases += [("task", "stale", 0)]
         self.check(["valgrind", "--quiet", *PLAIN], cases, r"Invalid write of size 1\n.* use_(blocks|tasks) ")
 
+    @unittest.skipUnless(PLAIN, "Valgrind cannot run a sanitized library")
+    def test_valgrind_names_where_blocks_were_allocated(self):
+        command = ["valgrind", "--quiet", "--leak-check=full", *PLAIN]
+        self.check(command, [("malloc", "stale", 32)], r"(?s)Block was alloc'd at.* use_blocks ")
+        self.check(command, [("malloc", "leak", 40)], r"(?s)200 \(40 direct, 160 indirect\) bytes.* lose_ring ")
+
 
 if __name__ == "__main__":
     unittest.main(argv=sys.argv[:1])

@@ -1,4 +1,4 @@
-/* Uses one allocator, rightly or with one fault: client ALLOCATOR none|overrun|stale SIZE. */
+/* Uses one allocator, rightly or with one fault: client ALLOCATOR none|overrun|stale|leak SIZE. */
 #include <pthread.h>
 #include <stdlib.h>
 #include <strata/frame.h>
@@ -7,7 +7,7 @@
 #include <strata/pages.h>
 #include <string.h>
 
-enum { BLOCKS = 200, MOST_BYTES = 3000, TASKS = 40 };
+enum { BLOCKS = 200, MOST_BYTES = 3000, TASKS = 40, RING_BLOCKS = 5 };
 
 static char buffer[8 << 20];
 static strata_heap *heap;
@@ -110,6 +110,16 @@ static void use_blocks(const char *fault, size_t size) {
     strata_pages_destroy(pages);
 }
 
+/* Each block of a ring is pointed to, by the one before. */
+static void lose_ring(size_t size) {
+    void **first = take(size);
+    void **last = first;
+    for (int i = 1; i < RING_BLOCKS; i++) {
+        last = *last = take(size);
+    }
+    *last = first;
+}
+
 static volatile char *escaped;
 
 static void run_task(void *index) {
@@ -145,6 +155,8 @@ int main(int argc, char **argv) {
     size_t size = strtoul(argv[3], NULL, 10);
     if (strcmp(argv[1], "task") == 0) {
         use_tasks(argv[2]);
+    } else if (strcmp(argv[2], "leak") == 0) {
+        lose_ring(size);
     } else {
         start(argv[1], size);
         use_blocks(argv[2], size);

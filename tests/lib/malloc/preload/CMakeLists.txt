@@ -8,7 +8,7 @@ foreach(topic interface lifetime misuse)
   add_test(NAME malloc_preload_${topic} COMMAND malloc_preload_${topic})
 endforeach()
 
-add_compile_options(-O0 -fsized-deallocation)
+add_compile_options(-O0 $<$<COMPILE_LANGUAGE:CXX>:-fsized-deallocation>)
 add_executable(operators operators.cpp)
 add_executable(replaced_operators operators.cpp)
 add_library(plug_in MODULE operators.cpp)
@@ -20,3 +20,14 @@ set_target_properties(operators replaced_operators plug_in PROPERTIES
 
 add_test(NAME malloc_preload_programs
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/programs_test.py ${PROJECT_BINARY_DIR})
+
+add_library(static_plug_in MODULE operators.cpp)
+target_link_options(static_plug_in PRIVATE -static-libstdc++)
+add_executable(static_operators operators.cpp)
+target_link_libraries(static_operators PRIVATE strata_malloc_static -static)
+add_executable(own_allocator own_allocator.c own_allocator_client.cpp)
+target_compile_options(own_allocator PRIVATE -fno-builtin)
+set_target_properties(static_plug_in static_operators own_allocator PROPERTIES
+  CXX_STANDARD 17
+  CXX_EXTENSIONS OFF
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

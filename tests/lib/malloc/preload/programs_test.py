@@ -83,7 +83,7 @@ class Programs(unittest.TestCase):
 
     @unittest.skipUnless(Path("/sys/kernel/mm/transparent_hugepage").exists(), "needs huge pages")
     def test_huge_pages_can_be_refused(self):
-        program = 'block = bytearray(20 << 20); print(open("/proc/self/smaps").read())'
+        program = 'blocks = [bytearray(4 << 20) for _ in range(9)]; print(open("/proc/self/smaps").read())'
         self.assertRegex(python(program).stdout, r"VmFlags:.* hg")
         self.assertNotRegex(python(program, STRATA_MALLOC_HUGE_PAGES="0").stdout, r"VmFlags:.* hg")
 
@@ -123,10 +123,20 @@ class Programs(unittest.TestCase):
             self.assertEqual(run(HERE / program).stderr, "")
 
     def test_operators_in_a_plug_in_of_a_c_program(self):
-        done = python(f"""
-            import ctypes
-            print(ctypes.CDLL("{HERE}/libplug_in.so").count_failures())""")
-        self.assertEqual((done.stdout, done.stderr), ("0\n", ""))
+        for plug_in in ("libplug_in.so", "libstatic_plug_in.so"):
+            done = python(f"""
+                import ctypes
+                print(ctypes.CDLL("{HERE / plug_in}").count_failures())""")
+            self.assertEqual((done.stdout, done.stderr), ("0\n", ""))
+
+    def test_operators_in_a_static_program(self):
+        done = run(HERE / "static_operators", preload=False, STRATA_MALLOC_STATS="1")
+        self.assertRegex(done.stderr, r"peak footprint +[1-9]")
+
+    def test_a_program_with_its_own_malloc(self):
+        expected = run(HERE / "own_allocator", preload=False).stdout
+        self.assertRegex(expected, r"hello 4\d{3}\n")
+        self.assertEqual(run(HERE / "own_allocator").stdout, expected)
 
 
 if __name__ == "__main__":
