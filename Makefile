@@ -42,7 +42,7 @@ lint:
 
 # Each folder of bench/ adds its target to BENCHES. They run one after another, so none disturbs
 # another's times.
-include $(wildcard bench/*/bench.mk packaging/*.mk viewer/viewer.mk tests/*/tests.mk)
+include $(wildcard bench/*/bench.mk packaging/*.mk rust/rust.mk viewer/viewer.mk tests/*/tests.mk)
 .PHONY: $(BENCHES)
 
 bench:
