@@ -104,18 +104,28 @@ static size_t offset_of_cut(const span *whole, size_t size, size_t alignment) {
                            : smaller(strata_residency_of(whole->start, whole->size).first, back);
 }
 
-/* Tells the policy for huge pages of a block that was cut from free memory reaching to `limit`. */
-static void offer_cold_part(char *start, size_t size, size_t warm_bytes, const char *limit) {
-    if (warm_bytes == size) {
-        return;
+static bool is_cold_frame(const char *frame, address_range free) {
+    return frame >= free.start && frame + FRAME_BYTES <= free.end &&
+           strata_residency_of(frame, FRAME_BYTES).bytes == 0;
+}
+
+/* Tells the policy for huge pages of a block that was cut from the range `free`: once for
+ * each run of cold frames that it reaches into. */
+static void offer_cold_frames(address_range block, address_range free) {
+    char *frame = align_down(block.start, FRAME_BYTES);
+    frame += frame < free.start ? FRAME_BYTES : 0;
+    if (frame >= block.end) {
+        strata_huge_offer(&strata_arena.huge, block, (address_range){NULL, NULL});
     }
-    address_range block = {start + warm_bytes, start + size};
-    char *first = align_up(block.start, FRAME_BYTES);
-    char *last = align_up(block.end, FRAME_BYTES);
-    if (last > limit || strata_residency_of(block.end, (size_t)(last - block.end)).bytes > 0) {
-        last -= FRAME_BYTES;
+    for (; frame < block.end; frame += FRAME_BYTES) {
+        char *first = frame;
+        while (frame < block.end && is_cold_frame(frame, free)) {
+            frame += FRAME_BYTES;
+        }
+        if (first < frame) {
+            strata_huge_offer(&strata_arena.huge, block, (address_range){first, frame});
+        }
     }
-    strata_huge_offer(&strata_arena.huge, block, (address_range){first, last});
 }
 
 static span *hand_out(span *taken) {
@@ -135,11 +145,12 @@ static void cut(span *found, size_t size, size_t alignment) {
 }
 
 static span *take_from(span *found, size_t size, size_t alignment) {
-    char *limit = span_end(found);
+    address_range free = {found->start, span_end(found)};
+    bool is_warm = found->resident == found->size;
     cut(found, size, alignment);
     /* Padding would share the huge pages of a block that is small for its alignment. */
-    if (alignment <= larger(SLICE_BYTES, size / 8)) {
-        offer_cold_part(found->start, size, found->resident, limit);
+    if (!is_warm && alignment <= larger(SLICE_BYTES, size / 8)) {
+        offer_cold_frames((address_range){found->start, span_end(found)}, free);
     }
     return hand_out(found);
 }
@@ -292,8 +303,9 @@ static bool extend(span *taken, size_t extra) {
         return false;
     }
     strata_arena_unlist(after);
-    char *limit = span_end(after);
-    offer_cold_part(after->start, extra, keep_front(after, extra), limit);
+    address_range free = {after->start, span_end(after)};
+    keep_front(after, extra);
+    offer_cold_frames((address_range){after->start, after->start + extra}, free);
     strata_span_destroy(after);
     taken->size += extra;
     strata_arena.totals.taken += extra;

@@ -8,6 +8,7 @@
 #include "lib/malloc/recut.h"
 #include "lib/malloc/registry.h"
 #include "lib/malloc/residency.h"
+#include "lib/malloc/stash.h"
 #include "lib/os/checker.h"
 
 typedef struct {
@@ -68,12 +69,13 @@ static size_t bytes_in(const span *list) {
 
 static void audit_stash(findings *found, const strata_pages *heap) {
     size_t bytes = 0;
-    const span *item = NULL;
-    while ((item = strata_span_set_next(&heap->stash, item)) != NULL) {
-        expect(found, item->kind == SPAN_SPARE && !heap->closed, "PRIVATE");
-        bytes += item->size;
+    for (size_t list = 0; list < STASH_LISTS; list++) {
+        for (const span *item = heap->stash.lists[list]; item != NULL; item = item->next) {
+            expect(found, item->kind == SPAN_SPARE && !heap->closed, "PRIVATE");
+            bytes += item->size;
+        }
     }
-    expect(found, bytes == heap->stash_bytes, "COUNTED");
+    expect(found, bytes == stash_bytes(&heap->stash), "COUNTED");
 }
 
 static void audit_heap(strata_pages *heap, void *context) {

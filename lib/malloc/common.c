@@ -38,7 +38,7 @@ static block_chain take_blocks(unsigned size_class, size_t count) {
     strata_remote_settle(common);
     span *page = strata_page_fullest(common, size_class);
     page = page != NULL ? page : strata_page_create(common, size_class);
-    block_chain chain = {NULL, 0};
+    block_chain chain = {0};
     if (page != NULL) {
         chain = strata_page_take_few(common, page, count);
     }
@@ -46,13 +46,14 @@ static block_chain take_blocks(unsigned size_class, size_t count) {
     return chain;
 }
 
-void *strata_common_borrow(strata_pages *heap, unsigned size_class) {
+void *strata_common_borrow(strata_pages *heap, unsigned size_class, bool *is_untouched) {
     loan *account = &heap->loans[size_class];
     strata_bin *bin = &heap->bins[size_class];
     size_t block_size = size_of_class(size_class);
     block_chain chain = take_blocks(size_class, batch_for(account, block_size));
     account->held += (uint16_t)chain.count;
     account->trips += account->trips < UINT8_MAX;
+    *is_untouched = chain.is_untouched;
     bin->first = chain.first;
     void *block = NULL;
     strata_bin_pop(bin, &block);

@@ -15,8 +15,9 @@ extern __attribute__((visibility("hidden"))) _Atomic(strata_pages *) strata_comm
 /* Whether the heap should fill the bin of this class from the common heap. */
 bool strata_common_lends(const strata_pages *heap, unsigned size_class);
 
-/* Takes a block, and may leave more in the empty bin. NULL on failure. The caller holds no lock. */
-void *strata_common_borrow(strata_pages *heap, unsigned size_class);
+/* Takes a block, and may leave more in the empty bin. NULL on failure. The caller holds no lock.
+ * `*is_untouched` is as in block_chain. */
+void *strata_common_borrow(strata_pages *heap, unsigned size_class, bool *is_untouched);
 
 /* Notes that the heap releases a block of `page`, and tells whether that is the common heap's. */
 static inline bool common_takes_back(strata_pages *heap, const span *page) {

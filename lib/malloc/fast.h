@@ -42,7 +42,11 @@ static inline bool is_live_in_class(const strata_bin *bin, map_entry entry, cons
     if (block == NULL) {
         __builtin_unreachable();
     }
-    return !strata_block_is_sealed(block, bin->key);
+    /* The top bits of a seal are the key's. Looking at those first spares reading the link, which
+     * stalls if the program has just written part of it. */
+    uintptr_t seal = ((const strata_free_block *)block)->seal;
+    return !STRATA_UNLIKELY((seal ^ bin->key) >> ADDRESS_BITS == 0 &&
+                            strata_block_is_sealed(block, bin->key));
 }
 
 static inline void release_live(strata_pages *heap, strata_bin *bin, map_entry entry, void *block) {

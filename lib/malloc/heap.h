@@ -12,7 +12,7 @@
 #define LIB_MALLOC_HEAP_H
 
 #include "lib/malloc/lock.h"
-#include "lib/malloc/span_set.h"
+#include "lib/malloc/span.h"
 
 #include <strata/pages.h>
 
@@ -31,8 +31,21 @@ typedef struct {
 typedef struct {
     span *shelves[SHELF_COUNT];
     size_t page_bytes;
-    size_t drained; /* pages that the owner has thinned out since it last filled the bin */
+    size_t drained;    /* pages that the owner has thinned out since it last filled the bin */
+    size_t extra_room; /* the blocks that the bin takes beyond its usual number */
 } class_pages;
+
+/* See stash.h. */
+enum { STASH_LISTS = 64 };
+
+typedef struct {
+    uint64_t occupied;
+    _Atomic size_t bytes;
+    size_t limit;             /* as it was when that was last looked up */
+    unsigned overflows;       /* since it was last emptied */
+    unsigned unasked;         /* overflows since the last request for a large block */
+    span *lists[STASH_LISTS]; /* list n holds spans of n + 1 slices */
+} span_stash;
 
 /* What decides when a heap's pages are hollowed unasked: see hollow.h. */
 typedef struct {
@@ -55,10 +68,9 @@ struct strata_pages {
     bool observed; /* see observer.h */
     bool stay_mapped;
     bool first_class;
-    bool borrows;            /* from the common heap */
-    uint8_t stash_overflows; /* since the last request for a large block */
-    size_t drained_bytes; /* of pages that the owner has thinned out since it last filled a bin */
-    _Atomic size_t stash_bytes;
+    bool borrows;           /* from the common heap */
+    size_t drained_bytes;   /* of pages that the owner has thinned out since it last filled a bin */
+    size_t extra_bin_bytes; /* what the classes' `extra_room` comes to */
 
     strata_os_lock lock;
     span *spares; /* the newest first */
@@ -83,7 +95,7 @@ struct strata_pages {
     unsigned donor_class; /* where the search for a page to recut starts */
     class_pages classes[CLASS_COUNT];
     parcel parcels[CLASS_COUNT];
-    span_set stash;
+    span_stash stash;
 };
 
 _Static_assert(offsetof(strata_pages, closed) < SMALLEST_SYSTEM_PAGE, "an idle thread's part");

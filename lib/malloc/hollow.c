@@ -61,13 +61,13 @@ block_chain strata_hollow_refill(strata_pages *heap, span *page) {
     uintptr_t key = strata_seal_key(page->size_class);
     size_t unit = unit_of(page);
     uint64_t holes = holes_of(page);
-    block_chain chain = {NULL, 0};
+    block_chain chain = {0};
     for (int taken = 0; taken < HOLES_PER_REFILL && holes != 0; taken++, holes &= holes - 1) {
         size_t offset = (size_t)__builtin_ctzll(holes) * unit;
         size_t end = first_block_from(page, offset + unit);
         for (size_t number = first_block_from(page, offset); number < end; number++) {
             strata_block_seal(block_at(page, number), chain.first, key);
-            chain = (block_chain){block_at(page, number), chain.count + 1};
+            chain = (block_chain){block_at(page, number), chain.count + 1, false};
         }
     }
     set_holes(page, holes, page_vacant(page) - chain.count);

@@ -21,6 +21,14 @@ static span *take_mapping(const strata_pages *heap, size_t size, const block_req
                : NULL;
 }
 
+static span *take_stashed(strata_pages *heap, size_t size) {
+    span *found = heap_can_grow(heap, size + size / 4) ? stash_take(&heap->stash, size) : NULL;
+    if (found != NULL) {
+        found->resident = found->size;
+    }
+    return found;
+}
+
 /* The arena could not keep such a block for a loop that frees it, but a mapping can be parked. */
 static bool dwarfs_the_arena(size_t size) {
     if (size <= USUAL_MAPPING_BYTES / 2) {
@@ -41,9 +49,10 @@ static span *obtain_span(strata_pages *heap, const block_request *request) {
     if (may_map && (larger(size, request->alignment) >= threshold ||
                     (threshold == USUAL_MAPPING_BYTES && dwarfs_the_arena(size)))) {
         found = take_mapping(heap, size, request);
-    } else if (size < GROWING_MAPPING_BYTES && request->alignment <= SLICE_BYTES) {
-        found = heap_can_grow(heap, size + size / 4) ? strata_stash_take(heap, size) : NULL;
-    } else if (may_map && request->growing && heap_can_grow(heap, size)) {
+    } else if (size <= MAX_STASHED_SIZE && request->alignment <= SLICE_BYTES) {
+        found = take_stashed(heap, size);
+    } else if (may_map && request->growing && size >= GROWING_MAPPING_BYTES &&
+               heap_can_grow(heap, size)) {
         found = strata_arena_take_resident(size);
         found = found != NULL ? found : take_mapping(heap, size, request);
     }

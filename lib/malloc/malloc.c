@@ -4,6 +4,7 @@
 #include "lib/malloc/block.h"
 #include "lib/malloc/fast.h"
 #include "lib/malloc/memcheck.h"
+#include "lib/malloc/stash.h"
 
 #include <errno.h>
 #include <malloc.h>
@@ -30,7 +31,14 @@ static __attribute__((noinline)) void *allocate(size_t size, bool zeroed) {
 
 __attribute__((noinline)) void *strata_malloc_slow(size_t size) {
     void *block = NULL;
-    return take_from_bin(size, &block) ? block : allocate(size, false);
+    if (take_from_bin(size, &block)) {
+        return block;
+    }
+    /* An observed heap must report the call, and so must not find its stash here. */
+    strata_pages *heap = strata_thread_heap;
+    bool may_be_stashed = size > MAX_SMALL_SIZE && size <= MAX_STASHED_SIZE && heap_is_plain(heap);
+    const span *stashed = may_be_stashed ? stash_take(&heap->stash, size) : NULL;
+    return stashed != NULL ? stashed->start : allocate(size, false);
 }
 
 void *strata_malloc(size_t size) {
@@ -49,8 +57,17 @@ void *strata_calloc(size_t count, size_t size) {
     return take_from_bin(total, &block) ? small_cleared(block, total) : allocate(total, true);
 }
 
+static inline bool stash_if_large(void *block) {
+    strata_pages *heap = strata_thread_heap;
+    map_entry entry = map_get(block);
+    span *home = entry_span(entry);
+    return home != NULL && !(entry & ENTRY_FREE) && home->kind == SPAN_LARGE &&
+           home->start == block && !home->first_class && heap_is_plain(heap) &&
+           stash_put(&heap->stash, home);
+}
+
 __attribute__((noinline)) void strata_free_slow(void *block) {
-    if (block == NULL) {
+    if (block == NULL || stash_if_large(block)) {
         return;
     }
     if (memcheck_owns(block)) {

@@ -153,9 +153,9 @@ static block_chain carve(span *page, uintptr_t key) {
     size_t batch =
         page->size >= USUAL_PAGE_BYTES ? larger(4 * CARVE_BYTES, 32 * size) : CARVE_BYTES;
     size_t count = clamp((uint32_t)batch / page->block_size, 1, page->capacity - page->carved);
-    if (page_is_untouched_from(page, page->carved)) {
-        count = 1;
-    }
+    /* calloc can then leave alone the pages of a large block that the program never uses. */
+    bool is_untouched = size > SLICE_BYTES && page->carved * size >= page->resident;
+    count = is_untouched ? 1 : count;
     char *first = page->start + page->carved * size;
     char *last = first + (count - 1) * size;
     for (char *block = first; block < last; block += size) {
@@ -163,18 +163,18 @@ static block_chain carve(span *page, uintptr_t key) {
     }
     strata_block_seal((strata_free_block *)last, NULL, key);
     page->carved += (uint32_t)count;
-    return (block_chain){(strata_free_block *)first, count};
+    return (block_chain){(strata_free_block *)first, count, is_untouched};
 }
 
 /* Takes one list at a time, because joining two would mean walking one. */
 static block_chain take_list(strata_pages *heap, span *page) {
     block_chain chain;
     if (page->free != NULL) {
-        chain = (block_chain){page->free, page->carved - page_used(page)};
+        chain = (block_chain){page->free, page->carved - page_used(page), false};
         page->free = NULL;
     } else if (remote_count(atomic_load_explicit(&page->remote, memory_order_relaxed)) > 0) {
         uint64_t remote = atomic_fetch_and(&page->remote, REMOTE_NOTICED);
-        chain = (block_chain){remote_first(page, remote), remote_count(remote)};
+        chain = (block_chain){remote_first(page, remote), remote_count(remote), false};
     } else if (page_vacant(page) > 0) {
         chain = strata_hollow_refill(heap, page);
     } else {
@@ -211,7 +211,7 @@ block_chain strata_page_take_few(strata_pages *heap, span *page, size_t most) {
     page->free = rest;
     page_set_used(page, page->carved - (uint32_t)(chain.count - count));
     reshelve(heap, page);
-    return (block_chain){chain.first, count};
+    return (block_chain){chain.first, count, chain.is_untouched};
 }
 
 void strata_page_retire(strata_pages *heap, span *page) {

@@ -46,12 +46,6 @@ static inline uint32_t page_refile_at(const span *page) {
     return atomic_load_explicit(&page->refile_at, memory_order_relaxed);
 }
 
-/* Whether the blocks from `number` on are as the system zeroed them until they are carved, and so
- * large that the program may leave pages of them alone. They are carved one by one. */
-static inline bool page_is_untouched_from(const span *page, size_t number) {
-    return page->block_size > SLICE_BYTES && number * page->block_size >= page->resident;
-}
-
 /* Whether the owner must take the lock to release a block into the page. */
 static inline bool page_needs_lock(const span *page) {
     return page_live(page) - 1 <= page_refile_at(page) || page->guarded;
@@ -70,6 +64,7 @@ static inline void page_push(span *page, strata_free_block *block, uintptr_t key
 typedef struct {
     strata_free_block *first;
     size_t count;
+    bool is_untouched; /* it is one block, which is zero but for its link and seal */
 } block_chain;
 
 /* The caller of each of these holds the heap's lock. */

@@ -7,7 +7,8 @@
 #include "lib/os/memory.h"
 #include "lib/os/reserve.h"
 
-#define MIN_REGION_BYTES (16 * MIB)
+/* mlockall weighs even reserved addresses against the limit on locked memory. */
+#define FIRST_REGION_BYTES (16 * MIB)
 #define MAX_REGION_BYTES (1024 * MIB)
 
 /* The newest region, and how much of it the arena has been given. */
@@ -21,7 +22,7 @@ static void close_region(void) {
 
 /* Large regions let free spans merge. Under a limit, stacks and other mappings need their share. */
 static size_t preferred_size(void) {
-    size_t size = clamp(4 * strata_arena.totals.reserved, MIN_REGION_BYTES, MAX_REGION_BYTES);
+    size_t size = strata_arena.totals.reserved == 0 ? FIRST_REGION_BYTES : MAX_REGION_BYTES;
     return round_up(smaller(size, strata_os_address_limit() / 64), FRAME_BYTES);
 }
 

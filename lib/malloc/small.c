@@ -6,6 +6,7 @@
 #include "lib/malloc/misuse.h"
 #include "lib/malloc/recut.h"
 #include "lib/malloc/registry.h"
+#include "lib/malloc/spare.h"
 
 #define BIN_BYTES (32 * KIB)
 enum { MIN_BIN_BLOCKS = 8, MAX_BIN_BLOCKS = 256 };
@@ -40,32 +41,46 @@ static span *page_with_blocks(strata_pages *heap, unsigned size_class) {
     return page != NULL ? page : strata_page_create(heap, size_class);
 }
 
-/* The caller holds the heap's lock. */
-static void fill_bin(strata_pages *heap, span *page) {
+/* A class whose pages drain between refills swings over more blocks than its bin takes. The bin
+ * then doubles, while the extra room of all bins is within the heap's allowance. */
+static size_t bin_capacity(strata_pages *heap, const span *page) {
+    class_pages *own = &heap->classes[page->size_class];
+    size_t usual = clamp((uint32_t)BIN_BYTES / page->block_size, MIN_BIN_BLOCKS, MAX_BIN_BLOCKS);
+    if (own->drained > 0 && !heap->letting_go) {
+        size_t limit = strata_spare_limit(heap);
+        size_t left = limit - smaller(limit, heap->extra_bin_bytes);
+        size_t added = smaller(usual + own->extra_room, left / page->block_size);
+        own->extra_room += added;
+        heap->extra_bin_bytes += added * page->block_size;
+    }
+    return usual + own->extra_room;
+}
+
+/* Tells whether the block is untouched. The caller holds the heap's lock. */
+static bool fill_bin(strata_pages *heap, span *page) {
     strata_bin *bin = &heap->bins[page->size_class];
     block_chain chain =
         heap->observed ? strata_page_take_few(heap, page, 1) : strata_page_take_blocks(heap, page);
-    size_t capacity = clamp((uint32_t)BIN_BYTES / page->block_size, MIN_BIN_BLOCKS, MAX_BIN_BLOCKS);
+    size_t capacity = bin_capacity(heap, page);
     bin->first = chain.first;
     bin->room = larger(capacity, chain.count) - chain.count;
     heap->classes[page->size_class].drained = 0;
     heap->drained_bytes = 0;
     heap->letting_go = false;
+    return chain.is_untouched;
 }
 
 /* `*is_untouched` is set if all but the block's first word is zero. */
 static inline void *allocate(strata_pages *heap, unsigned size_class, bool *is_untouched) {
     strata_bin *bin = &heap->bins[size_class];
     if (bin->first == NULL && strata_common_lends(heap, size_class)) {
-        return strata_common_borrow(heap, size_class);
+        return strata_common_borrow(heap, size_class, is_untouched);
     }
     if (bin->first == NULL) {
         lock(&heap->lock);
         span *page = page_with_blocks(heap, size_class);
         if (page != NULL) {
-            uint32_t carved = page->carved;
-            fill_bin(heap, page);
-            *is_untouched = page->carved > carved && page_is_untouched_from(page, carved);
+            *is_untouched = fill_bin(heap, page);
         }
         unlock(&heap->lock);
         if (page == NULL) {
@@ -149,5 +164,9 @@ void strata_small_release_and_refile(strata_pages *heap, span *page, strata_free
 void strata_small_flush(strata_pages *heap) {
     for (unsigned size_class = 1; size_class < CLASS_COUNT; size_class++) {
         flush_bin(heap, size_class);
+        if (heap->extra_bin_bytes > 0) {
+            heap->classes[size_class].extra_room = 0;
+        }
     }
+    heap->extra_bin_bytes = 0;
 }

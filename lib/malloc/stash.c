@@ -3,54 +3,49 @@
 #include "lib/malloc/arena.h"
 #include "lib/malloc/spare.h"
 
-static size_t stashed(const strata_pages *heap) {
-    return atomic_load_explicit(&heap->stash_bytes, memory_order_relaxed);
-}
+/* A stash that overflows this often with no request between belongs to a thread that is letting go
+ * of memory. It is emptied and stays so, in case the thread now goes idle. */
+enum { OVERFLOWS_WHEN_LETTING_GO = 3 };
 
-static void set_stashed(strata_pages *heap, size_t bytes) {
-    atomic_store_explicit(&heap->stash_bytes, bytes, memory_order_relaxed);
-}
+/* One that keeps overflowing may be full of sizes that are no longer wanted. */
+enum { OVERFLOWS_WHEN_STALE = 32 };
 
-span *strata_stash_take(strata_pages *heap, size_t size) {
-    heap->stash_overflows = 0;
-    span *found = strata_span_set_fit(&heap->stash, size);
-    if (found == NULL || found->size > size + size / 4) {
-        return NULL;
-    }
-    strata_span_set_remove(&heap->stash, found);
-    set_stashed(heap, stashed(heap) - found->size);
-    found->kind = SPAN_LARGE;
-    found->resident = found->size;
-    return found;
-}
-
-/* A stash that overflows twice with no request between belongs to a thread that is letting go of
- * memory. It stays empty, in case the thread now goes idle. */
 bool strata_stash_offer(strata_pages *heap, span *unused) {
+    span_stash *stash = &heap->stash;
     size_t limit = strata_spare_limit(heap);
-    if (unused->size > limit / 2 || heap->stash_overflows == 2) {
+    if (unused->size > smaller(limit / 2, MAX_STASHED_SIZE) ||
+        stash->unasked == OVERFLOWS_WHEN_LETTING_GO) {
         return false;
     }
-    if (stashed(heap) + unused->size > limit) {
-        strata_stash_flush(heap);
-        heap->stash_overflows++;
-        return false;
-    }
-    unused->kind = SPAN_SPARE;
+    stash->limit = limit;
     span_set_owner(unused, NULL);
-    strata_span_set_add(&heap->stash, unused);
-    set_stashed(heap, stashed(heap) + unused->size);
-    return true;
+    if (stash_put(stash, unused)) {
+        return true;
+    }
+    if (++stash->unasked == OVERFLOWS_WHEN_LETTING_GO ||
+        ++stash->overflows == OVERFLOWS_WHEN_STALE) {
+        strata_stash_flush(heap);
+    }
+    return false;
 }
 
 void strata_stash_flush(strata_pages *heap) {
-    span *list = NULL;
-    span *unused = NULL;
-    while ((unused = strata_span_set_fit(&heap->stash, SLICE_BYTES)) != NULL) {
-        strata_span_set_remove(&heap->stash, unused);
-        unused->next = list;
-        list = unused;
+    span_stash *stash = &heap->stash;
+    if (stash->limit == 0) {
+        return;
     }
-    set_stashed(heap, 0);
-    strata_arena_give(list);
+    span *all = NULL;
+    for (; stash->occupied != 0; stash->occupied &= stash->occupied - 1) {
+        span **list = &stash->lists[__builtin_ctzll(stash->occupied)];
+        while (*list != NULL) {
+            span *unused = *list;
+            *list = unused->next;
+            unused->next = all;
+            all = unused;
+        }
+    }
+    stash_set_bytes(stash, 0);
+    stash->limit = 0;
+    stash->overflows = 0;
+    strata_arena_give(all);
 }

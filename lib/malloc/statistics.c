@@ -36,7 +36,7 @@ static void count_heap(strata_pages *heap, void *context) {
             count_shelf(totals, heap->classes[size_class].shelves[which]);
         }
     }
-    totals->spare_bytes += heap->spare_bytes + heap->stash_bytes;
+    totals->spare_bytes += heap->spare_bytes + stash_bytes(&heap->stash);
     totals->heaps += !heap->closed;
 }
 

@@ -60,9 +60,13 @@ static inline unsigned class_of_size(size_t size) {
     if (size <= STRATA_BIN_MAX_SIZE) {
         return size == 0 ? 1 : (unsigned)((size + BLOCK_ALIGNMENT - 1) / BLOCK_ALIGNMENT);
     }
-    unsigned log = floor_log2(size - 1);
-    unsigned eighth = (unsigned)((size - 1) >> (log - 3)) & 7;
-    return LINEAR_CLASSES + 1 + (log - LINEAR_LOG) * 8 + eighth;
+    /* A float's exponent and top three bits of fraction are the doubling and the eighth. Some
+     * processors convert a number much faster than they find its highest bit. */
+    union {
+        float value;
+        uint32_t bits;
+    } last_byte = {(float)(int32_t)(size - 1)};
+    return LINEAR_CLASSES + 1 + (last_byte.bits >> 20) - (127 + LINEAR_LOG) * 8;
 }
 
 static inline bool is_small(size_t size, size_t alignment) {

@@ -15,6 +15,9 @@
 /* Less than this says nothing about a program's habits. */
 #define LEAST_SAMPLE_BYTES ((size_t)64 << 10)
 
+/* Bets on blocks that are touched less would soon use up the bound, for little gain. */
+#define WORTH_A_BET 0.5
+
 static atomic_bool is_refused;
 
 /* It is read once, because the environment is not safe to read while a thread changes it. */
@@ -42,11 +45,27 @@ void strata_huge_prepare(address_range mapping) {
 
 /* ---- Stretches ---- */
 
-/* The huge pages that are there already stay. */
-static void forbid_stretch(huge_policy *policy, size_t index) {
+static void remove_stretch(huge_policy *policy, size_t index) {
     address_range *stretch = &policy->stretches[index];
-    strata_os_advise_huge(stretch->start, range_size(*stretch), false);
     memmove(stretch, stretch + 1, (--policy->stretch_count - index) * sizeof *stretch);
+}
+
+/* When there are too many, the oldest loses its advice. The huge pages that it has stay. */
+static void add_stretch(huge_policy *policy, address_range frames) {
+    if (range_size(frames) == 0) {
+        return;
+    }
+    for (size_t i = 0; i < policy->stretch_count; i++) {
+        if (policy->stretches[i].end == frames.start) {
+            policy->stretches[i].end = frames.end;
+            return;
+        }
+    }
+    if (policy->stretch_count == HUGE_STRETCHES) {
+        strata_os_advise_huge(policy->stretches[0].start, range_size(policy->stretches[0]), false);
+        remove_stretch(policy, 0);
+    }
+    policy->stretches[policy->stretch_count++] = frames;
 }
 
 static bool allow(huge_policy *policy, address_range range) {
@@ -54,20 +73,27 @@ static bool allow(huge_policy *policy, address_range range) {
     if (range_size(frames) == 0 || is_refused) {
         return false;
     }
-    size_t index = 0;
-    while (index < policy->stretch_count && policy->stretches[index].end != frames.start) {
-        index++;
-    }
-    if (index == HUGE_STRETCHES) {
-        forbid_stretch(policy, 0);
-        index--;
-    }
-    if (index == policy->stretch_count) {
-        policy->stretches[policy->stretch_count++].start = frames.start;
-    }
-    policy->stretches[index].end = frames.end;
+    add_stretch(policy, frames);
     strata_os_advise_huge(frames.start, range_size(frames), true);
     return true;
+}
+
+static void forbid(huge_policy *policy, address_range range) {
+    address_range frames = {align_down(range.start, FRAME_BYTES), align_up(range.end, FRAME_BYTES)};
+    for (size_t i = 0; i < policy->stretch_count;) {
+        address_range stretch = policy->stretches[i];
+        if (!overlap(stretch, frames)) {
+            i++;
+            continue;
+        }
+        address_range common = {stretch.start > frames.start ? stretch.start : frames.start,
+                                stretch.end < frames.end ? stretch.end : frames.end};
+        strata_os_advise_huge(common.start, range_size(common), false);
+        remove_stretch(policy, i);
+        add_stretch(policy, (address_range){stretch.start, common.start});
+        add_stretch(policy, (address_range){common.end, stretch.end});
+        i = 0;
+    }
 }
 
 /* ---- Samples ---- */
@@ -79,30 +105,41 @@ static bool is_plausible(size_t dense_bytes) {
            least_resident - FRAME_BYTES <= strata_os_peak_resident_bytes();
 }
 
-/* A dense sample may have huge pages after all: the system collapses it in its own time. */
-static bool inspect(huge_policy *policy, huge_sample *sample) {
+/* Returns the fraction touched. A sample that is dense may have huge pages after all: the system
+ * collapses it in its own time. */
+static double inspect(huge_policy *policy, huge_sample *sample) {
     size_t size = range_size(sample->range);
-    if (!sample->is_dense && size >= LEAST_SAMPLE_BYTES && strata_os_is_dense(sample->range) &&
-        is_plausible(policy->dense_bytes + size + sample->bets)) {
-        sample->is_dense = true;
-        policy->unsettled_bytes -= least(sample->bets, policy->unsettled_bytes);
-        policy->dense_bytes += size + sample->bets;
-        allow(policy, sample->range);
+    if (sample->fraction >= DENSE_FRACTION || size < LEAST_SAMPLE_BYTES) {
+        return sample->fraction;
     }
-    return sample->is_dense;
+    double fraction = strata_os_resident_fraction(sample->range);
+    size_t touched = (size_t)((double)(size + sample->bets) * fraction);
+    size_t gain = touched - least(touched, sample->counted);
+    if (fraction > sample->fraction && is_plausible(policy->dense_bytes + gain)) {
+        size_t settled = (size_t)((double)sample->bets * (fraction - sample->fraction));
+        policy->unsettled_bytes -= least(settled, policy->unsettled_bytes);
+        policy->dense_bytes += gain;
+        sample->counted += gain;
+        sample->fraction = fraction;
+        if (fraction >= DENSE_FRACTION) {
+            allow(policy, sample->range);
+        }
+    }
+    return sample->fraction;
 }
 
-/* The newest sample must be dense, and three in four of all. */
-static bool has_dense_habits(huge_policy *policy) {
+/* The mean fraction touched in the samples, or 0 if the newest two are nearly untouched. The newest
+ * alone proves little: the program may be about to fill it. */
+static double recent_density(huge_policy *policy) {
     size_t count = policy->sample_count;
-    if (count == 0 || !inspect(policy, &policy->samples[count - 1])) {
-        return false;
+    double sum = 0;
+    for (size_t seen = 1; seen <= count; seen++) {
+        sum += inspect(policy, &policy->samples[count - seen]);
+        if (seen == 2 && sum < WORTH_A_BET) {
+            return 0;
+        }
     }
-    size_t sparse = 0;
-    for (size_t i = 0; i < count; i++) {
-        sparse += !inspect(policy, &policy->samples[i]);
-    }
-    return sparse <= count / 4;
+    return count > 0 ? sum / (double)count : 0;
 }
 
 static void add_sample(huge_policy *policy, address_range range) {
@@ -110,7 +147,8 @@ static void add_sample(huge_policy *policy, address_range range) {
         inspect(policy, &policy->samples[0]);
         memmove(policy->samples, policy->samples + 1, --policy->sample_count * sizeof(huge_sample));
     }
-    policy->samples[policy->sample_count++] = (huge_sample){range, policy->unsampled_bytes, false};
+    policy->samples[policy->sample_count++] =
+        (huge_sample){.range = range, .bets = policy->unsampled_bytes};
     policy->unsampled_bytes = 0;
 }
 
@@ -121,7 +159,8 @@ static void extend_sample(huge_policy *policy, address_range block) {
     }
     huge_sample *newest = &policy->samples[policy->sample_count - 1];
     char *frame_end = align_up(newest->range.end, FRAME_BYTES);
-    if (!newest->is_dense && block.start >= newest->range.end && block.end <= frame_end) {
+    if (newest->fraction < DENSE_FRACTION && block.start >= newest->range.end &&
+        block.end <= frame_end) {
         newest->range.end = block.end;
     }
 }
@@ -143,15 +182,14 @@ bool strata_huge_fill(huge_policy *policy, address_range range) {
 /* How many of `size` bytes of frames to bet on. The bet that reaches the bound leaves its last
  * frame for a sample, so that the next need not wait. */
 static size_t bet_for(huge_policy *policy, size_t size) {
-    if (!has_dense_habits(policy)) {
-        return 0;
-    }
+    double density = recent_density(policy);
     size_t bound = policy->dense_bytes / 5 + FRAME_BYTES;
-    if (policy->unsettled_bytes >= bound) {
+    if (density < WORTH_A_BET || policy->unsettled_bytes >= bound) {
         return 0;
     }
     size_t left = bound - policy->unsettled_bytes;
-    return size <= left ? size : least(size - FRAME_BYTES, left + OVERDRAFT_BYTES) & -FRAME_BYTES;
+    size_t most = left + (density >= DENSE_FRACTION ? OVERDRAFT_BYTES : 0);
+    return size <= left ? size : least(size - FRAME_BYTES, most) & -FRAME_BYTES;
 }
 
 void strata_huge_offer(huge_policy *policy, address_range block, address_range frames) {
@@ -165,7 +203,8 @@ void strata_huge_offer(huge_policy *policy, address_range block, address_range f
     policy->unsampled_bytes += bet;
     if (bet < range_size(frames)) {
         char *end = block.end < frames.end ? block.end : frames.end;
-        add_sample(policy, (address_range){frames.start + bet, end});
+        char *start = block.start > frames.start + bet ? block.start : frames.start + bet;
+        add_sample(policy, (address_range){start, end});
     }
 }
 
@@ -177,11 +216,7 @@ void strata_huge_withdraw(huge_policy *policy, address_range range, size_t resid
             sample->range = (address_range){NULL, NULL};
         }
     }
-    for (size_t i = policy->stretch_count; i > 0; i--) {
-        if (overlap(policy->stretches[i - 1], range)) {
-            forbid_stretch(policy, i - 1);
-        }
-    }
+    forbid(policy, range);
     /* Which bets went with the memory is not known, so they shrink in proportion. */
     size_t all = policy->dense_bytes + policy->unsettled_bytes;
     double staying = resident < all ? (double)(all - resident) / (double)all : 0;

@@ -5,12 +5,12 @@
  * system's setting, and a FRAME (the aligned 2 MiB that one covers) gets one in two ways.
  *
  * - Its owner is about to fill it, as with pages of small blocks.
- * - It is for larger blocks, and the program has lately touched nearly all of such blocks. That is
+ * - It is for larger blocks, and the program has lately touched most of such blocks. That is
  *   a bet. A huge page hides what is touched in it, so now and then a frame is left with small
- *   pages as a SAMPLE. A sample that proves dense settles the bets made before it.
+ *   pages as a SAMPLE. The bets before a sample are settled as far as it proves to be touched.
  *
- * BOUNDED: unsettled bets stay below a fifth of the memory known to be dense, plus a few frames.
- *          That is all that a program can lose when it changes its habits.
+ * BOUNDED: unsettled bets stay below a fifth of the memory known to be touched, plus a few frames.
+ *          That is all that a program can lose, even when it changes its habits.
  *
  * Each owner of address space has a policy of its own, under its own lock. */
 #ifndef LIB_OS_HUGE_PAGES_H
@@ -28,8 +28,9 @@ enum { HUGE_SAMPLES = 8, HUGE_STRETCHES = 32 };
 
 typedef struct {
     address_range range;
-    size_t bets; /* the bytes that it would settle */
-    bool is_dense;
+    size_t bets;     /* the bytes that were bet just before it */
+    double fraction; /* of it that has been seen to be touched */
+    size_t counted;  /* what it has added to `dense_bytes` */
 } huge_sample;
 
 /* All zero is a policy that has seen nothing. */

@@ -11,20 +11,23 @@
 
 enum { PAGES_PER_PART = 512, MOST_PARTS = 8 };
 
+enum { MOST_CLEARED_PARTS = 8 };
+#define CLEARED_PART_BYTES ((size_t)2 << 20)
+
 static size_t least(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
-static size_t count_missing(char *start, size_t pages, size_t page_size) {
+static size_t count_resident(char *start, size_t pages, size_t page_size) {
     unsigned char states[PAGES_PER_PART];
     int saved = errno;
     bool is_known = mincore(start, pages * page_size, states) == 0;
     errno = saved;
-    size_t missing = pages;
+    size_t count = 0;
     for (size_t i = 0; is_known && i < pages; i++) {
-        missing -= states[i] & 1;
+        count += states[i] & 1;
     }
-    return missing;
+    return count;
 }
 
 size_t strata_os_peak_resident_bytes(void) {
@@ -35,24 +38,22 @@ size_t strata_os_peak_resident_bytes(void) {
     return is_known ? (size_t)usage.ru_maxrss * 1024 : SIZE_MAX;
 }
 
-bool strata_os_is_dense(address_range range) {
+double strata_os_resident_fraction(address_range range) {
     size_t page_size = (size_t)sysconf(_SC_PAGESIZE);
     range = range_of_whole(range, page_size);
     size_t pages = range_size(range) / page_size;
     size_t parts = (pages + PAGES_PER_PART - 1) / PAGES_PER_PART;
     size_t inspected = least(parts, MOST_PARTS);
-    size_t may_miss = least(pages, inspected * PAGES_PER_PART) / 8;
-    /* From the end, which is the part most often left untouched. */
-    for (size_t i = 0; i < inspected; i++) {
+    size_t seen = 0;
+    size_t resident = 0;
+    /* From the end, which is the part most often left untouched, and no further if it is so. */
+    for (size_t i = 0; i < inspected && (i < 2 || resident > 0); i++) {
         size_t end = pages - i * parts / inspected * PAGES_PER_PART;
         size_t count = least(end, PAGES_PER_PART);
-        size_t missing = count_missing(range.start + (end - count) * page_size, count, page_size);
-        if (missing > may_miss) {
-            return false;
-        }
-        may_miss -= missing;
+        resident += count_resident(range.start + (end - count) * page_size, count, page_size);
+        seen += count;
     }
-    return pages > 0;
+    return seen > 0 ? (double)resident / (double)seen : 0;
 }
 
 static void clear_where_written(char *start, size_t size) {
@@ -67,6 +68,17 @@ static void clear_where_written(char *start, size_t size) {
 }
 
 /* A page that is not in memory may be in swap, so it is discarded rather than skipped. */
+static void clear_or_discard(address_range range) {
+    address_range pages = range_of_whole(range, strata_os_page_size());
+    if (range_size(pages) > 0 && !strata_os_is_dense(pages) &&
+        strata_os_discard(pages.start, range_size(pages))) {
+        memset(range.start, 0, (size_t)(pages.start - range.start));
+        memset(pages.end, 0, (size_t)(range.end - pages.end));
+    } else {
+        memset(range.start, 0, range_size(range));
+    }
+}
+
 void strata_os_clear(char *start, size_t size) {
     if (size <= 2 * SMALLEST_SYSTEM_PAGE || checker_is_present()) {
         memset(start, 0, size);
@@ -76,13 +88,12 @@ void strata_os_clear(char *start, size_t size) {
         clear_where_written(start, size);
         return;
     }
-    address_range pages =
-        range_of_whole((address_range){start, start + size}, strata_os_page_size());
-    if (range_size(pages) > 0 && !strata_os_is_dense(pages) &&
-        strata_os_discard(pages.start, range_size(pages))) {
-        memset(start, 0, (size_t)(pages.start - start));
-        memset(pages.end, 0, (size_t)(start + size - pages.end));
-    } else {
-        memset(start, 0, size);
+    /* A block may be made of several that were used differently. */
+    size_t part_bytes = size <= MOST_CLEARED_PARTS * CLEARED_PART_BYTES ? CLEARED_PART_BYTES : size;
+    for (char *end = start + size; start < end;) {
+        char *next = part_bytes < size ? align_up(start + 1, part_bytes) : end;
+        next = next < end ? next : end;
+        clear_or_discard((address_range){start, next});
+        start = next;
     }
 }

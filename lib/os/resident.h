@@ -13,9 +13,15 @@
 /* The most memory that the process has had resident; SIZE_MAX if that is not known. */
 size_t strata_os_peak_resident_bytes(void);
 
-/* Whether seven eighths of a range are in memory, judging by a few parts of a long one. A page that
- * has only been read counts too, though it takes none. */
-bool strata_os_is_dense(address_range range);
+/* What fraction of a range is in memory, judging by a few parts of a long one. A page that has only
+ * been read counts too, though it takes none. */
+double strata_os_resident_fraction(address_range range);
+
+#define DENSE_FRACTION 0.875
+
+static inline bool strata_os_is_dense(address_range range) {
+    return strata_os_resident_fraction(range) >= DENSE_FRACTION;
+}
 
 /* Reading memory does not make it resident. `size` is not 0. */
 static inline bool is_all_zero(const char *start, size_t size) {
