@@ -11,8 +11,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-PEERS = ["libgc", "libgc, parallel"]
-OURS = "strata"
+
+# Each pair has the same number of markers: what the client gets by itself, and one on each processor.
+PAIRS = [("libgc", "strata"), ("libgc, parallel", "strata, parallel")]
 
 Command = list[str]
 Environment = dict[str, str]
@@ -36,10 +37,11 @@ def workload_groups(programs: Path) -> dict[str, dict[str, Command]]:
             "ecl": ["ecl", "--norc", "--shell", str(HERE / "words.lisp")],
             "neko": ["neko", str(programs / "records.n")],
             "w3m": ["w3m", "-dump", "-cols", "200", str(programs / "table.html")],
-        },
-        "further clients": {
             "guile-compile": ["guile", "--no-auto-compile", str(HERE / "compile.scm")],
             "poke": ["poke", "-q", "-L", str(HERE / "records.pk")],
+            "nix": ["nix-instantiate", "--eval", "--store", "dummy://", str(HERE / "attributes.nix")],
+            "crystal": [str(programs / "index")],
+            "asymptote": ["asy", "-noV", str(HERE / "paths.asy")],
         },
     }
 
@@ -68,10 +70,10 @@ def measure(command: Command, collectors: dict[str, Environment], runs: int) -> 
     return {name: median_of([each[name][0] for each in rounds]) for name in collectors}
 
 
-def against(rows: list[Row], peer: str) -> str:
-    speed = statistics.geometric_mean(row[peer].seconds / row[OURS].seconds for row in rows)
-    memory = statistics.geometric_mean(row[OURS].megabytes / row[peer].megabytes for row in rows)
-    return f"{speed:.2f} / {memory:.2f}"
+def against(rows: list[Row], peer: str, ours: str) -> str:
+    seconds = statistics.geometric_mean(row[ours].seconds / row[peer].seconds for row in rows)
+    memory = statistics.geometric_mean(row[ours].megabytes / row[peer].megabytes for row in rows)
+    return f"{seconds:.2f} / {memory:.2f}"
 
 
 def print_line(*cells: str) -> None:
@@ -88,19 +90,20 @@ def main() -> None:
     if not (build / "boehm/libgc.so.1").exists():
         sys.exit(f"{build}/boehm/libgc.so.1 is missing")
     programs = build / "bench/boehm"
-    collectors = {PEERS[0]: {}, PEERS[1]: {"LD_PRELOAD": str(programs / "parallel.so")},
-                  OURS: {"LD_LIBRARY_PATH": str(build / "boehm")}}
+    ours = {"LD_LIBRARY_PATH": str(build / "boehm")}
+    parallel = {"LD_PRELOAD": str(programs / "parallel.so")}
+    collectors = dict(zip([*PAIRS[0], *PAIRS[1]], [{}, ours, parallel, ours | parallel]))
 
-    print_line("seconds / CPU seconds / peak MiB", *collectors, *(f"speed / memory to {peer}" for peer in PEERS))
-    print_line(*["---"] * (1 + len(collectors) + len(PEERS)))
+    print_line("seconds / CPU seconds / peak MiB", *collectors, *(f"time / memory over {peer}" for peer, _ in PAIRS))
+    print_line(*["---"] * (1 + len(collectors) + len(PAIRS)))
     for group, commands in workload_groups(programs).items():
         rows = []
         for name in filter(lambda name: name in (arguments.workloads or commands), commands):
             rows.append(measure(commands[name], collectors, arguments.runs))
             print_line(name, *(f"{result.seconds:.2f} / {result.cpu_seconds:.2f} / {result.megabytes:.1f}"
-                               for result in rows[-1].values()), *(against(rows[-1:], peer) for peer in PEERS))
+                               for result in rows[-1].values()), *(against(rows[-1:], *pair) for pair in PAIRS))
         if len(rows) > 1:
-            print_line(f"**{group}**", *[""] * len(collectors), *(against(rows, peer) for peer in PEERS))
+            print_line(f"**{group}**", *[""] * len(collectors), *(against(rows, *pair) for pair in PAIRS))
 
 
 if __name__ == "__main__":

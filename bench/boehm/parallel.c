@@ -1,4 +1,4 @@
-/* Preloaded, this starts libgc's parallel marking, which a program with one thread does not get by
+/* Preloaded, this starts parallel marking, which a program with one thread does not get by
  * default. It waits for GC_init, since clients choose their settings before that. */
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE

@@ -7,7 +7,10 @@ strata_touches_forbidden_bytes(audit.c block.c misuse.c page.c remote.c small.c)
 
 # libstrata-malloc.so holds the allocator's whole public interface too, so that a program which also
 # uses libstrata.so has one allocator. It is never unloaded, since threads run its code as they end.
-add_library(strata_malloc SHARED preload/c_names.c preload/cpp_names.c preload/glibc_names.c)
+add_library(strata_malloc SHARED
+  preload/c_names.c preload/cpp_names.c preload/deep_binding.c preload/glibc_names.c ../os/symbols.c)
+# Its tail call is needed in every kind of build.
+set_source_files_properties(preload/deep_binding.c PROPERTIES COMPILE_OPTIONS -O2)
 set_target_properties(strata_malloc PROPERTIES OUTPUT_NAME strata-malloc)
 target_compile_options(strata_malloc PRIVATE
   -fno-builtin -fexceptions -fno-plt -fsemantic-interposition)

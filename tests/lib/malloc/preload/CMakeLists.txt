@@ -31,3 +31,10 @@ set_target_properties(static_plug_in static_operators own_allocator PROPERTIES
   CXX_STANDARD 17
   CXX_EXTENSIONS OFF
   LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+add_library(deep_plug_in MODULE deep_plug_in.c)
+add_executable(deep_host deep_host.c)
+target_link_libraries(deep_host PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(deep_plug_in deep_host PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}
+  BUILD_RPATH ${CMAKE_CURRENT_BINARY_DIR})

@@ -133,6 +133,9 @@ class Programs(unittest.TestCase):
         done = run(HERE / "static_operators", preload=False, STRATA_MALLOC_STATS="1")
         self.assertRegex(done.stderr, r"peak footprint +[1-9]")
 
+    def test_a_deeply_bound_plug_in(self):
+        self.assertEqual(run(HERE / "deep_host").stdout, "asked and answered\n")
+
     def test_a_program_with_its_own_malloc(self):
         expected = run(HERE / "own_allocator", preload=False).stdout
         self.assertRegex(expected, r"hello 4\d{3}\n")
