@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// The parts of `lib/os` that the allocator and its tracing call.
-const SYSTEM_FILES: [&str; 8] = [
+const SYSTEM_FILES: [&str; 9] = [
+    "capacity",
     "checker",
     "huge_pages",
     "memory",

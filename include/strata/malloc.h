@@ -53,6 +53,11 @@ typedef enum strata_malloc_option {
 /* Fails when the option is unknown. */
 STRATA_API bool strata_malloc_set_option(strata_malloc_option option, size_t value);
 
+/* The bytes that heaps and stacks can fill before the memory limit of the process's container gets
+ * it killed: seven eighths of that limit, less 8 MiB. SIZE_MAX when there is none. strata_malloc is
+ * not held to it; it is for choosing the limit of a first-class heap, or the size of a stack. */
+STRATA_API size_t strata_container_room(void);
+
 /* Figures for the whole process, first-class heaps included. */
 typedef struct strata_malloc_statistics {
     size_t live_bytes; /* in blocks in use, or at hand in another thread */

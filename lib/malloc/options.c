@@ -3,6 +3,7 @@
 #include "lib/malloc/arena.h"
 #include "lib/malloc/large.h"
 #include "lib/malloc/purge.h"
+#include "lib/os/capacity.h"
 
 bool strata_malloc_set_option(strata_malloc_option option, size_t value) {
     switch (option) {
@@ -17,4 +18,8 @@ bool strata_malloc_set_option(strata_malloc_option option, size_t value) {
         return true;
     }
     return false;
+}
+
+size_t strata_container_room(void) {
+    return strata_os_container_room();
 }

@@ -1,12 +1,12 @@
 # These are compiled against libgc's own headers, as its clients are.
 function(boehm_program name)
   add_executable(${name} ${ARGN})
-  target_compile_definitions(${name} PRIVATE GC_THREADS)
+  target_compile_definitions(${name} PRIVATE GC_THREADS SANITIZED=$<BOOL:${STRATA_SANITIZE}>)
   target_link_libraries(${name} PRIVATE strata_boehm ${CMOCKA_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
 endfunction()
 
 add_custom_target(boehm_tests)
-foreach(topic allocation finalization heap kinds roots threads)
+foreach(topic allocation finalization heap kinds roots surroundings threads)
   boehm_program(boehm_${topic} ${topic}_test.c support.c)
   add_dependencies(boehm_tests boehm_${topic})
   add_test(NAME boehm_${topic} COMMAND boehm_${topic})

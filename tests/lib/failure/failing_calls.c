@@ -54,6 +54,7 @@ FAILING(mmap, void *, MAP_FAILED, (void *at, size_t size, int use, int flags, in
 FAILING(mremap, void *, MAP_FAILED, (void *at, size_t size, size_t new_size, int flags, void *to),
         (at, size, new_size, flags, to))
 FAILING(munmap, int, -1, (void *at, size_t size), (at, size))
+FAILING(mprotect, int, -1, (void *at, size_t size, int use), (at, size, use))
 FAILING(madvise, int, -1, (void *at, size_t size, int advice), (at, size, advice))
 FAILING(mincore, int, -1, (void *at, size_t size, unsigned char *pages), (at, size, pages))
 FAILING(getrlimit, int, -1, (int resource, struct rlimit *limit), (resource, limit))

@@ -15,6 +15,8 @@ endforeach()
 if(NOT STRATA_SANITIZE AND NOT EMULATED)
   # Its second heap must fit in the address space that the first leaves.
   add_test(NAME gc_layouts_capped COMMAND prlimit --as=4000000000 $<TARGET_FILE:gc_layouts>)
+  strata_unit_test(gc_memory memory_test.c)
+  target_link_options(gc_memory PRIVATE LINKER:--wrap=strata_os_container_room,--wrap=mprotect)
 endif()
 
 # Not run with the tests: `gc_soak COLLECTOR SECONDS`.
