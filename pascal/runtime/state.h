@@ -79,6 +79,9 @@ bool pas_close_files(void);
 /* Address space that is committed as it is touched; null if there is none. */
 void *pas_reserve(uint64_t bytes);
 
+/* --heap-size, or else what the default stacks leave of a container's memory; 0 for no limit. */
+uint64_t pas_heap_limit(void);
+
 /* Prints one line of --stats. */
 void pas_print_statistic(const char *name, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

@@ -31,7 +31,8 @@ static void *grow_region(size_t *bytes, void *context) {
 
 static void start_region_heap(const pas_program *program) {
     uint64_t memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
-    uint64_t bytes = program->heap_size != 0 ? program->heap_size : memory;
+    uint64_t limit = pas_heap_limit();
+    uint64_t bytes = limit != 0 ? limit : memory;
     bytes = bytes < LARGEST_REGION ? bytes : LARGEST_REGION;
     while ((region_next = pas_reserve(bytes)) == NULL && bytes > GROWTH_BYTES) {
         bytes -= bytes / 4;
@@ -55,8 +56,9 @@ void pas_allocator_start(void) {
     if (pas_pages == NULL) {
         pas_fail("heap exhausted: the system is out of memory");
     }
-    if (program->heap_size != 0) {
-        strata_pages_set_limit(pas_pages, program->heap_size);
+    uint64_t limit = pas_heap_limit();
+    if (limit != 0) {
+        strata_pages_set_limit(pas_pages, limit);
     }
 }
 

@@ -81,9 +81,8 @@ void pas_hold(strata_cleanup *entry, const pas_pointer *holder) {
 
 static void start(void) {
     const pas_program *program = pas_running.program;
-    strata_gc_options options = {.stress = program->stress,
-                                 .keep_cycles = program->keeps_cycles,
-                                 .limit = program->heap_size};
+    strata_gc_options options = {
+        .stress = program->stress, .keep_cycles = program->keeps_cycles, .limit = pas_heap_limit()};
     options.observer = program->tracer != NULL ? program->tracer->observe : NULL;
     strata_gc_collector_named(program->heap, &options.collector);
     strata_gc *heap = strata_gc_create(&options);

@@ -37,7 +37,7 @@ void pas_fault_dispose(pas_at at, pas_pointer pointer) {
 }
 
 void pas_fault_heap(pas_at at, uint64_t bytes) {
-    uint64_t limit = pas_running.program->heap_size;
+    uint64_t limit = pas_heap_limit();
     if (limit == 0) {
         pas_fault(at, "heap exhausted: the system is out of memory for an object of %s",
                   pas_show_bytes(bytes).text);
