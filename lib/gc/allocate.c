@@ -61,8 +61,8 @@ void strata_gc_return_runs(gc_mutator *mutator) {
  * take more than the originals: cells are rounded up, and each size starts a block. */
 static bool commit_for_survivors(strata_gc *heap, size_t bytes) {
     if (heap->collector->has_nursery) {
-        size_t blocks =
-            (bytes + bytes / 2) / BLOCK_BYTES + size_min(bytes / SMALLEST_CELL, 2 * CLASS_COUNT);
+        size_t blocks = (bytes + bytes / 2) / BLOCK_BYTES +
+                        size_min(bytes / SMALLEST_CELL, (size_t)2 * CLASS_COUNT);
         return strata_gc_blocks_commit(&heap->blocks, heap->blocks.used_count + blocks);
     }
     strata_os_reservation *other = &heap->regions[heap->region == heap->regions].pager.memory;

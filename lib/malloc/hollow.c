@@ -91,7 +91,8 @@ static uint64_t free_units(const span *page, const block_set *free, size_t unit)
     size_t carved_end = (size_t)page->carved * page->block_size;
     uint64_t units = 0;
     for (size_t offset = 0; offset + unit <= page->size; offset += unit) {
-        size_t number = offset / page->block_size;
+        /* Survivors may lie in the waste of a recut page, which its last block answers for. */
+        size_t number = smaller(offset / page->block_size, page->capacity - 1);
         size_t end = first_block_from(page, offset + unit);
         while (number < end && block_set_has(free, number)) {
             number++;

@@ -16,7 +16,8 @@ _Atomic size_t strata_large_mapping_bytes = USUAL_MAPPING_BYTES;
 
 static span *take_mapping(const strata_pages *heap, size_t size, const block_request *request) {
     size = strata_mapping_size(size);
-    return heap_can_grow(heap, size)
+    /* One that was parked may be a quarter larger. */
+    return heap_can_grow(heap, size + size / 4)
                ? strata_mapping_create(size, request->alignment, request->filled)
                : NULL;
 }

@@ -202,13 +202,13 @@ block_chain strata_page_take_few(strata_pages *heap, span *page, size_t most) {
     block_chain chain = take_list(heap, page);
     size_t count = smaller(chain.count, most);
     strata_free_block *last = chain.first;
-    strata_free_block *rest = chain.first;
-    for (size_t i = 0; i < count; i++) {
-        last = rest;
-        rest = next_sealed(last, key);
+    for (size_t taken = 1; taken < count; taken++) {
+        last = next_sealed(last, key);
     }
-    strata_block_seal(last, NULL, key);
-    page->free = rest;
+    if (count < chain.count) {
+        page->free = next_sealed(last, key);
+        strata_block_seal(last, NULL, key);
+    }
     page_set_used(page, page->carved - (uint32_t)(chain.count - count));
     reshelve(heap, page);
     return (block_chain){chain.first, count, chain.is_untouched};

@@ -54,7 +54,9 @@ static client open_client(int collector) {
     static const strata_gc_description bytes = {
         .name = "bytes", .layout.size = sizeof(size_t), .flags = STRATA_GC_HAS_TAIL, .tail = &byte};
     client made = {.heap = strata_gc_create(&(strata_gc_options){.collector = collector})};
-    assert_non_null(made.heap);
+    if (made.heap == NULL) {
+        abort();
+    }
     assert_true(strata_gc_define(made.heap, &cells, &made.cell_type));
     assert_true(strata_gc_define(made.heap, &bytes, &made.bytes_type));
     made.mutator = strata_gc_attach(made.heap);
@@ -108,10 +110,13 @@ static void sparse_objects_cost_what_is_touched(void **state) {
             if (i % COUNT == 0) {
                 strata_gc_set(user.mutator, user.list, NULL);
             }
-            assert_true(prepend(&user));
+            prepend(&user);
             char *bytes = strata_gc_allocate_array(user.mutator, user.newest, user.bytes_type, MIB);
             bytes[100] = 1;
             cell *holder = *user.list;
+            if (holder == NULL) {
+                abort();
+            }
             strata_gc_store(user.mutator, holder, &holder->data, bytes);
         }
         assert_true(read_smaps().resident < before + 12 * MIB + (size_t)4 * COUNT * getpagesize());

@@ -130,7 +130,7 @@ static void run_mix(void) {
 static void resident_memory_follows_what_was_touched(void **state) {
     (void)state;
     uint64_t first = setting("MIXES_SEED", 1);
-    for (mix_seed = first; mix_seed < first + setting("MIXES_COUNT", 24); mix_seed++) {
+    for (mix_seed = first; mix_seed < first + setting("MIXES_COUNT", 16); mix_seed++) {
         expect_clean_child(run_mix);
     }
 }

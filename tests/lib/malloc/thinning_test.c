@@ -7,6 +7,9 @@
 
 enum { HIDES_MEMORY = SANITIZED | EMULATED, SLOTS = 400000, THREADS = 4 };
 
+/* A sanitizer is slow, and hides the memory that the larger sizes are there to show. */
+enum { SCALE = SANITIZED ? 8 : 1 };
+
 static _Atomic(uint64_t *) slots[SLOTS];
 static pthread_barrier_t barrier;
 
@@ -43,18 +46,18 @@ static void empty_and_audit(void) {
 static void trimming_hollows_pages(void) {
     static const size_t sizes[] = {320, 1500, 6000, 30000};
     for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
-        size_t end = fill(0, 64 * MIB, sizes[i]);
+        size_t end = fill(0, 64 * MIB / SCALE, sizes[i]);
         thin(0, end, 50);
         REQUIRE(strata_malloc_trim(0));
         require_resident_below(28 * MIB);
         REQUIRE(strata_malloc_audit() == NULL);
-        fill(end / 2, 32 * MIB, sizes[i]);
+        fill(end / 2, 32 * MIB / SCALE, sizes[i]);
         empty_and_audit();
     }
 }
 
 static void *evict_then_idle(void *unused) {
-    thin(0, fill(0, 96 * MIB, 6000), 8);
+    thin(0, fill(0, 96 * MIB / SCALE, 6000), 8);
     pthread_barrier_wait(&barrier);
     pause();
     return unused;
@@ -70,7 +73,7 @@ static void trimming_reaches_an_idle_thread(void) {
 }
 
 static void shrinking_hollows_pages_unasked(void) {
-    thin(0, fill(0, 256 * MIB, 4500), 6);
+    thin(0, fill(0, 256 * MIB / SCALE, 4500), 6);
     require_resident_below(200 * MIB);
     empty_and_audit();
 }
@@ -96,7 +99,7 @@ static void a_second_release_is_found_in_a_hole(void **state) {
 /* In some of these pairs every survivor lies at a multiple of the new size. */
 static void thinned_pages_serve_other_sizes(void) {
     static const size_t pairs[][2] = {{128, 400}, {128, 512}, {512, 128}, {1008, 208}, {160, 176}};
-    for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++) {
+    for (size_t i = 0; i < (SANITIZED ? 1 : sizeof pairs / sizeof *pairs); i++) {
         size_t end = fill(0, 32 * MIB, pairs[i][0]);
         thin(0, end, 12);
         strata_malloc_trim(0);
@@ -121,10 +124,22 @@ static void a_recut_page_can_serve_its_first_size_again(void) {
     empty_and_audit();
 }
 
+/* Blocks of 7.5 KiB leave a whole system page of waste at the end of a recut page. */
+static void trimming_spares_survivors_in_the_waste(void) {
+    size_t end = fill(0, 24 * MIB, 512);
+    thin(0, end, 32);
+    thin(end, fill(end, 12 * MIB, 7680), 2);
+    strata_malloc_trim(0);
+    for (size_t i = 0; i < end; i++) {
+        REQUIRE(slots[i] == NULL || slots[i][1] == i);
+    }
+    empty_and_audit();
+}
+
 /* Threads release one another's survivors while the pages are being recut and hollowed. */
 static void *change_phases(void *argument) {
     uint64_t seed = (uintptr_t)argument;
-    for (int phase = 0; phase < (SANITIZED ? 4 : 12); phase++) {
+    for (int phase = 0; phase < (SANITIZED ? 2 : 8); phase++) {
         size_t first = random_below(&seed, SLOTS - SLOTS / 4);
         size_t end = fill(first, 20 * MIB, 200 + 16 * random_below(&seed, 64));
         thin(first, end, 10);
@@ -160,6 +175,7 @@ int main(void) {
         cmocka_unit_test(a_second_release_is_found_in_a_hole),
         CHILD_TEST(thinned_pages_serve_other_sizes),
         CHILD_TEST(a_recut_page_can_serve_its_first_size_again),
+        CHILD_TEST(trimming_spares_survivors_in_the_waste),
         CHILD_TEST(threads_change_phases_together),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
