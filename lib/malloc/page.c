@@ -75,20 +75,16 @@ static size_t next_page_size(const strata_pages *heap, unsigned size_class) {
     return size;
 }
 
-static span *obtain_span(strata_pages *heap, unsigned size_class) {
-    size_t size = next_page_size(heap, size_class);
-    span *found = strata_spare_take(heap, size, size + size / 2);
-    if (found != NULL) {
-        return found;
-    }
+static span *take_from_arena(strata_pages *heap, unsigned size_class, size_t size) {
     if (!heap_can_grow(heap, size)) {
         size = round_up(size_of_class(size_class), SLICE_BYTES);
     }
     if (!heap_can_grow(heap, size)) {
         return NULL;
     }
-    found = size_of_class(size_class) <= FILLING_BLOCK_BYTES ? strata_arena_take_to_fill(size)
-                                                             : strata_arena_take(size, SLICE_BYTES);
+    span *found = size_of_class(size_class) <= FILLING_BLOCK_BYTES
+                      ? strata_arena_take_to_fill(size)
+                      : strata_arena_take(size, SLICE_BYTES);
     if (found != NULL) {
         heap_count_growth(heap, size);
     }
@@ -129,7 +125,15 @@ void strata_page_map(const span *page) {
 }
 
 span *strata_page_create(strata_pages *heap, unsigned size_class) {
-    span *page = obtain_span(heap, size_class);
+    size_t size = next_page_size(heap, size_class);
+    span *page = strata_spare_take(heap, size, size + size / 2);
+    if (page == NULL) {
+        span *recut = strata_recut_page(heap, size_class, size);
+        if (recut != NULL) {
+            return recut;
+        }
+        page = take_from_arena(heap, size_class, size);
+    }
     if (page != NULL) {
         strata_page_format(heap, page, size_class);
         strata_page_map(page);

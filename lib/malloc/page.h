@@ -69,7 +69,7 @@ typedef struct {
 
 /* The caller of each of these holds the heap's lock. */
 
-/* A new page, on a shelf; NULL on failure. */
+/* A new or recut page, on a shelf; NULL on failure. */
 span *strata_page_create(strata_pages *heap, unsigned size_class);
 
 /* Makes a span that the heap's footprint counts an empty page of the heap, as yet on no shelf. */

@@ -281,14 +281,14 @@ static span *donor_in(const class_pages *pages, size_t block_size) {
     return NULL;
 }
 
-static bool has_warm_memory(const strata_pages *heap, size_t size) {
+static bool has_warm_memory(size_t size) {
     lock(&strata_arena.lock);
     bool found = strata_span_set_fit(&strata_arena.warm, size) != NULL;
     unlock(&strata_arena.lock);
-    return found || heap->spare_bytes >= 4 * size;
+    return found;
 }
 
-span *strata_recut_page(strata_pages *heap, unsigned size_class) {
+span *strata_recut_page(strata_pages *heap, unsigned size_class, size_t size) {
     if (heap->sparse_bytes < larger(LEAST_SPARSE_BYTES, heap_footprint(heap) / 8) ||
         heap->first_class || heap->observed) {
         return NULL;
@@ -296,7 +296,7 @@ span *strata_recut_page(strata_pages *heap, unsigned size_class) {
     for (unsigned tried = 0; tried < CLASS_COUNT; tried++) {
         span *donor = donor_in(&heap->classes[heap->donor_class], size_of_class(size_class));
         if (donor != NULL) {
-            return has_warm_memory(heap, donor->size) ? NULL : recut(heap, donor, size_class);
+            return has_warm_memory(size) ? NULL : recut(heap, donor, size_class);
         }
         heap->donor_class = (heap->donor_class + 1) % CLASS_COUNT;
     }

@@ -39,8 +39,9 @@ static inline span *home_of(map_entry entry, const void *block) {
 /* The caller of these holds the heap's lock. */
 
 /* A page with free blocks, recut from one of another class, if the heap has many that are sparse
- * and would otherwise need fresh memory. May be NULL. The caller is using the heap. */
-span *strata_recut_page(strata_pages *heap, unsigned size_class);
+ * and would otherwise need `size` bytes of fresh memory. May be NULL. The caller is using the heap.
+ */
+span *strata_recut_page(strata_pages *heap, unsigned size_class, size_t size);
 
 /* A bit for each ambiguous slice of a recut page. */
 uint64_t strata_recut_ambiguous_slices(const span *page);

@@ -37,7 +37,6 @@ static span *page_with_blocks(strata_pages *heap, unsigned size_class) {
     if (page == NULL && !heap->first_class) {
         page = strata_registry_adopt_page(heap, size_class);
     }
-    page = page != NULL ? page : strata_recut_page(heap, size_class);
     return page != NULL ? page : strata_page_create(heap, size_class);
 }
 
