@@ -1,7 +1,13 @@
+if(STRATA_SANITIZE)
+  add_compile_definitions(SANITIZED=1)
+else()
+  add_compile_definitions(SANITIZED=0)
+endif()
+
 # These are compiled against libgc's own headers, as its clients are.
 function(boehm_program name)
   add_executable(${name} ${ARGN})
-  target_compile_definitions(${name} PRIVATE GC_THREADS SANITIZED=$<BOOL:${STRATA_SANITIZE}>)
+  target_compile_definitions(${name} PRIVATE GC_THREADS)
   target_link_libraries(${name} PRIVATE strata_boehm ${CMOCKA_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
 endfunction()
 
