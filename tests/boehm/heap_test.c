@@ -90,14 +90,15 @@ static void the_heap_can_pass_8_gib(void **state) {
     assert_true(resident_bytes() < resident + 6 * MIB);
 }
 
-/* Marker threads touch the pages ahead of a growing heap, while this fills them. */
+/* Marker threads touch the pages ahead of a growing heap, while this fills them. Each list
+ * lies in one place, so that a stray address keeps few blocks. */
 APART void grow_a_list(size_t count) {
     for (size_t i = 0; i < count; i++) {
         size_t *cell = GC_malloc(500);
         assert_int_equal(cell[0] | cell[1], 0);
-        cell[0] = (size_t)held[i % 1024];
+        cell[0] = (size_t)held[i * 1024 / count];
         cell[1] = i;
-        held[i % 1024] = cell;
+        held[i * 1024 / count] = cell;
     }
     size_t sum = 0;
     for (size_t i = 0; i < 1024; i++) {
@@ -290,6 +291,7 @@ static void statistics_agree(void **state) {
 int main(void) {
     GC_set_markers_count(2);
     GC_INIT();
+    GC_start_mark_threads();
     GC_set_warn_proc(GC_ignore_warn_proc);
     const struct CMUnitTest tests[] = {
         FRESH_TEST(garbage_does_not_grow_the_heap),

@@ -124,7 +124,7 @@ static size_t interval_for(boehm_census survivors, size_t root_bytes) {
     size_t work = 2 * survivors.scanned_bytes + survivors.plain_bytes / 4 + root_bytes;
     size_t share = work / size_max(GC_free_space_divisor, 1);
     size_t whole = survivors.scanned_bytes + survivors.plain_bytes + share;
-    size_t bonus = size_max(whole / 14, size_min(whole / 8, 3 * GC_MIB));
+    size_t bonus = size_max(whole / 14, size_min(whole / 6, 3 * GC_MIB));
     return size_max(share + bonus, LEAST_INTERVAL);
 }
 
