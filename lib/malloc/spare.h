@@ -8,7 +8,7 @@
 /* The heaps that are open. They share one allowance, so that many idle threads hold little. */
 extern _Atomic size_t strata_spare_sharers;
 
-/* How many bytes of spares the heap may hold. Its stash may hold twice that. Needs no lock. */
+/* How many bytes of spares the heap may hold, and how many in its stash. Needs no lock. */
 size_t strata_spare_limit(const strata_pages *heap);
 
 /* A spare of `least` to `most` bytes, or NULL. */

@@ -12,8 +12,8 @@ enum { OVERFLOWS_WHEN_STALE = 32 };
 
 bool strata_stash_offer(strata_pages *heap, span *unused) {
     span_stash *stash = &heap->stash;
-    size_t limit = 2 * strata_spare_limit(heap);
-    if (unused->size > smaller(limit / 4, MAX_STASHED_SIZE) ||
+    size_t limit = strata_spare_limit(heap);
+    if (unused->size > smaller(limit / 2, MAX_STASHED_SIZE) ||
         stash->unasked == OVERFLOWS_WHEN_LETTING_GO) {
         return false;
     }
