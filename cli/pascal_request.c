@@ -18,7 +18,7 @@ static const char shared_help[] =
     "  --at=LINE[:N]      print the stack, the objects that it reaches and the visible names each\n"
     "                     time, or the Nth, that LINE is about to run; implies --frames=stack\n"
     "  --heap-size=SIZE   limit the heap, as in 64M\n"
-    "  --stack-size=SIZE  limit the stack; the default is 1G\n"
+    "  --stack-size=SIZE  limit the stack; the default is 1G, or less in a container\n"
     "  -h, --help         print this\n"
     "\n"
     "Storage strategies, with the default first:\n"

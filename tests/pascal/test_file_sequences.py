@@ -1,7 +1,8 @@
 """Seeded sequences of operations on files give the same results, error numbers and files as under Free Pascal.
 
 SEQUENCES says how many to try. They keep clear of what strata does better on purpose: text that waits
-in a buffer while its variable is assigned anew or another opens its file, and numbers of over 255 characters.
+in a buffer while its variable is assigned anew or another opens its file, numbers of over 255 characters,
+and reading a folder as a typed file, which fails with 5 and not with 100.
 """
 import os
 import random
@@ -46,7 +47,7 @@ def program_step(chance):
     operation = chance.choice(["mkdir", "rmdir", "filemode"])
     if operation == "filemode":
         return step(PROGRAM, operation, chance.choice([0, 1, 2, 2, 2, 2]))
-    return step(PROGRAM, operation, chance.choice(["new", "new/inner", "absent/x", "data", ".", ""]))
+    return step(PROGRAM, operation, chance.choice(["new", "new/inner", "absent/x", "plain", ".", ""]))
 
 
 def sequence(chance):
