@@ -95,7 +95,7 @@ class Installed(unittest.TestCase):
 
     def test_only_versioned_names_of_ours_are_exported(self):
         names = self.run_clean("nm", "-D", "--defined-only", "-j", self.libraries / "libstrata.so").split()
-        self.assertEqual([name for name in names if not re.fullmatch(r"strata_\w+@@STRATA_\d+|STRATA_\d+", name)], [])
+        self.assertEqual([name for name in names if not re.fullmatch(r"(strata_\w+@@)?STRATA_[\d.]+", name)], [])
 
     def test_no_system_library_is_shadowed(self):
         self.assertEqual([path.name for path in self.libraries.glob("*.*") if "strata" not in path.name], [])

@@ -3,11 +3,21 @@
  * FAIL_CALL names the function, and FAIL_AT counts its calls from 1. With FAIL_LATER set, every
  * later call fails too. The first failure is told on standard error, which never fails itself. */
 #include <errno.h>
+#include <linux/magic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/statfs.h>
 #include <unistd.h>
+
+/* The library reads the container's limits from these, and does without them if it cannot. */
+static bool is_kernels_own(int descriptor) {
+    struct statfs system;
+    return fstatfs(descriptor, &system) == 0 &&
+           (system.f_type == PROC_SUPER_MAGIC || system.f_type == CGROUP_SUPER_MAGIC ||
+            system.f_type == CGROUP2_SUPER_MAGIC || system.f_type == SYSFS_MAGIC);
+}
 
 static bool fails(const char *call) {
     static long calls;
@@ -40,7 +50,8 @@ ssize_t __wrap_write(int descriptor, const void *bytes, size_t count) {
 }
 
 ssize_t __wrap_read(int descriptor, void *bytes, size_t count) {
-    return fails("read") ? -1 : __real_read(descriptor, bytes, count);
+    return !is_kernels_own(descriptor) && fails("read") ? -1
+                                                        : __real_read(descriptor, bytes, count);
 }
 
 off_t __wrap_lseek(int descriptor, off_t offset, int whence) {
@@ -52,7 +63,8 @@ int __wrap_ftruncate(int descriptor, off_t length) {
 }
 
 int __wrap_close(int descriptor) {
+    bool may_fail = !is_kernels_own(descriptor);
     int result = __real_close(descriptor);
-    return fails("close") ? -1 : result;
+    return may_fail && fails("close") ? -1 : result;
 }
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
