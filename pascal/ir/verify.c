@@ -2,7 +2,6 @@
  */
 #include "pascal/ir/ir.h"
 
-#include <stb/stb_ds.h>
 #include <stdarg.h>
 
 /* Steps are counted as they are passed, and that count is the time. */
@@ -211,11 +210,12 @@ bool ir_verify(const ir_program *program, FILE *messages) {
     FOR_EACH(routine, program->routines) {
         v.routine = routine;
         v.now = v.collected_at = 0;
+        int last = routine->slots.last != NULL ? routine->slots.last->number : 0;
+        v.set_at = arena_allocate(program->memory, ((size_t)last + 1) * sizeof *v.set_at);
         FOR_EACH(slot, routine->slots.first) {
-            arrput(v.set_at, slot->kind == IR_TEMPORARY ? NOT_DEFINED : 0);
+            v.set_at[slot->number] = slot->kind == IR_TEMPORARY ? NOT_DEFINED : 0;
         }
         verify_steps(&v, routine->steps, false);
-        arrfree(v.set_at);
     }
     return v.is_sound;
 }

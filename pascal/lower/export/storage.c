@@ -147,7 +147,7 @@ static void export_roots(exporter *x, const routine *owner, exported_routine *ma
         if (each->home != HOME_ROOT) {
             continue;
         }
-        if (made->roots == NULL) {
+        if (next == NULL) {
             const char *name = arena_format(x->ir->memory, "Roots_R%d", owner->number);
             ir_type *of = frame_type(x, IR_TYPE_STRUCT, name, (strata_extent){0, sizeof(void *)});
             made->roots =
