@@ -69,10 +69,10 @@ static void export_call(exporter *x, const step *call, ir_step *made) {
 
 static void export_steps(exporter *x, const routine *owner, const step *steps, ir_step **list);
 
-static ir_arm **add_arm(exporter *x, ir_arm **next, ir_case *cases) {
-    *next = NEW(x->ir->memory, ir_arm);
-    (*next)->cases = cases;
-    return &(*next)->next;
+static ir_arm *new_arm(exporter *x, ir_case *cases) {
+    ir_arm *made = NEW(x->ir->memory, ir_arm);
+    made->cases = cases;
+    return made;
 }
 
 static ir_case *export_cases(exporter *x, const expression *constants) {
@@ -108,9 +108,9 @@ static void dispatch_landing(exporter *x, const routine *owner, const step *land
         if (each->is_nonlocal) {
             ir_case *only = NEW(p->memory, ir_case);
             only->low = only->high = each->number;
-            ir_arm **added = next;
-            next = add_arm(x, next, only);
-            x->next_step = &(*added)->body;
+            ir_arm *added = *next = new_arm(x, only);
+            next = &added->next;
+            x->next_step = &added->body;
             add_ir_step(x, IR_GOTO)->label = each->number;
         }
     }
@@ -157,9 +157,9 @@ static void export_step(exporter *x, const routine *owner, const step *from) {
     export_steps(x, owner, from->body, &made->body);
     ir_arm **next = &made->arms;
     FOR_EACH(each, from->arms) {
-        ir_arm **added = next;
-        next = add_arm(x, next, export_cases(x, each->constants));
-        export_steps(x, owner, each->body, &(*added)->body);
+        ir_arm *added = *next = new_arm(x, export_cases(x, each->constants));
+        next = &added->next;
+        export_steps(x, owner, each->body, &added->body);
     }
     export_steps(x, owner, from->otherwise, &made->otherwise);
     if (from->kind == STEP_LANDING) {
