@@ -22,16 +22,21 @@ class Clients(unittest.TestCase):
         self.assertEqual(done.returncode, 0, done.stderr)
         return done.stdout
 
-    def check(self, command, expected_part):
+    def output_on_replacement(self, command):
         log = self.folder / "log"
         output = self.output_of(command, LD_LIBRARY_PATH=LIBRARY_FOLDER, GC_PRINT_STATS="1", GC_LOG_FILE=str(log))
         self.assertGreater(log.read_text().count("KiB pointer-free"), 2, "the replacement hardly collected")
+        return output
+
+    def check(self, command, expected_part):
+        output = self.output_on_replacement(command)
         self.assertEqual(output, self.output_of(command))
         self.assertIn(expected_part, output)
 
     def test_guile(self):
-        self.check(["guile", "--no-auto-compile", PROGRAMS / "weak.scm"],
-                   "threads #t\nweak keys #t\nweak values #t\nguardian #t\nfork #t\n")
+        """On libgc itself, a race in Guile crashes about one such run in a hundred, so it is not run."""
+        self.assertEqual(self.output_on_replacement(["guile", "--no-auto-compile", PROGRAMS / "weak.scm"]),
+                         "threads #t\nweak keys #t\nweak values #t\nguardian #t\nfork #t\n")
 
     def test_ecl(self):
         self.check(["ecl", "--norc", "--shell", PROGRAMS / "weak.lisp"], "threads T\nweak pointers T\nfinalizers T\n")

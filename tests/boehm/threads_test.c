@@ -4,6 +4,7 @@
 
 #include <gc/gc_inline.h>
 #include <glob.h>
+#include <sched.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -292,6 +293,54 @@ static void markers_start_on_request_and_end_when_idle(void **state) {
     GC_free(large);
 }
 
+static atomic_bool is_half_done;
+static atomic_size_t caught_half_done;
+
+static void *begin_change(void *unused) {
+    is_half_done = true;
+    sem_post(&to_main);
+    usleep(1000); /* so that the main thread sleeps on the lock */
+    return unused;
+}
+
+/* As Guile moves its stack. */
+static void *change_across_the_unlock(void *rounds) {
+    for (size_t i = 0; i < (uintptr_t)rounds; i++) {
+        GC_call_with_alloc_lock(begin_change, NULL);
+        is_half_done = false;
+        await(&to_other);
+    }
+    return WELL;
+}
+
+static void look_at_change(GC_EventType event) {
+    caught_half_done += event == GC_EVENT_POST_STOP_WORLD && is_half_done;
+}
+
+/* On one processor, the thread that is woken tends to run before the one that unlocked. */
+static void a_thread_that_unlocks_gets_clear_before_it_is_stopped(void **state) {
+    (void)state;
+    enum { ROUNDS = 100 };
+    cpu_set_t usual;
+    cpu_set_t one;
+    assert_int_equal(sched_getaffinity(0, sizeof usual, &usual), 0);
+    CPU_ZERO(&one);
+    CPU_SET(sched_getcpu(), &one);
+    assert_int_equal(sched_setaffinity(0, sizeof one, &one), 0);
+    GC_set_on_collection_event(look_at_change);
+    pthread_t thread;
+    assert_int_equal(GC_pthread_create(&thread, NULL, change_across_the_unlock, (void *)ROUNDS), 0);
+    for (size_t i = 0; i < ROUNDS; i++) {
+        await(&to_main);
+        GC_gcollect();
+        sem_post(&to_other);
+    }
+    assert_ends_well(thread);
+    GC_set_on_collection_event(NULL);
+    assert_int_equal(sched_setaffinity(0, sizeof usual, &usual), 0);
+    assert_in_range(caught_half_done, 0, 1); /* a timer's tick can still fall in the gap */
+}
+
 int main(void) {
     GC_set_markers_count(3);
     GC_INIT();
@@ -300,6 +349,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WATCHING_TEST(markers_start_on_request_and_end_when_idle),
         cmocka_unit_test(threads_can_be_stopped_anywhere),
+        cmocka_unit_test(a_thread_that_unlocks_gets_clear_before_it_is_stopped),
         WATCHING_TEST(a_foreign_thread_can_register),
         WATCHING_TEST(the_stopping_signal_cannot_be_masked),
         WATCHING_TEST(a_blocked_thread_is_scanned_but_not_stopped),

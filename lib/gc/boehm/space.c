@@ -42,13 +42,6 @@ STRATA_API void GC_alloc_unlock(void) {
     boehm_unlock();
 }
 
-STRATA_API void *GC_call_with_alloc_lock(GC_fn_type function, void *data) {
-    boehm_lock();
-    void *result = function(data);
-    boehm_unlock();
-    return result;
-}
-
 void boehm_start_space(void) {
     gc_blocks *blocks = &boehm_blocks;
     machine_bytes = strata_os_memory_bytes();

@@ -22,6 +22,7 @@ typedef struct boehm_thread {
     const char *blocked_at; /* the same inside GC_do_blocking, and otherwise NULL */
     const boehm_gap *gaps;
     atomic_bool must_stop;
+    atomic_bool is_unlocking;      /* it is about to return from GC_call_with_alloc_lock */
     bool is_guest;                 /* it has used the heap without registering */
     bool borrows;                  /* it starts on the common caches */
     uint8_t borrowed[CLASS_COUNT]; /* cells from those */

@@ -8,7 +8,11 @@
 #include "lib/os/futex.h"
 #include "lib/os/interrupt.h"
 
-enum { SPIN_NANOSECONDS = 20000 };
+enum {
+    SPIN_NANOSECONDS = 20000,
+    NAP_NANOSECONDS = 50000,
+    MOST_NAPS = 20000, /* a second or two, in case a client's signal handler holds the thread */
+};
 
 static atomic_uint still_running;
 static atomic_uint restarts;
@@ -53,6 +57,31 @@ static void announce_threads(GC_EventType event) {
     }
 }
 
+/* A client may finish just after this call what it began inside it. Guile moves its stack under the
+ * lock and stores the new stack pointer on return, so a collection in between reads freed memory.
+ * That is a few instructions, unless the thread loses its processor to the very thread that its
+ * unlocking wakes. So a collection lets such a thread get clear before it stops it. */
+STRATA_API void *GC_call_with_alloc_lock(GC_fn_type function, void *data) {
+    boehm_lock();
+    void *result = function(data);
+    boehm_thread *self = boehm_self;
+    if (self == NULL) {
+        boehm_unlock();
+        return result;
+    }
+    atomic_store_explicit(&self->is_unlocking, true, memory_order_relaxed);
+    boehm_unlock();
+    atomic_store_explicit(&self->is_unlocking, false, memory_order_relaxed);
+    return result;
+}
+
+/* It polls, since to wake it would cost the thread its processor again. */
+static void await_return(const boehm_thread *thread) {
+    for (unsigned naps = 0; naps < MOST_NAPS && atomic_load(&thread->is_unlocking); naps++) {
+        strata_os_nap(NAP_NANOSECONDS);
+    }
+}
+
 void boehm_stop_world(void) {
     has_marked_stacks = false;
     has_stopped_any = false;
@@ -61,6 +90,7 @@ void boehm_stop_world(void) {
             continue;
         }
         has_stopped_any = true;
+        await_return(thread);
         atomic_fetch_add(&still_running, 1);
         atomic_store(&thread->must_stop, true);
         if (!strata_os_interrupt(thread->id, boehm_settings.suspend_signal)) {
