@@ -48,11 +48,12 @@ fn run(command: &mut Command) {
 fn main() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    for folder in ["include", "lib/malloc", "lib/os", "lib/trace"] {
+    for folder in ["include", "lib/base", "lib/malloc", "lib/os", "lib/trace"] {
         println!("cargo:rerun-if-changed={}", root.join(folder).display());
     }
 
     let mut sources = c_files_in(&root.join("lib/malloc"));
+    sources.extend(c_files_in(&root.join("lib/base")));
     sources.extend(c_files_in(&root.join("lib/trace")));
     sources.extend(SYSTEM_FILES.map(|name| root.join(format!("lib/os/{name}.c"))));
     run(tool("CC", "cc")

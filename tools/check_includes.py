@@ -14,7 +14,7 @@ MAY_USE = {
     "formats/": ["support/", *LIBRARY_INSIDES],
     "support/": [],
     "include/": [],
-    "lib/": ["lib/os/", "lib/trace/"],
+    "lib/": ["lib/base/", "lib/os/", "lib/trace/"],
     "pascal/": ["support/"],
     "pascal/runtime/": [],
     "pascal/base/": ["pascal/compiler.h", "pascal/syntax/", "pascal/runtime/", "support/"],

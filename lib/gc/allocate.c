@@ -27,7 +27,7 @@ typedef struct request {
 } request;
 
 static void note_returned(strata_gc *heap, size_t bytes) {
-    heap->taken = size_less(heap->taken, bytes);
+    heap->taken = saturating_sub(heap->taken, bytes);
     heap->statistics.allocated_bytes -= bytes;
 }
 

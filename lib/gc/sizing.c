@@ -34,7 +34,8 @@ bool strata_gc_start_regions(strata_gc *heap, size_t count, size_t largest, size
 
 size_t strata_gc_spare(const strata_gc *heap) {
     size_t moving = heap->regions[0].used_bytes + heap->regions[1].used_bytes;
-    return size_less(heap->limit, blocks_used_bytes(&heap->blocks) + heap->moving_cost * moving);
+    return saturating_sub(heap->limit,
+                          blocks_used_bytes(&heap->blocks) + heap->moving_cost * moving);
 }
 
 size_t strata_gc_footprint(const strata_gc *heap) {
@@ -43,16 +44,17 @@ size_t strata_gc_footprint(const strata_gc *heap) {
 }
 
 static size_t excess(const strata_gc *heap) {
-    return size_less(strata_gc_footprint(heap), heap->limit);
+    return saturating_sub(strata_gc_footprint(heap), heap->limit);
 }
 
 static void trim_excess(strata_gc *heap) {
     size_t free_bytes = heap->blocks.dirty_count * BLOCK_BYTES;
-    strata_gc_blocks_trim(&heap->blocks, size_less(free_bytes, excess(heap)));
+    strata_gc_blocks_trim(&heap->blocks, saturating_sub(free_bytes, excess(heap)));
     for (gc_region *region = heap->regions; region < heap->regions + 2; region++) {
         size_t over = excess(heap);
         if (over > 0) {
-            strata_gc_region_trim(region, size_less(region_footprint(region), over + REGION_STEP));
+            strata_gc_region_trim(region,
+                                  saturating_sub(region_footprint(region), over + REGION_STEP));
         }
     }
 }
@@ -84,7 +86,7 @@ size_t strata_gc_note_live(strata_gc *heap, size_t scanned_bytes, size_t plain_b
 void strata_gc_count_outside(strata_gc_mutator *mutator, size_t bytes) {
     strata_gc *heap = mutator_from(mutator)->heap;
     strata_os_acquire(&heap->lock);
-    heap->taken += size_min(bytes, size_less(SIZE_MAX / 2, heap->taken));
+    heap->taken += size_min(bytes, saturating_sub(SIZE_MAX / 2, heap->taken));
     if (heap->taken > heap->room) {
         strata_gc_return_runs(mutator_from(mutator)); /* so the next allocation notices */
     }

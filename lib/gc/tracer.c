@@ -70,7 +70,7 @@ void strata_gc_sweep_before_marking(strata_gc *heap) {
 void strata_gc_sweep_after_marking(strata_gc *heap, gc_demand demand) {
     strata_gc_blocks_begin_sweep(&heap->blocks);
     if (demand == DEMAND_ROOM && !heap->is_observed) {
-        size_t slack = size_less(heap->limit, heap->statistics.live_bytes + 2 * heap->room);
+        size_t slack = saturating_sub(heap->limit, heap->statistics.live_bytes + 2 * heap->room);
         heap->blocks.may_skip = size_min(heap->room, slack) / 2;
     }
     if (demand == DEMAND_ALL || heap->is_observed) {

@@ -1,5 +1,6 @@
 # Each header comes after those that it includes, as the joined file needs.
-set(headers word.h host.h block.h space.h policy.h top.h tags.h list.h tree.h fit.h)
+set(headers ../base/assert.h
+  word.h host.h block.h space.h policy.h top.h tags.h list.h tree.h fit.h)
 set(sources
   space.c top.c tags.c tree.c fit.c heap.c check.c survey.c
   never_free.c first_fit.c next_fit.c best_fit.c lea.c power_of_two.c tlsf.c names.c

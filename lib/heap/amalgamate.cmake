@@ -7,7 +7,7 @@ string(REPLACE "#include <strata/api.h>\n" "\n#ifndef STRATA_API\n#define STRATA
        text "${text}")
 file(WRITE ${OUTPUT}/strata_heap.h "${notice}\n${text}")
 
-set(joined "${notice}#include \"strata_heap.h\"\n")
+set(joined "${notice}#define STRATA_HEAP_JOINED\n#include \"strata_heap.h\"\n")
 string(REPLACE "," ";" parts ${PARTS})
 foreach(part IN LISTS parts)
   file(READ ${part} text)

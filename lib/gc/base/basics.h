@@ -27,7 +27,7 @@ static inline size_t size_max(size_t a, size_t b) {
 }
 
 /* a - b, but not below zero. */
-static inline size_t size_less(size_t a, size_t b) {
+static inline size_t saturating_sub(size_t a, size_t b) {
     return a > b ? a - b : 0;
 }
 

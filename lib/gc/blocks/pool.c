@@ -121,7 +121,7 @@ void strata_gc_pool_give(gc_blocks *blocks, size_t first, size_t count) {
     blocks->used_count -= count;
     blocks->dirty_count += count;
     /* A longer run may now start among the free blocks just before these. */
-    blocks->lowest_freed = size_min(blocks->lowest_freed, size_less(first, count));
+    blocks->lowest_freed = size_min(blocks->lowest_freed, saturating_sub(first, count));
 }
 
 /* The block that strata_gc_pool_take comes to first, of those that are not resident. */

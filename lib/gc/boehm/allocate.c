@@ -61,7 +61,7 @@ static void *take_freed(boehm_caches *caches, boehm_cache *cache) {
     cache->freed = *cell;
     keep_order();
     *cell = NULL;
-    cache->freed_bytes = size_less(cache->freed_bytes, cache->cell_bytes);
+    cache->freed_bytes = saturating_sub(cache->freed_bytes, cache->cell_bytes);
     caches->reused_bytes += cache->cell_bytes;
     return cell;
 }

@@ -170,7 +170,7 @@ void boehm_queue_finalizers(void) {
 }
 
 bool boehm_finalizers_urge_collection(size_t allocated) {
-    size_t added = size_less(registered.count, count_after_collection);
+    size_t added = saturating_sub(registered.count, count_after_collection);
     return were_any_queued && added > 0 && boehm_settings.bytes_per_finalizer > allocated / added;
 }
 

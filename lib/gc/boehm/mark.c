@@ -123,7 +123,7 @@ void boehm_mark_word(boehm_marker *marker, GC_word word) {
 
 static void mark_range(const void *start, const void *end, unsigned mode) {
     uintptr_t first = size_round_up((uintptr_t)start, sizeof(GC_word));
-    mark_many_words(&boehm_main_marker, (const char *)first, size_less((uintptr_t)end, first),
+    mark_many_words(&boehm_main_marker, (const char *)first, saturating_sub((uintptr_t)end, first),
                     mode);
 }
 
@@ -197,7 +197,7 @@ GC_OUT_OF_LINE size_t scan_unusual(boehm_marker *marker, char *start) {
     for (size_t later = BLOCK_BYTES; start == cell && later < bytes; later += BLOCK_BYTES) {
         list_push(&marker->base.stack, cell + later + BIAS);
     }
-    size_t share = size_min(size_less(bytes, (size_t)(start - cell)), BLOCK_BYTES);
+    size_t share = size_min(saturating_sub(bytes, (size_t)(start - cell)), BLOCK_BYTES);
     mark_many_words(marker, start, share, marker->mode);
     return 1 + share / 64;
 }

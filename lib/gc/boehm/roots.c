@@ -67,7 +67,7 @@ static void remove_by_search(range region) {
 STRATA_API void GC_remove_roots(void *start, void *end) {
     range region = {word_above(start), word_below(end)};
     boehm_lock();
-    if (size_less(region.end, region.start) / WORD_BYTES > added.capacity) {
+    if (saturating_sub(region.end, region.start) / WORD_BYTES > added.capacity) {
         remove_by_search(region);
     } else {
         for (uintptr_t word = region.start; word < region.end; word += WORD_BYTES) {
@@ -147,7 +147,7 @@ static size_t mark_but_excluded(uintptr_t start, uintptr_t end) {
         range gap = i < excluded.count ? excluded.ranges[i] : (range){end, end};
         uintptr_t stop = size_min(gap.start, end);
         boehm_mark_range((void *)start, (void *)stop);
-        bytes += size_less(stop, start);
+        bytes += saturating_sub(stop, start);
         start = gap.end;
     }
     return bytes;

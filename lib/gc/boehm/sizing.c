@@ -27,7 +27,7 @@ size_t boehm_peak_heap_bytes(void) {
 }
 
 size_t boehm_room(void) {
-    return size_less(heap_bytes, blocks_used_bytes(&boehm_blocks));
+    return saturating_sub(heap_bytes, blocks_used_bytes(&boehm_blocks));
 }
 
 static size_t most_bytes(void) {
@@ -61,7 +61,7 @@ void boehm_start_sizing(void) {
 /* Freeing puts a collection off, but not for ever: it leaves fragments. */
 static size_t spent_bytes(void) {
     const boehm_accounts *counts = &boehm_counts;
-    size_t kept = size_less(counts->allocated, counts->freed);
+    size_t kept = saturating_sub(counts->allocated, counts->freed);
     return size_max(kept, counts->allocated / 8) + counts->registered;
 }
 
@@ -93,7 +93,7 @@ bool boehm_grow_for(size_t bytes) {
 size_t boehm_lead_bytes(void) {
     size_t top = boehm_blocks.top << BLOCK_SHIFT;
     size_t lead = size_min(top / 16, MOST_LEAD_BYTES);
-    size_t to_come = size_max(boehm_room(), size_less(interval, spent_bytes()));
+    size_t to_come = size_max(boehm_room(), saturating_sub(interval, spent_bytes()));
     bool is_needed = lead <= to_come && top + lead + FRAME_BYTES <= most_bytes();
     return is_needed ? lead - lead % FRAME_BYTES : 0;
 }
@@ -101,7 +101,7 @@ size_t boehm_lead_bytes(void) {
 STRATA_API int GC_expand_hp(size_t bytes) {
     GC_init();
     boehm_lock();
-    bool fits = bytes <= size_less(most_bytes(), heap_bytes);
+    bool fits = bytes <= saturating_sub(most_bytes(), heap_bytes);
     if (fits) {
         set_heap_bytes(heap_bytes + size_round_up(bytes, BLOCK_BYTES));
         requested_bytes = size_min(requested_bytes + bytes, heap_bytes);

@@ -20,10 +20,10 @@ static size_t total_of(boehm_census census) {
 
 void boehm_count_collection(boehm_census survivors, uint64_t nanoseconds) {
     boehm_accounts *counts = &boehm_counts;
-    size_t held = size_less(total_of(counts->survivors) + counts->allocated, counts->freed);
+    size_t held = saturating_sub(total_of(counts->survivors) + counts->allocated, counts->freed);
     *counts = (boehm_accounts){
         .allocated_before = counts->allocated_before + counts->allocated,
-        .reclaimed = size_less(held, total_of(survivors)),
+        .reclaimed = saturating_sub(held, total_of(survivors)),
         .reclaimed_before = counts->reclaimed_before + counts->reclaimed,
         .survivors = survivors,
         .nanoseconds = counts->nanoseconds + (is_timing ? nanoseconds : 0),
@@ -46,7 +46,7 @@ STRATA_API size_t GC_get_free_bytes(void) {
 }
 
 STRATA_API size_t GC_get_unmapped_bytes(void) {
-    return size_less(boehm_peak_heap_bytes(), boehm_heap_bytes());
+    return saturating_sub(boehm_peak_heap_bytes(), boehm_heap_bytes());
 }
 
 STRATA_API size_t GC_get_obtained_from_os_bytes(void) {

@@ -125,7 +125,7 @@ STRATA_API void GC_start_world_external(void) {
 }
 
 static void mark_stretch(const char *top, const char *bottom) {
-    stack_bytes += size_less((uintptr_t)bottom, (uintptr_t)top);
+    stack_bytes += saturating_sub((uintptr_t)bottom, (uintptr_t)top);
     boehm_mark_stack_range(top, bottom);
 }
 

@@ -40,7 +40,7 @@ static size_t bytes_between_minors(const generational_heap *self) {
  */
 static size_t room_until_next_pause(const generational_heap *self) {
     const strata_gc *heap = &self->heap;
-    size_t room = size_less(bytes_between_minors(self), self->taken_since_minor);
+    size_t room = saturating_sub(bytes_between_minors(self), self->taken_since_minor);
     if (has_marking_left(self)) {
         size_t growth = strata_gc_growth_per_slice(self, share_of_goal(heap, SLICE_PERCENT));
         double paced = (double)growth / self->plan.survival;
@@ -75,9 +75,9 @@ static void follow_plan(generational_heap *self) {
 }
 
 static gc_minor_outcome collect_nursery(generational_heap *self) {
-    size_t filled = size_less(self->heap.region->used_bytes, self->pinned_young_bytes);
+    size_t filled = saturating_sub(self->heap.region->used_bytes, self->pinned_young_bytes);
     gc_minor_outcome outcome = {.filled = filled,
-                                .born_old = size_less(self->taken_since_minor, filled),
+                                .born_old = saturating_sub(self->taken_since_minor, filled),
                                 .remembered = self->remembered.count,
                                 .marked_per_byte = self->marked_per_byte};
     uint64_t before = strata_os_thread_nanoseconds();

@@ -70,11 +70,11 @@ static size_t old_room_for(const generational_heap *self) {
     const gc_marker *marker = &self->marking.marker;
     size_t traced = traced_bytes(self);
     size_t small = size_min(size_max(traced, LEAST_OLD_SPACE), SMALL_OLD_SPACE);
-    size_t base = 2 * small + size_less(traced, SMALL_OLD_SPACE) / 5 * 2;
+    size_t base = 2 * small + saturating_sub(traced, SMALL_OLD_SPACE) / 5 * 2;
     if (self->lasting_share > GROWING_SHARE) {
         base = size_max(base, marker->scanned_bytes);
     }
-    size_t spare = size_less(heap->limit, heap->statistics.live_bytes);
+    size_t spare = saturating_sub(heap->limit, heap->statistics.live_bytes);
     return size_min(strata_gc_room_for(heap, base), spare / 4 * 3);
 }
 
@@ -86,7 +86,7 @@ static void end_marking(generational_heap *self, gc_demand demand) {
     heap->blocks.born_marked = false;
     size_t live_before = heap->statistics.live_bytes;
     size_t room = strata_gc_note_live(heap, marker->scanned_bytes, marker->plain_bytes);
-    size_t gained = size_less(heap->statistics.live_bytes, live_before);
+    size_t gained = saturating_sub(heap->statistics.live_bytes, live_before);
     self->lasting_share = (double)gained / (double)(self->growth_before_marking + 1);
     self->old_room = old_room_for(self);
     self->marked_per_byte = (double)traced_bytes(self) / (double)(self->old_room + 1);
@@ -135,12 +135,12 @@ static void trim_until(generational_heap *self, uint64_t deadline) {
 
 /* Only large objects, or memory outside the heap, can outrun the slices like this. */
 static bool is_outrun(const generational_heap *self) {
-    size_t excess = size_less(self->old_growth, self->old_room);
+    size_t excess = saturating_sub(self->old_growth, self->old_room);
     return excess > self->old_room + self->bytes_to_mark;
 }
 
 size_t strata_gc_growth_until_marking(const generational_heap *self) {
-    return size_less(self->old_room - self->old_room / MARKING_SHARE, self->old_growth);
+    return saturating_sub(self->old_room - self->old_room / MARKING_SHARE, self->old_growth);
 }
 
 void strata_gc_advance_old(generational_heap *self, uint64_t deadline) {
@@ -184,14 +184,14 @@ static size_t bytes_left_to_mark(const generational_heap *self) {
     double gained = self->lasting_share * (double)self->growth_before_marking;
     size_t expected = self->heap.statistics.live_bytes +
                       (gained < (double)self->bytes_to_mark ? (size_t)gained : self->bytes_to_mark);
-    size_t most_left = size_less(self->bytes_to_mark, marked_bytes(self));
-    return size_min(most_left, size_less(expected, marked_bytes(self)) + most_left / 8);
+    size_t most_left = saturating_sub(self->bytes_to_mark, marked_bytes(self));
+    return size_min(most_left, saturating_sub(expected, marked_bytes(self)) + most_left / 8);
 }
 
 size_t strata_gc_growth_per_slice(const generational_heap *self, uint64_t nanoseconds) {
     double per_slice = self->marked_bytes_per_nanosecond * (double)nanoseconds;
     double slices = 1 + (double)bytes_left_to_mark(self) / (per_slice + 1);
     double promised = (double)self->taken_since_minor * self->plan.survival;
-    size_t allowed = size_less(self->old_room, self->old_growth + (size_t)promised);
+    size_t allowed = saturating_sub(self->old_room, self->old_growth + (size_t)promised);
     return (size_t)((double)size_max(allowed, self->old_room / LATE_SHARE) / slices);
 }

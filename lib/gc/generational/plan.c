@@ -45,14 +45,14 @@ static void resize(gc_nursery_plan *plan, gc_minor_outcome outcome, gc_nursery_b
 /* What dies young spares the old space work, and the more so the more that has to mark. */
 static bool was_worthwhile(gc_minor_outcome outcome) {
     size_t copied = outcome.promoted + BYTES_PER_ENTRY * outcome.remembered;
-    double died = (double)size_less(outcome.filled, outcome.promoted);
+    double died = (double)saturating_sub(outcome.filled, outcome.promoted);
     return (double)copied * PROMOTION_COST <= died * (OLD_BIRTH_COST + outcome.marked_per_byte);
 }
 
 void strata_gc_plan_after_minor(gc_nursery_plan *plan, gc_minor_outcome outcome,
                                 gc_nursery_bounds bounds) {
     if (plan_bypasses(plan)) {
-        plan->bypass_left = size_less(plan->bypass_left, outcome.born_old);
+        plan->bypass_left = saturating_sub(plan->bypass_left, outcome.born_old);
         plan->failed += size_min(outcome.born_old, plan->bytes);
         return;
     }

@@ -14,7 +14,7 @@ GC_INLINE void list_cell(counted_heap *self, char *object, unsigned cursor, size
 GC_INLINE void unlist_cell(counted_heap *self, char *object, unsigned cursor, size_t bytes) {
     self->free_lists[cursor] = *(char **)object;
     __builtin_prefetch(self->free_lists[cursor], 1);
-    self->listed_bytes = size_less(self->listed_bytes, bytes);
+    self->listed_bytes = saturating_sub(self->listed_bytes, bytes);
     self->heap.statistics.allocated_bytes += bytes;
 }
 
@@ -27,7 +27,7 @@ static void quarantine(counted_heap *self, char *object, size_t cell_bytes) {
 
 static void free_large(counted_heap *self, char *object, size_t cell_bytes) {
     strata_gc *heap = &self->heap;
-    heap->taken = size_less(heap->taken, cell_bytes);
+    heap->taken = saturating_sub(heap->taken, cell_bytes);
     strata_gc_blocks_free_large(&heap->blocks, cell_of(object));
     if (heap->blocks.dirty_count * BLOCK_BYTES > 2 * (self->most_listed + heap->room)) {
         strata_gc_blocks_trim(&heap->blocks, self->most_listed + heap->room);

@@ -1,0 +1,1 @@
+target_sources(strata_objects PRIVATE assert.c)

@@ -1,0 +1,1 @@
+strata_unit_test(base_assert assert_test.c)
