@@ -15,6 +15,7 @@ MAY_USE = {
     "support/": [],
     "include/": [],
     "lib/": ["lib/base/", "lib/os/", "lib/trace/"],
+    "lib/libgc/": ["lib/base/", "lib/os/", "lib/gc/base/", "lib/gc/spaces/", "lib/gc/tracing/"],
     "pascal/": ["support/"],
     "pascal/runtime/": [],
     "pascal/base/": ["pascal/compiler.h", "pascal/syntax/", "pascal/runtime/", "support/"],

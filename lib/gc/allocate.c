@@ -1,8 +1,8 @@
 /* All of allocation but the inline bump: refilling runs, collecting when that is due, and failing.
  */
-#include "lib/gc/checking.h"
+#include "lib/gc/collectors/refcount/refcount.h"
 #include "lib/gc/events.h"
-#include "lib/gc/refcount/refcount.h"
+#include "lib/gc/verify/memcheck.h"
 #include "lib/os/resident.h"
 
 #include <string.h>

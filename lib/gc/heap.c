@@ -1,7 +1,7 @@
 /* Makes and ends heaps. */
-#include "lib/gc/checking.h"
 #include "lib/gc/events.h"
 #include "lib/gc/roots.h"
+#include "lib/gc/verify/memcheck.h"
 #include "lib/os/capacity.h"
 #include "lib/os/reserve.h"
 

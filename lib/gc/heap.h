@@ -10,9 +10,9 @@
 
 #include "lib/gc/base/list.h"
 #include "lib/gc/base/table.h"
-#include "lib/gc/blocks/blocks.h"
 #include "lib/gc/object.h"
-#include "lib/gc/region.h"
+#include "lib/gc/spaces/blocks.h"
+#include "lib/gc/spaces/bump.h"
 #include "lib/os/condition.h"
 #include "lib/os/machine_stack.h"
 

@@ -1,5 +1,5 @@
 /* Walks over a heap's objects, and over one object's references. */
-#include "lib/gc/visit.h"
+#include "lib/gc/tracing/visit.h"
 
 typedef struct walk {
     const strata_gc *heap;

@@ -1,6 +1,6 @@
 /* Calls about single objects: weak references, finalizers, flags and hashes. Other threads may be
  * changing other bits of a header, so each change is atomic. */
-#include "lib/gc/refcount/refcount.h"
+#include "lib/gc/collectors/refcount/refcount.h"
 #include "lib/gc/roots.h"
 
 #include <string.h>

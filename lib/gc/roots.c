@@ -1,7 +1,7 @@
 /* Root stacks, registered roots and handles. */
 #include "lib/gc/roots.h"
 
-#include "lib/gc/visit.h"
+#include "lib/gc/tracing/visit.h"
 
 #include <stdlib.h>
 

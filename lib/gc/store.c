@@ -1,5 +1,5 @@
 /* Stores that are not inline. */
-#include "lib/gc/visit.h"
+#include "lib/gc/tracing/visit.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Checks a client's descriptions, and turns them into what the collectors read. */
 #include "lib/gc/events.h"
-#include "lib/gc/visit.h"
+#include "lib/gc/tracing/visit.h"
 #include "lib/os/checker.h"
 #include "lib/os/reserve.h"
 

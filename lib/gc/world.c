@@ -1,6 +1,6 @@
 /* Mutators, and stopping them. A mutator is running, or parked at a safepoint, or blocking. */
-#include "lib/gc/checking.h"
 #include "lib/gc/events.h"
+#include "lib/gc/verify/memcheck.h"
 #include "lib/os/process.h"
 
 #include <stdlib.h>

@@ -37,7 +37,7 @@ class Interface(unittest.TestCase):
         includes = [argument for name in HEADERS for argument in ["-include", f"gc/{name}.h"]]
         done = subprocess.run([COMPILER, "-fsyntax-only", "-w", "-D_GNU_SOURCE", "-DGC_THREADS",
                                "-DGC_NO_THREAD_REDIRECTS", "-DGC_SUSPEND_THREAD_ID=pthread_t", f"-I{ROOT}",
-                               f"-I{ROOT}/include", *includes, *ROOT.glob("lib/gc/boehm/*.c")],
+                               f"-I{ROOT}/include", *includes, *ROOT.glob("lib/libgc/**/*.c")],
                               capture_output=True, text=True)
         self.assertEqual(done.returncode, 0, done.stderr)
 

@@ -1,6 +1,6 @@
 /* The blocks and their marker by themselves, as a conservative collector uses them: no headers,
  * no types, and a kind of its own. */
-#include "lib/gc/blocks/marker.h"
+#include "lib/gc/tracing/marker.h"
 #include "support.h"
 
 #include <string.h>

@@ -1,9 +1,0 @@
-/* Starting the collector, on GC_init or on the first call that needs it. */
-#ifndef LIB_GC_BOEHM_START_H
-#define LIB_GC_BOEHM_START_H
-
-#include <stdbool.h>
-
-bool boehm_has_started(void);
-
-#endif

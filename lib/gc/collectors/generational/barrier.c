@@ -1,0 +1,194 @@
+/* Keeps REMEMBERED and SNAPSHOT. The inline store comes here only for an object that is not young,
+ * and only with a young value or, during marking, an old one to overwrite. */
+#include "lib/gc/collectors/generational/generational.h"
+
+enum { LOG_ENTRIES = 1 << 13 }; /* a mutator hands a log in at this length */
+enum { GROUP_SLOTS = 64 };
+
+static void mark_overwritten(generational_heap *self, gc_list *log) {
+    if (log->count > 0) {
+        strata_gc_visit(&self->marking.tracer.visitor, log->items, NULL, log->count);
+    }
+    log->count = 0;
+}
+
+static void gather_stores(generational_heap *self, gc_mutator *mutator) {
+    strata_gc_list_take_all(&self->remembered, &mutator->remembered);
+    mark_overwritten(self, &mutator->overwritten);
+}
+
+void strata_gc_gather_logs(gc_mutator *mutator) {
+    generational_heap *self = (generational_heap *)mutator->heap;
+    gather_stores(self, mutator);
+    strata_gc_list_take_all(&self->born_old, &mutator->born_old);
+}
+
+/* A store is no safepoint, so a mutator that never allocates can only have its logs made shorter.
+ */
+GC_OUT_OF_LINE void hand_in_logs(gc_mutator *mutator) {
+    generational_heap *self = (generational_heap *)mutator->heap;
+    strata_os_acquire(&self->heap.lock);
+    gather_stores(self, mutator);
+    if (self->remembered.count > REMEMBERED_PER_MINOR) {
+        self->heap.room = 0;
+        strata_gc_return_runs(mutator); /* so the next allocation notices */
+    }
+    if (self->remembered.count >
+        size_max(self->most_remembered, 16 * (size_t)REMEMBERED_PER_MINOR)) {
+        strata_gc_list_sort(&self->remembered);
+        self->most_remembered = 4 * self->remembered.count;
+    }
+    strata_os_release(&self->heap.lock);
+}
+
+GC_INLINE void log_entry(gc_mutator *mutator, gc_list *log, void *entry) {
+    list_push(log, entry);
+    if (GC_RARELY(log->count >= LOG_ENTRIES)) {
+        hand_in_logs(mutator);
+    }
+}
+
+GC_OUT_OF_LINE void report_remembered(strata_gc *heap, const void *object, const void *slot) {
+    strata_os_acquire(&heap->lock);
+    report_pair(heap, STRATA_GC_EVENT_REMEMBER, object, slot);
+    strata_os_release(&heap->lock);
+}
+
+GC_INLINE uintptr_t shared_header(const void *object) {
+    return __atomic_load_n(header_of(object), __ATOMIC_RELAXED);
+}
+
+static void remember_whole(gc_mutator *mutator, char *object) {
+    if ((shared_header(object) & HEADER_REMEMBERED) ||
+        (__atomic_fetch_or(header_of(object), HEADER_REMEMBERED, __ATOMIC_RELAXED) &
+         HEADER_REMEMBERED)) {
+        return;
+    }
+    if (mutator->heap->is_observed) {
+        report_remembered(mutator->heap, object, NULL);
+    }
+    log_entry(mutator, &mutator->remembered, object + WHOLE_OBJECT);
+}
+
+GC_INLINE void remember(gc_mutator *mutator, void *object, strata_gc_word *slot) {
+    if (GC_RARELY(type_in(mutator->heap->types, shared_header(object))->has_loose_slots)) {
+        remember_whole(mutator, object);
+        return;
+    }
+    if (GC_RARELY(mutator->heap->is_observed)) {
+        report_remembered(mutator->heap, object, slot);
+    }
+    log_entry(mutator, &mutator->remembered, slot);
+}
+
+GC_INLINE bool is_young(const strata_gc *heap, uintptr_t value) {
+    return heap_may_move(heap, address_in(&heap->encoding, value));
+}
+
+GC_INLINE void keep_in_snapshot(gc_mutator *mutator, uintptr_t value) {
+    char *object = address_in(&mutator->heap->encoding, value);
+    if (blocks_hold(&mutator->heap->blocks, object)) {
+        log_entry(mutator, &mutator->overwritten, (void *)value);
+    }
+}
+
+static void store(gc_mutator *mutator, void *object, strata_gc_word *slot, uintptr_t value) {
+    const strata_gc *heap = mutator->heap;
+    uintptr_t old = *slot;
+    *slot = value;
+    if (!blocks_hold(&heap->blocks, object) || is_young(heap, old)) {
+        return; /* a root, or a slot that is remembered already */
+    }
+    if (GC_RARELY(is_marking(heap))) {
+        keep_in_snapshot(mutator, old);
+    }
+    if (is_young(heap, value)) {
+        remember(mutator, object, slot);
+    }
+}
+
+typedef struct logger {
+    strata_gc_visitor visitor;
+    gc_mutator *mutator;
+    void *object;
+} logger;
+
+static void keep_slots(strata_gc_visitor *visitor, strata_gc_word *slots, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        keep_in_snapshot(((logger *)visitor)->mutator, slots[i]);
+    }
+}
+
+/* Looks at GROUP_SLOTS values, and ignores their tags. It has no comparison, so that the compiler
+ * makes vector code of it: the top bit is set for an offset that is in range. */
+static bool may_hold_young(const strata_gc *heap, const strata_gc_word *slots) {
+    uintptr_t found = 0;
+    for (size_t i = 0; i < GROUP_SLOTS; i++) {
+        uintptr_t offset = (slots[i] & heap->encoding.address_mask) - (uintptr_t)heap->moving_start;
+        found |= (offset - heap->moving_bytes) & ~offset;
+    }
+    return found > UINTPTR_MAX / 2;
+}
+
+static void remember_slots(strata_gc_visitor *visitor, strata_gc_word *slots, size_t count) {
+    const logger *log = (const logger *)visitor;
+    for (size_t first = 0; first < count; first += GROUP_SLOTS) {
+        size_t end = size_min(count, first + GROUP_SLOTS);
+        if (end - first == GROUP_SLOTS && !may_hold_young(visitor->heap, &slots[first])) {
+            continue;
+        }
+        for (size_t i = first; i < end; i++) {
+            if (is_young(visitor->heap, slots[i])) {
+                remember(log->mutator, log->object, &slots[i]);
+            }
+        }
+    }
+}
+
+static void before_write(gc_mutator *mutator, void *object, gc_values values) {
+    if (object != NULL && is_marking(mutator->heap)) {
+        logger log = {{.slots = keep_slots, .heap = mutator->heap}, mutator, object};
+        visit_values(&log.visitor, values);
+    }
+}
+
+static void after_write(gc_mutator *mutator, void *object, gc_values values) {
+    if (blocks_hold(&mutator->heap->blocks, object)) {
+        logger log = {{.slots = remember_slots, .heap = mutator->heap}, mutator, object};
+        visit_values(&log.visitor, values);
+    }
+}
+
+/* A running stack is written without a barrier. So one that is left may refer to young objects, and
+ * one that is resumed must first give up its part of the snapshot. */
+void strata_gc_switch_with_barrier(gc_mutator *mutator, void *from, void *to) {
+    const generational_heap *self = (const generational_heap *)mutator->heap;
+    strata_gc_stack *resumed = to;
+    if (from != NULL) {
+        remember_whole(mutator, from);
+    }
+    if (GC_RARELY(is_marking(&self->heap)) && resumed != NULL && resumed->cycle != self->cycle) {
+        logger log = {{.slots = keep_slots, .heap = mutator->heap}, mutator, to};
+        resumed->cycle = self->cycle;
+        strata_gc_visit_frames(&log.visitor, resumed->top);
+    }
+}
+
+static void set_ranges(gc_mutator *mutator) {
+    const strata_gc *heap = mutator->heap;
+    bool may_have_young = heap->largest_moving > 0 || heap->logs_runs;
+    bool is_idle = !may_have_young && !is_marking(heap);
+    mutator->shown.quiet_start = is_idle ? 0 : (uintptr_t)heap->moving_start;
+    mutator->shown.quiet_bytes = is_idle ? UINTPTR_MAX : heap->moving_bytes;
+    mutator->shown.watched_start = (uintptr_t)heap->moving_start;
+    mutator->shown.watched_bytes = heap->moving_bytes;
+    mutator->shown.watches_old = is_marking(heap);
+}
+
+void strata_gc_update_barriers(strata_gc *heap) {
+    for (gc_mutator *mutator = heap->mutators; mutator != NULL; mutator = mutator->next) {
+        set_ranges(mutator);
+    }
+}
+
+const gc_barrier strata_gc_generational_barrier = {store, before_write, after_write, set_ranges};

@@ -1,0 +1,236 @@
+/* What a pause does, and when the next is due. */
+#include "lib/gc/collectors/generational/generational.h"
+
+#include "lib/os/checker.h"
+#include "lib/os/process.h"
+
+#define LEAST_BETWEEN_PAUSES (32 * GC_KIB)
+
+enum {
+    /* Shares of the pause goal. The rest is for surprises: page faults, a thread slow to stop. */
+    SLICE_PERCENT = 20,
+    MINOR_PERCENT = 35,                   /* if survival stays as it is */
+    WORST_MINOR_PERCENT = 80,             /* should all survive */
+    NURSERY_BYTES_PER_MICROSECOND = 1200, /* of the goal, however fast the machine */
+    NURSERY_BYTES_PER_ROOT_BYTE = 8,
+    SWEEP_PATIENCE = 256,
+    WARMED_AT_ONCE = 4, /* blocks: more than a mutator takes of the nursery at a time */
+    WARM_SHARE = 4,     /* one part in this many of the old space may be kept warm just in case */
+    LONG_BYPASS = 8,    /* in nurseries: before one this long, its memory is given back */
+    /* One part in this many of a nursery counts as growth, so that old garbage is found in the end
+     * even if nothing more is promoted. */
+    AGEING_SHARE = 128,
+};
+
+static uint64_t share_of_goal(const strata_gc *heap, unsigned percent) {
+    return (uint64_t)heap->options.pause_microseconds * 10 * percent;
+}
+
+static size_t largest_nursery(const strata_gc *heap) {
+    return (size_t)heap->options.pause_microseconds * NURSERY_BYTES_PER_MICROSECOND;
+}
+
+/* Every minor collection visits all the roots, so under a deep stack they must be rare, or the time
+ * would grow with the square of the depth. */
+static size_t bytes_between_minors(const generational_heap *self) {
+    return size_max(self->plan.bytes, NURSERY_BYTES_PER_ROOT_BYTE * self->heap.root_bytes);
+}
+
+/* During marking, slices come between minor collections, often enough to keep ahead of promotion.
+ */
+static size_t room_until_next_pause(const generational_heap *self) {
+    const strata_gc *heap = &self->heap;
+    size_t room = saturating_sub(bytes_between_minors(self), self->taken_since_minor);
+    if (has_marking_left(self)) {
+        size_t growth = strata_gc_growth_per_slice(self, share_of_goal(heap, SLICE_PERCENT));
+        double paced = (double)growth / self->plan.survival;
+        room = paced < (double)room ? (size_t)paced : room;
+    } else if (heap->largest_moving == 0) {
+        size_t least = size_max(LEAST_NURSERY, NURSERY_BYTES_PER_ROOT_BYTE * heap->root_bytes);
+        room = size_min(room, size_max(least, strata_gc_growth_until_marking(self)));
+    }
+    return size_max(room, LEAST_BETWEEN_PAUSES);
+}
+
+static void replan(generational_heap *self, gc_minor_outcome outcome) {
+    const strata_gc *heap = &self->heap;
+    gc_nursery_bounds bounds = {.bytes = size_min(largest_nursery(heap), strata_gc_spare(heap) / 2),
+                                .usual_nanoseconds = share_of_goal(heap, MINOR_PERCENT),
+                                .worst_nanoseconds = share_of_goal(heap, WORST_MINOR_PERCENT),
+                                .mutator_count = heap->mutator_count};
+    strata_gc_plan_after_minor(&self->plan, outcome, bounds);
+}
+
+/* So near the limit, the only free memory may be cells in the blocks. */
+static bool is_crowded(const strata_gc *heap) {
+    return strata_gc_spare(heap) < size_min(LEAST_NURSERY, heap->limit / 8);
+}
+
+static void follow_plan(generational_heap *self) {
+    strata_gc *heap = &self->heap;
+    bool is_bypassed = plan_bypasses(&self->plan) || is_crowded(heap);
+    heap->largest_moving = is_bypassed ? 0 : LARGEST_CELL;
+    heap->logs_runs = is_bypassed && heap->region->used_bytes > 0;
+    strata_gc_update_barriers(heap);
+}
+
+static gc_minor_outcome collect_nursery(generational_heap *self) {
+    size_t filled = saturating_sub(self->heap.region->used_bytes, self->pinned_young_bytes);
+    gc_minor_outcome outcome = {.filled = filled,
+                                .born_old = saturating_sub(self->taken_since_minor, filled),
+                                .remembered = self->remembered.count,
+                                .marked_per_byte = self->marked_per_byte};
+    uint64_t before = strata_os_thread_nanoseconds();
+    outcome.promoted = strata_gc_collect_nursery(self);
+    outcome.nanoseconds = strata_os_thread_nanoseconds() - before;
+    size_t growth = size_max(outcome.promoted, filled / AGEING_SHARE) + outcome.born_old;
+    self->old_growth = size_min(self->old_growth + growth, SIZE_MAX / 2);
+    self->taken_since_minor = 0;
+    self->pinned_young_bytes = self->heap.region->used_bytes;
+    return outcome;
+}
+
+/* Whether this pause is for marking alone. One that comes before its room is used is not: it is for
+ * a large object, or at the limit. */
+static bool is_slice(const generational_heap *self, gc_demand demand) {
+    const strata_gc *heap = &self->heap;
+    return demand == DEMAND_ROOM && has_marking_left(self) && !heap->is_observed &&
+           self->taken_since_minor + LEAST_BETWEEN_PAUSES < bytes_between_minors(self) &&
+           self->remembered.count <= REMEMBERED_PER_MINOR &&
+           heap->taken + LEAST_BETWEEN_PAUSES >= heap->room;
+}
+
+static size_t nursery_to_keep(const generational_heap *self, gc_demand demand) {
+    size_t usual = demand == DEMAND_ALL ? 0 : largest_nursery(&self->heap);
+    if (self->plan.bypass_left > LONG_BYPASS * self->plan.bytes) {
+        return 0;
+    }
+    return size_max(bytes_between_minors(self), usual) + FRAME_BYTES;
+}
+
+static void collect(strata_gc *heap, gc_demand demand) {
+    generational_heap *self = (generational_heap *)heap;
+    uint64_t deadline = strata_os_nanoseconds() + share_of_goal(heap, SLICE_PERCENT);
+    self->taken_since_minor = size_min(self->taken_since_minor + heap->taken, SIZE_MAX / 2);
+    if (is_slice(self, demand)) {
+        strata_gc_mark_old(self, deadline);
+        heap->room = room_until_next_pause(self);
+        return;
+    }
+    gc_minor_outcome outcome = collect_nursery(self);
+    if (demand == DEMAND_ROOM) {
+        replan(self, outcome);
+        /* Long minor collections must not starve the marking. */
+        uint64_t soonest = strata_os_nanoseconds() + outcome.nanoseconds / 4;
+        strata_gc_advance_old(self, deadline > soonest ? deadline : soonest);
+    } else if (demand == DEMAND_STRESS) {
+        strata_gc_nudge_old(self);
+    } else {
+        strata_gc_collect_old(self);
+    }
+    follow_plan(self);
+    heap->room = room_until_next_pause(self);
+    strata_gc_region_trim(heap->region, nursery_to_keep(self, demand));
+}
+
+/* The free blocks that the next minor collection should find resident. */
+static size_t bytes_to_keep_warm(const generational_heap *self) {
+    const strata_gc *heap = &self->heap;
+    size_t young = heap->region->used_bytes;
+    size_t expected = (size_t)((double)young * self->plan.survival);
+    size_t old = blocks_used_bytes(&heap->blocks);
+    return old + young < FRAME_BYTES ? 0 : size_min(young, size_max(expected, old / WARM_SHARE));
+}
+
+/* The first touch of a huge page can take milliseconds, most of all in a virtual machine. Taken
+ * here those faults come one at a time, and not all in the pause that promotes into them. */
+static void prepare(strata_gc *heap) {
+    gc_blocks *blocks = &heap->blocks;
+    size_t wanted = bytes_to_keep_warm((generational_heap *)heap);
+    if (checker_is_present() || strata_gc_footprint(heap) + wanted > heap->limit) {
+        return;
+    }
+    for (size_t i = 0; i < WARMED_AT_ONCE && blocks->dirty_count * BLOCK_BYTES < wanted; i++) {
+        if (strata_gc_blocks_sweep(blocks, SWEEP_PATIENCE)) {
+            strata_gc_blocks_warm(blocks);
+        }
+    }
+}
+
+typedef struct remembered_check {
+    strata_gc *heap;
+    gc_table entries;
+    char *holder;
+} remembered_check;
+
+static void check_slot(void *slot, void *target, void *context) {
+    remembered_check *check = context;
+    if (heap_may_move(check->heap, target) && strata_gc_table_find(&check->entries, slot) == NULL &&
+        strata_gc_table_find(&check->entries, check->holder + WHOLE_OBJECT) == NULL) {
+        strata_gc_complain(check->heap,
+                           "the slot at %p of the old object at %p was written without a barrier",
+                           slot, check->holder);
+    }
+}
+
+static void check_holder(void *object, size_t bytes, void *context) {
+    (void)bytes;
+    remembered_check *check = context;
+    check->holder = object;
+    strata_gc_each_slot(check->heap, object, check_slot, check);
+}
+
+static void enter_whole(void *object, size_t bytes, void *entries) {
+    (void)bytes;
+    strata_gc_table_enter(entries, (char *)object + WHOLE_OBJECT);
+}
+
+/* REMEMBERED. A breach of SNAPSHOT shows later, as a reference to no object. */
+static void verify(strata_gc *heap, const gc_table *objects) {
+    (void)objects;
+    const gc_list *remembered = &((generational_heap *)heap)->remembered;
+    remembered_check check = {.heap = heap};
+    for (size_t i = 0; i < remembered->count; i++) {
+        strata_gc_table_enter(&check.entries, remembered->items[i]);
+    }
+    strata_gc_walk_born_old((generational_heap *)heap, enter_whole, &check.entries);
+    strata_gc_walk_blocks(heap, check_holder, &check);
+    strata_gc_table_free(&check.entries);
+}
+
+static bool start(strata_gc *heap) {
+    generational_heap *self = (generational_heap *)heap;
+    if (!strata_gc_start_regions(heap, 1, LARGEST_CELL, 2)) {
+        return false;
+    }
+    report_space(heap, "nursery", heap->moving_start, heap->moving_bytes);
+    heap->blocks.patience = SWEEP_PATIENCE;
+    self->old_room = size_min(heap->room, heap->limit / 2);
+    strata_gc_plan_start(&self->plan);
+    self->marked_bytes_per_nanosecond = 2;
+    heap->room = self->plan.bytes;
+    return true;
+}
+
+static void finish(strata_gc *heap) {
+    generational_heap *self = (generational_heap *)heap;
+    strata_gc_marking_finish(&self->marking);
+    strata_gc_list_free(&self->promoter.unscanned);
+    strata_gc_list_free(&self->remembered);
+    strata_gc_list_free(&self->rereading);
+    strata_gc_list_free(&self->born_old);
+}
+
+const gc_collector strata_gc_generational = {
+    .name = "generational",
+    .heap_bytes = sizeof(generational_heap),
+    .has_nursery = true,
+    .barrier = &strata_gc_generational_barrier,
+    .start = start,
+    .finish = finish,
+    .collect = collect,
+    .prepare = prepare,
+    .gather = strata_gc_gather_logs,
+    .switch_stack = strata_gc_switch_with_barrier,
+    .verify = verify,
+};

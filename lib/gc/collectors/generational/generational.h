@@ -1,0 +1,103 @@
+/* A nursery in front of mark-sweep's blocks. A minor collection copies the nursery's survivors into
+ * the blocks. The blocks are marked a slice at a time, and swept lazily; so no pause grows with the
+ * old space.
+ *
+ * An object is YOUNG if it lies in the nursery. A pinned one stays there, and stays young.
+ * While most objects would survive the nursery it is BYPASSED: they are born in the blocks.
+ *
+ * REMEMBERED: every slot of an old object that refers to a young one is in the remembered set, or
+ *             in a mutator's log. Roots are not: every minor collection visits them. Nor are
+ *             fresh objects that bypass a nursery with pinned ones in it: their runs are logged.
+ * SNAPSHOT:   a marking reaches all that was alive when it began. Roots and the nursery are visited
+ *             then; a reference overwritten in an old object is logged; later objects are born
+ *             marked. */
+#ifndef LIB_GC_COLLECTORS_GENERATIONAL_GENERATIONAL_H
+#define LIB_GC_COLLECTORS_GENERATIONAL_GENERATIONAL_H
+
+#include "lib/gc/collectors/generational/nursery_size.h"
+#include "lib/gc/tracing/marking.h"
+
+/* An entry of the remembered set is a slot, or this plus an object with loose slots. */
+enum { WHOLE_OBJECT = 1 };
+
+/* A set this large makes a minor collection due. */
+enum { REMEMBERED_PER_MINOR = 1 << 16 };
+
+typedef struct promoter {
+    gc_tracer tracer;
+    gc_list unscanned;
+    void *holder; /* the old object whose slots are being visited, or NULL */
+    size_t promoted_bytes;
+    strata_gc_run runs[CURSOR_COUNT];
+    gc_cursor cursors[CURSOR_COUNT];
+} promoter;
+
+typedef struct generational_heap {
+    strata_gc heap;
+    promoter promoter;
+    gc_list remembered;
+    gc_list rereading;      /* the remembered set, while a minor collection builds the next */
+    size_t most_remembered; /* past this many entries, repeats are dropped */
+    gc_list born_old;       /* the start and end of each logged run */
+
+    gc_nursery_plan plan;
+    size_t taken_since_minor;  /* up to the latest pause */
+    size_t pinned_young_bytes; /* that the last minor collection left */
+
+    gc_marking marking;
+    uint64_t cycle;    /* counts markings */
+    size_t old_room;   /* the old space may grow by this between the ends of two markings */
+    size_t old_growth; /* and has grown by this */
+    size_t growth_before_marking;
+    size_t bytes_to_mark;   /* at most */
+    double lasting_share;   /* of the growth before the last marking, what that found alive */
+    double marked_per_byte; /* what a marking traces, for each byte of `old_room` */
+    double marked_bytes_per_nanosecond;
+} generational_heap;
+
+static inline bool is_marking(const strata_gc *heap) {
+    return heap->blocks.born_marked;
+}
+
+static inline bool has_marking_left(const generational_heap *self) {
+    return is_marking(&self->heap) &&
+           (self->marking.marker.stack.count > 0 || self->marking.put_off.count > 0);
+}
+
+/* ---- barrier.c ---- */
+
+extern const gc_barrier strata_gc_generational_barrier;
+
+/* Sets every mutator's inline test for the heap's present state. */
+void strata_gc_update_barriers(strata_gc *heap);
+
+void strata_gc_gather_logs(gc_mutator *mutator);
+void strata_gc_switch_with_barrier(gc_mutator *mutator, void *from, void *to);
+
+/* ---- minor.c ---- */
+
+/* Empties the nursery of all that is not pinned, and returns the bytes promoted. */
+size_t strata_gc_collect_nursery(generational_heap *self);
+
+/* Calls `each` for every object in the logged runs. */
+void strata_gc_walk_born_old(generational_heap *self, strata_gc_walker *each, void *context);
+
+/* ---- major.c ---- */
+
+/* Each follows a minor collection. The first does what is due in the old space, until about the
+ * time `deadline`; the second, a very little; the third, a whole collection. */
+void strata_gc_advance_old(generational_heap *self, uint64_t deadline);
+void strata_gc_nudge_old(generational_heap *self);
+void strata_gc_collect_old(generational_heap *self);
+
+/* Marks until about the time `deadline`, and returns whether nothing is left. It always does some
+ * work, however late it is, and needs no minor collection first. */
+bool strata_gc_mark_old(generational_heap *self, uint64_t deadline);
+
+size_t strata_gc_growth_until_marking(const generational_heap *self);
+
+/* How far the old space may grow after the next slice of this length, if marking is to end in time.
+ */
+size_t strata_gc_growth_per_slice(const generational_heap *self, uint64_t nanoseconds);
+
+#endif

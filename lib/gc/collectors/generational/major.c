@@ -1,0 +1,197 @@
+/* The old space's cycle: idle, then marking in slices, then sweeping. */
+#include "lib/gc/collectors/generational/generational.h"
+#include "lib/gc/roots.h"
+#include "lib/os/process.h"
+
+#include <string.h>
+
+enum {
+    WORK_BETWEEN_CLOCKS = 2048,
+    BLOCKS_BETWEEN_CLOCKS = 1024,
+    WORK_UNDER_STRESS = 3,
+    MARKING_SHARE = 6, /* one part in this many of the room is kept for growth during marking */
+    LATE_SHARE = 64,   /* and if that is used up, one in this many more */
+};
+
+#define LEAST_OLD_SPACE (6 * GC_MIB) /* a smaller one gets room as if it had this size */
+#define SMALL_OLD_SPACE (32 * GC_MIB)
+#define GROWING_SHARE 0.875
+#define TRIMMED_AT_ONCE (4 * GC_MIB)
+
+static void begin_marking(generational_heap *self) {
+    strata_gc *heap = &self->heap;
+    strata_gc_visitor *visitor = &self->marking.tracer.visitor;
+    blocks_finish_sweep(&heap->blocks);
+    strata_gc_marking_begin(&self->marking, heap);
+    strata_gc_trace_roots(&self->marking.tracer);
+
+    gc_list *put_off = visitor->put_off;
+    visitor->put_off = NULL; /* a young object may have moved by the next slice */
+    for (size_t i = 0; i < heap->pinned.count; i++) {
+        if (heap_may_move(heap, heap->pinned.items[i])) {
+            strata_gc_visit_object(visitor, heap->pinned.items[i]);
+        }
+    }
+    visitor->put_off = put_off;
+
+    self->cycle++;
+    self->growth_before_marking = self->old_growth;
+    self->bytes_to_mark = blocks_used_bytes(&heap->blocks);
+    heap->blocks.born_marked = true;
+}
+
+static size_t marked_bytes(const generational_heap *self) {
+    return self->marking.marker.scanned_bytes + self->marking.marker.plain_bytes;
+}
+
+static size_t traced_bytes(const generational_heap *self) {
+    const gc_marker *marker = &self->marking.marker;
+    return strata_gc_traced_bytes(&self->heap, marker->scanned_bytes, marker->plain_bytes);
+}
+
+/* Entries for pinned young objects outlast minor collections, but must not outlast their holders.
+ */
+static void forget_dead_holders(generational_heap *self) {
+    const gc_blocks *blocks = &self->heap.blocks;
+    gc_list *remembered = &self->remembered;
+    size_t kept = 0;
+    for (size_t i = 0; i < remembered->count; i++) {
+        if (blocks_is_marked(blocks, blocks_find_cell(blocks, (uintptr_t)remembered->items[i]))) {
+            remembered->items[kept++] = remembered->items[i];
+        }
+    }
+    remembered->count = kept;
+}
+
+/* Room is cheap for a small old space, which gets twice mark-sweep's. A large one gets less than
+ * that does, unless its last marking found little garbage. */
+static size_t old_room_for(const generational_heap *self) {
+    const strata_gc *heap = &self->heap;
+    const gc_marker *marker = &self->marking.marker;
+    size_t traced = traced_bytes(self);
+    size_t small = size_min(size_max(traced, LEAST_OLD_SPACE), SMALL_OLD_SPACE);
+    size_t base = 2 * small + saturating_sub(traced, SMALL_OLD_SPACE) / 5 * 2;
+    if (self->lasting_share > GROWING_SHARE) {
+        base = size_max(base, marker->scanned_bytes);
+    }
+    size_t spare = saturating_sub(heap->limit, heap->statistics.live_bytes);
+    return size_min(strata_gc_room_for(heap, base), spare / 4 * 3);
+}
+
+static void end_marking(generational_heap *self, gc_demand demand) {
+    strata_gc *heap = &self->heap;
+    const gc_marker *marker = &self->marking.marker;
+    strata_gc_trace_to_end(&self->marking.tracer);
+    forget_dead_holders(self);
+    heap->blocks.born_marked = false;
+    size_t live_before = heap->statistics.live_bytes;
+    size_t room = strata_gc_note_live(heap, marker->scanned_bytes, marker->plain_bytes);
+    size_t gained = saturating_sub(heap->statistics.live_bytes, live_before);
+    self->lasting_share = (double)gained / (double)(self->growth_before_marking + 1);
+    self->old_room = old_room_for(self);
+    self->marked_per_byte = (double)traced_bytes(self) / (double)(self->old_room + 1);
+    self->old_growth -= self->growth_before_marking;
+    heap->room = size_min(room, self->old_room); /* the free blocks to keep */
+    strata_gc_sweep_after_marking(heap, demand);
+}
+
+bool strata_gc_mark_old(generational_heap *self, uint64_t deadline) {
+    report_phase(&self->heap, STRATA_GC_PHASE_TRACE);
+    uint64_t start = strata_os_nanoseconds();
+    uint64_t now = 0;
+    size_t marked_before = marked_bytes(self);
+    do {
+        if (strata_gc_marking_step(&self->marking, WORK_BETWEEN_CLOCKS)) {
+            return true;
+        }
+        now = strata_os_nanoseconds();
+    } while (now < deadline);
+    double speed = (double)(marked_bytes(self) - marked_before) / (double)(now - start + 1);
+    self->marked_bytes_per_nanosecond = (3 * self->marked_bytes_per_nanosecond + speed) / 4;
+    return false;
+}
+
+static bool sweep_until(strata_gc *heap, uint64_t deadline) {
+    while (!strata_gc_blocks_sweep(&heap->blocks, BLOCKS_BETWEEN_CLOCKS)) {
+        if (strata_os_nanoseconds() >= deadline) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Free blocks that the growth still to come cannot use go back to the system. */
+static void trim_until(generational_heap *self, uint64_t deadline) {
+    gc_blocks *blocks = &self->heap.blocks;
+    size_t free_bytes = blocks->dirty_count * BLOCK_BYTES;
+    while (free_bytes > self->old_room + TRIMMED_AT_ONCE) {
+        free_bytes -= TRIMMED_AT_ONCE;
+        strata_gc_blocks_trim(blocks, free_bytes);
+        if (strata_os_nanoseconds() >= deadline) {
+            return;
+        }
+    }
+}
+
+/* Only large objects, or memory outside the heap, can outrun the slices like this. */
+static bool is_outrun(const generational_heap *self) {
+    size_t excess = saturating_sub(self->old_growth, self->old_room);
+    return excess > self->old_room + self->bytes_to_mark;
+}
+
+size_t strata_gc_growth_until_marking(const generational_heap *self) {
+    return saturating_sub(self->old_room - self->old_room / MARKING_SHARE, self->old_growth);
+}
+
+void strata_gc_advance_old(generational_heap *self, uint64_t deadline) {
+    strata_gc *heap = &self->heap;
+    if (!is_marking(heap)) {
+        if (!sweep_until(heap, is_outrun(self) ? UINT64_MAX : deadline)) {
+            return;
+        }
+        trim_until(self, deadline);
+        if (strata_gc_growth_until_marking(self) > 0) {
+            return;
+        }
+        begin_marking(self);
+    }
+    if (strata_gc_mark_old(self, is_outrun(self) ? UINT64_MAX : deadline)) {
+        end_marking(self, DEMAND_ROOM);
+    }
+}
+
+void strata_gc_nudge_old(generational_heap *self) {
+    if (!is_marking(&self->heap)) {
+        begin_marking(self);
+    } else if (strata_gc_marking_step(&self->marking, WORK_UNDER_STRESS)) {
+        end_marking(self, DEMAND_STRESS);
+    }
+}
+
+void strata_gc_collect_old(generational_heap *self) {
+    strata_gc *heap = &self->heap;
+    if (is_marking(heap)) { /* its snapshot holds what has died since */
+        for (size_t number = 0; number < heap->blocks.top; number++) {
+            memset(heap->blocks.rows[number].marks, 0, sizeof(gc_cell_bits));
+        }
+    }
+    begin_marking(self);
+    end_marking(self, DEMAND_ALL);
+}
+
+/* A guess from the last marking. If that is wrong, it takes a share of the most there may be. */
+static size_t bytes_left_to_mark(const generational_heap *self) {
+    double gained = self->lasting_share * (double)self->growth_before_marking;
+    size_t expected = self->heap.statistics.live_bytes +
+                      (gained < (double)self->bytes_to_mark ? (size_t)gained : self->bytes_to_mark);
+    size_t most_left = saturating_sub(self->bytes_to_mark, marked_bytes(self));
+    return size_min(most_left, saturating_sub(expected, marked_bytes(self)) + most_left / 8);
+}
+
+size_t strata_gc_growth_per_slice(const generational_heap *self, uint64_t nanoseconds) {
+    double per_slice = self->marked_bytes_per_nanosecond * (double)nanoseconds;
+    double slices = 1 + (double)bytes_left_to_mark(self) / (per_slice + 1);
+    double promised = (double)self->taken_since_minor * self->plan.survival;
+    size_t allowed = saturating_sub(self->old_room, self->old_growth + (size_t)promised);
+    return (size_t)((double)size_max(allowed, self->old_room / LATE_SHARE) / slices);
+}

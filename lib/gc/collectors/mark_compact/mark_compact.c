@@ -1,0 +1,65 @@
+#include "lib/gc/collectors/mark_compact/compactor.h"
+
+#define LARGEST_SLID (64 * GC_KIB)
+
+static size_t used_words(const gc_region *region) {
+    size_t count = region_extent_count(region);
+    return count > 0 ? word_number(region->start, region_extent(region, count - 1).end) : 0;
+}
+
+/* The bits, and the places, each take a word for every chunk. They are one array, which holds
+ * nothing between collections. */
+static void free_sides(compacting_heap *self) {
+    strata_gc_array_free(self->live_words, 2 * self->chunk_capacity, sizeof(uint64_t));
+    self->chunk_capacity = 0;
+}
+
+static void fit_sides(compacting_heap *self, size_t words) {
+    size_t chunks = words / 64 + 1;
+    if (chunks > self->chunk_capacity) {
+        free_sides(self);
+        self->chunk_capacity = size_round_up(chunks + chunks / 2, 512);
+        self->live_words = strata_gc_array_new(2 * self->chunk_capacity, sizeof(uint64_t));
+        self->places = (uintptr_t *)self->live_words + self->chunk_capacity;
+    }
+}
+
+static void collect(strata_gc *heap, gc_demand demand) {
+    compacting_heap *self = (compacting_heap *)heap;
+    size_t words = used_words(heap->region);
+    fit_sides(self, words);
+    strata_gc_sweep_before_marking(heap);
+    strata_gc_mark_to_compact(self);
+    strata_gc_slide(self, words);
+
+    const gc_marker *marker = &self->marking.marker;
+    size_t slid = heap->region->used_bytes;
+    heap->room = strata_gc_note_live(heap, slid + marker->scanned_bytes, marker->plain_bytes);
+    strata_gc_sweep_after_marking(heap, demand);
+    strata_gc_region_trim(heap->region, slid + heap->room);
+    if (words * sizeof(strata_gc_word) > 2 * (slid + heap->room)) {
+        free_sides(self);
+    }
+}
+
+static bool start(strata_gc *heap) {
+    if (!strata_gc_start_regions(heap, 1, LARGEST_SLID, 1)) {
+        return false;
+    }
+    report_space(heap, "region", heap->moving_start, heap->moving_bytes);
+    return true;
+}
+
+static void finish(strata_gc *heap) {
+    compacting_heap *self = (compacting_heap *)heap;
+    strata_gc_marking_finish(&self->marking);
+    free_sides(self);
+}
+
+const gc_collector strata_gc_mark_compact = {
+    .name = "mark-compact",
+    .heap_bytes = sizeof(compacting_heap),
+    .start = start,
+    .finish = finish,
+    .collect = collect,
+};

@@ -1,0 +1,144 @@
+/* Computes new addresses, then updates every slot and slides every object. */
+#include "lib/gc/collectors/mark_compact/compactor.h"
+
+#include <string.h>
+
+enum {
+    WORD = sizeof(strata_gc_word),
+    CHUNK_BYTES = 64 * WORD,
+    STAYS = 1, /* as a chunk's place: the objects that start in it do not move */
+};
+
+typedef struct slider {
+    strata_gc_visitor visitor;
+    gc_encoding encoding;
+    char *start;
+    const uint64_t *live_words;
+    const uintptr_t *places;
+    uintptr_t first_moved; /* nothing below this moves */
+    size_t moved_bytes;
+} slider;
+
+/* Returns the first chunk that is not wholly alive. */
+static size_t compute_places(compacting_heap *self, size_t chunk_count) {
+    const strata_gc *heap = &self->heap;
+    char *const *pinned = (char *const *)heap->pinned.items;
+    size_t next_pin = 0;
+    uintptr_t place = (uintptr_t)heap->moving_start;
+    for (size_t chunk = 0; chunk < chunk_count; chunk++) {
+        char *start = heap->moving_start + chunk * CHUNK_BYTES;
+        while (next_pin < heap->pinned.count && cell_of(pinned[next_pin]) < start) {
+            next_pin++;
+        }
+        if (next_pin < heap->pinned.count && cell_of(pinned[next_pin]) < start + CHUNK_BYTES) {
+            self->places[chunk] = STAYS;
+            place = (uintptr_t)start + CHUNK_BYTES;
+        } else {
+            self->places[chunk] = place;
+            place += count_bits(self->live_words[chunk]) * WORD;
+        }
+    }
+    return bits_find(self->live_words, 0, chunk_count * 64, false) / 64;
+}
+
+GC_INLINE char *new_address(const slider *slide, char *object) {
+    size_t word = word_number(slide->start, cell_of(object));
+    uintptr_t place = slide->places[word / 64];
+    if (GC_RARELY(place == STAYS)) {
+        return object;
+    }
+    size_t words_before = count_bits(slide->live_words[word / 64] & (bit_at(word) - 1));
+    return object_in((char *)place + words_before * WORD);
+}
+
+GC_INLINE void update_slot(strata_gc_word *slot, void *context) {
+    const slider *slide = context;
+    char *object = address_in(&slide->encoding, *slot);
+    if ((uintptr_t)object - slide->first_moved < slide->moved_bytes) {
+        *slot = redirected(&slide->encoding, *slot, new_address(slide, object));
+    }
+}
+
+static void update_slots(strata_gc_visitor *visitor, strata_gc_word *slots, size_t count) {
+    slider slide = *(slider *)visitor;
+    for (size_t i = 0; i < count; i++) {
+        update_slot(&slots[i], &slide);
+    }
+}
+
+static void update_if_marked(void *object, size_t bytes, void *context) {
+    (void)bytes;
+    strata_gc_visitor *visitor = context;
+    if (blocks_is_marked(&visitor->heap->blocks, object)) {
+        strata_gc_visit_object(visitor, object);
+    }
+}
+
+/* Slides the objects from `cell` to `end`, which are all alive. `kept` is the extent that the
+ * objects before them have come to fill. */
+static gc_extent slide_run(slider *shared, char *cell, const char *end, gc_extent kept) {
+    slider slide = *shared;
+    strata_gc *heap = slide.visitor.heap;
+    const gc_type *types = heap->types;
+    bool may_skip = heap->pinned.count > 0;
+    while (cell < end) {
+        char *object = object_in(cell);
+        const gc_type *type = type_in(types, *header_of(object));
+        size_t bytes = object_bytes(type, object);
+        if (GC_USUALLY(has_simple_slots(type, object))) {
+            each_simple_slot(type, object, update_slot, &slide);
+        } else {
+            strata_gc_visit_object(&shared->visitor, object);
+        }
+        char *place = GC_RARELY(may_skip) ? cell_of(new_address(&slide, object)) : kept.end;
+        if (GC_RARELY(place != kept.end)) {
+            strata_gc_region_keep(heap->region, kept.start, kept.end);
+            kept.start = place;
+        }
+        if (place != cell) {
+            copy_cell(place, cell, bytes);
+        }
+        kept.end = place + bytes;
+        cell += bytes;
+    }
+    return kept;
+}
+
+static void report_move(void *object, size_t bytes, void *context) {
+    (void)bytes;
+    const slider *slide = context;
+    if (bits_get(slide->live_words, word_number(slide->start, cell_of(object)))) {
+        report_pair(slide->visitor.heap, STRATA_GC_EVENT_MOVE, object, new_address(slide, object));
+    }
+}
+
+void strata_gc_slide(compacting_heap *self, size_t words) {
+    strata_gc *heap = &self->heap;
+    size_t chunk_count = (words + 63) / 64;
+    report_phase(heap, STRATA_GC_PHASE_ADDRESSES);
+    size_t unmoved_bytes = compute_places(self, chunk_count) * CHUNK_BYTES;
+    slider slide = {.visitor = {.slots = update_slots, .heap = heap},
+                    .encoding = heap->encoding,
+                    .start = heap->moving_start,
+                    .live_words = self->live_words,
+                    .places = self->places,
+                    .first_moved = (uintptr_t)heap->moving_start + unmoved_bytes,
+                    .moved_bytes = heap->moving_bytes - unmoved_bytes};
+    if (heap->is_observed) {
+        strata_gc_walk_regions(heap, report_move, &slide);
+    }
+
+    report_phase(heap, STRATA_GC_PHASE_SLIDE);
+    strata_gc_visit_roots(&slide.visitor);
+    strata_gc_visit_watched(&slide.visitor);
+    strata_gc_walk_blocks(heap, update_if_marked, &slide.visitor);
+    strata_gc_region_reset(heap->region);
+    gc_extent kept = {slide.start, slide.start};
+    for (size_t first = 0, end = 0; end < words; first = end) {
+        first = bits_find(self->live_words, first, words, true);
+        end = bits_find(self->live_words, first, words, false);
+        kept = slide_run(&slide, slide.start + first * WORD, slide.start + end * WORD, kept);
+    }
+    strata_gc_region_keep(heap->region, kept.start, kept.end);
+    memset(self->live_words, 0, chunk_count * sizeof *self->live_words);
+}

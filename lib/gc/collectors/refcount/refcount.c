@@ -1,0 +1,91 @@
+/* A counted heap's collection: one pass over the blocks finds the candidates, trial deletion frees
+ * the dead cycles, and a sweep returns free cells to their blocks. It is due only when the heap has
+ * doubled or shrunk to a quarter, so all searches together take time in proportion to allocation,
+ * however often the live graph changes. */
+#include "lib/gc/collectors/refcount/counts.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define LEAST_WORTH_SHRINKING (32 * GC_MIB)
+
+/* A search that frees less than one part in this many of the growth earns twice the room. */
+enum { FRUITLESS_SHARE = 16 };
+
+typedef struct census {
+    counted_heap *self;
+    size_t bytes;
+} census;
+
+static void count_cell(char *cell, void *context) {
+    census *state = context;
+    strata_gc *heap = &state->self->heap;
+    char *object = object_in(cell);
+    if (*header_of(object) == 0) {
+        return;
+    }
+    __builtin_prefetch(cell + 1024);
+    blocks_set_marked(&heap->blocks, object, true);
+    state->bytes += heap->blocks.table[block_number(&heap->blocks, object)].cell_bytes;
+    if (!heap->options.keep_cycles) {
+        strata_gc_consider_candidate(state->self, object);
+    }
+}
+
+static void collect(strata_gc *heap, gc_demand demand) {
+    counted_heap *self = (counted_heap *)heap;
+    census found = {.self = self};
+    if (!heap->options.keep_cycles) {
+        report_phase(heap, STRATA_GC_PHASE_TRIAL);
+    }
+    strata_gc_blocks_walk(&heap->blocks, count_cell, &found);
+    size_t freed_bytes = heap->options.keep_cycles ? 0 : strata_gc_free_cycles(self);
+    size_t live_bytes = found.bytes - freed_bytes;
+    heap->room = strata_gc_note_live(heap, live_bytes, 0);
+    if (demand == DEMAND_ROOM && freed_bytes < heap->taken / FRUITLESS_SHARE) {
+        heap->room = strata_gc_room_for(heap, 2 * live_bytes);
+    }
+
+    memset(self->free_lists, 0, sizeof self->free_lists);
+    self->listed_bytes = 0;
+    self->most_listed = LEAST_WORTH_SHRINKING;
+    strata_gc_blocks_begin_sweep(&heap->blocks);
+    blocks_finish_sweep(&heap->blocks);
+    strata_gc_blocks_trim(&heap->blocks, heap->room);
+}
+
+static void verify(strata_gc *heap, const gc_table *objects) {
+    for (size_t i = 0; i < objects->capacity; i++) {
+        const gc_entry *entry = &objects->entries[i];
+        if (entry->key != NULL && count_of(entry->key) != entry->value) {
+            strata_gc_complain(
+                heap, "the object at %p has the count %" PRIuPTR ", but %" PRIuPTR " references",
+                entry->key, count_of(entry->key), entry->value);
+        }
+    }
+}
+
+static bool start(strata_gc *heap) {
+    counted_heap *self = (counted_heap *)heap;
+    self->in_blocks = range_test(&heap->encoding, heap->blocks.start, heap->blocks.bytes);
+    self->most_listed = LEAST_WORTH_SHRINKING;
+    return true;
+}
+
+static void finish(strata_gc *heap) {
+    counted_heap *self = (counted_heap *)heap;
+    strata_gc_list_free(&self->dying);
+    strata_gc_table_free(&self->weak_keys);
+    strata_gc_list_free(&self->on_trial);
+    strata_gc_list_free(&self->acquitted);
+}
+
+const gc_collector strata_gc_refcount = {
+    .name = "refcount",
+    .heap_bytes = sizeof(counted_heap),
+    .barrier = &strata_gc_counting_barrier,
+    .start = start,
+    .finish = finish,
+    .collect = collect,
+    .verify = verify,
+};

@@ -1,0 +1,36 @@
+/* Marking by type: a tracer on top of the blocks' marker. It can stop and go on later. */
+#ifndef LIB_GC_TRACING_MARKING_H
+#define LIB_GC_TRACING_MARKING_H
+
+#include "lib/gc/tracing/marker.h"
+#include "lib/gc/tracing/tracer.h"
+
+typedef struct gc_marking {
+    gc_tracer tracer;
+    gc_marker marker;
+    gc_list put_off;
+    /* Scans from the marker's stack: one object through the visitor, or many in the fast loop. */
+    void (*scan_one)(struct gc_marking *marking, void *object);
+    size_t (*scan_many)(struct gc_marking *marking, size_t budget);
+} gc_marking;
+
+/* Readies it to mark the blocks, and to take whatever lies elsewhere for alive. A collector that
+ * marks in a region too then replaces its functions. */
+void strata_gc_marking_begin(gc_marking *marking, strata_gc *heap);
+
+/* Does about `budget` objects' worth of work, and returns whether none is left. */
+bool strata_gc_marking_step(gc_marking *marking, size_t budget);
+
+/* Marks an object of the blocks, outside the fast loop. */
+void strata_gc_marking_reach(gc_marking *marking, void *object);
+
+void strata_gc_marking_finish(gc_marking *marking);
+
+/* ---- mark_loop.c ---- */
+
+void strata_gc_mark_values(gc_marking *marking, const strata_gc_word *values, size_t count);
+
+/* Scans from the stack until it is empty or about `budget` is spent. Returns the work done. */
+size_t strata_gc_mark_many(gc_marking *marking, size_t budget);
+
+#endif

@@ -1,0 +1,80 @@
+/* The steps of a trace other than settling fates, which fates.c does. */
+#include "lib/gc/tracing/tracer.h"
+
+#include "lib/gc/roots.h"
+
+#include <string.h>
+
+enum { POISON_EVACUATED = 0xdb };
+
+static void visit_pinned_and_roots(gc_tracer *tracer) {
+    strata_gc *heap = tracer->visitor.heap;
+    for (size_t i = 0; i < heap->pinned.count; i++) {
+        strata_gc_visit_address(&tracer->visitor, heap->pinned.items[i]);
+    }
+    strata_gc_visit_roots(&tracer->visitor);
+}
+
+void strata_gc_trace_roots(gc_tracer *tracer) {
+    report_phase(tracer->visitor.heap, STRATA_GC_PHASE_ROOTS);
+    strata_gc_find_pinned(tracer->visitor.heap, true);
+    visit_pinned_and_roots(tracer);
+}
+
+void strata_gc_trace_roots_moving(gc_tracer *tracer) {
+    strata_gc *heap = tracer->visitor.heap;
+    report_phase(heap, STRATA_GC_PHASE_ROOTS);
+    strata_gc_find_pinned(heap, !tracer->is_minor);
+    for (size_t i = 0; i < heap->pinned.count; i++) {
+        void *object = heap->pinned.items[i];
+        if (heap_may_move(heap, object)) {
+            *header_of(object) |= HEADER_STAYS;
+            report(heap, STRATA_GC_EVENT_MARK, object, 0);
+        }
+    }
+    visit_pinned_and_roots(tracer);
+}
+
+/* A reference that the client kept outside a slot then fails soon, and in a telling way. */
+static void poison(void *object, size_t bytes, void *context) {
+    (void)context;
+    uintptr_t header = *header_of(object);
+    if ((header & HEADER_FORWARDED) || !(header & HEADER_STAYS)) {
+        memset(cell_of(object), POISON_EVACUATED, bytes);
+    }
+}
+
+void strata_gc_vacate_regions(strata_gc *heap) {
+    if (heap->options.stress) {
+        strata_gc_walk_regions(heap, poison, NULL);
+    }
+    strata_gc_region_reset(&heap->regions[0]);
+    strata_gc_region_reset(&heap->regions[1]);
+    for (size_t i = 0; i < heap->pinned.count; i++) {
+        char *object = heap->pinned.items[i];
+        if (heap_may_move(heap, object)) {
+            gc_region *region = &heap->regions[region_holds(&heap->regions[1], object)];
+            size_t bytes = object_bytes(heap_type_of(heap, object), object);
+            *header_of(object) &= ~(uintptr_t)HEADER_STAYS;
+            strata_gc_region_keep(region, cell_of(object), cell_of(object) + bytes);
+        }
+    }
+}
+
+/* The blocks that are free now have gone unused since the last collection. */
+void strata_gc_sweep_before_marking(strata_gc *heap) {
+    blocks_finish_sweep(&heap->blocks);
+    strata_gc_blocks_trim(&heap->blocks, heap->room);
+}
+
+void strata_gc_sweep_after_marking(strata_gc *heap, gc_demand demand) {
+    strata_gc_blocks_begin_sweep(&heap->blocks);
+    if (demand == DEMAND_ROOM && !heap->is_observed) {
+        size_t slack = saturating_sub(heap->limit, heap->statistics.live_bytes + 2 * heap->room);
+        heap->blocks.may_skip = size_min(heap->room, slack) / 2;
+    }
+    if (demand == DEMAND_ALL || heap->is_observed) {
+        blocks_finish_sweep(&heap->blocks);
+        strata_gc_blocks_trim(&heap->blocks, heap->room);
+    }
+}

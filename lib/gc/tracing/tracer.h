@@ -1,0 +1,58 @@
+/* What the tracing collectors share: the order of a trace, and the fates of weak references,
+ * ephemerons, finalizable objects and objects with reclaim hooks. STOPPED. */
+#ifndef LIB_GC_TRACING_TRACER_H
+#define LIB_GC_TRACING_TRACER_H
+
+#include "lib/gc/events.h"
+#include "lib/gc/tracing/visit.h"
+
+typedef struct gc_tracer {
+    strata_gc_visitor visitor; /* keeps what the slots refer to alive, and updates them */
+    /* Scans all that has been reached, and all that this reaches. */
+    void (*drain)(struct gc_tracer *tracer);
+    /* Where an object now lies, or NULL if it has not been reached. */
+    void *(*survivor)(struct gc_tracer *tracer, void *object);
+    bool is_minor;
+
+    gc_table awaited; /* an object, and the last of the waiters on it */
+    gc_list waiters;  /* pairs: an ephemeron, and the waiter before it on the same object */
+    gc_list woken;    /* ephemerons to look at again */
+} gc_tracer;
+
+/* A careful tracer leaves its fast loops, and notes each object as it is reached. */
+static inline bool tracer_is_careful(const gc_tracer *tracer) {
+    return tracer->visitor.heap->is_observed || tracer->awaited.count > 0;
+}
+
+/* `now` is where the object lies afterwards. */
+void strata_gc_note_reached(gc_tracer *tracer, void *object, void *now);
+
+static inline void tracer_note_reached(gc_tracer *tracer, void *object, void *now) {
+    if (GC_RARELY(tracer_is_careful(tracer))) {
+        strata_gc_note_reached(tracer, object, now);
+    }
+}
+
+/* Visits the heap's pinned objects and its roots. For a tracer that moves nothing. */
+void strata_gc_trace_roots(gc_tracer *tracer);
+
+/* The same for one that moves what lies in the regions, and leaves the pinned there HEADER_STAYS.
+ * It must then scan those itself. */
+void strata_gc_trace_roots_moving(gc_tracer *tracer);
+
+/* After such a trace: empties the regions of all but the objects that stay. */
+void strata_gc_vacate_regions(strata_gc *heap);
+
+/* Drains, and then settles the fate of every watched object. What is not reached afterwards is
+ * dead, and has been reported so. */
+void strata_gc_trace_to_end(gc_tracer *tracer);
+
+/* Visits the watched objects, and the fields of the weak ones, for a collector that moves objects
+ * after it has traced. */
+void strata_gc_visit_watched(strata_gc_visitor *visitor);
+
+/* For a tracer that has marked in the blocks, before and after: what sweeping is due. */
+void strata_gc_sweep_before_marking(strata_gc *heap);
+void strata_gc_sweep_after_marking(strata_gc *heap, gc_demand demand);
+
+#endif

@@ -1,0 +1,200 @@
+/* After the strong references are traced: ephemerons keep their values, weak references to the dead
+ * are cleared, the finalizable dead are queued and traced, and the rest are reclaimed.
+ *
+ * An ephemeron whose key is not yet reached waits on that key, so a chain of them takes time in
+ * proportion to its length. */
+#include "lib/gc/tracing/tracer.h"
+
+static size_t first_of_concern(const gc_tracer *tracer, const gc_watch *watch) {
+    return tracer->is_minor ? watch->settled : 0;
+}
+
+static void wait_on(gc_tracer *tracer, void *object, gc_weak *weak) {
+    gc_entry *entry = strata_gc_table_enter(&tracer->awaited, object);
+    list_push(&tracer->waiters, weak);
+    list_push(&tracer->waiters, (void *)entry->value);
+    entry->value = tracer->waiters.count;
+}
+
+void strata_gc_note_reached(gc_tracer *tracer, void *object, void *now) {
+    if (now == object) {
+        report(tracer->visitor.heap, STRATA_GC_EVENT_MARK, object, 0);
+    } else {
+        report_pair(tracer->visitor.heap, STRATA_GC_EVENT_MOVE, object, now);
+    }
+    const gc_entry *entry = strata_gc_table_find(&tracer->awaited, object);
+    for (size_t end = entry != NULL ? entry->value : 0; end != 0;
+         end = (size_t)tracer->waiters.items[end - 1]) {
+        list_push(&tracer->woken, tracer->waiters.items[end - 2]);
+    }
+}
+
+static void examine(gc_tracer *tracer, gc_weak *weak) {
+    const strata_gc *heap = tracer->visitor.heap;
+    gc_weak *now = tracer->survivor(tracer, weak);
+    if (heap_object(heap, (now != NULL ? now : weak)->value) == NULL) {
+        return;
+    }
+    if (now == NULL) {
+        wait_on(tracer, weak, weak);
+        return;
+    }
+    void *key = heap_object(heap, now->key);
+    if (key != NULL && tracer->survivor(tracer, key) == NULL) {
+        wait_on(tracer, key, weak);
+    } else {
+        tracer->visitor.slots(&tracer->visitor, &now->value, 1);
+    }
+}
+
+static void drain_with_ephemerons(gc_tracer *tracer) {
+    tracer->drain(tracer);
+    while (tracer->woken.count > 0) {
+        while (tracer->woken.count > 0) {
+            examine(tracer, list_pop(&tracer->woken));
+        }
+        tracer->drain(tracer);
+    }
+}
+
+/* It treats unreached weak objects too, since a finalizer may yet see them. */
+static void clear_or_update_key(gc_tracer *tracer, gc_weak *weak) {
+    const strata_gc *heap = tracer->visitor.heap;
+    gc_weak *now = tracer->survivor(tracer, weak);
+    now = now != NULL ? now : weak;
+    void *key = heap_object(heap, now->key);
+    if (key == NULL) {
+        return;
+    }
+    key = tracer->survivor(tracer, key);
+    if (key != NULL) {
+        now->key = redirected(&heap->encoding, now->key, key);
+    } else {
+        now->key = 0;
+        now->value = 0;
+    }
+}
+
+static void for_weak_objects(gc_tracer *tracer, void (*each)(gc_tracer *tracer, gc_weak *weak)) {
+    const gc_watch *watch = &tracer->visitor.heap->weak;
+    for (size_t i = first_of_concern(tracer, watch); i < watch->objects.count; i++) {
+        each(tracer, watch->objects.items[i]);
+    }
+}
+
+static bool concerns_nursery(const strata_gc *heap, const void *object) {
+    if (heap_may_move(heap, object)) {
+        return true;
+    }
+    const gc_weak *weak = object;
+    return strata_gc_type_of(object) == STRATA_GC_WEAK_TYPE &&
+           (heap_may_move(heap, heap_object(heap, weak->key)) ||
+            heap_may_move(heap, heap_object(heap, weak->value)));
+}
+
+/* Drops the dead from the list, and follows the others to where they now lie. */
+static void sift(gc_tracer *tracer, gc_watch *watch,
+                 void (*on_dead)(strata_gc *heap, void *object)) {
+    strata_gc *heap = tracer->visitor.heap;
+    void **items = watch->objects.items;
+    size_t kept = first_of_concern(tracer, watch);
+    watch->settled = kept;
+    for (size_t i = kept; i < watch->objects.count; i++) {
+        void *now = tracer->survivor(tracer, items[i]);
+        if (now == NULL) {
+            on_dead(heap, items[i]);
+            continue;
+        }
+        items[kept] = now;
+        if (heap->collector->has_nursery && !concerns_nursery(heap, now)) {
+            items[kept] = items[watch->settled];
+            items[watch->settled++] = now;
+        }
+        kept++;
+    }
+    watch->objects.count = kept;
+    if (kept == 0) {
+        strata_gc_list_reset(&watch->objects);
+    }
+}
+
+static void enqueue(strata_gc *heap, void *object) {
+    *header_of(object) &= ~(uintptr_t)HEADER_FINALIZE;
+    list_push(&heap->queue, (void *)heap_reference(heap, object));
+}
+
+static void reclaim(strata_gc *heap, void *object) {
+    heap_type_of(heap, object)->description->reclaim(object, heap->options.context);
+}
+
+static void forget(strata_gc *heap, void *object) {
+    (void)heap;
+    (void)object;
+}
+
+static void revive_finalizable(gc_tracer *tracer) {
+    strata_gc *heap = tracer->visitor.heap;
+    size_t first = heap->queue.count;
+    sift(tracer, &heap->finalizable, enqueue);
+    if (heap->queue.count > first) {
+        strata_gc_visit(&tracer->visitor, heap->queue.items + first, NULL,
+                        heap->queue.count - first);
+        drain_with_ephemerons(tracer);
+    }
+}
+
+static void report_if_dead(void *object, size_t bytes, void *context) {
+    (void)bytes;
+    gc_tracer *tracer = context;
+    if (tracer->survivor(tracer, object) == NULL) {
+        report(tracer->visitor.heap, STRATA_GC_EVENT_FREE, object, 0);
+    }
+}
+
+static void report_dead(gc_tracer *tracer) {
+    strata_gc *heap = tracer->visitor.heap;
+    report_phase(heap, STRATA_GC_PHASE_SWEEP);
+    strata_gc_walk_regions(heap, report_if_dead, tracer);
+    if (!tracer->is_minor) {
+        strata_gc_walk_blocks(heap, report_if_dead, tracer);
+    }
+}
+
+void strata_gc_trace_to_end(gc_tracer *tracer) {
+    strata_gc *heap = tracer->visitor.heap;
+    report_phase(heap, STRATA_GC_PHASE_TRACE);
+    tracer->drain(tracer);
+
+    report_phase(heap, STRATA_GC_PHASE_WEAK);
+    for_weak_objects(tracer, examine);
+    drain_with_ephemerons(tracer);
+    for_weak_objects(tracer, clear_or_update_key);
+    revive_finalizable(tracer);
+    sift(tracer, &heap->weak, forget);
+    sift(tracer, &heap->reclaimable, reclaim);
+    strata_gc_table_free(&tracer->awaited);
+    strata_gc_list_free(&tracer->waiters);
+    strata_gc_list_free(&tracer->woken);
+
+    if (heap->is_observed) {
+        report_dead(tracer);
+    }
+}
+
+static void visit_list(strata_gc_visitor *visitor, gc_list *objects) {
+    for (size_t i = 0; i < objects->count; i++) {
+        objects->items[i] = strata_gc_visit_address(visitor, objects->items[i]);
+    }
+}
+
+void strata_gc_visit_watched(strata_gc_visitor *visitor) {
+    strata_gc *heap = visitor->heap;
+    for (size_t i = 0; i < heap->weak.objects.count; i++) {
+        gc_weak *weak = heap->weak.objects.items[i];
+        visitor->slots(visitor, &weak->key, 1);
+        visitor->slots(visitor, &weak->value, 1);
+    }
+    visit_list(visitor, &heap->weak.objects);
+    visit_list(visitor, &heap->finalizable.objects);
+    visit_list(visitor, &heap->reclaimable.objects);
+}

@@ -1,0 +1,147 @@
+/* Checks a whole heap without trusting any reference in it. */
+#include "lib/gc/tracing/visit.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+typedef struct checker {
+    strata_gc_visitor visitor;
+    gc_table objects; /* each with the number of references to it */
+    const void *holder;
+} checker;
+
+void strata_gc_complain(strata_gc *heap, const char *format, ...) {
+    if (heap->complaint[0] == '\0') {
+        va_list arguments;
+        va_start(arguments, format);
+        vsnprintf(heap->complaint, sizeof heap->complaint, format, arguments);
+        va_end(arguments);
+    }
+}
+
+static const char *name_of(const strata_gc *heap, const void *object) {
+    const char *name = heap_type_of(heap, object)->description->name;
+    return name != NULL ? name : "object";
+}
+
+/* Returns whether the cell has a header that gives it a size within `room`. */
+static bool enter_object(checker *check, char *cell, size_t room) {
+    strata_gc *heap = check->visitor.heap;
+    char *object = object_in(cell);
+    const gc_type *type = heap_type_of(heap, object);
+    bool is_sound = !(*header_of(object) & (HEADER_FORWARDED | HEADER_STAYS | HEADER_ON_TRIAL)) &&
+                    type->description != NULL && type->bytes <= room &&
+                    (type->element_bytes == 0 ||
+                     tail_length(object) <= (room - type->bytes) / type->element_bytes);
+    if (is_sound) {
+        strata_gc_table_enter(&check->objects, object);
+    } else {
+        strata_gc_complain(heap, "the header or length of the object at %p is damaged", object);
+    }
+    return is_sound;
+}
+
+static void enter_cell(char *cell, void *context) {
+    checker *check = context;
+    const gc_blocks *blocks = &check->visitor.heap->blocks;
+    if (*(strata_gc_word *)cell != 0) {
+        enter_object(check, cell, blocks->table[block_number(blocks, cell)].cell_bytes);
+    }
+}
+
+static void enter_extent(checker *check, gc_extent extent) {
+    char *cell = extent.start;
+    while (cell < extent.end) {
+        if (*(strata_gc_word *)cell == 0) {
+            cell += sizeof(strata_gc_word);
+        } else if (enter_object(check, cell, (size_t)(extent.end - cell))) {
+            cell +=
+                object_bytes(heap_type_of(check->visitor.heap, object_in(cell)), object_in(cell));
+        } else {
+            return;
+        }
+    }
+}
+
+static void enter_objects(checker *check) {
+    strata_gc *heap = check->visitor.heap;
+    blocks_finish_sweep(&heap->blocks);
+    strata_gc_blocks_walk(&heap->blocks, enter_cell, check);
+    for (const gc_region *region = heap->regions; region < heap->regions + 2; region++) {
+        for (size_t i = 0; i < region_extent_count(region); i++) {
+            enter_extent(check, region_extent(region, i));
+        }
+    }
+}
+
+static void check_slot(checker *check, const strata_gc_word *slot, size_t references) {
+    strata_gc *heap = check->visitor.heap;
+    void *target = heap_object(heap, *slot);
+    gc_entry *entry = target != NULL ? strata_gc_table_find(&check->objects, target) : NULL;
+    if (entry != NULL) {
+        entry->value += references;
+    } else if (target != NULL && check->holder == NULL) {
+        strata_gc_complain(heap, "the root at %p refers to %p, where there is no object",
+                           (const void *)slot, target);
+    } else if (target != NULL) {
+        strata_gc_complain(
+            heap, "the slot at %p of the %.60s at %p refers to %p, where there is no object",
+            (const void *)slot, name_of(heap, check->holder), check->holder, target);
+    }
+}
+
+static void check_slots(strata_gc_visitor *visitor, strata_gc_word *slots, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        check_slot((checker *)visitor, &slots[i], 1);
+    }
+}
+
+static void check_object(void *object, size_t bytes, void *context) {
+    (void)bytes;
+    checker *check = context;
+    check->holder = object;
+    strata_gc_visit_object(&check->visitor, object);
+    if (strata_gc_type_of(object) == STRATA_GC_WEAK_TYPE) {
+        const gc_weak *weak = object;
+        check_slot(check, &weak->key, 0);
+        check_slot(check, &weak->value, 1);
+    }
+}
+
+static void check_pins(checker *check) {
+    const strata_gc *heap = check->visitor.heap;
+    for (size_t i = 0; i < heap->pins.capacity && heap->pins.count > 0; i++) {
+        const gc_entry *pin = &heap->pins.entries[i];
+        if (pin->key != NULL) {
+            strata_gc_word slot = heap_reference(heap, pin->key);
+            check_slot(check, &slot, pin->value);
+        }
+    }
+}
+
+const char *strata_gc_check(strata_gc *heap) {
+    checker check = {.visitor = {.slots = check_slots, .heap = heap}, .objects = heap->checked};
+    heap->complaint[0] = '\0';
+    enter_objects(&check);
+    if (heap->complaint[0] == '\0') {
+        strata_gc_visit_roots(&check.visitor);
+        check_pins(&check);
+        strata_gc_walk_all(heap, check_object, &check);
+    }
+    if (heap->complaint[0] == '\0' && heap->collector->verify != NULL) {
+        heap->collector->verify(heap, &check.objects);
+    }
+    heap->checked = check.objects;
+    strata_gc_table_reset(&heap->checked);
+    return heap->complaint[0] != '\0' ? heap->complaint : NULL;
+}
+
+const char *strata_gc_verify(strata_gc_mutator *shown) {
+    gc_mutator *mutator = mutator_from(shown);
+    strata_gc_lock_at_safepoint(mutator);
+    strata_gc_stop_world(mutator);
+    const char *complaint = strata_gc_check(mutator->heap);
+    strata_gc_resume_world(mutator->heap);
+    strata_os_release(&mutator->heap->lock);
+    return complaint;
+}
