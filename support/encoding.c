@@ -3,8 +3,10 @@
 #include <ctype.h>
 #include <errno.h>
 #include <iconv.h>
+#include <locale.h>
 #include <stdio.h>
 #include <string.h>
+#include <wchar.h>
 
 #define NO_CONVERTER ((iconv_t)-1) // NOLINT(performance-no-int-to-ptr)
 
@@ -106,4 +108,33 @@ bool find_encoding(const char *spelling, char name[ENCODING_NAME_BYTES]) {
         stpcpy(name, "ISO-8859-1");
     }
     return extends_ascii(name);
+}
+
+/* Takes one character that is not ASCII, and returns its width. */
+static size_t take_wide_character(const char **text, const char *end) {
+    static locale_t utf8;
+    if (utf8 == NULL) {
+        utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+    }
+    locale_t previous = uselocale(utf8);
+    wchar_t character = 0;
+    size_t bytes = mbrtowc(&character, *text, (size_t)(end - *text), &(mbstate_t){0});
+    bool is_valid = bytes <= (size_t)(end - *text);
+    int width = is_valid ? wcwidth(character) : -1;
+    uselocale(previous);
+    *text += is_valid ? bytes : 1;
+    return width < 0 ? 1 : (size_t)width;
+}
+
+size_t terminal_width(const char *text, size_t length) {
+    size_t width = 0;
+    for (const char *end = text + length; text < end;) {
+        if ((unsigned char)*text < 0x80) {
+            text++;
+            width++;
+        } else {
+            width += take_wide_character(&text, end);
+        }
+    }
+    return width;
 }

@@ -25,4 +25,7 @@ size_t valid_length(const char *encoding, const char *bytes, size_t length);
 /* Whether no character takes more than one byte. */
 bool has_single_bytes(const char *encoding);
 
+/* The columns that UTF-8 text takes on a terminal. A byte that is not UTF-8 takes one. */
+size_t terminal_width(const char *text, size_t length);
+
 #endif

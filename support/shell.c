@@ -2,6 +2,8 @@
  * does not pass a signal on to cc1. */
 #include "support/shell.h"
 
+#include "support/child.h"
+
 #include <fcntl.h>
 #include <stb/stb_ds.h>
 #include <stdbool.h>
@@ -90,7 +92,7 @@ static int await_shell(pid_t shell, const sigset_t *before) {
             return SHELL_INTERRUPTED;
         }
     }
-    return WIFSIGNALED(status) ? SHELL_SIGNALLED + WTERMSIG(status) : WEXITSTATUS(status);
+    return child_exit_code(status);
 }
 
 int run_in_shell(const shell_command *command, const sigset_t *before) {

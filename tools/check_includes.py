@@ -11,7 +11,7 @@ LIBRARY_INSIDES = ["lib/heap/textbook.h", "lib/os/checker.h", "lib/trace/"]
 # longest folder that holds a file is its part. A folder that is not listed may use anything.
 MAY_USE = {
     "cli/": ["pascal/", "formats/", "support/", *LIBRARY_INSIDES],
-    "formats/": ["support/", *LIBRARY_INSIDES],
+    "formats/": ["support/", "lib/trace/format.h"],
     "support/": [],
     "include/": [],
     "lib/": ["lib/base/", "lib/os/", "lib/trace/"],

@@ -1,6 +1,6 @@
 /* A collector's events, told as a textbook tells them: one sentence for each phase or scan. */
 #include "cli/exercise/collecting.h"
-#include "cli/layout/buffer.h"
+#include "support/buffer.h"
 
 #include <stdlib.h>
 

@@ -2,8 +2,8 @@
  * and the script that draws them. */
 #include "cli/view/page.h"
 #include "cli/exercise/answers.h"
-#include "cli/layout/buffer.h"
-#include "formats/text_file.h"
+#include "support/buffer.h"
+#include "support/text_file.h"
 
 #include <jansson.h>
 

@@ -1,6 +1,6 @@
 #include "cli/exercise/sentences.h"
 
-#include "cli/layout/buffer.h"
+#include "support/buffer.h"
 
 /* $1 to $5 stand for the parts. */
 static const char *const wordings[][LANGUAGE_COUNT] = {

@@ -51,7 +51,7 @@ typedef struct sentence {
     const char *parts[MOST_PARTS];
 } sentence;
 
-/* Adds to a buffer of cli/layout/buffer.h. */
+/* Adds to a buffer of support/buffer.h. */
 void spell_sentence(char **buffer, const sentence *said, language tongue);
 
 #endif

@@ -1,6 +1,6 @@
 /* The answer step by step, as text to paste. */
 #include "cli/exercise/answers.h"
-#include "cli/layout/buffer.h"
+#include "support/buffer.h"
 
 #include <inttypes.h>
 

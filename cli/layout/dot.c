@@ -1,7 +1,7 @@
 /* The report for Graphviz: the call graph, or for FORTRAN the units that share each block. */
-#include "cli/layout/buffer.h"
 #include "cli/layout/phrases.h"
 #include "cli/layout/summary.h"
+#include "support/buffer.h"
 
 #define HEAVY_STYLE "color=\"#d55e00\", penwidth=2.5"
 

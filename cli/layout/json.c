@@ -2,8 +2,8 @@
  *
  * Jansson encodes every string. The lists that grow with the call graph are put together from
  * names that were encoded once, which is several times faster than building them as values. */
-#include "cli/layout/buffer.h"
 #include "cli/layout/phrases.h"
+#include "support/buffer.h"
 
 #include <jansson.h>
 

@@ -1,10 +1,10 @@
 #include "cli/layout/options.h"
 
+#include "cli/build/pascal_request.h"
 #include "cli/command.h"
-#include "cli/pascal_request.h"
 #include "formats/firmware/image.h"
 #include "formats/fortran/fortran.h"
-#include "formats/words.h"
+#include "formats/heap_logs/words.h"
 
 #include <errno.h>
 #include <getopt.h>

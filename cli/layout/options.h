@@ -2,8 +2,8 @@
 #ifndef CLI_LAYOUT_OPTIONS_H
 #define CLI_LAYOUT_OPTIONS_H
 
-#include "formats/text_pool.h"
 #include "pascal/compiler.h"
+#include "support/text_pool.h"
 
 #include <stdbool.h>
 #include <stdint.h>

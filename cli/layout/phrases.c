@@ -1,6 +1,6 @@
 #include "cli/layout/phrases.h"
 
-#include "cli/layout/buffer.h"
+#include "support/buffer.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The report as aligned text. The totals come last, where a terminal leaves them in view. */
 #include "cli/layout/phrases.h"
 #include "cli/layout/summary.h"
-#include "cli/layout/table.h"
+#include "support/table.h"
 
 static void write_variables(const layout_report *report, const report_area *area, FILE *out) {
     text_table table = {.indent = "    ", .sides = ">><<<"};

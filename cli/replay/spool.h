@@ -2,7 +2,7 @@
 #ifndef CLI_REPLAY_SPOOL_H
 #define CLI_REPLAY_SPOOL_H
 
-#include "formats/heap_calls.h"
+#include "formats/heap_logs/heap_calls.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 /* Records an instrumented run of a Pascal program, and stops one that outlasts the recording. */
 #include "cli/command.h"
+#include "cli/record/traced_child.h"
 #include "cli/view/recording.h"
-#include "formats/traced_child.h"
 #include "pascal/runtime/trace/events.h"
 
 #include <errno.h>
@@ -54,10 +54,10 @@ static bool drain(trace_ring *ring, recording *run) {
 /* Returns the child's wait status. */
 static int follow(const traced_child *child, recording *run) {
     int status = 0;
-    for (long pause = 0; !traced_child_wait(child, pause, &status);) {
+    for (long pause = 0; !child_wait(&child->process, pause, &status);) {
         pause = drain(child->ring, run) && !run->is_cut ? 0 : POLL_MILLISECONDS;
         if (run->is_cut) {
-            kill(child->process, SIGKILL);
+            kill(child->process.id, SIGKILL);
         }
     }
     drain(child->ring, run);

@@ -2,7 +2,7 @@
 #ifndef CLI_VIEW_RECORDING_H
 #define CLI_VIEW_RECORDING_H
 
-#include "cli/launch.h"
+#include "cli/run/launch.h"
 
 #include <stddef.h>
 

@@ -1,7 +1,7 @@
 /* Records a trace's calls as they run on a real heap, in this process. */
 #include "cli/command.h"
 #include "cli/view/recording.h"
-#include "formats/heap_calls.h"
+#include "formats/heap_logs/heap_calls.h"
 #include "lib/trace/allocators.h"
 #include "lib/trace/format.h"
 #include "pascal/runtime/trace/events.h"

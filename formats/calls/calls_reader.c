@@ -3,7 +3,7 @@
  * A name with a blank or a '#' in it stands in double quotes. Callees are looked up once every file
  * has been read. */
 #include "formats/calls/routines.h"
-#include "formats/plain_form.h"
+#include "support/plain_form.h"
 
 #include <ctype.h>
 #include <inttypes.h>

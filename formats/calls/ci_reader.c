@@ -10,7 +10,7 @@
  * declared here, and an alias has no node at all. gcc escapes nothing within quotes. */
 #include "formats/calls/routines.h"
 
-#include "formats/words.h"
+#include "formats/heap_logs/words.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -6,8 +6,8 @@
 #define FORMATS_CALLS_ROUTINES_H
 
 #include "formats/calls/name_index.h"
-#include "formats/text_file.h"
-#include "formats/text_pool.h"
+#include "support/text_file.h"
+#include "support/text_pool.h"
 
 /* What gcc names as the callee of every call through a pointer. */
 #define INDIRECT_CALL "__indirect_call"

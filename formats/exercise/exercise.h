@@ -4,7 +4,7 @@
 #ifndef FORMATS_EXERCISE_EXERCISE_H
 #define FORMATS_EXERCISE_EXERCISE_H
 
-#include "formats/text_pool.h"
+#include "support/text_pool.h"
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -3,7 +3,7 @@
 #define FORMATS_EXERCISE_READER_H
 
 #include "formats/exercise/exercise.h"
-#include "formats/text_file.h"
+#include "support/text_file.h"
 
 #define ARROW "->"
 

@@ -1,8 +1,8 @@
 /* The words of a line, as it is typed on a Western or a Chinese keyboard. */
-#include "formats/words.h"
+#include "formats/heap_logs/words.h"
 #include "formats/exercise/reader.h"
-#include "formats/plain_form.h"
 #include "support/encoding.h"
+#include "support/plain_form.h"
 
 #include <ctype.h>
 #include <string.h>

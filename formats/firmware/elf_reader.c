@@ -1,8 +1,8 @@
 /* Fills a firmware_image from an ELF file. */
 #include "formats/firmware/image.h"
 
-#include "formats/text_file.h"
 #include "support/inputs.h"
+#include "support/text_file.h"
 
 #include <errno.h>
 #include <fcntl.h>

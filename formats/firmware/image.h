@@ -2,7 +2,7 @@
 #ifndef FORMATS_FIRMWARE_IMAGE_H
 #define FORMATS_FIRMWARE_IMAGE_H
 
-#include "formats/text_pool.h"
+#include "support/text_pool.h"
 
 #include <libelf.h>
 #include <stdbool.h>

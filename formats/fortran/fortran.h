@@ -2,8 +2,8 @@
 #ifndef FORMATS_FORTRAN_FORTRAN_H
 #define FORMATS_FORTRAN_FORTRAN_H
 
-#include "formats/text_file.h"
-#include "formats/text_pool.h"
+#include "support/text_file.h"
+#include "support/text_pool.h"
 
 #include <strata/layout.h>
 

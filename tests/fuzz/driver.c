@@ -1,6 +1,6 @@
 /* libFuzzer's way into the command. STRATA_FUZZ_TARGET names the parser, and each input is given to
  * it as a file. Where a command starts no process, the whole of it runs. */
-#include "formats/heap_calls.h"
+#include "formats/heap_logs/heap_calls.h"
 #include "tests/fuzz/firmware.h"
 
 #include <getopt.h>

@@ -2,7 +2,7 @@
 #ifndef FORMATS_FIRMWARE_DEBUG_NAMES_H
 #define FORMATS_FIRMWARE_DEBUG_NAMES_H
 
-#include "formats/text_pool.h"
+#include "support/text_pool.h"
 
 /* "uart::send(char)" */
 const char *demangled(const char *symbol, text_pool *pool);

@@ -1,0 +1,257 @@
+#include "cli/build/pascal_request.h"
+
+#include "cli/command.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+#include <strata/gc.h>
+#include <strata/heap.h>
+#include <string.h>
+
+static const char shared_help[] =
+    "  --dialect=NAME     iso or turbo; by default it is inferred from the program\n"
+    "  --encoding=NAME    the source's, such as gbk or cp1252, if it is not UTF-8\n"
+    "  --no-checks        leave out the run-time checks\n"
+    "  --strict           refuse all that ISO 7185 does not allow, and add the costly checks\n"
+    "  --stats            report the static area, the stack and the heap at the end\n"
+    "  --leaks            list the objects still live at the end, by the line of their new\n"
+    "  --at=LINE[:N]      print the stack, the objects that it reaches and the visible names each\n"
+    "                     time, or the Nth, that LINE is about to run; implies --frames=stack\n"
+    "  --heap-size=SIZE   limit the heap, as in 64M\n"
+    "  --stack-size=SIZE  limit the stack; the default is 1G, or less in a container\n"
+    "  -h, --help         print this\n"
+    "\n"
+    "Storage strategies, with the default first:\n"
+    "  --heap=NAME        pages, never-free, first-fit, next-fit, best-fit, lea, power-of-two or\n"
+    "                     tlsf; or a collector: refcount, mark-sweep, mark-compact, copying or\n"
+    "                     generational, which is the default with closures or tasks\n"
+    "  --no-cycles        refcount leaves cycles of garbage\n"
+    "  --stress           a collector runs, and verifies the heap, at every allocation\n"
+    "  --frames=KIND      where activation records lie: native, stack, static, sequential, heap\n"
+    "  --nonlocal=WAY     how outer variables are reached: link, display\n"
+    "  --blocks=WAY       the records of declare blocks: merged, separate\n"
+    "  --scope=RULE       static, dynamic\n"
+    "  --binding=RULE     of a passed routine's names, under dynamic scope: shallow, deep\n"
+    "  --pass=MODE        of unmarked parameters: value, reference, value-result, name\n";
+
+// clang-format off
+enum {
+    OPTION_FILE = 1, OPTION_HELP = 'h', OPTION_OUTPUT = 'o',
+    OPTION_NO_CHECKS = 256, OPTION_STRICT, OPTION_STATS, OPTION_LEAKS, OPTION_NO_CYCLES,
+    OPTION_DEBUG, OPTION_STRESS,
+    OPTION_FRAMES, OPTION_NONLOCAL, OPTION_BLOCKS, OPTION_SCOPE, OPTION_BINDING, OPTION_PASS,
+    OPTION_DIALECT,
+    OPTION_EMIT,
+    OPTION_HEAP, OPTION_HEAP_SIZE, OPTION_STACK_SIZE, OPTION_TRACE, OPTION_AT, OPTION_VERSION,
+    OPTION_ENCODING,
+};
+// clang-format on
+
+static const struct option known_options[] = {
+    {"help", no_argument, NULL, OPTION_HELP},
+    {"version", no_argument, NULL, OPTION_VERSION},
+    {"no-checks", no_argument, NULL, OPTION_NO_CHECKS},
+    {"strict", no_argument, NULL, OPTION_STRICT},
+    {"stats", no_argument, NULL, OPTION_STATS},
+    {"leaks", no_argument, NULL, OPTION_LEAKS},
+    {"no-cycles", no_argument, NULL, OPTION_NO_CYCLES},
+    {"debug", no_argument, NULL, OPTION_DEBUG},
+    {"stress", no_argument, NULL, OPTION_STRESS},
+    {"heap", required_argument, NULL, OPTION_HEAP},
+    {"heap-size", required_argument, NULL, OPTION_HEAP_SIZE},
+    {"stack-size", required_argument, NULL, OPTION_STACK_SIZE},
+    {"frames", required_argument, NULL, OPTION_FRAMES},
+    {"nonlocal", required_argument, NULL, OPTION_NONLOCAL},
+    {"blocks", required_argument, NULL, OPTION_BLOCKS},
+    {"scope", required_argument, NULL, OPTION_SCOPE},
+    {"binding", required_argument, NULL, OPTION_BINDING},
+    {"pass", required_argument, NULL, OPTION_PASS},
+    {"dialect", required_argument, NULL, OPTION_DIALECT},
+    {"encoding", required_argument, NULL, OPTION_ENCODING},
+    {"emit", required_argument, NULL, OPTION_EMIT},
+    {"output", required_argument, NULL, OPTION_OUTPUT},
+    {"trace", required_argument, NULL, OPTION_TRACE},
+    {"at", required_argument, NULL, OPTION_AT},
+    {0},
+};
+
+/* The options from OPTION_FRAMES to OPTION_EMIT, with their values in the order of their enums. */
+static const struct choice {
+    const char *option, *values;
+} choices[] = {
+    {"--frames", "native, stack, static, sequential, heap"},
+    {"--nonlocal", "link, display"},
+    {"--blocks", "merged, separate"},
+    {"--scope", "static, dynamic"},
+    {"--binding", "shallow, deep"},
+    {"--pass", "value, reference, value-result, name"},
+    {"--dialect", "iso, turbo"},
+    {"--emit", "c, ir, tree"},
+};
+
+/* -1 if it is not among them. */
+static int position_among(const char *values, const char *wanted) {
+    for (int position = 0; *values != '\0'; position++) {
+        size_t length = strcspn(values, ",");
+        if (strlen(wanted) == length && strncmp(values, wanted, length) == 0) {
+            return position;
+        }
+        values += length + strspn(values + length, ", ");
+    }
+    return -1;
+}
+
+static int read_choice(const char *command, int option, pascal_request *request) {
+    const struct choice *choice = &choices[option - OPTION_FRAMES];
+    pascal_options *options = &request->options;
+    bool *const switches[] = {&options->uses_display, &options->separate_blocks,
+                              &options->dynamic_scope, &options->deep_binding};
+    int position = position_among(choice->values, optarg);
+    if (position < 0) {
+        return usage_error(command, "%s cannot be '%s'; choose from %s", choice->option, optarg,
+                           choice->values);
+    }
+    if (option == OPTION_FRAMES) {
+        options->frames = (pascal_frames)position;
+        request->has_frames = true;
+    } else if (option == OPTION_PASS) {
+        options->pass = (pascal_pass)position;
+    } else if (option == OPTION_DIALECT) {
+        options->dialect = position == 0 ? DIALECT_ISO : DIALECT_TURBO;
+    } else if (option == OPTION_EMIT) {
+        options->output = (pascal_output)position;
+        request->emits_text = true;
+    } else {
+        *switches[option - OPTION_NONLOCAL] = position == 1;
+    }
+    return REQUEST_READ;
+}
+
+static void read_switch(int option, pascal_options *options) {
+    options->checks &= option != OPTION_NO_CHECKS;
+    options->strict |= option == OPTION_STRICT;
+    options->stats |= option == OPTION_STATS;
+    options->leaks |= option == OPTION_LEAKS;
+    options->keeps_cycles |= option == OPTION_NO_CYCLES;
+    options->debug |= option == OPTION_DEBUG;
+    options->stress |= option == OPTION_STRESS;
+}
+
+static int read_size(const char *command, const char *option, uint64_t *bytes) {
+    if (!parse_size(optarg, bytes)) {
+        return usage_error(command, "%s needs a size such as 64M, not '%s'", option, optarg);
+    }
+    return REQUEST_READ;
+}
+
+static int read_heap(const char *command, pascal_options *options) {
+    strata_gc_collector collector;
+    if (strcmp(optarg, "pages") != 0 && strata_heap_policy_named(optarg) == NULL &&
+        !strata_gc_collector_named(optarg, &collector)) {
+        return usage_error(command, "there is no heap called '%s'", optarg);
+    }
+    options->heap = optarg;
+    return REQUEST_READ;
+}
+
+static int read_encoding(const char *command, pascal_options *options) {
+    if (!find_encoding(optarg, options->encoding)) {
+        return usage_error(command,
+                           "--encoding needs one that extends ASCII, such as utf-8, gbk or cp1252, "
+                           "not '%s'; 'iconv --list' has their names",
+                           optarg);
+    }
+    return REQUEST_READ;
+}
+
+/* Moves `*text` past a positive number of at most nine digits. */
+static bool take_count(const char **text, uint64_t *count) {
+    size_t digits = strspn(*text, "0123456789");
+    *count = digits <= 9 ? strtoull(*text, NULL, 10) : 0;
+    *text += digits;
+    return digits > 0 && *count > 0;
+}
+
+static int read_at(const char *command, pascal_options *options) {
+    const char *text = optarg;
+    bool is_read = take_count(&text, &options->at_line);
+    options->at_count = 0;
+    if (is_read && *text == ':') {
+        text++;
+        is_read = take_count(&text, &options->at_count);
+    }
+    if (!is_read || *text != '\0') {
+        return usage_error(command,
+                           "--at needs a line, as in 12, or 12:5 for its fifth time, "
+                           "not '%s'",
+                           optarg);
+    }
+    options->instruments = true;
+    return REQUEST_READ;
+}
+
+static int read_valued_option(int option, char **argv, pascal_request *request) {
+    const char *command = argv[0];
+    switch (option) {
+    case OPTION_FILE:
+        if (request->path != NULL) {
+            return usage_error(command, "'%s' is a second file; a program's arguments follow '--'",
+                               optarg);
+        }
+        request->path = optarg;
+        return REQUEST_READ;
+    case OPTION_HEAP:
+        return read_heap(command, &request->options);
+    case OPTION_HEAP_SIZE:
+        return read_size(command, "--heap-size", &request->options.heap_size);
+    case OPTION_STACK_SIZE:
+        return read_size(command, "--stack-size", &request->options.stack_size);
+    case OPTION_AT:
+        return read_at(command, &request->options);
+    case OPTION_ENCODING:
+        return read_encoding(command, &request->options);
+    case OPTION_OUTPUT:
+        request->output = optarg;
+        return REQUEST_READ;
+    case OPTION_TRACE:
+        request->trace = optarg;
+        request->options.trace = true;
+        return REQUEST_READ;
+    default:
+        return option_error(command, option, argv);
+    }
+}
+
+int read_pascal_request(int argc, char **argv, const char *usage, pascal_request *request) {
+    *request = (pascal_request){.options.checks = true,
+                                .options.verifies = getenv("STRATA_VERIFY") != NULL};
+    int status = REQUEST_READ;
+    for (int option = 0; status == REQUEST_READ &&
+                         (option = getopt_long(argc, argv, "-:ho:", known_options, NULL)) != -1;) {
+        if (option == OPTION_HELP) {
+            printf("%s%s", usage, shared_help);
+            status = EXIT_DONE;
+        } else if (option == OPTION_VERSION) {
+            puts("strata " STRATA_VERSION);
+            status = EXIT_DONE;
+        } else if (option >= OPTION_NO_CHECKS && option <= OPTION_STRESS) {
+            read_switch(option, &request->options);
+        } else if (option >= OPTION_FRAMES && option <= OPTION_EMIT) {
+            status = read_choice(argv[0], option, request);
+        } else {
+            status = read_valued_option(option, argv, request);
+        }
+    }
+    if (status == REQUEST_READ && request->path == NULL) {
+        return usage_error(argv[0], "name a Pascal program");
+    }
+    if (request->options.instruments && !request->has_frames) {
+        request->options.frames = FRAMES_STACK;
+    }
+    if (status == REQUEST_READ && request->options.strict &&
+        request->options.dialect == DIALECT_TURBO) {
+        return usage_error(argv[0], "--strict is for ISO Pascal, so it rules out --dialect=turbo");
+    }
+    request->arguments = argv + optind;
+    return status;
+}

@@ -1,0 +1,169 @@
+#include "cli/build/toolchain.h"
+
+#include "cli/build/cache_entry.h"
+#include "cli/command.h"
+#include "cli/embedded.h"
+#include "support/paths.h"
+#include "support/shell.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* The run time's headers and archives. */
+extern const embedded_file runtime_files[];
+
+/* Reals round at each operation, as Pascal's do, on every machine. Stack protection and control
+ * flow marks, which some systems turn on, guard against what the checks already stop. A tight
+ * loop that straddles a cache line can take a third longer. */
+static const char compile_flags[] =
+    "-std=gnu11 -O2 -pipe -fno-math-errno -ffp-contract=off -fno-stack-protector "
+    "-U_FORTIFY_SOURCE -fno-pie -no-pie -ftree-vectorize -falign-functions=32 "
+    "-falign-loops=32 " STRATA_PROGRAM_FLAGS " -Wl,--gc-sections";
+
+/* Without checks, integers wrap. */
+static const char unchecked_flags[] = "-fwrapv";
+
+/* The C's warnings are not the user's business. To verify the compiler they are errors, but for
+ * those that describe the Pascal program, or a path that its checks rule out. */
+static const char quiet_flags[] = "-w";
+static const char verifying_flags[] =
+    "-Wall -Werror -Wno-unknown-warning-option -Wno-unused -Wno-uninitialized "
+    "-Wno-infinite-recursion -Wno-align-mismatch -Wno-array-bounds -Wno-stringop-overflow "
+    "-Wno-stringop-overread -Wno-dangling-pointer -Wno-nonnull -Wno-restrict";
+
+/* This level keeps the macros that give variables their Pascal names. */
+static const char debug_flags[] = "-g3 -O0";
+
+const char *toolchain_compiler(void) {
+    const char *named = getenv("CC");
+    return named != NULL && named[strspn(named, " \t")] != '\0' ? named : "cc";
+}
+
+bool toolchain_uses_folder(void) {
+    const char *named = toolchain_compiler();
+    return strpbrk(named, named[0] == '/' ? " \t$`" : " \t$`/") != NULL;
+}
+
+static bool write_file(int folder, const char *name, const char *bytes, size_t count) {
+    char parent[PATH_MAX];
+    for (const char *slash = strchr(name, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
+        snprintf(parent, sizeof parent, "%.*s", (int)(slash - name), name);
+        mkdirat(folder, parent, 0700);
+    }
+    FILE *file = fdopen(openat(folder, name, O_WRONLY | O_CREAT | O_CLOEXEC, 0600), "w");
+    if (file == NULL) {
+        return false;
+    }
+    bool is_whole = fwrite(bytes, 1, count, file) == count;
+    return fclose(file) == 0 && is_whole;
+}
+
+static bool write_inputs(const char *workshop, const char *code, size_t length) {
+    int folder = open(workshop, O_DIRECTORY | O_CLOEXEC);
+    bool is_written = write_file(folder, "program.c", code, length);
+    for (const embedded_file *each = runtime_files; is_written && each->name != NULL; each++) {
+        is_written = write_file(folder, each->name, each->start, (size_t)(each->end - each->start));
+    }
+    int cause = errno;
+    close(folder);
+    errno = cause;
+    return is_written;
+}
+
+static void explain_failure(int status) {
+    const char *compiler = toolchain_compiler();
+    if (status == SHELL_NOT_FOUND || status == SHELL_CANNOT_RUN) {
+        command_error("cannot run the C compiler '%s'; install gcc or clang, or set CC", compiler);
+    } else if (status > SHELL_SIGNALLED) {
+        command_error("the C compiler was stopped: %s", strsignal(status - SHELL_SIGNALLED));
+    } else if (status != SHELL_INTERRUPTED) {
+        command_error(
+            "the C compiler '%s' failed. Unless CC is wrong, or it lacks its own files or "
+            "disk space, that is strata's fault and not your program's; please report it",
+            compiler);
+    }
+}
+
+typedef char workshop_path[PATH_MAX + sizeof ".XXXXXX/libstrata-pascal.a"];
+
+static char *within(const char *workshop, const char *name, workshop_path path) {
+    stpcpy(stpcpy(stpcpy(path, workshop), "/"), name);
+    return path;
+}
+
+/* It runs in the workshop, where stray files do no harm, unless CC needs the caller's folder. */
+static bool run_compiler(char *workshop, const pascal_options *options, char *executable,
+                         const sigset_t *mask) {
+    char *tool = NULL;
+    if (asprintf(&tool, "%s %s %s %s %s", toolchain_compiler(),
+                 options->verifies ? verifying_flags : quiet_flags,
+                 options->checks ? "" : unchecked_flags, compile_flags,
+                 options->debug ? debug_flags : "") < 0) {
+        command_error("out of memory");
+        return false;
+    }
+    workshop_path inputs[3];
+    char *const arguments[] = {"-I",
+                               workshop,
+                               within(workshop, "program.c", inputs[0]),
+                               "-o",
+                               executable,
+                               within(workshop, "libstrata-pascal.a", inputs[1]),
+                               within(workshop, "libstrata.a", inputs[2]),
+                               "-lm",
+                               "-pthread",
+                               NULL};
+    shell_command command = {tool, arguments, toolchain_uses_folder() ? NULL : workshop, workshop};
+    int status = run_in_shell(&command, mask);
+    free(tool);
+    if (status != 0) {
+        explain_failure(status);
+    }
+    return status == 0;
+}
+
+static bool build_in(char *workshop, const char *code, size_t length, const pascal_options *options,
+                     const char *entry, const sigset_t *mask) {
+    workshop_path executable;
+    within(workshop, "program", executable);
+    if (!write_inputs(workshop, code, length)) {
+        command_error("cannot write to the cache at %s: %s", workshop, strerror(errno));
+        return false;
+    }
+    if (!run_compiler(workshop, options, executable, mask)) {
+        return false;
+    }
+    if (access(executable, F_OK) != 0) {
+        command_error("the C compiler '%s' made no executable; check CC", toolchain_compiler());
+        return false;
+    }
+    if (!entry_install(executable, entry)) {
+        command_error("cannot write to the cache at %s: %s", entry, strerror(errno));
+        return false;
+    }
+    return true;
+}
+
+bool toolchain_build(const char *code, size_t length, const pascal_options *options,
+                     const char *entry) {
+    /* An interrupt stops the compiler at once, and this process once the folder is gone. */
+    sigset_t mask;
+    defer_interrupts(&mask);
+    char workshop[PATH_MAX + sizeof ".XXXXXX"];
+    snprintf(workshop, sizeof workshop, "%s.XXXXXX", entry);
+    bool is_built = mkdtemp(workshop) != NULL;
+    if (is_built) {
+        is_built = build_in(workshop, code, length, options, entry, &mask);
+        remove_tree(workshop);
+    } else {
+        command_error(
+            "cannot write to the cache at %s: %s; set XDG_CACHE_HOME to a writable folder", entry,
+            strerror(errno));
+    }
+    sigprocmask(SIG_SETMASK, &mask, NULL);
+    return is_built;
+}
