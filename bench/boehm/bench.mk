@@ -17,4 +17,4 @@ boehm-programs:
 	@guile -c '(compile-file "bench/boehm/sort.scm" #:output-file "$(BOEHM_PROGRAMS)/sort.go")'
 
 bench-boehm: all boehm-programs
-	python3 bench/boehm/compare.py -n $(BOEHM_RUNS) $(BUILD)
+	python3 -B bench/boehm/compare.py -n $(BOEHM_RUNS) $(BUILD)

@@ -1,10 +1,12 @@
 #!/usr/bin/env python3
-"""cases.py BUILD: the hard cases for memory, under glibc or libgc and under strata. Exits 1 on a miss."""
-import os
-import subprocess
+"""The hard cases for memory, under glibc or libgc and under strata. Exits 1 if one misses its goal."""
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+from harness import Bench, Command, Contender, Outcome, Program, parser_for
 
 HERE = Path(__file__).resolve().parent
 
@@ -28,12 +30,12 @@ CASES: dict[str, Goal] = {
 }
 
 
-def figure(command: list[str | Path], variables: dict[str, str]) -> float:
-    return float(subprocess.run(command, env=os.environ | variables, stdout=subprocess.PIPE, check=True).stdout)
+def run(command: Command, variables: dict[str, str], unit: str) -> Outcome:
+    """A case prints its own figure."""
+    return Outcome({unit: float(Program(command, variables)().output)})
 
 
-def measure(case: str, build: Path) -> tuple[float, float]:
-    """Returns the peer's figure and strata's."""
+def contenders(case: str, build: Path, scratch: Path) -> dict[str, Contender]:
     ours = {"LD_PRELOAD": str(build / "libstrata-malloc.so")}
     command = [build / "bench/footprint/malloc_cases", *case.split()]
     if case.startswith("python"):
@@ -41,18 +43,21 @@ def measure(case: str, build: Path) -> tuple[float, float]:
     elif case.startswith("libgc"):
         command[0] = build / "bench/footprint/libgc_cases"
         ours = {"LD_LIBRARY_PATH": str(build / "boehm")}
-    return figure(command, {}), figure(command, ours)
+    unit, _ = CASES[case]
+    return {"peer": partial(run, command, {}, unit), "strata": partial(run, command, ours, unit)}
 
 
 def main() -> int:
-    misses = 0
-    print("| Case | Peer | strata | Goal |\n|---|---|---|---|")
-    for case, (unit, most) in CASES.items():
-        peer, ours = measure(case, Path(sys.argv[1]).resolve())
-        misses += ours > most(peer)
-        verdict = ", missed" if ours > most(peer) else ""
-        print(f"| `{case}`, {unit} | {peer:.1f} | {ours:.1f} | {most(peer):.0f}{verdict} |", flush=True)
-    return 1 if misses else 0
+    parser = parser_for(__doc__, rounds=1)
+    parser.add_argument("build", type=Path, help="the build folder, after `make all footprint-programs`")
+    options = parser.parse_args()
+    bench = Bench(options)
+    workloads = {case: partial(contenders, case, options.build.resolve()) for case in CASES}
+    for case, row in bench.compare("hard cases", workloads, outputs_agree=False).items():
+        unit, most = CASES[case]
+        if row["strata"][unit] > (goal := most(row["peer"][unit])):
+            bench.fail(case, f"the goal is {goal:.0f} {unit}")
+    return bench.finish()
 
 
 if __name__ == "__main__":

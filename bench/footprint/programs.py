@@ -1,16 +1,16 @@
 #!/usr/bin/env python3
-"""programs.py BUILD [NAME...]: real programs under glibc's malloc and under strata's.
+"""Real programs under glibc's malloc and under strata's.
 
 Their outputs must agree, and strata's peak memory be at most 1.25 times glibc's plus 8 MiB.
 """
-import os
 import random
-import subprocess
 import sys
-import tempfile
+from functools import partial
 from pathlib import Path
 
-from servers import SERVERS, Outcome
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+from harness import PEAK, Bench, Contender, Outcome, Program, parser_for
+from servers import SERVERS
 
 ROOT = Path(__file__).resolve().parents[2]
 WORKLOADS = ROOT / "bench/malloc"
@@ -42,7 +42,7 @@ PROGRAMS = {
     "g++": "g++ -O1 -S -o - regex.cpp",
     "clang": "clang++ -O1 -S -o - regex.cpp",
     "xz": "head -c 200000 text | xz -9",
-    "xz, two threads": "xz -1 -T2 < text",
+    "xz-threads": "xz -1 -T2 < text",
     "zstd": "head -c 1000000 text | zstd -19 --long=27",
     "bzip2": "bzip2 -9 < text",
     "brotli": "head -c 500000 text | brotli -q 10 -w 24",
@@ -66,29 +66,34 @@ def write_inputs(folder: Path) -> None:
         (folder / name).write_text(text)
 
 
-def run_program(line: str, folder: Path, preload: str) -> Outcome:
-    """GNU time reports the largest of the shell's children."""
-    done = subprocess.run(["time", "-f", "%M", "-o", "peak", "env", f"LD_PRELOAD={preload}", "sh", "-c", line],
-                          cwd=folder, env=os.environ | {"PERL_HASH_SEED": "1"}, stdin=subprocess.DEVNULL,
-                          stdout=subprocess.PIPE, check=True)
-    return done.stdout, int((folder / "peak").read_text()) / 1024
+def serve(name: str, preload: str) -> Outcome:
+    answer, peak = SERVERS[name](preload)
+    return Outcome({PEAK: peak}, answer)
+
+
+def contenders(name: str, library: Path, scratch: Path) -> dict[str, Contender]:
+    """A line's peak is that of the largest of the shell's children."""
+    preloads = {"glibc": "", "strata": str(library)}
+    if name in SERVERS:
+        return {label: partial(serve, name, preload) for label, preload in preloads.items()}
+    write_inputs(scratch)
+    return {label: Program(["sh", "-c", PROGRAMS[name]], {"LD_PRELOAD": preload, "PERL_HASH_SEED": "1"}, scratch)
+            for label, preload in preloads.items()}
 
 
 def main() -> int:
-    library = str(Path(sys.argv[1]).resolve() / "libstrata-malloc.so")
-    misses = 0
-    print("| Program | glibc, MiB | strata, MiB |\n|---|---|---|")
-    with tempfile.TemporaryDirectory() as temporary:
-        folder = Path(temporary)
-        write_inputs(folder)
-        for name in sys.argv[2:] or [*PROGRAMS, *SERVERS]:
-            (expected, peer), (output, ours) = (
-                SERVERS[name](preload) if name in SERVERS else run_program(PROGRAMS[name], folder, preload)
-                for preload in ("", library))
-            verdict = ", wrong output" if output != expected or not output else ", missed" * (ours > 1.25 * peer + 8)
-            misses += bool(verdict)
-            print(f"| {name} | {peer:.0f} | {ours:.0f}{verdict} |", flush=True)
-    return 1 if misses else 0
+    parser = parser_for(__doc__, rounds=1)
+    parser.add_argument("build", type=Path)
+    parser.add_argument("workloads", nargs="*", help="run only these")
+    options = parser.parse_intermixed_args()
+    options.only += options.workloads
+    library = options.build.resolve() / "libstrata-malloc.so"
+    bench = Bench(options)
+    workloads = {name: partial(contenders, name, library) for name in [*PROGRAMS, *SERVERS]}
+    for name, row in bench.compare("programs", workloads, [PEAK]).items():
+        if row["strata"][PEAK] > (goal := 1.25 * row["glibc"][PEAK] + 8):
+            bench.fail(name, f"the goal is {goal:.0f} MiB")
+    return bench.finish()
 
 
 if __name__ == "__main__":

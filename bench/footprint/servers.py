@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from http.client import HTTPConnection
 from pathlib import Path
 
-Outcome = tuple[bytes, float]  # what the program answered, and its peak resident MiB
+Served = tuple[bytes, float]  # what the program answered, and its peak resident MiB
 HOST = "127.0.0.1"
 
 
@@ -46,7 +46,7 @@ def serving(command: list[str | Path], port: int, preload: str, user: str | None
         server.wait()
 
 
-def redis(preload: str) -> Outcome:
+def redis(preload: str) -> Served:
     """Debian's Redis links jemalloc, so the other run preloads the C library."""
     port = free_port()
     script = """for i = 1, 300000 do redis.call('set', 'k' .. i, string.rep('x', i % 700)) end
@@ -58,7 +58,7 @@ def redis(preload: str) -> Outcome:
         return output_of("redis-cli", "-h", HOST, "-p", str(port), "eval", script, "0"), peak_mib(pid)
 
 
-def nginx(preload: str) -> Outcome:
+def nginx(preload: str) -> Served:
     port = free_port()
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "page").write_text(" ".join(map(str, range(20000))))
@@ -75,7 +75,7 @@ def nginx(preload: str) -> Outcome:
             return b"".join(client.getresponse().read() for client in clients), peak_mib(pid)
 
 
-def postgresql(preload: str) -> Outcome:
+def postgresql(preload: str) -> Served:
     """The figure is that of the process that serves the session."""
     tools = max(Path("/usr/lib/postgresql").glob("*/bin"))
     user = "postgres" if os.geteuid() == 0 else None
@@ -102,4 +102,4 @@ def postgresql(preload: str) -> Outcome:
             return lines[0], int(lines[1]) / 1024
 
 
-SERVERS: dict[str, Callable[[str], Outcome]] = {"Redis": redis, "nginx": nginx, "PostgreSQL": postgresql}
+SERVERS: dict[str, Callable[[str], Served]] = {"Redis": redis, "nginx": nginx, "PostgreSQL": postgresql}

@@ -23,4 +23,4 @@ gc-programs: all
 	done
 
 bench-gc: gc-programs
-	python3 bench/gc/compare.py -n $(GC_RUNS) $(GC_PROGRAMS)
+	python3 -B bench/gc/compare.py -n $(GC_RUNS) $(GC_PROGRAMS)

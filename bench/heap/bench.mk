@@ -2,4 +2,4 @@ BENCHES += bench-heap
 
 bench-heap: all
 	@tools/install-packages bench firmware
-	python3 bench/heap/measure.py $(BUILD)
+	python3 -B bench/heap/measure.py $(BUILD)

@@ -1,57 +1,56 @@
-"""Times strata layout on a firmware image of over 2 MB: copies of all of newlib, with its DWARF.
-
-Usage: firmware.py BUILD [RUNS]
-"""
-import statistics
-import subprocess
+"""Times strata layout on a firmware image of over 2 MB: copies of all of newlib, with its DWARF."""
 import sys
-import tempfile
-import time
+from functools import partial
 from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+from harness import Bench, Contender, Failure, Outcome, Program, build, parser_for
 
 GCC = ["arm-none-eabi-gcc", "-mthumb", "-mcpu=cortex-m3", "-nostdlib"]
 LEAST_BYTES = 2 << 20
 
 
-def run(*command: str, cwd: Path) -> str:
-    return subprocess.run(command, cwd=cwd, check=True, text=True, capture_output=True).stdout
+def code_bytes(path: Path) -> int:
+    return int(build("arm-none-eabi-size", path).splitlines()[1].split()[0])
 
 
-def code_bytes(name: str, folder: Path) -> int:
-    return int(run("arm-none-eabi-size", name, cwd=folder).splitlines()[1].split()[0])
-
-
-def build(folder: Path) -> None:
+def build_image(folder: Path) -> Path:
     """It has no main, so every function is an entry point."""
-    run(*GCC, "-r", "-Wl,--whole-archive,-z,muldefs", "-lc", "-lm", "-Wl,--no-whole-archive", "-lgcc", "-o", "all.o",
-        cwd=folder)
-    copies = [f"copy{index}.o" for index in range(LEAST_BYTES // code_bytes("all.o", folder) + 1)]
+    run = partial(build, folder=folder)
+    run(*GCC, "-r", "-Wl,--whole-archive,-z,muldefs", "-lc", "-lm", "-Wl,--no-whole-archive", "-lgcc", "-o", "all.o")
+    symbols = set(run("arm-none-eabi-nm", "--extern-only", "--just-symbols", "all.o").split())
+    copies = [f"copy{index}.o" for index in range(LEAST_BYTES // code_bytes(folder / "all.o") + 1)]
     for index, copy in enumerate(copies):
-        symbols = run("arm-none-eabi-nm", "--extern-only", "--just-symbols", "all.o", cwd=folder).split()
-        (folder / "names").write_text("".join(f"{name} {name}_{index}\n" for name in set(symbols)))
-        run("arm-none-eabi-objcopy", "--redefine-syms=names", "all.o", copy, cwd=folder)
-    run(*GCC, *copies, "-Wl,--unresolved-symbols=ignore-all,-Ttext=0x8000000,-e,printf_0", "-o", "fw.elf", cwd=folder)
+        (folder / "names").write_text("".join(f"{name} {name}_{index}\n" for name in symbols))
+        run("arm-none-eabi-objcopy", "--redefine-syms=names", "all.o", copy)
+    run(*GCC, *copies, "-Wl,--unresolved-symbols=ignore-all,-Ttext=0x8000000,-e,printf_0", "-o", "fw.elf")
+    return folder / "fw.elf"
 
 
-def seconds(command: list[str], folder: Path) -> float:
-    start = time.perf_counter()
-    done = subprocess.run(command, cwd=folder, capture_output=True)
-    assert done.returncode in (0, 1) and b"Worst-case stack" in done.stdout, done.stderr
-    return time.perf_counter() - start
+def analyse(strata: Path, image: Path, *options: str) -> Outcome:
+    """Some of newlib has no bound, for which the exit status is 1."""
+    outcome = Program([strata, "layout", image, *options], statuses=(0, 1))()
+    if b"Worst-case stack" not in outcome.output:
+        raise Failure(outcome.errors)
+    return outcome
 
 
-def main() -> None:
-    command = [str(Path(sys.argv[1]).resolve() / "strata"), "layout", "fw.elf"]
-    runs = int(sys.argv[2]) if len(sys.argv) > 2 else 5
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        build(folder)
-        print(f"{code_bytes('fw.elf', folder):,} bytes of code and constants, in a file of "
-              f"{(folder / 'fw.elf').stat().st_size:,}; seconds, median and worst of {runs}")
-        for options in [], ["--match-types"]:
-            times = [seconds(command + options, folder) for _ in range(runs)]
-            print(f"{' '.join(options) or 'by default':16} {statistics.median(times):6.2f} {max(times):6.2f}")
+def contenders(strata: Path, scratch: Path) -> dict[str, Contender]:
+    image = build_image(scratch)
+    print(f"{code_bytes(image):,} bytes of code and constants, in a file of {image.stat().st_size:,}")
+    return {"by default": partial(analyse, strata, image),
+            "--match-types": partial(analyse, strata, image, "--match-types")}
+
+
+def main() -> int:
+    parser = parser_for(__doc__, rounds=5)
+    parser.add_argument("build", type=Path)
+    options = parser.parse_args()
+    bench = Bench(options)
+    bench.compare("firmware", {"newlib": partial(contenders, options.build.resolve() / "strata")}, peers={},
+                  outputs_agree=False)
+    return bench.finish()
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

@@ -1,14 +1,11 @@
-"""Times strata layout on large call graphs, from starting the command to its last byte of output.
-
-Usage: measure.py BUILD [RUNS]
-"""
+"""Times strata layout on large call graphs, from starting the command to its last byte of output."""
 import random
-import statistics
-import subprocess
 import sys
-import tempfile
-import time
+from functools import partial
 from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+from harness import WALL, Bench, Program, parser_for
 
 ROUTINES = 100_000
 CALLS_EACH = 10
@@ -66,29 +63,28 @@ def write_ci(graph: Graph, folder: Path) -> list[str]:
     return names
 
 
-def seconds(command: list[str], folder: Path) -> float:
-    with open(folder / "output", "w") as output:
-        start = time.perf_counter()
-        subprocess.run(command, cwd=folder, stdout=output, check=True)
-        return time.perf_counter() - start
+CASES = {"million-calls": (random_graph, write_calls),
+         "million-calls-in-ci-files": (random_graph, write_ci),
+         "chain-of-100000": (partial(chain, ROUTINES), write_calls),
+         "chain-of-a-million": (partial(chain, 10 * ROUTINES), write_calls)}
 
 
-def main() -> None:
-    strata = str(Path(sys.argv[1]).resolve() / "strata")
-    runs = int(sys.argv[2]) if len(sys.argv) > 2 else 5
-    wide = random_graph()
-    cases = [("100,000 routines, a million calls, .calls", wide, write_calls),
-             ("the same in 1,000 .ci files", wide, write_ci),
-             ("a chain of 100,000, .calls", chain(ROUTINES), write_calls),
-             ("a chain of a million, .calls", chain(10 * ROUTINES), write_calls)]
-    print(f"{f'seconds, median of {runs}':44}", *(f"{name:>6}" for name in OUTPUTS))
-    for title, graph, write in cases:
-        with tempfile.TemporaryDirectory() as name:
-            command = [strata, "layout", *write(graph, Path(name))]
-            times = [statistics.median(seconds(command + options, Path(name)) for _ in range(runs))
-                     for options in OUTPUTS.values()]
-        print(f"{title:44}", *(f"{each:6.2f}" for each in times), flush=True)
+def contenders(strata: Path, case: str, scratch: Path) -> dict[str, Program]:
+    make_graph, write = CASES[case]
+    files = write(make_graph(), scratch)
+    return {name: Program([strata, "layout", *files, *options], folder=scratch) for name, options in OUTPUTS.items()}
+
+
+def main() -> int:
+    parser = parser_for(__doc__, rounds=5)
+    parser.add_argument("build", type=Path)
+    options = parser.parse_args()
+    strata = options.build.resolve() / "strata"
+    bench = Bench(options)
+    bench.compare("call graphs", {case: partial(contenders, strata, case) for case in CASES}, [WALL],
+                  peers={}, outputs_agree=False)
+    return bench.finish()
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

@@ -1,13 +1,14 @@
 #!/usr/bin/env python3
-"""Time how long a user waits: a new program, a cached one, and the passes on long sources."""
-import argparse
-import os
-import subprocess
+"""Times how long a user waits: for a new program, a cached one, and the translation of long sources."""
+import sys
 import tempfile
-import time
+from functools import partial
 from pathlib import Path
-from statistics import median
 
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+from harness import WALL, Bench, Contender, Outcome, Program, parser_for
+
+HEADINGS = {"ISO": "(output)", "Turbo": ""}
 ROUTINE = """function step{number}(limit: integer): integer;
 var i, total: integer; item: link;
 begin
@@ -34,32 +35,40 @@ def write_program(path: Path, lines: int, heading: str) -> Path:
     return path
 
 
-def seconds(command: list[str | Path], cache: Path) -> float:
-    start = time.perf_counter()
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL, env={**os.environ, "XDG_CACHE_HOME": str(cache)})
-    return time.perf_counter() - start
+def run_uncached(strata: Path, source: Path) -> Outcome:
+    with tempfile.TemporaryDirectory() as cache:
+        return Program([strata, "run", source], {"XDG_CACHE_HOME": cache})()
 
 
-def report(strata: Path, scratch: Path, dialect: str, heading: str) -> None:
-    short = write_program(scratch / "short.pas", 100, heading)
-    caches = [scratch / f"{dialect}{number}" for number in range(5)]
-    for label in ("new", "cached"):
-        waits = [seconds([strata, "run", short], cache) for cache in caches]
-        print(f"{dialect}: a {label} program of 100 lines takes {median(waits):.3f} s")
-    for lines in (50_000, 500_000):
-        source = write_program(scratch / "long.pas", lines, heading)
-        waits = [seconds([strata, "build", source, "--emit=c"], scratch) for _ in range(3)]
-        print(f"{dialect}: translating {lines} lines takes {median(waits):.3f} s")
+def run_cached(strata: Path, source: Path) -> Outcome:
+    program = Program([strata, "run", source], {"XDG_CACHE_HOME": str(source.parent)})
+    program()
+    return program()
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def translate(strata: Path, source: Path) -> Outcome:
+    return Program([strata, "build", source, "--emit=c"])()
+
+
+CASES = {"new-100-lines": (run_uncached, 100), "cached-100-lines": (run_cached, 100),
+         "translate-50000-lines": (translate, 50_000), "translate-500000-lines": (translate, 500_000)}
+
+
+def contenders(strata: Path, case: str, scratch: Path) -> dict[str, Contender]:
+    action, lines = CASES[case]
+    return {dialect: partial(action, strata, write_program(scratch / f"{dialect}.pas", lines, heading))
+            for dialect, heading in HEADINGS.items()}
+
+
+def main() -> int:
+    parser = parser_for(__doc__)
     parser.add_argument("strata", type=Path, help="the strata command")
-    strata = parser.parse_args().strata
-    with tempfile.TemporaryDirectory() as scratch:
-        report(strata, Path(scratch), "ISO", "(output)")
-        report(strata, Path(scratch), "Turbo", "")
+    options = parser.parse_args()
+    bench = Bench(options)
+    bench.compare("waiting", {case: partial(contenders, options.strata, case) for case in CASES}, [WALL],
+                  peers={}, outputs_agree=False)
+    return bench.finish()
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

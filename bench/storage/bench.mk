@@ -2,5 +2,5 @@ BENCHES += bench-storage
 
 bench-storage: all
 	@tools/install-packages bench-gc
-	python3 bench/storage/compare.py $(BUILD)/strata frames
-	python3 bench/storage/compare.py $(BUILD)/strata collected
+	python3 -B bench/storage/compare.py $(BUILD)/strata frames
+	python3 -B bench/storage/compare.py $(BUILD)/strata collected
