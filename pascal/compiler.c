@@ -15,7 +15,7 @@ typedef struct translation {
     pascal_outcome *outcome;
 } translation;
 
-static void write_program(unit *job, void *context) {
+static void write_program(compilation *job, void *context) {
     const translation *made = context;
     pascal_outcome *outcome = made->outcome;
     if (job->options->output == EMIT_TREE) {

@@ -12,15 +12,15 @@
  * they run on a stack of their own whatever `ulimit -s` says. Only its used part is resident. */
 enum { STACK_BASE_BYTES = 64 << 20, STACK_BYTES_PER_SOURCE_BYTE = 16 };
 
-typedef struct compilation {
-    unit job;
+typedef struct pass_run {
+    compilation job;
     const pascal_source *source;
     pascal_options options; /* as given, and then as the program's own text has changed them */
     plan_reader *read;
     void *context;
-} compilation;
+} pass_run;
 
-static bool uses_heaptrc(const unit *job) {
+static bool uses_heaptrc(const compilation *job) {
     FOR_EACH(each, job->modules) {
         if (each->is_library && strcmp(each->identifier.name->text, "heaptrc") == 0) {
             return true;
@@ -30,8 +30,8 @@ static bool uses_heaptrc(const unit *job) {
 }
 
 static void *run_passes(void *argument) {
-    compilation *work = argument;
-    unit *job = &work->job;
+    pass_run *work = argument;
+    compilation *job = &work->job;
     if (!read_program(job, work->source) ||
         (job->options->shows_source && !require_valid_text(job))) {
         return NULL;
@@ -48,11 +48,11 @@ static void *run_passes(void *argument) {
 
 bool pascal_plan(const pascal_source *source, const pascal_options *options, plan_reader *read,
                  void *context) {
-    compilation work = {.job = {.options = &work.options},
-                        .source = source,
-                        .options = *options,
-                        .read = read,
-                        .context = context};
+    pass_run work = {.job = {.options = &work.options},
+                     .source = source,
+                     .options = *options,
+                     .read = read,
+                     .context = context};
     pthread_attr_t attributes;
     pthread_t thread;
     pthread_attr_init(&attributes);

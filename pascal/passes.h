@@ -2,17 +2,17 @@
 #ifndef PASCAL_PASSES_H
 #define PASCAL_PASSES_H
 
-#include "pascal/base/unit.h"
+#include "pascal/base/compilation.h"
 
 /* The job and all that it points to last until the reader returns. */
-typedef void plan_reader(unit *job, void *context);
+typedef void plan_reader(compilation *job, void *context);
 
 /* Calls `read` with the planned program, or prints its errors and returns false. */
 bool pascal_plan(const pascal_source *source, const pascal_options *options, plan_reader *read,
                  void *context);
 
 /* reading.c: the first two passes, in the dialect that the program turns out to be in. */
-bool read_program(unit *job, const pascal_source *source);
-void release_job(unit *job);
+bool read_program(compilation *job, const pascal_source *source);
+void release_job(compilation *job);
 
 #endif

@@ -15,7 +15,7 @@ typedef struct reading {
     char first_message[MESSAGE_BYTES];
 } reading;
 
-void release_job(unit *job) {
+void release_job(compilation *job) {
     shfree(job->names);
     arrfree(job->files);
     arrfree(job->encodings);
@@ -23,18 +23,19 @@ void release_job(unit *job) {
     arena_release(&job->memory);
 }
 
-static void restart(unit *job, const pascal_source *source, const dialect *chosen, FILE *messages) {
+static void restart(compilation *job, const pascal_source *source, const dialect *chosen,
+                    FILE *messages) {
     release_job(job);
-    *job = (unit){.text = *source,
-                  .options = job->options,
-                  .dialect = chosen,
-                  .has_looked_for_files = job->has_looked_for_files};
+    *job = (compilation){.text = *source,
+                         .options = job->options,
+                         .dialect = chosen,
+                         .has_looked_for_files = job->has_looked_for_files};
     job->source = &job->text;
     job->messages = messages;
     add_file_encoding(job, (span){0, source->length}, source->had_byte_order_mark, 0);
 }
 
-static bool read_aloud(unit *job, const pascal_source *source, const dialect *chosen) {
+static bool read_aloud(compilation *job, const pascal_source *source, const dialect *chosen) {
     restart(job, source, chosen, stderr);
     bool is_accepted = parse_program(job) && check_program(job);
     if (!is_accepted) {
@@ -43,7 +44,7 @@ static bool read_aloud(unit *job, const pascal_source *source, const dialect *ch
     return is_accepted;
 }
 
-static reading read_quietly(unit *job, const pascal_source *source, const dialect *chosen) {
+static reading read_quietly(compilation *job, const pascal_source *source, const dialect *chosen) {
     reading done = {0};
     restart(job, source, chosen, NULL);
     done.parses = parse_program(job);
@@ -64,15 +65,15 @@ static bool gets_further(reading one, reading other) {
 }
 
 /* An ISO program has no other files, so the room after its text is free for this reading's. */
-static bool is_turbo_too(const unit *iso) {
-    unit job = {.options = iso->options};
+static bool is_turbo_too(const compilation *iso) {
+    compilation job = {.options = iso->options};
     read_quietly(&job, iso->source, TURBO_DIALECT);
     release_job(&job);
     return job.errors == 0;
 }
 
 /* The choice is `is_settled` by {$mode iso}, under which both readings compute alike. */
-static bool read_either_way(unit *job, const pascal_source *source, bool is_settled) {
+static bool read_either_way(compilation *job, const pascal_source *source, bool is_settled) {
     reading iso = read_quietly(job, source, ISO_DIALECT);
     if (job->errors == 0) {
         if (!is_settled) {
@@ -90,7 +91,7 @@ static bool read_either_way(unit *job, const pascal_source *source, bool is_sett
     return true;
 }
 
-bool read_program(unit *job, const pascal_source *source) {
+bool read_program(compilation *job, const pascal_source *source) {
     pascal_dialect asked = job->options->strict ? DIALECT_ISO : job->options->dialect;
     if (asked != DIALECT_INFERRED) {
         return read_aloud(job, source, asked == DIALECT_ISO ? ISO_DIALECT : TURBO_DIALECT);

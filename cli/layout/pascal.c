@@ -59,7 +59,7 @@ static void add_notes(const pascal_study *study) {
     }
 }
 
-static void read_plan(unit *job, void *context) {
+static void read_plan(compilation *job, void *context) {
     pascal_study *study = context;
     study->job = job;
     find_lines(study);

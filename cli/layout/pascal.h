@@ -7,7 +7,7 @@
 
 typedef struct pascal_study {
     layout_report *report;
-    unit *job;
+    compilation *job;
     uint32_t *line_starts;
     size_t *routine_places; /* among the report's, by number; unused built-in ones have none */
     bool is_good;

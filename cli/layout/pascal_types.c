@@ -12,7 +12,7 @@ static int compare_sources(const void *left, const void *right) {
 }
 
 /* The list of shapes grows as it is walked. A task's arguments are a record with no field list. */
-static type **declared_records(unit *job) {
+static type **declared_records(compilation *job) {
     type **records = NULL;
     FOR_EACH(each, job->plan->shapes) {
         type *of = each->type;

@@ -114,7 +114,7 @@ static bool is_declared(const slot *placed) {
 }
 
 /* A static variable that is too large to link is mapped, but is part of the area all the same. */
-static strata_extent extent_of(const unit *job, const slot *placed) {
+static strata_extent extent_of(const compilation *job, const slot *placed) {
     bool is_mapped = placed->home == HOME_STATIC && placed->is_reference && is_declared(placed) &&
                      data_unit_of(placed) == NULL;
     return is_mapped ? placed->type->shape->extent : slot_extent(job, placed);

@@ -11,7 +11,7 @@ static bool is_typed_file(const type *of) {
 
 /* Names are kept in lower case. One that is not the program's own is looked for in all its
  * routines and units. */
-static type *type_named(unit *job, const char *word) {
+static type *type_named(compilation *job, const char *word) {
     for (ptrdiff_t i = 0; i < shlen(job->names); i++) {
         const symbol *meaning = job->names[i].value->meaning;
         if (meaning != NULL && strcasecmp(job->names[i].key, word) == 0 &&
@@ -35,7 +35,7 @@ static type *type_named(unit *job, const char *word) {
     return NULL;
 }
 
-type *element_named(unit *job, const char *word) {
+type *element_named(compilation *job, const char *word) {
     type *named = type_named(job, word);
     if (named == NULL) {
         command_error("%s has no type or file variable called '%s'", job->source->path, word);
@@ -49,7 +49,7 @@ type *element_named(unit *job, const char *word) {
     return named;
 }
 
-type *only_element(unit *job) {
+type *only_element(compilation *job) {
     type *found = NULL;
     FOR_EACH(each, job->plan->shapes) {
         if (!is_typed_file(each->type)) {

@@ -5,9 +5,9 @@
 #include "pascal/plan/planner.h"
 
 /* `word` names a type, a type of file or a file variable. */
-type *element_named(unit *job, const char *word);
+type *element_named(compilation *job, const char *word);
 
 /* The one type that all of the program's typed files hold. */
-type *only_element(unit *job);
+type *only_element(compilation *job);
 
 #endif

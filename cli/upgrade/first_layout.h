@@ -10,7 +10,7 @@
 #include "pascal/plan/planner.h"
 
 typedef struct first_layout {
-    unit *job;
+    compilation *job;
     /* stb_ds hash tables. The second is by field or variant part, from the start of the record. */
     struct first_type {
         const type *key;

@@ -52,7 +52,7 @@ static bool report_end(const upgrade *work, type *of, size_t bytes_left, uint64_
 }
 
 static bool report_undecided(const upgrade *work) {
-    unit *job = work->converter.first.job;
+    compilation *job = work->converter.first.job;
     const variant *first = work->converter.undecided->variants;
     command_error("the variant part on line %u has no tag field, and its layout has changed; name "
                   "a field of the variant that the file holds with --variant",
@@ -93,7 +93,7 @@ static bool write_converted(const void *content, FILE *out) {
     return is_sound;
 }
 
-static bool find_types(upgrade *work, unit *job) {
+static bool find_types(upgrade *work, compilation *job) {
     if (work->type_names == NULL) {
         arrput(work->types, only_element(job));
     }
@@ -121,7 +121,7 @@ static void report_result(upgrade *work) {
     }
 }
 
-static void convert_file(unit *job, void *context) {
+static void convert_file(compilation *job, void *context) {
     upgrade *work = context;
     work->converter.first.job = job;
     work->is_done =

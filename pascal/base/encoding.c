@@ -9,7 +9,7 @@
 enum { FIRST_SUPPLEMENTARY = 0x10000, HIGH_SURROGATE = 0xD800, LOW_SURROGATE = 0xDC00 };
 
 /* Null in a built-in unit. The files lie in the order of their offsets. */
-static file_encoding *file_at(const unit *job, uint32_t offset) {
+static file_encoding *file_at(const compilation *job, uint32_t offset) {
     size_t low = 0;
     for (size_t high = arrlenu(job->encodings); high - low > 1;) {
         size_t middle = (low + high) / 2;
@@ -18,7 +18,7 @@ static file_encoding *file_at(const unit *job, uint32_t offset) {
     return offset <= job->encodings[low].text.end ? &job->encodings[low] : NULL;
 }
 
-void add_file_encoding(unit *job, span text, bool has_byte_order_mark, uint32_t asking) {
+void add_file_encoding(compilation *job, span text, bool has_byte_order_mark, uint32_t asking) {
     const file_encoding *asker = job->encodings != NULL ? file_at(job, asking) : NULL;
     file_encoding added = {.text = text};
     if (asker != NULL) {
@@ -30,7 +30,7 @@ void add_file_encoding(unit *job, span text, bool has_byte_order_mark, uint32_t 
     arrput(job->encodings, added);
 }
 
-void set_codepage(unit *job, span where, const char *spelling) {
+void set_codepage(compilation *job, span where, const char *spelling) {
     char *name = arena_allocate(&job->memory, ENCODING_NAME_BYTES);
     file_encoding *file = file_at(job, where.start);
     if (!find_encoding(spelling, name)) {
@@ -43,16 +43,16 @@ void set_codepage(unit *job, span where, const char *spelling) {
     }
 }
 
-bool is_encoding_named(const unit *job, uint32_t offset) {
+bool is_encoding_named(const compilation *job, uint32_t offset) {
     const file_encoding *file = file_at(job, offset);
     return file != NULL && file->name != NULL;
 }
 
-const char *encoding_at(const unit *job, uint32_t offset) {
+const char *encoding_at(const compilation *job, uint32_t offset) {
     return is_encoding_named(job, offset) ? file_at(job, offset)->name : DEFAULT_ENCODING;
 }
 
-source_character character_at(const unit *job, uint32_t offset) {
+source_character character_at(const compilation *job, uint32_t offset) {
     const char *at = job->source->text + offset;
     if ((unsigned char)*at < 0x80) {
         return (source_character){(unsigned char)*at, 1, true};
@@ -68,7 +68,7 @@ source_character character_at(const unit *job, uint32_t offset) {
     return (source_character){(unsigned char)*at, 1, false};
 }
 
-const uint16_t *literal_as_utf16(unit *job, span where, const char *bytes, uint32_t length,
+const uint16_t *literal_as_utf16(compilation *job, span where, const char *bytes, uint32_t length,
                                  uint32_t *unit_count) {
     const char *encoding = encoding_at(job, where.start);
     size_t count = (size_t)length + 1;
@@ -91,7 +91,7 @@ const uint16_t *literal_as_utf16(unit *job, span where, const char *bytes, uint3
     return units;
 }
 
-uint32_t byte_as_character(const unit *job, uint32_t offset, char byte) {
+uint32_t byte_as_character(const compilation *job, uint32_t offset, char byte) {
     uint32_t codes[2] = {0};
     size_t count = 2;
     bool is_known = is_encoding_named(job, offset) &&
@@ -99,7 +99,7 @@ uint32_t byte_as_character(const unit *job, uint32_t offset, char byte) {
     return is_known && count == 1 ? codes[0] : (unsigned char)byte;
 }
 
-bool is_valid_text(unit *job, uint32_t offset) {
+bool is_valid_text(compilation *job, uint32_t offset) {
     file_encoding *file = file_at(job, offset);
     if (file != NULL && !file->is_checked) {
         span text = file->text;
@@ -111,7 +111,7 @@ bool is_valid_text(unit *job, uint32_t offset) {
     return file == NULL || file->valid_end == file->text.end;
 }
 
-bool require_valid_text(unit *job) {
+bool require_valid_text(compilation *job) {
     for (size_t i = 0; i < arrlenu(job->encodings); i++) {
         const file_encoding *file = &job->encodings[i];
         if (!is_valid_text(job, file->text.start)) {
@@ -123,7 +123,7 @@ bool require_valid_text(unit *job) {
     return job->errors == 0;
 }
 
-void note_doubtful_brace(unit *job) {
+void note_doubtful_brace(compilation *job) {
     if (job->doubtful_brace != 0) {
         pas_position at = pas_locate(whole_source(job), job->doubtful_brace);
         fprintf(stderr,

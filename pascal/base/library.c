@@ -89,7 +89,7 @@ static bool read_name(name_reader *reader) {
 }
 
 /* `value.name` mentions the type helper `helper_name`. */
-static bool is_mentioned(unit *job, const char *word) {
+static bool is_mentioned(compilation *job, const char *word) {
     if (shget(job->names, word) != NULL) {
         return true;
     }
@@ -98,7 +98,7 @@ static bool is_mentioned(unit *job, const char *word) {
     return method != NULL && method->is_selected;
 }
 
-static bool is_needed(unit *job, const char *file, const char *text) {
+static bool is_needed(compilation *job, const char *file, const char *text) {
     if (starts_with(file, "system/") && strchr(file + strlen("system/"), '/') == NULL) {
         return true;
     }
@@ -111,7 +111,7 @@ static bool is_needed(unit *job, const char *file, const char *text) {
 }
 
 /* The path of a file of the library is its name in angle brackets. */
-static bool is_read(const unit *job, const char *file) {
+static bool is_read(const compilation *job, const char *file) {
     for (size_t i = 0; i < arrlenu(job->files); i++) {
         const char *path = job->files[i].path;
         if (job->files[i].is_library && starts_with(path + 1, file) &&
@@ -122,7 +122,7 @@ static bool is_read(const unit *job, const char *file) {
     return false;
 }
 
-const char *needed_continuation(unit *job, const char *called) {
+const char *needed_continuation(compilation *job, const char *called) {
     for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
         const char *file = files[i].name;
         bool continues = starts_with(file, called) && file[strlen(called)] == '/';
@@ -133,7 +133,7 @@ const char *needed_continuation(unit *job, const char *called) {
     return NULL;
 }
 
-const char *list_library_units(unit *job) {
+const char *list_library_units(compilation *job) {
     const char *list = NULL;
     for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
         const char *called = files[i].name;

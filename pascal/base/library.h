@@ -7,14 +7,14 @@
 #ifndef PASCAL_BASE_LIBRARY_H
 #define PASCAL_BASE_LIBRARY_H
 
-#include "pascal/base/unit.h"
+#include "pascal/base/compilation.h"
 
 /* The name of a file, such as "sysutils/paths", that continues the unit `called` and that the text
  * read so far needs; null once all such are read. */
-const char *needed_continuation(unit *job, const char *called);
+const char *needed_continuation(compilation *job, const char *called);
 
 /* The names of the built-in units that a program may want to list, with commas between. */
-const char *list_library_units(unit *job);
+const char *list_library_units(compilation *job);
 
 /* Tells `visit` each name, in lower case, that a built-in unit's interface declares, read or not.
  * It leaves out the values of enumerations. `file` is the unit's name, up to any slash. */

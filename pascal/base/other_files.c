@@ -1,8 +1,8 @@
 /* Units and included files. Each is added to the end of the one text, so that an offset is enough
  * to name any place. */
+#include "pascal/base/compilation.h"
 #include "pascal/base/encoding.h"
 #include "pascal/base/limits.h"
-#include "pascal/base/unit.h"
 #include "pascal/runtime/control/excerpt.h"
 
 #include <dirent.h>
@@ -13,7 +13,8 @@
 /* Ends the file before, for the scanner and for whatever counts lines. */
 static const char separator[2] = {'\0', '\n'};
 
-static bool add_text(unit *job, const char *path, const char *text, size_t length, span *added) {
+static bool add_text(compilation *job, const char *path, const char *text, size_t length,
+                     span *added) {
     pascal_source *source = &job->text;
     if (source->length + sizeof separator + length > LIMIT_SOURCE_BYTES) {
         report(job, *added, "the program and its other files pass the limit of 32 MiB");
@@ -27,7 +28,7 @@ static bool add_text(unit *job, const char *path, const char *text, size_t lengt
     return true;
 }
 
-bool add_library_file(unit *job, const char *name, span *added) {
+bool add_library_file(compilation *job, const char *name, span *added) {
     const char *text = library_unit(name);
     const char *path = arena_format(&job->memory, "<%s>", name);
     if (!add_text(job, path, text, strlen(text), added)) {
@@ -37,7 +38,7 @@ bool add_library_file(unit *job, const char *name, span *added) {
     return true;
 }
 
-bool add_file(unit *job, const char *path, span *added) {
+bool add_file(compilation *job, const char *path, span *added) {
     pascal_source other;
     uint32_t asking = added->start;
     const char *failure = read_source_text(path, &other);
@@ -52,7 +53,7 @@ bool add_file(unit *job, const char *path, span *added) {
     return is_added;
 }
 
-const char *find_file(unit *job, span asking, const char *name) {
+const char *find_file(compilation *job, span asking, const char *name) {
     job->has_looked_for_files = true;
     const char *beside = name[0] == '/' ? "" : pas_file_at(whole_source(job), asking.start).path;
     const char *slash = strrchr(beside, '/');

@@ -1,6 +1,6 @@
 /* Reads a source file and brings it to the one form that the passes see. */
+#include "pascal/base/compilation.h"
 #include "pascal/base/limits.h"
-#include "pascal/base/unit.h"
 #include "support/inputs.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
 /* Warnings: what is legal, but seldom what the author meant. */
+#include "pascal/base/compilation.h"
 #include "pascal/base/limits.h"
-#include "pascal/base/unit.h"
 #include "pascal/runtime/control/excerpt.h"
 
 #include <stb/stb_ds.h>
@@ -15,14 +15,14 @@ typedef struct warning {
     bool has_excerpt, is_advice;
 } warning;
 
-static void hold(unit *job, warning held) {
+static void hold(compilation *job, warning held) {
     if (!pas_file_at(whole_source(job), held.offset).is_library) {
         held.order = (uint32_t)arrlenu(job->warnings);
         arrput(job->warnings, held);
     }
 }
 
-void warn(unit *job, span where, const char *format, ...) {
+void warn(compilation *job, span where, const char *format, ...) {
     char text[MESSAGE_BYTES];
     va_list arguments;
     va_start(arguments, format);
@@ -33,11 +33,11 @@ void warn(unit *job, span where, const char *format, ...) {
                         .has_excerpt = true});
 }
 
-void warn_briefly(unit *job, span where, bool is_advice, const char *text) {
+void warn_briefly(compilation *job, span where, bool is_advice, const char *text) {
     hold(job, (warning){.offset = where.start, .text = text, .is_advice = is_advice});
 }
 
-bool has_lasting_warnings(const unit *job) {
+bool has_lasting_warnings(const compilation *job) {
     for (size_t i = 0; i < arrlenu(job->warnings); i++) {
         if (!job->warnings[i].is_advice) {
             return true;
@@ -63,7 +63,7 @@ static void print_warning(pas_source source, warning held) {
     }
 }
 
-void print_warnings(unit *job) {
+void print_warnings(compilation *job) {
     size_t count = arrlenu(job->warnings);
     if (count == 0 || job->options->omits_warnings) {
         return;

@@ -128,9 +128,9 @@ enum {
 };
 
 /* A run of statements, by the order in which they start. */
-typedef struct region {
+typedef struct statement_range {
     int first, end;
-} region;
+} statement_range;
 
 typedef struct label {
     struct label *next;
@@ -138,7 +138,7 @@ typedef struct label {
     const char *text;
     span where;
     struct routine *owner;
-    const region *reach; /* where a goto to it may stand; null until it is placed */
+    const statement_range *reach; /* where a goto to it may stand; null until it is placed */
     bool is_outermost;
     struct routine *host; /* where it is placed: its owner, or a separate block of that */
     statement *enclosing; /* the innermost `with` or `declare` around it */
@@ -239,7 +239,7 @@ typedef struct program {
 } program;
 
 /* Whether, under dynamic scope, a use of `variable` in `user` looks for its newest binding. */
-bool is_found_dynamically(const unit *job, const symbol *variable, const routine *user);
+bool is_found_dynamically(const compilation *job, const symbol *variable, const routine *user);
 
 /* The number by which it is looked for, from 1; 0 if it never is. */
 int dynamic_number(const symbol *variable);
@@ -260,9 +260,9 @@ type *common_real(const program *whole, type *left, type *right);
 /* Whether it names storage, and not only a value. */
 bool is_variable(const expression *node);
 
-type *new_type(unit *job, type_kind kind, span where);
+type *new_type(compilation *job, type_kind kind, span where);
 
 /* The second pass. */
-bool check_program(unit *job);
+bool check_program(compilation *job);
 
 #endif

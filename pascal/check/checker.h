@@ -49,7 +49,7 @@ typedef struct array_entry {
 } array_entry;
 
 typedef struct checker {
-    unit *job;
+    compilation *job;
     program *program;
     bool strict;
     routine *routine, *last_routine;
@@ -76,9 +76,9 @@ typedef struct checker {
     const module *signals; /* the unit that handles them, if the program does */
     size_t predeclared;    /* how many of `visible` come before any unit's */
     array_entry *arrays;
-    region *unentered; /* the innermost statement that no goto may enter */
-    statement *loop;   /* the innermost one */
-    unsigned switches; /* at the current statement */
+    statement_range *unentered; /* the innermost statement that no goto may enter */
+    statement *loop;            /* the innermost one */
+    unsigned switches;          /* at the current statement */
     bool needs_constant;
     int hidden_names, labels;
 } checker;
@@ -143,7 +143,7 @@ const char *describe_type_of(checker *c, const expression *node);
 
 /* label.c */
 label *declare_label(checker *c, const expression *number);
-void place_label(checker *c, statement *node, const region *reach, bool is_outermost);
+void place_label(checker *c, statement *node, const statement_range *reach, bool is_outermost);
 void check_goto(checker *c, statement *node);
 label *hidden_label(checker *c, routine *host, statement *enclosing);
 void finish_labels(checker *c);

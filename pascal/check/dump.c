@@ -5,7 +5,7 @@
 #include <inttypes.h>
 
 typedef struct dumper {
-    unit *job;
+    compilation *job;
     FILE *out;
 } dumper;
 
@@ -144,7 +144,7 @@ static void dump_statements(const dumper *d, const statement *first, int depth) 
     }
 }
 
-void dump_tree(unit *job, FILE *out) {
+void dump_tree(compilation *job, FILE *out) {
     const dumper d = {job, out};
     FOR_EACH(each, job->program->routines) {
         if (!each->module->is_library) {

@@ -2,8 +2,8 @@
 #ifndef PASCAL_CHECK_DUMP_H
 #define PASCAL_CHECK_DUMP_H
 
-#include "pascal/base/unit.h"
+#include "pascal/base/compilation.h"
 
-void dump_tree(unit *job, FILE *out);
+void dump_tree(compilation *job, FILE *out);
 
 #endif

@@ -52,7 +52,7 @@ static label *find_label(checker *c, const expression *number) {
     return id.name->meaning->label;
 }
 
-void place_label(checker *c, statement *node, const region *reach, bool is_outermost) {
+void place_label(checker *c, statement *node, const statement_range *reach, bool is_outermost) {
     label *placed = find_label(c, node->label);
     if (placed == NULL) {
         return;

@@ -142,7 +142,7 @@ static void release_checker(checker *c) {
     arrfree(c->type_uses);
 }
 
-bool check_program(unit *job) {
+bool check_program(compilation *job) {
     job->program = NEW(&job->memory, program);
     checker c = {.job = job, .program = job->program, .strict = job->options->strict};
     c.module = job->main;

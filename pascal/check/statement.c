@@ -2,7 +2,8 @@
 #include "pascal/check/overload.h"
 #include "pascal/check/wide.h"
 
-static void check_statement(checker *c, statement *node, const region *sequence, bool is_outermost);
+static void check_statement(checker *c, statement *node, const statement_range *sequence,
+                            bool is_outermost);
 
 static void absorb(statement *outer, const statement *inner) {
     outer->statements += inner->statements;
@@ -16,7 +17,7 @@ void check_inner(checker *c, statement *outer, statement *inner) {
 }
 
 static void check_sequence(checker *c, statement *outer, bool is_outermost) {
-    region *sequence = NEW(&c->job->memory, region);
+    statement_range *sequence = NEW(&c->job->memory, statement_range);
     sequence->first = c->clock + 1;
     FOR_EACH(each, outer->body) {
         check_statement(c, each, sequence, is_outermost);
@@ -210,9 +211,9 @@ static bool has_own_state(const statement *node) {
 
 /* In ISO Pascal a label can be reached from the sequence that its statement is in, or else only
  * from within that statement. Turbo Pascal may enter any statement that has nothing to set up. */
-static void check_statement(checker *c, statement *node, const region *sequence,
+static void check_statement(checker *c, statement *node, const statement_range *sequence,
                             bool is_outermost) {
-    region *itself = NEW(&c->job->memory, region);
+    statement_range *itself = NEW(&c->job->memory, statement_range);
     itself->first = ++c->clock;
     c->switches = node->switches;
     node->first_call = (int)arrlen(c->calls);
@@ -227,10 +228,10 @@ static void check_statement(checker *c, statement *node, const region *sequence,
     node->holds_loop = node->kind == STATEMENT_WHILE || node->kind == STATEMENT_REPEAT ||
                        node->kind == STATEMENT_FOR;
     if (node->label != NULL) {
-        const region *reach = is_turbo(c->job) ? c->unentered : sequence;
+        const statement_range *reach = is_turbo(c->job) ? c->unentered : sequence;
         place_label(c, node, reach != NULL ? reach : itself, is_outermost);
     }
-    region *outer_unentered = c->unentered;
+    statement_range *outer_unentered = c->unentered;
     if (c->unentered == NULL || has_own_state(node)) {
         c->unentered = itself;
     }

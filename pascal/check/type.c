@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-type *new_type(unit *job, type_kind kind, span where) {
+type *new_type(compilation *job, type_kind kind, span where) {
     type *made = NEW(&job->memory, type);
     made->kind = kind;
     made->number = ++job->program->type_count;
@@ -203,7 +203,7 @@ variant *variant_for(const variant_part *part, int64_t value) {
     return NULL;
 }
 
-const char *describe_value(unit *job, const type *ordinal, int64_t value) {
+const char *describe_value(compilation *job, const type *ordinal, int64_t value) {
     const char *names = ordinal->host->value_names;
     if (names != NULL && value >= 0 && value <= ordinal->host->high) {
         for (; value > 0; value--) {
@@ -218,7 +218,7 @@ const char *describe_value(unit *job, const type *ordinal, int64_t value) {
                         (int)value);
 }
 
-const char *describe_type(unit *job, const type *t) {
+const char *describe_type(compilation *job, const type *t) {
     if (t->name != NULL) {
         return t->name;
     }

@@ -194,13 +194,13 @@ static inline bool is_simple(const type *t) {
 void include_part(type *whole, const type *part);
 
 /* These come from plan/, which alone knows how a type lies in memory. */
-uint64_t type_bytes(unit *job, type *of);
+uint64_t type_bytes(compilation *job, type *of);
 /* Whether it is an array whose elements have no addresses. */
-bool has_packed_bits(unit *job, type *of);
+bool has_packed_bits(compilation *job, type *of);
 /* What a variable access takes; less than its type does, if it is bitpacked. */
-uint64_t access_bits(unit *job, const expression *access);
+uint64_t access_bits(compilation *job, const expression *access);
 /* What a variable of an ordinal type holds after the bits of `value` are stored in it. */
-int64_t wrapped_value(unit *job, type *ordinal, int64_t value);
+int64_t wrapped_value(compilation *job, type *ordinal, int64_t value);
 
 /* ISO 7185's string type: a packed array of characters from 1. */
 bool is_string(const type *t);
@@ -211,8 +211,8 @@ bool is_conformable(const type *actual, const type *schema);
 bool are_congruent(const type *left, const type *right);
 
 /* The type in a student's words. */
-const char *describe_type(unit *job, const type *t);
-const char *describe_value(unit *job, const type *ordinal, int64_t value);
+const char *describe_type(compilation *job, const type *t);
+const char *describe_value(compilation *job, const type *ordinal, int64_t value);
 
 /* The variant of `part` that `value` selects, or null. */
 variant *variant_for(const variant_part *part, int64_t value);

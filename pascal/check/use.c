@@ -14,7 +14,7 @@ void note_borrowing(routine *user, borrowing use) {
     }
 }
 
-bool is_found_dynamically(const unit *job, const symbol *variable, const routine *user) {
+bool is_found_dynamically(const compilation *job, const symbol *variable, const routine *user) {
     bool is_static = variable->role == ROLE_ROUTINE || variable->role == ROLE_RESULT ||
                      variable->is_result || variable->external != NULL ||
                      variable == job->program->input || variable == job->program->output;

@@ -1,6 +1,6 @@
 #include "pascal/check/visible.h"
 
-static visible_name *extend(unit *job, visible_name added) {
+static visible_name *extend(compilation *job, visible_name added) {
     if (!job->options->instruments) {
         return NULL;
     }
@@ -9,11 +9,11 @@ static visible_name *extend(unit *job, visible_name added) {
     return made;
 }
 
-visible_name *with_symbol(unit *job, visible_name *earlier, const symbol *declared) {
+visible_name *with_symbol(compilation *job, visible_name *earlier, const symbol *declared) {
     return extend(job, (visible_name){.earlier = earlier, .symbol = declared});
 }
 
-visible_name *with_fields(unit *job, visible_name *earlier, type *record) {
+visible_name *with_fields(compilation *job, visible_name *earlier, type *record) {
     for (const field *each = record->all_fields; each != NULL && job->options->instruments;
          each = each->next_in_record) {
         earlier = extend(job, (visible_name){.earlier = earlier, .field = each, .record = record});

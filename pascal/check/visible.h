@@ -14,7 +14,7 @@ typedef struct visible_name {
 } visible_name;
 
 /* Each returns the longer list, or null if the program is not instrumented. */
-visible_name *with_symbol(unit *job, visible_name *earlier, const symbol *declared);
-visible_name *with_fields(unit *job, visible_name *earlier, type *record);
+visible_name *with_symbol(compilation *job, visible_name *earlier, const symbol *declared);
+visible_name *with_fields(compilation *job, visible_name *earlier, type *record);
 
 #endif

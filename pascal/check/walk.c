@@ -38,7 +38,7 @@ void walk_statements(const tree_visitor *visitor, const statement *first, const 
     }
 }
 
-void walk_program(const unit *job, const tree_visitor *visitor) {
+void walk_program(const compilation *job, const tree_visitor *visitor) {
     FOR_EACH(each, job->program->routines) {
         if (each->kind == ROUTINE_DECLARED && !each->module->is_library) {
             walk_statements(visitor, each->body, NULL);

@@ -14,7 +14,7 @@ typedef struct tree_visitor {
 void walk_expression(const tree_visitor *visitor, const expression *node);
 void walk_statements(const tree_visitor *visitor, const statement *first, const statement *parent);
 /* Visits every statement and expression outside the built-in units. */
-void walk_program(const unit *job, const tree_visitor *visitor);
+void walk_program(const compilation *job, const tree_visitor *visitor);
 
 static inline bool has_operands(const expression *node) {
     return node->kind > EXPRESSION_NAME && node->kind != EXPRESSION_VARIABLE;

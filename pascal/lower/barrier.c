@@ -62,7 +62,7 @@ static void follow_store(holders *fresh, const operand *place, const operand *va
     }
 }
 
-static bool starts_fresh(const unit *job, const step *allocation) {
+static bool starts_fresh(const compilation *job, const step *allocation) {
     const type *made = allocation->arguments.items[0]->type;
     return !job->options->strict && !made->is_weakly_held &&
            made->shape->extent.size <= FRESH_BYTES;
@@ -81,7 +81,7 @@ static void drop_barrier(step *each) {
     }
 }
 
-static void follow_service(const unit *job, step *each, holders *fresh) {
+static void follow_service(const compilation *job, step *each, holders *fresh) {
     if (each->service == SERVICE_store || each->service == SERVICE_copy_values) {
         bool is_fresh = holds_fresh(fresh, each->arguments.items[0]);
         if (is_fresh || !job->plan->is_generational) {
@@ -95,7 +95,7 @@ static void follow_service(const unit *job, step *each, holders *fresh) {
     }
 }
 
-static void follow_steps(const unit *job, step *steps, holders fresh) {
+static void follow_steps(const compilation *job, step *steps, holders fresh) {
     FOR_EACH(each, steps) {
         if (each->kind == STEP_ASSIGN) {
             follow_store(&fresh, each->target, each->value);
@@ -116,7 +116,7 @@ static void follow_steps(const unit *job, step *steps, holders fresh) {
     }
 }
 
-void remove_barriers(const unit *job, step *steps) {
+void remove_barriers(const compilation *job, step *steps) {
     if (job->plan->is_collected && !job->plan->is_counted) {
         follow_steps(job, steps, (holders){0});
     }

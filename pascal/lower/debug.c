@@ -50,7 +50,7 @@ void name_variables(lowering *l) {
 }
 
 /* Each name stays once. A field's name goes, since the macro would spoil `record.field`. */
-void settle_debug_names(unit *job) {
+void settle_debug_names(compilation *job) {
     name_set *taken = NULL;
     shput(taken, "defined", true); /* which C forbids as a macro */
     FOR_EACH(each, job->plan->shapes) {

@@ -41,7 +41,7 @@ typedef struct spare {
 } spare;
 
 typedef struct lowering {
-    unit *job;
+    compilation *job;
     const program *program;
     plan *plan;
     lowered_program *lowered;
@@ -174,13 +174,13 @@ operand *routine_value(lowering *l, const routine *passed, type *of);
 
 /* debug.c */
 void name_variables(lowering *l);
-void settle_debug_names(unit *job);
+void settle_debug_names(compilation *job);
 
 /* barrier.c */
-void remove_barriers(const unit *job, step *steps);
+void remove_barriers(const compilation *job, step *steps);
 
 /* routine.c */
-void lower_routine(unit *job, const routine *lowered);
+void lower_routine(compilation *job, const routine *lowered);
 
 /* name.c */
 /* Where a variable is declared to be, and what a use of its name finds. */

@@ -4,7 +4,7 @@
 enum { UNROLLED_STATEMENTS = 12 };
 
 /* A call checks the stack only if it can repeat without bound or takes much at once. */
-static void add_stack_checks(unit *job, const routine *caller, step *steps) {
+static void add_stack_checks(compilation *job, const routine *caller, step *steps) {
     FOR_EACH(each, steps) {
         if (each->kind == STEP_CALL) {
             bool is_large = each->callee != NULL && each->callee->plan->is_large;
@@ -21,7 +21,7 @@ static void add_stack_checks(unit *job, const routine *caller, step *steps) {
     }
 }
 
-bool lower_program(unit *job) {
+bool lower_program(compilation *job) {
     lowered_program *made = job->lowered = NEW(&job->memory, lowered_program);
     made->routines =
         arena_allocate(&job->memory, (size_t)job->program->routine_count * sizeof *made->routines);

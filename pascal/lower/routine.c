@@ -188,7 +188,7 @@ static void guard_temporaries(lowering *l) {
     }
 }
 
-void lower_routine(unit *job, const routine *lowered) {
+void lower_routine(compilation *job, const routine *lowered) {
     uint32_t start = lowered->body != NULL ? lowered->body->where.start : lowered->end.start;
     step *inner = NULL;
     lowering l = {.job = job,

@@ -168,6 +168,6 @@ typedef struct lowered_program {
 } lowered_program;
 
 /* The fourth pass, which also finishes the plan. */
-bool lower_program(unit *job);
+bool lower_program(compilation *job);
 
 #endif

@@ -2,13 +2,14 @@
 
 #include "pascal/plan/planner.h"
 
-static machine_parameter **add(unit *job, machine_parameter **next, machine_parameter added) {
+static machine_parameter **add(compilation *job, machine_parameter **next,
+                               machine_parameter added) {
     *next = NEW(&job->memory, machine_parameter);
     **next = added;
     return &(*next)->next;
 }
 
-machine_parameter *machine_parameters(unit *job, const type *signature, bool takes_bases) {
+machine_parameter *machine_parameters(compilation *job, const type *signature, bool takes_bases) {
     machine_parameter *first = NULL;
     machine_parameter **next = &first;
     FOR_EACH(formal, signature->parameters) {

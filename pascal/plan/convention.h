@@ -14,7 +14,7 @@ typedef struct machine_parameter {
     enum { PASSES_VALUE, PASSES_ADDRESS, PASSES_BASE } passes;
 } machine_parameter;
 
-machine_parameter *machine_parameters(unit *job, const type *signature, bool takes_bases);
+machine_parameter *machine_parameters(compilation *job, const type *signature, bool takes_bases);
 
 /* Where one arrives in the routine that declares it. */
 slot *arrival_slot(const machine_parameter *parameter);

@@ -10,7 +10,7 @@ static void require_memory(bool has_enough) {
     }
 }
 
-strata_call_graph *make_call_graph(unit *job) {
+strata_call_graph *make_call_graph(compilation *job) {
     const program *whole = job->program;
     strata_extent *records =
         arena_allocate(&job->memory, (size_t)whole->node_count * sizeof *records);
@@ -36,7 +36,7 @@ static uint64_t disposal_bit(const type *object) {
 }
 
 /* Where pointers are cast, what is freed may be an object of any type. */
-static uint64_t disposal_bits(const unit *job, const type *ended) {
+static uint64_t disposal_bits(const compilation *job, const type *ended) {
     bool is_any =
         ended == job->program->untyped_type || (job->plan->has_extents && ended->is_disposed);
     return is_any ? UINT64_MAX : disposal_bit(ended);
@@ -50,7 +50,7 @@ static void merge(effects *into, effects from) {
 }
 
 /* Unique pointers are released in so many places that any routine counts as doing so. */
-static effects own_effects(const unit *job, const routine *own) {
+static effects own_effects(const compilation *job, const routine *own) {
     effects done = {.stores_pointer = own->stores_pointer || job->program->has_unique,
                     .changes_outside = own->changes_outside || job->program->has_unique};
     FOR_EACH(parameter, own->symbol->type->parameters) {
@@ -76,7 +76,7 @@ static size_t group_of(const strata_call_graph *graph, const symbol *callable) {
     return strata_call_graph_group(graph, (size_t)callable->node - 1);
 }
 
-static void gather(unit *job, const strata_call_graph *graph, group *groups) {
+static void gather(compilation *job, const strata_call_graph *graph, group *groups) {
     const program *whole = job->program;
     FOR_EACH(each, whole->routines) {
         merge(&groups[group_of(graph, each->symbol)].effects, own_effects(job, each));
@@ -98,7 +98,7 @@ static void gather(unit *job, const strata_call_graph *graph, group *groups) {
     }
 }
 
-void plan_effects(unit *job) {
+void plan_effects(compilation *job) {
     size_t nodes = (size_t)job->program->node_count;
     strata_call_graph *graph = make_call_graph(job);
     strata_extent area;
@@ -122,7 +122,7 @@ void plan_effects(unit *job) {
     strata_call_graph_destroy(graph);
 }
 
-const effects *effects_of(const unit *job, const symbol *called) {
+const effects *effects_of(const compilation *job, const symbol *called) {
     return &job->plan->effects[called->node];
 }
 
@@ -131,7 +131,7 @@ bool may_dispose(const effects *done, const type *object) {
     return object == NULL || object->is_owned || (done->disposes & disposal_bit(object)) != 0;
 }
 
-bool statement_may_dispose(unit *job, const statement *within, const type *object) {
+bool statement_may_dispose(compilation *job, const statement *within, const type *object) {
     effects done = {0};
     for (int i = within->first_call; i < within->end_call; i++) {
         call_fact call = job->program->calls[i];

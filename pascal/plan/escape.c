@@ -27,13 +27,13 @@ static void follow_uses(const program *whole) {
     }
 }
 
-static const char *name_of(unit *job, const routine *outliving) {
+static const char *name_of(compilation *job, const routine *outliving) {
     bool is_starter = outliving->kind == ROUTINE_STARTER;
     return spelling(
         job, (is_starter ? outliving->expression->symbol : outliving->symbol)->identifier.where);
 }
 
-static void refuse_borrowing(unit *job, const routine *outliving) {
+static void refuse_borrowing(compilation *job, const routine *outliving) {
     borrowing use = outliving->borrows;
     const char *role = outliving->kind == ROUTINE_STARTER ? "a task" : "a closure";
     if (use.parameter == NULL) {
@@ -48,7 +48,7 @@ static void refuse_borrowing(unit *job, const routine *outliving) {
            name_of(job, outliving), role, spelling(job, use.parameter->identifier.where));
 }
 
-static void make_lasting(unit *job, const routine *outliving) {
+static void make_lasting(compilation *job, const routine *outliving) {
     pascal_frames frames = job->options->frames;
     bool is_static = frames == FRAMES_STATIC || frames == FRAMES_SEQUENTIAL;
     if (is_static && (outliving->kind == ROUTINE_STARTER || outliving->reach < outliving->depth)) {
@@ -63,7 +63,7 @@ static void make_lasting(unit *job, const routine *outliving) {
     }
 }
 
-void plan_escapes(unit *job) {
+void plan_escapes(compilation *job) {
     static const record_home homes[] = {[FRAMES_NATIVE] = RECORD_NONE,
                                         [FRAMES_STACK] = RECORD_STACK,
                                         [FRAMES_STATIC] = RECORD_STATIC,

@@ -18,7 +18,7 @@ static span call_between(const program *whole, size_t caller, size_t callee) {
     return call->where;
 }
 
-static void refuse_cycle(unit *job, strata_call_graph *graph, const routine *first) {
+static void refuse_cycle(compilation *job, strata_call_graph *graph, const routine *first) {
     const program *whole = job->program;
     size_t nodes = (size_t)whole->node_count;
     const routine **by_node = arena_allocate(&job->memory, nodes * sizeof *by_node);
@@ -42,7 +42,7 @@ static void refuse_cycle(unit *job, strata_call_graph *graph, const routine *fir
            spelling(job, first->written->symbol->identifier.where));
 }
 
-static const routine *first_recursive(const unit *job, const strata_call_graph *graph) {
+static const routine *first_recursive(const compilation *job, const strata_call_graph *graph) {
     FOR_EACH(each, job->program->routines) {
         if (strata_call_graph_is_recursive(graph, (size_t)each->symbol->node - 1)) {
             return each;
@@ -51,7 +51,7 @@ static const routine *first_recursive(const unit *job, const strata_call_graph *
     return NULL;
 }
 
-void plan_static_records(unit *job) {
+void plan_static_records(compilation *job) {
     pascal_frames frames = job->options->frames;
     if (frames != FRAMES_STATIC && frames != FRAMES_SEQUENTIAL) {
         return;

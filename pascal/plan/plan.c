@@ -15,7 +15,7 @@ enum { RUNTIME_RESERVE_BYTES = 256 << 10 };
 
 /* The reserve below the stack's limit has room for one frame of every routine that is called with
  * no check. */
-static void plan_stack(unit *job) {
+static void plan_stack(compilation *job) {
     job->plan->stack_reserve = RUNTIME_RESERVE_BYTES;
     FOR_EACH(each, job->program->routines) {
         if (!each->plan->is_large || each->is_passed || each->parent == NULL) {
@@ -24,7 +24,7 @@ static void plan_stack(unit *job) {
     }
 }
 
-static void choose_heap(unit *job) {
+static void choose_heap(compilation *job) {
     const pascal_options *options = job->options;
     const program *whole = job->program;
     plan *made = job->plan;
@@ -52,7 +52,7 @@ static void choose_heap(unit *job) {
 
 #define RUNTIME_TYPE(job, name) runtime_type(job, #name, sizeof(name) / sizeof(void *))
 
-static void start_plan(unit *job) {
+static void start_plan(compilation *job) {
     const pascal_options *options = job->options;
     plan *made = plan_of(job);
     made->has_chain = options->checks || options->stats || options->frames != FRAMES_NATIVE ||
@@ -81,7 +81,7 @@ static void start_plan(unit *job) {
     }
 }
 
-bool plan_program(unit *job) {
+bool plan_program(compilation *job) {
     start_plan(job);
     survey_program(job);
     choose_heap(job);
@@ -100,7 +100,7 @@ bool plan_program(unit *job) {
     return true;
 }
 
-bool finish_plan(unit *job) {
+bool finish_plan(compilation *job) {
     plan_owned_objects(job);
     plan_views(job);
     plan_units(job);

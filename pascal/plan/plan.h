@@ -160,13 +160,13 @@ static inline bool is_passed_by_address(const symbol *parameter) {
                : parameter->role >= ROLE_VAR && parameter->role < ROLE_NAME;
 }
 
-strata_extent slot_extent(const unit *job, const slot *placed);
+strata_extent slot_extent(const compilation *job, const slot *placed);
 
 /* The call graph, whose routine n is the node n + 1. Records that are not planned yet are empty. */
-strata_call_graph *make_call_graph(unit *job);
+strata_call_graph *make_call_graph(compilation *job);
 
 /* The decisions that come before lowering, and those that count its temporaries. */
-bool plan_program(unit *job);
-bool finish_plan(unit *job);
+bool plan_program(compilation *job);
+bool finish_plan(compilation *job);
 
 #endif

@@ -9,48 +9,48 @@ enum { CLEARED_WHOLE_BYTES = 256 };
 
 /* shape.c. A type past the limit is reported, and counts as one byte. */
 /* check/ asks for sizes, so the plan may start before its pass. */
-plan *plan_of(unit *job);
-const shape *shape_of(unit *job, type *of);
-uint64_t size_of(unit *job, type *of);
+plan *plan_of(compilation *job);
+const shape *shape_of(compilation *job, type *of);
+uint64_t size_of(compilation *job, type *of);
 /* The least window of whole units that holds the values. */
 window window_over(range values, int64_t unit_bytes);
 /* What a value of an ordinal type takes in a bitpacked array or record. */
-int packed_bits(unit *job, type *of);
+int packed_bits(compilation *job, type *of);
 /* The element that is left when the dimensions of variable length are taken away. */
 type *fixed_element(type *of);
 /* Marks a type as one that the heap is told of, with all that its unique pointers own. */
-void plan_object(unit *job, type *of);
-void plan_owned_objects(unit *job);
-type *runtime_type(unit *job, const char *name, uint64_t words);
-type *words_type(unit *job, uint64_t count);
-type *thunk_type(unit *job, type *result);
+void plan_object(compilation *job, type *of);
+void plan_owned_objects(compilation *job);
+type *runtime_type(compilation *job, const char *name, uint64_t words);
+type *words_type(compilation *job, uint64_t count);
+type *thunk_type(compilation *job, type *result);
 
 /* shape_record.c. Returns false where the record is too large. */
-bool shape_record(unit *job, shape *made);
+bool shape_record(compilation *job, shape *made);
 
 /* escape.c */
-void plan_escapes(unit *job);
+void plan_escapes(compilation *job);
 
 /* effects.c */
-void plan_effects(unit *job);
-const effects *effects_of(const unit *job, const symbol *called);
+void plan_effects(compilation *job);
+const effects *effects_of(const compilation *job, const symbol *called);
 bool may_dispose(const effects *done, const type *object);
-bool statement_may_dispose(unit *job, const statement *within, const type *object);
+bool statement_may_dispose(compilation *job, const statement *within, const type *object);
 
 /* storage.c */
-void plan_variables(unit *job, const routine *owner);
-slot *add_slot(unit *job, const routine *owner, type *of);
+void plan_variables(compilation *job, const routine *owner);
+slot *add_slot(compilation *job, const routine *owner, type *of);
 /* Room for a value in the middle of a statement, where a collector can see it if it has to. */
-slot *add_temporary(unit *job, const routine *owner, type *of);
+slot *add_temporary(compilation *job, const routine *owner, type *of);
 
 /* record.c */
-void plan_record(unit *job, const routine *owner);
-void plan_frame(unit *job, const routine *owner);
+void plan_record(compilation *job, const routine *owner);
+void plan_frame(compilation *job, const routine *owner);
 
 /* units.c */
-void plan_units(unit *job);
+void plan_units(compilation *job);
 
 /* overlay.c */
-void plan_static_records(unit *job);
+void plan_static_records(compilation *job);
 
 #endif

@@ -3,7 +3,7 @@
 /* Each word before this has a bit in a map's `words`. */
 enum { MASKED_BYTES = 64 * sizeof(void *) };
 
-static void add_part(unit *job, pointer_map *map, uint64_t offset, const type *of) {
+static void add_part(compilation *job, pointer_map *map, uint64_t offset, const type *of) {
     uint64_t count = 1;
     for (; of->kind == TYPE_ARRAY; of = of->element) {
         count *= (uint64_t)of->index->high - (uint64_t)of->index->low + 1;
@@ -21,7 +21,7 @@ static void add_part(unit *job, pointer_map *map, uint64_t offset, const type *o
     map->last_run = added;
 }
 
-pointer_map map_type(unit *job, const type *of) {
+pointer_map map_type(compilation *job, const type *of) {
     pointer_map map = {.bytes = of->shape->extent.size};
     if (of->kind != TYPE_RECORD) {
         add_part(job, &map, 0, of);
@@ -32,7 +32,7 @@ pointer_map map_type(unit *job, const type *of) {
     return map;
 }
 
-pointer_map map_record(unit *job, const routine_plan *planned) {
+pointer_map map_record(compilation *job, const routine_plan *planned) {
     pointer_map map = {.bytes = planned->record.size};
     for (slot **each = planned->fields; *each != NULL; each++) {
         if (holds_pointer(*each)) {

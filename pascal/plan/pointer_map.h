@@ -17,7 +17,7 @@ typedef struct pointer_map {
     pointer_run *runs, *last_run; /* all the others */
 } pointer_map;
 
-pointer_map map_type(unit *job, const type *of);
-pointer_map map_record(unit *job, const routine_plan *planned);
+pointer_map map_type(compilation *job, const type *of);
+pointer_map map_record(compilation *job, const routine_plan *planned);
 
 #endif

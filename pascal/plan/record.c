@@ -15,7 +15,8 @@ static uint64_t shared_start(const statement *block, uint64_t area_start) {
 }
 
 /* A block's variables follow those of the block around it, so siblings overlap. */
-static bool place_in_block(const unit *job, routine_plan *planned, slot *placed, uint64_t start) {
+static bool place_in_block(const compilation *job, routine_plan *planned, slot *placed,
+                           uint64_t start) {
     strata_extent within = {shared_start(placed->block, start), 1};
     bool fits = strata_layout_append(&within, slot_extent(job, placed), &placed->offset);
     placed->block->shared_end = within.size;
@@ -23,7 +24,8 @@ static bool place_in_block(const unit *job, routine_plan *planned, slot *placed,
 }
 
 /* The shared space starts and ends on a word, as the union that spells it in C does. */
-static slot **place_section(unit *job, routine_plan *planned, section wanted, slot **next_field) {
+static slot **place_section(compilation *job, routine_plan *planned, section wanted,
+                            slot **next_field) {
     bool is_padded = wanted == SECTION_BLOCKS || wanted == SECTION_BLOCKS + 1;
     bool fits = !is_padded || strata_layout_finish(&planned->record);
     uint64_t start = planned->record.size;
@@ -43,7 +45,7 @@ static slot **place_section(unit *job, routine_plan *planned, section wanted, sl
     return next_field;
 }
 
-void plan_record(unit *job, const routine *owner) {
+void plan_record(compilation *job, const routine *owner) {
     routine_plan *planned = owner->plan;
     if (planned->record_home == RECORD_NONE) {
         return;
@@ -58,7 +60,7 @@ void plan_record(unit *job, const routine *owner) {
     strata_layout_finish(&planned->record);
 }
 
-void plan_frame(unit *job, const routine *owner) {
+void plan_frame(compilation *job, const routine *owner) {
     routine_plan *planned = owner->plan;
     uint64_t total = planned->record_home == RECORD_NATIVE ? planned->record.size : 0;
     uint64_t in_memory = total;

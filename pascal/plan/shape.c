@@ -4,18 +4,18 @@
 #include "pascal/base/limits.h"
 #include "pascal/runtime/values/stored.h"
 
-static strata_extent scalar_extent(const unit *job, uint64_t bytes) {
+static strata_extent scalar_extent(const compilation *job, uint64_t bytes) {
     uint64_t widest = job->options->widest_alignment;
     return (strata_extent){bytes, widest != 0 && widest < bytes ? widest : bytes};
 }
 
-static strata_extent address_extent(const unit *job) {
+static strata_extent address_extent(const compilation *job) {
     uint64_t bytes = job->options->pointer_bytes;
     return scalar_extent(job, bytes != 0 ? bytes : sizeof(void *));
 }
 
 /* A variable that is an `extended` and nothing more is C's own type, which has padding. */
-strata_extent slot_extent(const unit *job, const slot *placed) {
+strata_extent slot_extent(const compilation *job, const slot *placed) {
     strata_extent extent = placed->is_reference ? address_extent(job) : placed->type->shape->extent;
     if (!placed->is_reference && is_extended(placed->type)) {
         extent =
@@ -95,7 +95,7 @@ static void shape_set(shape *made) {
     made->field_alignment = size > 4 ? 8 : size;
 }
 
-int packed_bits(unit *job, type *of) {
+int packed_bits(compilation *job, type *of) {
     uint64_t reach =
         (uint64_t)(of->low < 0 && -(of->low + 1) > of->high ? -(of->low + 1) : of->high);
     if (of->kind == TYPE_BOOLEAN || (of->low >= 0 && reach <= 1)) {
@@ -115,7 +115,7 @@ static uint64_t load_bytes(int bits) {
     return bits <= 10 || bits == 12 || bits == 16 ? 2 : bits <= 32 ? 4 : 8;
 }
 
-static bool shape_array(unit *job, shape *made) {
+static bool shape_array(compilation *job, shape *made) {
     type *element = made->type->element;
     const type *index = made->type->index;
     uint64_t last = index->high < index->low ? 0 : (uint64_t)index->high - (uint64_t)index->low;
@@ -135,7 +135,7 @@ static bool shape_array(unit *job, shape *made) {
 }
 
 /* Sets the size and the alignment as a field. */
-static bool measure(unit *job, shape *made) {
+static bool measure(compilation *job, shape *made) {
     type *of = made->type;
     made->extent.size = made->field_alignment = address_extent(job).size;
     if (is_ordinal(of)) {
@@ -157,7 +157,7 @@ static bool measure(unit *job, shape *made) {
 }
 
 /* Heaps and frames align to a word at most, and an element only as well as its size allows. */
-static void settle_alignment(const unit *job, shape *made) {
+static void settle_alignment(const compilation *job, shape *made) {
     uint64_t wanted = made->field_alignment = scalar_extent(job, made->field_alignment).alignment;
     wanted = wanted < sizeof(int64_t) ? wanted : sizeof(int64_t);
     bool is_odd_array = made->type->kind == TYPE_ARRAY && made->element_bits == 0 &&
@@ -165,7 +165,7 @@ static void settle_alignment(const unit *job, shape *made) {
     made->extent.alignment = made->extent.size % wanted == 0 && !is_odd_array ? wanted : 1;
 }
 
-plan *plan_of(unit *job) {
+plan *plan_of(compilation *job) {
     if (job->plan == NULL) {
         job->plan = NEW(&job->memory, plan);
         job->plan->next_shape = &job->plan->shapes;
@@ -173,7 +173,7 @@ plan *plan_of(unit *job) {
     return job->plan;
 }
 
-const shape *shape_of(unit *job, type *of) {
+const shape *shape_of(compilation *job, type *of) {
     if (of->shape != NULL) {
         return of->shape;
     }
@@ -192,21 +192,21 @@ const shape *shape_of(unit *job, type *of) {
     return made;
 }
 
-uint64_t size_of(unit *job, type *of) {
+uint64_t size_of(compilation *job, type *of) {
     return shape_of(job, of)->extent.size;
 }
 
-uint64_t type_bytes(unit *job, type *of) {
+uint64_t type_bytes(compilation *job, type *of) {
     plan_of(job);
     return size_of(job, of);
 }
 
-bool has_packed_bits(unit *job, type *of) {
+bool has_packed_bits(compilation *job, type *of) {
     plan_of(job);
     return of->is_bitpacked && shape_of(job, of)->element_bits != 0;
 }
 
-uint64_t access_bits(unit *job, const expression *access) {
+uint64_t access_bits(compilation *job, const expression *access) {
     uint64_t whole = 8 * type_bytes(job, access->type);
     if (access->kind != EXPRESSION_FIELD && access->kind != EXPRESSION_INDEX) {
         return whole;
@@ -216,7 +216,7 @@ uint64_t access_bits(unit *job, const expression *access) {
     return bits != 0 ? (uint64_t)bits : whole;
 }
 
-int64_t wrapped_value(unit *job, type *ordinal, int64_t value) {
+int64_t wrapped_value(compilation *job, type *ordinal, int64_t value) {
     uint64_t spare_bits = 64 - 8 * type_bytes(job, ordinal);
     uint64_t raised = (uint64_t)value << spare_bits;
     return ordinal->shape->representable.low < 0 ? (int64_t)raised >> spare_bits
@@ -230,13 +230,13 @@ type *fixed_element(type *of) {
     return of;
 }
 
-void plan_object(unit *job, type *of) {
+void plan_object(compilation *job, type *of) {
     shape_of(job, of);
     of->shape->is_object = true;
 }
 
 /* The list grows as it is walked. */
-void plan_owned_objects(unit *job) {
+void plan_owned_objects(compilation *job) {
     FOR_EACH(each, job->plan->shapes) {
         if (each->type->pointer == POINTER_UNIQUE || is_counted(each->type)) {
             plan_object(job, each->type->element);
@@ -244,7 +244,7 @@ void plan_owned_objects(unit *job) {
     }
 }
 
-type *runtime_type(unit *job, const char *name, uint64_t words) {
+type *runtime_type(compilation *job, const char *name, uint64_t words) {
     type *made = new_type(job, TYPE_RUNTIME, (span){0, 0});
     made->name = name;
     made->shape = NEW(&job->memory, shape);
@@ -254,7 +254,7 @@ type *runtime_type(unit *job, const char *name, uint64_t words) {
     return made;
 }
 
-type *words_type(unit *job, uint64_t count) {
+type *words_type(compilation *job, uint64_t count) {
     type *made = new_type(job, TYPE_ARRAY, (span){0, 0});
     made->index = new_type(job, TYPE_INTEGER, (span){0, 0});
     made->index->low = 1;
@@ -263,7 +263,7 @@ type *words_type(unit *job, uint64_t count) {
     return made;
 }
 
-type *thunk_type(unit *job, type *result) {
+type *thunk_type(compilation *job, type *result) {
     type *made = new_type(job, TYPE_ROUTINE, (span){0, 0});
     made->parameters = NEW(&job->memory, symbol);
     *made->parameters = (symbol){.kind = SYMBOL_VARIABLE, .type = result, .role = ROLE_VAR};

@@ -10,7 +10,7 @@
 #include "pascal/base/limits.h"
 
 typedef struct record_layout {
-    unit *job;
+    compilation *job;
     shape *made;
     uint64_t limit; /* on the alignment of a field; 0 for none */
     bool is_bitpacked;
@@ -185,7 +185,7 @@ static void place_variant_part(record_layout *layout, field_area *within, varian
     }
 }
 
-bool shape_record(unit *job, shape *made) {
+bool shape_record(compilation *job, shape *made) {
     type *record = made->type;
     record_layout layout = {.job = job, .made = made, .fits = true};
     if (record->is_loose && !record->holds_pointer && !record->holds_file) {

@@ -9,7 +9,7 @@ enum {
     SMALL_STATIC_BYTES = 4096,
 };
 
-slot *add_slot(unit *job, const routine *owner, type *of) {
+slot *add_slot(compilation *job, const routine *owner, type *of) {
     slot *made = NEW(&job->memory, slot);
     made->type = of;
     made->owner = owner;
@@ -21,7 +21,7 @@ slot *add_slot(unit *job, const routine *owner, type *of) {
     return made;
 }
 
-static void place_in_static_area(unit *job, slot *placed) {
+static void place_in_static_area(compilation *job, slot *placed) {
     uint64_t bytes = slot_extent(job, placed).size;
     placed->home = HOME_STATIC;
     if (bytes > SMALL_STATIC_BYTES && job->plan->static_bytes + bytes > LINKED_STATIC_BYTES) {
@@ -30,7 +30,7 @@ static void place_in_static_area(unit *job, slot *placed) {
     job->plan->static_bytes += bytes;
 }
 
-static void place_in_record(unit *job, slot *placed) {
+static void place_in_record(compilation *job, slot *placed) {
     routine_plan *planned = placed->owner->plan;
     if (placed->owner->parent == NULL) {
         place_in_static_area(job, placed);
@@ -44,7 +44,7 @@ static void place_in_record(unit *job, slot *placed) {
 
 /* With native frames, only what inner routines or a collector must find needs a place in memory. A
  * non-local goto restores registers to older values, so its target keeps nothing in them. */
-static void choose_home(unit *job, slot *placed, bool is_captured) {
+static void choose_home(compilation *job, slot *placed, bool is_captured) {
     const routine_plan *planned = placed->owner->plan;
     bool is_scalar = placed->is_reference || is_simple(placed->type);
     bool is_root = planned->has_roots && holds_pointer(placed);
@@ -59,7 +59,7 @@ static void choose_home(unit *job, slot *placed, bool is_captured) {
     }
 }
 
-slot *add_temporary(unit *job, const routine *owner, type *of) {
+slot *add_temporary(compilation *job, const routine *owner, type *of) {
     slot *made = add_slot(job, owner, of);
     if (of->kind == TYPE_POINTER) {
         made->home = owner->plan->has_roots ? HOME_ROOT : HOME_NATIVE;
@@ -69,7 +69,8 @@ slot *add_temporary(unit *job, const routine *owner, type *of) {
     return made;
 }
 
-static slot *add_own(unit *job, const routine *owner, type *of, const char *purpose, section part) {
+static slot *add_own(compilation *job, const routine *owner, type *of, const char *purpose,
+                     section part) {
     slot *placed = add_slot(job, owner, of);
     placed->purpose = purpose;
     placed->section = part;
@@ -77,7 +78,7 @@ static slot *add_own(unit *job, const routine *owner, type *of, const char *purp
 }
 
 /* A further slot that serves the same variable as `main`. */
-static slot *add_companion(unit *job, const slot *main, type *of, const char *purpose) {
+static slot *add_companion(compilation *job, const slot *main, type *of, const char *purpose) {
     const char *before = main->purpose != NULL ? main->purpose : "";
     slot *made = add_own(job, main->owner, of, arena_format(&job->memory, "%s_%s", before, purpose),
                          main->section);
@@ -87,7 +88,7 @@ static slot *add_companion(unit *job, const slot *main, type *of, const char *pu
     return made;
 }
 
-void add_tag(unit *job, slot *variable) {
+void add_tag(compilation *job, slot *variable) {
     variable->tag = add_slot(job, variable->owner, job->plan->tag_type);
     if (variable->home == HOME_STATIC) {
         place_in_static_area(job, variable->tag);
@@ -96,7 +97,7 @@ void add_tag(unit *job, slot *variable) {
     }
 }
 
-static void make_reference(unit *job, slot *placed, bool has_base, bool is_captured) {
+static void make_reference(compilation *job, slot *placed, bool has_base, bool is_captured) {
     placed->is_reference = placed->is_constant = true;
     choose_home(job, placed, is_captured);
     if (has_base) {
@@ -106,7 +107,8 @@ static void make_reference(unit *job, slot *placed, bool has_base, bool is_captu
 }
 
 /* Under dynamic scope any routine may use or change a variable whose name is looked for. */
-static slot *add_variable_slot(unit *job, const routine *owner, symbol *variable, section part) {
+static slot *add_variable_slot(compilation *job, const routine *owner, symbol *variable,
+                               section part) {
     if (dynamic_number(variable) != 0) {
         variable->is_used_by_inner = true;
         variable->is_changed = variable->is_changed_by_inner = !is_bound(variable);
@@ -121,7 +123,7 @@ static bool lasts(const symbol *variable) {
     return variable->is_used_by_inner && variable->owner->plan->record_home == RECORD_LASTING;
 }
 
-static void make_array_reference(unit *job, slot *placed) {
+static void make_array_reference(compilation *job, slot *placed) {
     const symbol *array = placed->symbol;
     placed->section = SECTION_DOPE;
     job->plan->has_control_stack |= !lasts(array);
@@ -129,7 +131,7 @@ static void make_array_reference(unit *job, slot *placed) {
 }
 
 /* A pointer that waits while its routine's record is allocated must be a root. */
-static void add_arrival(unit *job, slot *placed) {
+static void add_arrival(compilation *job, slot *placed) {
     const routine_plan *planned = placed->owner->plan;
     if (placed->home <= HOME_ROOT && placed->type->pointer != POINTER_WEAK) {
         placed->is_parameter = true;
@@ -144,7 +146,7 @@ static void add_arrival(unit *job, slot *placed) {
 }
 
 /* The callee shares a structured value only if nothing can change either while it runs. */
-static bool is_copied(const unit *job, const symbol *formal) {
+static bool is_copied(const compilation *job, const symbol *formal) {
     if (formal->role != ROLE_VALUE) {
         return formal->role == ROLE_INOUT;
     }
@@ -159,7 +161,7 @@ static bool is_copied(const unit *job, const symbol *formal) {
 }
 
 /* The reference that a value is copied from is needed after entry only to copy it back. */
-static slot *add_source(unit *job, slot *placed) {
+static slot *add_source(compilation *job, slot *placed) {
     const routine_plan *planned = placed->owner->plan;
     slot *source = placed->source = add_companion(job, placed, placed->type, "From");
     if (placed->symbol->role == ROLE_INOUT) {
@@ -174,7 +176,7 @@ static slot *add_source(unit *job, slot *placed) {
     return source;
 }
 
-static void add_parameter(unit *job, const routine *owner, symbol *formal) {
+static void add_parameter(compilation *job, const routine *owner, symbol *formal) {
     slot *placed = add_variable_slot(job, owner, formal, SECTION_PARAMETERS);
     slot *passed = placed;
     if (is_copied(job, formal)) {
@@ -195,7 +197,7 @@ static void add_parameter(unit *job, const routine *owner, symbol *formal) {
 }
 
 /* A conformant array's bounds follow the first array that has them. */
-static void add_parameters(unit *job, const routine *owner) {
+static void add_parameters(compilation *job, const routine *owner) {
     FOR_EACH(parameter, owner->symbol->type->parameters) {
         add_parameter(job, owner, parameter);
         for (type *schema = parameter->type;
@@ -207,13 +209,13 @@ static void add_parameters(unit *job, const routine *owner) {
     }
 }
 
-static void add_bound(unit *job, const slot *array, symbol *bound) {
+static void add_bound(compilation *job, const slot *array, symbol *bound) {
     slot *placed = add_variable_slot(job, array->owner, bound, SECTION_DOPE);
     placed->is_constant = true;
     choose_home(job, placed, bound->is_used_by_inner);
 }
 
-static void add_array(unit *job, slot *placed) {
+static void add_array(compilation *job, slot *placed) {
     const symbol *array = placed->symbol;
     if (job->options->frames == FRAMES_STATIC || job->options->frames == FRAMES_SEQUENTIAL) {
         report(job, array->identifier.where,
@@ -228,7 +230,7 @@ static void add_array(unit *job, slot *placed) {
     }
 }
 
-static void check_overlay(unit *job, symbol *variable) {
+static void check_overlay(compilation *job, symbol *variable) {
     uint64_t own = size_of(job, variable->type);
     uint64_t under = size_of(job, variable->overlays->type);
     if (own > under && !variable->overlays->type->is_untyped) {
@@ -240,7 +242,8 @@ static void check_overlay(unit *job, symbol *variable) {
 }
 
 /* As in a variant record, pointers and files have room of their own. */
-static void add_variable(unit *job, const routine *owner, symbol *variable, statement *block) {
+static void add_variable(compilation *job, const routine *owner, symbol *variable,
+                         statement *block) {
     if (variable->overlays != NULL) {
         check_overlay(job, variable);
         return;
@@ -262,7 +265,7 @@ static void add_variable(unit *job, const routine *owner, symbol *variable, stat
     }
 }
 
-static void add_landing(unit *job, const routine *owner) {
+static void add_landing(compilation *job, const routine *owner) {
     bool is_needed = owner->plan->sets_jump;
     FOR_EACH(each, owner->labels) {
         is_needed |= each->is_nonlocal;
@@ -275,7 +278,7 @@ static void add_landing(unit *job, const routine *owner) {
     }
 }
 
-static void add_result(unit *job, const routine *owner) {
+static void add_result(compilation *job, const routine *owner) {
     bool is_captured = owner->result->is_used_by_inner;
     choose_home(job, add_variable_slot(job, owner, owner->result, SECTION_RESULT), is_captured);
     if (owner->kind == ROUTINE_DECLARED && job->options->checks && !owner->is_discarded &&
@@ -288,7 +291,7 @@ static void add_result(unit *job, const routine *owner) {
     }
 }
 
-void plan_variables(unit *job, const routine *owner) {
+void plan_variables(compilation *job, const routine *owner) {
     const program *whole = job->program;
     routine_plan *planned = owner->plan;
     bool is_collected = job->plan->is_collected;

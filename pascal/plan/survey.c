@@ -16,7 +16,7 @@ typedef struct passing {
 static const symbol unknown_formal;
 
 typedef struct survey {
-    unit *job;
+    compilation *job;
     const routine *routine;
     const expression *assigned; /* the target of the current statement */
 } survey;
@@ -54,7 +54,7 @@ static const symbol *variable_of(const expression *root) {
     return variable;
 }
 
-static void add_passing(unit *job, const symbol *from, const symbol *to) {
+static void add_passing(compilation *job, const symbol *from, const symbol *to) {
     passing *added = NEW(&job->memory, passing);
     *added = (passing){job->plan->passings, from, to};
     job->plan->passings = added;
@@ -172,7 +172,7 @@ static void survey_statement(void *context, const statement *node, const stateme
     survey_variables(s, node->variables);
 }
 
-void survey_program(unit *job) {
+void survey_program(compilation *job) {
     program *whole = job->program;
     plan *made = job->plan;
     if (!is_turbo(job) && whole->punned == NULL) {
@@ -224,7 +224,7 @@ static bool follow(const passing *passed, slot *unknown) {
     return (from != NULL && raise_flag(&from->is_addressed, to->is_addressed)) || has_learned;
 }
 
-static void mark_parameters(unit *job, const routine *owner) {
+static void mark_parameters(compilation *job, const routine *owner) {
     FOR_EACH(formal, owner->symbol->type->parameters) {
         if (formal->type == job->program->untyped_type) {
             formal->slot->is_addressed = formal->slot->is_partial = true;
@@ -249,7 +249,7 @@ static bool sweep(plan *made, slot *unknown) {
     return has_learned;
 }
 
-void plan_extents(unit *job) {
+void plan_extents(compilation *job) {
     if (!job->plan->has_extents || !job->plan->has_tags) {
         return;
     }

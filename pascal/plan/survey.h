@@ -11,18 +11,18 @@
 
 #include "pascal/plan/plan.h"
 
-void survey_program(unit *job);
+void survey_program(compilation *job);
 
 /* Marks the slots as ADDRESSED and PARTIAL, and gives each a slot for its tag. */
-void plan_extents(unit *job);
+void plan_extents(compilation *job);
 
 /* Whether programs make a block smaller than this type on purpose, and use only its start. */
 bool is_open_ended(const type *of);
 
 /* storage.c */
-void add_tag(unit *job, slot *variable);
+void add_tag(compilation *job, slot *variable);
 
 /* view.c. Notes the types that a collected object may be seen as, once all routines are lowered. */
-void plan_views(unit *job);
+void plan_views(compilation *job);
 
 #endif

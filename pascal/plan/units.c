@@ -1,13 +1,13 @@
 /* The data range of each of the user's units: its static variables, at offsets from one base. */
 #include "pascal/plan/planner.h"
 
-static void place_in_unit(unit *job, unit_plan *home, slot *placed) {
+static void place_in_unit(compilation *job, unit_plan *home, slot *placed) {
     strata_layout_append(&home->data, slot_extent(job, placed), &placed->offset);
     *home->next_slot = placed;
     home->next_slot = &placed->next_in_unit;
 }
 
-void plan_units(unit *job) {
+void plan_units(compilation *job) {
     FOR_EACH(each, job->modules) {
         if (is_users_unit(each)) {
             each->plan = NEW(&job->memory, unit_plan);

@@ -50,7 +50,7 @@ static bool is_candidate(const shape *each) {
     return each->is_object && each->type->holds_pointer;
 }
 
-void plan_views(unit *job) {
+void plan_views(compilation *job) {
     plan *made = job->plan;
     FOR_EACH(object, made->is_collected && made->has_extents ? made->shapes : NULL) {
         FOR_EACH(seen, is_candidate(object) ? made->shapes : NULL) {

@@ -34,7 +34,7 @@ static bool is_half_of_character(const scanner *scan, uint32_t *boundary, uint32
 /* In a file that is not valid in its encoding, the brace counts, as it does in Free Pascal. If a
  * `}` was half of a character, the comment's true end is an error; a `{` could hide code unseen. */
 static void doubt_brace(const scanner *scan, uint32_t brace) {
-    unit *job = scan->job;
+    compilation *job = scan->job;
     bool opens = scan->text[brace] == '{';
     if (opens && !scan->dialect->nests_comments) {
         return;

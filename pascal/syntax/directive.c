@@ -68,7 +68,7 @@ void refuse_directive(directive *in, const char *reason) {
 }
 
 static void obey_error(directive *in) {
-    unit *job = in->scan->job;
+    compilation *job = in->scan->job;
     span text = directive_rest(in);
     report(job, in->where, "the program refuses to be compiled here%s%s",
            text.end > text.start ? ": " : "", spelling(job, text));

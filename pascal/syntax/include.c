@@ -39,7 +39,7 @@ void obey_unit_path(directive *in) {
     add_folders(in, &in->scan->unit_folders);
 }
 
-const char *search_folders(unit *job, span asking, const char **folders, const char *file) {
+const char *search_folders(compilation *job, span asking, const char **folders, const char *file) {
     const char *path = find_file(job, asking, file);
     for (size_t i = 0; path == NULL && i < arrlenu(folders); i++) {
         path = find_file(job, asking, arena_format(&job->memory, "%s/%s", folders[i], file));
@@ -47,7 +47,7 @@ const char *search_folders(unit *job, span asking, const char **folders, const c
     return path;
 }
 
-static const char *time_now(unit *job, const char *format) {
+static const char *time_now(compilation *job, const char *format) {
     char text[sizeof "2000/01/01"];
     time_t now = time(NULL);
     struct tm parts;
@@ -65,7 +65,7 @@ static const char *inserted_text(directive *in, const char *asked) {
         {"date", "%Y/%m/%d"}, {"dateyear", "%Y"}, {"datemonth", "%m"},  {"dateday", "%d"},
         {"time", "%H:%M:%S"}, {"timehour", "%H"}, {"timeminute", "%M"}, {"timesecond", "%S"},
     };
-    unit *job = in->scan->job;
+    compilation *job = in->scan->job;
     for (size_t i = 0; i < sizeof fixed / sizeof *fixed; i++) {
         if (strcasecmp(asked, fixed[i][0]) == 0) {
             return fixed[i][1];
@@ -117,7 +117,7 @@ bool enter_text(scanner *scan, span text, span asking) {
 
 static bool include_file(directive *in) {
     static const char *const endings[] = {"", ".inc", ".pp", ".pas"};
-    unit *job = in->scan->job;
+    compilation *job = in->scan->job;
     const char *name = take_name(in, "");
     const char *path = NULL;
     for (size_t i = 0; path == NULL && i < sizeof endings / sizeof *endings; i++) {

@@ -75,7 +75,7 @@ typedef struct library_search {
 static void compare_library_name(void *context, const char *file, const char *word) {
     library_search *search = context;
     if (strcmp(word, search->wanted->text) == 0) {
-        unit *job = search->scan->job;
+        compilation *job = search->scan->job;
         const name *from = intern(job, arena_copy(&job->memory, file, strcspn(file, "/")));
         search->is_found |=
             strcmp(from->text, "system") == 0 || is_used(search->scan->module, from);

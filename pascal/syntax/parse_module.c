@@ -9,7 +9,7 @@
 /* A {$mode} stands before any declaration, and so within this many tokens. */
 enum { OPENING_TOKENS = 200 };
 
-static void parse_unit(unit *job, module *parsed, span text, int depth);
+static void parse_unit(compilation *job, module *parsed, span text, int depth);
 
 static const char *find_unit_file(parser *p, const char *called, span where) {
     const char *path = NULL;
@@ -22,7 +22,7 @@ static const char *find_unit_file(parser *p, const char *called, span where) {
 
 /* A unit that the dialect implies has no place in the text, and is always the built-in one. */
 static bool add_unit_file(parser *p, module *wanted, const char *file, span *text) {
-    unit *job = p->job;
+    compilation *job = p->job;
     const char *called = wanted->identifier.name->text;
     const char *path = file != NULL ? find_file(job, *text, file) : NULL;
     if (path == NULL && !p->module->is_library && text->end != 0) {
@@ -54,7 +54,7 @@ static void append_parts(part **list, part *more) {
 }
 
 /* A built-in unit may continue in further files, each written as a unit of the same name. */
-static void parse_continuations(unit *job, module *whole, int depth) {
+static void parse_continuations(compilation *job, module *whole, int depth) {
     for (const char *file = NULL;
          (file = needed_continuation(job, whole->identifier.name->text)) != NULL;) {
         module more = {.identifier = whole->identifier, .is_library = true};
@@ -69,7 +69,7 @@ static void parse_continuations(unit *job, module *whole, int depth) {
 }
 
 /* Each continuation that is read may mention what another declares. */
-static void parse_needed_library(unit *job) {
+static void parse_needed_library(compilation *job) {
     for (uint32_t length = 0; length != job->source->length;) {
         length = job->source->length;
         FOR_EACH(each, job->modules) {
@@ -185,7 +185,7 @@ static void expect_last_dot(parser *p) {
 /* unit = "unit" identifier ";" "interface" [ uses-clause ] parts
  *        "implementation" [ uses-clause ] parts
  *        [ ( "initialization" | "begin" ) sequence ] [ "finalization" sequence ] "end" "." . */
-static void parse_unit(unit *job, module *parsed, span text, int depth) {
+static void parse_unit(compilation *job, module *parsed, span text, int depth) {
     parser p = {.job = job, .module = parsed, .unit_nesting = depth};
     scanner_open(&p.scan, job, text);
     p.scan.module = parsed;
@@ -233,7 +233,7 @@ static void parse_program_heading(parser *p, routine_node *program) {
 }
 
 /* program = program-heading [ uses-clause ] block "." . Whatever follows the "." is not read. */
-bool parse_program(unit *job) {
+bool parse_program(compilation *job) {
     parser p = {.job = job, .module = NEW(&job->memory, module)};
     job->syntax_is_whole = true;
     job->main = p.module;
@@ -258,7 +258,7 @@ bool parse_program(unit *job) {
     return job->syntax_is_whole;
 }
 
-static opening scan_opening_in(unit *job, const dialect *read_as) {
+static opening scan_opening_in(compilation *job, const dialect *read_as) {
     scanner scan;
     job->dialect = read_as;
     job->errors = 0;
@@ -275,7 +275,7 @@ static opening scan_opening_in(unit *job, const dialect *read_as) {
 }
 
 /* Only Turbo Pascal has directives, and only a heading that ISO Pascal can read counts. */
-opening scan_opening(unit *job) {
+opening scan_opening(compilation *job) {
     opening seen = scan_opening_in(job, ISO_DIALECT);
     seen.mode = scan_opening_in(job, TURBO_DIALECT).mode;
     return seen;

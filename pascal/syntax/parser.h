@@ -10,7 +10,7 @@
 #include "pascal/syntax/tree.h"
 
 typedef struct parser {
-    unit *job;
+    compilation *job;
     scanner scan;
     token current, following;
     bool has_following;

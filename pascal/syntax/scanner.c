@@ -69,7 +69,7 @@ bool is_among(const char *word, const char *words) {
     return false;
 }
 
-name *intern(unit *job, const char *text) {
+name *intern(compilation *job, const char *text) {
     name *found = shget(job->names, text);
     if (found == NULL) {
         char *key = arena_copy(&job->memory, text, strlen(text));
@@ -80,7 +80,7 @@ name *intern(unit *job, const char *text) {
     return found;
 }
 
-void scanner_open(scanner *scan, unit *job, span text) {
+void scanner_open(scanner *scan, compilation *job, span text) {
     *scan = (scanner){.job = job, .text = job->source->text, .at = text.start, .end = text.end};
     scan->dialect = job->dialect;
     token_kind end = is_turbo(job) ? TOKEN_KINDS : TOKEN_FIRST_TURBO_WORD;

@@ -99,7 +99,7 @@ char take_lookalike(scanner *scan, bool is_reported) {
 }
 
 static void skip_foreign(scanner *scan) {
-    unit *job = scan->job;
+    compilation *job = scan->job;
     source_character seen = character_at(job, scan->at);
     span where = {scan->at, scan->at + seen.bytes};
     likeness wide = full_width_likeness(seen);

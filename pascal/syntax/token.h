@@ -2,7 +2,7 @@
 #ifndef PASCAL_SYNTAX_TOKEN_H
 #define PASCAL_SYNTAX_TOKEN_H
 
-#include "pascal/base/unit.h"
+#include "pascal/base/compilation.h"
 
 // clang-format off
 typedef enum token_kind {
@@ -89,7 +89,7 @@ typedef struct defined_entry {
 } defined_entry;
 
 typedef struct scanner {
-    unit *job;
+    compilation *job;
     const char *text;
     uint32_t at, end;
     const dialect *dialect;
@@ -117,7 +117,7 @@ typedef struct scanner {
     char *scratch;
 } scanner;
 
-void scanner_open(scanner *scan, unit *job, span text);
+void scanner_open(scanner *scan, compilation *job, span text);
 void scanner_close(scanner *scan);
 token scanner_next(scanner *scan);
 
@@ -125,7 +125,7 @@ token scanner_next(scanner *scan);
 token next_expanded_token(scanner *scan);
 
 /* include.c. As find_file, which then tries each of `folders`. */
-const char *search_folders(unit *job, span asking, const char **folders, const char *file);
+const char *search_folders(compilation *job, span asking, const char **folders, const char *file);
 
 /* Moves past blanks and comments. */
 void scanner_skip_space(scanner *scan);
@@ -150,7 +150,7 @@ static inline span since(const scanner *scan, const token *started) {
 }
 
 /* The one name for a text in lower case. */
-name *intern(unit *job, const char *text);
+name *intern(compilation *job, const char *text);
 
 const char *token_spelling(token_kind kind);
 

@@ -296,9 +296,9 @@ typedef struct opening {
     bool has_parameters;
 } opening;
 
-opening scan_opening(unit *job);
+opening scan_opening(compilation *job);
 
 /* The first pass. Returns whether the tree is whole enough to check. */
-bool parse_program(unit *job);
+bool parse_program(compilation *job);
 
 #endif

@@ -32,7 +32,7 @@ void note_closing(parser *p, const statement *opened) {
 }
 
 void report_unclosed(parser *p, token_kind word, const statement *opened) {
-    unit *job = p->job;
+    compilation *job = p->job;
     bool is_last_dot = at(p, TOKEN_DOT);
     if (p->lost || p->scan.stopped) {
         syntax_error(p, "");

@@ -23,7 +23,7 @@ static void note_default_width(void *context, const expression *node) {
     }
 }
 
-void warn_of_two_readings(unit *job, bool (*is_turbo_too)(const unit *job)) {
+void warn_of_two_readings(compilation *job, bool (*is_turbo_too)(const compilation *job)) {
     const expression *mod = first_negative_mod(job);
     const expression *written = NULL;
     if (job->options->advises_on_widths) {
@@ -47,7 +47,7 @@ void warn_of_two_readings(unit *job, bool (*is_turbo_too)(const unit *job)) {
     }
 }
 
-void warn_of_fallback(unit *job, span cause, const char *message) {
+void warn_of_fallback(compilation *job, span cause, const char *message) {
     warn_briefly(
         job, cause, false,
         arena_format(&job->memory,

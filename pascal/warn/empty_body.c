@@ -42,7 +42,7 @@ static bool may_be_meant(const statement *parent) {
 }
 
 static void check_statement(void *context, const statement *node, const statement *parent) {
-    unit *job = context;
+    compilation *job = context;
     const char *text = job->source->text;
     uint32_t at = node->where.start;
     if (node->kind != STATEMENT_EMPTY || text[at] != ';' || parent == NULL ||
@@ -59,6 +59,6 @@ static void check_statement(void *context, const statement *node, const statemen
     }
 }
 
-void warn_of_empty_bodies(unit *job) {
+void warn_of_empty_bodies(compilation *job) {
     walk_program(job, &(tree_visitor){.on_statement = check_statement, .context = job});
 }

@@ -166,7 +166,7 @@ static void reach_from(signs *s, place start) {
     arrfree(pending);
 }
 
-const expression *first_negative_mod(const unit *job) {
+const expression *first_negative_mod(const compilation *job) {
     signs s = {0};
     walk_program(job, &(tree_visitor){visit_statement, visit_expression, &s});
     FOR_EACH(each, job->program->routines) {

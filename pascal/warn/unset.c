@@ -7,7 +7,7 @@
 #include <stb/stb_ds.h>
 
 typedef struct study {
-    unit *job;
+    compilation *job;
     const routine *routine;
     reaching flow;
 } study;
@@ -258,7 +258,7 @@ static void run(study *s, const statement *first) {
     }
 }
 
-static void study_routine(unit *job, const routine *studied) {
+static void study_routine(compilation *job, const routine *studied) {
     study s = {.job = job, .routine = studied};
     run(&s, studied->body);
     finish_reaching(&s.flow);
@@ -275,7 +275,7 @@ static void study_routine(unit *job, const routine *studied) {
     }
 }
 
-void warn_of_unset_variables(unit *job) {
+void warn_of_unset_variables(compilation *job) {
     FOR_EACH(each, job->program->routines) {
         if (each->kind == ROUTINE_DECLARED && !each->module->is_library) {
             study_routine(job, each);

@@ -4,7 +4,7 @@
 
 #include <stb/stb_ds.h>
 
-static void choose_runtime(const unit *job, ir_program *made) {
+static void choose_runtime(const compilation *job, ir_program *made) {
     const plan *whole = job->plan;
     made->runtime = (ir_runtime){.has_chain = whole->has_chain,
                                  .is_collected = whole->is_collected,
@@ -24,7 +24,7 @@ static void choose_runtime(const unit *job, ir_program *made) {
     }
 }
 
-static void export_debug_names(const unit *job, ir_program *made) {
+static void export_debug_names(const compilation *job, ir_program *made) {
     size_t count = 0;
     FOR_EACH(each, job->lowered->debug_names) {
         count++;
@@ -50,7 +50,7 @@ static void export_routines(exporter *x) {
     define_routine(x, routines);
 }
 
-ir_program *export_program(unit *job) {
+ir_program *export_program(compilation *job) {
     arena *memory = &job->memory;
     const program *whole = job->program;
     exporter x = {.job = job, .plan = job->plan, .ir = ir_new_program(memory)};

@@ -3,10 +3,10 @@
 #ifndef PASCAL_LOWER_EXPORT_EXPORT_H
 #define PASCAL_LOWER_EXPORT_EXPORT_H
 
-#include "pascal/base/unit.h"
+#include "pascal/base/compilation.h"
 #include "pascal/ir/ir.h"
 
 /* The result lies in the job's arena. */
-ir_program *export_program(unit *job);
+ir_program *export_program(compilation *job);
 
 #endif

@@ -33,7 +33,7 @@ typedef struct exported_routine {
 } exported_routine;
 
 typedef struct exporter {
-    unit *job;
+    compilation *job;
     const plan *plan;
     ir_program *ir;
     exported_type *types;       /* by number */

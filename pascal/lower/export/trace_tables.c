@@ -362,7 +362,7 @@ static void add_unit_rows(tables *t, ir_constant *tables) {
 
 ir_slot *describe_for_trace(exporter *x) {
     ir_program *p = x->ir;
-    const unit *job = x->job;
+    const compilation *job = x->job;
     tables t = {.x = x, .type_count = job->program->type_count + 2};
     t.types = arena_allocate(p->memory, (size_t)t.type_count * sizeof(type *));
     FOR_EACH(each, x->plan->shapes) {

@@ -1,6 +1,6 @@
 /* One compilation: its source, its options, and what each pass leaves for the next. */
-#ifndef PASCAL_BASE_UNIT_H
-#define PASCAL_BASE_UNIT_H
+#ifndef PASCAL_BASE_COMPILATION_H
+#define PASCAL_BASE_COMPILATION_H
 
 #include "pascal/base/arena.h"
 #include "pascal/base/dialect.h"
@@ -27,7 +27,7 @@ typedef struct file_encoding {
 
 enum { MESSAGE_BYTES = 512 };
 
-typedef struct unit {
+typedef struct compilation {
     const pascal_source *source; /* points to `text` */
     pascal_source text;          /* the program's, then that of each of `files` */
     struct pas_source_file *files;
@@ -52,28 +52,30 @@ typedef struct unit {
     struct program *program;         /* from check/ */
     struct plan *plan;               /* from plan/ */
     struct lowered_program *lowered; /* from lower/ */
-} unit;
+} compilation;
 
 /* Prints an error with its line and a caret. A second error at the same place is dropped, and so
  * are all past LIMIT_ERRORS. */
-void report(unit *job, span where, const char *format, ...) __attribute__((format(printf, 3, 4)));
+void report(compilation *job, span where, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 
 /* warning.c. A warning is held until the program is accepted, so that a reading in the wrong
  * dialect says nothing. Those in built-in units are dropped, as is one that repeats. */
-void warn(unit *job, span where, const char *format, ...) __attribute__((format(printf, 3, 4)));
+void warn(compilation *job, span where, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 /* A warning of one line, with no excerpt. If it is `is_advice`, a cached program may lose it. */
-void warn_briefly(unit *job, span where, bool is_advice, const char *text);
-bool has_lasting_warnings(const unit *job);
+void warn_briefly(compilation *job, span where, bool is_advice, const char *text);
+bool has_lasting_warnings(const compilation *job);
 /* Prints them in the order of the source. */
-void print_warnings(unit *job);
+void print_warnings(compilation *job);
 
 /* The source text at `where`, as the user spelt it, shortened if it is long. */
-const char *spelling(unit *job, span where);
+const char *spelling(compilation *job, span where);
 
 /* For messages only: takes time in proportion to the offset. */
-unsigned line_number(const unit *job, span where);
+unsigned line_number(const compilation *job, span where);
 
-struct pas_source whole_source(const unit *job);
+struct pas_source whole_source(const compilation *job);
 
 /* source.c. Returns why the file cannot be used, or null. Release the source either way. */
 const char *read_source_text(const char *path, pascal_source *source);
@@ -84,12 +86,12 @@ const char *library_unit(const char *name);
 const char *library_continuation(const char *name, size_t index);
 
 /* other_files.c. The path of `name`, in any letter case, beside the file that asks; or null. */
-const char *find_file(unit *job, span asking, const char *name);
+const char *find_file(compilation *job, span asking, const char *name);
 /* `added` starts as the place to blame for a failure, and ends as the file's text. */
-bool add_file(unit *job, const char *path, span *added);
-bool add_library_file(unit *job, const char *name, span *added);
+bool add_file(compilation *job, const char *path, span *added);
+bool add_library_file(compilation *job, const char *name, span *added);
 
-static inline bool is_turbo(const unit *job) {
+static inline bool is_turbo(const compilation *job) {
     return job->dialect->is_turbo;
 }
 

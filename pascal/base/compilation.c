@@ -1,4 +1,4 @@
-#include "pascal/base/unit.h"
+#include "pascal/base/compilation.h"
 
 #include "pascal/base/limits.h"
 #include "pascal/runtime/control/excerpt.h"
@@ -6,12 +6,12 @@
 #include <stb/stb_ds.h>
 #include <stdarg.h>
 
-pas_source whole_source(const unit *job) {
+pas_source whole_source(const compilation *job) {
     return (pas_source){job->source->path, job->source->text, job->source->length, job->files,
                         (uint32_t)arrlenu(job->files)};
 }
 
-void report(unit *job, span where, const char *format, ...) {
+void report(compilation *job, span where, const char *format, ...) {
     if (job->errors > 0 && where.start == job->last_error) {
         return;
     }
@@ -39,11 +39,11 @@ void report(unit *job, span where, const char *format, ...) {
     va_end(arguments);
 }
 
-const char *spelling(unit *job, span where) {
+const char *spelling(compilation *job, span where) {
     char *text = arena_allocate(&job->memory, PAS_QUOTE_BYTES);
     return pas_quote(whole_source(job), where.start, where.end, text);
 }
 
-unsigned line_number(const unit *job, span where) {
+unsigned line_number(const compilation *job, span where) {
     return job->errors > LIMIT_ERRORS ? 0 : pas_locate(whole_source(job), where.start).line;
 }
