@@ -1,6 +1,7 @@
 #include "cli/command.h"
 
 #include "support/inputs.h"
+#include "support/message.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -11,16 +12,10 @@
 #include <string.h>
 #include <strings.h>
 
-static void print_error(const char *format, va_list arguments) {
-    fputs("strata: error: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
-}
-
 int command_error(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    print_error(format, arguments);
+    print_error_list(format, arguments);
     va_end(arguments);
     return EXIT_REFUSED;
 }
@@ -28,7 +23,7 @@ int command_error(const char *format, ...) {
 int usage_error(const char *command, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    print_error(format, arguments);
+    print_error_list(format, arguments);
     va_end(arguments);
     fprintf(stderr, "Try 'strata %s%s--help'.\n", command, *command != '\0' ? " " : "");
     return EXIT_USAGE;

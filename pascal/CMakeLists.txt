@@ -7,8 +7,12 @@ target_link_libraries(strata_pascal PUBLIC strata_static m)
 
 # The compiler borrows the run time's source excerpts and set operations.
 file(GLOB compiler_sources CONFIGURE_DEPENDS
-  *.c base/*.c syntax/*.c check/*.c warn/*.c plan/*.c lower/*.c lower/export/*.c ir/*.c emit/*.c)
+  *.c base/*.c syntax/*.c check/*.c warn/*.c plan/*.c lower/*.c lower/export/*.c ir/*.c emit/*.c
+  report/*.c upgrade/*.c)
 add_library(strata_compiler STATIC ${compiler_sources})
+# To every other pass the tree is const: see base/nodes.h.
+file(GLOB tree_builders CONFIGURE_DEPENDS syntax/*.c check/*.c)
+set_source_files_properties(${tree_builders} PROPERTIES COMPILE_DEFINITIONS PASCAL_BUILDS_TREE)
 file(GLOB_RECURSE library_units CONFIGURE_DEPENDS library/*.pas)
 set(library_files "")
 foreach(path ${library_units})

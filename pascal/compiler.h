@@ -1,21 +1,15 @@
-/* The Pascal compiler, as the command sees it: source in, C out. */
+/* The Pascal compiler, as the command sees it. */
 #ifndef PASCAL_COMPILER_H
 #define PASCAL_COMPILER_H
 
+#include "model/storage_report.h"
+#include "pascal/language.h"
+#include "pascal/source.h"
 #include "support/encoding.h"
 
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
-
-/* A program's text, with no byte order mark, each line ended by a line feed alone, and a null
- * after the last byte. The passes use the room after that for units and included files. */
-typedef struct pascal_source {
-    const char *path;
-    char *text;
-    uint32_t length;
-    bool had_byte_order_mark;
-} pascal_source;
 
 /* The first value of each choice is its default. */
 typedef enum pascal_frames {
@@ -25,8 +19,6 @@ typedef enum pascal_frames {
     FRAMES_SEQUENTIAL,
     FRAMES_HEAP,
 } pascal_frames;
-
-typedef enum pascal_pass { PASS_VALUE, PASS_REFERENCE, PASS_VALUE_RESULT, PASS_NAME } pascal_pass;
 
 typedef enum pascal_dialect { DIALECT_INFERRED, DIALECT_ISO, DIALECT_TURBO } pascal_dialect;
 
@@ -79,12 +71,25 @@ typedef struct pascal_outcome {
     } * encodings; /* under `shows_source`, an stb_ds array: one for each of the user's files */
 } pascal_outcome;
 
-/* Returns false after printing why the file cannot be used. */
-bool pascal_source_read(const char *path, pascal_source *source);
-void pascal_source_release(pascal_source *source);
-
 /* Writes the `output`, or prints its errors, writes nothing and returns false. */
 bool pascal_compile(const pascal_source *source, const pascal_options *options, FILE *out,
                     pascal_outcome *outcome);
+
+/* Adds the program's routines, areas and notes to the report, or prints its errors and returns
+ * false. The program is the first routine, and the first note says where records lie. */
+bool pascal_report_storage(const pascal_source *source, const pascal_options *options,
+                           storage_report *report);
+
+/* A typed file that strata 0.1.0 wrote. */
+typedef struct pascal_old_file {
+    const char *old_path, *new_path;
+    FILE *old;
+    char *type_names; /* of its values, with commas between; null for the program's only one */
+    char **variants;  /* an stb_ds array of the fields whose variants to take where no tag says */
+} pascal_old_file;
+
+/* Writes the file's values in today's layouts, or prints why not and returns false. */
+bool pascal_upgrade_file(const pascal_source *source, const pascal_options *options,
+                         const pascal_old_file *file);
 
 #endif

@@ -3,6 +3,7 @@
 #define PASCAL_PASSES_H
 
 #include "pascal/base/compilation.h"
+#include "pascal/compiler.h"
 
 /* The job and all that it points to last until the reader returns. */
 typedef void plan_reader(compilation *job, void *context);

@@ -3,6 +3,7 @@
 #include "pascal/base/encoding.h"
 #include "pascal/check/check.h"
 #include "pascal/passes.h"
+#include "pascal/plan/plan.h"
 #include "pascal/syntax/tree.h"
 #include "pascal/warn/warn.h"
 
@@ -20,18 +21,30 @@ void release_job(compilation *job) {
     arrfree(job->files);
     arrfree(job->encodings);
     arrfree(job->warnings);
+    arrfree(job->line_starts);
+    release_plan(job);
     arena_release(&job->memory);
+}
+
+static pascal_language language_of(const pascal_options *options) {
+    return (pascal_language){.strict = options->strict,
+                             .pass = options->pass,
+                             .dynamic_scope = options->dynamic_scope,
+                             .blocks_are_routines = options->separate_blocks,
+                             .keeps_scopes = options->instruments};
 }
 
 static void restart(compilation *job, const pascal_source *source, const dialect *chosen,
                     FILE *messages) {
     release_job(job);
     *job = (compilation){.text = *source,
+                         .language = language_of(job->options),
                          .options = job->options,
                          .dialect = chosen,
                          .has_looked_for_files = job->has_looked_for_files};
     job->source = &job->text;
     job->messages = messages;
+    create_plan(job);
     add_file_encoding(job, (span){0, source->length}, source->had_byte_order_mark, 0);
 }
 

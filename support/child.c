@@ -1,5 +1,6 @@
 #include "support/child.h"
 
+#include "support/message.h"
 #include "support/shell.h"
 
 #include <errno.h>
@@ -92,7 +93,7 @@ int child_exit_code(int status) {
 }
 
 int child_report_failure(const char *executable, int failure) {
-    fprintf(stderr, "strata: error: cannot run %s: %s\n", executable, strerror(failure));
+    print_error("cannot run %s: %s", executable, strerror(failure));
     return failure == ENOENT ? SHELL_NOT_FOUND : SHELL_CANNOT_RUN;
 }
 

@@ -1,9 +1,5 @@
 /* The report on Pascal: the compiler's own plan. */
-#include "cli/layout/pascal.h"
-
-#include "pascal/passes.h"
-
-#include <string.h>
+#include "cli/layout/report.h"
 
 static void set_target(pascal_options *options, layout_abi abi) {
     static const struct target {
@@ -14,72 +10,46 @@ static void set_target(pascal_options *options, layout_abi abi) {
     options->widest_alignment = targets[abi].widest_alignment;
 }
 
-static const char *frames_note(pascal_frames frames) {
-    static const char *const notes[] = {
-        [FRAMES_NATIVE] = "With --frames=native a record holds only what inner routines or a "
-                          "collector must find. The C compiler places the rest, which the totals "
-                          "leave out.",
-        [FRAMES_STACK] = "This is the plan for --frames=stack: the layered total is the most that "
-                         "the records take of the stack.",
-        [FRAMES_STATIC] = "With --frames=static the records lie in the static area, at their "
-                          "layered places.",
-        [FRAMES_SEQUENTIAL] = "With --frames=sequential the records lie in the static area, at "
-                              "their sequential places.",
-        [FRAMES_HEAP] = "With --frames=heap each record is an object on the heap: the layered "
-                        "total is the most that the active ones take."};
-    return notes[frames];
-}
-
-static bool has_semidynamic_data(const layout_report *report) {
-    for (size_t index = 0; index < arrlenu(report->areas); index++) {
-        const report_variable *variables = report->areas[index].variables;
-        for (size_t each = 0; each < arrlenu(variables); each++) {
-            if (variables[each].class != NULL &&
-                strcmp(variables[each].class, "semidynamic") == 0) {
-                return true;
-            }
+/* As under --frames=static, a routine that nothing calls still has a place. */
+static bool total_routines(layout_report *report) {
+    if (!overlay_routines(report)) {
+        return false;
+    }
+    for (size_t index = 0; index < arrlenu(report->routines); index++) {
+        if (report->routines[index].is_root) {
+            arrput(report->entries, ((report_entry){.routine = index}));
         }
     }
-    return false;
+    return total_entries(report);
 }
 
-static void add_notes(const pascal_study *study) {
-    layout_report *report = study->report;
-    arrput(report->notes, frames_note(study->job->options->frames));
-    arrput(report->notes, "The static area is shown in the order of declaration; the linker may "
-                          "choose another.");
-    if (has_semidynamic_data(report)) {
-        arrput(report->notes, "The totals leave out the elements of semidynamic arrays.");
+/* Takes over all that `found` holds. */
+static void take_storage(layout_report *report, storage_report *found) {
+    for (size_t index = 0; index < arrlenu(found->routines); index++) {
+        const storage_routine *each = &found->routines[index];
+        report_routine shown = {.name = each->name,
+                                .source = each->source,
+                                .record = each->record,
+                                .callees = each->callees};
+        arrput(report->routines, shown);
     }
-    if (study->job->program->has_closures) {
-        arrput(report->notes, "The totals leave out the records that closures keep after a call.");
+    for (size_t index = 0; index < arrlenu(found->areas); index++) {
+        add_padded_area(report, found->areas[index]);
     }
-    if (study->job->program->has_tasks) {
-        arrput(report->notes, "A task counts once, as if `spawn` called it; it has its own stack.");
-    }
-}
-
-static void read_plan(compilation *job, void *context) {
-    pascal_study *study = context;
-    study->job = job;
-    find_lines(study);
-    study->is_good = add_pascal_routines(study);
-    if (study->is_good) {
-        add_pascal_variables(study);
-        add_pascal_types(study);
-        add_notes(study);
-    }
-    arrfree(study->line_starts);
-    arrfree(study->routine_places);
+    report->notes = found->notes;
+    arrfree(found->routines);
+    arrfree(found->areas);
 }
 
 static bool study_program(layout_report *report, const pascal_source *source,
                           const pascal_options *options) {
-    pascal_study study = {.report = report};
+    storage_report found = {.pool = report->pool};
     report_release(report);
     *report =
         (layout_report){.pool = report->pool, .options = report->options, .kind = REPORT_PASCAL};
-    return pascal_plan(source, options, read_plan, &study) && study.is_good;
+    bool is_accepted = pascal_report_storage(source, options, &found);
+    take_storage(report, &found);
+    return is_accepted && total_routines(report);
 }
 
 /* Static frames refuse recursion, and such a program is shown with its records on the stack. */

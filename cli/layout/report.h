@@ -6,6 +6,7 @@
 
 #include "cli/layout/options.h"
 #include "formats/calls/routines.h"
+#include "model/storage_report.h"
 
 #include <stdio.h>
 #include <strata/layout.h>
@@ -121,41 +122,6 @@ typedef struct report_pointer_call {
     size_t *targets;
 } report_pointer_call;
 
-typedef struct report_variable {
-    const char *name;
-    const char *type;
-    const char *class;  /* these three are for Pascal, and may be null */
-    const char *role;   /* as "var parameter" */
-    const char *target; /* what its bytes lead to */
-    uint64_t offset;
-    uint64_t size;
-    uint64_t gfortran_shift; /* how much further gfortran puts it by default */
-    const char **overlays; /* earlier variables that it overlaps, at the element where it starts */
-    bool overlays_more;
-} report_variable;
-
-typedef struct report_area {
-    const char *name;
-    const char *unit;
-    const char *kind;
-    const char *title; /* neighbours with one title are views of the same storage */
-    const char *source;
-    uint64_t size;
-    bool is_saved;
-    report_variable *variables; /* by offset */
-
-    /* For Pascal. */
-    bool has_no_offsets; /* the C compiler places its variables */
-    uint64_t padding;
-    const char **tighter_order; /* of a record type's fixed part; null if none is */
-    uint64_t tighter_size;
-
-    /* For a Turbo Pascal unit, whose variables lie at offsets from a base of its own. */
-    bool is_unit;
-    const char **code;              /* its routines, and what starts and ends it */
-    uint64_t first_line, last_line; /* of those statements; 0 for none */
-} report_area;
-
 typedef struct report_warning {
     text_place place;
     const char *message;
@@ -197,6 +163,10 @@ typedef struct layout_report {
 bool report_call_graph(layout_report *report);
 bool report_fortran(layout_report *report);
 bool report_pascal(layout_report *report);
+
+/* padding.c. Sorts an area's variables, notes which overlay which, counts the padding, and adds the
+ * area to the report. */
+void add_padded_area(layout_report *report, report_area area);
 
 /* overlay.c. It prints an error and returns false if a total is too large. */
 bool overlay_routines(layout_report *report);

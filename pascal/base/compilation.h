@@ -4,9 +4,12 @@
 
 #include "pascal/base/arena.h"
 #include "pascal/base/dialect.h"
-#include "pascal/compiler.h"
+#include "pascal/base/nodes.h"
+#include "pascal/language.h"
+#include "pascal/source.h"
 
 #include <stdint.h>
+#include <stdio.h>
 
 /* Holds any real. The arena aligns to 8 bytes. */
 typedef long double widest_real __attribute__((aligned(8)));
@@ -35,8 +38,10 @@ typedef struct compilation {
     uint32_t doubtful_brace;  /* the first that may be half of a character, or 0 */
     bool has_looked_for_files;
     const dialect *dialect; /* of the file being checked, and afterwards of the program */
-    const pascal_options *options;
+    pascal_language language;
+    const struct pascal_options *options; /* pascal/compiler.h, which check/ may not include */
     arena memory;
+    uint32_t *line_starts;    /* lines.c makes this stb_ds array when it is first needed */
     struct name_entry *names; /* every identifier seen, as a hash table */
     int errors;
     span first_error;
@@ -44,14 +49,15 @@ typedef struct compilation {
     char first_message[MESSAGE_BYTES]; /* in silence, that of the first error */
     FILE *messages;                    /* standard error, or null for silence */
     struct warning *warnings;          /* held until the program is accepted */
-    struct module *main, *modules;     /* the program's file, and its units */
+    module *main, *modules;            /* the program's file, and its units */
 
-    struct routine_node *syntax; /* from syntax/ */
-    bool syntax_is_whole;        /* every syntax error had one plain repair */
+    routine_node *syntax; /* from syntax/ */
+    bool syntax_is_whole; /* every syntax error had one plain repair */
     bool has_name_parameters;
-    struct program *program;         /* from check/ */
-    struct plan *plan;               /* from plan/ */
-    struct lowered_program *lowered; /* from lower/ */
+    int type_count, field_count, symbol_count; /* each is numbered from 1, as it is made */
+    program *program;                          /* from check/ */
+    struct plan *plan;                         /* from plan/ */
+    struct lowered_program *lowered;           /* from lower/ */
 } compilation;
 
 /* Prints an error with its line and a caret. A second error at the same place is dropped, and so
@@ -76,6 +82,11 @@ const char *spelling(compilation *job, span where);
 unsigned line_number(const compilation *job, span where);
 
 struct pas_source whole_source(const compilation *job);
+
+/* lines.c, for a source that has all its files. The first counts through the program and the files
+ * after it, and the second from the top of the position's own file. */
+unsigned line_in_source(compilation *job, uint32_t position);
+unsigned line_in_file(compilation *job, uint32_t position, const char **path);
 
 /* source.c. Returns why the file cannot be used, or null. Release the source either way. */
 const char *read_source_text(const char *path, pascal_source *source);

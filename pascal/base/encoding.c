@@ -1,4 +1,5 @@
 #include "pascal/base/encoding.h"
+#include "pascal/compiler.h"
 
 #include "pascal/runtime/control/excerpt.h"
 #include "support/encoding.h"

@@ -1,6 +1,7 @@
 /* Warnings: what is legal, but seldom what the author meant. */
 #include "pascal/base/compilation.h"
 #include "pascal/base/limits.h"
+#include "pascal/compiler.h"
 #include "pascal/runtime/control/excerpt.h"
 
 #include <stb/stb_ds.h>

@@ -38,9 +38,8 @@ static uint64_t room_from(checker *c, const expression *part) {
         return room;
     }
     type *whole = part->left->type;
-    type_bytes(c->job, whole);
     if (part->kind == EXPRESSION_FIELD) {
-        return room - part->field->offset;
+        return room - field_offset(c->job, whole, part->field);
     }
     int64_t index = part->right->integer;
     bool is_fixed = whole->kind == TYPE_ARRAY && part->right->kind == EXPRESSION_ORDINAL &&

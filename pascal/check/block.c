@@ -166,7 +166,7 @@ static void enter_separate_block(checker *c, statement *node) {
 
 void check_declare(checker *c, statement *node) {
     scope outer = open_scope(c);
-    if (c->job->options->separate_blocks) {
+    if (c->job->language.blocks_are_routines) {
         enter_separate_block(c, node);
         check_declarations(c, node->parts);
     } else {

@@ -33,7 +33,7 @@ static void check_external_call(checker *c, expression *node) {
         is_untyped |= formal->type == c->program->pointer_type;
     }
     c->routine->untyped |= is_untyped ? UNTYPED_POINTERS | UNTYPED_ACCESS : 0;
-    ir_service service = service_named(node->symbol->external);
+    ir_service service = node->symbol->service;
     if (has_effect(service, DISPOSES)) {
         call_fact fact = {.disposed = c->program->untyped_type, .within = c->routine};
         arrput(c->calls, fact);

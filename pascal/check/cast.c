@@ -63,7 +63,7 @@ static bool is_address_like(const type *t) {
 /* A procedural value may go through `pointer` or a number, and come back as any other. */
 static void note_routine_conversion(checker *c, const type *from, const type *to, span where) {
     if (c->program->any_routine == NULL) {
-        c->program->any_routine = NEW(&c->job->memory, symbol);
+        c->program->any_routine = new_symbol(c, (symbol){0});
     }
     if (from->pointer == POINTER_CLOSURE) {
         note_passing(c, c->program->any_routine, from->callee, where);

@@ -3,6 +3,7 @@
 #define PASCAL_CHECK_CHECK_H
 
 #include "pascal/check/type.h"
+#include "pascal/ir/service.h"
 
 // clang-format off
 typedef enum required {
@@ -62,18 +63,20 @@ typedef enum variable_role {
     ROLE_ROUTINE,
 } variable_role;
 
-typedef struct symbol {
-    struct symbol *next; /* among the parameters, or the variables of its routine or block */
+struct symbol {
+    symbol *next; /* among the parameters, or the variables of its routine or block */
     symbol_kind kind;
+    int number;
     identifier identifier;
     type *type;
-    struct routine *owner;
+    routine *owner;
 
     expression *constant; /* also the value of a ROLE_DOPE bound */
-    struct routine *routine;
-    struct label *label;
+    routine *routine;
+    label *label;
     module *module;          /* that declares it, or that it names */
     const char *external;    /* its name in the run time, less `pas_` */
+    ir_service service;      /* that an external routine is, unless lowering expands it in place */
     expression *first_value; /* also a parameter's default */
     bool is_overloaded;
     bool is_const;  /* a value parameter that is never copied or changed */
@@ -87,16 +90,15 @@ typedef struct symbol {
     bool is_used_by_inner, is_changed, is_changed_by_inner;
     bool controls_loop; /* true while its `for` is being checked */
     bool is_overlaid;
-    struct symbol *stands_for; /* of the name `result` */
-    struct symbol *overlays;   /* the variable that it is `absolute` to */
-    int dynamic_number;        /* of a bound: as a name's */
-    int file_number;           /* its place among the heading's files, from 1 */
-    struct slot *slot;         /* plan/ */
+    symbol *stands_for; /* of the name `result` */
+    symbol *overlays;   /* the variable that it is `absolute` to */
+    int dynamic_number; /* of a bound: as a name's */
+    int file_number;    /* its place among the heading's files, from 1 */
 
     /* While it is in scope. */
-    struct symbol *hidden;
+    symbol *hidden;
     int scope, last_use;
-} symbol;
+};
 
 static inline bool is_bound(const symbol *variable) {
     return variable->role == ROLE_BOUND || variable->role == ROLE_DOPE;
@@ -132,28 +134,28 @@ typedef struct statement_range {
     int first, end;
 } statement_range;
 
-typedef struct label {
-    struct label *next;
+struct label {
+    label *next;
     int number;
     const char *text;
     span where;
-    struct routine *owner;
+    routine *owner;
     const statement_range *reach; /* where a goto to it may stand; null until it is placed */
     bool is_outermost;
-    struct routine *host; /* where it is placed: its owner, or a separate block of that */
+    routine *host;        /* where it is placed: its owner, or a separate block of that */
     statement *enclosing; /* the innermost `with` or `declare` around it */
     struct jump *jumps;
     bool is_nonlocal; /* an inner routine goes to it */
-} label;
+};
 
 /* An edge of the call graph, or a dispose. A routine parameter, a name parameter and a type of
  * closure are nodes too, which "call" all that can be passed or assigned to them. */
-typedef struct call_fact {
+struct call_fact {
     symbol *caller, *callee;
     type *disposed;
-    struct routine *within; /* the routine whose text has it */
+    routine *within; /* the routine whose text has it */
     span where;
-} call_fact;
+};
 
 typedef enum routine_kind {
     ROUTINE_DECLARED,
@@ -169,15 +171,15 @@ typedef struct borrowing {
     const symbol *parameter; /* null for a goto */
 } borrowing;
 
-typedef struct goto_fact {
-    struct goto_fact *next;
+struct goto_fact {
+    goto_fact *next;
     const label *destination;
-} goto_fact;
+};
 
-typedef struct routine {
-    struct routine *next; /* the program first, and each routine before those inside it */
-    struct routine *parent;
-    struct routine *written; /* the declared routine whose text it is part of, perhaps itself */
+struct routine {
+    routine *next; /* the program first, and each routine before those inside it */
+    routine *parent;
+    routine *written; /* the declared routine whose text it is part of, perhaps itself */
     routine_kind kind;
     int number;
     int depth; /* the program's is 1 */
@@ -207,16 +209,14 @@ typedef struct routine {
     bool changes_outside; /* a variable that is not its own */
     int reach;            /* the least depth, above the program's, of a record that it uses */
     borrowing borrows;
-
-    struct routine_plan *plan;
-} routine;
+};
 
 enum { SIZED_INTEGERS = 7 };
 
-typedef struct program {
+struct program {
     module *first_started, *last_started;
     routine *routines;
-    int routine_count, type_count;
+    int routine_count;
     call_fact *calls; /* statements name ranges of these */
     int call_count, node_count;
     int dynamic_names;
@@ -235,8 +235,8 @@ typedef struct program {
     type *any_text_type, *any_file_type, *any_values_type;
     unsigned untyped;
     bool has_closures, has_tasks, has_weak, has_unique, has_absolute, counts_objects;
-    const field *punned; /* the first such field, or null */
-} program;
+    const field *first_pun; /* the first field that `may_be_punned`, or null */
+};
 
 /* Whether, under dynamic scope, a use of `variable` in `user` looks for its newest binding. */
 bool is_found_dynamically(const compilation *job, const symbol *variable, const routine *user);
@@ -244,9 +244,10 @@ bool is_found_dynamically(const compilation *job, const symbol *variable, const 
 /* The number by which it is looked for, from 1; 0 if it never is. */
 int dynamic_number(const symbol *variable);
 
-/* Notes that `user` needs the record of `owner`, which encloses it or is itself. */
-void note_reach(routine *user, const routine *owner);
-void note_borrowing(routine *user, borrowing use);
+/* A routine's `reach`, once it also needs the record of `owner`, which encloses it or is itself. */
+int reach_with(int reach, const routine *owner);
+/* What `user` borrows from furthest out, of what was `known` and a further `use`. */
+borrowing outermost_borrowing(const routine *user, borrowing known, borrowing use);
 
 /* Whether an argument could be passed to a var parameter of this type. */
 bool is_variable_of(const expression *actual, const type *formal);
@@ -260,7 +261,7 @@ type *common_real(const program *whole, type *left, type *right);
 /* Whether it names storage, and not only a value. */
 bool is_variable(const expression *node);
 
-type *new_type(compilation *job, type_kind kind, span where);
+struct type *new_type(compilation *job, type_kind kind, span where);
 
 /* The second pass. */
 bool check_program(compilation *job);

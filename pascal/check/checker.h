@@ -2,6 +2,7 @@
 #ifndef PASCAL_CHECK_CHECKER_H
 #define PASCAL_CHECK_CHECKER_H
 
+#include "pascal/check/target.h"
 #include "pascal/check/visible.h"
 
 #include <stb/stb_ds.h>
@@ -84,6 +85,8 @@ typedef struct checker {
 } checker;
 
 /* scope.c */
+/* Numbers it, and puts it in no scope. */
+symbol *new_symbol(checker *c, symbol made);
 scope open_scope(checker *c);
 void close_scope(checker *c, scope outer);
 symbol *declare(checker *c, const identifier *id, symbol_kind kind, type *of);
@@ -162,6 +165,9 @@ void check_selection(checker *c, expression *node);
 void become_variable(checker *c, expression *node, symbol *variable);
 bool require_variable(checker *c, expression *node, const char *purpose);
 bool is_in_packed(const expression *node);
+/* Notes that `user` needs the record of `owner`. */
+void note_reach(routine *user, const routine *owner);
+void note_borrowing(routine *user, borrowing use);
 void note_change(checker *c, const expression *variable);
 /* A store through a pointer, or to an element of a dynamic array. */
 void note_store_behind(checker *c, const type *stored);

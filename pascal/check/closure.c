@@ -34,7 +34,7 @@ static symbol *outliving_routine(checker *c, const expression *node, const ident
         report_misuse(c, id, meaning, "a routine that the program declares");
         return NULL;
     }
-    if (c->job->options->dynamic_scope) {
+    if (c->job->language.dynamic_scope) {
         report(c->job, node->where,
                "--scope=dynamic allows no closures or tasks: the names that they use would end "
                "before they run");
@@ -86,6 +86,7 @@ static type *arguments_type(checker *c, const symbol *spawned) {
     field **link = &record->all_fields;
     FOR_EACH(formal, spawned->type->parameters) {
         *link = NEW(&c->job->memory, field);
+        (*link)->number = ++c->job->field_count;
         (*link)->identifier = formal->identifier;
         (*link)->type = formal->type->holds_unique ? c->program->nil_type : formal->type;
         include_part(record, (*link)->type);

@@ -195,7 +195,7 @@ static type *distinct_copy(checker *c, type *original, span where) {
     *made = *original;
     made->number = number;
     made->name = NULL;
-    made->shape = NULL;
+
     made->original = original->original != NULL ? original->original : original;
     return made;
 }

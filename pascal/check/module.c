@@ -27,11 +27,10 @@ static void bind_exports(checker *c, const module *from) {
 
 static void bind_used(checker *c, const unit_use *uses) {
     FOR_EACH(use, uses) {
-        symbol *named = NEW(&c->job->memory, symbol);
-        *named = (symbol){.kind = SYMBOL_UNIT,
-                          .identifier = use->module->identifier,
-                          .type = c->program->error_type,
-                          .module = use->module};
+        symbol *named = new_symbol(c, (symbol){.kind = SYMBOL_UNIT,
+                                               .identifier = use->module->identifier,
+                                               .type = c->program->error_type,
+                                               .module = use->module});
         bind(c, named);
         bind_exports(c, use->module);
     }
@@ -143,7 +142,7 @@ static symbol *report_missing(checker *c, const char *kind, const identifier *ow
                               const identifier *id) {
     report(c->job, id->where, "the %s '%s' has no '%s'", kind, spelling(c->job, owner->where),
            spelling(c->job, id->where));
-    symbol *unknown = NEW(&c->job->memory, symbol);
+    symbol *unknown = new_symbol(c, (symbol){0});
     unknown->type = c->program->error_type;
     return unknown;
 }

@@ -144,17 +144,17 @@ static void release_checker(checker *c) {
 
 bool check_program(compilation *job) {
     job->program = NEW(&job->memory, program);
-    checker c = {.job = job, .program = job->program, .strict = job->options->strict};
+    checker c = {.job = job, .program = job->program, .strict = job->language.strict};
     c.module = job->main;
-    symbol *named = NEW(&job->memory, symbol);
+    symbol *named = new_symbol(&c, (symbol){0});
     named->identifier = job->syntax->identifier;
     named->type = new_type(job, TYPE_ROUTINE, named->identifier.where);
     c.routine = new_routine(&c, named);
-    job->program->task_switch = NEW(&job->memory, symbol);
-    c.spawner = NEW(&job->memory, symbol);
-    if (job->options->dynamic_scope &&
-        (job->has_name_parameters || job->options->pass == PASS_NAME)) {
-        job->program->any_thunk = NEW(&job->memory, symbol);
+    job->program->task_switch = new_symbol(&c, (symbol){0});
+    c.spawner = new_symbol(&c, (symbol){0});
+    if (job->language.dynamic_scope &&
+        (job->has_name_parameters || job->language.pass == PASS_NAME)) {
+        job->program->any_thunk = new_symbol(&c, (symbol){0});
     }
 
     open_scope(&c);

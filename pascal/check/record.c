@@ -1,8 +1,6 @@
 /* Record types and their variants. */
 #include "pascal/check/checker.h"
 
-#include <strata/gc.h>
-
 typedef struct record_builder {
     type *record;
     field **next_in_record;
@@ -21,6 +19,7 @@ static field *add_field(checker *c, record_builder *builder, const identifier *i
                spelling(c->job, id->where));
     }
     field *made = NEW(&c->job->memory, field);
+    made->number = ++c->job->field_count;
     made->identifier = *id;
     made->type = of;
     made->variant = within;
@@ -87,13 +86,11 @@ static bool holds_only_addresses(const type *of) {
 }
 
 /* A variant part with no tag field is how programs see a pointer as something else. In ISO Pascal,
- * where such parts are common for other ends, each variant must be just one word. A collector must
- * know a pointer from a number, so under one they stay apart. */
+ * where such parts are common for other ends, each variant must be just one word. The plan then
+ * decides whether the heap allows it. */
 static bool may_pun(checker *c, const variant_part *part) {
-    strata_gc_collector collector = STRATA_GC_GENERATIONAL;
-    const char *heap = c->job->options->heap;
-    if (part->tag != NULL || c->strict || c->module->is_library ||
-        (heap != NULL && strata_gc_collector_named(heap, &collector))) {
+
+    if (part->tag != NULL || c->strict || c->module->is_library) {
         return false;
     }
     FOR_EACH(each, is_turbo(c->job) ? NULL : part->variants) {
@@ -109,9 +106,10 @@ static bool may_pun(checker *c, const variant_part *part) {
 static void pun_pointers(checker *c, const variant_part *part) {
     FOR_EACH(each, part->variants) {
         FOR_EACH(member, each->fields.fields) {
-            member->is_punned = member->type->holds_pointer && holds_only_addresses(member->type);
-            if (member->is_punned && c->program->punned == NULL) {
-                c->program->punned = member;
+            member->may_be_punned =
+                member->type->holds_pointer && holds_only_addresses(member->type);
+            if (member->may_be_punned && c->program->first_pun == NULL) {
+                c->program->first_pun = member;
             }
         }
     }
@@ -132,7 +130,7 @@ static field_list check_fields(checker *c, record_builder *builder, const fields
         return list;
     }
     list.part = NEW(&c->job->memory, variant_part);
-    list.part->number = ++c->program->type_count;
+    list.part->number = ++c->job->type_count;
     list.part->enclosing = within;
     type *tag_type = node->tag_denoter != NULL ? check_type(c, node->tag_denoter)
                                                : check_type_name(c, node->tag_type);

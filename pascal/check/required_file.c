@@ -12,7 +12,7 @@ static void imply_file(checker *c, expression *node) {
     if (*file == NULL) {
         report(c->job, node->where, "ISO 7185 needs '%s' in the program heading for this",
                writes ? "output" : "input");
-        *file = NEW(&c->job->memory, symbol);
+        *file = new_symbol(c, (symbol){0});
         (*file)->type = c->program->text_type;
     }
     node->left = NEW(&c->job->memory, expression);

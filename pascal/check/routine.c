@@ -23,7 +23,7 @@ routine *new_routine(checker *c, symbol *named) {
 
 routine *enter_made_routine(checker *c, routine_kind kind, span where) {
     routine *written = c->routine->written;
-    symbol *named = NEW(&c->job->memory, symbol);
+    symbol *named = new_symbol(c, (symbol){0});
     named->kind = SYMBOL_ROUTINE;
     named->identifier = (identifier){.name = written->symbol->identifier.name, .where = where};
     named->type = new_type(c->job, TYPE_ROUTINE, where);
@@ -36,12 +36,12 @@ routine *enter_made_routine(checker *c, routine_kind kind, span where) {
 
 /* No program can spell `text`, which has a capital. */
 symbol *hidden_variable(checker *c, const char *text, variable_role role, type *of, span where) {
-    symbol *made = NEW(&c->job->memory, symbol);
-    *made = (symbol){.kind = SYMBOL_VARIABLE,
-                     .identifier = {.name = intern(c->job, text), .where = where},
-                     .type = of,
-                     .owner = c->routine,
-                     .role = role};
+    symbol *made =
+        new_symbol(c, (symbol){.kind = SYMBOL_VARIABLE,
+                               .identifier = {.name = intern(c->job, text), .where = where},
+                               .type = of,
+                               .owner = c->routine,
+                               .role = role});
     return made;
 }
 
@@ -92,7 +92,7 @@ static variable_role role_of(const checker *c, const parameter_node *section, co
     if (of->holds_unique || c->is_spawned || c->module->is_library) {
         return ROLE_VALUE;
     }
-    variable_role role = unmarked[c->job->options->pass];
+    variable_role role = unmarked[c->job->language.pass];
     return role == ROLE_NAME && of->kind == TYPE_CONFORMANT ? ROLE_REF : role;
 }
 
@@ -197,12 +197,11 @@ static routine *declare_routine(checker *c, const routine_node *node) {
     check_own_heading(c, node, signature);
     c->routine = made->parent;
     if (signature->element != NULL) {
-        made->result = NEW(&c->job->memory, symbol);
-        *made->result = (symbol){.kind = SYMBOL_VARIABLE,
-                                 .identifier = node->identifier,
-                                 .type = signature->element,
-                                 .owner = made,
-                                 .role = ROLE_RESULT};
+        made->result = new_symbol(c, (symbol){.kind = SYMBOL_VARIABLE,
+                                              .identifier = node->identifier,
+                                              .type = signature->element,
+                                              .owner = made,
+                                              .role = ROLE_RESULT});
     }
     bool is_passed = signature->parameters != NULL && signature->parameters->is_result;
     made->outcome = is_passed ? signature->parameters : made->result;
@@ -215,6 +214,7 @@ static void declare_external(checker *c, const routine_node *node) {
     check_heading(c, node, signature);
     symbol *declared = declare(c, &node->identifier, SYMBOL_EXTERNAL, signature);
     declared->external = node->external;
+    declared->service = service_named(node->external);
     declared->is_overloaded = node->is_overloaded;
 }
 

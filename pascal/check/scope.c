@@ -4,6 +4,13 @@
 
 #include "pascal/base/limits.h"
 
+symbol *new_symbol(checker *c, symbol made) {
+    symbol *kept = NEW(&c->job->memory, symbol);
+    *kept = made;
+    kept->number = ++c->job->symbol_count;
+    return kept;
+}
+
 scope open_scope(checker *c) {
     scope outer = c->scope;
     c->scope = (scope){++c->clock, arrlenu(c->visible)};
@@ -48,7 +55,7 @@ static void check_first_declaration(checker *c, const identifier *id, symbol_kin
 
 symbol *declare(checker *c, const identifier *id, symbol_kind kind, type *of) {
     check_first_declaration(c, id, kind);
-    symbol *declared = NEW(&c->job->memory, symbol);
+    symbol *declared = new_symbol(c, (symbol){0});
     declared->kind = kind;
     declared->identifier = *id;
     declared->type = of;

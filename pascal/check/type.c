@@ -6,7 +6,7 @@
 type *new_type(compilation *job, type_kind kind, span where) {
     type *made = NEW(&job->memory, type);
     made->kind = kind;
-    made->number = ++job->program->type_count;
+    made->number = ++job->type_count;
     made->where = where;
     made->host = made;
     made->is_loose = is_turbo(job);

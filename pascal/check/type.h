@@ -22,41 +22,37 @@ typedef enum type_kind {
     TYPE_RUNTIME, /* one of the run time's own structures, which plan/ places in frames */
 } type_kind;
 
-typedef struct field {
-    struct field *next;           /* in its field list */
-    struct field *next_in_record; /* through every variant */
+struct field {
+    field *next;           /* in its field list */
+    field *next_in_record; /* through every variant */
     identifier identifier;
-    struct type *type;
-    struct variant *variant;      /* null in the record's fixed part */
-    struct variant_part *selects; /* of a tag field */
-    bool is_punned;      /* it holds pointers, and yet lies in the area that the variants share */
-    uint64_t offset;     /* plan/: from the start of the record */
-    int first_bit, bits; /* plan/: of a bitpacked field that has no address; otherwise 0 */
-    bool is_widened;     /* plan/: a subrange that is stored as a whole `integer` */
-} field;
+    type *type;
+    variant *variant;      /* null in the record's fixed part */
+    variant_part *selects; /* of a tag field */
+    int number;
+    bool may_be_punned; /* it holds pointers that another variant may be meant to see as data */
+};
 
 typedef struct field_list {
     field *fields; /* the tag field comes last */
-    struct variant_part *part;
+    variant_part *part;
 } field_list;
 
-typedef struct variant {
-    struct variant *next;
-    struct variant_part *part;
+struct variant {
+    variant *next;
+    variant_part *part;
     int number; /* from 1 */
     expression *constants;
     field_list fields;
-} variant;
+};
 
-typedef struct variant_part {
-    int number;
+struct variant_part {
+    int number; /* among the types */
     field *tag; /* may be null */
-    struct type *tag_type;
+    type *tag_type;
     variant *variants;
     variant *enclosing;
-    field *selector;       /* plan/, under --strict: a hidden field for the active variant */
-    uint64_t offset, size; /* plan/: of the area that the variants share */
-} variant_part;
+};
 
 /* How a real is stored. The first is `single`, `real` or `extended`, by its size. */
 typedef enum real_format {
@@ -68,7 +64,7 @@ typedef enum real_format {
 
 enum { CURRENCY_SCALE = 10000 };
 
-typedef struct type {
+struct type {
     type_kind kind;
     int number;
     const char *name; /* null until a definition names it */
@@ -96,25 +92,23 @@ typedef struct type {
     uint64_t real_bytes;  /* of the C type that a real is worked out in */
     uint64_t least_bytes; /* of an ordinal type */
     /* A counted type's elements, as an array with no bounds of its own; and back. */
-    struct type *items, *counted;
+    type *items, *counted;
     bool is_disposed, is_owned, is_weakly_held; /* by some dispose, unique or weak pointer */
     pointer_kind pointer;
-    struct symbol *callee; /* of a closure: stands for every routine that it can hold */
+    symbol *callee; /* of a closure: stands for every routine that it can hold */
 
-    struct type *original; /* of `type T`, which only overloading tells from T; otherwise null */
-    struct type *host;     /* of an ordinal type; itself unless it is a subrange */
+    type *original; /* of `type T`, which only overloading tells from T; otherwise null */
+    type *host;     /* of an ordinal type; itself unless it is a subrange */
     int64_t low, high;
     const dialect *declared_in; /* of an enumeration */
     const char *value_names;    /* of an enumeration: each name followed by a space */
 
-    struct type *index, *element;
-    struct symbol *low_bound, *high_bound; /* of a conformant array */
-    struct symbol *parameters;
+    type *index, *element;
+    symbol *low_bound, *high_bound; /* of a conformant array */
+    symbol *parameters;
     field_list fields;
     field *all_fields;
-
-    struct shape *shape; /* plan/ */
-} type;
+};
 
 static inline bool is_ordinal(const type *t) {
     return t->kind >= TYPE_INTEGER && t->kind <= TYPE_ENUMERATION;
@@ -192,15 +186,6 @@ static inline bool is_simple(const type *t) {
 
 /* Notes that `whole` holds a `part`. */
 void include_part(type *whole, const type *part);
-
-/* These come from plan/, which alone knows how a type lies in memory. */
-uint64_t type_bytes(compilation *job, type *of);
-/* Whether it is an array whose elements have no addresses. */
-bool has_packed_bits(compilation *job, type *of);
-/* What a variable access takes; less than its type does, if it is bitpacked. */
-uint64_t access_bits(compilation *job, const expression *access);
-/* What a variable of an ordinal type holds after the bits of `value` are stored in it. */
-int64_t wrapped_value(compilation *job, type *ordinal, int64_t value);
 
 /* ISO 7185's string type: a packed array of characters from 1. */
 bool is_string(const type *t);

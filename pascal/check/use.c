@@ -1,24 +1,28 @@
 /* Notes how each routine uses and changes variables, for the plan. */
 #include "pascal/check/checker.h"
 
+int reach_with(int reach, const routine *owner) {
+    return owner->depth > 1 && owner->depth < reach ? owner->depth : reach;
+}
+
+borrowing outermost_borrowing(const routine *user, borrowing known, borrowing use) {
+    bool is_outermost = known.depth == 0 || use.depth < known.depth;
+    return use.depth != 0 && use.depth < user->depth && is_outermost ? use : known;
+}
+
 void note_reach(routine *user, const routine *owner) {
-    if (owner->depth > 1 && owner->depth < user->reach) {
-        user->reach = owner->depth;
-    }
+    user->reach = reach_with(user->reach, owner);
 }
 
 void note_borrowing(routine *user, borrowing use) {
-    bool is_outermost = user->borrows.depth == 0 || use.depth < user->borrows.depth;
-    if (use.depth != 0 && use.depth < user->depth && is_outermost) {
-        user->borrows = use;
-    }
+    user->borrows = outermost_borrowing(user, user->borrows, use);
 }
 
 bool is_found_dynamically(const compilation *job, const symbol *variable, const routine *user) {
     bool is_static = variable->role == ROLE_ROUTINE || variable->role == ROLE_RESULT ||
                      variable->is_result || variable->external != NULL ||
                      variable == job->program->input || variable == job->program->output;
-    return job->options->dynamic_scope && !is_static && variable->owner->written != user->written;
+    return job->language.dynamic_scope && !is_static && variable->owner->written != user->written;
 }
 
 int dynamic_number(const symbol *variable) {

@@ -1,7 +1,7 @@
 #include "pascal/check/visible.h"
 
 static visible_name *extend(compilation *job, visible_name added) {
-    if (!job->options->instruments) {
+    if (!job->language.keeps_scopes) {
         return NULL;
     }
     visible_name *made = NEW(&job->memory, visible_name);
@@ -14,7 +14,7 @@ visible_name *with_symbol(compilation *job, visible_name *earlier, const symbol 
 }
 
 visible_name *with_fields(compilation *job, visible_name *earlier, type *record) {
-    for (const field *each = record->all_fields; each != NULL && job->options->instruments;
+    for (const field *each = record->all_fields; each != NULL && job->language.keeps_scopes;
          each = each->next_in_record) {
         earlier = extend(job, (visible_name){.earlier = earlier, .field = each, .record = record});
     }

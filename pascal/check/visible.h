@@ -5,13 +5,12 @@
 
 #include "pascal/check/check.h"
 
-typedef struct visible_name {
-    struct visible_name *earlier;
+struct visible_name {
+    visible_name *earlier;
     const symbol *symbol; /* null for a field that `with` opened */
     const field *field;
     type *record;
-    int number; /* emit/: its row, from 1 */
-} visible_name;
+};
 
 /* Each returns the longer list, or null if the program is not instrumented. */
 visible_name *with_symbol(compilation *job, visible_name *earlier, const symbol *declared);

@@ -169,8 +169,7 @@ operand *lower_required_function(lowering *l, const expression *node) {
     case REQUIRED_ORD:
         return value;
     case REQUIRED_CHR: {
-        type *codes = new_type(l->job, TYPE_INTEGER, node->where);
-        codes->high = node->type->high;
+        type *codes = integer_subrange(l->job, (range){0, node->type->high}, node->where);
         return is_turbo(l->job) ? narrowed(l, value, codes)
                                 : convert(l, value, node->list->type, codes, node->where);
     }

@@ -64,9 +64,9 @@ static void resize_dimensions(lowering *l, operand *place, operand **lengths, in
         return;
     }
     operand *index = define_temporary(l, l->program->integer_type, integer_operand(l, 0));
-    step **outer = begin_steps(l, &add_step(l, STEP_LOOP)->body);
+    step **outer = begin_steps(l, &add_step(l, IR_LOOP)->body);
     operand *is_done = compare(l, TOKEN_GREATER_EQUAL, index, lengths[0]);
-    add_step(l, STEP_EXIT)->value = is_done;
+    add_step(l, IR_EXIT)->value = is_done;
     operand *row = element_place(l, items_place(l, place, place->type), index);
     resize_dimensions(l, row, lengths + 1, count - 1, where);
     assign(l, index, compute(l, TOKEN_PLUS, index, integer_operand(l, 1)));

@@ -31,10 +31,10 @@ static bool needs_barrier(lowering *l, operand *place) {
     const operand *root = place_root(place);
     if (root->kind == OPERAND_TARGET && root->left->kind == OPERAND_SLOT &&
         root->left->slot->section == SECTION_DOPE) {
-        return root->left->slot->owner->plan->has_roots;
+        return root->left->slot->owner_plan->has_roots;
     }
     return root->kind != OPERAND_SLOT || root->slot->home == HOME_STATIC ||
-           (root->slot->home != HOME_NATIVE && root->slot->owner->plan->has_roots);
+           (root->slot->home != HOME_NATIVE && root->slot->owner_plan->has_roots);
 }
 
 void copy_bytes(lowering *l, operand *place, operand *to, operand *from, operand *bytes) {
@@ -128,18 +128,18 @@ static void assign_value(lowering *l, const statement *node) {
 void lower_assignment(lowering *l, const statement *node) {
     expression *target = node->target;
     if (node->updates && target->has_call) {
-        target->place = stable_place(l, lower_place(l, target, ACCESS_WRITE));
+        remember_place(l, target, stable_place(l, lower_place(l, target, ACCESS_WRITE)));
     }
     assign_value(l, node);
-    target->place = NULL;
+    forget_place(l, target);
 }
 
 static void transfer_each(lowering *l, operand *array, operand *offset, operand *whole,
                           bool packs) {
     operand *index = define_temporary(l, l->program->integer_type, integer_operand(l, 0));
-    step **outer = begin_steps(l, &add_step(l, STEP_LOOP)->body);
+    step **outer = begin_steps(l, &add_step(l, IR_LOOP)->body);
     operand *is_done = compare(l, TOKEN_GREATER_EQUAL, index, element_count(l, whole->type));
-    add_step(l, STEP_EXIT)->value = is_done;
+    add_step(l, IR_EXIT)->value = is_done;
     operand *loose = element_place(l, array, wrapping(l, TOKEN_PLUS, offset, index));
     operand *tight = element_place(l, whole, index);
     write_place(l, packs ? tight : loose, packs ? loose : tight);

@@ -65,7 +65,7 @@ static void follow_store(holders *fresh, const operand *place, const operand *va
 static bool starts_fresh(const compilation *job, const step *allocation) {
     const type *made = allocation->arguments.items[0]->type;
     return !job->options->strict && !made->is_weakly_held &&
-           made->shape->extent.size <= FRESH_BYTES;
+           known_shape(job, made)->extent.size <= FRESH_BYTES;
 }
 
 /* Both services take the base, the address and the source first. */
@@ -97,14 +97,14 @@ static void follow_service(const compilation *job, step *each, holders *fresh) {
 
 static void follow_steps(const compilation *job, step *steps, holders fresh) {
     FOR_EACH(each, steps) {
-        if (each->kind == STEP_ASSIGN) {
+        if (each->kind == IR_ASSIGN) {
             follow_store(&fresh, each->target, each->value);
-        } else if (each->kind == STEP_DEFINE) {
+        } else if (each->kind == IR_DEFINE && each->result != NULL) {
             note_copy(&fresh, each->result, each->value);
-        } else if (each->kind == STEP_SERVICE) {
+        } else if (each->kind == IR_SERVE) {
             follow_service(job, each, &fresh);
         } else {
-            bool runs_once = each->kind == STEP_IF || each->kind == STEP_SWITCH;
+            bool runs_once = each->kind == IR_IF || each->kind == IR_SWITCH;
             fresh.count = runs_once ? fresh.count : 0;
             follow_steps(job, each->body, fresh);
             follow_steps(job, each->otherwise, fresh);

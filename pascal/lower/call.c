@@ -105,8 +105,8 @@ static void pass_bounds(lowering *l, operand ***passed, const type *schema, cons
 
 /* Turns places into references, and adds the bounds of conformant arrays. */
 static operands pass_arguments(lowering *l, const symbol *called, operand **lowered, span where) {
-    bool takes_bases =
-        called->routine != NULL ? called->routine->plan->takes_bases : l->plan->is_collected;
+    bool takes_bases = called->routine != NULL ? plan_of(l->job, called->routine)->takes_bases
+                                               : l->plan->is_collected;
     operand **passed = NULL;
     FOR_EACH(formal, called->type->parameters) {
         operand *value = *lowered++;
@@ -159,12 +159,13 @@ operand *make_call(lowering *l, const symbol *called, operand *value, operand **
     const routine *callee = called->routine;
     const effects *done = effects_of(l->job, called);
     operands passed = pass_arguments(l, called, arguments, where);
-    operand *link = callee != NULL && callee->plan->has_link ? link_for(l, callee) : NULL;
+    operand *link =
+        callee != NULL && plan_of(l->job, callee)->has_link ? link_for(l, callee) : NULL;
     operand *callers_names = binds_deep(l, called)
                                  ? ask(l, SERVICE_bind_deep, NO_SITE,
                                        OPERANDS(address_of(l, value)), l->plan->address_type)
                                  : NULL;
-    step *call = add_step(l, STEP_CALL);
+    step *call = add_step(l, IR_CALL);
     call->arguments = passed;
     call->callee = callee;
     call->node = called->node;
@@ -223,7 +224,7 @@ static bool takes_counted_variable(const symbol *called) {
 /* Whether only this routine's own statements can change the variable that a value is in. */
 static bool is_out_of_reach(const lowering *l, const operand *value) {
     const symbol *variable = value->kind == OPERAND_SLOT ? value->slot->symbol : NULL;
-    return variable != NULL && variable->owner == l->routine && !variable->is_changed_by_inner;
+    return variable != NULL && variable->owner == l->routine && !value->slot->is_changed_by_inner;
 }
 
 /* See OWNED in turbo.h. The same goes for an array of which an element is passed. */

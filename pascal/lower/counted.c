@@ -31,7 +31,7 @@ void replace_counted(lowering *l, operand *place, step *giving) {
 }
 
 static void unshare(lowering *l, operand *place, span where) {
-    step *branch = add_step(l, STEP_IF);
+    step *branch = add_step(l, IR_IF);
     branch->value = helper(l, SERVICE_is_shared, l->program->boolean_type, OPERANDS(place));
     step **outer = begin_steps(l, &branch->body);
     replace_counted(l, place,
@@ -95,7 +95,7 @@ void apply_action(lowering *l, generated action, operand *place) {
 }
 
 void forget(lowering *l, operand *temporary) {
-    if (l->routine->plan->has_roots || is_simple(temporary->type)) {
+    if (l->planned->has_roots || is_simple(temporary->type)) {
         empty_place(l, temporary);
     } else {
         initialise(l, temporary);

@@ -13,7 +13,7 @@ typedef struct name_set {
 
 /* An address that may move, or a link that the routine may not follow, would mislead or crash. */
 static bool has_steady_address(const lowering *l, const symbol *variable) {
-    const slot *stored = variable->slot;
+    const slot *stored = slot_of(l->job, variable);
     if (stored == NULL || stored->base != NULL || variable->role >= ROLE_NAME ||
         variable->type->kind == TYPE_CONFORMANT) {
         return false;
@@ -21,7 +21,7 @@ static bool has_steady_address(const lowering *l, const symbol *variable) {
     bool links_hold =
         !l->program->has_closures && !l->program->has_tasks && l->plan->display_depth == 0;
     return variable->owner == l->routine || stored->home == HOME_STATIC ||
-           (variable->is_used_by_inner && links_hold);
+           (stored->is_captured && links_hold);
 }
 
 static void name_each(lowering *l, const symbol *variables, name_set **seen) {

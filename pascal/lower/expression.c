@@ -97,7 +97,7 @@ static operand *lower_short_circuit(lowering *l, const expression *node) {
         return compare(l, node->operation, left, right);
     }
     operand *result = define_temporary(l, l->program->boolean_type, left);
-    step *branch = add_step(l, STEP_IF);
+    step *branch = add_step(l, IR_IF);
     branch->value = node->operation == TOKEN_AND ? result : negation(l, result);
     branch->body = right_steps;
     outer = begin_steps(l, right_end);

@@ -8,9 +8,7 @@ static operand *add_entry(lowering *l) {
 static bool never_ends(const slot *variable) {
     const routine *owner = variable->owner;
     return variable->symbol->role == ROLE_OWN ||
-           (variable->block == NULL &&
-            (owner->parent == NULL ||
-             (variable->symbol->is_used_by_inner && owner->plan->record_home == RECORD_LASTING)));
+           (variable->block == NULL && (owner->parent == NULL || outlives_call(variable)));
 }
 
 static operand *new_tag(lowering *l, slot *variable) {
@@ -45,13 +43,13 @@ static bool has_room_on_entry(const slot *variable) {
 }
 
 void enter_extents(lowering *l) {
-    FOR_EACH(each, l->routine->plan->slots) {
+    FOR_EACH(each, l->planned->slots) {
         if (each->tag != NULL && has_room_on_entry(each)) {
             enter_extent(l, each);
         }
     }
     FOR_EACH(owner, l->routine->parent == NULL ? l->program->routines : NULL) {
-        FOR_EACH(each, owner->plan->slots) {
+        FOR_EACH(each, plan_of(l->job, owner)->slots) {
             if (each->tag != NULL && each->symbol->role == ROLE_OWN) {
                 enter_extent(l, each);
             }

@@ -109,7 +109,7 @@ operand *lower_external(lowering *l, const expression *node) {
     }
     const deferral *mark = l->deferred;
     quieten_files(l);
-    step *call = serve(l, service_named(node->symbol->external), add_site(l, node->where, NULL),
+    step *call = serve(l, node->symbol->service, add_site(l, node->where, NULL),
                        (operands){passed, (int)arrlen(passed)});
     arrfree(passed);
     end_deferred(l, mark);

@@ -66,9 +66,9 @@ void note_loop_index(lowering *l, const expression *index, range bounds) {
 /* Without --strict a loop's variable may be one that other routines can change. */
 static bool is_private(const lowering *l, const expression *target) {
     const symbol *control = target->symbol;
-    return target->kind == EXPRESSION_VARIABLE && control->owner == l->routine &&
-           !control->is_changed_by_inner && !is_alias(control) && control->role != ROLE_OWN &&
-           !control->is_overlaid && control->overlays == NULL;
+    const slot *stored = target->kind == EXPRESSION_VARIABLE ? slot_of(l->job, control) : NULL;
+    return stored != NULL && control->owner == l->routine && !stored->is_changed_by_inner &&
+           !is_alias(control) && control->role != ROLE_OWN && !control->is_overlaid;
 }
 
 static operand *next_count(lowering *l, const statement *node, operand *count) {
@@ -94,7 +94,7 @@ static counted_loop lower_iterations(lowering *l, statement *node, operand *firs
     counted_loop loop = {l->loops, node, with_range(l, counter, counts), counts, false};
     l->loops = is_private(l, node->target) ? &loop : l->loops;
 
-    step **outer = begin_steps(l, &add_step(l, STEP_LOOP)->body);
+    step **outer = begin_steps(l, &add_step(l, IR_LOOP)->body);
     const deferral *mark = l->deferred;
     store(l, lower_place(l, node->target, ACCESS_WRITE), counter, node->target->where);
     end_deferred(l, mark);
@@ -102,7 +102,7 @@ static counted_loop lower_iterations(lowering *l, statement *node, operand *firs
     add_label(l, node->continue_label);
     l->position = node->where.start;
     operand *is_last = has_reached(l, node, counter, last);
-    add_step(l, STEP_EXIT)->value = is_last;
+    add_step(l, IR_EXIT)->value = is_last;
     instrument_point(l, node, node->where.start);
     assign(l, counter, next_count(l, node, counter));
     end_steps(l, outer);
@@ -119,7 +119,7 @@ static void lower_peeled(lowering *l, statement *node, operand *first, operand *
                          range counts) {
     lower_iterations(l, node, first, first, counts);
     operand *goes_on = compare(l, TOKEN_NOT_EQUAL, first, last);
-    step *branch = add_step(l, STEP_IF);
+    step *branch = add_step(l, IR_IF);
     branch->value = goes_on;
     step **outer = begin_steps(l, &branch->body);
     lower_iterations(l, node, next_count(l, node, first), last, counts);
@@ -153,7 +153,7 @@ static void lower_versions(lowering *l, statement *node, operand *first, operand
     operand *limits_pass =
         compare(l, TOKEN_AND, compare(l, TOKEN_GREATER_EQUAL, low, integer_operand(l, safe.low)),
                 compare(l, TOKEN_LESS_EQUAL, high, integer_operand(l, safe.high)));
-    step *branch = add_step(l, STEP_IF);
+    step *branch = add_step(l, IR_IF);
     branch->value = helper(l, SERVICE_usually, l->program->boolean_type, OPERANDS(limits_pass));
     branch->otherwise = checked;
     outer = begin_steps(l, &branch->body);
@@ -179,7 +179,7 @@ void lower_for(lowering *l, statement *node) {
     end_deferred(l, mark);
     operand *runs =
         compare(l, node->downward ? TOKEN_GREATER_EQUAL : TOKEN_LESS_EQUAL, first, last);
-    step *branch = add_step(l, STEP_IF);
+    step *branch = add_step(l, IR_IF);
     branch->value = runs;
 
     step **outer = begin_steps(l, &branch->body);

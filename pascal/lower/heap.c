@@ -139,7 +139,7 @@ void lower_dispose(lowering *l, const expression *node) {
         pointer = ask(l, SERVICE_disposable_block, add_site(l, variable->where, NULL),
                       OPERANDS(pointer), l->program->nil_type);
     }
-    step *branch = add_step(l, STEP_IF);
+    step *branch = add_step(l, IR_IF);
     branch->value = pointer;
     step **outer = begin_steps(l, &branch->body);
     end_object(l, node, pointer);

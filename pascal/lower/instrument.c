@@ -71,10 +71,11 @@ static operand *slot_address(lowering *l, slot *placed) {
 
 void instrument_block(lowering *l, const statement *node) {
     FOR_EACH(variable, node->variables) {
-        if (is_instrumented(l) && variable->slot != NULL && variable->role != ROLE_OWN &&
-            !variable->slot->is_reference) {
+        if (is_instrumented(l) && slot_of(l->job, variable) != NULL && variable->role != ROLE_OWN &&
+            !slot_of(l->job, variable)->is_reference) {
             serve(l, SERVICE_trace_unset, NO_SITE,
-                  OPERANDS(slot_address(l, variable->slot), slot_bytes(l, variable->slot)));
+                  OPERANDS(slot_address(l, slot_of(l->job, variable)),
+                           slot_bytes(l, slot_of(l->job, variable))));
         }
     }
 }
@@ -131,18 +132,18 @@ static void trace_place(lowering *l, slot *placed) {
 
 static void trace_entry(lowering *l) {
     const routine *own = l->routine;
-    bool has_record = own->plan->record_home != RECORD_NONE;
+    bool has_record = l->planned->record_home != RECORD_NONE;
     operand *link = own_access_link(l);
     serve(l, SERVICE_trace_enter, add_site(l, own->symbol->identifier.where, NULL),
           OPERANDS(integer_operand(l, own->number), has_record ? record_of(l, own) : nil_operand(l),
-                   own->plan->has_link ? link : nil_operand(l)));
-    FOR_EACH(each, own->plan->slots) {
+                   l->planned->has_link ? link : nil_operand(l)));
+    FOR_EACH(each, l->planned->slots) {
         if (is_traced(each) && each->home <= HOME_ROOT) {
             trace_place(l, each);
         }
     }
     for (const routine *owner = own; own->parent == NULL && owner != NULL; owner = owner->next) {
-        FOR_EACH(each, owner->plan->slots) {
+        FOR_EACH(each, plan_of(l->job, owner)->slots) {
             if (is_traced(each) && each->home == HOME_STATIC) {
                 trace_place(l, each);
             }
@@ -173,7 +174,7 @@ static bool trace_assignment(lowering *l, const step *assignment) {
 }
 
 static bool is_service(const step *traced, ir_service service) {
-    return traced->kind == STEP_SERVICE && traced->service == service;
+    return traced->kind == IR_SERVE && traced->service == service;
 }
 
 /* A set is built in place, by services that all take it first. */
@@ -239,7 +240,7 @@ static void trace_reaches(lowering *l, const operand *value, const slot ***trace
 
 /* Returns whether the step stores something, which is then recorded after it too. */
 static bool trace_before(lowering *l, const step *traced, const slot ***reached) {
-    if (is_service(traced, SERVICE_trace_line) || traced->kind == STEP_LABEL) {
+    if (is_service(traced, SERVICE_trace_line) || traced->kind == IR_LABEL) {
         arrfree(*reached);
     }
     trace_reaches(l, traced->target, reached);
@@ -252,9 +253,8 @@ static bool trace_before(lowering *l, const step *traced, const slot ***reached)
     } else if (is_service(traced, SERVICE_find_name)) {
         serve(l, SERVICE_trace_search, traced->site, NO_OPERANDS);
     }
-    return traced->kind == STEP_ASSIGN
-               ? trace_assignment(l, traced)
-               : traced->kind == STEP_SERVICE && trace_storing_service(l, traced);
+    return traced->kind == IR_ASSIGN ? trace_assignment(l, traced)
+                                     : traced->kind == IR_SERVE && trace_storing_service(l, traced);
 }
 
 static void trace_birth(lowering *l, const step *traced) {
@@ -285,10 +285,10 @@ static void instrument_step(lowering *l, step *traced, const slot ***reached) {
     append_steps(l, traced);
     if (stores) {
         serve(l, SERVICE_trace_stored, NO_SITE, NO_OPERANDS);
-    } else if (traced->kind == STEP_SERVICE && traced->result != NULL) {
+    } else if (traced->kind == IR_SERVE && traced->result != NULL) {
         trace_birth(l, traced);
     }
-    instrument_list(l, &traced->body, traced->kind == STEP_LANDING);
+    instrument_list(l, &traced->body, traced->kind == IR_LANDING);
     instrument_list(l, &traced->otherwise, false);
     FOR_EACH(branch, traced->arms) {
         instrument_list(l, &branch->body, false);

@@ -16,7 +16,7 @@ operand *frame_of(lowering *l, const routine *owner) {
                    : global_address(l, "program_frame", address);
     }
     if (owner == l->routine) {
-        return address_of(l, slot_operand(l, owner->plan->header));
+        return address_of(l, slot_operand(l, plan_of(l->job, owner)->header));
     }
     if (l->plan->display_depth > 0) {
         return helper(l, SERVICE_display, address, OPERANDS(integer_operand(l, owner->depth)));

@@ -92,7 +92,7 @@ operand *lower_list(lowering *l, const expression *node) {
 void give_first_value(lowering *l, const symbol *variable) {
     operand *place = variable_place(l, variable);
     l->position = variable->first_value->where.start;
-    if (variable->slot != NULL && variable->slot->home != HOME_STATIC) {
+    if (slot_of(l->job, variable) != NULL && slot_of(l->job, variable)->home != HOME_STATIC) {
         clear(l, place);
     }
     fill(l, place, variable->first_value);

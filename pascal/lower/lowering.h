@@ -23,9 +23,18 @@ typedef struct deferral {
 
 /* A `with` or `declare` whose body is being lowered. */
 typedef struct open_scope {
-    operand *place;
+    const struct open_scope *outer;
+    const statement *node;
+    operand *place;          /* the record of a `with` */
     const deferral *entered; /* the last one before its body */
 } open_scope;
+
+/* A variable access that is worked out once and used twice, as `a[f]` is in `a[f] += 1`. */
+typedef struct found_access {
+    struct found_access *next;
+    const expression *node;
+    operand *place;
+} found_access;
 
 /* An entry on the clean-up list that keeps an object, a variant or a file's buffer in use. */
 typedef struct hold {
@@ -46,6 +55,7 @@ typedef struct lowering {
     plan *plan;
     lowered_program *lowered;
     const routine *routine;
+    routine_plan *planned; /* that routine's */
     bool checks, strict;
     unsigned switches; /* at the current statement */
     const expression *unchecked_index;
@@ -53,6 +63,8 @@ typedef struct lowering {
     step **next_step;
     uint32_t position;
     counted_loop *loops;
+    const open_scope *scopes; /* the innermost */
+    found_access *found;
     deferral *deferred;
     const deferral *entered; /* the last one before the routine's body */
     spare *spares;
@@ -126,7 +138,7 @@ operand *with_range(lowering *l, const operand *value, range known);
 operands keep_operands(lowering *l, operands list);
 
 /* step.c */
-step *add_step(lowering *l, step_kind kind);
+step *add_step(lowering *l, ir_step_kind kind);
 step **begin_steps(lowering *l, step **list);
 void end_steps(lowering *l, step **outer);
 void append_steps(lowering *l, step *first);
@@ -197,6 +209,10 @@ operand *base_or_nil(lowering *l, operand *place);
 operand *offset_of(lowering *l, operand *place, operand *base);
 void bind_reference(lowering *l, slot *reference, operand *place);
 operand *lower_place(lowering *l, const expression *node, access purpose);
+/* Until forget_place, each use of `node` is this place. The second gives null for any other. */
+void remember_place(lowering *l, const expression *node, operand *place);
+operand *remembered_place(const lowering *l, const expression *node);
+void forget_place(lowering *l, const expression *node);
 operand *stable_place(lowering *l, operand *place);
 operand *place_root(operand *place);
 void recheck_place(lowering *l, operand *place);
@@ -315,6 +331,10 @@ void require_fixed_variants(lowering *l, operand *object, const expression *tags
 
 /* statement.c, for.c */
 void lower_statement(lowering *l, statement *node);
+/* Lowers the body of a `with`, whose record is `place`, or of a `declare`. */
+void lower_scope(lowering *l, const statement *node, operand *place);
+/* Of such a statement around the current one. */
+const open_scope *scope_of(const lowering *l, const statement *node);
 /* Does nothing with null. */
 void add_label(lowering *l, const label *placed);
 void lower_goto(lowering *l, const label *destination, span where);

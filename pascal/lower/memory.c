@@ -31,9 +31,9 @@ static void lower_zeroing(lowering *l, const expression *call) {
 
 static void empty_each(lowering *l, operand *first, operand *count, bool releases) {
     operand *index = define_temporary(l, l->program->integer_type, integer_operand(l, 0));
-    step **outer = begin_steps(l, &add_step(l, STEP_LOOP)->body);
+    step **outer = begin_steps(l, &add_step(l, IR_LOOP)->body);
     operand *is_done = compare(l, TOKEN_GREATER_EQUAL, index, count);
-    add_step(l, STEP_EXIT)->value = is_done;
+    add_step(l, IR_EXIT)->value = is_done;
     operand *base = l->plan->is_collected ? base_of(l, first) : NULL;
     operand *start = base != NULL ? offset_of(l, first, base) : address_of(l, first);
     operand *address = helper(l, SERVICE_element, first->type,
@@ -99,7 +99,7 @@ static operand *lower_set_jump(lowering *l, const expression *call) {
 }
 
 void enter_jump_points(lowering *l) {
-    const routine_plan *planned = l->routine->plan;
+    const routine_plan *planned = l->planned;
     FOR_EACH(each, planned->slots) {
         if (each->type == l->plan->jump_point_type) {
             operand *entry = address_of(l, slot_operand(l, each));
@@ -112,11 +112,11 @@ void enter_jump_points(lowering *l) {
 
 bool lower_memory_routine(lowering *l, const expression *call, operand **result) {
     const char *name = call->symbol->external;
-    if (strcmp(name, "fill_bytes") == 0 && fills_with_zeros(l, call)) {
+    if (call->symbol->service == SERVICE_fill_bytes && fills_with_zeros(l, call)) {
         lower_zeroing(l, call);
     } else if (strcmp(name, "initialize") == 0 || strcmp(name, "finalize") == 0) {
         lower_emptying(l, call, *name == 'f');
-    } else if (strcmp(name, "set_jump") == 0) {
+    } else if (call->symbol->service == SERVICE_set_jump) {
         *result = lower_set_jump(l, call);
     } else {
         return false;

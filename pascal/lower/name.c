@@ -11,7 +11,7 @@ operand *variable_place(lowering *l, const symbol *variable) {
                             global_address(l, variable->external, variable->type), NULL);
     }
     if (variable->overlays == NULL) {
-        return slot_place(l, variable->slot);
+        return slot_place(l, slot_of(l->job, variable));
     }
     return retyped_place(l, variable_place(l, variable->overlays), variable->type);
 }
@@ -33,7 +33,7 @@ static void find_name(lowering *l, const symbol *variable, span where) {
         return;
     }
     operand *room = structured_temporary(l, variable->type);
-    step *branch = add_step(l, STEP_IF);
+    step *branch = add_step(l, IR_IF);
     branch->value = thunk;
     step **outer = begin_steps(l, &branch->body);
     call_thunk(l, l->program->any_thunk,
@@ -53,14 +53,15 @@ static operand *found_place(lowering *l, type *of, span where) {
     operand *base = kept(l, helper(l, SERVICE_returned_pointer, l->program->nil_type, NO_OPERANDS));
     take_returned(l, base);
     operand *place = target_place(l, of, address, base);
-    expression *source = NEW(&l->job->memory, expression);
+    struct expression *source = NEW(&l->job->memory, struct expression);
     source->where = where;
     place->source = source;
     return place;
 }
 
 operand *named_place(lowering *l, const symbol *variable, span where, access purpose) {
-    slot *is_set = variable->role == ROLE_RESULT ? variable->owner->plan->result_is_set : NULL;
+    slot *is_set =
+        variable->role == ROLE_RESULT ? plan_of(l->job, variable->owner)->result_is_set : NULL;
     if (is_set != NULL && purpose != ACCESS_READ) {
         assign(l, slot_operand(l, is_set), integer_operand(l, 1));
     }
@@ -122,7 +123,7 @@ static void gather_names(const symbol ***named, const symbol *first) {
 
 static void bind_name(lowering *l, operand *room, size_t count, size_t index,
                       const symbol *variable) {
-    slot *own = variable->slot;
+    slot *own = slot_of(l->job, variable);
     bool is_indirect = own != NULL && own->is_reference;
     operand *place = is_indirect ? slot_operand(l, own) : variable_place(l, variable);
     pas_binding_kind kind = variable->role == ROLE_NAME ? PAS_BINDS_THUNK

@@ -99,7 +99,7 @@ operand *address_of(lowering *l, operand *place) {
     if (place->kind == OPERAND_TARGET) {
         return place->left;
     }
-    if (!has_address(place)) {
+    if (!has_address(l, place)) {
         report(l->job, (span){l->position, l->position},
                "a part of a bitpacked variable has no address; copy it to a variable of its own");
     }

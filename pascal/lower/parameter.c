@@ -36,7 +36,7 @@ static void receive(lowering *l, slot *own) {
 }
 
 static void copy_in(lowering *l, const symbol *formal) {
-    slot *own = formal->slot;
+    slot *own = slot_of(l->job, formal);
     if (own->is_reference) {
         make_array(l, formal);
     }
@@ -48,10 +48,10 @@ static void copy_in(lowering *l, const symbol *formal) {
 
 /* A parameter that was copied, or may be changed, needs shares of its own. */
 static void take_shares(lowering *l, const symbol *formal) {
-    slot *own = formal->slot;
-    bool lasts = formal->is_used_by_inner && l->routine->plan->record_home == RECORD_LASTING;
+    slot *own = slot_of(l->job, formal);
+    bool lasts = outlives_call(own);
     bool is_own_value =
-        formal->role == ROLE_VALUE && is_simple(formal->type) && (formal->is_changed || lasts);
+        formal->role == ROLE_VALUE && is_simple(formal->type) && (own->is_changed || lasts);
     if (!formal->type->holds_counted || (own->source == NULL && !is_own_value)) {
         return;
     }
@@ -64,26 +64,26 @@ static void take_shares(lowering *l, const symbol *formal) {
 void receive_parameters(lowering *l) {
     const symbol *parameters = l->routine->symbol->type->parameters;
     FOR_EACH(formal, parameters) {
-        receive(l, formal->slot);
+        receive(l, slot_of(l->job, formal));
         for (const type *schema = formal->type;
              formal->starts_section && schema->kind == TYPE_CONFORMANT; schema = schema->element) {
-            receive(l, schema->low_bound->slot);
-            receive(l, schema->high_bound->slot);
+            receive(l, slot_of(l->job, schema->low_bound));
+            receive(l, slot_of(l->job, schema->high_bound));
         }
     }
     FOR_EACH(formal, parameters) {
-        if (formal->slot->source != NULL) {
+        if (slot_of(l->job, formal)->source != NULL) {
             copy_in(l, formal);
         }
         take_shares(l, formal);
         if (formal->role == ROLE_VALUE && formal->type->holds_unique &&
-            !(formal->is_used_by_inner && l->routine->plan->record_home == RECORD_LASTING)) {
-            enter_drop(l, formal->slot);
+            !outlives_call(slot_of(l->job, formal))) {
+            enter_drop(l, slot_of(l->job, formal));
         }
     }
     FOR_EACH(formal, parameters) {
         if (formal->is_out) {
-            empty_counted(l, slot_place(l, formal->slot), true);
+            empty_counted(l, slot_place(l, slot_of(l->job, formal)), true);
         }
     }
 }
@@ -91,9 +91,11 @@ void receive_parameters(lowering *l) {
 void return_parameters(lowering *l) {
     FOR_EACH(formal, l->routine->symbol->type->parameters) {
         if (formal->role == ROLE_INOUT && formal->type->holds_counted) {
-            store_counted(l, slot_place(l, formal->slot->source), slot_place(l, formal->slot));
+            store_counted(l, slot_place(l, slot_of(l->job, formal)->source),
+                          slot_place(l, slot_of(l->job, formal)));
         } else if (formal->role == ROLE_INOUT) {
-            transfer(l, slot_place(l, formal->slot->source), slot_place(l, formal->slot));
+            transfer(l, slot_place(l, slot_of(l->job, formal)->source),
+                     slot_place(l, slot_of(l->job, formal)));
         }
     }
 }

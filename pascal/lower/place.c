@@ -70,7 +70,7 @@ operand *base_of(lowering *l, operand *place) {
         return root->base;
     }
     bool is_collected = l->plan->is_collected && root->slot->home == HOME_RECORD &&
-                        lies_on_heap(root->slot->owner->plan);
+                        lies_on_heap(root->slot->owner_plan);
     return is_collected
                ? helper(l, SERVICE_record_object, l->program->nil_type, OPERANDS(root->left))
                : NULL;
@@ -179,9 +179,35 @@ static operand *lower_value_place(lowering *l, const expression *node) {
     return place;
 }
 
+void remember_place(lowering *l, const expression *node, operand *place) {
+    found_access *added = NEW(&l->job->memory, found_access);
+    *added = (found_access){l->found, node, place};
+    l->found = added;
+}
+
+operand *remembered_place(const lowering *l, const expression *node) {
+    FOR_EACH(each, l->found) {
+        if (each->node == node) {
+            return each->place;
+        }
+    }
+    return NULL;
+}
+
+void forget_place(lowering *l, const expression *node) {
+    for (found_access **link = &l->found; *link != NULL;) {
+        if ((*link)->node == node) {
+            *link = (*link)->next;
+        } else {
+            link = &(*link)->next;
+        }
+    }
+}
+
 operand *locate_place(lowering *l, const expression *node, access purpose) {
-    if (node->place != NULL) {
-        return node->place;
+    operand *known = remembered_place(l, node);
+    if (known != NULL) {
+        return known;
     }
     switch (node->kind) {
     case EXPRESSION_VARIABLE:
@@ -206,7 +232,7 @@ operand *locate_place(lowering *l, const expression *node, access purpose) {
     case EXPRESSION_BUFFER:
         return lower_buffer(l, node, purpose);
     case EXPRESSION_WITH_RECORD:
-        return node->with->owner == l->routine ? node->with->opened->place
+        return node->with->owner == l->routine ? scope_of(l, node->with)->place
                                                : variable_place(l, node->with->variables);
     default:
         return lower_value_place(l, node);

@@ -6,12 +6,13 @@ enum { UNROLLED_STATEMENTS = 12 };
 /* A call checks the stack only if it can repeat without bound or takes much at once. */
 static void add_stack_checks(compilation *job, const routine *caller, step *steps) {
     FOR_EACH(each, steps) {
-        if (each->kind == STEP_CALL) {
-            bool is_large = each->callee != NULL && each->callee->plan->is_large;
-            bool recurses = job->plan->effects[each->node].cycle == caller->plan->effects.cycle;
+        if (each->kind == IR_CALL) {
+            bool is_large = each->callee != NULL && plan_of(job, each->callee)->is_large;
+            bool recurses =
+                job->plan->effects[each->node].cycle == plan_of(job, caller)->effects.cycle;
             each->checks_stack = job->options->checks && (is_large || recurses);
-            caller->plan->is_unrolled |= each->callee == caller && !caller->is_passed &&
-                                         caller->body->statements <= UNROLLED_STATEMENTS;
+            plan_of(job, caller)->is_unrolled |= each->callee == caller && !caller->is_passed &&
+                                                 caller->body->statements <= UNROLLED_STATEMENTS;
         }
         add_stack_checks(job, caller, each->body);
         add_stack_checks(job, caller, each->otherwise);

@@ -9,7 +9,7 @@ operand *origin_of(operand *place) {
 }
 
 /* The variable or parameter that an origin is, or null. */
-static slot *slot_of(const operand *origin) {
+static slot *variable_at(const operand *origin) {
     if (origin->kind == OPERAND_TARGET) {
         const operand *address = origin->left;
         bool is_based = origin->base != NULL && address->kind == OPERAND_HELPER;
@@ -23,7 +23,7 @@ operand *guide_to(lowering *l, operand *place) {
     if (origin->kind == OPERAND_OBJECT) {
         return is_items(origin) ? NULL : origin->left;
     }
-    const slot *variable = slot_of(origin);
+    const slot *variable = variable_at(origin);
     if (variable == NULL || variable->tag == NULL) {
         return NULL;
     }
@@ -41,13 +41,13 @@ static bool needs_check(const lowering *l, operand *place) {
     if (!checks_extents(l) || origin->kind == OPERAND_OBJECT) {
         return checks_extents(l) && origin->source != NULL;
     }
-    const slot *variable = slot_of(origin);
+    const slot *variable = variable_at(origin);
     return variable != NULL && variable->is_partial;
 }
 
 static bool may_be_collected(const lowering *l, const operand *origin) {
     return l->plan->is_collected && origin->kind == OPERAND_OBJECT &&
-           (l->program->untyped & UNTYPED_BESIDE_NEW) != 0;
+           (l->plan->untyped & UNTYPED_BESIDE_NEW) != 0;
 }
 
 static span blamed(operand *place, span where) {
@@ -92,7 +92,7 @@ void check_reach(lowering *l, operand *place, access purpose, span where) {
     if (!needs_check(l, place) || place->type == l->program->untyped_type) {
         return;
     }
-    if (!has_address(place)) {
+    if (!has_address(l, place)) {
         check_reach(l, place->left, purpose, where);
         return;
     }
@@ -150,8 +150,8 @@ void check_extent(lowering *l, operand *place, span where) {
 }
 
 bool checks_each_use(const lowering *l, const symbol *formal) {
-    if (formal->slot != NULL) {
-        return formal->slot->is_partial;
+    if (slot_of(l->job, formal) != NULL) {
+        return slot_of(l->job, formal)->is_partial;
     }
     return checks_extents(l) && (formal->role == ROLE_VAR || formal->is_const) &&
            is_open_ended(formal->type);

@@ -12,7 +12,7 @@ static operand *new_roots(lowering *l) {
 
 static void push_roots(lowering *l) {
     int64_t count = 0;
-    FOR_EACH(each, l->routine->plan->slots) {
+    FOR_EACH(each, l->planned->slots) {
         count += each->home == HOME_ROOT;
     }
     if (count > 0) {
@@ -32,7 +32,8 @@ static operand *own_link(lowering *l) {
 
 static operand *record_on_heap(lowering *l, int site, slot *root) {
     const routine *own = l->routine;
-    bool keeps_parent = own->parent->plan->record_home == RECORD_LASTING && own->reach < own->depth;
+    bool keeps_parent = plan_of(l->job, own->parent)->record_home == RECORD_LASTING &&
+                        l->planned->reach < own->depth;
     step *allocation =
         serve(l, SERVICE_record_on_heap, site,
               OPERANDS(routine_operand(l, GENERATED_SHAPE, own),
@@ -44,7 +45,7 @@ static operand *record_on_heap(lowering *l, int site, slot *root) {
 
 /* Null for a record on the machine's stack. */
 static operand *find_room(lowering *l, int site, slot *root) {
-    const routine_plan *planned = l->routine->plan;
+    const routine_plan *planned = l->planned;
     if (lies_on_heap(planned)) {
         return record_on_heap(l, site, root);
     }
@@ -62,7 +63,7 @@ static void enter_record(lowering *l, slot *root) {
     bool is_native = l->job->options->frames == FRAMES_NATIVE;
     int site = add_site(l, own->symbol->identifier.where, NULL);
     operand *room = find_room(l, site, root);
-    add_step(l, STEP_RECORD)->value = room;
+    add_step(l, IR_DEFINE)->value = room;
     operand *header = frame_of(l, own);
     if (!is_native) {
         operand *shape = routine_operand(l, GENERATED_SHAPE, own);
@@ -81,19 +82,19 @@ static void enter_record(lowering *l, slot *root) {
 /* A routine that is passed may be called where the display shows other records than its own. */
 static void adopt_display(lowering *l) {
     const routine *own = l->routine;
-    if (l->plan->display_depth == 0 || !own->is_passed || own->reach == own->depth) {
+    if (l->plan->display_depth == 0 || !own->is_passed || l->planned->reach == own->depth) {
         return;
     }
-    slot *saved =
-        add_slot(l->job, own, words_type(l->job, (uint64_t)own->depth - (uint64_t)own->reach));
+    slot *saved = add_slot(l->job, own,
+                           words_type(l->job, (uint64_t)own->depth - (uint64_t)l->planned->reach));
     operand *depth = integer_operand(l, own->depth - 1);
-    operand *outermost = integer_operand(l, own->reach);
+    operand *outermost = integer_operand(l, l->planned->reach);
     operand *room = address_of(l, slot_operand(l, saved));
     serve(l, SERVICE_adopt_display, NO_SITE, OPERANDS(own_link(l), depth, outermost, room));
     defer(l, SERVICE_restore_display, NO_SITE, OPERANDS(depth, outermost, room));
     if (l->job->options->stats) {
         serve(l, SERVICE_count_links, NO_SITE,
-              OPERANDS(integer_operand(l, own->depth - own->reach - 1)));
+              OPERANDS(integer_operand(l, own->depth - l->planned->reach - 1)));
     }
 }
 
@@ -117,7 +118,7 @@ static void prepare_static(lowering *l, slot *own) {
 /* The static area starts at zero by itself. */
 static void prepare_static_area(lowering *l) {
     FOR_EACH(each, l->program->routines) {
-        FOR_EACH(own, each->plan->slots) {
+        FOR_EACH(own, plan_of(l->job, each)->slots) {
             if (own->home == HOME_STATIC) {
                 prepare_static(l, own);
             }
@@ -127,7 +128,7 @@ static void prepare_static_area(lowering *l) {
 
 /* Roots start as nil or as their arguments, and a collected record as zeros. */
 static void prepare_slots(lowering *l) {
-    const routine_plan *planned = l->routine->plan;
+    const routine_plan *planned = l->planned;
     bool is_zeroed = l->plan->is_collected && lies_on_heap(planned);
     FOR_EACH(own, planned->slots) {
         bool is_ready = own->is_parameter || own->is_reference || own->is_defined_by_step ||
@@ -151,7 +152,7 @@ static void prepare_slots(lowering *l) {
 
 void open_record(lowering *l) {
     const routine *own = l->routine;
-    routine_plan *planned = own->plan;
+    routine_plan *planned = l->planned;
     bool is_collected = l->plan->is_collected && lies_on_heap(planned);
     slot *root = is_collected ? add_temporary(l->job, own, l->program->nil_type) : NULL;
     plan_record(l->job, own);

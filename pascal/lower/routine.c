@@ -14,14 +14,14 @@ static void count_call(lowering *l) {
 }
 
 static step *set_landing(lowering *l) {
-    operand *landing = slot_operand(l, l->routine->plan->landing);
+    operand *landing = slot_operand(l, l->planned->landing);
     operand *display = nil_operand(l);
     if (l->plan->display_depth > 0) {
         type *words = words_type(l->job, (uint64_t)l->plan->display_depth + 1);
         display = address_of(l, slot_operand(l, add_slot(l->job, l->routine, words)));
     }
     serve(l, SERVICE_set_landing, NO_SITE, OPERANDS(address_of(l, landing), display));
-    step *made = add_step(l, STEP_LANDING);
+    step *made = add_step(l, IR_LANDING);
     made->target = landing;
     return made;
 }
@@ -37,12 +37,12 @@ static void lower_arrival(lowering *l, step *landing) {
         }
         place->type->holds_counted ? forget(l, place) : empty_place(l, place);
     }
-    FOR_EACH(each, l->routine->plan->slots) {
+    FOR_EACH(each, l->planned->slots) {
         if (each->block != NULL && holds_pointer(each)) {
             empty_place(l, slot_operand(l, each));
         }
     }
-    if (l->routine->plan->sets_jump) {
+    if (l->planned->sets_jump) {
         serve(l, SERVICE_finish_long_jump, NO_SITE, OPERANDS(address_of(l, landing->target)));
     }
     end_steps(l, outer);
@@ -51,9 +51,10 @@ static void lower_arrival(lowering *l, step *landing) {
 /* The typed constants and `own` variables of all routines last as long as the program. */
 static void enter_own_variables(lowering *l) {
     FOR_EACH(owner, l->program->routines) {
-        FOR_EACH(each, owner->plan->slots) {
+        FOR_EACH(each, plan_of(l->job, owner)->slots) {
             const symbol *variable = each->symbol;
-            if (variable == NULL || variable->role != ROLE_OWN || variable->slot != each) {
+            if (variable == NULL || variable->role != ROLE_OWN ||
+                slot_of(l->job, variable) != each) {
                 continue;
             }
             if (variable->type->holds_counted && l->plan->is_watched) {
@@ -69,7 +70,7 @@ static void enter_own_variables(lowering *l) {
 static void lower_finalisation(lowering *l, const module *ended) {
     operand *is_due = ask(l, SERVICE_end_unit, NO_SITE, OPERANDS(integer_operand(l, ended->number)),
                           l->program->boolean_type);
-    step *branch = add_step(l, STEP_IF);
+    step *branch = add_step(l, IR_IF);
     branch->value = is_due;
     step **outer = begin_steps(l, &branch->body);
     lower_statement(l, ended->finalisation);
@@ -93,7 +94,7 @@ static void lower_ending(lowering *l) {
 static void lower_program_body(lowering *l) {
     const label *ending = l->program->ending;
     if (ending != NULL) {
-        operand *landing = address_of(l, slot_operand(l, l->routine->plan->landing));
+        operand *landing = address_of(l, slot_operand(l, l->planned->landing));
         serve(l, SERVICE_set_ending, NO_SITE,
               OPERANDS(landing, integer_operand(l, ending->number)));
     }
@@ -119,7 +120,7 @@ static void lower_entry(lowering *l) {
     enter_extents(l);
     if (own->result != NULL) {
         if (own->result->type->holds_unique) {
-            enter_drop(l, own->result->slot);
+            enter_drop(l, slot_of(l->job, own->result));
         }
         mark_defined(l, variable_place(l, own->result), false);
     }
@@ -156,13 +157,13 @@ static void lower_body(lowering *l) {
     }
     end_deferred(l, l->entered);
     if (own->kind == ROUTINE_BLOCK) {
-        add_step(l, STEP_LABEL)->label = l->end;
+        add_step(l, IR_LABEL)->label = l->end;
     }
 }
 
 /* Under counting, pas_returned holds a pointer while the routine's own roots let go of it. */
 static void lower_result(lowering *l) {
-    routine_plan *planned = l->routine->plan;
+    routine_plan *planned = l->planned;
     operand *place = variable_place(l, l->routine->result);
     if (planned->result_is_set != NULL) {
         check(l, SERVICE_check_result, l->routine->end, NULL,
@@ -191,19 +192,21 @@ static void guard_temporaries(lowering *l) {
 void lower_routine(compilation *job, const routine *lowered) {
     uint32_t start = lowered->body != NULL ? lowered->body->where.start : lowered->end.start;
     step *inner = NULL;
+    struct label *end = NEW(&job->memory, struct label);
+    end->number = END_LABEL;
     lowering l = {.job = job,
                   .program = job->program,
                   .plan = job->plan,
                   .lowered = job->lowered,
                   .routine = lowered,
+                  .planned = plan_of(job, lowered),
                   .checks = job->options->checks,
                   .strict = job->options->checks && job->options->strict,
                   .next_step = &inner,
                   .position = start,
-                  .end = NEW(&job->memory, label)};
-    l.end->number = END_LABEL;
+                  .end = end};
     lower_entry(&l);
-    step *landing = lowered->plan->landing != NULL ? set_landing(&l) : NULL;
+    step *landing = l.planned->landing != NULL ? set_landing(&l) : NULL;
     instrument_body(&l);
     lower_body(&l);
 

@@ -5,8 +5,7 @@
 
 /* Its inner routines may use it for as long as its record lasts. */
 static bool lasts(const slot *own) {
-    return own->owner->plan->record_home == RECORD_LASTING && own->symbol != NULL &&
-           own->symbol->is_used_by_inner && own->block == NULL;
+    return outlives_call(own) && own->block == NULL;
 }
 
 /* A C compiler may assume anything about a value that was never set, even that its checks pass. So
@@ -79,7 +78,7 @@ static void make_lasting_array(lowering *l, slot *own, operand *bytes, int site)
 }
 
 static void protect_array(lowering *l, operand *address, type *element, operand *bytes) {
-    if (element->holds_pointer && l->routine->plan->has_roots) {
+    if (element->holds_pointer && l->planned->has_roots) {
         operand *frame = add_entry(l, l->plan->roots_type);
         serve(l, SERVICE_push_values, NO_SITE,
               OPERANDS(frame, address, type_operand(l, GENERATED_LAYOUT, element), bytes));
@@ -95,11 +94,11 @@ static void protect_array(lowering *l, operand *address, type *element, operand 
 }
 
 void make_array(lowering *l, const symbol *array) {
-    slot *own = array->slot;
+    slot *own = slot_of(l->job, array);
     type *element = fixed_element(own->type);
     operand *bytes = array_bytes(l, own->type, array->identifier.where);
     int site = add_site(l, array->identifier.where, NULL);
-    bool is_lasting = array->is_used_by_inner && own->owner->plan->record_home == RECORD_LASTING;
+    bool is_lasting = outlives_call(own);
     operand *address = NULL;
     if (is_lasting) {
         make_lasting_array(l, own, bytes, site);
@@ -128,7 +127,7 @@ static void set_bound(lowering *l, const symbol *bound) {
 }
 
 static void enter_variable(lowering *l, const symbol *variable) {
-    slot *own = variable->slot;
+    slot *own = slot_of(l->job, variable);
     if (own->type->kind == TYPE_CONFORMANT) {
         for (const type *each = own->type;
              variable->starts_section && each->kind == TYPE_CONFORMANT; each = each->element) {
@@ -141,7 +140,7 @@ static void enter_variable(lowering *l, const symbol *variable) {
     /* The program's own files are flushed as it ends, where a failure can be reported. */
     bool ends_with_program = own->home == HOME_STATIC && own->block == NULL;
     if (holds_pointer(own) && !lasts(own) &&
-        (own->block != NULL || own->owner->plan->record_home == RECORD_LASTING)) {
+        (own->block != NULL || own->owner_plan->record_home == RECORD_LASTING)) {
         step **outer = begin_deferred(l);
         empty_place(l, slot_operand(l, own));
         end_steps(l, outer);
@@ -155,10 +154,11 @@ static void enter_variable(lowering *l, const symbol *variable) {
 
 void enter_variables(lowering *l, const symbol *variables) {
     FOR_EACH(variable, variables) {
-        if (variable->slot != NULL && variable->role != ROLE_OWN) {
+        if (slot_of(l->job, variable) != NULL && variable->role != ROLE_OWN) {
             enter_variable(l, variable);
-            if (variable->slot->block != NULL || variable->type->kind == TYPE_CONFORMANT) {
-                enter_extent(l, variable->slot);
+            if (slot_of(l->job, variable)->block != NULL ||
+                variable->type->kind == TYPE_CONFORMANT) {
+                enter_extent(l, slot_of(l->job, variable));
             }
             if (l->strict) {
                 mark_defined(l, variable_place(l, variable), false);
@@ -174,17 +174,16 @@ static void lower_merged_block(lowering *l, statement *node) {
     serve(l, SERVICE_retype, NO_SITE, NO_OPERANDS);
     defer(l, SERVICE_retype, NO_SITE, NO_OPERANDS);
     FOR_EACH(variable, node->variables) {
-        if (variable->slot != NULL && variable->type->kind != TYPE_CONFORMANT) {
-            variable->slot->is_reference ? initialise(l, variable_place(l, variable))
-                                         : prepare_variable(l, variable->slot);
+        if (slot_of(l->job, variable) != NULL && variable->type->kind != TYPE_CONFORMANT) {
+            slot_of(l->job, variable)->is_reference
+                ? initialise(l, variable_place(l, variable))
+                : prepare_variable(l, slot_of(l->job, variable));
         }
     }
     instrument_block(l, node);
     enter_variables(l, node->variables);
     bind_names(l, NULL, node->variables);
-    node->opened = NEW(&l->job->memory, open_scope);
-    node->opened->entered = l->deferred;
-    lower_statement(l, node->body);
+    lower_scope(l, node, NULL);
 }
 
 static void lower_separate_block(lowering *l, const statement *node) {
@@ -193,7 +192,7 @@ static void lower_separate_block(lowering *l, const statement *node) {
     FOR_EACH(jump, block->gotos) {
         if (jump->destination->host->depth < block->depth) {
             operand *number = integer_operand(l, (int64_t)jump->destination->number + 1);
-            step *branch = add_step(l, STEP_IF);
+            step *branch = add_step(l, IR_IF);
             branch->value = compare(l, TOKEN_EQUAL, exit, number);
             step **outer = begin_steps(l, &branch->body);
             lower_goto(l, jump->destination, node->where);

@@ -3,6 +3,8 @@
 
 #include "pascal/runtime/values/set.h"
 
+#include <stb/stb_ds.h>
+
 /* A constant member further from zero is treated as a stray. */
 enum { NEAR_CONSTANT = 65536, WIDEST_WINDOW_VALUES = 1 << 20 };
 
@@ -63,17 +65,16 @@ type *window_type(lowering *l, range values, span where) {
         values.high = values.low;
     }
     values = (range){values.low & ~(int64_t)63, values.high | 63};
-    type **link = &l->job->plan->window_types;
-    for (; *link != NULL; link = &(*link)->index) {
-        if ((*link)->element->low == values.low && (*link)->element->high == values.high) {
-            return *link;
+    for (size_t i = 0; i < arrlenu(l->plan->window_types); i++) {
+        type *known = l->plan->window_types[i];
+        if (known->element->low == values.low && known->element->high == values.high) {
+            return known;
         }
     }
-    type *made = *link = new_type(l->job, TYPE_SET, where);
+    struct type *made = new_type(l->job, TYPE_SET, where);
     made->is_loose = false;
-    made->element = new_type(l->job, TYPE_INTEGER, where);
-    made->element->low = values.low;
-    made->element->high = values.high;
+    made->element = integer_subrange(l->job, values, where);
+    arrput(l->plan->window_types, made);
     return made;
 }
 

@@ -28,29 +28,44 @@ static void lower_procedure(lowering *l, const expression *call) {
     }
 }
 
+void lower_scope(lowering *l, const statement *node, operand *place) {
+    open_scope opened = {l->scopes, node, place, l->deferred};
+    l->scopes = &opened;
+    lower_statement(l, node->body);
+    l->scopes = opened.outer;
+}
+
+const open_scope *scope_of(const lowering *l, const statement *node) {
+    const open_scope *each = l->scopes;
+    while (each->node != node) {
+        each = each->outer;
+    }
+    return each;
+}
+
 void add_label(lowering *l, const label *placed) {
     if (placed != NULL) {
-        add_step(l, STEP_LABEL)->label = placed;
+        add_step(l, IR_LABEL)->label = placed;
     }
 }
 
 /* A goto out of a separate block returns the label's number, plus one, to the code around it. */
 void lower_goto(lowering *l, const label *destination, span where) {
     if (destination->owner != l->routine->written) {
-        operand *landing = slot_operand(l, destination->owner->plan->landing);
+        operand *landing = slot_operand(l, plan_of(l->job, destination->owner)->landing);
         serve(l, SERVICE_jump, add_site(l, where, NULL),
               OPERANDS(address_of(l, landing), integer_operand(l, destination->number)));
         return;
     }
     const statement *scope = destination->enclosing;
     bool stays_within = scope != NULL && scope->owner == l->routine;
-    run_deferred(l, stays_within ? scope->opened->entered : l->entered);
+    run_deferred(l, stays_within ? scope_of(l, scope)->entered : l->entered);
     if (destination->host != l->routine) {
         assign(l, variable_place(l, l->routine->result),
                integer_operand(l, (int64_t)destination->number + 1));
         destination = l->end;
     }
-    add_step(l, STEP_GOTO)->label = destination;
+    add_step(l, IR_GOTO)->label = destination;
 }
 
 static operand *lower_condition(lowering *l, const expression *node) {
@@ -60,7 +75,7 @@ static operand *lower_condition(lowering *l, const expression *node) {
 
 static void lower_if(lowering *l, statement *node) {
     operand *condition = lower_condition(l, node->value);
-    step *branch = add_step(l, STEP_IF);
+    step *branch = add_step(l, IR_IF);
     branch->value = condition;
     lower_into(l, &branch->body, node->body);
     if (node->otherwise != NULL) {
@@ -89,7 +104,7 @@ static operand *choose_by_text(lowering *l, const statement *node) {
         FOR_EACH(constant, each->constants) {
             operand *is_open = compare(l, TOKEN_EQUAL, chosen, integer_operand(l, 0));
             operand *matches = compare(l, TOKEN_AND, is_open, matches_text(l, text, constant));
-            step *branch = add_step(l, STEP_IF);
+            step *branch = add_step(l, IR_IF);
             branch->value = matches;
             step **outer = begin_steps(l, &branch->body);
             assign(l, chosen, integer_operand(l, number));
@@ -101,8 +116,9 @@ static operand *choose_by_text(lowering *l, const statement *node) {
 }
 
 static const expression *arm_number(lowering *l, int64_t number) {
-    expression *constant = NEW(&l->job->memory, expression);
-    *constant = (expression){.kind = EXPRESSION_ORDINAL, .integer = number};
+    struct expression *constant = NEW(&l->job->memory, struct expression);
+    constant->kind = EXPRESSION_ORDINAL;
+    constant->integer = number;
     return constant;
 }
 
@@ -111,7 +127,7 @@ static void lower_case(lowering *l, statement *node) {
     bool is_text = is_any_string(node->value->type);
     operand *value =
         is_text ? choose_by_text(l, node) : repeatable(l, lower_condition(l, node->value));
-    step *choice = add_step(l, STEP_SWITCH);
+    step *choice = add_step(l, IR_SWITCH);
     choice->value = value;
     step **outer = begin_steps(l, &choice->otherwise);
     if (node->otherwise != NULL) {
@@ -140,11 +156,11 @@ static void lower_exit(lowering *l, const expression *condition, bool exits_when
     l->position = condition->where.start;
     operand *value = lower_condition(l, condition);
     value = exits_when ? value : negation(l, value);
-    add_step(l, STEP_EXIT)->value = value;
+    add_step(l, IR_EXIT)->value = value;
 }
 
 static void lower_loop(lowering *l, statement *node) {
-    step **outer = begin_steps(l, &add_step(l, STEP_LOOP)->body);
+    step **outer = begin_steps(l, &add_step(l, IR_LOOP)->body);
     if (node->kind == STATEMENT_WHILE) {
         instrument_point(l, node, node->where.start);
         lower_exit(l, node->value, false);
@@ -168,7 +184,7 @@ static void lower_with(lowering *l, statement *node) {
         end_steps(l, outer);
     }
     if (node->variables != NULL) {
-        slot *shared = node->variables->slot;
+        slot *shared = slot_of(l->job, node->variables);
         bind_reference(l, shared, place);
         if (shared->base != NULL) {
             step **outer = begin_deferred(l);
@@ -176,9 +192,7 @@ static void lower_with(lowering *l, statement *node) {
             end_steps(l, outer);
         }
     }
-    node->opened = NEW(&l->job->memory, open_scope);
-    *node->opened = (open_scope){place, l->deferred};
-    lower_statement(l, node->body);
+    lower_scope(l, node, place);
 }
 
 void lower_statement(lowering *l, statement *node) {

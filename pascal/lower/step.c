@@ -1,7 +1,7 @@
 /* Appends steps, and makes the temporaries and sites that they need. */
 #include "pascal/lower/lowering.h"
 
-step *add_step(lowering *l, step_kind kind) {
+step *add_step(lowering *l, ir_step_kind kind) {
     step *made = NEW(&l->job->memory, step);
     made->kind = kind;
     made->site = NO_SITE;
@@ -31,7 +31,7 @@ int add_site(lowering *l, span where, const type *shown) {
 }
 
 void assign(lowering *l, operand *target, operand *value) {
-    step *made = add_step(l, STEP_ASSIGN);
+    step *made = add_step(l, IR_ASSIGN);
     made->target = target;
     made->value = value;
 }
@@ -48,7 +48,7 @@ operand *result_of(lowering *l, step *giving, type *of) {
 }
 
 operand *define_temporary(lowering *l, type *of, operand *value) {
-    step *made = add_step(l, STEP_DEFINE);
+    step *made = add_step(l, IR_DEFINE);
     made->value = value;
     return result_of(l, made, of);
 }
@@ -75,7 +75,7 @@ operand *repeatable(lowering *l, operand *value) {
 }
 
 step *serve(lowering *l, ir_service service, int site, operands arguments) {
-    step *made = add_step(l, STEP_SERVICE);
+    step *made = add_step(l, IR_SERVE);
     made->service = service;
     made->site = site;
     made->arguments = keep_operands(l, arguments);

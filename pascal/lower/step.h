@@ -93,30 +93,19 @@ typedef struct operand {
     struct operand *file;  /* of a buffer variable: its file's address */
 } operand;
 
-typedef enum step_kind {
-    STEP_ASSIGN,  /* target := value */
-    STEP_DEFINE,  /* result := value */
-    STEP_SERVICE, /* result := the run time's `service`, of the site and the arguments */
-    STEP_CALL,    /* result := `callee`, or the routine in `value`, of the arguments */
-    STEP_IF,      /* if value: body, else otherwise */
-    STEP_LOOP,    /* body, until a STEP_EXIT directly in it */
-    STEP_EXIT,    /* if value, leave the loop */
-    STEP_SWITCH,  /* on value: arms, else otherwise */
-    STEP_LABEL,
-    STEP_GOTO,
-    STEP_LANDING, /* a non-local goto comes to `target` here, and runs `body` before its label */
-    STEP_RECORD,  /* the routine's record is at `value`, or with none on the machine's stack */
-} step_kind;
-
 typedef struct arm {
     struct arm *next;
     const expression *constants;
     struct step *body;
 } arm;
 
+/* A step is of one of the IR's kinds, and ir/ir.h says which members each uses. There are three
+ * differences. IR_CALL has a `callee`, or else a routine in `value`. IR_LANDING does not yet go on
+ * to its label. And an IR_DEFINE with no `result` says where the routine's record is: at `value`,
+ * or with none on the machine's stack. */
 typedef struct step {
     struct step *next;
-    step_kind kind;
+    ir_step_kind kind;
     int site;
     uint32_t position; /* in the source */
     bool checks_stack;
@@ -138,7 +127,7 @@ typedef struct site {
     const routine *routine;
     const type *shown; /* the type of the values in its messages; may be null */
     bool is_point;     /* where an instrumented program says that a line is about to run */
-    struct visible_name *newest_name;
+    visible_name *newest_name;
 } site;
 
 typedef struct set_constant {

@@ -10,21 +10,22 @@ typedef struct bit_run {
     int count;
 } bit_run;
 
-static int bits_of(const operand *place) {
+static int bits_of(const lowering *l, const operand *place) {
     if (place->kind == OPERAND_FIELD) {
-        return place->field->bits;
+        return field_shape_of(l->job, place->field)->bits;
     }
-    return place->kind == OPERAND_ELEMENT ? place->left->type->shape->element_bits : 0;
+    return place->kind == OPERAND_ELEMENT ? known_shape(l->job, place->left->type)->element_bits
+                                          : 0;
 }
 
-bool has_address(const operand *place) {
-    return bits_of(place) == 0;
+bool has_address(const lowering *l, const operand *place) {
+    return bits_of(l, place) == 0;
 }
 
 static bit_run run_of(lowering *l, const operand *place) {
-    int count = bits_of(place);
+    int count = bits_of(l, place);
     if (place->kind == OPERAND_FIELD) {
-        const field *member = place->field;
+        const field_shape *member = field_shape_of(l->job, place->field);
         return (bit_run){integer_operand(l, 8 * (int64_t)member->offset + member->first_bit),
                          count};
     }
@@ -50,18 +51,18 @@ operand *decoded(lowering *l, operand *value) {
     if (is_stored_extended(value)) {
         return helper(l, SERVICE_load_extended, value->type, OPERANDS(address_of(l, value)));
     }
-    return has_address(value) ? value : load_bits(l, value);
+    return has_address(l, value) ? value : load_bits(l, value);
 }
 
 bool store_encoded(lowering *l, operand *place, operand *value) {
     if (is_stored_extended(place)) {
         serve(l, SERVICE_store_extended, NO_SITE, OPERANDS(address_of(l, place), value));
-    } else if (!has_address(place)) {
+    } else if (!has_address(l, place)) {
         bit_run run = run_of(l, place);
         serve(
             l, SERVICE_store_bits, NO_SITE,
             OPERANDS(address_of(l, place->left), run.first, integer_operand(l, run.count), value));
-    } else if (place->kind == OPERAND_FIELD && place->field->is_widened) {
+    } else if (place->kind == OPERAND_FIELD && field_shape_of(l->job, place->field)->is_widened) {
         operand *whole = define_temporary(l, l->program->integer_type, value);
         serve(l, SERVICE_copy, NO_SITE,
               OPERANDS(address_of(l, place), address_of(l, whole), size_operand(l, whole->type)));
@@ -181,9 +182,9 @@ static bool is_lent_copy(const expression *actual) {
     return actual->kind == EXPRESSION_CAST && actual->retypes && actual->is_checked;
 }
 
-static bool is_widened(const symbol *formal, const expression *actual) {
+static bool is_widened(const lowering *l, const symbol *formal, const expression *actual) {
     return formal->role != ROLE_VALUE && actual->kind == EXPRESSION_FIELD &&
-           actual->field->is_widened;
+           field_shape_of(l->job, actual->field)->is_widened;
 }
 
 void lend_arguments(lowering *l, const expression *call) {
@@ -193,11 +194,13 @@ void lend_arguments(lowering *l, const expression *call) {
             shape_of(l->job, actual->left->type);
         }
         if (is_lent_copy(actual)) {
-            actual->left->place = stable_place(l, lower_place(l, actual->left, ACCESS_WRITE));
-            actual->place =
-                text_as(l, lower_text(l, actual->left, false), actual->type, actual->where);
-        } else if (is_widened(formal, actual)) {
-            actual->place = stable_place(l, lower_place(l, actual, ACCESS_WRITE));
+            remember_place(l, actual->left,
+                           stable_place(l, lower_place(l, actual->left, ACCESS_WRITE)));
+            remember_place(
+                l, actual,
+                text_as(l, lower_text(l, actual->left, false), actual->type, actual->where));
+        } else if (is_widened(l, formal, actual)) {
+            remember_place(l, actual, stable_place(l, lower_place(l, actual, ACCESS_WRITE)));
         }
         formal = formal->next;
     }
@@ -207,15 +210,17 @@ void take_back_arguments(lowering *l, const expression *call) {
     const symbol *formal = call->symbol->type->parameters;
     FOR_EACH(actual, call->list) {
         if (is_lent_copy(actual)) {
-            operand *original = actual->left->place;
+            operand *original = remembered_place(l, actual->left);
             recheck_place(l, original);
             store(l, original,
                   text_as(l, lower_text(l, actual, false), original->type, actual->where),
                   actual->where);
-            actual->place = actual->left->place = NULL;
-        } else if (is_widened(formal, actual)) {
-            write_place(l, actual->place, actual->place);
-            actual->place = NULL;
+            forget_place(l, actual);
+            forget_place(l, actual->left);
+        } else if (is_widened(l, formal, actual)) {
+            operand *place = remembered_place(l, actual);
+            write_place(l, place, place);
+            forget_place(l, actual);
         }
         formal = formal->next;
     }

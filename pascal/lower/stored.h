@@ -9,7 +9,7 @@
 #include "pascal/lower/lowering.h"
 
 /* False for a part of a bitpacked variable that does not fill its own bytes. */
-bool has_address(const operand *place);
+bool has_address(const lowering *l, const operand *place);
 /* The value in such a place or in a stored `extended`; any other operand as it is. */
 operand *decoded(lowering *l, operand *value);
 /* Returns false, and does nothing, where a plain assignment will do. */

@@ -25,13 +25,13 @@ void require_defined(lowering *l, operand *place, span where) {
 }
 
 static operand *selector_of(lowering *l, operand *record, const variant_part *part) {
-    return address_of(l, field_place(l, record, part->selector));
+    return address_of(l, field_place(l, record, variants_shape_of(l->job, part)->selector));
 }
 
 static void undefine_apart(lowering *l, operand *record, const variant_part *part) {
     FOR_EACH(each, part->variants) {
         FOR_EACH(member, each->fields.fields) {
-            if (lies_apart(member)) {
+            if (lies_apart(l->job, member)) {
                 mark_defined(l, field_place(l, record, member), false);
             }
         }
@@ -43,14 +43,15 @@ static void undefine_apart(lowering *l, operand *record, const variant_part *par
 
 static void select_variant(lowering *l, operand *record, const variant_part *part, operand *number,
                            span where) {
-    int64_t distance = (int64_t)(part->offset - part->selector->offset);
+    const variants_shape *area = variants_shape_of(l->job, part);
+    int64_t distance = (int64_t)(area->offset - field_shape_of(l->job, area->selector)->offset);
     step *selection =
         serve(l, SERVICE_select_variant, add_site(l, where, NULL),
               OPERANDS(selector_of(l, record, part), number, integer_operand(l, distance),
-                       integer_operand(l, (int64_t)part->size)));
+                       integer_operand(l, (int64_t)area->size)));
     if (record->type->holds_pointer) {
         operand *has_changed = result_of(l, selection, l->program->boolean_type);
-        step *branch = add_step(l, STEP_IF);
+        step *branch = add_step(l, IR_IF);
         branch->value = has_changed;
         step **outer = begin_steps(l, &branch->body);
         undefine_apart(l, record, part);
@@ -61,7 +62,7 @@ static void select_variant(lowering *l, operand *record, const variant_part *par
 static void select_by_tag(lowering *l, operand *tag, operand *value, span where) {
     const variant_part *part = tag->field->selects;
     operand *number = define_temporary(l, l->program->integer_type, integer_operand(l, 0));
-    step *choice = add_step(l, STEP_SWITCH);
+    step *choice = add_step(l, IR_SWITCH);
     choice->value = value;
     arm **link = &choice->arms;
     FOR_EACH(each, part->variants) {
@@ -100,7 +101,7 @@ static void enter_variant(lowering *l, operand *record, const variant *used, acc
     operand *selector = selector_of(l, record, part);
     operand *number = integer_operand(l, used->number);
     if (purpose != ACCESS_READ) {
-        step *branch = add_step(l, STEP_IF);
+        step *branch = add_step(l, IR_IF);
         branch->value = part->tag == NULL
                             ? integer_operand(l, 1)
                             : negation(l, helper(l, SERVICE_has_variant, l->program->boolean_type,

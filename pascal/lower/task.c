@@ -11,7 +11,8 @@ static operand *code_of(lowering *l, const routine *outliving) {
 
 /* The record of a routine that it has no use for may be gone by the time that it runs. */
 static operand *lasting_link(lowering *l, const routine *outliving) {
-    return outliving->reach < outliving->depth ? link_for(l, outliving) : nil_operand(l);
+    return plan_of(l->job, outliving)->reach < outliving->depth ? link_for(l, outliving)
+                                                                : nil_operand(l);
 }
 
 static operand *allocated(lowering *l, step *allocation) {

@@ -46,9 +46,9 @@ operand *settle(lowering *l, operand *value, const deferral *mark) {
 
 void empty_place(lowering *l, operand *place) {
     type *of = place->type;
-    if (of->kind == TYPE_POINTER && (l->routine->plan->has_roots || needs_drop(of))) {
+    if (of->kind == TYPE_POINTER && (l->planned->has_roots || needs_drop(of))) {
         write_place(l, place, nil_operand(l));
-    } else if (of->holds_pointer && l->routine->plan->has_roots) {
+    } else if (of->holds_pointer && l->planned->has_roots) {
         serve(l, SERVICE_clear_pointers, NO_SITE,
               OPERANDS(base_or_nil(l, place), address_of(l, place),
                        type_operand(l, GENERATED_LAYOUT, of)));
@@ -86,7 +86,7 @@ operand *structured_temporary(lowering *l, type *of) {
 
 operand *kept(lowering *l, operand *value) {
     bool is_root = value->kind == OPERAND_SLOT && value->slot->home != HOME_NATIVE;
-    if (value->type->kind != TYPE_POINTER || !l->routine->plan->has_roots ||
+    if (value->type->kind != TYPE_POINTER || !l->planned->has_roots ||
         value->kind == OPERAND_INTEGER || (is_root && value->is_stable)) {
         return stable(l, value);
     }

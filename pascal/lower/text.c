@@ -229,7 +229,7 @@ operand *lower_text_relation(lowering *l, const expression *node) {
 /* `s := s + ...` adds to `s` where it is. */
 static bool lower_appending(lowering *l, const expression *target, const expression *sum) {
     const expression **nodes = summands(sum);
-    bool appends = is_sum(sum) && (target->place != NULL || !target->has_call) &&
+    bool appends = is_sum(sum) && (remembered_place(l, target) != NULL || !target->has_call) &&
                    is_same_variable(target, arrlast(nodes));
     if (appends) {
         operands texts = lower_summands(l, nodes, arrlenu(nodes) - 1, may_move(l, target->type));

@@ -23,7 +23,7 @@ bool is_traced(const slot *stored) {
                (stored->type->kind != TYPE_POINTER || is_counted(stored->type));
     }
     return stored->purpose == NULL || stored->home > HOME_ROOT ||
-           stored->symbol->role != ROLE_VALUE || stored->symbol->slot->source == NULL;
+           stored->symbol->role != ROLE_VALUE || !stored->serves_copy;
 }
 
 /* Such as the copy that `for ... in` goes through. The program's own names are in lower case. */

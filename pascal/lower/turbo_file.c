@@ -167,7 +167,7 @@ static void lower_read(lowering *l, operand *file, const expression *item) {
     }
     operand *was_read =
         ask(l, SERVICE_files_are_sound, NO_SITE, NO_OPERANDS, l->program->boolean_type);
-    step *branch = add_step(l, STEP_IF);
+    step *branch = add_step(l, IR_IF);
     branch->value = was_read;
     step **outer = begin_steps(l, &branch->body);
     store_read(l, file->type, item, value);

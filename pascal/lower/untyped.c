@@ -14,7 +14,7 @@ void refuse_under_collector(lowering *l, span where, const char *what, const cha
 }
 
 static bool has_new(const lowering *l) {
-    return (l->program->untyped & UNTYPED_BESIDE_NEW) != 0;
+    return (l->plan->untyped & UNTYPED_BESIDE_NEW) != 0;
 }
 
 operand *retyped_place(lowering *l, operand *place, type *as) {

@@ -28,8 +28,8 @@ machine_parameter *machine_parameters(compilation *job, const type *signature, b
     return first;
 }
 
-slot *arrival_slot(const machine_parameter *parameter) {
-    slot *own = parameter->formal->slot;
+slot *arrival_slot(const compilation *job, const machine_parameter *parameter) {
+    slot *own = slot_of(job, parameter->formal);
     slot *passed = own->source != NULL ? own->source : own;
     passed = parameter->passes == PASSES_BASE ? passed->base : passed;
     return passed->arrival != NULL ? passed->arrival : passed;

@@ -17,6 +17,6 @@ typedef struct machine_parameter {
 machine_parameter *machine_parameters(compilation *job, const type *signature, bool takes_bases);
 
 /* Where one arrives in the routine that declares it. */
-slot *arrival_slot(const machine_parameter *parameter);
+slot *arrival_slot(const compilation *job, const machine_parameter *parameter);
 
 #endif

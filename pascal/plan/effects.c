@@ -15,7 +15,7 @@ strata_call_graph *make_call_graph(compilation *job) {
     strata_extent *records =
         arena_allocate(&job->memory, (size_t)whole->node_count * sizeof *records);
     FOR_EACH(each, whole->routines) {
-        records[each->symbol->node - 1] = each->plan->record;
+        records[each->symbol->node - 1] = plan_of(job, each)->record;
     }
     strata_call_graph *graph = strata_call_graph_create();
     require_memory(graph != NULL);
@@ -57,7 +57,7 @@ static effects own_effects(const compilation *job, const routine *own) {
         done.changes_outside |= parameter->role == ROLE_INOUT;
         done.stores_pointer |= parameter->role == ROLE_INOUT && parameter->type->holds_pointer;
     }
-    done.collects = job->plan->is_collected && (own->allocates || lies_on_heap(own->plan) ||
+    done.collects = job->plan->is_collected && (own->allocates || lies_on_heap(plan_of(job, own)) ||
                                                 (done.stores_pointer && job->plan->is_counted));
     return done;
 }
@@ -117,7 +117,7 @@ void plan_effects(compilation *job) {
         job->plan->effects[i + 1] = groups[strata_call_graph_group(graph, i)].effects;
     }
     FOR_EACH(each, job->program->routines) {
-        each->plan->effects = *effects_of(job, each->symbol);
+        plan_of(job, each)->effects = *effects_of(job, each->symbol);
     }
     strata_call_graph_destroy(graph);
 }

@@ -3,25 +3,29 @@
 
 /* Naming a routine needs its access link, and all that it needs from there. A starter only hands on
  * the link that it was given. */
-static bool take_in(routine *user, const routine *used) {
-    routine before = *user;
+static bool take_in(const compilation *job, const routine *user, const routine *used) {
+    routine_plan *own = plan_of(job, user);
+    const routine_plan *other = plan_of(job, used);
+    int reach_before = own->reach;
+    int borrowed_before = own->borrows.depth;
     if (user->kind != ROUTINE_STARTER) {
-        note_reach(user, used->parent);
+        own->reach = reach_with(own->reach, used->parent);
     }
-    if (used->reach < used->depth && used->reach < user->reach) {
-        user->reach = used->reach;
+    if (other->reach < used->depth && other->reach < own->reach) {
+        own->reach = other->reach;
     }
-    note_borrowing(user, used->borrows);
-    return user->reach != before.reach || user->borrows.depth != before.borrows.depth;
+    own->borrows = outermost_borrowing(user, own->borrows, other->borrows);
+    return own->reach != reach_before || own->borrows.depth != borrowed_before;
 }
 
-static void follow_uses(const program *whole) {
+static void follow_uses(const compilation *job) {
+    const program *whole = job->program;
     for (bool has_changed = true; has_changed;) {
         has_changed = false;
         for (int i = 0; i < whole->call_count; i++) {
             const call_fact *use = &whole->calls[i];
             if (use->callee != NULL && use->callee->routine != NULL) {
-                has_changed |= take_in(use->within, use->callee->routine);
+                has_changed |= take_in(job, use->within, use->callee->routine);
             }
         }
     }
@@ -34,7 +38,7 @@ static const char *name_of(compilation *job, const routine *outliving) {
 }
 
 static void refuse_borrowing(compilation *job, const routine *outliving) {
-    borrowing use = outliving->borrows;
+    borrowing use = plan_of(job, outliving)->borrows;
     const char *role = outliving->kind == ROUTINE_STARTER ? "a task" : "a closure";
     if (use.parameter == NULL) {
         report(job, use.where,
@@ -50,16 +54,16 @@ static void refuse_borrowing(compilation *job, const routine *outliving) {
 
 static void make_lasting(compilation *job, const routine *outliving) {
     pascal_frames frames = job->options->frames;
+    int reach = plan_of(job, outliving)->reach;
     bool is_static = frames == FRAMES_STATIC || frames == FRAMES_SEQUENTIAL;
-    if (is_static && (outliving->kind == ROUTINE_STARTER || outliving->reach < outliving->depth)) {
+    if (is_static && (outliving->kind == ROUTINE_STARTER || reach < outliving->depth)) {
         report(job, outliving->symbol->identifier.where,
                "static frames give each routine one record, but '%s' %s", name_of(job, outliving),
                outliving->kind == ROUTINE_STARTER ? "is a task, which needs records of its own"
                                                   : "is a closure, which keeps one after its call");
     }
-    for (const routine *outer = outliving->parent; outer->depth >= outliving->reach;
-         outer = outer->parent) {
-        outer->plan->record_home = RECORD_LASTING;
+    for (const routine *outer = outliving->parent; outer->depth >= reach; outer = outer->parent) {
+        plan_of(job, outer)->record_home = RECORD_LASTING;
     }
 }
 
@@ -70,17 +74,20 @@ void plan_escapes(compilation *job) {
                                         [FRAMES_SEQUENTIAL] = RECORD_STATIC,
                                         [FRAMES_HEAP] = RECORD_HEAP};
     const program *whole = job->program;
-    FOR_EACH(each, whole->routines->next) {
-        each->plan->record_home = homes[job->options->frames];
-        if (each->has_inner && each->plan->record_home == RECORD_NONE) {
-            each->plan->record_home = RECORD_NATIVE;
+    FOR_EACH(each, whole->routines) {
+        routine_plan *planned = plan_of(job, each);
+        planned->reach = each->reach;
+        planned->borrows = each->borrows;
+        if (each->parent != NULL) {
+            record_home usual = homes[job->options->frames];
+            planned->record_home = usual == RECORD_NONE && each->has_inner ? RECORD_NATIVE : usual;
         }
     }
     if (whole->has_closures || whole->has_tasks || job->options->uses_display) {
-        follow_uses(whole);
+        follow_uses(job);
     }
     FOR_EACH(each, whole->routines) {
-        if (each->outlives && each->borrows.depth != 0) {
+        if (each->outlives && plan_of(job, each)->borrows.depth != 0) {
             refuse_borrowing(job, each);
         } else if (each->outlives) {
             make_lasting(job, each);

@@ -70,7 +70,7 @@ void plan_static_records(compilation *job) {
                "the static records pass the limit of 512 MiB");
     } else {
         FOR_EACH(each, job->program->routines) {
-            each->plan->record_offset =
+            plan_of(job, each)->record_offset =
                 strata_call_graph_offset(graph, (size_t)each->symbol->node - 1);
         }
         job->plan->static_record_bytes = area.size;

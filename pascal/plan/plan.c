@@ -18,8 +18,8 @@ enum { RUNTIME_RESERVE_BYTES = 256 << 10 };
 static void plan_stack(compilation *job) {
     job->plan->stack_reserve = RUNTIME_RESERVE_BYTES;
     FOR_EACH(each, job->program->routines) {
-        if (!each->plan->is_large || each->is_passed || each->parent == NULL) {
-            job->plan->stack_reserve += 2 * each->plan->frame_bytes;
+        if (!plan_of(job, each)->is_large || each->is_passed || each->parent == NULL) {
+            job->plan->stack_reserve += 2 * plan_of(job, each)->frame_bytes;
         }
     }
 }
@@ -35,9 +35,9 @@ static void choose_heap(compilation *job) {
             whole->has_closures || whole->has_tasks ? strata_gc_collector_name(collector) : "pages";
     }
     made->is_collected = strata_gc_collector_named(made->heap, &collector);
-    if (made->is_collected && whole->punned != NULL) {
+    if (made->is_collected && made->may_pun && whole->first_pun != NULL) {
         report(
-            job, whole->punned->identifier.where,
+            job, whole->first_pun->identifier.where,
             "this variant lays a pointer over other data, but closures and tasks need a collector, "
             "which must tell the two apart; give the variant part a tag field, or choose a --heap");
     }
@@ -45,7 +45,7 @@ static void choose_heap(compilation *job) {
     made->is_generational = made->is_collected && collector == STRATA_GC_GENERATIONAL;
     made->has_tags = options->checks || whole->has_weak || whole->has_unique ||
                      (made->is_collected && made->has_extents);
-    made->is_watched = options->stats || options->leaks || whole->counts_objects ||
+    made->is_watched = options->stats || options->leaks || made->counts_objects ||
                        (!made->is_collected && (options->trace || options->instruments ||
                                                 strcmp(made->heap, "pages") != 0));
 }
@@ -54,7 +54,7 @@ static void choose_heap(compilation *job) {
 
 static void start_plan(compilation *job) {
     const pascal_options *options = job->options;
-    plan *made = plan_of(job);
+    plan *made = job->plan;
     made->has_chain = options->checks || options->stats || options->frames != FRAMES_NATIVE ||
                       job->program->has_tasks || options->instruments;
     made->has_control_stack = options->frames == FRAMES_STACK;
@@ -70,11 +70,11 @@ static void start_plan(compilation *job) {
     made->loan_type = RUNTIME_TYPE(job, pas_loan);
     made->jump_point_type = RUNTIME_TYPE(job, pas_jump_point);
     made->variant_hold_type = RUNTIME_TYPE(job, pas_variant_hold);
-    made->selector_type = new_type(job, TYPE_INTEGER, (span){0, 0});
-    made->selector_type->low = INT32_MIN;
-    made->selector_type->high = INT32_MAX;
+    made->selector_type = integer_subrange(job, (range){INT32_MIN, INT32_MAX}, (span){0, 0});
+    made->counts_objects = job->program->counts_objects;
+    made->untyped = job->program->untyped;
     FOR_EACH(each, job->program->routines) {
-        each->plan = NEW(&job->memory, routine_plan);
+
         if (options->uses_display && each->depth > made->display_depth) {
             made->display_depth = each->depth;
         }
@@ -85,9 +85,7 @@ bool plan_program(compilation *job) {
     start_plan(job);
     survey_program(job);
     choose_heap(job);
-    FOR_EACH(variable, job->options->debug ? job->program->routines->variables : NULL) {
-        variable->is_used_by_inner = true; /* so that a debugger finds it from every routine */
-    }
+
     plan_escapes(job);
     plan_effects(job);
     FOR_EACH(each, job->program->routines) {

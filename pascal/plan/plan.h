@@ -4,6 +4,8 @@
 #define PASCAL_PLAN_PLAN_H
 
 #include "pascal/check/check.h"
+#include "pascal/check/target.h"
+#include "pascal/compiler.h"
 #include "pascal/plan/shape.h"
 
 #include <strata/frame.h>
@@ -37,15 +39,21 @@ typedef struct slot {
     int number;
     type *type;
     const routine *owner;
+    struct routine_plan *owner_plan;
     home home;
     section section;
     uint64_t offset; /* in the record, or from the base of its unit's data */
     struct slot *next_in_unit;
 
+    /* What may happen to its variable: all that check/ saw, and what --scope=dynamic or a debugger
+     * may do unseen. It is captured if another routine than its owner may use it. */
+    bool is_captured, is_changed, is_changed_by_inner;
+
     bool is_reference;       /* holds the address of a value of `type`, or its offset from `base` */
     bool is_parameter;       /* of the C function */
     bool is_constant;        /* once it is set */
     bool is_defined_by_step; /* a scalar temporary, declared where it first gets a value */
+    bool serves_copy;        /* it is the source of a parameter that is copied, or part of that */
     struct slot *base;       /* of a reference that may lead into a collected heap */
     struct slot *arrival;    /* the C parameter that it is set from */
     struct slot *source;     /* the reference that it is a copy of */
@@ -77,6 +85,8 @@ typedef struct routine_plan {
     int slot_count;
     slot *header, *result_is_set, *landing;
     effects effects;
+    int reach; /* these two are as the routine's own, with all that it calls taken in */
+    borrowing borrows;
     bool has_link, sets_jump;
     bool has_roots;   /* see ROOTED in lower/step.h */
     bool takes_bases; /* each reference that it is passed has a base */
@@ -115,11 +125,21 @@ typedef struct plan {
     bool has_chain, has_control_stack, has_nonlocal_goto;
     int display_depth; /* 0 for no display */
 
+    bool may_pun;        /* variants may lay pointers over other data */
+    bool counts_objects; /* the program asks how many are live */
+    unsigned untyped;    /* as the program's, with what the survey found */
+
+    /* The decision for each node of the tree, by the node's number. tables.c keeps them. */
+    arena *memory;
+    struct plan_tables {
+        void **types, **fields, **variant_parts, **symbols, **routines, **units;
+    } by_number;
+
     shape *shapes, **next_shape;
     struct passing *passings; /* survey.c's */
     view *views;
-    effects *effects;   /* by node of the call graph */
-    type *window_types; /* of sets in the middle of an expression; linked through `index` */
+    effects *effects;    /* by node of the call graph */
+    type **window_types; /* of sets in the middle of an expression; an stb_ds array */
     type *address_type, *cleanup_type, *array_cleanup_type, *header_type, *landing_type,
         *roots_type, *selector_type, *text_type, *tag_type, *variable_type, *loan_type,
         *jump_point_type, *variant_hold_type;
@@ -127,8 +147,29 @@ typedef struct plan {
     uint64_t static_record_bytes, stack_reserve;
 } plan;
 
+/* tables.c. A plan is made before the program is checked, since check/target.h asks it for sizes.
+ */
+void create_plan(compilation *job);
+void release_plan(compilation *job);
+
+/* Each of these gives null until there is one. Only a variable with storage of its own has a slot,
+ * and only a user's unit has a plan. */
+shape *known_shape(const compilation *job, const type *of);
+slot *slot_of(const compilation *job, const symbol *variable);
+unit_plan *unit_plan_of(const compilation *job, const module *of);
+
+/* Each of these is all zeros until it is planned. */
+routine_plan *plan_of(const compilation *job, const routine *of);
+field_shape *field_shape_of(const compilation *job, const field *member);
+variants_shape *variants_shape_of(const compilation *job, const variant_part *part);
+
 static inline bool lies_on_heap(const routine_plan *planned) {
     return planned->record_home >= RECORD_HEAP;
+}
+
+/* Whether a closure or a task may use a variable after its routine has returned. */
+static inline bool outlives_call(const slot *variable) {
+    return variable->is_captured && variable->owner_plan->record_home == RECORD_LASTING;
 }
 
 /* Whether a slot holds pointers that a collector would have to see. */
@@ -147,9 +188,14 @@ static inline const module *data_unit_of(const slot *placed) {
                                                                        : NULL;
 }
 
-/* Whether a field of a variant has storage of its own, outside the variants' shared area. */
-static inline bool lies_apart(const field *member) {
-    return member->variant == NULL || (member->type->holds_pointer && !member->is_punned) ||
+/* Whether a field holds pointers, and yet lies in the area that the variants share. */
+static inline bool is_punned(const compilation *job, const field *member) {
+    return member->may_be_punned && job->plan->may_pun;
+}
+
+/* Whether a field has storage of its own, outside the variants' shared area. */
+static inline bool lies_apart(const compilation *job, const field *member) {
+    return member->variant == NULL || (member->type->holds_pointer && !is_punned(job, member)) ||
            member->type->holds_file;
 }
 

@@ -7,9 +7,13 @@
 /* A value up to this size is cleared whole, where a larger one has an initialise action. */
 enum { CLEARED_WHOLE_BYTES = 256 };
 
-/* shape.c. A type past the limit is reported, and counts as one byte. */
-/* check/ asks for sizes, so the plan may start before its pass. */
-plan *plan_of(compilation *job);
+/* tables.c. Each makes the decision for a node, all zeros. */
+shape *new_shape(compilation *job, const type *of);
+unit_plan *new_unit_plan(compilation *job, const module *of);
+void set_slot(compilation *job, const symbol *variable, slot *placed);
+
+/* shape.c. A type is laid out when it is first asked for. One past the limit is reported, and
+ * counts as one byte. */
 const shape *shape_of(compilation *job, type *of);
 uint64_t size_of(compilation *job, type *of);
 /* The least window of whole units that holds the values. */
@@ -22,6 +26,7 @@ type *fixed_element(type *of);
 void plan_object(compilation *job, type *of);
 void plan_owned_objects(compilation *job);
 type *runtime_type(compilation *job, const char *name, uint64_t words);
+type *integer_subrange(compilation *job, range values, span where);
 type *words_type(compilation *job, uint64_t count);
 type *thunk_type(compilation *job, type *result);
 

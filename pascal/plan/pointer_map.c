@@ -22,12 +22,12 @@ static void add_part(compilation *job, pointer_map *map, uint64_t offset, const 
 }
 
 pointer_map map_type(compilation *job, const type *of) {
-    pointer_map map = {.bytes = of->shape->extent.size};
+    pointer_map map = {.bytes = known_shape(job, of)->extent.size};
     if (of->kind != TYPE_RECORD) {
         add_part(job, &map, 0, of);
     }
     for (const field *member = of->all_fields; member != NULL; member = member->next_in_record) {
-        add_part(job, &map, member->offset, member->type);
+        add_part(job, &map, field_shape_of(job, member)->offset, member->type);
     }
     return map;
 }

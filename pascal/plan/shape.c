@@ -16,7 +16,8 @@ static strata_extent address_extent(const compilation *job) {
 
 /* A variable that is an `extended` and nothing more is C's own type, which has padding. */
 strata_extent slot_extent(const compilation *job, const slot *placed) {
-    strata_extent extent = placed->is_reference ? address_extent(job) : placed->type->shape->extent;
+    strata_extent extent =
+        placed->is_reference ? address_extent(job) : known_shape(job, placed->type)->extent;
     if (!placed->is_reference && is_extended(placed->type)) {
         extent =
             (strata_extent){sizeof(pas_extended), scalar_extent(job, sizeof(int64_t)).alignment};
@@ -161,23 +162,16 @@ static void settle_alignment(const compilation *job, shape *made) {
     uint64_t wanted = made->field_alignment = scalar_extent(job, made->field_alignment).alignment;
     wanted = wanted < sizeof(int64_t) ? wanted : sizeof(int64_t);
     bool is_odd_array = made->type->kind == TYPE_ARRAY && made->element_bits == 0 &&
-                        made->type->element->shape->extent.alignment < wanted;
+                        known_shape(job, made->type->element)->extent.alignment < wanted;
     made->extent.alignment = made->extent.size % wanted == 0 && !is_odd_array ? wanted : 1;
 }
 
-plan *plan_of(compilation *job) {
-    if (job->plan == NULL) {
-        job->plan = NEW(&job->memory, plan);
-        job->plan->next_shape = &job->plan->shapes;
-    }
-    return job->plan;
-}
-
 const shape *shape_of(compilation *job, type *of) {
-    if (of->shape != NULL) {
-        return of->shape;
+    shape *made = known_shape(job, of);
+    if (made != NULL) {
+        return made;
     }
-    shape *made = of->shape = NEW(&job->memory, shape);
+    made = new_shape(job, of);
     made->type = of;
     bool fits = measure(job, made);
     settle_alignment(job, made);
@@ -196,33 +190,6 @@ uint64_t size_of(compilation *job, type *of) {
     return shape_of(job, of)->extent.size;
 }
 
-uint64_t type_bytes(compilation *job, type *of) {
-    plan_of(job);
-    return size_of(job, of);
-}
-
-bool has_packed_bits(compilation *job, type *of) {
-    plan_of(job);
-    return of->is_bitpacked && shape_of(job, of)->element_bits != 0;
-}
-
-uint64_t access_bits(compilation *job, const expression *access) {
-    uint64_t whole = 8 * type_bytes(job, access->type);
-    if (access->kind != EXPRESSION_FIELD && access->kind != EXPRESSION_INDEX) {
-        return whole;
-    }
-    const shape *container = shape_of(job, access->left->type);
-    int bits = access->kind == EXPRESSION_FIELD ? access->field->bits : container->element_bits;
-    return bits != 0 ? (uint64_t)bits : whole;
-}
-
-int64_t wrapped_value(compilation *job, type *ordinal, int64_t value) {
-    uint64_t spare_bits = 64 - 8 * type_bytes(job, ordinal);
-    uint64_t raised = (uint64_t)value << spare_bits;
-    return ordinal->shape->representable.low < 0 ? (int64_t)raised >> spare_bits
-                                                 : (int64_t)(raised >> spare_bits);
-}
-
 type *fixed_element(type *of) {
     while (of->kind == TYPE_CONFORMANT) {
         of = of->element;
@@ -232,7 +199,7 @@ type *fixed_element(type *of) {
 
 void plan_object(compilation *job, type *of) {
     shape_of(job, of);
-    of->shape->is_object = true;
+    known_shape(job, of)->is_object = true;
 }
 
 /* The list grows as it is walked. */
@@ -245,27 +212,35 @@ void plan_owned_objects(compilation *job) {
 }
 
 type *runtime_type(compilation *job, const char *name, uint64_t words) {
-    type *made = new_type(job, TYPE_RUNTIME, (span){0, 0});
+    struct type *made = new_type(job, TYPE_RUNTIME, (span){0, 0});
     made->name = name;
-    made->shape = NEW(&job->memory, shape);
-    made->shape->extent = address_extent(job);
-    made->shape->extent.size *= words;
-    made->shape->field_alignment = made->shape->extent.alignment;
+    shape *stored = new_shape(job, made);
+    stored->extent = address_extent(job);
+    stored->extent.size *= words;
+    stored->field_alignment = stored->extent.alignment;
+    return made;
+}
+
+type *integer_subrange(compilation *job, range values, span where) {
+    struct type *made = new_type(job, TYPE_INTEGER, where);
+    made->low = values.low;
+    made->high = values.high;
     return made;
 }
 
 type *words_type(compilation *job, uint64_t count) {
-    type *made = new_type(job, TYPE_ARRAY, (span){0, 0});
-    made->index = new_type(job, TYPE_INTEGER, (span){0, 0});
-    made->index->low = 1;
-    made->index->high = (int64_t)count;
+    struct type *made = new_type(job, TYPE_ARRAY, (span){0, 0});
+    made->index = integer_subrange(job, (range){1, (int64_t)count}, (span){0, 0});
     made->element = job->plan->address_type;
     return made;
 }
 
 type *thunk_type(compilation *job, type *result) {
-    type *made = new_type(job, TYPE_ROUTINE, (span){0, 0});
-    made->parameters = NEW(&job->memory, symbol);
-    *made->parameters = (symbol){.kind = SYMBOL_VARIABLE, .type = result, .role = ROLE_VAR};
+    struct type *made = new_type(job, TYPE_ROUTINE, (span){0, 0});
+    struct symbol *place = NEW(&job->memory, struct symbol);
+    place->kind = SYMBOL_VARIABLE;
+    place->type = result;
+    place->role = ROLE_VAR;
+    made->parameters = place;
     return made;
 }

@@ -16,7 +16,19 @@ typedef struct window {
     int64_t first, bytes;
 } window;
 
-/* A record's offsets are in its fields. */
+/* Where a field lies in its record. */
+typedef struct field_shape {
+    uint64_t offset;     /* from the start of the record */
+    int first_bit, bits; /* of a bitpacked field that has no address; otherwise 0 */
+    bool is_widened;     /* a subrange that is stored as a whole `integer` */
+} field_shape;
+
+/* The area that the variants of a variant part share. */
+typedef struct variants_shape {
+    uint64_t offset, size;
+    const field *selector; /* under --strict: a hidden field for the active variant */
+} variants_shape;
+
 typedef struct shape {
     struct shape *next; /* each after the shapes that it holds */
     type *type;

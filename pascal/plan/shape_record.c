@@ -54,26 +54,28 @@ static void place_bits(record_layout *layout, field_area *area, field *member, c
     uint64_t bits =
         is_packed ? (uint64_t)packed_bits(layout->job, member->type) : 8 * own->extent.size;
     bool has_address = start % 8 == 0 && bits == 8 * own->extent.size;
-    member->offset = start / 8;
-    member->first_bit = (int)(start % 8);
-    member->bits = has_address ? 0 : (int)bits;
+    field_shape *placed = field_shape_of(layout->job, member);
+    placed->offset = start / 8;
+    placed->first_bit = (int)(start % 8);
+    placed->bits = has_address ? 0 : (int)bits;
     grow(layout, area, start + bits);
     align_for(area, start % 8, own->field_alignment);
 }
 
 static void place(record_layout *layout, field_area *area, field *member) {
-    type *stored = member->is_widened ? layout->job->program->integer_type : member->type;
+    field_shape *placed = field_shape_of(layout->job, member);
+    type *stored = placed->is_widened ? layout->job->program->integer_type : member->type;
     const shape *own = shape_of(layout->job, stored);
     shape_of(layout->job, member->type);
     layout->made->is_irregular |=
-        member->is_widened || own->field_alignment != own->extent.alignment;
+        placed->is_widened || own->field_alignment != own->extent.alignment;
     if (layout->is_bitpacked) {
         place_bits(layout, area, member, own);
         return;
     }
-    member->offset = round_up(bytes_in(*area), limited(layout, own->field_alignment));
-    grow(layout, area, 8 * (member->offset + own->extent.size));
-    align_for(area, member->offset, own->field_alignment);
+    placed->offset = round_up(bytes_in(*area), limited(layout, own->field_alignment));
+    grow(layout, area, 8 * (placed->offset + own->extent.size));
+    align_for(area, placed->offset, own->field_alignment);
 }
 
 /* In ISO Pascal an empty area takes a byte, as C has no empty struct. */
@@ -85,22 +87,25 @@ static uint64_t padded_size(record_layout *layout, field_area area) {
 }
 
 /* Moves the fields of a variant from the start of their own area to their place in `whole`. */
-static void shift_shared(field_area *whole, field_list list, uint64_t distance) {
+static void shift_shared(const compilation *job, field_area *whole, field_list list,
+                         uint64_t distance) {
     FOR_EACH(member, list.fields) {
-        if (!lies_apart(member)) {
-            member->offset += distance;
-            align_for(whole, member->offset, member->type->shape->field_alignment);
+        if (!lies_apart(job, member)) {
+            field_shape *placed = field_shape_of(job, member);
+            placed->offset += distance;
+            align_for(whole, placed->offset, known_shape(job, member->type)->field_alignment);
         }
     }
     if (list.part == NULL) {
         return;
     }
-    list.part->offset += distance;
-    if (list.part->selector != NULL) {
-        list.part->selector->offset += distance;
+    variants_shape *inner = variants_shape_of(job, list.part);
+    inner->offset += distance;
+    if (inner->selector != NULL) {
+        field_shape_of(job, inner->selector)->offset += distance;
     }
     FOR_EACH(each, list.part->variants) {
-        shift_shared(whole, each->fields, distance);
+        shift_shared(job, whole, each->fields, distance);
     }
 }
 
@@ -109,7 +114,7 @@ static bool is_integer_subrange(const type *of) {
 }
 
 /* Widens each subrange of one variant that stands where a like variant has an `integer`. */
-static void match_integers(const variant *own, const variant *other) {
+static void match_integers(const compilation *job, const variant *own, const variant *other) {
     const field *twin = other->fields.fields;
     field *member = own->fields.fields;
     for (; member != NULL && twin != NULL; member = member->next, twin = twin->next) {
@@ -119,21 +124,24 @@ static void match_integers(const variant *own, const variant *other) {
     }
     twin = other->fields.fields;
     for (member = own->fields.fields; member != NULL; member = member->next, twin = twin->next) {
-        member->is_widened |= is_integer_subrange(member->type) &&
-                              twin->type->kind == TYPE_INTEGER && !is_integer_subrange(twin->type);
+        field_shape_of(job, member)->is_widened |= is_integer_subrange(member->type) &&
+                                                   twin->type->kind == TYPE_INTEGER &&
+                                                   !is_integer_subrange(twin->type);
     }
 }
 
 /* Programs for ISO Pascal convert values by writing one variant and reading another, and count on
  * an unpacked subrange's being as wide as `integer`. So one that ends its variant is stored as an
  * `integer` where the shared area has room for that. */
-static void widen_last_fields(const variant_part *part, uint64_t area_bytes) {
+static void widen_last_fields(const compilation *job, const variant_part *part,
+                              uint64_t area_bytes) {
     FOR_EACH(each, part->variants) {
         FOR_EACH(member, each->fields.fields) {
-            member->is_widened |= member->next == NULL && each->fields.part == NULL &&
+            field_shape *placed = field_shape_of(job, member);
+            placed->is_widened |= member->next == NULL && each->fields.part == NULL &&
                                   is_integer_subrange(member->type) &&
-                                  member->offset % sizeof(int64_t) == 0 &&
-                                  member->offset + sizeof(int64_t) <= area_bytes;
+                                  placed->offset % sizeof(int64_t) == 0 &&
+                                  placed->offset + sizeof(int64_t) <= area_bytes;
         }
     }
 }
@@ -145,7 +153,7 @@ static field_area place_variants(record_layout *layout, const variant_part *part
     FOR_EACH(each, part->variants) {
         field_area own = {0, shared.alignment};
         FOR_EACH(member, each->fields.fields) {
-            if (!lies_apart(member)) {
+            if (!lies_apart(layout->job, member)) {
                 place(layout, &own, member);
             }
         }
@@ -158,30 +166,35 @@ static field_area place_variants(record_layout *layout, const variant_part *part
 }
 
 static void place_variant_part(record_layout *layout, field_area *within, variant_part *part) {
+    compilation *job = layout->job;
     const type *record = layout->made->type;
-    bool widens = !record->is_loose && !record->packed && !layout->job->options->strict;
-    if (layout->job->options->strict) {
-        part->selector = NEW(&layout->job->memory, field);
-        *part->selector = (field){.type = layout->job->plan->selector_type, .selects = part};
-        place(layout, within, part->selector);
+    variants_shape *area = variants_shape_of(job, part);
+    bool widens = !record->is_loose && !record->packed && !job->options->strict;
+    if (job->options->strict) {
+        struct field *selector = NEW(&job->memory, struct field);
+        selector->type = job->plan->selector_type;
+        selector->selects = part;
+        selector->number = ++job->field_count;
+        area->selector = selector;
+        place(layout, within, selector);
     }
     FOR_EACH(each, widens && part->tag == NULL ? part->variants : NULL) {
-        match_integers(each, part->variants);
-        match_integers(part->variants, each);
+        match_integers(job, each, part->variants);
+        match_integers(job, part->variants, each);
     }
     field_area shared = place_variants(layout, part);
-    part->size = padded_size(layout, shared);
-    part->offset =
+    area->size = padded_size(layout, shared);
+    area->offset =
         round_up(bytes_in(*within), layout->limit != 0 ? layout->limit : shared.alignment);
-    grow(layout, within, 8 * (part->offset + part->size));
+    grow(layout, within, 8 * (area->offset + area->size));
     if (widens) {
-        widen_last_fields(part, part->size);
+        widen_last_fields(job, part, area->size);
     }
     if (layout->limit == 0) {
-        align_for(within, part->offset, shared.alignment);
+        align_for(within, area->offset, shared.alignment);
     }
     FOR_EACH(each, part->variants) {
-        shift_shared(within, each->fields, part->offset);
+        shift_shared(job, within, each->fields, area->offset);
     }
 }
 
@@ -194,7 +207,7 @@ bool shape_record(compilation *job, shape *made) {
     }
     field_area whole = {0, 1};
     for (field *member = record->all_fields; member != NULL; member = member->next_in_record) {
-        if (lies_apart(member)) {
+        if (lies_apart(job, member)) {
             place(&layout, &whole, member);
         }
     }

@@ -13,11 +13,12 @@ slot *add_slot(compilation *job, const routine *owner, type *of) {
     slot *made = NEW(&job->memory, slot);
     made->type = of;
     made->owner = owner;
-    made->number = ++owner->plan->slot_count;
+    routine_plan *planned = made->owner_plan = plan_of(job, owner);
+    made->number = ++planned->slot_count;
     made->section = SECTION_TEMPORARIES;
     shape_of(job, of);
-    *owner->plan->next_slot = made;
-    owner->plan->next_slot = &made->next;
+    *planned->next_slot = made;
+    planned->next_slot = &made->next;
     return made;
 }
 
@@ -31,7 +32,7 @@ static void place_in_static_area(compilation *job, slot *placed) {
 }
 
 static void place_in_record(compilation *job, slot *placed) {
-    routine_plan *planned = placed->owner->plan;
+    routine_plan *planned = placed->owner_plan;
     if (placed->owner->parent == NULL) {
         place_in_static_area(job, placed);
         return;
@@ -45,7 +46,7 @@ static void place_in_record(compilation *job, slot *placed) {
 /* With native frames, only what inner routines or a collector must find needs a place in memory. A
  * non-local goto restores registers to older values, so its target keeps nothing in them. */
 static void choose_home(compilation *job, slot *placed, bool is_captured) {
-    const routine_plan *planned = placed->owner->plan;
+    const routine_plan *planned = placed->owner_plan;
     bool is_scalar = placed->is_reference || is_simple(placed->type);
     bool is_root = planned->has_roots && holds_pointer(placed);
     bool is_global = placed->owner->parent == NULL && placed->symbol != NULL;
@@ -62,7 +63,7 @@ static void choose_home(compilation *job, slot *placed, bool is_captured) {
 slot *add_temporary(compilation *job, const routine *owner, type *of) {
     slot *made = add_slot(job, owner, of);
     if (of->kind == TYPE_POINTER) {
-        made->home = owner->plan->has_roots ? HOME_ROOT : HOME_NATIVE;
+        made->home = plan_of(job, owner)->has_roots ? HOME_ROOT : HOME_NATIVE;
     } else {
         choose_home(job, made, false);
     }
@@ -84,6 +85,9 @@ static slot *add_companion(compilation *job, const slot *main, type *of, const c
                          main->section);
     made->symbol = main->symbol;
     made->block = main->block;
+    made->serves_copy = main->serves_copy;
+    made->is_captured = main->is_captured;
+    made->is_changed_by_inner = main->is_changed_by_inner;
     made->is_constant = true;
     return made;
 }
@@ -93,7 +97,7 @@ void add_tag(compilation *job, slot *variable) {
     if (variable->home == HOME_STATIC) {
         place_in_static_area(job, variable->tag);
     } else {
-        choose_home(job, variable->tag, variable->symbol->is_used_by_inner);
+        choose_home(job, variable->tag, variable->is_captured);
     }
 }
 
@@ -109,30 +113,28 @@ static void make_reference(compilation *job, slot *placed, bool has_base, bool i
 /* Under dynamic scope any routine may use or change a variable whose name is looked for. */
 static slot *add_variable_slot(compilation *job, const routine *owner, symbol *variable,
                                section part) {
-    if (dynamic_number(variable) != 0) {
-        variable->is_used_by_inner = true;
-        variable->is_changed = variable->is_changed_by_inner = !is_bound(variable);
-    }
+    bool is_looked_for = dynamic_number(variable) != 0;
+    bool is_changed_unseen = is_looked_for && !is_bound(variable);
     type *of = variable->role == ROLE_NAME ? thunk_type(job, variable->type) : variable->type;
-    slot *placed = variable->slot = add_own(job, owner, of, NULL, part);
+    slot *placed = add_own(job, owner, of, NULL, part);
     placed->symbol = variable;
+    placed->is_captured = variable->is_used_by_inner || is_looked_for;
+    placed->is_changed = variable->is_changed || is_changed_unseen;
+    placed->is_changed_by_inner = variable->is_changed_by_inner || is_changed_unseen;
+    set_slot(job, variable, placed);
     return placed;
 }
 
-static bool lasts(const symbol *variable) {
-    return variable->is_used_by_inner && variable->owner->plan->record_home == RECORD_LASTING;
-}
-
 static void make_array_reference(compilation *job, slot *placed) {
-    const symbol *array = placed->symbol;
     placed->section = SECTION_DOPE;
-    job->plan->has_control_stack |= !lasts(array);
-    make_reference(job, placed, job->plan->is_collected && lasts(array), array->is_used_by_inner);
+    job->plan->has_control_stack |= !outlives_call(placed);
+    make_reference(job, placed, job->plan->is_collected && outlives_call(placed),
+                   placed->is_captured);
 }
 
 /* A pointer that waits while its routine's record is allocated must be a root. */
 static void add_arrival(compilation *job, slot *placed) {
-    const routine_plan *planned = placed->owner->plan;
+    const routine_plan *planned = placed->owner_plan;
     if (placed->home <= HOME_ROOT && placed->type->pointer != POINTER_WEAK) {
         placed->is_parameter = true;
         return;
@@ -146,24 +148,26 @@ static void add_arrival(compilation *job, slot *placed) {
 }
 
 /* The callee shares a structured value only if nothing can change either while it runs. */
-static bool is_copied(const compilation *job, const symbol *formal) {
+static bool is_copied(const compilation *job, const slot *placed) {
+    const symbol *formal = placed->symbol;
     if (formal->role != ROLE_VALUE) {
         return formal->role == ROLE_INOUT;
     }
     if (formal->is_const) {
-        return !is_simple(formal->type) && lasts(formal);
+        return !is_simple(formal->type) && outlives_call(placed);
     }
     bool lives_in_record =
         job->options->frames != FRAMES_NATIVE && formal->type->kind != TYPE_CONFORMANT;
     return !is_simple(formal->type) &&
-           (formal->is_changed || formal->owner->plan->effects.changes_outside || lasts(formal) ||
-            lives_in_record || job->options->strict);
+           (placed->is_changed || placed->owner_plan->effects.changes_outside ||
+            outlives_call(placed) || lives_in_record || job->options->strict);
 }
 
 /* The reference that a value is copied from is needed after entry only to copy it back. */
 static slot *add_source(compilation *job, slot *placed) {
-    const routine_plan *planned = placed->owner->plan;
+    const routine_plan *planned = placed->owner_plan;
     slot *source = placed->source = add_companion(job, placed, placed->type, "From");
+    source->serves_copy = true;
     if (placed->symbol->role == ROLE_INOUT) {
         make_reference(job, source, planned->takes_bases, false);
         return source;
@@ -179,16 +183,16 @@ static slot *add_source(compilation *job, slot *placed) {
 static void add_parameter(compilation *job, const routine *owner, symbol *formal) {
     slot *placed = add_variable_slot(job, owner, formal, SECTION_PARAMETERS);
     slot *passed = placed;
-    if (is_copied(job, formal)) {
+    if (is_copied(job, placed)) {
         passed = add_source(job, placed);
     }
     if (passed == placed && is_passed_by_address(formal)) {
-        make_reference(job, placed, owner->plan->takes_bases, formal->is_used_by_inner);
+        make_reference(job, placed, plan_of(job, owner)->takes_bases, placed->is_captured);
     } else if (formal->type->kind == TYPE_CONFORMANT) {
         make_array_reference(job, placed);
     } else {
-        placed->is_constant = !formal->is_changed && placed->type->kind <= TYPE_POINTER;
-        choose_home(job, placed, formal->is_used_by_inner);
+        placed->is_constant = !placed->is_changed && placed->type->kind <= TYPE_POINTER;
+        choose_home(job, placed, placed->is_captured);
     }
     add_arrival(job, passed);
     if (passed->base != NULL) {
@@ -212,7 +216,7 @@ static void add_parameters(compilation *job, const routine *owner) {
 static void add_bound(compilation *job, const slot *array, symbol *bound) {
     slot *placed = add_variable_slot(job, array->owner, bound, SECTION_DOPE);
     placed->is_constant = true;
-    choose_home(job, placed, bound->is_used_by_inner);
+    choose_home(job, placed, placed->is_captured);
 }
 
 static void add_array(compilation *job, slot *placed) {
@@ -238,7 +242,10 @@ static void check_overlay(compilation *job, symbol *variable) {
                spelling(job, variable->identifier.where), (uintmax_t)own,
                spelling(job, variable->overlays->identifier.where), (uintmax_t)under);
     }
-    variable->overlays->is_used_by_inner |= dynamic_number(variable) != 0;
+    slot *shared = slot_of(job, variable->overlays);
+    if (shared != NULL) {
+        shared->is_captured |= dynamic_number(variable) != 0;
+    }
 }
 
 /* As in a variant record, pointers and files have room of their own. */
@@ -250,6 +257,8 @@ static void add_variable(compilation *job, const routine *owner, symbol *variabl
     }
     slot *placed = add_variable_slot(job, owner, variable, SECTION_LOCALS);
     placed->block = block;
+    /* A debugger must find the program's variables from every routine. */
+    placed->is_captured |= job->options->debug && owner->parent == NULL && block == NULL;
     if (variable->role == ROLE_OWN) {
         place_in_static_area(job, placed);
     } else if (variable->role == ROLE_WITH) {
@@ -261,19 +270,19 @@ static void add_variable(compilation *job, const routine *owner, symbol *variabl
         if (block != NULL && !variable->type->holds_pointer && !variable->type->holds_file) {
             placed->section = SECTION_BLOCKS;
         }
-        choose_home(job, placed, variable->is_used_by_inner);
+        choose_home(job, placed, placed->is_captured);
     }
 }
 
 static void add_landing(compilation *job, const routine *owner) {
-    bool is_needed = owner->plan->sets_jump;
+    bool is_needed = plan_of(job, owner)->sets_jump;
     FOR_EACH(each, owner->labels) {
         is_needed |= each->is_nonlocal;
     }
     if (is_needed) {
-        owner->plan->landing =
+        plan_of(job, owner)->landing =
             add_own(job, owner, job->plan->landing_type, "Landing", SECTION_TEMPORARIES);
-        place_in_record(job, owner->plan->landing);
+        place_in_record(job, plan_of(job, owner)->landing);
         job->plan->has_nonlocal_goto = true;
     }
 }
@@ -283,17 +292,17 @@ static void add_result(compilation *job, const routine *owner) {
     choose_home(job, add_variable_slot(job, owner, owner->result, SECTION_RESULT), is_captured);
     if (owner->kind == ROUTINE_DECLARED && job->options->checks && !owner->is_discarded &&
         !owner->result->is_overlaid) {
-        owner->plan->result_is_set =
+        plan_of(job, owner)->result_is_set =
             add_own(job, owner, job->program->boolean_type, "HasResult", SECTION_TEMPORARIES);
-        if (is_captured || owner->plan->landing != NULL) {
-            place_in_record(job, owner->plan->result_is_set);
+        if (is_captured || plan_of(job, owner)->landing != NULL) {
+            place_in_record(job, plan_of(job, owner)->result_is_set);
         }
     }
 }
 
 void plan_variables(compilation *job, const routine *owner) {
     const program *whole = job->program;
-    routine_plan *planned = owner->plan;
+    routine_plan *planned = plan_of(job, owner);
     bool is_collected = job->plan->is_collected;
     planned->next_slot = &planned->slots;
     planned->has_link = owner->depth > 2 || owner->is_passed;

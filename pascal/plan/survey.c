@@ -3,8 +3,6 @@
 #include "pascal/check/walk.h"
 #include "pascal/plan/planner.h"
 
-#include <string.h>
-
 /* An argument that is passed by reference. `from` is the variable that it is part of, or null if it
  * lies behind a pointer. With no `to`, it is only addressed. */
 typedef struct passing {
@@ -113,16 +111,16 @@ static void note_span(const survey *s, const expression *call, const expression 
         !has_constant_within(actual->next, size_of(s->job, variable->type))) {
         note_address(s, actual);
     }
-    if (strcmp(call->symbol->external, "move") == 0) {
+    if (call->symbol->service == SERVICE_move) {
         note_bytes(s, actual);
     }
 }
 
 static void survey_external(const survey *s, const expression *call) {
-    const char *name = call->symbol->external;
-    s->routine->plan->sets_jump |= strcmp(name, "set_jump") == 0;
-    s->job->plan->has_nonlocal_goto |= strcmp(name, "long_jump") == 0;
-    s->job->program->counts_objects |= strcmp(name, "heap_used") == 0;
+    ir_service service = call->symbol->service;
+    plan_of(s->job, s->routine)->sets_jump |= service == SERVICE_set_jump;
+    s->job->plan->has_nonlocal_goto |= service == SERVICE_long_jump;
+    s->job->plan->counts_objects |= service == SERVICE_heap_used;
     const symbol *formal = call->symbol->type->parameters;
     FOR_EACH(actual, call->list) {
         if (formal->type == s->job->program->untyped_type) {
@@ -147,7 +145,7 @@ static void survey_expression(void *context, const expression *node) {
         s->job->plan->has_extents |= node->type->is_untyped;
     }
     if (node->kind == EXPRESSION_FIELD) {
-        s->job->plan->has_extents |= node->field->is_punned && node != s->assigned;
+        s->job->plan->has_extents |= is_punned(s->job, node->field) && node != s->assigned;
     } else if (node->kind == EXPRESSION_ADDRESS) {
         note_address(s, node->left);
     } else if (node->kind == EXPRESSION_CAST && node->type != NULL) {
@@ -175,7 +173,7 @@ static void survey_statement(void *context, const statement *node, const stateme
 void survey_program(compilation *job) {
     program *whole = job->program;
     plan *made = job->plan;
-    if (!is_turbo(job) && whole->punned == NULL) {
+    if (!is_turbo(job) && !(made->may_pun && whole->first_pun != NULL)) {
         return;
     }
     survey s = {.job = job};
@@ -192,7 +190,7 @@ void survey_program(compilation *job) {
         walk_statements(&visitor, each->initialisation, NULL);
         walk_statements(&visitor, each->finalisation, NULL);
     }
-    whole->untyped |= made->has_extents ? UNTYPED_POINTERS | UNTYPED_ACCESS : 0;
+    made->untyped |= made->has_extents ? UNTYPED_POINTERS | UNTYPED_ACCESS : 0;
 }
 
 /* A parameter that is the caller's storage, and no copy of it. */
@@ -207,14 +205,14 @@ static bool raise_flag(bool *flag, bool is_due) {
 }
 
 /* Returns whether anything was learned. `unknown` holds the marks of unknown_formal. */
-static bool follow(const passing *passed, slot *unknown) {
+static bool follow(const compilation *job, const passing *passed, slot *unknown) {
     slot *from = passed->from == &unknown_formal ? unknown
-                 : passed->from != NULL          ? passed->from->slot
+                 : passed->from != NULL          ? slot_of(job, passed->from)
                                                  : NULL;
     if (passed->to == NULL) {
         return from != NULL && raise_flag(&from->is_addressed, true);
     }
-    slot *to = passed->to == &unknown_formal ? unknown : passed->to->slot;
+    slot *to = passed->to == &unknown_formal ? unknown : slot_of(job, passed->to);
     if (to == NULL || (to != unknown && !is_lent(to))) {
         return false;
     }
@@ -227,7 +225,7 @@ static bool follow(const passing *passed, slot *unknown) {
 static void mark_parameters(compilation *job, const routine *owner) {
     FOR_EACH(formal, owner->symbol->type->parameters) {
         if (formal->type == job->program->untyped_type) {
-            formal->slot->is_addressed = formal->slot->is_partial = true;
+            slot_of(job, formal)->is_addressed = slot_of(job, formal)->is_partial = true;
         }
         if (is_passed_by_address(formal) && (owner->is_passed || owner->has_fixed_closure)) {
             add_passing(job, &unknown_formal, formal);
@@ -236,11 +234,12 @@ static void mark_parameters(compilation *job, const routine *owner) {
 }
 
 /* Facts travel both ways along the calls, so the list is turned round after each sweep. */
-static bool sweep(plan *made, slot *unknown) {
+static bool sweep(compilation *job, slot *unknown) {
+    plan *made = job->plan;
     bool has_learned = false;
     passing *turned = NULL;
     for (passing *each = made->passings, *next = NULL; each != NULL; each = next) {
-        has_learned |= follow(each, unknown);
+        has_learned |= follow(job, each, unknown);
         next = each->next;
         each->next = turned;
         turned = each;
@@ -257,10 +256,10 @@ void plan_extents(compilation *job) {
         mark_parameters(job, each);
     }
     slot unknown = {0};
-    while (sweep(job->plan, &unknown)) {
+    while (sweep(job, &unknown)) {
     }
     FOR_EACH(owner, job->program->routines) {
-        FOR_EACH(each, owner->plan->slots) {
+        FOR_EACH(each, plan_of(job, owner)->slots) {
             if ((each->is_addressed || each->is_partial) && each->symbol->role < ROLE_NAME) {
                 add_tag(job, each);
             }

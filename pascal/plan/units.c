@@ -10,20 +10,20 @@ static void place_in_unit(compilation *job, unit_plan *home, slot *placed) {
 void plan_units(compilation *job) {
     FOR_EACH(each, job->modules) {
         if (is_users_unit(each)) {
-            each->plan = NEW(&job->memory, unit_plan);
-            *each->plan = (unit_plan){.data = {0, 1}, .next_slot = &each->plan->slots};
+            unit_plan *made = new_unit_plan(job, each);
+            *made = (unit_plan){.data = {0, 1}, .next_slot = &made->slots};
         }
     }
     FOR_EACH(owner, job->program->routines) {
-        FOR_EACH(each, owner->plan->slots) {
+        FOR_EACH(each, plan_of(job, owner)->slots) {
             if (data_unit_of(each) != NULL) {
-                place_in_unit(job, data_unit_of(each)->plan, each);
+                place_in_unit(job, unit_plan_of(job, data_unit_of(each)), each);
             }
         }
     }
     FOR_EACH(each, job->modules) {
-        if (each->plan != NULL) {
-            strata_layout_finish(&each->plan->data);
+        if (is_users_unit(each)) {
+            strata_layout_finish(&unit_plan_of(job, each)->data);
         }
     }
 }

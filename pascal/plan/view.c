@@ -8,16 +8,17 @@
 enum { LARGEST_VIEW_BYTES = 1 << 16 };
 
 /* The pointer or file that a value has at this offset, or null for plain data. */
-static const type *part_at(const type *of, uint64_t offset) {
+static const type *part_at(const compilation *job, const type *of, uint64_t offset) {
     if (!of->holds_pointer && !of->holds_file) {
         return NULL;
     }
     if (of->kind == TYPE_ARRAY) {
-        return part_at(of->element, offset % of->element->shape->extent.size);
+        return part_at(job, of->element, offset % known_shape(job, of->element)->extent.size);
     }
     for (const field *each = of->all_fields; each != NULL; each = each->next_in_record) {
-        if (lies_apart(each) && offset - each->offset < each->type->shape->extent.size) {
-            return part_at(each->type, offset - each->offset);
+        if (lies_apart(job, each) && offset - field_shape_of(job, each)->offset <
+                                         known_shape(job, each->type)->extent.size) {
+            return part_at(job, each->type, offset - field_shape_of(job, each)->offset);
         }
     }
     return of->kind == TYPE_RECORD ? NULL : of;
@@ -33,13 +34,13 @@ static bool agree(const type *one, const type *other) {
     return are_plain || is_same_type(one, other);
 }
 
-static bool can_be_seen_as(const type *object, const type *view) {
-    uint64_t bytes = view->shape->extent.size;
-    if (bytes > object->shape->extent.size || bytes > LARGEST_VIEW_BYTES) {
+static bool can_be_seen_as(const compilation *job, const type *object, const type *view) {
+    uint64_t bytes = known_shape(job, view)->extent.size;
+    if (bytes > known_shape(job, object)->extent.size || bytes > LARGEST_VIEW_BYTES) {
         return false;
     }
     for (uint64_t offset = 0; offset < bytes; offset += sizeof(void *)) {
-        if (!agree(part_at(object, offset), part_at(view, offset))) {
+        if (!agree(part_at(job, object, offset), part_at(job, view, offset))) {
             return false;
         }
     }
@@ -54,7 +55,8 @@ void plan_views(compilation *job) {
     plan *made = job->plan;
     FOR_EACH(object, made->is_collected && made->has_extents ? made->shapes : NULL) {
         FOR_EACH(seen, is_candidate(object) ? made->shapes : NULL) {
-            if (seen != object && is_candidate(seen) && can_be_seen_as(object->type, seen->type)) {
+            if (seen != object && is_candidate(seen) &&
+                can_be_seen_as(job, object->type, seen->type)) {
                 view *added = NEW(&job->memory, view);
                 *added = (view){made->views, object->type, seen->type};
                 made->views = added;

@@ -104,7 +104,7 @@ static void skip_comment(scanner *scan) {
     scan->at = closer + closer_bytes(text + closer);
     span whole = {opener.start, scan->at};
     if (text[opener.end] == '$' && !obey_codepage(scan, whole, opener.end + 1, closer) &&
-        !scan->job->options->strict) {
+        !scan->job->language.strict) {
         obey_directive(scan, whole, opener.end + 1, closer);
     }
 }

@@ -107,7 +107,7 @@ void scan_number(scanner *scan, token *number) {
     }
     if (isinf(number->real)) {
         report(scan->job, since(scan, number), "this number is too large for a real");
-    } else if (scan->job->options->strict && isalpha(peek(scan, 0))) {
+    } else if (scan->job->language.strict && isalpha(peek(scan, 0))) {
         report(scan->job, since(scan, number),
                "ISO 7185 needs a space between a number and the next word");
     }
@@ -129,7 +129,7 @@ static void scan_quoted(scanner *scan, token *string) {
     } else if (!closed) {
         report(scan->job, since(scan, string), "this string has no closing quote on its line");
         scan->job->syntax_is_whole = false;
-    } else if (string->length == 0 && scan->job->options->strict) {
+    } else if (string->length == 0 && scan->job->language.strict) {
         report(scan->job, since(scan, string), "ISO 7185 allows no empty string");
     }
 }

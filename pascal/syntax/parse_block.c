@@ -164,7 +164,7 @@ part *parse_parts(parser *p) {
         p->lost = false;
         part *next = parse_part(p);
         bool in_order = last == NULL || last->kind < next->kind || next->kind == PART_ROUTINE;
-        if (!in_order && p->job->options->strict) {
+        if (!in_order && p->job->language.strict) {
             repair(p, word,
                    "ISO 7185 allows one section each, in the order label, const, type, var, "
                    "routines");

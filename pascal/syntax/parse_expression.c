@@ -62,7 +62,7 @@ static void parse_arguments(parser *p, expression *call) {
     call->kind = EXPRESSION_CALL;
     if (!at(p, TOKEN_CLOSE)) {
         call->list = parse_list(p, parse_argument);
-    } else if (p->job->options->strict) {
+    } else if (p->job->language.strict) {
         repair(p, open, "in ISO 7185 a call with no arguments has no '()'");
     }
     if (!accept(p, TOKEN_CLOSE)) {
@@ -245,7 +245,7 @@ static expression *parse_factor(parser *p) {
     if (at(p, TOKEN_OPEN_BRACKET)) {
         return parse_set_constructor(p);
     }
-    if (at_sign(p) && p->job->options->strict) {
+    if (at_sign(p) && p->job->language.strict) {
         repair(p, p->current.where, "ISO 7185 needs parentheses around a sign after an operator");
     }
     if (at(p, TOKEN_NOT) || at_sign(p)) {

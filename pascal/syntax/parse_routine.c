@@ -72,7 +72,7 @@ void parse_signature(parser *p, routine_node *node) {
         if (!at(p, TOKEN_CLOSE)) {
             node->parameters = parse_parameter_list(p);
         } else {
-            if (p->job->options->strict) {
+            if (p->job->language.strict) {
                 repair(p, p->previous, "in ISO 7185 a routine with no parameters has no '()'");
             }
             advance(p);

@@ -112,7 +112,7 @@ static void parse_record_type(parser *p, type_node *node) {
 static type_node *parse_index_type(parser *p) {
     token_kind next = kind_after_current(p);
     bool is_name = next == TOKEN_COMMA || next == TOKEN_CLOSE_BRACKET;
-    if (p->job->options->strict || is_name || at(p, TOKEN_OPEN) || in_turbo(p)) {
+    if (p->job->language.strict || is_name || at(p, TOKEN_OPEN) || in_turbo(p)) {
         return parse_type(p);
     }
     type_node *node = new_type_node(p, TYPE_NODE_SUBRANGE);

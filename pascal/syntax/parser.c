@@ -93,7 +93,7 @@ bool at_added_word(parser *p, const char *word, token_kind following) {
 }
 
 void take_addition(parser *p) {
-    if (p->job->options->strict) {
+    if (p->job->language.strict) {
         report(p->job, p->current.where, "'%s' is an addition to ISO 7185, so --strict refuses it",
                spelling(p->job, p->current.where));
     }

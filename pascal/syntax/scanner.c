@@ -135,7 +135,7 @@ static void scan_word(scanner *scan, token *word) {
     if (scan->dialect->is_turbo && strcmp(word->name->text, "string") == 0) {
         word->name = intern(scan->job, scan->switches & SWITCH_LONG_STRINGS ? "Long" : "Short");
     }
-    if (scan->job->options->strict && strchr(word->name->text, '_') != NULL) {
+    if (scan->job->language.strict && strchr(word->name->text, '_') != NULL) {
         report(scan->job, since(scan, word), "ISO 7185 allows no '_' in a name");
     }
 }

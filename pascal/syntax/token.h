@@ -33,17 +33,17 @@ static inline bool is_relation(token_kind kind) {
 }
 
 /* One per distinct identifier, whatever its letter case. */
-typedef struct name {
+struct name {
     const char *text;        /* in lower case */
     token_kind kind;         /* TOKEN_IDENTIFIER, or the reserved word that it spells */
-    struct symbol *meaning;  /* check/ keeps the innermost declaration here */
+    symbol *meaning;         /* check/ keeps the innermost declaration here */
     struct outline *outline; /* and the parser its own record of that */
     span routine;            /* where a routine is first given this name */
     bool is_declared;        /* somewhere before, as far as the parser has seen */
     bool is_selected;        /* it follows a dot somewhere */
     bool is_spawned;         /* it follows `spawn` somewhere */
     int dynamic_number;      /* check/: from 1, if dynamic scope ever looks for it */
-} name;
+};
 
 typedef struct name_entry {
     char *key;
@@ -109,7 +109,7 @@ typedef struct scanner {
     int condition_steps;
 
     /* What the parser tells the directives. */
-    const struct module *module;
+    const module *module;
     span routine;         /* the name of the one being parsed */
     bool is_past_opening; /* too late for the mode to change */
 

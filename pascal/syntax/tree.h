@@ -5,18 +5,17 @@
 
 #include "pascal/syntax/token.h"
 
-typedef struct identifier {
-    struct identifier *next;
+struct identifier {
+    identifier *next;
     name *name;
     span where;
-    struct symbol *meaning; /* check/ sets it where scopes must not decide, as in `unit.name` */
-    struct field *field;    /* checked, of a field that a first value names */
+    symbol *meaning; /* check/ sets it where scopes must not decide, as in `unit.name` */
+    field *field;    /* checked, of a field that a first value names */
     /* Of a name that is being declared. */
-    const struct type_node
-        *written_type;              /* its type, a function's result, or a type's definition */
-    struct expression *abbreviates; /* checked: what an `absolute` variable stands for */
-    bool is_fixed;                  /* a typed constant under {$J-} */
-} identifier;
+    const type_node *written_type; /* its type, a function's result, or a type's definition */
+    expression *abbreviates;       /* checked: what an `absolute` variable stands for */
+    bool is_fixed;                 /* a typed constant under {$J-} */
+};
 
 typedef enum expression_kind {
     EXPRESSION_ERROR,
@@ -53,12 +52,12 @@ typedef enum expression_kind {
     EXPRESSION_REQUIRED,    /* symbol(list); left is the file, where there is one */
 } expression_kind;
 
-typedef struct expression {
-    struct expression *next;
+struct expression {
+    expression *next;
     expression_kind kind;
     token_kind operation;
     span where;
-    struct expression *left, *right, *list, *digits;
+    expression *left, *right, *list, *digits;
     identifier identifier;
     union {
         int64_t integer;
@@ -68,28 +67,27 @@ typedef struct expression {
     /* A literal with a wide code, such as #$20AC, in UTF-16; `string` has that code in UTF-8. */
     const uint16_t *units;
     uint32_t unit_count;
-    unsigned switches;              /* in force at its operator, or at its first token */
-    struct identifier *names_field; /* in a first value */
-    bool is_address;                /* checked: it stood after `@`, as a procedural variable may */
-    bool is_unsigned;               /* a literal past int64 */
+    unsigned switches;       /* in force at its operator, or at its first token */
+    identifier *names_field; /* in a first value */
+    bool is_address;         /* checked: it stood after `@`, as a procedural variable may */
+    bool is_unsigned;        /* a literal past int64 */
     /* A cast between simple types `converts` the value, and may be checked against its range. One
      * that `retypes` can see a variable's bytes as the other type. Any other makes a string. */
     bool converts, is_checked, retypes;
 
     /* Checked. */
-    struct type *type;
-    struct symbol *symbol;
-    struct field *field;
-    struct statement *with;
-    bool has_call;         /* evaluating it runs one of the program's routines, or allocates */
-    struct operand *place; /* plan/: of a variable that is found once and used twice */
-} expression;
+    type *type;
+    symbol *symbol;
+    field *field;
+    statement *with;
+    bool has_call; /* evaluating it runs one of the program's routines, or allocates */
+};
 
-typedef struct case_arm {
-    struct case_arm *next;
+struct case_arm {
+    case_arm *next;
     expression *constants;
-    struct statement *body;
-} case_arm;
+    statement *body;
+};
 
 typedef enum statement_kind {
     STATEMENT_EMPTY,
@@ -107,62 +105,60 @@ typedef enum statement_kind {
     STATEMENT_DECLARE,  /* declare parts body */
 } statement_kind;
 
-typedef struct statement {
-    struct statement *next;
+struct statement {
+    statement *next;
     statement_kind kind;
     span where;        /* its first token */
     expression *label; /* the number before it */
     expression *target, *value, *limit;
-    struct statement *body, *otherwise;
+    statement *body, *otherwise;
     case_arm *arms;
-    struct part *parts;
+    part *parts;
     bool downward;
     bool updates; /* the target is also a part of the value, as in `x += 1` */
     unsigned switches;
 
     /* Checked. */
-    struct label *own_label, *destination;
-    struct label *break_label, *continue_label;
+    label *own_label, *destination;
+    label *break_label, *continue_label;
     int first_call, end_call; /* the calls within it, by their numbers in the routine */
     int statements;           /* how many it holds, itself included */
     bool holds_label, holds_loop;
     bool is_polled; /* a goto that follows a look for signals */
-    struct visible_name *newest_name;
+    visible_name *newest_name;
 
     /* Checked, of a `with` or a `declare`; a loop has an owner and an enclosing scope too. */
-    struct routine *owner;
-    struct routine *separate;     /* the routine that a separate block has become */
-    struct statement *enclosing;  /* the `with` or `declare` around it */
-    struct statement *next_block; /* among those of its owner that have variables */
-    struct symbol *variables;     /* a `with` has one if a thunk or a block uses its record */
-    struct open_scope *opened;    /* plan/ */
-    uint64_t shared_end;          /* plan/: of its variables, in the space that blocks share */
-} statement;
+    routine *owner;
+    routine *separate;     /* the routine that a separate block has become */
+    statement *enclosing;  /* the `with` or `declare` around it */
+    statement *next_block; /* among those of its owner that have variables */
+    symbol *variables;     /* a `with` has one if a thunk or a block uses its record */
+};
 
 /* identifiers ":" type, in a record or under `var`. */
-typedef struct declaration {
-    struct declaration *next;
+struct declaration {
+    declaration *next;
     identifier *names;
-    struct type_node *type;
+    type_node *type;
     expression *value;    /* of a constant, or a first value */
     expression *absolute; /* the variable that these lie over */
     bool is_external;     /* a variable of the run time's */
-} declaration;
+};
 
-typedef struct variant_node {
-    struct variant_node *next;
+struct variant_node {
+    variant_node *next;
     expression *constants;
-    struct fields_node *fields;
-} variant_node;
+    fields_node *fields;
+};
 
-typedef struct fields_node {
+struct fields_node {
     declaration *fixed;
     identifier *tag;      /* null for a variant part with no tag field */
     identifier *tag_type; /* null for no variant part */
-    struct type_node
+    type_node
         *tag_denoter; /* a tag's type that is declared in place; tag_type then has only its place */
     variant_node *variants;
-} fields_node;
+};
 
 typedef enum type_node_kind {
     TYPE_NODE_ERROR,
@@ -192,7 +188,7 @@ typedef enum pointer_kind {
     POINTER_ARRAY,
 } pointer_kind;
 
-typedef struct type_node {
+struct type_node {
     type_node_kind kind;
     span where;
     bool packed;
@@ -202,11 +198,11 @@ typedef struct type_node {
     identifier *names;
     identifier *unit; /* before a name */
     expression *low, *high;
-    struct type_node *index, *element;
+    type_node *index, *element;
     fields_node *fields;
     pointer_kind pointer;
-    struct routine_node *heading;
-} type_node;
+    routine_node *heading;
+};
 
 typedef enum parameter_mark {
     MARK_NONE,
@@ -217,16 +213,16 @@ typedef enum parameter_mark {
     MARK_CONST
 } parameter_mark;
 
-typedef struct parameter_node {
-    struct parameter_node *next;
+struct parameter_node {
+    parameter_node *next;
     parameter_mark mark;
     bool is_out;       /* a var parameter whose long strings and dynamic arrays start empty */
     unsigned switches; /* in force at its first token */
     identifier *names;
-    type_node *type;              /* null for an untyped parameter */
-    expression *value;            /* its default */
-    struct routine_node *heading; /* of a procedure or function parameter */
-} parameter_node;
+    type_node *type;       /* null for an untyped parameter */
+    expression *value;     /* its default */
+    routine_node *heading; /* of a procedure or function parameter */
+};
 
 typedef enum part_kind {
     PART_LABEL,
@@ -238,16 +234,16 @@ typedef enum part_kind {
 } part_kind;
 
 /* One `label`, `const`, `type`, `var` or `own` section, or one routine. */
-typedef struct part {
-    struct part *next;
+struct part {
+    part *next;
     part_kind kind;
     expression *labels;
     declaration *declarations;
-    struct routine_node *routine;
-} part;
+    routine_node *routine;
+};
 
 /* A procedure, a function or the program. */
-typedef struct routine_node {
+struct routine_node {
     token_kind kind; /* its first word */
     identifier identifier;
     parameter_node *parameters;
@@ -259,17 +255,17 @@ typedef struct routine_node {
     part *parts;
     statement *body;
     span end; /* the last `end` */
-} routine_node;
+};
 
-typedef struct unit_use {
-    struct unit_use *next;
+struct unit_use {
+    unit_use *next;
     span where;
-    struct module *module;
-} unit_use;
+    module *module;
+};
 
 /* A Turbo Pascal unit, or the program's own file. */
-typedef struct module {
-    struct module *next;
+struct module {
+    module *next;
     identifier identifier; /* its name is null for the program */
     const dialect *dialect;
     bool is_library;
@@ -279,13 +275,11 @@ typedef struct module {
     span end; /* a unit's last `end` */
     /* Checked. */
     enum { MODULE_UNSEEN, MODULE_IN_INTERFACE, MODULE_EXPORTED, MODULE_ORDERED } progress;
-    struct symbol **exports;
+    symbol **exports;
     size_t export_count;
-    struct module *next_started, *previous_started;
+    module *next_started, *previous_started;
     int number; /* from 1, in the order of starting */
-    /* Planned. */
-    struct unit_plan *plan; /* null for the program and for strata's own units */
-} module;
+};
 
 /* Both the parser and check/ meet `x^2`. */
 #define POWER_ADVICE "'^' follows a pointer, and is no power; write sqr(x), x * x or exp(y * ln(x))"

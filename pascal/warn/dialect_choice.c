@@ -1,5 +1,6 @@
 /* A heading with parameters leaves the dialect open. These warnings say which one was taken, where
  * that changes what the program does. */
+#include "pascal/compiler.h"
 #include "pascal/warn/warn.h"
 
 #define HOW_TO_SETTLE "start it with {$mode iso} or {$mode fpc} to choose"

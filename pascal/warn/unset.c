@@ -58,7 +58,7 @@ static const symbol *own_variable(const study *s, const expression *node) {
 static void need_value(study *s, const expression *node) {
     const symbol *variable = own_variable(s, node);
     if (variable != NULL) {
-        bool is_shared = variable->is_changed_by_inner || s->job->options->dynamic_scope;
+        bool is_shared = variable->is_changed_by_inner || s->job->language.dynamic_scope;
         pass_use(&s->flow, variable, is_shared, node->where);
     }
 }

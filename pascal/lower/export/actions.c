@@ -54,9 +54,10 @@ static ir_value *number(exporter *x, uint64_t value) {
 }
 
 static void act_on_part(exporter *x, generated wanted, const type *of, ir_value *part) {
-    if (wanted == GENERATED_INITIALISE && !of->shape->has_initialise) {
+    if (wanted == GENERATED_INITIALISE && !known_shape(x->job, of)->has_initialise) {
         add_service(x, SERVICE_clear,
-                    IR_VALUES(x->ir, ir_address(x->ir, part), number(x, of->shape->extent.size)));
+                    IR_VALUES(x->ir, ir_address(x->ir, part),
+                              number(x, known_shape(x->job, of)->extent.size)));
     } else {
         call_action(x, wanted, of, part);
     }
@@ -109,7 +110,7 @@ static void define_action(exporter *x, generated wanted, const type *of) {
 }
 
 void define_actions(exporter *x, const type *of) {
-    if (of->shape->has_initialise) {
+    if (known_shape(x->job, of)->has_initialise) {
         define_action(x, GENERATED_INITIALISE, of);
     }
     if (needs_drop(of)) {
@@ -126,7 +127,7 @@ void define_actions(exporter *x, const type *of) {
 ir_routine *define_reclaim(exporter *x, const routine *owner) {
     ir_routine *made = NULL;
     ir_value *record = NULL;
-    for (slot **each = owner->plan->fields; *each != NULL; each++) {
+    for (slot **each = plan_of(x->job, owner)->fields; *each != NULL; each++) {
         if (!(*each)->type->holds_file || (*each)->is_reference) {
             continue;
         }

@@ -21,8 +21,7 @@ ir_slot *add_description(exporter *x, const char *name, const char *of, bool is_
 /* By the number of each enumeration whose values a site shows. */
 static ir_slot **describe_value_names(exporter *x) {
     ir_program *p = x->ir;
-    ir_slot **names =
-        arena_allocate(p->memory, ((size_t)x->job->program->type_count + 1) * sizeof *names);
+    ir_slot **names = arena_allocate(p->memory, ((size_t)x->job->type_count + 1) * sizeof *names);
     FOR_EACH(each, x->job->lowered->sites) {
         const type *host = each->shown != NULL ? each->shown->host : NULL;
         if (host != NULL && host->value_names != NULL && names[host->number] == NULL) {
@@ -106,7 +105,7 @@ static void describe_collected_types(exporter *x, ir_constant *made) {
     ir_add_address(p, types->constant, NULL, NULL);
     ir_slot *records = add_description(x, "RecordTypes", "pas_record_type", true);
     FOR_EACH(each, x->job->program->routines) {
-        if (lies_on_heap(each->plan)) {
+        if (lies_on_heap(plan_of(x->job, each))) {
             add_pair(p, records, routine_descriptor(x, GENERATED_SHAPE, each),
                      routine_descriptor(x, GENERATED_HANDLE, each));
         }
@@ -142,10 +141,10 @@ static void describe_settings(exporter *x, ir_constant *made) {
         {"trace", options->trace},
         {"is_turbo", is_turbo(x->job)},
         {"has_extents", x->plan->has_extents},
-        {"has_new", (whole->untyped & UNTYPED_BESIDE_NEW) != 0},
+        {"has_new", (x->plan->untyped & UNTYPED_BESIDE_NEW) != 0},
         {"is_watched", x->plan->is_watched},
         {"has_tags", x->plan->has_tags},
-        {"counts_objects", whole->counts_objects},
+        {"counts_objects", x->plan->counts_objects},
         {"keeps_cycles", options->keeps_cycles},
         {"stress", options->stress},
         {"has_control_stack", x->plan->has_control_stack},

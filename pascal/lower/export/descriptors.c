@@ -79,7 +79,7 @@ static void define_type(exporter *x, const type *of) {
     }
     ir_constant *made = define(x, type_descriptor(x, GENERATED_TYPE, of));
     ir_add_text(p, made, "name", describe_type(x->job, of));
-    ir_add_number(p, made, "bytes", (int64_t)of->shape->extent.size);
+    ir_add_number(p, made, "bytes", (int64_t)known_shape(x->job, of)->extent.size);
     ir_add_number(p, made, "is_weakly_held", of->is_weakly_held);
     ir_add_number(p, made, "holds_file", of->holds_file);
     ir_add_number(p, made, "is_character", of->kind == TYPE_CHAR || of->is_wide_char);
@@ -102,7 +102,7 @@ void describe_for_heap(exporter *x, const type *of) {
     if (x->plan->is_collected && of->holds_pointer) {
         define_layout(x, type_descriptor(x, GENERATED_LAYOUT, of), map_type(x->job, of));
     }
-    if (of->shape->is_object) {
+    if (known_shape(x->job, of)->is_object) {
         define_type(x, of);
     }
 }
@@ -113,7 +113,7 @@ static void define_shape(exporter *x, const routine *owner, const ir_slot *layou
                                               [RECORD_HEAP] = STRATA_FRAME_HEAP,
                                               [RECORD_LASTING] = STRATA_FRAME_LASTING};
     ir_program *p = x->ir;
-    const routine_plan *planned = owner->plan;
+    const routine_plan *planned = plan_of(x->job, owner);
     ir_constant *made = define(x, routine_descriptor(x, GENERATED_SHAPE, owner));
     ir_add_text(p, made, "name", owner->symbol->identifier.name->text);
     ir_add_number(p, made, "home", homes[planned->record_home]);
@@ -133,7 +133,7 @@ static void define_shape(exporter *x, const routine *owner, const ir_slot *layou
 }
 
 void describe_routine(exporter *x, const routine *owner) {
-    const routine_plan *planned = owner->plan;
+    const routine_plan *planned = plan_of(x->job, owner);
     ir_slot *layout = NULL;
     if (planned->has_roots && planned->record_holds_pointer) {
         layout = routine_descriptor(x, GENERATED_LAYOUT, owner);

@@ -16,7 +16,7 @@ static void choose_runtime(const compilation *job, ir_program *made) {
                                  .is_turbo = is_turbo(job),
                                  .has_jumps = whole->has_nonlocal_goto,
                                  .stack_reserve = whole->stack_reserve};
-    made->is_unaligned = made->puns_types = (job->program->untyped & UNTYPED_ACCESS) != 0;
+    made->is_unaligned = made->puns_types = (job->plan->untyped & UNTYPED_ACCESS) != 0;
     FOR_EACH(each, whole->shapes) {
         made->is_unaligned |= each->is_irregular;
         made->runtime.has_stored_forms |=
@@ -54,11 +54,11 @@ ir_program *export_program(compilation *job) {
     arena *memory = &job->memory;
     const program *whole = job->program;
     exporter x = {.job = job, .plan = job->plan, .ir = ir_new_program(memory)};
-    x.types = arena_allocate(memory, ((size_t)whole->type_count + 1) * sizeof *x.types);
+    x.types = arena_allocate(memory, ((size_t)job->type_count + 1) * sizeof *x.types);
     x.routines = arena_allocate(memory, (size_t)whole->routine_count * sizeof *x.routines);
     x.ir->source_path = job->source->path;
     choose_runtime(job, x.ir);
-    index_lines(&x);
+
     make_basic_types(&x);
     FOR_EACH(each, job->plan->shapes) {
         if (each->type->kind != TYPE_CONFORMANT) {
@@ -72,6 +72,6 @@ ir_program *export_program(compilation *job) {
     describe_program(&x);
     export_debug_names(job, x.ir);
     hmfree(x.members);
-    arrfree(x.line_starts);
+
     return x.ir;
 }

@@ -41,10 +41,10 @@ typedef struct exporter {
     struct {
         const field *key;
         ir_member *value;
-    } * members;           /* an stb_ds table */
-    ir_slot **sets;        /* the constant ones, by number */
-    ir_slot *records;      /* the area of the static records */
-    uint32_t *line_starts; /* an stb_ds array */
+    } * members;      /* an stb_ds table */
+    ir_slot **sets;   /* the constant ones, by number */
+    ir_slot *records; /* the area of the static records */
+
     struct {
         ir_type *nothing, *integers[2][sizeof(int64_t) + 1], *integer, *boolean, *single, *real,
             *extended, *stored_extended, *real48, *pointer, *fixed_pointer, *address, *link,
@@ -67,11 +67,11 @@ const char *type_name(exporter *x, const type *named);
 /* `letter` is R for its code and F for its record. */
 const char *routine_name(exporter *x, const routine *named, char letter);
 
-/* locations.c */
-void index_lines(exporter *x);
-/* Counted through the program and all the files after it. */
-unsigned source_line(const exporter *x, uint32_t position);
-ir_location locate(const exporter *x, uint32_t position);
+static inline ir_location locate(const exporter *x, uint32_t position) {
+    ir_location found;
+    found.line = line_in_file(x->job, position, &found.path);
+    return found;
+}
 
 /* types.c */
 void make_basic_types(exporter *x);

@@ -55,7 +55,7 @@ static void export_call(exporter *x, const step *call, ir_step *made) {
         const ir_routine *callee = x->routines[call->callee->number].routine;
         made->value = code_address(x, callee);
         made->signature = &callee->signature;
-        made->frame_bytes = call->callee->plan->frame_bytes;
+        made->frame_bytes = plan_of(x->job, call->callee)->frame_bytes;
         link = call->link != NULL ? export_value(x, call->link) : NULL;
     } else {
         made->value = part_of(x, call->value, x->code);
@@ -134,24 +134,20 @@ static void open_frame(exporter *x, const operand *address, ir_step *made) {
 }
 
 static void export_step(exporter *x, const routine *owner, const step *from) {
-    static const ir_step_kind kinds[] = {
-        [STEP_ASSIGN] = IR_ASSIGN, [STEP_DEFINE] = IR_DEFINE,   [STEP_SERVICE] = IR_SERVE,
-        [STEP_CALL] = IR_CALL,     [STEP_IF] = IR_IF,           [STEP_LOOP] = IR_LOOP,
-        [STEP_EXIT] = IR_EXIT,     [STEP_SWITCH] = IR_SWITCH,   [STEP_LABEL] = IR_LABEL,
-        [STEP_GOTO] = IR_GOTO,     [STEP_LANDING] = IR_LANDING, [STEP_RECORD] = IR_DEFINE};
+
     x->location = locate(x, from->position);
-    ir_step *made = add_ir_step(x, kinds[from->kind]);
+    ir_step *made = add_ir_step(x, from->kind);
     made->site = from->site;
     made->label = from->label != NULL ? from->label->number : 0;
     made->result = from->result != NULL ? exported(x, from->result)->slot : NULL;
-    if (from->kind == STEP_SERVICE) {
+    if (from->kind == IR_SERVE) {
         export_service(x, from, made);
-    } else if (from->kind == STEP_CALL) {
+    } else if (from->kind == IR_CALL) {
         export_call(x, from, made);
-    } else if (from->kind == STEP_RECORD) {
+    } else if (from->kind == IR_DEFINE && from->result == NULL) {
         open_frame(x, from->value, made);
     } else {
-        made->target = from->kind == STEP_ASSIGN ? export_value(x, from->target) : NULL;
+        made->target = from->kind == IR_ASSIGN ? export_value(x, from->target) : NULL;
         made->value = from->value != NULL ? export_value(x, from->value) : NULL;
     }
     export_steps(x, owner, from->body, &made->body);
@@ -162,7 +158,7 @@ static void export_step(exporter *x, const routine *owner, const step *from) {
         export_steps(x, owner, each->body, &added->body);
     }
     export_steps(x, owner, from->otherwise, &made->otherwise);
-    if (from->kind == STEP_LANDING) {
+    if (from->kind == IR_LANDING) {
         dispatch_landing(x, owner, from, made);
     }
 }
@@ -179,7 +175,7 @@ static void export_steps(exporter *x, const routine *owner, const step *steps, i
 /* A root starts as its argument, or as nil. */
 static void start_roots(exporter *x, const routine *owner) {
     ir_program *p = x->ir;
-    FOR_EACH(each, owner->plan->slots) {
+    FOR_EACH(each, plan_of(x->job, owner)->slots) {
         const exported_slot *stored = exported(x, each);
         if (each->home == HOME_ROOT) {
             add_assignment(x, ir_member_place(p, ir_slot_place(p, x->own->roots), stored->member),

@@ -51,10 +51,11 @@ static void export_unit_data(exporter *x, const module *home) {
     arena *memory = x->ir->memory;
     const char *name = arena_format(memory, "%s_U%d", home->identifier.name->text, home->number);
     ir_type *of = frame_type(x, IR_TYPE_STRUCT, arena_format(memory, "Data_U%d", home->number),
-                             home->plan->data);
+                             unit_plan_of(x->job, home)->data);
     ir_slot *data = ir_add_slot(&x->ir->statics, ir_new_slot(x->ir, IR_STATIC, name, of));
     ir_member **next = &of->members;
-    for (const slot *each = home->plan->slots; each != NULL; each = each->next_in_unit) {
+    for (const slot *each = unit_plan_of(x->job, home)->slots; each != NULL;
+         each = each->next_in_unit) {
         next = add_as_member(x, next, data, each, each->offset);
     }
 }
@@ -86,15 +87,15 @@ void export_statics(exporter *x) {
     export_sets(x);
     FOR_EACH(owner, x->job->program->routines) {
         x->routines[owner->number].slots = arena_allocate(
-            p->memory, ((size_t)owner->plan->slot_count + 1) * sizeof(exported_slot));
-        FOR_EACH(each, owner->plan->slots) {
+            p->memory, ((size_t)plan_of(x->job, owner)->slot_count + 1) * sizeof(exported_slot));
+        FOR_EACH(each, plan_of(x->job, owner)->slots) {
             if (each->home == HOME_STATIC && data_unit_of(each) == NULL) {
                 add_own_slot(x, &p->statics, IR_STATIC, each);
             }
         }
     }
     FOR_EACH(each, x->job->modules) {
-        if (each->plan != NULL && each->plan->slots != NULL) {
+        if (is_users_unit(each) && unit_plan_of(x->job, each)->slots != NULL) {
             export_unit_data(x, each);
         }
     }
@@ -126,9 +127,10 @@ static ir_member *share_blocks(exporter *x, slot ***fields) {
 }
 
 static ir_type *export_record(exporter *x, const routine *owner) {
-    ir_type *made = frame_type(x, IR_TYPE_STRUCT, routine_name(x, owner, 'F'), owner->plan->record);
+    ir_type *made =
+        frame_type(x, IR_TYPE_STRUCT, routine_name(x, owner, 'F'), plan_of(x->job, owner)->record);
     ir_member **next = &made->members;
-    for (slot **each = owner->plan->fields; *each != NULL;) {
+    for (slot **each = plan_of(x->job, owner)->fields; *each != NULL;) {
         if ((*each)->section == SECTION_BLOCKS) {
             *next = share_blocks(x, &each);
             next = &(*next)->next;
@@ -143,7 +145,7 @@ static ir_type *export_record(exporter *x, const routine *owner) {
 /* The roots are side by side, so that one entry tells the collector of them all. */
 static void export_roots(exporter *x, const routine *owner, exported_routine *made) {
     ir_member **next = NULL;
-    FOR_EACH(each, owner->plan->slots) {
+    FOR_EACH(each, plan_of(x->job, owner)->slots) {
         if (each->home != HOME_ROOT) {
             continue;
         }
@@ -178,11 +180,12 @@ static void keep_parameters(exporter *x, ir_signature *made, ir_type **parameter
 
 static void export_parameters(exporter *x, const routine *owner, exported_routine *made) {
     ir_slots *slots = &made->routine->slots;
-    if (owner->plan->has_link) {
+    if (plan_of(x->job, owner)->has_link) {
         made->link = ir_add_slot(slots, ir_new_slot(x->ir, IR_PARAMETER, "Link", x->basic.link));
     }
-    FOR_EACH(each, machine_parameters(x->job, owner->symbol->type, owner->plan->takes_bases)) {
-        add_own_slot(x, slots, IR_PARAMETER, arrival_slot(each));
+    FOR_EACH(each,
+             machine_parameters(x->job, owner->symbol->type, plan_of(x->job, owner)->takes_bases)) {
+        add_own_slot(x, slots, IR_PARAMETER, arrival_slot(x->job, each));
     }
     ir_type **parameters = NULL;
     FOR_EACH(each, slots->first) {
@@ -196,7 +199,7 @@ static void export_parameters(exporter *x, const routine *owner, exported_routin
 }
 
 static void export_locals(exporter *x, const routine *owner, ir_routine *made) {
-    FOR_EACH(each, owner->plan->slots) {
+    FOR_EACH(each, plan_of(x->job, owner)->slots) {
         if (each->home == HOME_NATIVE && !each->is_parameter) {
             ir_slot *added = add_own_slot(x, &made->slots,
                                           each->is_defined_by_step ? IR_TEMPORARY : IR_LOCAL, each);
@@ -207,7 +210,7 @@ static void export_locals(exporter *x, const routine *owner, ir_routine *made) {
 }
 
 void declare_routine(exporter *x, const routine *declared) {
-    const routine_plan *planned = declared->plan;
+    const routine_plan *planned = plan_of(x->job, declared);
     exported_routine *own = &x->routines[declared->number];
     ir_routine *made = own->routine = NEW(x->ir->memory, ir_routine);
     made->name = routine_name(x, declared, 'R');

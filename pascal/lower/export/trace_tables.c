@@ -15,7 +15,10 @@ typedef struct tables {
     exporter *x;
     ir_constant *rows, *row; /* of the table that is being filled */
     const type **types;      /* by row; null where nothing needs it */
-    const visible_name **names;
+    struct {
+        const visible_name *key;
+        int64_t value;
+    } * names; /* an stb_ds table of their rows, from 1, and in that order */
     int64_t type_count, member_count, slot_count;
 } tables;
 
@@ -70,15 +73,15 @@ static bool has_names(const type *of) {
     return of->kind == TYPE_ENUMERATION && of->host->value_names != NULL;
 }
 
-static bool has_bit_parts(const type *of) {
-    bool has_bits = of->shape != NULL && of->shape->element_bits != 0;
+static bool has_bit_parts(const compilation *job, const type *of) {
+    bool has_bits = known_shape(job, of) != NULL && known_shape(job, of)->element_bits != 0;
     for (const field *each = of->all_fields; each != NULL; each = each->next_in_record) {
-        has_bits |= each->bits != 0;
+        has_bits |= field_shape_of(job, each)->bits != 0;
     }
     return has_bits;
 }
 
-static pas_traced_kind kind_of(const type *of) {
+static pas_traced_kind kind_of(const compilation *job, const type *of) {
     static const pas_traced_kind pointers[] = {
         [POINTER_PLAIN] = PAS_IS_POINTER,      [POINTER_WEAK] = PAS_IS_WEAK,
         [POINTER_UNIQUE] = PAS_IS_UNIQUE,      [POINTER_CLOSURE] = PAS_IS_CLOSURE,
@@ -93,11 +96,12 @@ static pas_traced_kind kind_of(const type *of) {
     if (of->real_format == REAL_COMP) {
         return PAS_IS_SIGNED;
     }
-    if (has_bit_parts(of)) {
+    if (has_bit_parts(job, of)) {
         return PAS_IS_BITS;
     }
     if (of->kind == TYPE_INTEGER || (of->kind == TYPE_ENUMERATION && !has_names(of))) {
-        bool is_signed = of->shape == NULL || of->shape->representable.low < 0;
+        bool is_signed =
+            known_shape(job, of) == NULL || known_shape(job, of)->representable.low < 0;
         return is_signed && !of->is_unsigned ? PAS_IS_SIGNED : PAS_IS_UNSIGNED;
     }
     if (of->pointer == POINTER_STRING && of->element->is_wide_char) {
@@ -109,19 +113,19 @@ static pas_traced_kind kind_of(const type *of) {
     return of->kind == TYPE_POINTER ? pointers[of->pointer] : others[of->kind];
 }
 
-static int64_t slot_number(const symbol *variable) {
-    return variable->slot != NULL ? variable->slot->number : 0;
+static int64_t slot_number(const compilation *job, const symbol *variable) {
+    return slot_of(job, variable) != NULL ? slot_of(job, variable)->number : 0;
 }
 
-static range bounds_of(const type *of) {
+static range bounds_of(const compilation *job, const type *of) {
     if (of->kind == TYPE_CONFORMANT) {
-        return (range){slot_number(of->low_bound), slot_number(of->high_bound)};
+        return (range){slot_number(job, of->low_bound), slot_number(job, of->high_bound)};
     }
     if (of->kind == TYPE_REAL) {
         return (range){of->real_format == REAL_CURRENCY ? CURRENCY_SCALE : 0, LDBL_MANT_DIG};
     }
-    if (of->kind == TYPE_SET && of->shape != NULL) {
-        return (range){of->shape->window.first, 0};
+    if (of->kind == TYPE_SET && known_shape(job, of) != NULL) {
+        return (range){known_shape(job, of)->window.first, 0};
     }
     return of->kind == TYPE_ARRAY ? (range){of->index->low, of->index->high} : (range){0, 0};
 }
@@ -145,9 +149,12 @@ static ir_slot *add_type_rows(tables *t) {
         }
         const char *name = of->kind == TYPE_RUNTIME ? of->name : describe_type(t->x->job, of);
         start_row(t);
-        ADD_NUMBERS(t, kind_of(of), of->shape != NULL ? (int64_t)of->shape->extent.size : 0,
-                    type_row(of->element), type_row(of->index), bounds_of(of).low,
-                    bounds_of(of).high, t->member_count, count_members(of));
+        ADD_NUMBERS(t, kind_of(t->x->job, of),
+                    known_shape(t->x->job, of) != NULL
+                        ? (int64_t)known_shape(t->x->job, of)->extent.size
+                        : 0,
+                    type_row(of->element), type_row(of->index), bounds_of(t->x->job, of).low,
+                    bounds_of(t->x->job, of).high, t->member_count, count_members(of));
         end_row(t, name, strlen(name));
         t->member_count += count_members(of);
     }
@@ -185,7 +192,7 @@ static void add_members_of(tables *t, const type *of, int64_t first) {
     for (const field *each = of->all_fields; each != NULL; each = each->next_in_record) {
         int64_t cases = each->variant != NULL ? cases_of(each->variant) : 0;
         start_row(t);
-        ADD_NUMBERS(t, type_row(each->type), (int64_t)each->offset,
+        ADD_NUMBERS(t, type_row(each->type), (int64_t)field_shape_of(t->x->job, each)->offset,
                     cases != 0 ? first + position_in(of, each->variant->part->tag) : 0, cases);
         each->identifier.name != NULL ? end_row_with(t, &each->identifier) : end_row(t, "", 0);
     }
@@ -205,7 +212,7 @@ static ir_slot *add_member_rows(tables *t) {
 }
 
 static void add_routine_row(tables *t, const routine *described) {
-    const routine_plan *planned = described->plan;
+    const routine_plan *planned = plan_of(t->x->job, described);
     span text = described->body != NULL ? span_join(described->body->where, described->end)
                                         : described->expression->where;
     const symbol *named = described->kind == ROUTINE_STARTER ? described->expression->symbol
@@ -261,7 +268,7 @@ static void add_routine_and_slot_rows(tables *t, ir_constant *tables) {
     }
     ir_add_address(p, tables, "slots", start_table(t, "TracedSlots", "pas_traced_slot"));
     for (int i = 0; i < count; i++) {
-        FOR_EACH(each, routines[i] != NULL ? routines[i]->plan->slots : NULL) {
+        FOR_EACH(each, routines[i] != NULL ? plan_of(t->x->job, routines[i])->slots : NULL) {
             if (is_traced(each)) {
                 add_slot_row(t, each);
             }
@@ -281,12 +288,12 @@ static visible_name *first_declared(visible_name *name) {
 
 static int64_t need_names(tables *t, visible_name *newest) {
     newest = first_declared(newest);
-    for (visible_name *each = newest; each != NULL && each->number == 0;
+    for (visible_name *each = newest; each != NULL && hmgeti(t->names, each) < 0;
          each = first_declared(each->earlier)) {
-        arrput(t->names, each);
-        each->number = (int)arrlen(t->names);
+        int64_t row = hmlen(t->names) + 1;
+        hmput(t->names, each, row);
     }
-    return newest != NULL ? newest->number : 0;
+    return newest != NULL ? hmget(t->names, newest) : 0;
 }
 
 static pas_traced_meaning meaning_of(const symbol *meant) {
@@ -309,8 +316,8 @@ static void add_name_row(tables *t, const visible_name *name) {
     const identifier *id = meant != NULL ? &meant->identifier : &name->field->identifier;
     meant = meant != NULL && meant->stands_for != NULL ? meant->stands_for : meant;
     const slot *held = meant == NULL             ? NULL
-                       : meant->overlays != NULL ? meant->overlays->slot
-                                                 : meant->slot;
+                       : meant->overlays != NULL ? slot_of(t->x->job, meant->overlays)
+                                                 : slot_of(t->x->job, meant);
     const type *of = meant == NULL ? name->record : held != NULL ? meant->type : NULL;
     need_type(t, of);
     start_row(t);
@@ -329,14 +336,14 @@ static void add_site_and_name_rows(tables *t, ir_constant *tables) {
     FOR_EACH(each, t->x->job->lowered->sites) {
         start_row(t);
         ADD_NUMBERS(t, each->where.start, each->where.end,
-                    each->is_point ? source_line(t->x, each->where.start) : 0,
+                    each->is_point ? line_in_source(t->x->job, each->where.start) : 0,
                     need_names(t, each->newest_name));
         ir_add_address(p, t->row, NULL, NULL);
     }
     ir_add_address(p, tables, "names", start_table(t, "TracedNames", "pas_traced_name"));
     start_row(t);
-    for (ptrdiff_t i = 0; i < arrlen(t->names); i++) {
-        add_name_row(t, t->names[i]);
+    for (ptrdiff_t i = 0; i < hmlen(t->names); i++) {
+        add_name_row(t, t->names[i].key);
     }
 }
 
@@ -353,7 +360,7 @@ static void add_unit_rows(tables *t, ir_constant *tables) {
             ir_add_constant(p, t->row, NULL, IR_CONSTANT_SECTION_START)->number = each->number;
             ir_add_constant(p, t->row, NULL, IR_CONSTANT_SECTION_END)->number = each->number;
             p->section_count = each->number > p->section_count ? each->number : p->section_count;
-            ADD_NUMBERS(t, (int64_t)each->plan->data.size);
+            ADD_NUMBERS(t, (int64_t)unit_plan_of(t->x->job, each)->data.size);
             end_row_with(t, &each->identifier);
         }
     }
@@ -363,7 +370,7 @@ static void add_unit_rows(tables *t, ir_constant *tables) {
 ir_slot *describe_for_trace(exporter *x) {
     ir_program *p = x->ir;
     const compilation *job = x->job;
-    tables t = {.x = x, .type_count = job->program->type_count + 2};
+    tables t = {.x = x, .type_count = job->type_count + 2};
     t.types = arena_allocate(p->memory, (size_t)t.type_count * sizeof(type *));
     FOR_EACH(each, x->plan->shapes) {
         need_type(&t, each->is_object ? each->type : NULL);
@@ -378,13 +385,13 @@ ir_slot *describe_for_trace(exporter *x) {
     ir_add_number(p, tables, "member_count", t.member_count);
     ir_add_number(p, tables, "routine_count", job->program->routine_count);
     ir_add_number(p, tables, "slot_count", t.slot_count);
-    ir_add_number(p, tables, "name_count", arrlen(t.names) + 1);
+    ir_add_number(p, tables, "name_count", hmlen(t.names) + 1);
     ir_add_number(p, tables, "site_count", job->lowered->site_count);
     ir_add_number(p, tables, "frames", job->options->frames);
     ir_add_number(p, tables, "has_dynamic_scope", job->options->dynamic_scope);
     ir_add_number(p, tables, "at_line", (int64_t)job->options->at_line);
     ir_add_number(p, tables, "at_count", (int64_t)job->options->at_count);
-    arrfree(t.names);
+    hmfree(t.names);
     ir_slot *made = add_description(x, "Tables", "pas_trace_tables", false);
     made->constant = tables;
     return made;

@@ -81,42 +81,44 @@ static void add_member(group *to, ir_member *added) {
 
 /* A bitpacked field with no address is no member; it lies in the padding. */
 static void add_field(exporter *x, group *to, const field *added) {
-    if (added->bits == 0) {
+    const field_shape *placed = field_shape_of(x->job, added);
+    if (placed->bits == 0) {
         ir_member *made =
-            ir_new_member(x->ir, field_name(x, added), stored_type(x, added->type), added->offset);
+            ir_new_member(x->ir, field_name(x, added), stored_type(x, added->type), placed->offset);
         hmput(x->members, added, made);
         add_member(to, made);
     }
 }
 
 static void add_variant_part(exporter *x, group *to, const variant_part *part) {
-    if (part->selector != NULL) {
-        add_field(x, to, part->selector);
+    const variants_shape *shared = variants_shape_of(x->job, part);
+    if (shared->selector != NULL) {
+        add_field(x, to, shared->selector);
     }
     if (part->variants == NULL) {
         return;
     }
-    strata_extent area = {part->size, 1};
+    strata_extent area = {shared->size, 1};
     group variants = open_group(ir_new_type(x->ir, IR_TYPE_UNION, NULL, area));
     FOR_EACH(each, part->variants) {
         group fields = open_group(ir_new_type(x->ir, IR_TYPE_STRUCT, NULL, area));
         FOR_EACH(member, each->fields.fields) {
-            if (!lies_apart(member)) {
+            if (!lies_apart(x->job, member)) {
                 add_field(x, &fields, member);
             }
         }
         if (each->fields.part != NULL) {
             add_variant_part(x, &fields, each->fields.part);
         }
-        add_member(&variants, ir_new_member(x->ir, NULL, fields.type, part->offset));
+        add_member(&variants, ir_new_member(x->ir, NULL, fields.type, shared->offset));
     }
-    add_member(to, ir_new_member(x->ir, NULL, variants.type, part->offset));
+    add_member(to, ir_new_member(x->ir, NULL, variants.type, shared->offset));
 }
 
 static void add_fields(exporter *x, ir_type *made, const type *record) {
     group fields = open_group(made);
     for (const field *member = record->all_fields; member; member = member->next_in_record) {
-        if (lies_apart(member)) {
+        if (lies_apart(x->job, member)) {
             add_field(x, &fields, member);
         }
     }
@@ -126,15 +128,15 @@ static void add_fields(exporter *x, ir_type *made, const type *record) {
 }
 
 static ir_type *export_structure(exporter *x, const type *of) {
-    bool is_bytes = of->kind == TYPE_SET || of->shape->element_bits != 0;
+    bool is_bytes = of->kind == TYPE_SET || known_shape(x->job, of)->element_bits != 0;
     ir_type_kind kind = is_bytes                 ? IR_TYPE_BYTES
                         : of->kind == TYPE_ARRAY ? IR_TYPE_ARRAY
                                                  : IR_TYPE_STRUCT;
-    ir_type *made = ir_new_type(x->ir, kind, type_name(x, of), of->shape->extent);
+    ir_type *made = ir_new_type(x->ir, kind, type_name(x, of), known_shape(x->job, of)->extent);
     if (kind == IR_TYPE_STRUCT) {
         add_fields(x, made, of);
     } else if (kind == IR_TYPE_ARRAY) {
-        uint64_t each = of->element->shape->extent.size;
+        uint64_t each = known_shape(x->job, of->element)->extent.size;
         made->element = stored_type(x, of->element);
         made->count = each != 0 ? made->extent.size / each : 1;
     }
@@ -149,7 +151,7 @@ static ir_type *export_runtime_type(exporter *x, const type *of) {
     ir_class value_class = of == x->plan->text_type  ? CLASS_TEXT
                            : of == x->plan->tag_type ? CLASS_INT
                                                      : CLASS_STRUCTURE;
-    return sized_runtime_type(x, of->name, value_class, of->shape->extent);
+    return sized_runtime_type(x, of->name, value_class, known_shape(x->job, of)->extent);
 }
 
 static ir_type *make_type(exporter *x, const type *of) {
@@ -161,7 +163,7 @@ static ir_type *make_type(exporter *x, const type *of) {
     case TYPE_POINTER:
         return is_counted(of) ? x->basic.fixed_pointer : x->basic.pointer;
     case TYPE_FILE:
-        return sized_runtime_type(x, "pas_file", CLASS_STRUCTURE, of->shape->extent);
+        return sized_runtime_type(x, "pas_file", CLASS_STRUCTURE, known_shape(x->job, of)->extent);
     case TYPE_ROUTINE:
         return x->basic.routine;
     case TYPE_CONFORMANT:
@@ -173,7 +175,8 @@ static ir_type *make_type(exporter *x, const type *of) {
     case TYPE_RECORD:
         return export_structure(x, of);
     default:
-        return x->basic.integers[of->shape->representable.low != 0][of->shape->extent.size];
+        return x->basic.integers[known_shape(x->job, of)->representable.low != 0]
+                                [known_shape(x->job, of)->extent.size];
     }
 }
 

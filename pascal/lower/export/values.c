@@ -99,7 +99,7 @@ static ir_value *export_generated(exporter *x, const operand *value) {
         return code_address(x, action_of(x, value->generated, value->type));
     }
     if (value->generated == GENERATED_PLACE) {
-        int64_t offset = (int64_t)value->routine->plan->record_offset;
+        int64_t offset = (int64_t)plan_of(x->job, value->routine)->record_offset;
         return element_at(x, slot_address(x, x->records),
                           ir_integer(x->ir, x->basic.integer, offset),
                           ir_integer(x->ir, x->basic.integer, 1));
@@ -127,7 +127,7 @@ static ir_value *record_address(exporter *x, const operand *record) {
     ir_value *made = ir_new_value(x->ir, IR_CONTAINER,
                                   ir_address_type(x->ir, x->routines[owner->number].record));
     made->left = export_value(x, record->left);
-    made->member = exported(x, owner->plan->header)->member;
+    made->member = exported(x, plan_of(x->job, owner)->header)->member;
     return made;
 }
 

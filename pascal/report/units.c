@@ -1,6 +1,6 @@
 /* The code of each Turbo Pascal unit. Its bytes are the C compiler's to place, so its range is one
  * of source lines. */
-#include "cli/layout/pascal.h"
+#include "pascal/report/reporter.h"
 
 #include "pascal/runtime/control/excerpt.h"
 
@@ -31,7 +31,7 @@ static report_area start_area(const pascal_study *study, const module *home) {
                          .unit = name,
                          .kind = "unit",
                          .is_unit = true,
-                         .size = home->plan->data.size,
+                         .size = unit_plan_of(study->job, home)->data.size,
                          .title = pool_format(study->report->pool, "Unit %s", name),
                          .source = source_of(study, home->identifier.where)};
 }

@@ -1,6 +1,6 @@
-#include "cli/upgrade/elements.h"
+#include "pascal/upgrade/elements.h"
 
-#include "cli/command.h"
+#include "support/message.h"
 
 #include <stb/stb_ds.h>
 #include <strings.h>
@@ -20,7 +20,7 @@ static type *type_named(compilation *job, const char *word) {
         }
     }
     FOR_EACH(owner, job->program->routines) {
-        FOR_EACH(each, owner->plan->slots) {
+        FOR_EACH(each, plan_of(job, owner)->slots) {
             if (each->symbol != NULL && is_typed_file(each->type) &&
                 strcasecmp(each->symbol->identifier.name->text, word) == 0) {
                 return each->type;
@@ -38,12 +38,12 @@ static type *type_named(compilation *job, const char *word) {
 type *element_named(compilation *job, const char *word) {
     type *named = type_named(job, word);
     if (named == NULL) {
-        command_error("%s has no type or file variable called '%s'", job->source->path, word);
+        print_error("%s has no type or file variable called '%s'", job->source->path, word);
         return NULL;
     }
     named = is_typed_file(named) ? named->element : named;
     if (needs_drop(named) || named->kind == TYPE_CONFORMANT) {
-        command_error("'%s' is %s, which no typed file holds", word, describe_type(job, named));
+        print_error("'%s' is %s, which no typed file holds", word, describe_type(job, named));
         return NULL;
     }
     return named;
@@ -56,16 +56,16 @@ type *only_element(compilation *job) {
             continue;
         }
         if (found != NULL && !is_same_type(found, each->type->element)) {
-            command_error("%s has files of %s and of %s; say which this is with --of",
-                          job->source->path, describe_type(job, found),
-                          describe_type(job, each->type->element));
+            print_error("%s has files of %s and of %s; say which this is with --of",
+                        job->source->path, describe_type(job, found),
+                        describe_type(job, each->type->element));
             return NULL;
         }
         found = each->type->element;
     }
     if (found == NULL) {
-        command_error("%s has no typed file; name the type of this file's values with --of",
-                      job->source->path);
+        print_error("%s has no typed file; name the type of this file's values with --of",
+                    job->source->path);
     }
     return found;
 }

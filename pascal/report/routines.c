@@ -1,5 +1,5 @@
 /* The call graph of a Pascal program. */
-#include "cli/layout/pascal.h"
+#include "pascal/report/reporter.h"
 
 #include <inttypes.h>
 
@@ -41,8 +41,8 @@ static const char *outer_name(const pascal_study *study, const routine *named) {
 }
 
 /* Routines of one name are told apart as OUTER.NAME, and then by a number. */
-static void tell_apart(const pascal_study *study) {
-    report_routine *routines = study->report->routines;
+static void make_names_distinct(const pascal_study *study) {
+    storage_routine *routines = study->report->routines;
     text_pool *pool = study->report->pool;
     name_count *plain = NULL;
     name_count *given = NULL;
@@ -103,27 +103,17 @@ static void add_calls(const pascal_study *study) {
     }
 }
 
-/* As under --frames=static, a routine that nothing calls still has a place. */
-bool add_pascal_routines(pascal_study *study) {
-    layout_report *report = study->report;
+void add_pascal_routines(pascal_study *study) {
+    storage_report *report = study->report;
     arrsetlen(study->routine_places, study->job->program->routine_count);
     FOR_EACH(each, study->job->program->routines) {
-        strata_extent record = each->plan->record;
-        report_routine shown = {.name = plain_name(study, each),
-                                .source = source_of(study, each->symbol->identifier.where),
-                                .record = record.size != 0 ? record : (strata_extent){0, 1}};
+        strata_extent record = plan_of(study->job, each)->record;
+        storage_routine shown = {.name = plain_name(study, each),
+                                 .source = source_of(study, each->symbol->identifier.where),
+                                 .record = record.size != 0 ? record : (strata_extent){0, 1}};
         study->routine_places[each->number] = arrlenu(report->routines);
         arrput(report->routines, shown);
     }
-    tell_apart(study);
+    make_names_distinct(study);
     add_calls(study);
-    if (!overlay_routines(report)) {
-        return false;
-    }
-    for (size_t index = 0; index < arrlenu(report->routines); index++) {
-        if (report->routines[index].is_root) {
-            arrput(report->entries, ((report_entry){.routine = index}));
-        }
-    }
-    return total_entries(report);
 }

@@ -1,4 +1,4 @@
-#include "cli/upgrade/first_layout.h"
+#include "pascal/upgrade/first_layout.h"
 
 #include <stb/stb_ds.h>
 
@@ -109,8 +109,9 @@ static strata_extent measure(first_layout *first, type *of) {
 /* Whether the fields lie where they did, but for being `moved` bytes further on. */
 static bool keeps_fields(first_layout *first, field_list list, uint64_t moved) {
     FOR_EACH(member, list.fields) {
-        if (member->offset != first_place_of(first, member).offset + moved || member->bits != 0 ||
-            member->is_widened || !is_unchanged(first, member->type)) {
+        const field_shape *placed = field_shape_of(first->job, member);
+        if (placed->offset != first_place_of(first, member).offset + moved || placed->bits != 0 ||
+            placed->is_widened || !is_unchanged(first, member->type)) {
             return false;
         }
     }
@@ -124,7 +125,9 @@ static bool keeps_fields(first_layout *first, field_list list, uint64_t moved) {
 
 bool is_area_unchanged(first_layout *first, const variant_part *part) {
     FOR_EACH(each, part->variants) {
-        if (!keeps_fields(first, each->fields, part->offset - first_place_of(first, part).offset)) {
+        if (!keeps_fields(first, each->fields,
+                          variants_shape_of(first->job, part)->offset -
+                              first_place_of(first, part).offset)) {
             return false;
         }
     }
@@ -136,9 +139,9 @@ static bool keeps_parts(first_layout *first, type *of) {
     case TYPE_RECORD:
         return keeps_fields(first, of->fields, 0);
     case TYPE_ARRAY:
-        return of->shape->element_bits == 0 && is_unchanged(first, of->element);
+        return known_shape(first->job, of)->element_bits == 0 && is_unchanged(first, of->element);
     case TYPE_SET:
-        return first_window(of).first == of->shape->window.first;
+        return first_window(of).first == known_shape(first->job, of)->window.first;
     default:
         return true;
     }

@@ -1,8 +1,8 @@
 /* Rewrites one value from the layout of strata 0.1.0 in today's. */
-#ifndef CLI_UPGRADE_CONVERT_H
-#define CLI_UPGRADE_CONVERT_H
+#ifndef PASCAL_UPGRADE_CONVERT_H
+#define PASCAL_UPGRADE_CONVERT_H
 
-#include "cli/upgrade/first_layout.h"
+#include "pascal/upgrade/first_layout.h"
 
 typedef struct converter {
     first_layout first;

@@ -1,5 +1,5 @@
-/* Which names of a Pascal area share bytes, and which bytes have no name. */
-#include "cli/layout/pascal.h"
+/* Which names of an area share bytes, and which bytes have no name. */
+#include "cli/layout/report.h"
 
 #include <stdlib.h>
 
@@ -61,10 +61,10 @@ static void find_sharing(report_area *area) {
     arrfree(open);
 }
 
-void add_pascal_area(const pascal_study *study, report_area area) {
+void add_padded_area(layout_report *report, report_area area) {
     if (!area.has_no_offsets) {
         sort_by_place(area.variables);
         find_sharing(&area);
     }
-    arrput(study->report->areas, area);
+    arrput(report->areas, area);
 }

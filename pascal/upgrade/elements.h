@@ -1,6 +1,6 @@
 /* Finds the types of the values in a program's file. Each gives null after printing an error. */
-#ifndef CLI_UPGRADE_ELEMENTS_H
-#define CLI_UPGRADE_ELEMENTS_H
+#ifndef PASCAL_UPGRADE_ELEMENTS_H
+#define PASCAL_UPGRADE_ELEMENTS_H
 
 #include "pascal/plan/planner.h"
 

@@ -1,9 +1,10 @@
 /* The variables of a Pascal program: the static area, and each routine's activation record. */
-#include "cli/layout/pascal.h"
 #include "pascal/plan/planner.h"
+#include "pascal/report/reporter.h"
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <string.h>
 
 typedef struct variable_areas {
     report_area statics;
@@ -87,7 +88,7 @@ static const char *class_of(const slot *placed) {
         return "semidynamic";
     }
     bool is_static = placed->home == HOME_STATIC || placed->owner->parent == NULL ||
-                     placed->owner->plan->record_home == RECORD_STATIC;
+                     placed->owner_plan->record_home == RECORD_STATIC;
     return is_static ? "static" : "semistatic";
 }
 
@@ -117,7 +118,7 @@ static bool is_declared(const slot *placed) {
 static strata_extent extent_of(const compilation *job, const slot *placed) {
     bool is_mapped = placed->home == HOME_STATIC && placed->is_reference && is_declared(placed) &&
                      data_unit_of(placed) == NULL;
-    return is_mapped ? placed->type->shape->extent : slot_extent(job, placed);
+    return is_mapped ? known_shape(job, placed->type)->extent : slot_extent(job, placed);
 }
 
 static report_variable describe(const pascal_study *study, const slot *placed) {
@@ -162,12 +163,12 @@ static report_area *area_of(const pascal_study *study, variable_areas *areas, co
 }
 
 static void add_slots(const pascal_study *study, variable_areas *areas, const routine *owner) {
-    FOR_EACH(each, owner->plan->slots) {
+    FOR_EACH(each, plan_of(study->job, owner)->slots) {
         report_area *area = area_of(study, areas, each);
         if (area == &areas->statics) {
             strata_layout_append(&areas->static_extent, extent_of(study->job, each), &each->offset);
         }
-        if (each == owner->plan->header) {
+        if (each == plan_of(study->job, owner)->header) {
             if (area->size > 0) {
                 add_header(study, area, each);
             }
@@ -186,26 +187,27 @@ static void add_absolutes(const pascal_study *study, variable_areas *areas,
             under = under->overlays;
         }
         if (under != NULL) {
-            report_variable shown = describe(study, under->slot);
+            report_variable shown = describe(study, slot_of(study->job, under));
             shown.name = written_name(study, &variable->identifier);
             shown.type = written_type(study, variable->type);
-            shown.size =
-                under->slot->is_reference ? shown.size : size_of(study->job, variable->type);
+            shown.size = slot_of(study->job, under)->is_reference
+                             ? shown.size
+                             : size_of(study->job, variable->type);
             shown.role = "absolute";
-            arrput(area_of(study, areas, under->slot)->variables, shown);
+            arrput(area_of(study, areas, slot_of(study->job, under))->variables, shown);
         }
     }
 }
 
 static void start_areas(const pascal_study *study, variable_areas *areas, const routine *owner) {
-    const report_routine *shown = shown_routine(study, owner);
+    const storage_routine *shown = shown_routine(study, owner);
     text_pool *pool = study->report->pool;
     report_area record = {.name = shown->name, .unit = shown->name, .source = shown->source};
     report_area native = record;
     record.kind = "record";
     record.size = shown->record.size;
     record.title = pool_format(pool, "Activation record of %s%s", shown->name,
-                               lies_on_heap(owner->plan) ? ", on the heap" : "");
+                               lies_on_heap(plan_of(study->job, owner)) ? ", on the heap" : "");
     native.kind = "native";
     native.has_no_offsets = true;
     native.title = pool_format(pool, "Registers or machine stack of %s", shown->name);
@@ -214,7 +216,7 @@ static void start_areas(const pascal_study *study, variable_areas *areas, const 
 }
 
 static void add_static_area(const pascal_study *study, variable_areas *areas) {
-    const report_routine *whole = &study->report->routines[0];
+    const storage_routine *whole = &study->report->routines[0];
     report_area *area = &areas->statics;
     report_variable records = {
         .name = "(activation records)", .type = "", .size = study->job->plan->static_record_bytes};

@@ -1,42 +1,18 @@
 /* The names, types and lines of a Pascal program, as its author wrote them. */
-#include "cli/layout/pascal.h"
-#include "pascal/runtime/control/excerpt.h"
+#include "pascal/report/reporter.h"
 
-#include <inttypes.h>
+#include <string.h>
 #include <strings.h>
 
-/* The compiler's line_number counts from the top, which is too slow for every name. */
-void find_lines(pascal_study *study) {
-    const pascal_source *source = study->job->source;
-    arrput(study->line_starts, 0);
-    for (uint32_t offset = 0; offset < source->length; offset++) {
-        if (source->text[offset] == '\n') {
-            arrput(study->line_starts, offset + 1);
-        }
-    }
-}
-
-static size_t lines_before(const pascal_study *study, uint32_t offset) {
-    size_t low = 0;
-    size_t high = arrlenu(study->line_starts);
-    while (high - low > 1) {
-        size_t middle = low + (high - low) / 2;
-        *(study->line_starts[middle] <= offset ? &low : &high) = middle;
-    }
-    return low;
-}
-
-static pas_source_file file_of(const pascal_study *study, span where) {
-    return pas_file_at(whole_source(study->job), where.start);
-}
-
 uint64_t line_of(const pascal_study *study, span where) {
-    return lines_before(study, where.start) - lines_before(study, file_of(study, where).start) + 1;
+    const char *path = NULL;
+    return line_in_file(study->job, where.start, &path);
 }
 
 const char *source_of(const pascal_study *study, span where) {
-    return pool_format(study->report->pool, "%s:%" PRIu64, file_of(study, where).path,
-                       line_of(study, where));
+    const char *path = NULL;
+    unsigned line = line_in_file(study->job, where.start, &path);
+    return pool_format(study->report->pool, "%s:%u", path, line);
 }
 
 /* A name that the compiler made is not what stands at its place. */

@@ -4,8 +4,8 @@
  * a byte, and pointers lay before the variants' shared area. A set took the 64-bit words that its
  * range touches. `extended` and `comp` were C's `long double`, aligned to 8, and `real48` was
  * `real`. An enumeration had the size that its mode gives by default. */
-#ifndef CLI_UPGRADE_FIRST_LAYOUT_H
-#define CLI_UPGRADE_FIRST_LAYOUT_H
+#ifndef PASCAL_UPGRADE_FIRST_LAYOUT_H
+#define PASCAL_UPGRADE_FIRST_LAYOUT_H
 
 #include "pascal/plan/planner.h"
 

@@ -1,4 +1,4 @@
-#include "cli/upgrade/convert.h"
+#include "pascal/upgrade/convert.h"
 
 #include "pascal/runtime/values/stored.h"
 
@@ -35,21 +35,22 @@ static void convert_real(converter *c, const type *of, const uint8_t *from, uint
     }
 }
 
-static void convert_set(const type *of, const uint8_t *from, uint8_t *to) {
+static void convert_set(const converter *c, const type *of, const uint8_t *from, uint8_t *to) {
     for (int64_t member = of->element->low; member <= of->element->high; member++) {
         int64_t is_in = pas_bits_at(from, member - first_window(of).first, 1, false);
-        pas_store_bits(to, member - of->shape->window.first, 1, is_in);
+        pas_store_bits(to, member - known_shape(c->first.job, of)->window.first, 1, is_in);
     }
 }
 
 static void convert_array(converter *c, const type *of, const uint8_t *from, uint8_t *to) {
     uint64_t old_bytes = first_extent(&c->first, of->element).size;
-    int64_t bits = of->shape->element_bits;
+    int64_t bits = known_shape(c->first.job, of)->element_bits;
     for (int64_t i = 0; i <= of->index->high - of->index->low; i++, from += old_bytes) {
         if (bits != 0) {
             convert_ordinal(c, of->element, from, to, i * bits, bits);
         } else {
-            convert_value(c, of->element, from, to + (uint64_t)i * of->element->shape->extent.size);
+            convert_value(c, of->element, from,
+                          to + (uint64_t)i * known_shape(c->first.job, of->element)->extent.size);
         }
     }
 }
@@ -88,19 +89,20 @@ static const variant *active_variant(converter *c, const variant_part *part, con
 /* `from` and `to` are the starts of the record. */
 static void convert_fields(converter *c, field_list list, const uint8_t *from, uint8_t *to) {
     FOR_EACH(member, list.fields) {
+        const field_shape *placed = field_shape_of(c->first.job, member);
         const uint8_t *old = from + first_place_of(&c->first, member).offset;
-        if (member->bits != 0 || member->is_widened) {
-            convert_ordinal(c, member->type, old, to + member->offset, member->first_bit,
-                            member->bits != 0 ? member->bits : 64);
+        if (placed->bits != 0 || placed->is_widened) {
+            convert_ordinal(c, member->type, old, to + placed->offset, placed->first_bit,
+                            placed->bits != 0 ? placed->bits : 64);
         } else {
-            convert_value(c, member->type, old, to + member->offset);
+            convert_value(c, member->type, old, to + placed->offset);
         }
     }
     const variant_part *part = list.part;
     if (part != NULL && is_area_unchanged(&c->first, part)) {
+        const variants_shape *now = variants_shape_of(c->first.job, part);
         struct first_place area = first_place_of(&c->first, part);
-        memcpy(to + part->offset, from + area.offset,
-               area.size < part->size ? area.size : part->size);
+        memcpy(to + now->offset, from + area.offset, area.size < now->size ? area.size : now->size);
     } else if (part != NULL) {
         const variant *active = active_variant(c, part, from);
         convert_fields(c, active != NULL ? active->fields : (field_list){0}, from, to);
@@ -116,7 +118,7 @@ void convert_value(converter *c, type *of, const uint8_t *from, uint8_t *to) {
     } else if (of->kind == TYPE_REAL) {
         convert_real(c, of, from, to);
     } else if (of->kind == TYPE_SET) {
-        convert_set(of, from, to);
+        convert_set(c, of, from, to);
     } else if (of->kind == TYPE_ARRAY) {
         convert_array(c, of, from, to);
     } else {
