@@ -19,15 +19,21 @@ static inline size_t block_usable_size(const span *home) {
     return home->kind == SPAN_PAGE ? home->block_size : home->size;
 }
 
-/* Whether a block with room for `usable` bytes is a good home for `size`. */
+/* Whether a block of `usable` bytes is a good home for `size`. A small block that has just moved to
+ * grow may be only 71% full, and must not move back: see block_slack and the size classes. */
 static inline bool block_suits(size_t usable, size_t size) {
-    return size <= usable && size + BLOCK_ALIGNMENT > usable / 2;
+    return size <= usable && size + BLOCK_ALIGNMENT > usable / 16 * 11;
 }
 
 /* The extra room to ask for when a block must move. A block that grows gains at least a fixed
  * share, so growing by a few bytes at a time takes linear time. */
 static inline size_t block_slack(size_t usable, size_t size) {
-    size_t least = usable + (usable < FRAME_BYTES ? usable / 2 : usable / 8);
+    /* The unused end of a large block stays untouched, until the block is big enough for huge
+     * pages. */
+    size_t gain = usable <= MAX_SMALL_SIZE ? usable / 4
+                  : usable < FRAME_BYTES   ? usable / 2
+                                           : usable / 8;
+    size_t least = usable + gain;
     return size > usable && size < least ? least - size : 0;
 }
 

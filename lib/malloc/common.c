@@ -17,18 +17,18 @@ enum { OWN_PAGE_BLOCKS = 8 };
 _Atomic(strata_pages *) strata_common_heap;
 
 bool strata_common_lends(const strata_pages *heap, unsigned size_class) {
-    size_t held = heap->loans[size_class].held;
+    size_t held = heap->loans.held[size_class];
     return heap->borrows &&
            (held < OWN_PAGE_BLOCKS || held * size_of_class(size_class) < OWN_PAGE_BYTES);
 }
 
 /* Batches of small blocks grow with the loan. The smallest come in whole cache lines, which keeps
  * threads from writing to the same one. */
-static size_t batch_for(const loan *account, size_t block_size) {
+static size_t batch_for(size_t held, size_t block_size) {
     if (block_size > ALWAYS_BINNED_BYTES) {
         return 1;
     }
-    size_t count = account->held / 4 + 1;
+    size_t count = held / 4 + 1;
     return block_size < CACHE_LINE_BYTES ? round_up(count, 4) : count;
 }
 
@@ -47,17 +47,18 @@ static block_chain take_blocks(unsigned size_class, size_t count) {
 }
 
 void *strata_common_borrow(strata_pages *heap, unsigned size_class, bool *is_untouched) {
-    loan *account = &heap->loans[size_class];
+    uint16_t *held = &heap->loans.held[size_class];
+    uint8_t *trips = &heap->loans.trips[size_class];
     strata_bin *bin = &heap->bins[size_class];
     size_t block_size = size_of_class(size_class);
-    block_chain chain = take_blocks(size_class, batch_for(account, block_size));
-    account->held += (uint16_t)chain.count;
-    account->trips += account->trips < UINT8_MAX;
+    block_chain chain = take_blocks(size_class, batch_for(*held, block_size));
+    *held += (uint16_t)chain.count;
+    *trips += *trips < UINT8_MAX;
     *is_untouched = chain.is_untouched;
     bin->first = chain.first;
     void *block = NULL;
     strata_bin_pop(bin, &block);
-    bool is_binned = block_size <= ALWAYS_BINNED_BYTES || account->trips == UINT8_MAX;
-    bin->room = is_binned ? account->held : 0;
+    bool is_binned = block_size <= ALWAYS_BINNED_BYTES || *trips == UINT8_MAX;
+    bin->room = is_binned ? *held : 0;
     return block;
 }

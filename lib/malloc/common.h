@@ -25,8 +25,8 @@ static inline bool common_takes_back(strata_pages *heap, const span *page) {
     if (common == NULL || span_owner(page) != common) {
         return false;
     }
-    loan *account = &heap->loans[page->size_class];
-    account->held -= account->held > 0 && account->trips < UINT8_MAX;
+    uint16_t *held = &heap->loans.held[page->size_class];
+    *held -= *held > 0 && heap->loans.trips[page->size_class] < UINT8_MAX;
     return true;
 }
 

@@ -41,9 +41,13 @@ enum { STASH_LISTS = 64 };
 typedef struct {
     uint64_t occupied;
     _Atomic size_t bytes;
-    size_t limit;             /* as it was when that was last looked up */
-    unsigned overflows;       /* since it was last emptied */
-    unsigned unasked;         /* overflows since the last request for a large block */
+    size_t limit;       /* as it was when that was last looked up */
+    unsigned overflows; /* since it was last emptied */
+    unsigned unasked;   /* overflows since the last request for a large block */
+    unsigned puts_left; /* until a block is next sampled */
+    unsigned samples;
+    bool is_sparse;
+    double resident_fraction; /* of the blocks sampled lately */
     span *lists[STASH_LISTS]; /* list n holds spans of n + 1 slices */
 } span_stash;
 
@@ -54,17 +58,17 @@ typedef struct {
     uint64_t time;
 } hollow_history;
 
-/* What a thread has had of one size class from the common heap: see common.h. */
+/* What a thread has had of each size class from the common heap: see common.h. */
 typedef struct {
-    uint16_t held; /* blocks */
-    uint8_t trips; /* it stops counting at its largest value */
-} loan;
+    uint16_t held[CLASS_COUNT]; /* blocks */
+    uint8_t trips[CLASS_COUNT]; /* each stops counting at its largest value */
+} loan_ledger;
 
 /* A thread that allocates little touches only the first system page of this.
  * NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding) */
 struct strata_pages {
     _Alignas(SMALLEST_SYSTEM_PAGE) strata_bin bins[CLASS_COUNT];
-    loan loans[CLASS_COUNT];
+    loan_ledger loans;
     bool observed; /* see observer.h */
     bool stay_mapped;
     bool first_class;

@@ -200,7 +200,7 @@ void strata_hollow_all(strata_pages *heap, bool is_owner) {
 
 static size_t bytes_worth_keeping(void) {
     lock(&strata_arena.lock);
-    size_t keep = strata_arena.keep_bytes;
+    size_t keep = strata_arena.keep_bytes / 4;
     unlock(&strata_arena.lock);
     return keep;
 }

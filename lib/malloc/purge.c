@@ -68,6 +68,10 @@ static size_t bytes_in_use(void) {
     return strata_arena.totals.taken + strata_arena.totals.mapped;
 }
 
+static size_t usual_allowance(void) {
+    return bytes_in_use() / 5;
+}
+
 /* Memory that was returned and wanted again at once is kept the next time, within bounds: the
  * allowance still falls to `keep_bytes` as the bytes in use fall to nothing. */
 static size_t allowance_for_regret(void) {
@@ -81,7 +85,7 @@ static size_t allowance_for_regret(void) {
     last->regret += 4 * regrown;
     last->returned -= regrown;
     last->footprint += regrown;
-    return smaller(last->regret, 3 * bytes_in_use());
+    return smaller(last->regret, 4 * bytes_in_use() - usual_allowance());
 }
 
 /* Going well below the mark makes purges rare. Whole frames go first: they are the cheapest to
@@ -104,11 +108,11 @@ static void purge_below(size_t allowed) {
 void strata_purge_after_release(void) {
     strata_mapping_expire_parked();
     size_t kept = strata_arena.totals.kept;
-    if (kept <= larger(strata_arena.keep_bytes, bytes_in_use())) {
+    if (kept <= larger(strata_arena.keep_bytes, usual_allowance())) {
         strata_arena.last_purge.stuck = 0;
         return;
     }
-    size_t allowed = larger(strata_arena.keep_bytes, bytes_in_use() + allowance_for_regret());
+    size_t allowed = larger(strata_arena.keep_bytes, usual_allowance() + allowance_for_regret());
     if (kept > allowed + 2 * strata_arena.last_purge.stuck) {
         purge_below(allowed);
     }

@@ -103,7 +103,7 @@ static void prepare(strata_pages *heap, bool first_class) {
     heap->observed = strata_malloc_observer() != NULL || strata_checker_find();
     heap->borrows = strata_spare_sharers > HEAPS_BEFORE_BORROWING && !first_class &&
                     !heap->observed && heap_footprint(heap) == 0 && has_common_heap();
-    memset(heap->loans, 0, sizeof heap->loans);
+    heap->loans = (loan_ledger){0};
     heap->limit = SIZE_MAX;
     heap->peak_footprint = heap_footprint(heap);
     strata_small_reset_bins(heap);

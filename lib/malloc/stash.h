@@ -34,13 +34,14 @@ static inline span *stash_take(span_stash *stash, size_t size) {
     return found;
 }
 
-/* For a span with no owner. Fails when the stash has no room just now. */
+/* For a span with no owner. Fails when the stash is full, or is due to take a sample. */
 static inline bool stash_put(span_stash *stash, span *unused) {
     size_t list = unused->size / SLICE_BYTES - 1;
     size_t bytes = stash_bytes(stash) + unused->size;
-    if (list >= STASH_LISTS || bytes > stash->limit) {
+    if (list >= STASH_LISTS || bytes > stash->limit || stash->puts_left == 0) {
         return false;
     }
+    stash->puts_left--;
     unused->kind = SPAN_SPARE;
     unused->next = stash->lists[list];
     stash->lists[list] = unused;

@@ -21,10 +21,14 @@
 /* Larger requests fail, so sums and roundings of sizes cannot overflow. */
 #define MAX_REQUEST ((size_t)PTRDIFF_MAX / 2)
 
-/* Classes 1 to 64 are 16 bytes apart. Then each doubling has eight, up to 32 KiB. A block of any
- * class is called small. Class 0 has no blocks. */
+/* Classes 1 to 64 are 16 bytes apart. Then each doubling has nine, up to 32 KiB: eight at equal
+ * steps, after one that is a 64th above the power of two, since programs often ask for a power of
+ * two and a header. A block of any class is called small. Class 0 has no blocks.
+ *
+ *     16, 32, ... 1024 | 1040, 1152, 1280, ... 2048 | 2080, 2304, ... | ... 32768 */
 #define MAX_SMALL_SIZE (32 * KIB)
-enum { LINEAR_CLASSES = 64, LINEAR_LOG = 10, CLASS_COUNT = 1 + LINEAR_CLASSES + 5 * 8 };
+enum { LINEAR_CLASSES = 64, LINEAR_LOG = 10, CLASSES_PER_DOUBLING = 9 };
+enum { CLASS_COUNT = 1 + LINEAR_CLASSES + 5 * CLASSES_PER_DOUBLING };
 _Static_assert(STRATA_BIN_MAX_SIZE == 1 << LINEAR_LOG, "inline calls index the linear classes");
 
 static inline size_t smaller(size_t a, size_t b) {
@@ -66,7 +70,9 @@ static inline unsigned class_of_size(size_t size) {
         float value;
         uint32_t bits;
     } last_byte = {(float)(int32_t)(size - 1)};
-    return LINEAR_CLASSES + 1 + (last_byte.bits >> 20) - (127 + LINEAR_LOG) * 8;
+    unsigned eighths = (last_byte.bits >> 20) - (127 + LINEAR_LOG) * 8;
+    bool is_past_first_64th = (last_byte.bits >> 17 & 63) != 0;
+    return LINEAR_CLASSES + 1 + eighths + eighths / 8 + is_past_first_64th;
 }
 
 static inline bool is_small(size_t size, size_t alignment) {
@@ -84,7 +90,9 @@ static inline size_t size_of_class(unsigned size_class) {
         return size_class * BLOCK_ALIGNMENT;
     }
     unsigned step = size_class - LINEAR_CLASSES - 1;
-    return (size_t)(9 + step % 8) << (LINEAR_LOG - 3 + step / 8);
+    unsigned eighths = step % CLASSES_PER_DOUBLING;
+    size_t sixty_fourths = eighths == 0 ? 65 : 64 + 8 * eighths;
+    return sixty_fourths << (LINEAR_LOG - 6 + step / CLASSES_PER_DOUBLING);
 }
 
 #endif

@@ -1,5 +1,8 @@
 /* Patterns of use under which an allocator may hold far more memory than is live. Each runs in a
  * child, so that it starts from an empty heap. */
+#include "lib/malloc/thread_heap.h"
+#include "lib/os/checker.h"
+#include "lib/os/memory.h"
 #include "tests/lib/malloc/support.h"
 
 #include <string.h>
@@ -241,6 +244,57 @@ static void churn_does_not_keep_returning_memory(void) {
     REQUIRE(statistics().footprint <= 32 * MIB);
 }
 
+static void a_spike_beside_lasting_memory_goes_back(void) {
+    enum { BLOCKS = 3000 };
+    static void *blocks[BLOCKS];
+    void *lasting = strata_malloc(200 * MIB);
+    for (int i = 0; i < BLOCKS; i++) {
+        blocks[i] = strata_malloc(60000);
+    }
+    for (int i = 0; i < BLOCKS; i++) {
+        strata_free(blocks[i]);
+    }
+    REQUIRE(statistics().kept_bytes <= 41 * MIB);
+    strata_free(lasting);
+}
+
+static void resized_and_headed_blocks_fit_closely(void) {
+    for (size_t size = 2 * KIB; size < MAX_SMALL_SIZE; size *= 2) {
+        void *block = strata_malloc(size + 16);
+        REQUIRE(strata_malloc_usable_size(block) <= size + size / 64);
+        block = strata_realloc(block, size * 6 / 10);
+        REQUIRE(strata_malloc_usable_size(block) <= size * 7 / 10);
+        strata_free(block);
+    }
+}
+
+/* Returns the unused memory that the thread still holds once it has freed every block. */
+static size_t stashed_after_churn(bool fills_blocks) {
+    enum { SLOTS = 24 };
+    char *blocks[SLOTS] = {0};
+    uint64_t seed = 1;
+    for (int i = 0; i < (fills_blocks ? 12000 : 3000); i++) {
+        char **slot = &blocks[random_below(&seed, SLOTS)];
+        size_t size = 128 * KIB + random_below(&seed, 128 * KIB);
+        strata_free(*slot);
+        *slot = strata_malloc(size);
+        for (size_t at = 0; at < (fills_blocks ? size : 1); at += SMALLEST_SYSTEM_PAGE) {
+            (*slot)[at] = 1;
+        }
+    }
+    for (int i = 0; i < SLOTS; i++) {
+        strata_free(blocks[i]);
+    }
+    return strata_thread_heap->stash.bytes;
+}
+
+static void a_thread_keeps_many_large_blocks_only_while_it_hardly_touches_them(void) {
+    if (strata_os_page_size() == SMALLEST_SYSTEM_PAGE && !strata_checker_find() && !EMULATED) {
+        REQUIRE(stashed_after_churn(false) > 4 * MIB);
+        REQUIRE(stashed_after_churn(true) <= 4 * MIB);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CHILD_TEST(freed_memory_goes_back),
@@ -254,6 +308,9 @@ int main(void) {
         CHILD_TEST(grow_two_buffers),
         CHILD_TEST(grow_two_buffers_without_mappings),
         CHILD_TEST(a_huge_block_grows_without_a_copy),
+        CHILD_TEST(a_spike_beside_lasting_memory_goes_back),
+        CHILD_TEST(resized_and_headed_blocks_fit_closely),
+        CHILD_TEST(a_thread_keeps_many_large_blocks_only_while_it_hardly_touches_them),
         CHILD_TEST(churn_does_not_keep_returning_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

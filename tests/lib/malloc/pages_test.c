@@ -140,7 +140,7 @@ static void another_thread_may_free(void **state) {
 static void usable_sizes_and_the_peak_are_reported(void **state) {
     (void)state;
     static const size_t requested[] = {0, 17, 1024, 1025, 40000, 80 * MIB};
-    static const size_t usable[] = {16, 32, 1024, 1152, 40 * KIB, 80 * MIB};
+    static const size_t usable[] = {16, 32, 1024, 1040, 40 * KIB, 80 * MIB};
     strata_pages *heap = strata_pages_create(0);
     assert_int_equal(strata_pages_usable_size(heap, NULL), 0);
     for (size_t i = 0; i < sizeof requested / sizeof *requested; i++) {
