@@ -1,7 +1,10 @@
 #include "lib/os/capacity.h"
 
+#include "lib/os/process.h"
+
 #include <errno.h>
 #include <fcntl.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -15,6 +18,9 @@ enum { PATH_BYTES = 1024, LISTING_BYTES = 4096 };
 /* Version 1 writes "no limit" as a number near 2^63. */
 #define NO_LIMIT_FROM ((size_t)1 << 60)
 
+#define LIMIT_KEPT_NANOSECONDS UINT64_C(1000000000)
+
+/* Left for the program's code and stacks. */
 #define PROGRAM_BYTES ((size_t)8 << 20)
 
 size_t strata_os_memory_bytes(void) {
@@ -75,8 +81,22 @@ size_t strata_os_container_limit(const char *root) {
     return first < second ? first : second;
 }
 
+/* Reading the limit opens a file for each level of the hierarchy, which is too slow for a program
+ * that makes many heaps. A limit may be changed while the program runs, so it is not kept for good.
+ */
+static size_t recent_container_limit(void) {
+    static _Atomic uint64_t expiry;
+    static atomic_size_t limit;
+    uint64_t now = strata_os_nanoseconds();
+    if (now >= expiry) {
+        limit = strata_os_container_limit("");
+        expiry = now + LIMIT_KEPT_NANOSECONDS;
+    }
+    return limit;
+}
+
 size_t strata_os_container_room(void) {
-    size_t limit = strata_os_container_limit("");
+    size_t limit = recent_container_limit();
     if (limit == SIZE_MAX) {
         return SIZE_MAX;
     }
