@@ -8,6 +8,9 @@
 
 enum { DEFAULT_TASK_MACHINE_BYTES = 256 << 10 };
 
+/* A core file takes as much of a control stack as it would of a C program's usual stack. */
+enum { DUMPED_STACK_BYTES = 8 << 20 };
+
 /* No machine has more address space, and sums of such sizes cannot overflow. */
 static const size_t LARGEST_SIZE = (size_t)1 << 56;
 
@@ -28,10 +31,19 @@ static void fill_in_defaults(strata_control_options *options) {
     }
 }
 
+/* Records are pushed inline, so all of the stack must be writable from the start. */
+static char *map_control_stack(size_t bytes) {
+    char *stack = strata_os_map_stacks(bytes);
+    if (stack != NULL && bytes > DUMPED_STACK_BYTES) {
+        strata_os_omit_from_cores(stack + DUMPED_STACK_BYTES, bytes - DUMPED_STACK_BYTES);
+    }
+    return stack;
+}
+
 static bool allocate_areas(control_state *state) {
     const strata_control_options *options = &state->options;
     if (options->stack_bytes > 0) {
-        state->stack = strata_os_map_stacks(options->stack_bytes);
+        state->stack = map_control_stack(options->stack_bytes);
     }
     if (options->display_depth > 0) {
         state->display = strata_calloc(options->display_depth + 1, sizeof *state->display);

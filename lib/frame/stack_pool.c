@@ -20,6 +20,7 @@ struct stack_chunk {
     stack_chunk *next;
     stack_chunk **link;
     char *start;
+    size_t slices;
     uint64_t cold;
     uint64_t cooling; /* the slices that are about to be cold */
     stack_chunk *next_cooling;
@@ -29,12 +30,12 @@ static size_t round_up(size_t size, size_t page) {
     return (size + page - 1) & ~(page - 1);
 }
 
-static uint64_t all_slices(const stack_pool *pool) {
-    return UINT64_MAX >> (MOST_SLICES - pool->slices_per_chunk);
+static uint64_t all_slices(const stack_chunk *chunk) {
+    return UINT64_MAX >> (MOST_SLICES - chunk->slices);
 }
 
-static size_t chunk_bytes(const stack_pool *pool) {
-    return pool->page_bytes + pool->slices_per_chunk * (pool->machine_bytes + pool->control_bytes);
+static size_t chunk_bytes(const stack_pool *pool, const stack_chunk *chunk) {
+    return pool->page_bytes + chunk->slices * (pool->machine_bytes + pool->control_bytes);
 }
 
 char *strata_stack_pool_machine(const stack_pool *pool, stack_slice slice) {
@@ -43,7 +44,7 @@ char *strata_stack_pool_machine(const stack_pool *pool, stack_slice slice) {
 }
 
 char *strata_stack_pool_control(const stack_pool *pool, stack_slice slice) {
-    size_t machine_stacks = pool->slices_per_chunk * pool->machine_bytes;
+    size_t machine_stacks = slice.chunk->slices * pool->machine_bytes;
     char *first = slice.chunk->start + pool->page_bytes + machine_stacks;
     return first + slice.index * pool->control_bytes;
 }
@@ -75,26 +76,30 @@ static void unlink_chunk(stack_chunk *chunk) {
     }
 }
 
+/* A stack must be writable before it is used, and so all of a chunk is dumped, locked by mlockall
+ * and charged under strict overcommit. Chunks therefore grow with the number of tasks. */
 static bool add_chunk(stack_pool *pool) {
     stack_chunk *chunk = strata_calloc(1, sizeof *chunk);
     if (chunk == NULL) {
         return false;
     }
-    chunk->start = strata_os_map_stacks(chunk_bytes(pool));
+    size_t slices = 1 + pool->taken / 4;
+    chunk->slices = slices < pool->most_slices ? slices : pool->most_slices;
+    chunk->start = strata_os_map_stacks(chunk_bytes(pool, chunk));
     if (chunk->start == NULL) {
         strata_free(chunk);
         return false;
     }
-    chunk->cold = all_slices(pool);
+    chunk->cold = all_slices(chunk);
     link_chunk(&pool->open, chunk);
     return true;
 }
 
 static void free_chunk(const stack_pool *pool, stack_chunk *chunk) {
-    for (size_t index = 0; index < pool->slices_per_chunk; index++) {
+    for (size_t index = 0; index < chunk->slices; index++) {
         mark_slice(pool, (stack_slice){chunk, index}, strata_checker_allow);
     }
-    strata_os_unmap(chunk->start, chunk_bytes(pool));
+    strata_os_unmap(chunk->start, chunk_bytes(pool, chunk));
     strata_free(chunk);
 }
 
@@ -102,7 +107,7 @@ static void free_chunks(const stack_pool *pool, stack_chunk *chunk) {
     while (chunk != NULL) {
         stack_chunk *next = chunk->next;
         if (pool->taken > 0 && strata_sanitizer_is_present()) {
-            strata_sanitizer_clear(chunk->start, chunk_bytes(pool));
+            strata_sanitizer_clear(chunk->start, chunk_bytes(pool, chunk));
         }
         free_chunk(pool, chunk);
         chunk = next;
@@ -121,10 +126,10 @@ static void discard_pages_within(const stack_pool *pool, const char *start, cons
 
 /* Works on whole runs of cold slices, since neighbours share a page. */
 static void discard_cooling(const stack_pool *pool, stack_chunk *chunk) {
-    for (size_t index = 0; index < pool->slices_per_chunk; index++) {
+    for (size_t index = 0; index < chunk->slices; index++) {
         stack_slice first = {chunk, index};
         bool is_resident = false;
-        for (; index < pool->slices_per_chunk && (chunk->cold >> index & 1); index++) {
+        for (; index < chunk->slices && (chunk->cold >> index & 1); index++) {
             is_resident |= chunk->cooling >> index & 1;
         }
         if (is_resident) {
@@ -140,7 +145,7 @@ static void discard_cooling(const stack_pool *pool, stack_chunk *chunk) {
 static void cool_chunk(stack_pool *pool, stack_chunk *chunk) {
     unlink_chunk(chunk);
     chunk->cold |= chunk->cooling;
-    if (chunk->cold == all_slices(pool)) {
+    if (chunk->cold == all_slices(chunk)) {
         free_chunk(pool, chunk);
         return;
     }
@@ -178,7 +183,7 @@ void strata_stack_pool_start(stack_pool *pool, size_t machine_bytes, size_t cont
     pool->machine_bytes = round_up(machine_bytes, pool->page_bytes);
     pool->control_bytes = round_up(control_bytes, pool->page_bytes);
     size_t slices = 1 + USUAL_CHUNK_BYTES / (pool->machine_bytes + pool->control_bytes);
-    pool->slices_per_chunk = slices < MOST_SLICES ? slices : MOST_SLICES;
+    pool->most_slices = slices < MOST_SLICES ? slices : MOST_SLICES;
 }
 
 void strata_stack_pool_end(stack_pool *pool) {

@@ -26,7 +26,7 @@ typedef struct {
     size_t machine_bytes; /* of each slice, in whole pages */
     size_t control_bytes;
     size_t page_bytes;
-    size_t slices_per_chunk;
+    size_t most_slices; /* in a chunk */
 
     strata_os_lock lock; /* another thread's collection may give slices back */
     stack_chunk *open;   /* the chunks with a cold slice: a free one whose memory is given back */

@@ -84,6 +84,10 @@ void strata_os_abandon(void *start, size_t size) {
     advise(start, size, MADV_FREE);
 }
 
+void strata_os_omit_from_cores(void *start, size_t size) {
+    advise(start, size, MADV_DONTDUMP);
+}
+
 void strata_os_populate(void *start, size_t size) {
     enum { POPULATE_WRITE = 23 }; /* MADV_POPULATE_WRITE, which older headers lack */
     advise(start, size, POPULATE_WRITE);

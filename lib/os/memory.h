@@ -30,6 +30,9 @@ bool strata_os_discard(void *start, size_t size);
 /* Lets the system take whole pages if it runs short before they are next written. */
 void strata_os_abandon(void *start, size_t size);
 
+/* Leaves whole pages out of core files. */
+void strata_os_omit_from_cores(void *start, size_t size);
+
 /* Makes whole pages resident, as writing to each would. The system may ignore it. */
 void strata_os_populate(void *start, size_t size);
 

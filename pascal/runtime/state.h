@@ -76,8 +76,15 @@ bool pas_close_files(void);
     (pas_running.program->tracer != NULL ? pas_running.program->tracer->function(__VA_ARGS__)      \
                                          : (void)0)
 
-/* Address space that is committed as it is touched; null if there is none. */
+/* Addresses that cannot be touched yet. They are in no core file, and are not charged under strict
+ * overcommit. Null if there are none. */
 void *pas_reserve(uint64_t bytes);
+
+/* Makes a part of a reservation usable. It takes memory as it is touched. */
+bool pas_commit(void *start, uint64_t bytes);
+
+/* Zeroed memory, usable at once; null if there is none. */
+void *pas_map(uint64_t bytes);
 
 /* --heap-size, or else what the default stacks leave of a container's memory; 0 for no limit. */
 uint64_t pas_heap_limit(void);

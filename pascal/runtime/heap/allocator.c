@@ -25,6 +25,9 @@ static void *grow_region(size_t *bytes, void *context) {
     }
     size_t rounded = (*bytes + GROWTH_BYTES - 1) / GROWTH_BYTES * GROWTH_BYTES;
     *bytes = rounded < room ? rounded : room;
+    if (!pas_commit(region_next, *bytes)) {
+        return NULL;
+    }
     region_next += *bytes;
     return region_next - *bytes;
 }

@@ -8,7 +8,7 @@ pas_mapped_page *pas_zones[1 << (PAS_TAG_SHIFT - PAS_ZONE_SHIFT)];
 
 void pas_add_zone(uintptr_t address) {
     pas_mapped_page **zone = &pas_zones[address >> PAS_ZONE_SHIFT];
-    if (*zone == NULL && (*zone = pas_reserve(ZONE_PAGES * sizeof **zone)) == NULL) {
+    if (*zone == NULL && (*zone = pas_map(ZONE_PAGES * sizeof **zone)) == NULL) {
         pas_fail("the system is out of memory for the checks of pointers");
     }
 }

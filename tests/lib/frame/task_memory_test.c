@@ -1,7 +1,10 @@
 /* The memory behind tasks' stacks. */
+#include "lib/os/checker.h"
 #include "lib/os/memory.h"
 #include "tests/lib/frame/fixture.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -81,6 +84,33 @@ static void spawn_many_and_finish_most(void) {
 static void a_machine_stack_takes_one_page_and_gives_it_back(void **state) {
     (void)state;
     run_explicit(options, spawn_many_and_finish_most);
+}
+
+static size_t mapped_bytes(void) {
+    char text[64];
+    FILE *file = fopen("/proc/self/statm", "r");
+    assert_non_null(fgets(text, sizeof text, file));
+    fclose(file);
+    return strtoul(text, NULL, 10) * strata_os_page_size();
+}
+
+static void spawn_a_few(void) {
+    enum { FEW = 10 };
+    size_t before = mapped_bytes();
+    for (size_t i = 0; i < FEW; i++) {
+        spawn(i);
+    }
+    size_t added = mapped_bytes() - before;
+    for (size_t i = 0; i < FEW; i++) {
+        finish(i);
+    }
+    /* An emulator's and a sanitizer's own mappings would count too. */
+    assert_true(added <= (size_t)2 * FEW * MACHINE_BYTES || EMULATED || strata_checker_find());
+}
+
+static void a_few_tasks_map_only_a_few_stacks(void **state) {
+    (void)state;
+    run_explicit(options, spawn_a_few);
 }
 
 static void spawn_and_finish_at_random(void) {
@@ -176,6 +206,7 @@ static void a_stack_that_cannot_be_mapped_gives_null(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_few_tasks_map_only_a_few_stacks),
         cmocka_unit_test(a_machine_stack_takes_one_page_and_gives_it_back),
         cmocka_unit_test(giving_memory_back_spares_the_neighbours),
         cmocka_unit_test(dropped_tasks_bring_on_a_collection),
