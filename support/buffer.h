@@ -4,6 +4,7 @@
 #define SUPPORT_BUFFER_H
 
 #include <stb/stb_ds.h>
+#include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
@@ -19,6 +20,7 @@ static inline void buffer_add(char **buffer, const char *text) {
 }
 
 void buffer_add_number(char **buffer, uint64_t number);
+void buffer_add_formatted(char **buffer, const char *format, va_list arguments);
 
 /* Writes the text out and empties the buffer, if it holds enough to be worth it. */
 void buffer_drain(char **buffer, FILE *out);

@@ -25,7 +25,7 @@ MAY_USE = {
     "pascal/plan/": ["pascal/compiler.h", "pascal/base/", "pascal/check/", "pascal/runtime/"],
     "pascal/lower/": ["pascal/base/", "pascal/check/", "pascal/plan/", "pascal/ir/", "pascal/runtime/"],
     "pascal/ir/": ["pascal/base/arena.h"],
-    "pascal/emit/": ["pascal/ir/"],
+    "pascal/emit/": ["pascal/ir/", "support/buffer.h"],
 }
 
 

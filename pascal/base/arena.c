@@ -7,7 +7,7 @@
 #include <strata/malloc.h>
 #include <string.h>
 
-enum { CHUNK_BYTES = 1 << 20, ALIGNMENT = 8 };
+enum { CHUNK_BYTES = 1 << 20, ALIGNMENT = 8, BRIEF_TEXT_BYTES = 128 };
 
 struct arena_chunk {
     struct arena_chunk *previous;
@@ -27,12 +27,12 @@ static void add_chunk(arena *memory, size_t bytes) {
 
 void *arena_allocate(arena *memory, size_t bytes) {
     bytes = (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-    if (bytes >= memory->room) {
+    if (bytes >= memory->free_bytes) {
         add_chunk(memory, bytes > CHUNK_BYTES ? bytes : CHUNK_BYTES);
     }
     void *block = memory->next;
     memory->next += bytes;
-    memory->room -= bytes;
+    memory->free_bytes -= bytes;
     return block;
 }
 
@@ -43,12 +43,15 @@ char *arena_copy(arena *memory, const char *text, size_t length) {
 char *arena_format(arena *memory, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    size_t bytes = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    char brief[BRIEF_TEXT_BYTES];
+    size_t length = (size_t)vsnprintf(brief, sizeof brief, format, arguments);
     va_end(arguments);
-
-    char *text = arena_allocate(memory, bytes);
+    if (length < sizeof brief) {
+        return arena_copy(memory, brief, length);
+    }
+    char *text = arena_allocate(memory, length + 1);
     va_start(arguments, format);
-    vsnprintf(text, bytes, format, arguments);
+    vsnprintf(text, length + 1, format, arguments);
     va_end(arguments);
     return text;
 }

@@ -7,7 +7,7 @@
 typedef struct arena {
     struct arena_chunk *chunks;
     char *next;
-    size_t room;
+    size_t free_bytes;
 } arena;
 
 /* Returns zeroed memory. When there is none, the process ends with a message. */

@@ -41,7 +41,8 @@ typedef struct compilation {
     pascal_language language;
     const struct pascal_options *options; /* pascal/compiler.h, which check/ may not include */
     arena memory;
-    uint32_t *line_starts;    /* lines.c makes this stb_ds array when it is first needed */
+    uint32_t *line_starts; /* lines.c makes this stb_ds array when it is first needed */
+    size_t last_line_found;
     struct name_entry *names; /* every identifier seen, as a hash table */
     int errors;
     span first_error;

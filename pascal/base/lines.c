@@ -19,11 +19,18 @@ unsigned line_in_source(compilation *job, uint32_t position) {
     if (job->line_starts == NULL) {
         index_lines(job);
     }
-    size_t low = 0;
+    /* Most questions are about the last one's line. */
+    size_t low = job->last_line_found;
+    if (low + 1 < arrlenu(job->line_starts) && job->line_starts[low] <= position &&
+        position < job->line_starts[low + 1]) {
+        return (unsigned)low + 1;
+    }
+    low = 0;
     for (size_t count = arrlenu(job->line_starts); count > 1; count -= count / 2) {
         size_t middle = low + count / 2;
         low = job->line_starts[middle] <= position ? middle : low;
     }
+    job->last_line_found = low;
     return (unsigned)low + 1;
 }
 

@@ -21,13 +21,27 @@ static int compare_words(const void *word, const void *entry) {
     return strcmp(word, *(const char *const *)entry);
 }
 
+/* Only the compiler's own names hold a capital. */
+static bool is_invented(const char *name) {
+    while (*name != '\0' && (*name < 'A' || *name > 'Z')) {
+        name++;
+    }
+    return *name != '\0';
+}
+
+void put_service(writer *w, ir_service service) {
+    put(w, "pas_");
+    put(w, ir_services[service].name);
+    put(w, "(");
+}
+
 /* A name of the user's stays as it is, for gdb's sake, unless C or the run time could claim it. */
 void put_name(writer *w, const char *name) {
     put(w, name);
-    bool is_invented = strpbrk(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") != NULL;
-    if (!is_invented && (strchr(name, '_') != NULL ||
-                         bsearch(name, claimed_words, sizeof claimed_words / sizeof *claimed_words,
-                                 sizeof *claimed_words, compare_words) != NULL)) {
+    if (!is_invented(name) &&
+        (strchr(name, '_') != NULL ||
+         bsearch(name, claimed_words, sizeof claimed_words / sizeof *claimed_words,
+                 sizeof *claimed_words, compare_words) != NULL)) {
         put(w, "_V");
     }
 }
@@ -39,7 +53,9 @@ static void put_scalar(writer *w, const ir_type *named) {
         put(w, w->program->puns_types ? "Any_" : "Loose_");
     }
     if (named->kind == IR_TYPE_INTEGER) {
-        print(w, "%sint%" PRIu64 "_t", named->is_signed ? "" : "u", 8 * bytes);
+        put(w, named->is_signed ? "int" : "uint");
+        put_integer(w, 8 * (int64_t)bytes);
+        put(w, "_t");
     } else if (named->kind == IR_TYPE_REAL) {
         put(w, bytes == sizeof(float)    ? "float"
                : bytes == sizeof(double) ? "double"

@@ -89,4 +89,5 @@ void emit_program(const ir_program *program, FILE *out) {
     }
     emit_description(&w);
     emit_debug_names(&w);
+    buffer_finish(&w.text, out);
 }

@@ -25,9 +25,11 @@ static void emit_arguments(writer *w, const ir_step *call, bool is_first) {
 
 static void emit_service(writer *w, const ir_step *call) {
     emit_result(w, call);
-    print(w, "pas_%s(", ir_services[call->service].name);
+    put_service(w, call->service);
     if (call->site != NO_SITE) {
-        print(w, "AT(%d)", call->site);
+        put(w, "AT(");
+        put_integer(w, call->site);
+        put(w, ")");
     }
     emit_arguments(w, call, call->site == NO_SITE);
 }
@@ -74,7 +76,9 @@ static void emit_block(writer *w, const ir_step *steps) {
 }
 
 static void close_block(writer *w, const char *text) {
-    print(w, "\n%*s%s", 4 * w->indent, "", text);
+    put(w, "\n");
+    put_indent(w);
+    put(w, text);
     w->location.line++;
 }
 

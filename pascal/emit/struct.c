@@ -4,10 +4,6 @@
 
 #include <inttypes.h>
 
-static void indent(writer *w) {
-    print(w, "%*s", 4 * w->indent, "");
-}
-
 static bool is_packed(const writer *w, const ir_type *of) {
     return w->program->is_unaligned && !of->is_frame;
 }
@@ -15,7 +11,7 @@ static bool is_packed(const writer *w, const ir_type *of) {
 /* `end` is the offset that the members so far reach, which C rounds up to `alignment`. */
 static void pad(writer *w, uint64_t end, uint64_t alignment, uint64_t offset) {
     if ((end + alignment - 1) / alignment * alignment < offset) {
-        indent(w);
+        put_indent(w);
         print(w, "char Padding%d[%" PRIu64 "];\n", ++w->invented, offset - end);
     }
 }
@@ -23,14 +19,14 @@ static void pad(writer *w, uint64_t end, uint64_t alignment, uint64_t offset) {
 static void emit_members(writer *w, const ir_type *whole, uint64_t start);
 
 static void emit_member(writer *w, const ir_member *member) {
-    indent(w);
+    put_indent(w);
     if (member->name != NULL) {
         put_declaration(w, member->type, member->name, member->alignment);
     } else {
         put(w, member->type->kind == IR_TYPE_UNION ? "union " : "struct ");
         put(w, is_packed(w, member->type) ? "PAS_PACKED {\n" : "{\n");
         emit_members(w, member->type, member->offset);
-        indent(w);
+        put_indent(w);
         put(w, "}");
     }
     put(w, ";\n");

@@ -1,56 +1,64 @@
 /* Literals, indentation and #line. */
 #include "pascal/emit/writer.h"
 
-#include <inttypes.h>
 #include <stdarg.h>
-#include <string.h>
-
-void put(writer *w, const char *text) {
-    fputs_unlocked(text, w->out);
-}
 
 void print(writer *w, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    vfprintf(w->out, format, arguments);
+    buffer_add_formatted(&w->text, format, arguments);
     va_end(arguments);
 }
 
+/* C reads -9223372036854775808 as the negation of a number that is too large. */
 void put_integer(writer *w, int64_t value) {
     if (value == INT64_MIN) {
         put(w, "INT64_MIN");
     } else {
-        print(w, "%" PRId64, value);
+        put(w, value < 0 ? "-" : "");
+        buffer_add_number(&w->text, (uint64_t)(value < 0 ? -value : value));
+    }
+}
+
+void put_indent(writer *w) {
+    for (int level = 0; level < w->indent; level++) {
+        put(w, "    ");
     }
 }
 
 /* Whatever could end the literal, or start an escape or a trigraph, is escaped. */
 void put_string(writer *w, const char *bytes, size_t length) {
-    fputc_unlocked('"', w->out);
+    put(w, "\"");
     for (size_t i = 0; i < length; i++) {
         unsigned char byte = (unsigned char)bytes[i];
-        if (byte == '"' || byte == '\\' || byte == '?') {
-            print(w, "\\%c", byte);
-        } else if (byte == '\n') {
+        if (byte == '\n') {
             put(w, "\\n");
         } else if (byte < ' ' || byte > '~') {
             print(w, "\\%03o", byte);
         } else {
-            fputc_unlocked(byte, w->out);
+            if (byte == '"' || byte == '\\' || byte == '?') {
+                put(w, "\\");
+            }
+            arrput(w->text, bytes[i]);
         }
     }
-    fputc_unlocked('"', w->out);
+    put(w, "\"");
+    buffer_drain(&w->text, w->out);
 }
 
+/* The C compiler counts lines by itself, so #line is needed only where the next is not wanted. */
 void start_line(writer *w, ir_location location) {
+    buffer_drain(&w->text, w->out);
     bool is_elsewhere = location.path != w->location.path;
     if (location.path != NULL && (is_elsewhere || location.line != w->location.line + 1)) {
-        print(w, "\n#line %u", location.line);
+        put(w, "\n#line ");
+        put_integer(w, location.line);
         if (is_elsewhere) {
             put(w, " ");
             put_string(w, location.path, strlen(location.path));
         }
     }
     w->location = location;
-    print(w, "\n%*s", 4 * w->indent, "");
+    put(w, "\n");
+    put_indent(w);
 }

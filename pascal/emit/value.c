@@ -58,7 +58,8 @@ static void emit_string(writer *w, const ir_value *value) {
 static void put_cast(writer *w, const ir_type *to, const char *suffix) {
     put(w, "(");
     put_type(w, to);
-    print(w, "%s)", suffix);
+    put(w, suffix);
+    put(w, ")");
 }
 
 /* The address of a target, as one of its type. */
@@ -125,12 +126,14 @@ static void emit_binary(writer *w, const ir_value *value) {
         put(w, "(int64_t)");
     }
     emit_operand(w, value->left);
-    print(w, " %s ", operators[value->operation]);
+    put(w, " ");
+    put(w, operators[value->operation]);
+    put(w, " ");
     emit_operand(w, value->right);
 }
 
 static void emit_function(writer *w, const ir_value *value) {
-    print(w, "pas_%s(", ir_services[value->service].name);
+    put_service(w, value->service);
     for (int i = 0; i < value->arguments.count; i++) {
         put(w, i > 0 ? ", " : "");
         emit_value(w, value->arguments.items[i]);

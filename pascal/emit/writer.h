@@ -3,25 +3,33 @@
 #define PASCAL_EMIT_WRITER_H
 
 #include "pascal/ir/ir.h"
+#include "support/buffer.h"
 
 typedef struct writer {
     const ir_program *program;
     FILE *out;
+    char *text; /* a buffer of what is not yet written there */
     int indent;
     ir_location location; /* that the C compiler takes the current line of C for */
     int invented;         /* for naming labels and padding */
 } writer;
 
-/* text.c */
-void put(writer *w, const char *text);
+static inline void put(writer *w, const char *text) {
+    buffer_add(&w->text, text);
+}
+
+/* text.c. `print` is several times slower than the others, so each step's text does without it. */
 void print(writer *w, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void put_integer(writer *w, int64_t value);
+void put_indent(writer *w);
 void put_string(writer *w, const char *bytes, size_t length);
 /* Starts a line of C that belongs to this place in the source. */
 void start_line(writer *w, ir_location location);
 
 /* name.c */
 void put_name(writer *w, const char *name);
+/* Up to and including the parenthesis. */
+void put_service(writer *w, ir_service service);
 void put_type(writer *w, const ir_type *named);
 void put_declaration(writer *w, const ir_type *of, const char *name, uint64_t alignment);
 

@@ -134,7 +134,7 @@ operand *lower_length(lowering *l, const expression *node) {
 static operand *with_count(lowering *l, const operand *place, operand *count) {
     operand *counted = NEW(&l->job->memory, operand);
     *counted = *place;
-    counted->count = count;
+    add_notes(l, counted)->count = count;
     return counted;
 }
 
@@ -154,7 +154,7 @@ static operand *lower_slice(lowering *l, const expression *node, access purpose,
     operand *last = compute(l, TOKEN_MINUS, lower_value(l, node->right->right), low);
     operand *count = stable(
         l, compute(l, TOKEN_PLUS, compute(l, TOKEN_MINUS, last, first), integer_operand(l, 1)));
-    check(l, SERVICE_check_slice, node->where, NULL, OPERANDS(first, count, whole->count));
+    check(l, SERVICE_check_slice, node->where, NULL, OPERANDS(first, count, whole->notes->count));
     operand *start = element_place(l, whole, first);
     check_bytes(l, start, compute(l, TOKEN_STAR, count, size_operand(l, start->type)), purpose,
                 node->where);

@@ -124,7 +124,7 @@ static operands pass_arguments(lowering *l, const symbol *called, operand **lowe
         }
         if (formal->type->is_open) {
             arrput(passed, integer_operand(l, 0));
-            arrput(passed, compute(l, TOKEN_MINUS, value->count, integer_operand(l, 1)));
+            arrput(passed, compute(l, TOKEN_MINUS, value->notes->count, integer_operand(l, 1)));
         } else if (formal->starts_section) {
             pass_bounds(l, &passed, formal->type, given, where);
         }
@@ -166,6 +166,9 @@ operand *make_call(lowering *l, const symbol *called, operand *value, operand **
                                        OPERANDS(address_of(l, value)), l->plan->address_type)
                                  : NULL;
     step *call = add_step(l, IR_CALL);
+    lowered_call *noted = NEW(&l->job->memory, lowered_call);
+    *noted = (lowered_call){l->lowered->calls, l->routine, call};
+    l->lowered->calls = noted;
     call->arguments = passed;
     call->callee = callee;
     call->node = called->node;

@@ -30,7 +30,7 @@ static operand *buffer_from(lowering *l, step *giving, operand *file) {
     type *element = file->type->element;
     operand *address = as_address(result_of(l, giving, l->program->integer_type), element);
     operand *place = target_place(l, element, address, NULL);
-    place->file = address_of(l, file);
+    add_notes(l, place)->file = address_of(l, file);
     return place;
 }
 

@@ -148,7 +148,7 @@ void lower_dispose(lowering *l, const expression *node) {
 
 const type *holding_type(operand *place) {
     const operand *root = origin_of(place);
-    return root->source != NULL && root->kind != OPERAND_OBJECT ? NULL : root->type;
+    return root->notes->source != NULL && root->kind != OPERAND_OBJECT ? NULL : root->type;
 }
 
 hold *add_hold(lowering *l, type *entry, ir_service ending, hold *outer) {
@@ -162,10 +162,10 @@ hold *add_hold(lowering *l, type *entry, ir_service ending, hold *outer) {
 hold *hold_place(lowering *l, operand *place, bool may_be_disposed, hold *outer) {
     operand *root = origin_of(place);
     hold *made = outer;
-    if (l->strict && root->file != NULL) {
+    if (l->strict && root->notes->file != NULL) {
         made = add_hold(l, l->plan->cleanup_type, SERVICE_leave_scope, outer);
-        serve(l, SERVICE_hold_file, NO_SITE, OPERANDS(made->entry, root->file));
-    } else if (l->checks && root->source != NULL && may_be_disposed) {
+        serve(l, SERVICE_hold_file, NO_SITE, OPERANDS(made->entry, root->notes->file));
+    } else if (l->checks && root->notes->source != NULL && may_be_disposed) {
         operand *holder = address_of(l, kept(l, base_of(l, root)));
         made = add_hold(l, l->plan->cleanup_type, SERVICE_let_go, outer);
         serve(l, SERVICE_hold, NO_SITE, OPERANDS(made->entry, holder));

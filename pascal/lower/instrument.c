@@ -233,7 +233,7 @@ static void trace_reaches(lowering *l, const operand *value, const slot ***trace
     }
     trace_reaches(l, value->left, traced);
     trace_reaches(l, value->right, traced);
-    for (int i = 0; i < value->arguments.count; i++) {
+    for (int i = 0; value->kind == OPERAND_HELPER && i < value->arguments.count; i++) {
         trace_reaches(l, value->arguments.items[i], traced);
     }
 }

@@ -109,6 +109,8 @@ bool range_of_operation(token_kind operation, range left, range right, range *re
 
 /* operand.c */
 operand *new_operand(lowering *l, operand_kind kind, type *of, operand *left, operand *right);
+/* Gives the operand notes of its own, to fill in. */
+place_notes *add_notes(lowering *l, operand *place);
 operand *integer_operand(lowering *l, int64_t value);
 operand *nil_operand(lowering *l);
 operand *global_address(lowering *l, const char *name, type *of);

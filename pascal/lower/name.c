@@ -55,7 +55,7 @@ static operand *found_place(lowering *l, type *of, span where) {
     operand *place = target_place(l, of, address, base);
     struct expression *source = NEW(&l->job->memory, struct expression);
     source->where = where;
-    place->source = source;
+    add_notes(l, place)->source = source;
     return place;
 }
 

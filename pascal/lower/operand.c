@@ -6,6 +6,8 @@
 /* A deeper operand goes to a temporary, since C compilers limit the nesting of parentheses. */
 enum { DEEPEST_OPERAND = 12 };
 
+static const place_notes NO_NOTES;
+
 static void take_in(operand *made, const operand *part) {
     if (part != NULL) {
         made->is_stable &= part->is_stable;
@@ -15,7 +17,12 @@ static void take_in(operand *made, const operand *part) {
 
 operand *new_operand(lowering *l, operand_kind kind, type *of, operand *left, operand *right) {
     operand *made = NEW(&l->job->memory, operand);
-    *made = (operand){.kind = kind, .type = of, .left = left, .right = right, .range = ANY_INTEGER};
+    *made = (operand){.kind = kind,
+                      .type = of,
+                      .left = left,
+                      .right = right,
+                      .range = ANY_INTEGER,
+                      .notes = &NO_NOTES};
     made->is_stable = kind < OPERAND_SLOT;
     take_in(made, left);
     take_in(made, right);
@@ -28,15 +35,30 @@ operand *new_operand(lowering *l, operand_kind kind, type *of, operand *left, op
     return made;
 }
 
+place_notes *add_notes(lowering *l, operand *place) {
+    place_notes *own = NEW(&l->job->memory, place_notes);
+    *own = *place->notes;
+    place->notes = own;
+    return own;
+}
+
 static operand *shallow(lowering *l, operand *value) {
     return value->depth > DEEPEST_OPERAND ? stable(l, value) : value;
 }
 
-operand *integer_operand(lowering *l, int64_t value) {
+static operand *new_integer(lowering *l, int64_t value) {
     operand *made = new_operand(l, OPERAND_INTEGER, l->program->integer_type, NULL, NULL);
     made->integer = value;
     made->range = (range){value, value};
     return made;
+}
+
+operand *integer_operand(lowering *l, int64_t value) {
+    if (value < 0 || value >= SMALL_INTEGERS) {
+        return new_integer(l, value);
+    }
+    operand **known = &l->lowered->small_integers[value];
+    return *known != NULL ? *known : (*known = new_integer(l, value));
 }
 
 operand *nil_operand(lowering *l) {
@@ -76,7 +98,9 @@ operand *target_place(lowering *l, type *of, operand *address, operand *base) {
         address = helper(l, SERVICE_based, of, OPERANDS(base, address));
     }
     operand *made = new_operand(l, OPERAND_TARGET, of, address, NULL);
-    made->base = base;
+    if (base != NULL) {
+        add_notes(l, made)->base = base;
+    }
     return made;
 }
 

@@ -33,7 +33,9 @@ operand *size_operand(lowering *l, type *of) {
 operand *element_place(lowering *l, operand *array, operand *offset) {
     type *element = array->type->element;
     operand *made = new_operand(l, OPERAND_ELEMENT, element, array, offset);
-    made->stride = array->type->kind == TYPE_CONFORMANT ? size_operand(l, element) : NULL;
+    if (array->type->kind == TYPE_CONFORMANT) {
+        add_notes(l, made)->stride = size_operand(l, element);
+    }
     return made;
 }
 
@@ -67,7 +69,7 @@ operand *base_of(lowering *l, operand *place) {
         return root->left;
     }
     if (root->kind != OPERAND_SLOT) {
-        return root->base;
+        return root->notes->base;
     }
     bool is_collected = l->plan->is_collected && root->slot->home == HOME_RECORD &&
                         lies_on_heap(root->slot->owner_plan);
@@ -109,7 +111,7 @@ operand *stable_place(lowering *l, operand *place) {
     }
     if (place->kind == OPERAND_OBJECT) {
         operand *object = new_operand(l, OPERAND_OBJECT, place->type, kept(l, place->left), NULL);
-        object->source = place->source;
+        add_notes(l, object)->source = place->notes->source;
         return object;
     }
     if (place->kind == OPERAND_ELEMENT) {
@@ -122,14 +124,15 @@ operand *stable_place(lowering *l, operand *place) {
 /* Checks that the object holding a place is alive; again, after a call that may have ended it. */
 void recheck_place(lowering *l, operand *place) {
     operand *root = origin_of(place);
-    if (root->kind == OPERAND_OBJECT && root->source != NULL && l->plan->has_extents) {
-        check_extent(l, place, root->source->where);
-    } else if (root->kind == OPERAND_OBJECT && root->source != NULL) {
+    if (root->kind == OPERAND_OBJECT && root->notes->source != NULL && l->plan->has_extents) {
+        check_extent(l, place, root->notes->source->where);
+    } else if (root->kind == OPERAND_OBJECT && root->notes->source != NULL) {
         bool can_dangle = root->type->is_disposed || root->type->is_owned;
-        check(l, can_dangle ? SERVICE_check_pointer : SERVICE_check_not_nil, root->source->where,
-              NULL, OPERANDS(root->left));
-    } else if (root->source != NULL) {
-        check(l, SERVICE_check_pointer_value, root->source->where, NULL, OPERANDS(root->base));
+        check(l, can_dangle ? SERVICE_check_pointer : SERVICE_check_not_nil,
+              root->notes->source->where, NULL, OPERANDS(root->left));
+    } else if (root->notes->source != NULL) {
+        check(l, SERVICE_check_pointer_value, root->notes->source->where, NULL,
+              OPERANDS(root->notes->base));
     }
 }
 
@@ -148,7 +151,7 @@ static operand *lower_element(lowering *l, const expression *node, access purpos
 static operand *lower_object(lowering *l, const expression *node) {
     operand *pointer = stable(l, lower_value(l, node->left));
     operand *object = new_operand(l, OPERAND_OBJECT, node->type, pointer, NULL);
-    object->source = node->left;
+    add_notes(l, object)->source = node->left;
     if (!l->plan->has_extents) {
         recheck_place(l, object);
     }

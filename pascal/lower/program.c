@@ -4,22 +4,13 @@
 enum { UNROLLED_STATEMENTS = 12 };
 
 /* A call checks the stack only if it can repeat without bound or takes much at once. */
-static void add_stack_checks(compilation *job, const routine *caller, step *steps) {
-    FOR_EACH(each, steps) {
-        if (each->kind == IR_CALL) {
-            bool is_large = each->callee != NULL && plan_of(job, each->callee)->is_large;
-            bool recurses =
-                job->plan->effects[each->node].cycle == plan_of(job, caller)->effects.cycle;
-            each->checks_stack = job->options->checks && (is_large || recurses);
-            plan_of(job, caller)->is_unrolled |= each->callee == caller && !caller->is_passed &&
-                                                 caller->body->statements <= UNROLLED_STATEMENTS;
-        }
-        add_stack_checks(job, caller, each->body);
-        add_stack_checks(job, caller, each->otherwise);
-        FOR_EACH(branch, each->arms) {
-            add_stack_checks(job, caller, branch->body);
-        }
-    }
+static void add_stack_check(compilation *job, const routine *caller, step *call) {
+    routine_plan *planned = plan_of(job, caller);
+    bool is_large = call->callee != NULL && plan_of(job, call->callee)->is_large;
+    bool recurses = job->plan->effects[call->node].cycle == planned->effects.cycle;
+    call->checks_stack = job->options->checks && (is_large || recurses);
+    planned->is_unrolled |= call->callee == caller && !caller->is_passed &&
+                            caller->body->statements <= UNROLLED_STATEMENTS;
 }
 
 bool lower_program(compilation *job) {
@@ -32,8 +23,8 @@ bool lower_program(compilation *job) {
         remove_barriers(job, made->routines[each->number].steps);
         plan_frame(job, each);
     }
-    FOR_EACH(each, job->program->routines) {
-        add_stack_checks(job, each, made->routines[each->number].steps);
+    FOR_EACH(each, made->calls) {
+        add_stack_check(job, each->caller, each->step);
     }
     settle_debug_names(job);
     return finish_plan(job);

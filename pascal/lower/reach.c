@@ -5,14 +5,14 @@
 
 operand *origin_of(operand *place) {
     operand *root = place_root(place);
-    return root->origin != NULL ? root->origin : root;
+    return root->notes->origin != NULL ? root->notes->origin : root;
 }
 
 /* The variable or parameter that an origin is, or null. */
 static slot *variable_at(const operand *origin) {
     if (origin->kind == OPERAND_TARGET) {
         const operand *address = origin->left;
-        bool is_based = origin->base != NULL && address->kind == OPERAND_HELPER;
+        bool is_based = origin->notes->base != NULL && address->kind == OPERAND_HELPER;
         origin = is_based ? address->arguments.items[1] : address;
     }
     return origin->kind == OPERAND_SLOT ? origin->slot : NULL;
@@ -39,7 +39,7 @@ static bool checks_extents(const lowering *l) {
 static bool needs_check(const lowering *l, operand *place) {
     const operand *origin = origin_of(place);
     if (!checks_extents(l) || origin->kind == OPERAND_OBJECT) {
-        return checks_extents(l) && origin->source != NULL;
+        return checks_extents(l) && origin->notes->source != NULL;
     }
     const slot *variable = variable_at(origin);
     return variable != NULL && variable->is_partial;
@@ -51,7 +51,7 @@ static bool may_be_collected(const lowering *l, const operand *origin) {
 }
 
 static span blamed(operand *place, span where) {
-    const expression *pointer = origin_of(place)->source;
+    const expression *pointer = origin_of(place)->notes->source;
     return pointer != NULL ? pointer->where : where;
 }
 
@@ -60,7 +60,7 @@ static ir_service reach_check(const lowering *l, const operand *origin) {
         return SERVICE_check_data;
     }
     bool is_node = origin->kind == OPERAND_OBJECT && origin->type->kind == TYPE_RECORD &&
-                   origin->source->kind != EXPRESSION_BINARY;
+                   origin->notes->source->kind != EXPRESSION_BINARY;
     return is_node && !l->plan->is_collected ? SERVICE_check_node : SERVICE_check_reach;
 }
 
@@ -70,7 +70,7 @@ static bool check_as_view(lowering *l, operand *place) {
     bool is_view =
         l->plan->is_collected && origin->kind == OPERAND_OBJECT && origin->type->holds_pointer;
     if (is_view) {
-        check(l, SERVICE_check_view, origin->source->where, NULL,
+        check(l, SERVICE_check_view, origin->notes->source->where, NULL,
               OPERANDS(origin->left, object_type(l, origin->type)));
     }
     return is_view;
@@ -168,7 +168,7 @@ void check_argument(lowering *l, const symbol *formal, operand *place, span wher
 operand *room_from(lowering *l, operand *place, span where) {
     const operand *origin = origin_of(place);
     operand *guide = checks_extents(l) && origin->kind != OPERAND_SLOT ? guide_to(l, place) : NULL;
-    if (guide == NULL || (origin->source != NULL && check_as_view(l, place))) {
+    if (guide == NULL || (origin->notes->source != NULL && check_as_view(l, place))) {
         return NULL;
     }
     return ask(l, may_be_collected(l, origin) ? SERVICE_data_room : SERVICE_room,

@@ -54,7 +54,7 @@ typedef enum operand_kind {
     /* Places. */
     OPERAND_SLOT,    /* slot; `left` is its record, if it lies in one */
     OPERAND_FIELD,   /* left.field */
-    OPERAND_ELEMENT, /* left[right], counted from 0; `stride` for an array of variable length */
+    OPERAND_ELEMENT, /* left[right], counted from 0 */
     OPERAND_TARGET,  /* what the address `left` points to */
     OPERAND_OBJECT,  /* what the Pascal pointer `left` points to, or a counted value's elements */
 } operand_kind;
@@ -64,33 +64,40 @@ typedef struct operands {
     int count;
 } operands;
 
+/* What only a few places have. It lies apart because a long program has millions of operands. */
+typedef struct place_notes {
+    const expression *source; /* of an object's pointer, or of a variable that was found */
+    struct operand *base;     /* of a target: the object that it lies in, which may be nil */
+    struct operand *origin;   /* of a cast's target: the root of the place that was cast */
+    struct operand *stride;   /* of an element of an array of variable length */
+    struct operand *count;    /* of the elements from here on, for an open array */
+    struct operand *file;     /* of a buffer variable: its file's address */
+} place_notes;
+
 typedef struct operand {
     operand_kind kind;
-    token_kind operation;
+    union {
+        token_kind operation;
+        ir_service service;
+        generated generated;
+    };
     type *type;
     struct operand *left, *right;
     union {
-        int64_t integer;
+        struct {
+            int64_t integer;
+            const char *text;
+        };
         widest_real real;
-    };
-    const char *text;
-    ir_service service;
-    generated generated;
-    union {
+        operands arguments;
         slot *slot;
         const field *field;
         const routine *routine;
     };
-    operands arguments;
     range range;
-    int depth;
+    int depth;                /* of the operations nested in it */
     bool is_stable;           /* no step can change it */
-    const expression *source; /* of an object's pointer, or of a variable that was found */
-    struct operand *base;     /* of a target: the object that it lies in, which may be nil */
-    struct operand *origin;   /* of a cast's target: the root of the place that was cast */
-    struct operand *stride;
-    struct operand *count; /* of the elements from here on, for an open array */
-    struct operand *file;  /* of a buffer variable: its file's address */
+    const place_notes *notes; /* never null */
 } operand;
 
 typedef struct arm {
@@ -148,11 +155,22 @@ typedef struct lowered_routine {
     slot *returned; /* the temporary that a function returns */
 } lowered_routine;
 
+enum { SMALL_INTEGERS = 256 };
+
+/* A call, which may have to check the stack once all frames have their sizes. */
+typedef struct lowered_call {
+    struct lowered_call *next;
+    const routine *caller;
+    step *step;
+} lowered_call;
+
 typedef struct lowered_program {
     lowered_routine *routines; /* by number */
     site *sites, **next_site;
     int site_count;
     set_constant *sets;
+    lowered_call *calls;
+    operand *small_integers[SMALL_INTEGERS]; /* each is made once */
     debug_name *debug_names;
 } lowered_program;
 

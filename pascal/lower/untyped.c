@@ -21,7 +21,7 @@ operand *retyped_place(lowering *l, operand *place, type *as) {
     operand *base = l->plan->is_collected ? base_of(l, place) : NULL;
     operand *address = base != NULL ? offset_of(l, place, base) : address_of(l, place);
     operand *retyped = target_place(l, as, helper(l, SERVICE_overlay, as, OPERANDS(address)), base);
-    retyped->origin = origin_of(place);
+    add_notes(l, retyped)->origin = origin_of(place);
     return retyped;
 }
 

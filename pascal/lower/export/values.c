@@ -147,7 +147,7 @@ static ir_value *pointed_address(exporter *x, const operand *place) {
     if (place->kind == OPERAND_ELEMENT) {
         ir_value *first = ir_address(x->ir, export_place(x, place->left));
         ir_value *index = export_value(x, place->right);
-        return element_at(x, first, index, export_value(x, place->stride));
+        return element_at(x, first, index, export_value(x, place->notes->stride));
     }
     ir_value *pointer = export_value(x, place->left);
     if (place->kind == OPERAND_TARGET) {
@@ -165,7 +165,7 @@ ir_value *export_place(exporter *x, const operand *place) {
     if (place->kind == OPERAND_FIELD) {
         return ir_member_place(x->ir, export_place(x, place->left), export_field(x, place->field));
     }
-    if (place->kind == OPERAND_ELEMENT && place->stride == NULL) {
+    if (place->kind == OPERAND_ELEMENT && place->notes->stride == NULL) {
         ir_value *array = export_place(x, place->left);
         return ir_element_place(x->ir, array, export_value(x, place->right));
     }
