@@ -5,6 +5,16 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+/// The folders of `lib` of which every C file is needed.
+const WHOLE_FOLDERS: [&str; 6] = [
+    "base",
+    "malloc",
+    "malloc/arena",
+    "malloc/pages",
+    "malloc/thread",
+    "trace",
+];
+
 /// The parts of `lib/os` that the allocator and its tracing call.
 const SYSTEM_FILES: [&str; 9] = [
     "capacity",
@@ -48,13 +58,14 @@ fn run(command: &mut Command) {
 fn main() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    for folder in ["include", "lib/base", "lib/malloc", "lib/os", "lib/trace"] {
+    for folder in ["include", "lib"] {
         println!("cargo:rerun-if-changed={}", root.join(folder).display());
     }
 
-    let mut sources = c_files_in(&root.join("lib/malloc"));
-    sources.extend(c_files_in(&root.join("lib/base")));
-    sources.extend(c_files_in(&root.join("lib/trace")));
+    let mut sources: Vec<PathBuf> = WHOLE_FOLDERS
+        .iter()
+        .flat_map(|folder| c_files_in(&root.join("lib").join(folder)))
+        .collect();
     sources.extend(SYSTEM_FILES.map(|name| root.join(format!("lib/os/{name}.c"))));
     run(tool("CC", "cc")
         .current_dir(&out)

@@ -5,16 +5,16 @@ import sys
 from pathlib import Path
 
 # What the tools may see of the library's insides.
-LIBRARY_INSIDES = ["lib/heap/textbook.h", "lib/os/checker.h", "lib/trace/"]
+LIBRARY_INSIDES = ["lib/internal/"]
 
 # Each part may use its own folder, include/strata, and the paths that start with one of these. The
 # longest folder that holds a file is its part. A folder that is not listed may use anything.
 MAY_USE = {
     "cli/": ["model/", "pascal/", "formats/", "support/", *LIBRARY_INSIDES],
-    "formats/": ["support/", "lib/trace/format.h"],
+    "formats/": ["support/", "lib/internal/trace_format.h"],
     "support/": [],
     "include/": [],
-    "lib/": ["lib/base/", "lib/os/", "lib/trace/"],
+    "lib/": ["lib/base/", "lib/internal/", "lib/os/", "lib/trace/"],
     "lib/libgc/": ["lib/base/", "lib/os/", "lib/gc/base/", "lib/gc/spaces/", "lib/gc/tracing/"],
     "pascal/": ["model/", "support/"],
     "pascal/runtime/": [],

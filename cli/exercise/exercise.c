@@ -2,7 +2,7 @@
 
 #include "cli/command.h"
 #include "cli/exercise/answers.h"
-#include "lib/trace/format.h"
+#include "lib/internal/trace_format.h"
 #include "support/output_file.h"
 #include "support/paths.h"
 

@@ -6,8 +6,8 @@
  * a last fence fills the heap to its end. */
 #include "cli/command.h"
 #include "cli/exercise/run.h"
-#include "lib/heap/textbook.h"
-#include "lib/os/checker.h"
+#include "lib/internal/system.h"
+#include "lib/internal/textbook.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,6 @@
 /* The recorder: a library that `strata record` preloads. It passes each heap call to the allocator
  * that the program would have used, and reports it. */
-#include "lib/trace/ring.h"
-#include "lib/trace/writer.h"
+#include "lib/internal/tracing.h"
 
 #include <dlfcn.h>
 #include <errno.h>

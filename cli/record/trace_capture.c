@@ -1,7 +1,7 @@
 #include "cli/record/trace_capture.h"
 
 #include "cli/record/traced_child.h"
-#include "lib/trace/format.h"
+#include "lib/internal/trace_format.h"
 #include "support/output_file.h"
 
 #include <errno.h>

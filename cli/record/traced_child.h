@@ -3,7 +3,7 @@
 #define CLI_RECORD_TRACED_CHILD_H
 
 #include "cli/record/trace_capture.h"
-#include "lib/trace/ring.h"
+#include "lib/internal/tracing.h"
 #include "support/child.h"
 
 typedef struct traced_child {

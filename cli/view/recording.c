@@ -1,6 +1,6 @@
 #include "cli/view/recording.h"
 
-#include "lib/trace/format.h"
+#include "lib/internal/trace_format.h"
 
 #include <stb/stb_ds.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 #include "cli/command.h"
 #include "cli/view/recording.h"
 #include "formats/heap_logs/heap_calls.h"
-#include "lib/trace/allocators.h"
-#include "lib/trace/format.h"
+#include "lib/internal/trace_format.h"
+#include "lib/internal/tracing.h"
 #include "pascal/runtime/trace/events.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
-/* Reads strata's own traces; lib/trace/format.h gives their bytes. */
+/* Reads strata's own traces; lib/internal/trace_format.h gives their bytes. */
 #include "formats/heap_logs/heap_log.h"
-#include "lib/trace/format.h"
+#include "lib/internal/trace_format.h"
 
 #include <inttypes.h>
 #include <string.h>

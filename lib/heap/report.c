@@ -3,8 +3,8 @@
 #include "lib/heap/fit.h"
 #include "lib/heap/host.h"
 #include "lib/heap/list.h"
+#include "lib/internal/trace_format.h"
 #include "lib/trace/allocators.h"
-#include "lib/trace/format.h"
 
 enum { POLICIES = HEAP_TLSF + 1, MOST_PASSED = 64 };
 

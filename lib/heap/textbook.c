@@ -1,4 +1,4 @@
-#include "lib/heap/textbook.h"
+#include "lib/internal/textbook.h"
 
 #include "lib/heap/fit.h"
 

@@ -1,9 +1,12 @@
 target_sources(strata_objects PRIVATE
-  aligned.c arena.c audit.c block.c common.c hollow.c large.c malloc.c map.c mapping.c memcheck.c
-  misuse.c
-  observer.c options.c page.c pages.c purge.c recut.c region.c registry.c remote.c residency.c
-  small.c span.c span_set.c spare.c stash.c statistics.c thread_heap.c tracing.c trim.c)
-strata_touches_forbidden_bytes(audit.c block.c misuse.c page.c remote.c small.c)
+  aligned.c audit.c block.c first_class.c malloc.c memcheck.c misuse.c observer.c options.c
+  statistics.c tracing.c trim.c
+  thread/common.c thread/large_cache.c thread/registry.c thread/remote.c thread/small.c
+  thread/spare.c thread/thread_heap.c
+  pages/holes.c pages/page.c pages/recut.c
+  arena/address_space.c arena/arena.c arena/large.c arena/map.c arena/mapping.c arena/purge.c
+  arena/residency.c arena/span.c arena/span_set.c)
+strata_touches_forbidden_bytes(audit.c block.c misuse.c pages/page.c thread/remote.c thread/small.c)
 
 # libstrata-malloc.so holds the allocator's whole public interface too, so that a program which also
 # uses libstrata.so has one allocator. It is never unloaded, since threads run its code as they end.

@@ -1,14 +1,14 @@
 #include "lib/malloc/audit.h"
 
-#include "lib/malloc/arena.h"
-#include "lib/malloc/hollow.h"
-#include "lib/malloc/map.h"
+#include "lib/malloc/arena/arena.h"
+#include "lib/malloc/arena/map.h"
+#include "lib/malloc/arena/residency.h"
 #include "lib/malloc/misuse.h"
-#include "lib/malloc/page.h"
-#include "lib/malloc/recut.h"
-#include "lib/malloc/registry.h"
-#include "lib/malloc/residency.h"
-#include "lib/malloc/stash.h"
+#include "lib/malloc/pages/holes.h"
+#include "lib/malloc/pages/page.h"
+#include "lib/malloc/pages/recut.h"
+#include "lib/malloc/thread/large_cache.h"
+#include "lib/malloc/thread/registry.h"
 #include "lib/os/checker.h"
 
 typedef struct {

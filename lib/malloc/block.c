@@ -1,10 +1,10 @@
 #include "lib/malloc/block.h"
 
-#include "lib/malloc/map.h"
+#include "lib/malloc/arena/map.h"
 #include "lib/malloc/memcheck.h"
 #include "lib/malloc/observer.h"
-#include "lib/malloc/small.h"
-#include "lib/malloc/thread_heap.h"
+#include "lib/malloc/thread/small.h"
+#include "lib/malloc/thread/thread_heap.h"
 #include "lib/malloc/trim.h"
 #include "lib/os/checker.h"
 #include "lib/os/memory.h"

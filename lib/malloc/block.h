@@ -2,7 +2,7 @@
 #ifndef LIB_MALLOC_BLOCK_H
 #define LIB_MALLOC_BLOCK_H
 
-#include "lib/malloc/large.h"
+#include "lib/malloc/arena/large.h"
 
 /* Allocates from `heap`, or from the thread's for NULL. The request's size and alignment may be of
  * any magnitude. On failure sets errno and returns NULL. */

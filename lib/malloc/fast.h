@@ -3,10 +3,10 @@
 #ifndef LIB_MALLOC_FAST_H
 #define LIB_MALLOC_FAST_H
 
-#include "lib/malloc/map.h"
+#include "lib/malloc/arena/map.h"
 #include "lib/malloc/misuse.h"
-#include "lib/malloc/small.h"
-#include "lib/malloc/thread_heap.h"
+#include "lib/malloc/thread/small.h"
+#include "lib/malloc/thread/thread_heap.h"
 
 void *strata_malloc_slow(size_t size);
 void strata_free_slow(void *block);

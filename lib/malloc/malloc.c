@@ -4,7 +4,7 @@
 #include "lib/malloc/block.h"
 #include "lib/malloc/fast.h"
 #include "lib/malloc/memcheck.h"
-#include "lib/malloc/stash.h"
+#include "lib/malloc/thread/large_cache.h"
 
 #include <errno.h>
 #include <malloc.h>

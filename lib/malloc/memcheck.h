@@ -7,8 +7,8 @@
 #ifndef LIB_MALLOC_MEMCHECK_H
 #define LIB_MALLOC_MEMCHECK_H
 
-#include "lib/malloc/large.h"
-#include "lib/malloc/map.h"
+#include "lib/malloc/arena/large.h"
+#include "lib/malloc/arena/map.h"
 #include "lib/os/checker.h"
 
 /* These two are for when a checker is present. */

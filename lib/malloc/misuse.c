@@ -1,8 +1,8 @@
 #include "lib/malloc/misuse.h"
 
-#include "lib/malloc/hollow.h"
-#include "lib/malloc/map.h"
-#include "lib/malloc/recut.h"
+#include "lib/malloc/arena/map.h"
+#include "lib/malloc/pages/holes.h"
+#include "lib/malloc/pages/recut.h"
 #include "lib/os/checker.h"
 #include "lib/os/process.h"
 

@@ -2,7 +2,7 @@
 #ifndef LIB_MALLOC_MISUSE_H
 #define LIB_MALLOC_MISUSE_H
 
-#include "lib/malloc/span.h"
+#include "lib/malloc/arena/span.h"
 
 /* Set once, before the first heap is made. */
 extern __attribute__((visibility("hidden"))) uintptr_t strata_seal_secret;

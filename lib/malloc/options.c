@@ -1,8 +1,8 @@
 #include <strata/malloc.h>
 
-#include "lib/malloc/arena.h"
-#include "lib/malloc/large.h"
-#include "lib/malloc/purge.h"
+#include "lib/malloc/arena/arena.h"
+#include "lib/malloc/arena/large.h"
+#include "lib/malloc/arena/purge.h"
 #include "lib/os/capacity.h"
 
 bool strata_malloc_set_option(strata_malloc_option option, size_t value) {

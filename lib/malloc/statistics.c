@@ -1,11 +1,11 @@
 /* Statistics are gathered when they are asked for, so the fast paths count nothing. */
 #include <strata/malloc.h>
 
-#include "lib/malloc/arena.h"
-#include "lib/malloc/registry.h"
-#include "lib/malloc/small.h"
-#include "lib/malloc/stash.h"
-#include "lib/malloc/thread_heap.h"
+#include "lib/malloc/arena/arena.h"
+#include "lib/malloc/thread/large_cache.h"
+#include "lib/malloc/thread/registry.h"
+#include "lib/malloc/thread/small.h"
+#include "lib/malloc/thread/thread_heap.h"
 #include "lib/os/process.h"
 
 #include <stdio.h>

@@ -1,15 +1,15 @@
 #include "lib/malloc/trim.h"
 
-#include "lib/malloc/arena.h"
-#include "lib/malloc/hollow.h"
-#include "lib/malloc/mapping.h"
-#include "lib/malloc/purge.h"
-#include "lib/malloc/region.h"
-#include "lib/malloc/registry.h"
-#include "lib/malloc/small.h"
-#include "lib/malloc/spare.h"
-#include "lib/malloc/stash.h"
-#include "lib/malloc/thread_heap.h"
+#include "lib/malloc/arena/address_space.h"
+#include "lib/malloc/arena/arena.h"
+#include "lib/malloc/arena/mapping.h"
+#include "lib/malloc/arena/purge.h"
+#include "lib/malloc/pages/holes.h"
+#include "lib/malloc/thread/large_cache.h"
+#include "lib/malloc/thread/registry.h"
+#include "lib/malloc/thread/small.h"
+#include "lib/malloc/thread/spare.h"
+#include "lib/malloc/thread/thread_heap.h"
 
 #include <strata/malloc.h>
 

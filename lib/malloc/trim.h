@@ -2,7 +2,7 @@
 #ifndef LIB_MALLOC_TRIM_H
 #define LIB_MALLOC_TRIM_H
 
-#include "lib/malloc/heap.h"
+#include "lib/malloc/thread/heap.h"
 
 /* Gives the arena all that a heap holds and does not need. The caller is using the heap. */
 void strata_trim_heap(strata_pages *heap);

@@ -3,8 +3,8 @@
  * Invariant, true at every instant, since the program may be killed.
  * OPEN_ENDED: the whole events are followed by a zero byte, and by more room than an event takes.
  */
+#include "lib/internal/trace_format.h"
 #include "lib/os/shared_file.h"
-#include "lib/trace/format.h"
 #include "lib/trace/sink.h"
 
 #include <errno.h>

@@ -7,7 +7,7 @@
 #ifndef LIB_TRACE_RING_H
 #define LIB_TRACE_RING_H
 
-#include "lib/trace/format.h"
+#include "lib/internal/trace_format.h"
 
 #include <stdalign.h>
 #include <stdatomic.h>

@@ -1,6 +1,6 @@
 #include "lib/trace/writer.h"
 
-#include "lib/trace/format.h"
+#include "lib/internal/trace_format.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

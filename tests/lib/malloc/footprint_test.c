@@ -1,6 +1,6 @@
 /* Patterns of use under which an allocator may hold far more memory than is live. Each runs in a
  * child, so that it starts from an empty heap. */
-#include "lib/malloc/thread_heap.h"
+#include "lib/malloc/thread/thread_heap.h"
 #include "lib/os/checker.h"
 #include "lib/os/memory.h"
 #include "tests/lib/malloc/support.h"

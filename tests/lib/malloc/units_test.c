@@ -1,5 +1,5 @@
 /* The arithmetic of size classes, for every size and every offset. */
-#include "lib/malloc/map.h"
+#include "lib/malloc/arena/map.h"
 #include "lib/malloc/misuse.h"
 #include "tests/unit.h"
 

@@ -37,7 +37,7 @@ class Programs(unittest.TestCase):
     def test_the_compiler(self):
         self.assert_unchanged(lambda **options: run(
             "cc", "-O2", "-S", "-o-", "-D_GNU_SOURCE", f"-I{SOURCE}", f"-I{SOURCE}/include",
-            SOURCE / "lib/malloc/arena.c", **options))
+            SOURCE / "lib/malloc/arena/arena.c", **options))
 
     def test_git(self):
         def pack(**options):

@@ -1,0 +1,64 @@
+/* The bytes of a trace, for its writer here and its readers in formats/. docs/traces.md is the
+ * definition, and what it gives for a released version never changes.
+ *
+ *   | magic: 8 bytes | version: 4 bytes, low first | event | event | ...
+ *   an event:  | kind: 1 byte | length: 1 byte | that many bytes of fields |
+ *
+ * A field is a number in groups of 7 bits, low first. An address is stored as its distance from the
+ * address before it in an allocate, release or resize event. */
+#ifndef LIB_INTERNAL_TRACE_FORMAT_H
+#define LIB_INTERNAL_TRACE_FORMAT_H
+
+#include <stdint.h>
+
+#define TRACE_MAGIC "\x89STRATA\n"
+#define TRACE_HEADER TRACE_MAGIC "\1\0\0\0"
+
+enum {
+    TRACE_VERSION = 1,
+    TRACE_MAGIC_BYTES = sizeof TRACE_MAGIC - 1,
+    TRACE_HEADER_BYTES = sizeof TRACE_HEADER - 1,
+    TRACE_PREFIX_BYTES = 2, /* an event's kind and length */
+    TRACE_LONGEST_EVENT = TRACE_PREFIX_BYTES + UINT8_MAX,
+};
+
+typedef enum trace_kind {
+    TRACE_UNWRITTEN = 0, /* room that a killed program had not filled */
+    TRACE_END = 1,       /* the signal that ended the program, or 0 */
+    TRACE_START = 2,     /* a program starts: no block is live, and the last address is 0 */
+    TRACE_ALLOCATE = 3,  /* address, size, and perhaps the alignment's logarithm */
+    TRACE_RELEASE = 4,   /* address */
+    TRACE_RESIZE = 5,    /* old address, new address, size */
+    /* 16 to 63 are the collectors': <strata/gc_events.h> */
+    TRACE_ALLOCATOR = 64, /* allocator, its trace_allocator, header bytes, trace_order, name */
+    TRACE_SPAN = 65,      /* allocator, address, bytes, its trace_state, its bin's least and most */
+    TRACE_SEARCH = 66, /* allocator, the bytes asked for, the holes passed over, whether served */
+    TRACE_PASSED = 67, /* allocator, the address of one of those holes */
+    TRACE_CUT = 68,    /* the recording stops here at a limit, and the program went on */
+    TRACE_FIRST_OF_CLIENTS = 80,
+} trace_kind;
+
+typedef enum trace_allocator { TRACE_OF_HEAP, TRACE_OF_POOL, TRACE_OF_STACK } trace_allocator;
+
+/* Of the holes in one bin. */
+typedef enum trace_order {
+    TRACE_NEWEST_FIRST,
+    TRACE_BY_ADDRESS,
+    TRACE_BY_SIZE,
+    TRACE_UNLISTED,
+} trace_order;
+
+/* A span takes the place of every block and hole that it overlaps. */
+typedef enum trace_state { TRACE_ABOVE_TOP, TRACE_USED, TRACE_HOLE } trace_state;
+
+/* Folds the sign into the lowest bit, so that a short step either way is a small number. */
+static inline uint64_t trace_step_between(uint64_t from, uint64_t to) {
+    uint64_t distance = to - from;
+    return (distance << 1) ^ -(distance >> 63);
+}
+
+static inline uint64_t trace_take_step(uint64_t from, uint64_t step) {
+    return from + ((step >> 1) ^ -(step & 1));
+}
+
+#endif

@@ -1,0 +1,128 @@
+/* A heap: what one thread allocates from. Each thread has one, and strata_pages_create makes more.
+ *
+ *     small blocks:  bins  <->  pages on shelves  <->  spare spans  <->  the arena
+ *     large blocks:  the stash  <->  the arena
+ *
+ * PRIVATE: only the thread that is using the heap touches its bins, its stash and the
+ *          `free` lists of its pages, and it needs no lock for that.
+ * GUARDED: the shelves, the spares, the large blocks and the footprint change under `lock`. Another
+ *          thread takes it only to tidy up for an owner that is idle or gone.
+ * LASTING: a heap's memory is reused only for another heap, so a late notice finds one there. */
+#ifndef LIB_MALLOC_THREAD_HEAP_H
+#define LIB_MALLOC_THREAD_HEAP_H
+
+#include "lib/malloc/arena/span.h"
+#include "lib/malloc/lock.h"
+
+#include <strata/pages.h>
+
+/* Pages are shelved by how many of their blocks are live. */
+typedef enum { SHELF_DENSE, SHELF_HALF, SHELF_SPARSE, SHELF_FULL, SHELF_COUNT } shelf;
+
+/* Released blocks of one page of another heap, waiting to go there together. */
+typedef struct {
+    span *page;
+    strata_free_block *first;
+    strata_free_block *last;
+    uint32_t count;
+    uint32_t limit;
+} parcel;
+
+typedef struct {
+    span *shelves[SHELF_COUNT];
+    size_t page_bytes;
+    size_t drained;    /* pages that the owner has thinned out since it last filled the bin */
+    size_t extra_room; /* the blocks that the bin takes beyond its usual number */
+} class_pages;
+
+/* See large_cache.h. */
+enum { STASH_LISTS = 64 };
+
+typedef struct {
+    uint64_t occupied;
+    _Atomic size_t bytes;
+    size_t limit;       /* as it was when that was last looked up */
+    unsigned overflows; /* since it was last emptied */
+    unsigned unasked;   /* overflows since the last request for a large block */
+    unsigned puts_left; /* until a block is next sampled */
+    unsigned samples;
+    bool is_sparse;
+    double resident_fraction; /* of the blocks sampled lately */
+    span *lists[STASH_LISTS]; /* list n holds spans of n + 1 slices */
+} span_stash;
+
+/* What decides when a heap's pages are hollowed unasked: see holes.h. */
+typedef struct {
+    size_t thinned_bytes; /* of pages that have lost blocks since the last time */
+    size_t regret;        /* grows with each hollow page that was filled again, or emptied */
+    uint64_t time;
+} hollow_history;
+
+/* What a thread has had of each size class from the common heap: see common.h. */
+typedef struct {
+    uint16_t held[CLASS_COUNT]; /* blocks */
+    uint8_t trips[CLASS_COUNT]; /* each stops counting at its largest value */
+} loan_ledger;
+
+/* A thread that allocates little touches only the first system page of this.
+ * NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding) */
+struct strata_pages {
+    _Alignas(SMALLEST_SYSTEM_PAGE) strata_bin bins[CLASS_COUNT];
+    loan_ledger loans;
+    bool observed; /* see observer.h */
+    bool stay_mapped;
+    bool first_class;
+    bool borrows;           /* from the common heap */
+    size_t drained_bytes;   /* of pages that the owner has thinned out since it last filled a bin */
+    size_t extra_bin_bytes; /* what the classes' `extra_room` comes to */
+
+    strata_os_lock lock;
+    span *spares; /* the newest first */
+    size_t spare_bytes;
+    bool letting_go;    /* of memory, so it may soon be idle and should keep few spares */
+    span *large_blocks; /* of a first-class heap */
+    _Atomic size_t footprint;
+    _Atomic size_t peak_footprint;
+    size_t limit;
+    size_t sparse_bytes; /* in pages on the sparse shelves */
+
+    /* The registry's lock guards these. */
+    strata_pages *next;
+    strata_pages *next_idle;
+
+    /* Pages whose shelf other threads' releases have made wrong; pushed without a lock. */
+    _Alignas(64) _Atomic(span *) noticed;
+    _Atomic size_t noticed_bytes;
+    _Atomic bool closed; /* no thread is using it */
+
+    _Alignas(64) hollow_history hollowing;
+    unsigned donor_class; /* where the search for a page to recut starts */
+    class_pages classes[CLASS_COUNT];
+    parcel parcels[CLASS_COUNT];
+    span_stash stash;
+};
+
+_Static_assert(offsetof(strata_pages, closed) < SMALLEST_SYSTEM_PAGE, "an idle thread's part");
+_Static_assert(offsetof(strata_pages, bins) == 0, "inline calls find the bins at the start");
+
+static inline size_t heap_footprint(const strata_pages *heap) {
+    return atomic_load_explicit(&heap->footprint, memory_order_relaxed);
+}
+
+static inline bool heap_can_grow(const strata_pages *heap, size_t bytes) {
+    return bytes <= heap->limit && heap_footprint(heap) <= heap->limit - bytes;
+}
+
+static inline void heap_count_growth(strata_pages *heap, size_t bytes) {
+    size_t footprint = heap_footprint(heap) + bytes;
+    atomic_store_explicit(&heap->footprint, footprint, memory_order_relaxed);
+    if (footprint > atomic_load_explicit(&heap->peak_footprint, memory_order_relaxed)) {
+        atomic_store_explicit(&heap->peak_footprint, footprint, memory_order_relaxed);
+    }
+}
+
+static inline void heap_count_shrinkage(strata_pages *heap, size_t bytes) {
+    atomic_store_explicit(&heap->footprint, heap_footprint(heap) - bytes, memory_order_relaxed);
+}
+
+#endif
