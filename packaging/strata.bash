@@ -2,7 +2,7 @@
 # Completion for strata. The commands and their options come from its --help.
 
 _strata_values() {
-    local explicit="pages never-free first-fit next-fit best-fit lea power-of-two tlsf"
+    local explicit="pages never-free first-fit next-fit best-fit worst-fit lea power-of-two tlsf"
     case $1$2 in
     replay--heap) echo "$explicit system all" ;;
     *--heap) echo "$explicit refcount mark-sweep mark-compact copying generational" ;;

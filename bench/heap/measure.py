@@ -23,7 +23,8 @@ PROGRAMS: dict[str, list[str | Path]] = {
     "strings": ["lua5.4", HERE / "scattered_strings.lua"],
 }
 PARTS = ["record", "heaps", "scale", "size"]
-HEAPS = ["system", "pages", "never-free", "first-fit", "next-fit", "best-fit", "lea", "power-of-two", "tlsf"]
+HEAPS = ["system", "pages", "never-free", "first-fit", "next-fit", "best-fit", "lea", "power-of-two", "tlsf",
+         "worst-fit"]
 CALLS = [2_000_000, 20_000_000]
 TLSF_CALLS = ["tlsf", "create", "allocate", "allocate_aligned", "resize", "reallocate", "release",
               "add_region"]

@@ -18,8 +18,8 @@ static const char help[] =
     "Runs an exercise on holes or on objects, and prints each step or writes a page.\n"
     "\n"
     "  --heap=NAME,...|all  for holes: first-fit, next-fit and best-fit by default, and lea,\n"
-    "                       power-of-two, tlsf; for objects: refcount, mark-sweep, mark-compact,\n"
-    "                       copying\n"
+    "                       power-of-two, tlsf, worst-fit; for objects: refcount, mark-sweep,\n"
+    "                       mark-compact, copying\n"
     "  --no-cycles          refcount leaves cycles of garbage\n"
     "  --format=text|json   json gives the final state\n"
     "  -o, --output=FILE    write here; view writes EXERCISE.html by default\n"
@@ -112,7 +112,7 @@ static int read_options(int argc, char **argv, exercise_request *request) {
 /* The usual ones, which textbooks ask about, come first. */
 static const char *const heap_names[] = {"first-fit",    "next-fit",     "best-fit", "refcount",
                                          "mark-sweep",   "mark-compact", "copying",  "lea",
-                                         "power-of-two", "tlsf"};
+                                         "power-of-two", "tlsf",         "worst-fit"};
 enum { USUAL_HEAPS = 7, ALL_HEAPS = sizeof heap_names / sizeof *heap_names };
 
 static const char *objection_to(const exercise *posed, const char *heap) {

@@ -8,7 +8,7 @@
 #include <strings.h>
 
 #define HEAP_NAMES                                                                                 \
-    "pages, never-free, first-fit, next-fit, best-fit, lea, power-of-two, tlsf, system"
+    "pages, never-free, first-fit, next-fit, best-fit, lea, power-of-two, tlsf, worst-fit, system"
 
 static const char help[] =
     "Usage: strata replay TRACE [OPTIONS]\n"

@@ -1,4 +1,4 @@
-/* Explicit heaps over memory that the caller supplies: seven policies behind one interface, a
+/* Explicit heaps over memory that the caller supplies: eight policies behind one interface, a
  * stack allocator and a fixed-size pool.
  *
  * Each keeps all its state in the buffer that it is created in, so there is nothing to destroy:
@@ -47,6 +47,7 @@ STRATA_API const strata_heap_policy *strata_heap_best_fit(void);
 STRATA_API const strata_heap_policy *strata_heap_lea(void);
 STRATA_API const strata_heap_policy *strata_heap_power_of_two(void);
 STRATA_API const strata_heap_policy *strata_heap_tlsf(void);
+STRATA_API const strata_heap_policy *strata_heap_worst_fit(void);
 
 /* The policy called `name`, such as "first-fit", or NULL. */
 STRATA_API const strata_heap_policy *strata_heap_policy_named(const char *name);

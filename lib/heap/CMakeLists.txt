@@ -3,8 +3,8 @@ set(headers ../base/assert.h
   word.h host.h block.h space.h policy.h top.h tags.h list.h tree.h fit.h)
 set(sources
   space.c top.c tags.c tree.c fit.c heap.c check.c survey.c
-  never_free.c first_fit.c next_fit.c best_fit.c lea.c power_of_two.c tlsf.c names.c
-  stack.c pool.c)
+  never_free.c first_fit.c next_fit.c best_fit.c worst_fit.c lea.c power_of_two.c tlsf.c
+  names.c stack.c pool.c)
 
 target_sources(strata_objects PRIVATE ${sources} host.c report.c textbook.c)
 target_compile_definitions(strata_objects PRIVATE STRATA_HEAP_IN_LIBRARY)

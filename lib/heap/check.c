@@ -53,6 +53,7 @@ static bool check_index(const strata_heap *heap, heap_word free_blocks) {
     case HEAP_FIRST_FIT:
     case HEAP_NEXT_FIT:
     case HEAP_BEST_FIT:
+    case HEAP_WORST_FIT:
         return strata_fit_check(heap, free_blocks);
     case HEAP_LEA:
         return strata_lea_check(heap, free_blocks);

@@ -1,4 +1,4 @@
-/* The sorted free list of first fit, next fit and best fit.
+/* The sorted free list of first, next, best and worst fit.
  *
  * It is the textbook's doubly linked list while it is short. A long one would make every call
  * slow, so its holes are then linked as a tree with the same order, which finds the same hole. */

@@ -20,6 +20,7 @@ typedef enum heap_kind {
     HEAP_FIRST_FIT,
     HEAP_NEXT_FIT,
     HEAP_BEST_FIT,
+    HEAP_WORST_FIT,
     HEAP_LEA,
     HEAP_POWER_OF_TWO,
     HEAP_TLSF,

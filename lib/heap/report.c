@@ -62,7 +62,7 @@ static size_t copy_list(const strata_heap *heap, heap_address holes[MOST_PASSED]
     const fit_heap *fit = (const fit_heap *)heap;
     heap_kind kind = heap->policy->kind;
     size_t count = 0;
-    if (kind >= HEAP_FIRST_FIT && kind <= HEAP_BEST_FIT && !fit->is_tree) {
+    if (kind >= HEAP_FIRST_FIT && kind <= HEAP_WORST_FIT && !fit->is_tree) {
         for (heap_address hole = fit->holes; hole != 0 && count < MOST_PASSED;
              hole = list_next(hole)) {
             holes[count++] = hole;
@@ -113,11 +113,10 @@ static bool resize(strata_heap *heap, heap_address block, heap_region *region, h
 
 const strata_heap_policy *strata_host_watch_heap(const strata_heap *heap,
                                                  const strata_heap_policy *policy) {
-    static const trace_order orders[POLICIES] = {[HEAP_NEVER_FREE] = TRACE_UNLISTED,
-                                                 [HEAP_FIRST_FIT] = TRACE_BY_ADDRESS,
-                                                 [HEAP_NEXT_FIT] = TRACE_BY_ADDRESS,
-                                                 [HEAP_BEST_FIT] = TRACE_BY_SIZE,
-                                                 [HEAP_LEA] = TRACE_BY_SIZE};
+    static const trace_order orders[POLICIES] = {
+        [HEAP_NEVER_FREE] = TRACE_UNLISTED,  [HEAP_FIRST_FIT] = TRACE_BY_ADDRESS,
+        [HEAP_NEXT_FIT] = TRACE_BY_ADDRESS,  [HEAP_BEST_FIT] = TRACE_BY_SIZE,
+        [HEAP_WORST_FIT] = TRACE_BY_ADDRESS, [HEAP_LEA] = TRACE_BY_SIZE};
     static strata_heap_policy wrappers[POLICIES];
     if (!strata_trace_wants_layout() || !strata_trace_writer_lock()) {
         return policy;

@@ -7,7 +7,7 @@ import unittest
 from pathlib import Path
 
 STRATA = os.environ["STRATA"]
-HEAPS = ["pages", "never-free", "first-fit", "next-fit", "best-fit", "lea", "power-of-two", "tlsf"]
+HEAPS = ["pages", "never-free", "first-fit", "next-fit", "best-fit", "worst-fit", "lea", "power-of-two", "tlsf"]
 COLLECTORS = ["refcount", "mark-sweep", "mark-compact", "copying", "generational"]
 FRAMES = ["native", "stack", "static", "sequential", "heap"]
 

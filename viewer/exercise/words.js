@@ -45,6 +45,7 @@ const CHINESE = {
     "first-fit": "首次适应",
     "next-fit": "循环首次适应",
     "best-fit": "最佳适应",
+    "worst-fit": "最坏适应",
     refcount: "引用计数",
     "mark-sweep": "标记-清扫",
     "mark-compact": "标记-压缩",

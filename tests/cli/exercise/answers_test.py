@@ -8,6 +8,7 @@ class Holes(ExerciseCase):
     def test_the_three_fits(self):
         self.assertEqual(self.final(HOLES, key="holes"),
                          {"first-fit": [15, 40], "next-fit": [30, 5, 20], "best-fit": [50, 5]})
+        self.assertEqual(self.final(HOLES, "--heap=worst-fit", key="holes"), {"worst-fit": [10, 15, 30]})
         self.assertEqual(self.final(HOLES, key="objects")["best-fit"], {"x": 80, "y": 0, "z": 10})
 
     def test_each_step_gives_its_reason_and_the_holes(self):
@@ -36,7 +37,7 @@ class Holes(ExerciseCase):
         text = "holes 128\nallocate a 20\nallocate b 9\nrelease a"
         self.assertEqual(self.final(text, "--heap=all", key="holes"), {
             "first-fit": [20, 99], "next-fit": [20, 99], "best-fit": [20, 99], "lea": [20, 99],
-            "tlsf": [20, 99], "power-of-two": [32, 16, 64]})
+            "tlsf": [20, 99], "worst-fit": [20, 99], "power-of-two": [32, 16, 64]})
         self.assertNotIn("power-of-two", self.final(HOLES, "--heap=all"))
         self.assertEqual(list(self.final(HOLES, "--heap=TLSF, best-fit,tlsf")), ["tlsf", "best-fit"])
 

@@ -17,6 +17,7 @@ class Fit:
 
     def allocate(self, name, size):
         order = {"first-fit": lambda hole: hole[0], "best-fit": lambda hole: (hole[1], hole[0]),
+                 "worst-fit": lambda hole: (-hole[1], hole[0]),
                  "next-fit": lambda hole: (hole[0] + hole[1] <= self.rover, hole[0])}[self.policy]
         hole = min((hole for hole in self.holes if hole[1] >= size), key=order, default=None)
         if hole is None:
@@ -112,7 +113,7 @@ class Models(ExerciseCase):
             sizes = [dice.randint(1, 40) for _ in range(dice.choice([1, 4, 8, 70]))]
             base, is_high, remainder = dice.choice([0, 512]), dice.random() < 0.5, dice.choice([0, 0, 3, 8])
             models = [Fit(policy, base, sizes, is_high, remainder)
-                      for policy in ("first-fit", "next-fit", "best-fit")]
+                      for policy in ("first-fit", "next-fit", "best-fit", "worst-fit")]
             lines = [f"base {base}", f"split {'high' if is_high else 'low'}", f"remainder {remainder}",
                      "holes " + " ".join(map(str, sizes))]
             live = []
@@ -125,7 +126,7 @@ class Models(ExerciseCase):
                 lines.append(" ".join(map(str, call)))
                 for model in models:
                     getattr(model, call[0])(*call[1:])
-            heaps = self.final("\n".join(lines))
+            heaps = self.final("\n".join(lines), "--heap=" + ",".join(model.policy for model in models))
             for model in models:
                 heap = heaps[model.policy]
                 self.assertEqual((list(zip(heap["hole_addresses"], heap["holes"])), heap["objects"]),

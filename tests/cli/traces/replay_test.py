@@ -84,7 +84,7 @@ class Replay(TraceCase):
 
     def test_wrong_usage(self):
         path = self.write(COMB)
-        for options in ([], [path, path], [path, "--heap=worst-fit"], [path, "--heap=lea,"],
+        for options in ([], [path, path], [path, "--heap=no-fit"], [path, "--heap=lea,"],
                         [path, "--heap-size=big"], [path, "--abi=z80"], [path, "--format=xml"],
                         [path, "--abi=arm32", "--heap=system"], [path, "--heap"]):
             done = strata("replay", *options)

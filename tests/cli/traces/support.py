@@ -9,7 +9,7 @@ from pathlib import Path
 BUILD = Path(os.environ["BUILD"])
 STRATA = BUILD / "strata"
 FIXTURES = Path(__file__).resolve().parent / "fixtures"
-HEAPS = ["pages", "never-free", "first-fit", "next-fit", "best-fit", "lea", "power-of-two", "tlsf",
+HEAPS = ["pages", "never-free", "first-fit", "next-fit", "best-fit", "lea", "power-of-two", "tlsf", "worst-fit",
          "system"]
 
 

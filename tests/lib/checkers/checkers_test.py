@@ -7,7 +7,7 @@ import subprocess
 import sys
 import unittest
 
-POLICIES = ["never-free", "first-fit", "next-fit", "best-fit", "lea", "power-of-two", "tlsf"]
+POLICIES = ["never-free", "first-fit", "next-fit", "best-fit", "lea", "power-of-two", "tlsf", "worst-fit"]
 SANITIZED, *PLAIN = sys.argv[1:]
 
 

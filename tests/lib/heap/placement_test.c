@@ -65,13 +65,16 @@ static void holes_of_30_50_40_after_requests_of_35_10_20(void **state) {
     expect_exercise(strata_heap_first_fit(), (size_t[]){15, 40}, 2);
     expect_exercise(strata_heap_next_fit(), (size_t[]){30, 5, 20}, 3);
     expect_exercise(strata_heap_best_fit(), (size_t[]){50, 5}, 2);
+    expect_exercise(strata_heap_worst_fit(), (size_t[]){10, 15, 30}, 3);
     expect_exercise(strata_heap_lea(), (size_t[]){50, 5}, 2);
     expect_exercise(strata_heap_tlsf(), (size_t[]){50, 5}, 2);
 }
 
+typedef enum { FIRST, SMALLEST, LARGEST } preference;
+
 /* The textbook's search: from the hole that ends after `rover`, once round. */
 static const hole *textbook_choice(const holes *all, size_t size, const unsigned char *rover,
-                                   bool wants_smallest) {
+                                   preference wanted) {
     size_t start = 0;
     while (start < all->count && all->at[start].address + all->at[start].size <= rover) {
         start++;
@@ -80,7 +83,8 @@ static const hole *textbook_choice(const holes *all, size_t size, const unsigned
     for (size_t step = 0; step < all->count; step++) {
         const hole *next = &all->at[(start + step) % all->count];
         if (next->size >= size &&
-            (choice == NULL || (wants_smallest && next->size < choice->size))) {
+            (choice == NULL || (wanted == SMALLEST && next->size < choice->size) ||
+             (wanted == LARGEST && next->size > choice->size))) {
             choice = next;
         }
     }
@@ -90,6 +94,9 @@ static const hole *textbook_choice(const holes *all, size_t size, const unsigned
 static void expect_textbook_choices(const strata_heap_policy *policy, size_t slots) {
     strata_heap *heap = strata_heap_create(policy, memory, MEMORY_SIZE, NULL);
     bool wants_smallest = policy == strata_heap_best_fit() || policy == strata_heap_lea();
+    preference wanted = wants_smallest                      ? SMALLEST
+                        : policy == strata_heap_worst_fit() ? LARGEST
+                                                            : FIRST;
     unsigned char *blocks[2 * MOST_HOLES] = {0};
     const unsigned char *rover = memory;
     uint64_t seed = slots;
@@ -102,13 +109,13 @@ static void expect_textbook_choices(const strata_heap_policy *policy, size_t slo
         }
         size_t size = UNIT * (1 + (size_t)random_below(&seed, 40));
         holes all = holes_of(heap);
-        const hole *choice = textbook_choice(&all, size, rover, wants_smallest);
+        const hole *choice = textbook_choice(&all, size, rover, wanted);
         *block = take(heap, size);
         if (choice == NULL) {
             assert_true(all.count == 0 || *block > all.at[all.count - 1].address);
         } else if (policy == strata_heap_lea()) {
             /* Of equal holes it may take any. */
-            assert_int_equal(textbook_choice(&all, size, *block, false)->size, choice->size);
+            assert_int_equal(textbook_choice(&all, size, *block, FIRST)->size, choice->size);
         } else {
             assert_ptr_equal(*block, choice->address);
             rover = policy == strata_heap_next_fit() ? *block + size : rover;
@@ -123,6 +130,7 @@ static void the_fits_choose_as_the_textbook_does_among_few_holes_and_many(void *
         expect_textbook_choices(strata_heap_first_fit(), slots[index]);
         expect_textbook_choices(strata_heap_next_fit(), slots[index]);
         expect_textbook_choices(strata_heap_best_fit(), slots[index]);
+        expect_textbook_choices(strata_heap_worst_fit(), slots[index]);
         expect_textbook_choices(strata_heap_lea(), slots[index]);
     }
 }
