@@ -16,7 +16,7 @@ target_link_options(strata_boehm PRIVATE
   LINKER:-z,nodelete LINKER:-z,now LINKER:-Bsymbolic-functions
   LINKER:--exclude-libs,ALL LINKER:--gc-sections)
 # Conservative scanning reads the gaps between variables.
-set_source_files_properties(marking/mark.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=address)
+set_source_files_properties(marking/mark.c marking/descriptors.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=address)
 
 # In the system's library path it would take over every client of libgc.
 if(STRATA_INSTALL)

@@ -2,6 +2,7 @@
 #ifndef LIB_GC_BASE_BASICS_H
 #define LIB_GC_BASE_BASICS_H
 
+#include "lib/base/assert.h"
 #include "lib/os/huge_pages.h"
 
 #include <stdbool.h>

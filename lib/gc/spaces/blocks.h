@@ -204,6 +204,9 @@ void strata_gc_blocks_free_large(gc_blocks *blocks, const void *cell);
 
 /* ---- Sweeping ---- */
 
+/* Gives up a marking that is under way. */
+void strata_gc_blocks_clear_marks(gc_blocks *blocks);
+
 /* Ends marking: unmarked cells are dead. Allocation then sweeps blocks as it needs them.
  * `may_skip` is 0 until the user sets it. */
 void strata_gc_blocks_begin_sweep(gc_blocks *blocks);

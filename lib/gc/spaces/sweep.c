@@ -5,6 +5,12 @@
 
 enum { ROOMY_PERCENT = 60 }; /* of a block's cells are free */
 
+void strata_gc_blocks_clear_marks(gc_blocks *blocks) {
+    for (size_t number = 0; number < blocks->top; number++) {
+        memset(blocks->rows[number].marks, 0, sizeof(gc_cell_bits));
+    }
+}
+
 void strata_gc_blocks_begin_sweep(gc_blocks *blocks) {
     memset(blocks->partial, 0, sizeof blocks->partial);
     blocks->parity = !blocks->parity;

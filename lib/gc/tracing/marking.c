@@ -29,6 +29,13 @@ static void scan_one(gc_marking *marking, void *object) {
     strata_gc_visit_object(&marking->tracer.visitor, object);
 }
 
+size_t strata_gc_scan_slowly(gc_marker *marker, char *object) {
+    gc_marking *marking = (gc_marking *)((char *)marker - offsetof(gc_marking, marker));
+    size_t slots_before = marking->tracer.visitor.work;
+    marking->scan_one(marking, object);
+    return 4 + (marking->tracer.visitor.work - slots_before) / SLOTS_PER_WORK;
+}
+
 /* First come, first scanned, as textbooks do it. */
 static size_t scan_carefully(gc_marking *marking) {
     gc_list *queue = &marking->marker.stack;
@@ -50,7 +57,7 @@ bool strata_gc_marking_step(gc_marking *marking, size_t budget) {
         if (marking->marker.stack.count == 0) {
             size_t work_before = visitor->work;
             strata_gc_visit_put_off(visitor);
-            work += 1 + (visitor->work - work_before) / 2;
+            work += 1 + (visitor->work - work_before) / SLOTS_PER_WORK;
         } else if (tracer_is_careful(&marking->tracer)) {
             work += scan_carefully(marking);
         } else {

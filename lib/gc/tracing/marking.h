@@ -26,9 +26,15 @@ void strata_gc_marking_reach(gc_marking *marking, void *object);
 
 void strata_gc_marking_finish(gc_marking *marking);
 
-/* ---- mark_loop.c ---- */
+/* A unit of work is a small object, or this many slots of a larger one. */
+enum { SLOTS_PER_WORK = 2 };
 
-void strata_gc_mark_values(gc_marking *marking, const strata_gc_word *values, size_t count);
+/* The engine's `scan_slowly`, for a marking's own marker: it calls `scan_one`. */
+size_t strata_gc_scan_slowly(gc_marker *marker, char *object);
+
+/* ---- typed.c ---- */
+
+void strata_gc_mark_values(gc_marking *marking, strata_gc_word *values, size_t count);
 
 /* Scans from the stack until it is empty or about `budget` is spent. Returns the work done. */
 size_t strata_gc_mark_many(gc_marking *marking, size_t budget);

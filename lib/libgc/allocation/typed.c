@@ -2,7 +2,7 @@
 #include "lib/libgc/allocation/allocate.h"
 #include "lib/libgc/allocation/cache.h"
 #include "lib/libgc/allocation/kinds.h"
-#include "lib/libgc/marking/mark.h"
+#include "lib/libgc/marking/descriptors.h"
 #include "lib/libgc/report.h"
 
 #include <string.h>

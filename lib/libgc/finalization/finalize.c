@@ -1,7 +1,7 @@
 #include "lib/libgc/finalization/finalize.h"
 
 #include "lib/gc/base/table.h"
-#include "lib/libgc/marking/mark.h"
+#include "lib/libgc/marking/descriptors.h"
 #include "lib/libgc/report.h"
 #include "lib/libgc/settings.h"
 #include "lib/libgc/statistics.h"

@@ -5,6 +5,9 @@
 #include "lib/gc/tracing/marker.h"
 #include "lib/libgc/marking/mark_bits.h"
 
+/* A word of the client's, whatever type it was stored as. */
+typedef GC_word __attribute__((may_alias)) any_word;
+
 typedef enum boehm_role {
     ROLE_ALONE,
     ROLE_LEADER, /* the collecting thread, while helpers may mark too */
@@ -28,17 +31,14 @@ void boehm_ready_marker(boehm_marker *marker, boehm_role role);
  * points to is left for boehm_drain. */
 void boehm_mark_word(boehm_marker *marker, GC_word word);
 
-/* The same for each aligned word of a range. */
+/* The same for the whole words among `bytes` at an aligned address. */
+void boehm_mark_words(boehm_marker *marker, const char *start, size_t bytes);
+
+/* The same for each aligned word of a range, with the main marker. */
 void boehm_mark_range(const void *start, const void *end);
 
 /* The same, but any pointer into an object counts, as it does on a stack. */
 void boehm_mark_stack_range(const void *start, const void *end);
-
-/* Marks what a cell points to, and not the cell. */
-void boehm_mark_contents(char *cell);
-
-/* The same for `bytes` at `object`, laid out as the descriptor says. */
-void boehm_mark_described(boehm_marker *marker, char *object, size_t bytes, GC_word descriptor);
 
 /* Scans marked cells for about `budget` objects' worth, and returns whether none is left. */
 bool boehm_drain(boehm_marker *marker, size_t budget);

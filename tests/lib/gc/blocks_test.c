@@ -1,6 +1,6 @@
 /* The blocks and their marker by themselves, as a conservative collector uses them: no headers,
  * no types, and a kind of its own. */
-#include "lib/gc/tracing/marker.h"
+#include "lib/gc/tracing/mark_loop.h"
 #include "support.h"
 
 #include <string.h>
@@ -62,14 +62,92 @@ static void the_reciprocal_divides_exactly(void **state) {
     }
 }
 
-static size_t scan_words(gc_marker *marker, void *cell, void *context) {
-    (void)context;
+/* The least client of the engine. */
+static void mark_word(gc_mark_loop *loop, uintptr_t word) {
+    char *cell = blocks_find_cell(&blocks, word);
+    bool is_new = cell != NULL && !blocks_is_marked(&blocks, cell);
+    if (is_new) {
+        blocks_set_marked(&blocks, cell, true);
+    }
+    mark_loop_push_if(loop, (uintptr_t)cell,
+                      is_new && blocks.table[block_number(&blocks, cell)].kind != KIND_PLAIN);
+}
+
+static size_t batched_count; /* of the cells scanned */
+
+static size_t scan_words(gc_mark_loop *loop, char *cell) {
     const gc_block *block = &blocks.table[block_number(&blocks, cell)];
     assert_int_equal(block->kind, KIND_WORDS);
+    if (block->state != BLOCK_SMALL) {
+        return 0;
+    }
+    batched_count += loop->is_batched;
     for (size_t i = 0; i < block->cell_bytes / 8; i++) {
-        marker_mark_ambiguous(marker, &blocks, ((uintptr_t *)cell)[i]);
+        uintptr_t word = ((uintptr_t *)cell)[i];
+        mark_loop_follow(loop, word, word != 0, mark_word);
     }
     return 1;
+}
+
+static size_t scan_large(gc_marker *marker, char *cell) {
+    for (size_t i = 0; i < blocks.table[block_number(&blocks, cell)].cell_bytes / 8; i++) {
+        char *target = blocks_find_cell(&blocks, ((uintptr_t *)cell)[i]);
+        if (target != NULL) {
+            marker_mark(marker, target);
+        }
+    }
+    return 1;
+}
+
+/* Marks in steps of `budget`, and returns the number of cells scanned. */
+static size_t mark_from(void *root, size_t budget) {
+    gc_marker marker = {0};
+    marker_begin(&marker, &blocks);
+    marker_mark(&marker, root);
+    size_t work = 0;
+    batched_count = 0;
+    while (marker.stack.count > 0) {
+        work += mark_loop_run(&(gc_mark_loop){.marker = &marker}, budget,
+                              (gc_mark_client){NULL, scan_words, scan_large, mark_word});
+    }
+    strata_gc_list_free(&marker.stack);
+    return work;
+}
+
+enum { TREE_NODES = (1 << 15) - 1 };
+
+static char **link_tree(char ***nodes, size_t count) {
+    if (count > 1) {
+        nodes[count - 1][0] = (char *)link_tree(nodes, count / 2);
+        nodes[count - 1][1] = (char *)link_tree(nodes + count / 2, count / 2);
+    }
+    return nodes[count - 1];
+}
+
+static void the_order_of_marking_follows_the_layout_and_misses_nothing(void **state) {
+    (void)state;
+    static char **nodes[TREE_NODES];
+    for (size_t i = 0; i < TREE_NODES; i++) {
+        nodes[i] = (char **)take(32, KIND_WORDS);
+    }
+    assert_int_equal(mark_from(link_tree(nodes, TREE_NODES), SIZE_MAX), TREE_NODES);
+    assert_in_range(batched_count, 0, TREE_NODES / 2);
+
+    uint64_t seed = 1;
+    for (size_t i = 0; i < TREE_NODES; i++) {
+        size_t other = random_below(&seed, i + 1);
+        char **node = memset(nodes[i], 0, 32);
+        nodes[i] = nodes[other];
+        nodes[other] = node;
+    }
+    char **large = (char **)take(40000, KIND_WORDS); /* a cell that is not simple, in a batch */
+    large[4999] = take(32, KIND_WORDS);
+    nodes[TREE_NODES / 3][3] = (char *)large;
+    for (size_t budget = 1; budget < TREE_NODES; budget *= 20) {
+        strata_gc_blocks_clear_marks(&blocks);
+        assert_int_equal(mark_from(link_tree(nodes, TREE_NODES), budget), TREE_NODES + 2);
+        assert_true(budget < 400 || batched_count > TREE_NODES / 2);
+    }
 }
 
 static void marking_goes_by_kind_and_sweeping_frees_the_rest(void **state) {
@@ -83,12 +161,7 @@ static void marking_goes_by_kind_and_sweeping_frees_the_rest(void **state) {
     large[4999] = (char *)plain + 5;
     plain[0] = dead;
 
-    gc_marker marker = {0};
-    marker_begin(&marker, &blocks);
-    assert_true(marker_mark_ambiguous(&marker, &blocks, (uintptr_t)first + 31));
-    assert_int_equal(marker_drain(&marker, SIZE_MAX, scan_words, NULL), 2);
-    assert_int_equal(marker.plain_bytes, 32);
-    strata_gc_list_free(&marker.stack);
+    assert_int_equal(mark_from(first, SIZE_MAX), 2);
     strata_gc_blocks_begin_sweep(&blocks);
 
     assert_ptr_equal(take(32, KIND_WORDS), dead);
@@ -162,6 +235,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SPACE_TEST(every_inner_address_finds_its_cell),
         SPACE_TEST(the_reciprocal_divides_exactly),
+        SPACE_TEST(the_order_of_marking_follows_the_layout_and_misses_nothing),
         SPACE_TEST(marking_goes_by_kind_and_sweeping_frees_the_rest),
         SPACE_TEST(a_sweep_skips_no_more_than_it_may),
         SPACE_TEST(warm_blocks_are_used_first_and_can_be_given_back),

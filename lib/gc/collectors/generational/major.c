@@ -3,8 +3,6 @@
 #include "lib/gc/roots.h"
 #include "lib/os/process.h"
 
-#include <string.h>
-
 enum {
     WORK_BETWEEN_CLOCKS = 2048,
     BLOCKS_BETWEEN_CLOCKS = 1024,
@@ -171,9 +169,7 @@ void strata_gc_nudge_old(generational_heap *self) {
 void strata_gc_collect_old(generational_heap *self) {
     strata_gc *heap = &self->heap;
     if (is_marking(heap)) { /* its snapshot holds what has died since */
-        for (size_t number = 0; number < heap->blocks.top; number++) {
-            memset(heap->blocks.rows[number].marks, 0, sizeof(gc_cell_bits));
-        }
+        strata_gc_blocks_clear_marks(&heap->blocks);
     }
     begin_marking(self);
     end_marking(self, DEMAND_ALL);

@@ -1,6 +1,7 @@
 /* An object in the region gets the bit of its header when it is reached, and its other bits when it
  * is scanned, by which time it has been fetched. */
 #include "lib/gc/collectors/mark_compact/compactor.h"
+#include "lib/gc/tracing/mark_loop.h"
 
 typedef struct region_marks {
     char *start;
@@ -59,45 +60,55 @@ static void scan_one(gc_marking *marking, void *object) {
     strata_gc_visit_object(&marking->tracer.visitor, object);
 }
 
-/* The state of the fast loop. It is a local variable, so that it can stay in registers. */
-typedef struct fast_state {
-    gc_marker marker;
+/* ---- The fast path, on the engine's loop. A candidate is an object of either space. ---- */
+
+typedef struct compacting_loop {
+    gc_mark_loop loop;
     gc_encoding encoding;
     const gc_type *types;
-    gc_marking *marking;
     region_marks marks;
-} fast_state;
+} compacting_loop;
 
-GC_INLINE void mark_slot(strata_gc_word *slot, void *context) {
-    fast_state *state = context;
-    char *object = address_in(&state->encoding, *slot);
-    if (marks_cover(&state->marks, object)) {
-        reach(&state->marks, &state->marker, object);
-    } else if (GC_RARELY(marker_covers(&state->marker, object))) {
-        marker_mark(&state->marker, object);
+GC_INLINE void mark_candidate(gc_mark_loop *loop, uintptr_t candidate) {
+    const region_marks *marks = &((const compacting_loop *)loop)->marks;
+    char *object = (char *)candidate;
+    if (GC_USUALLY(marks_cover(marks, object))) {
+        size_t word = word_number(marks->start, cell_of(object));
+        bool is_new = !bits_get(marks->live_words, word);
+        bits_set(marks->live_words, word);
+        mark_loop_push_if(loop, candidate, is_new);
+    } else if (marker_covers(loop->marker, object)) {
+        /* Its push lands where the loop's would, since the stack has the capacity. */
+        mark_loop_close(loop);
+        marker_mark(loop->marker, object);
+        loop->top = loop->marker->stack.items + loop->marker->stack.count;
     }
 }
 
-GC_INLINE size_t scan(gc_marker *marker, void *object, void *context) {
-    fast_state *state = context;
-    mark_whole(&state->marks, state->types, object);
-    const gc_type *type = type_in(state->types, *header_of(object));
-    if (GC_USUALLY(has_simple_slots(type, object))) {
-        each_simple_slot(type, object, mark_slot, state);
-    } else {
-        state->marking->marker = *marker;
-        strata_gc_visit_object(&state->marking->tracer.visitor, object);
-        *marker = state->marking->marker;
+GC_INLINE void follow_slot(strata_gc_word *slot, void *context) {
+    compacting_loop *self = context;
+    char *object = address_in(&self->encoding, *slot);
+    mark_loop_follow(&self->loop, (uintptr_t)object, object != NULL, mark_candidate);
+}
+
+GC_INLINE size_t scan(gc_mark_loop *loop, char *object) {
+    compacting_loop *self = (compacting_loop *)loop;
+    const gc_type *type = type_in(self->types, *header_of(object));
+    if (GC_RARELY(!has_simple_slots(type, object))) {
+        return 0;
     }
-    return 1;
+    mark_whole(&self->marks, self->types, object);
+    return 1 + each_simple_slot(type, object, follow_slot, self) / SLOTS_PER_WORK;
 }
 
 static size_t scan_many(gc_marking *marking, size_t budget) {
     const strata_gc *heap = marking->tracer.visitor.heap;
-    fast_state state = {marking->marker, heap->encoding, heap->types, marking, marks_of(heap)};
-    size_t work = marker_drain(&state.marker, budget, scan, &state);
-    marking->marker = state.marker;
-    return work;
+    compacting_loop self = {{.marker = &marking->marker, .header_bytes = STRATA_GC_HEADER_BYTES},
+                            heap->encoding,
+                            heap->types,
+                            marks_of(heap)};
+    return mark_loop_run(&self.loop, budget,
+                         (gc_mark_client){NULL, scan, strata_gc_scan_slowly, mark_candidate});
 }
 
 static void *survivor(gc_tracer *tracer, void *object) {
