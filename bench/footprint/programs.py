@@ -38,7 +38,7 @@ PROGRAMS = {
             "console.log(a.length)'",
     "gawk": "gawk '{ for (i = 1; i < NF; i++) n[$i $(i + 1)]++ } END { print length(n) }' text",
     "java": "java -XX:+UseSerialGC -Xmx128m Words.java",
-    "gcc": f"gcc -O2 -S -o - -D_GNU_SOURCE -I{ROOT} -I{ROOT}/include {ROOT}/lib/gc/collectors/copying/copying.c",
+    "gcc": f"gcc -O2 -S -o - -D_GNU_SOURCE -I{ROOT} -I{ROOT}/include {ROOT}/lib/gc/collectors/copying/cheney.c",
     "g++": "g++ -O1 -S -o - regex.cpp",
     "clang": "clang++ -O1 -S -o - regex.cpp",
     "xz": "head -c 200000 text | xz -9",

@@ -1,14 +1,14 @@
 /* All of allocation but the inline bump: refilling runs, collecting when that is due, and failing.
  */
-#include "lib/gc/collectors/refcount/refcount.h"
 #include "lib/gc/events.h"
 #include "lib/gc/verify/memcheck.h"
 #include "lib/os/resident.h"
 
 #include <string.h>
 
-/* What a mutator takes from a region at a time: it is zeroed, then filled, while still in cache. */
-#define REGION_RUN_BYTES (32 * GC_KIB)
+/* What a mutator takes from a bump space at a time: it is zeroed, then filled, while still in
+ * cache. */
+#define BUMP_RUN_BYTES (32 * GC_KIB)
 
 /* What it then cuts off for one size class, in a nursery. */
 #define CLASS_RUN_BYTES (8 * GC_KIB)
@@ -16,7 +16,7 @@
 /* Beyond this many, most are probably idle, and leave the blocks that they hold nearly empty. */
 enum { MANY_MUTATORS = 16 };
 
-typedef enum place { IN_REGION, IN_SMALL_CELL, IN_LARGE_CELL } place;
+typedef enum place { IN_BUMP_SPACE, IN_SMALL_CELL, IN_LARGE_CELL } place;
 
 typedef struct request {
     const gc_type *type;
@@ -31,11 +31,11 @@ static void note_returned(strata_gc *heap, size_t bytes) {
     heap->statistics.allocated_bytes -= bytes;
 }
 
-static void return_region_run(gc_mutator *mutator) {
-    strata_gc_run *run = &mutator->region_run;
+static void return_bump_run(gc_mutator *mutator) {
+    strata_gc_run *run = &mutator->bump_run;
     if (run->end != NULL) {
         note_returned(mutator->heap, (size_t)(run->end - run->next));
-        strata_gc_region_return(mutator->heap->region, run);
+        strata_gc_bump_return(mutator->heap->birth_space, run);
     }
 }
 
@@ -51,44 +51,32 @@ static void return_cursor(gc_mutator *mutator, unsigned index) {
 }
 
 void strata_gc_return_runs(gc_mutator *mutator) {
-    return_region_run(mutator);
+    return_bump_run(mutator);
     for (unsigned index = 0; index < 2 * CURSOR_COUNT; index++) {
         return_cursor(mutator, index);
     }
 }
 
-/* A collection cannot fail, so the memory that it may copy into is set aside beforehand. Copies may
- * take more than the originals: cells are rounded up, and each size starts a block. */
-static bool commit_for_survivors(strata_gc *heap, size_t bytes) {
-    if (heap->collector->has_nursery) {
-        size_t blocks = (bytes + bytes / 2) / BLOCK_BYTES +
-                        size_min(bytes / SMALLEST_CELL, (size_t)2 * CLASS_COUNT);
-        return strata_gc_blocks_commit(&heap->blocks, heap->blocks.used_count + blocks);
-    }
-    strata_os_reservation *other = &heap->regions[heap->region == heap->regions].pager.memory;
-    bytes = size_round_up(bytes, bytes < FRAME_BYTES ? REGION_STEP : FRAME_BYTES);
-    return strata_os_commit(other, size_min(bytes, other->size));
-}
-
-static size_t lend_region_run(gc_mutator *mutator, size_t bytes) {
+static size_t lend_bump_run(gc_mutator *mutator, size_t bytes) {
     strata_gc *heap = mutator->heap;
-    return_region_run(mutator);
-    size_t wanted = heap->options.stress ? bytes : size_max(bytes, REGION_RUN_BYTES);
-    if (strata_gc_spare(heap) < wanted * heap->moving_cost) {
+    return_bump_run(mutator);
+    size_t wanted = heap->options.stress ? bytes : size_max(bytes, BUMP_RUN_BYTES);
+    if (strata_gc_bytes_to_limit(heap) < wanted * heap->moving_cost) {
         blocks_finish_sweep(&heap->blocks);
     }
-    if (!commit_for_survivors(heap, heap->region->used_bytes + wanted)) {
+    if (heap->collector->commit_copy_reserve != NULL &&
+        !heap->collector->commit_copy_reserve(heap, heap->birth_space->used_bytes + wanted)) {
         return 0;
     }
-    size_t allowed = strata_gc_spare(heap) / heap->moving_cost / 8 * 8;
-    return strata_gc_region_lend(heap->region, &mutator->region_run, bytes,
-                                 size_min(wanted, allowed));
+    size_t allowed = strata_gc_bytes_to_limit(heap) / heap->moving_cost / 8 * 8;
+    return strata_gc_bump_lend(heap->birth_space, &mutator->bump_run, bytes,
+                               size_min(wanted, allowed));
 }
 
 /* Any pause may change the answer. */
 GC_INLINE place place_for(const strata_gc *heap, const gc_type *type, size_t bytes) {
     if (bytes <= heap->largest_moving && !type->is_fixed) {
-        return IN_REGION;
+        return IN_BUMP_SPACE;
     }
     return bytes <= LARGEST_CELL ? IN_SMALL_CELL : IN_LARGE_CELL;
 }
@@ -99,7 +87,7 @@ static size_t lend_block(gc_mutator *mutator, const gc_type *type, size_t bytes)
     return_cursor(mutator, index);
     heap->blocks.has_many_users = heap->mutator_count > MANY_MUTATORS;
     return strata_gc_blocks_lend(&heap->blocks, &mutator->cursors[index], type->kind,
-                                 index % CLASS_COUNT, strata_gc_spare(heap));
+                                 index % CLASS_COUNT, strata_gc_bytes_to_limit(heap));
 }
 
 /* Returns the bytes that the mutator got, or 0 at the limit. */
@@ -107,14 +95,14 @@ static size_t lend(gc_mutator *mutator, request *wanted) {
     strata_gc *heap = mutator->heap;
     wanted->where = place_for(heap, wanted->type, wanted->bytes);
     switch (wanted->where) {
-    case IN_REGION:
-        return lend_region_run(mutator, wanted->bytes);
+    case IN_BUMP_SPACE:
+        return lend_bump_run(mutator, wanted->bytes);
     case IN_SMALL_CELL:
         return lend_block(mutator, wanted->type, wanted->bytes);
     default:
         wanted->large_cell =
             strata_gc_blocks_take_large(&heap->blocks, wanted->bytes, wanted->type->kind,
-                                        strata_gc_spare(heap), &wanted->dirty_bytes);
+                                        strata_gc_bytes_to_limit(heap), &wanted->dirty_bytes);
         return wanted->large_cell != NULL ? size_round_up(wanted->bytes, BLOCK_BYTES) : 0;
     }
 }
@@ -122,13 +110,13 @@ static size_t lend(gc_mutator *mutator, request *wanted) {
 GC_OUT_OF_LINE bool refill(gc_mutator *mutator, request *wanted) {
     strata_gc *heap = mutator->heap;
     strata_gc_lock_at_safepoint(mutator);
-    bool is_due = heap->taken > 0 && heap->taken + wanted->bytes > heap->room;
+    bool is_due = heap->taken > 0 && heap->taken + wanted->bytes > heap->headroom;
     size_t lent = is_due ? 0 : lend(mutator, wanted);
     if (lent > 0 && heap->collector->prepare != NULL) {
         heap->collector->prepare(heap);
     }
     if (lent == 0 && (is_due || heap->collector->has_nursery)) {
-        strata_gc_pause_for(mutator, DEMAND_ROOM);
+        strata_gc_pause_for(mutator, DEMAND_DUE);
         lent = lend(mutator, wanted);
     }
     if (lent == 0) {
@@ -152,9 +140,9 @@ static inline void zero_run(const strata_gc_run *run) {
     memset(run->next, 0, (size_t)(run->end - run->next));
 }
 
-/* Gives the type's size class a piece of the region's run, for inline allocation. */
-static void share_region_run(gc_mutator *mutator, const gc_type *type) {
-    strata_gc_run *whole = &mutator->region_run;
+/* Gives the type's size class a piece of the bump space's run, for inline allocation. */
+static void split_bump_run(gc_mutator *mutator, const gc_type *type) {
+    strata_gc_run *whole = &mutator->bump_run;
     strata_gc_run *piece = &mutator->runs[type->cursor];
     size_t cell_bytes = strata_gc_class_bytes(type->cursor % CLASS_COUNT);
     if (piece->next == piece->end) {
@@ -165,14 +153,14 @@ static void share_region_run(gc_mutator *mutator, const gc_type *type) {
 }
 
 /* This and the next return NULL if the mutator needs a refill. */
-static inline char *take_from_region(gc_mutator *mutator, const gc_type *type, size_t bytes) {
-    strata_gc_run *run = &mutator->region_run;
+static inline char *take_bumped(gc_mutator *mutator, const gc_type *type, size_t bytes) {
+    strata_gc_run *run = &mutator->bump_run;
     if ((size_t)(run->end - run->next) < bytes) {
         return NULL;
     }
     char *cell = cut(run, bytes);
     if (type->is_inline && mutator->heap->collector->has_nursery) {
-        share_region_run(mutator, type);
+        split_bump_run(mutator, type);
     }
     return cell;
 }
@@ -190,8 +178,7 @@ static inline char *take_small(gc_mutator *mutator, const gc_type *type, size_t 
             zero_run(run);
         }
         if (GC_RARELY(mutator->heap->logs_runs) && type->kind != KIND_PLAIN) {
-            list_push(&mutator->born_old, run->next);
-            list_push(&mutator->born_old, run->end);
+            mutator->heap->collector->log_run(mutator, *run);
         }
     }
     return cut(run, cursor->cell_bytes);
@@ -203,10 +190,10 @@ GC_OUT_OF_LINE char *take_after_refill(gc_mutator *mutator, const gc_type *type,
         return NULL;
     }
     switch (wanted.where) {
-    case IN_REGION:
-        reveal_run(&mutator->region_run);
-        zero_run(&mutator->region_run);
-        return take_from_region(mutator, type, bytes);
+    case IN_BUMP_SPACE:
+        reveal_run(&mutator->bump_run);
+        zero_run(&mutator->bump_run);
+        return take_bumped(mutator, type, bytes);
     case IN_SMALL_CELL:
         return take_small(mutator, type, bytes);
     default:
@@ -219,16 +206,12 @@ GC_OUT_OF_LINE char *take_after_refill(gc_mutator *mutator, const gc_type *type,
 GC_INLINE char *take_cell(gc_mutator *mutator, const gc_type *type, size_t bytes) {
     place where = place_for(mutator->heap, type, bytes);
     char *cell = NULL;
-    if (where == IN_REGION) {
-        cell = take_from_region(mutator, type, bytes);
+    if (where == IN_BUMP_SPACE) {
+        cell = take_bumped(mutator, type, bytes);
     } else if (where == IN_SMALL_CELL) {
         cell = take_small(mutator, type, bytes);
     }
     return GC_USUALLY(cell != NULL) ? cell : take_after_refill(mutator, type, bytes);
-}
-
-char *strata_gc_take_cell(gc_mutator *mutator, const gc_type *type, size_t bytes) {
-    return take_cell(mutator, type, bytes);
 }
 
 GC_OUT_OF_LINE void stress(gc_mutator *mutator) {
@@ -240,7 +223,7 @@ GC_OUT_OF_LINE void stress(gc_mutator *mutator) {
 GC_OUT_OF_LINE void announce(strata_gc *heap, void *object, size_t bytes) {
     uint32_t number = strata_gc_type_of(object);
     strata_os_acquire(&heap->lock);
-    if (heap->types[number].is_watched && !heap_counts(heap)) {
+    if (heap->types[number].is_watched && heap->collector->traces) {
         gc_watch *watch = number == STRATA_GC_WEAK_TYPE ? &heap->weak : &heap->reclaimable;
         list_push(&watch->objects, object);
     }
@@ -258,15 +241,18 @@ GC_INLINE void *allocate(gc_mutator *mutator, void *slot, uint32_t header, size_
     if (GC_RARELY(heap->options.stress)) {
         stress(mutator);
     }
-    char *cell = mutator->shown.counts ? strata_gc_take_counted_cell(mutator, type, bytes)
-                                       : take_cell(mutator, type, bytes);
+    const gc_collector *collector = heap->collector;
+    char *cell = collector->reuse_cell != NULL ? collector->reuse_cell(mutator, type, bytes) : NULL;
+    if (cell == NULL) {
+        cell = take_cell(mutator, type, bytes);
+    }
     if (GC_RARELY(cell == NULL)) {
         return NULL;
     }
     char *object = object_in(cell);
     *header_of(object) = header;
     *(strata_gc_word *)object = length;
-    if (GC_RARELY(heap->is_observed || (type->is_watched && !mutator->shown.counts))) {
+    if (GC_RARELY(heap->is_observed || (type->is_watched && collector->traces))) {
         announce(heap, object, bytes);
     }
     strata_gc_set(&mutator->shown, slot, (void *)heap_reference(heap, object));
@@ -286,10 +272,7 @@ void *strata_gc_allocate_plainly(gc_mutator *mutator, void *slot, uint32_t heade
 }
 
 void *strata_gc_allocate_slow(strata_gc_mutator *mutator, void *slot, uint32_t header) {
-    if (mutator->counts) {
-        return strata_gc_allocate_counted(mutator_from(mutator), slot, header);
-    }
-    return strata_gc_allocate_plainly(mutator_from(mutator), slot, header);
+    return mutator_from(mutator)->allocate(mutator_from(mutator), slot, header);
 }
 
 void *strata_gc_allocate_array(strata_gc_mutator *mutator, void *slot, strata_gc_type type,

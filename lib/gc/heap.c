@@ -51,7 +51,7 @@ static bool complete_options(strata_gc_options *options) {
                        (options->tag_mask & options->address_mask) == 0 &&
                        (options->address_mask & ADDRESS_BITS) == ADDRESS_BITS;
     return is_encoding && (size_t)options->collector < COLLECTOR_COUNT &&
-           !(options->scan_stacks && options->collector == STRATA_GC_REFCOUNT);
+           (!options->scan_stacks || collectors[options->collector]->traces);
 }
 
 static size_t limit_for(const strata_gc_options *options) {
@@ -63,7 +63,7 @@ static size_t limit_for(const strata_gc_options *options) {
 }
 
 /* The blocks get more address space than the heap may fill: large objects leave holes, and a
- * nursery's survivors must always find room. */
+ * nursery's survivors must always fit. */
 static bool start_blocks(strata_gc *heap) {
     heap->limit = limit_for(&heap->options);
     if (!strata_gc_blocks_start(&heap->blocks, 2 * heap->limit + 32 * GC_MIB)) {
@@ -71,7 +71,7 @@ static bool start_blocks(strata_gc *heap) {
     }
     heap->limit = size_min(heap->limit, heap->blocks.bytes / 4 * 3);
     heap->blocks.pager.minds_pauses = true;
-    heap->room = strata_gc_room_for(heap, 0);
+    heap->headroom = strata_gc_headroom_for(heap, 0);
     report_space(heap, "blocks", heap->blocks.start, heap->blocks.bytes);
     return true;
 }
@@ -141,10 +141,10 @@ void strata_gc_destroy(strata_gc *heap) {
     }
     free_records(heap);
     if (checker_is_present()) {
-        strata_gc_checking_finish(heap);
+        strata_gc_memcheck_finish(heap);
     }
-    strata_gc_region_finish(&heap->regions[0]);
-    strata_gc_region_finish(&heap->regions[1]);
+    strata_gc_bump_finish(&heap->bump_spaces[0]);
+    strata_gc_bump_finish(&heap->bump_spaces[1]);
     strata_gc_blocks_finish(&heap->blocks);
     free(heap);
 }

@@ -1,6 +1,6 @@
 /* What all collectors share. Each one's heap starts with a strata_gc.
  *
- * An object lies in the blocks, where it never moves, or in a region, where it was bumped.
+ * An object lies in the blocks, where it never moves, or in a bump space, where it was bumped.
  *
  * LOCKED:  the lock guards all that mutators share, and is held throughout a pause.
  * STOPPED: in a pause every other mutator is parked or blocking, and none holds a run or a cursor.
@@ -10,7 +10,7 @@
 
 #include "lib/gc/base/list.h"
 #include "lib/gc/base/table.h"
-#include "lib/gc/object.h"
+#include "lib/gc/collector.h"
 #include "lib/gc/spaces/blocks.h"
 #include "lib/gc/spaces/bump.h"
 #include "lib/os/condition.h"
@@ -23,72 +23,27 @@ static inline unsigned cursor_for(const gc_blocks *blocks, unsigned kind, size_t
     return kind * CLASS_COUNT + class_for(blocks, bytes);
 }
 
-typedef struct gc_mutator {
-    strata_gc_mutator shown;
+/* A collector's own mutator may start with this. */
+struct gc_mutator {
+    strata_gc_mutator shown; /* to the client's inline calls */
     strata_gc *heap;
-    void (*store)(struct gc_mutator *mutator, void *object, strata_gc_word *slot, uintptr_t value);
+    /* The collector's, copied here to save the slow paths two loads. */
+    void (*store)(gc_mutator *mutator, void *object, strata_gc_word *slot, uintptr_t value);
+    void *(*allocate)(gc_mutator *mutator, void *slot, uint32_t header);
     strata_gc_run no_run; /* always empty */
-    strata_gc_run region_run;
+    strata_gc_run bump_run;
     /* Inline allocation cuts from the first set of runs. Where there is a nursery those may be
-     * pieces of `region_run`, so types that are fixed have a second set. */
+     * pieces of `bump_run`, so types that are fixed have a second set. */
     strata_gc_run runs[2 * CURSOR_COUNT];
     gc_cursor cursors[2 * CURSOR_COUNT];
 
     strata_gc_word owner;     /* of the running stack */
     strata_gc_frame *own_top; /* of the thread's own stack, while another runs */
 
-    gc_list remembered;  /* generational: entries of the remembered set, not yet handed in */
-    gc_list overwritten; /* generational: values to mark, not yet handed in */
-    gc_list born_old;    /* generational: the start and end of each logged run, likewise */
-
     struct gc_mutator *next;
     bool is_blocking;
     strata_os_machine_stack machine_stack;
-} gc_mutator;
-
-typedef enum gc_demand {
-    DEMAND_ROOM,   /* enough has been allocated: do what is due */
-    DEMAND_STRESS, /* move or free whatever can be, cheaply */
-    DEMAND_ALL,    /* reclaim all that is dead, and shrink */
-} gc_demand;
-
-/* `count` values in a row. */
-typedef struct gc_values {
-    void *start;
-    const strata_gc_layout *layout;
-    size_t count;
-} gc_values;
-
-/* A collector that needs to see stores has all of these. */
-typedef struct gc_barrier {
-    void (*store)(gc_mutator *mutator, void *object, strata_gc_word *slot, uintptr_t value);
-    /* Around any other write to the slots of values, in `object` or in roots. */
-    void (*before_write)(gc_mutator *mutator, void *object, gc_values values);
-    void (*after_write)(gc_mutator *mutator, void *object, gc_values values);
-    /* Sets the mutator's quiet and watched ranges. */
-    void (*attach)(gc_mutator *mutator);
-} gc_barrier;
-
-/* Any function but `collect` may be NULL. */
-typedef struct gc_collector {
-    const char *name;
-    size_t heap_bytes;
-    bool has_nursery;
-    const gc_barrier *barrier;
-    bool (*start)(strata_gc *heap);
-    void (*finish)(strata_gc *heap);
-    /* In a pause. Sets the heap's `room`. */
-    void (*collect)(strata_gc *heap, gc_demand demand);
-    /* Does ahead of time some of the next pause's work, as a mutator takes more memory. LOCKED. */
-    void (*prepare)(strata_gc *heap);
-    /* Takes in what a mutator has logged, as it stops or leaves. */
-    void (*gather)(gc_mutator *mutator);
-    /* Just before the mutator leaves one owner's stack for another's. Either may be NULL. */
-    void (*switch_stack)(gc_mutator *mutator, void *from, void *to);
-    /* In a pause. `objects` maps each object to the number of references to it. What is wrong
-     * goes to strata_gc_complain. */
-    void (*verify)(strata_gc *heap, const gc_table *objects);
-} gc_collector;
+};
 
 /* Objects that a tracing collector looks at after it has traced. */
 typedef struct gc_watch {
@@ -109,17 +64,17 @@ struct strata_gc {
     bool has_reclaim_hooks;
 
     gc_blocks blocks;
-    char *moving_start; /* the regions lie in this range */
+    char *moving_start; /* the bump spaces lie in this range */
     size_t moving_bytes;
-    gc_region regions[2];
-    gc_region *region;     /* where objects are born, or NULL */
-    size_t largest_moving; /* the bytes of the largest object that is born there */
-    size_t moving_cost;    /* what each byte of it counts toward the limit */
-    bool logs_runs;        /* mutators note the runs of typed cells that they take */
+    gc_bump_space bump_spaces[2];
+    gc_bump_space *birth_space; /* where objects are born, or NULL */
+    size_t largest_moving;      /* the bytes of the largest object that is born there */
+    size_t moving_cost;         /* what each byte of it counts toward the limit */
+    bool logs_runs;             /* the collector's `log_run` hears of each run of typed cells */
 
     size_t limit;
-    size_t room;  /* the next collection is due when `taken` passes this */
-    size_t taken; /* bytes handed to mutators since the last one */
+    size_t headroom; /* the next collection is due when `taken` passes this */
+    size_t taken;    /* bytes handed to mutators since the last one */
 
     strata_os_lock lock;
     strata_os_condition parked;
@@ -148,18 +103,8 @@ struct strata_gc {
     char complaint[200];
 };
 
-extern const gc_collector strata_gc_mark_sweep;
-extern const gc_collector strata_gc_refcount;
-extern const gc_collector strata_gc_mark_compact;
-extern const gc_collector strata_gc_copying;
-extern const gc_collector strata_gc_generational;
-
 static inline gc_mutator *mutator_from(strata_gc_mutator *shown) {
     return (gc_mutator *)shown;
-}
-
-static inline bool heap_counts(const strata_gc *heap) {
-    return heap->collector == &strata_gc_refcount;
 }
 
 GC_INLINE bool heap_may_move(const strata_gc *heap, const void *address) {
@@ -194,11 +139,11 @@ void strata_gc_types_finish(strata_gc *heap);
 
 /* ---- sizing.c ---- */
 
-/* Reserves the regions, and has objects of up to `largest` bytes born in the first. */
-bool strata_gc_start_regions(strata_gc *heap, size_t count, size_t largest, size_t cost);
+/* Reserves the bump spaces, and has objects of up to `largest` bytes born in the first. */
+bool strata_gc_start_bump_spaces(strata_gc *heap, size_t count, size_t largest, size_t cost);
 
 /* The bytes that the heap may still take before its limit. */
-size_t strata_gc_spare(const strata_gc *heap);
+size_t strata_gc_bytes_to_limit(const strata_gc *heap);
 
 size_t strata_gc_footprint(const strata_gc *heap);
 
@@ -206,7 +151,7 @@ size_t strata_gc_footprint(const strata_gc *heap);
 void strata_gc_note_growth(strata_gc *heap);
 
 /* How much may be allocated between collections that each trace this much. */
-size_t strata_gc_room_for(const strata_gc *heap, size_t traced_bytes);
+size_t strata_gc_headroom_for(const strata_gc *heap, size_t traced_bytes);
 
 /* A measure of the cost of a trace. Plain bytes are those that cost nearly nothing to keep. */
 size_t strata_gc_traced_bytes(const strata_gc *heap, size_t scanned_bytes, size_t plain_bytes);
@@ -232,9 +177,6 @@ void strata_gc_free_mutator(gc_mutator *mutator);
 
 /* ---- allocate.c ---- */
 
-/* A zeroed cell for an object of `bytes`, or NULL at the limit. A safepoint. */
-char *strata_gc_take_cell(gc_mutator *mutator, const gc_type *type, size_t bytes);
-
 /* As strata_gc_allocate, without any collector's short cut. */
 void *strata_gc_allocate_plainly(gc_mutator *mutator, void *slot, uint32_t header);
 
@@ -243,8 +185,8 @@ void strata_gc_return_runs(gc_mutator *mutator);
 
 /* ---- inspect.c ---- */
 
-/* Every object of the regions, or of the blocks, whose sweep must be finished. STOPPED. */
-void strata_gc_walk_regions(strata_gc *heap, strata_gc_walker *each, void *context);
+/* Every object of the bump spaces, or of the blocks, whose sweep must be finished. STOPPED. */
+void strata_gc_walk_bump_spaces(strata_gc *heap, strata_gc_walker *each, void *context);
 void strata_gc_walk_blocks(strata_gc *heap, strata_gc_walker *each, void *context);
 
 /* Finishes the sweep, and walks both. */

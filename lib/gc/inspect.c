@@ -7,10 +7,10 @@ typedef struct walk {
     void *context;
 } walk;
 
-void strata_gc_walk_regions(strata_gc *heap, strata_gc_walker *each, void *context) {
-    for (const gc_region *region = heap->regions; region < heap->regions + 2; region++) {
-        for (size_t i = 0; i < region_extent_count(region); i++) {
-            strata_gc_extent_walk(heap, region_extent(region, i), each, context);
+void strata_gc_walk_bump_spaces(strata_gc *heap, strata_gc_walker *each, void *context) {
+    for (const gc_bump_space *space = heap->bump_spaces; space < heap->bump_spaces + 2; space++) {
+        for (size_t i = 0; i < bump_extent_count(space); i++) {
+            strata_gc_extent_walk(heap, bump_extent(space, i), each, context);
         }
     }
 }
@@ -30,7 +30,7 @@ void strata_gc_walk_blocks(strata_gc *heap, strata_gc_walker *each, void *contex
 
 void strata_gc_walk_all(strata_gc *heap, strata_gc_walker *each, void *context) {
     blocks_finish_sweep(&heap->blocks);
-    strata_gc_walk_regions(heap, each, context);
+    strata_gc_walk_bump_spaces(heap, each, context);
     strata_gc_walk_blocks(heap, each, context);
 }
 

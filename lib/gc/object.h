@@ -35,7 +35,7 @@ typedef struct gc_type {
     uint8_t shape;
     uint8_t kind;         /* of its blocks */
     uint8_t cursor;       /* which of a set of cursors serves it, if it is small and has no tail */
-    bool is_fixed;        /* never allocated in a region */
+    bool is_fixed;        /* never allocated in a bump space */
     bool is_watched;      /* weak, or it has a reclaim hook */
     bool has_loose_slots; /* a word that is a slot now may not be one later */
     bool is_common;   /* small, SHAPE_BITMAP, no tail, and nobody watches, observes or checks it */

@@ -1,6 +1,5 @@
 /* Calls about single objects: weak references, finalizers, flags and hashes. Other threads may be
  * changing other bits of a header, so each change is atomic. */
-#include "lib/gc/collectors/refcount/refcount.h"
 #include "lib/gc/roots.h"
 
 #include <string.h>
@@ -10,6 +9,7 @@ void *strata_gc_allocate_weak(strata_gc_mutator *mutator, void *slot, const void
     struct {
         const void *key, *value, *weak;
     } held = {key, value, NULL};
+    strata_gc *heap = mutator_from(mutator)->heap;
     strata_gc_frame frame;
     strata_gc_push(mutator, &frame, &held, 3);
     gc_weak *weak = strata_gc_allocate_plainly(mutator_from(mutator), &held.weak,
@@ -17,8 +17,8 @@ void *strata_gc_allocate_weak(strata_gc_mutator *mutator, void *slot, const void
     if (weak != NULL) {
         weak->key = (uintptr_t)held.key;
         weak->value = (uintptr_t)held.value;
-        if (mutator->counts) {
-            strata_gc_count_weak(mutator_from(mutator)->heap, weak);
+        if (heap->collector->adopt_weak != NULL) {
+            heap->collector->adopt_weak(heap, weak);
         }
         strata_gc_set(mutator, slot, held.weak);
     }
@@ -52,7 +52,7 @@ void *strata_gc_weak_value(strata_gc_mutator *mutator, const void *weak) {
 void strata_gc_want_finalizer(strata_gc_mutator *mutator, void *object) {
     strata_gc *heap = mutator_from(mutator)->heap;
     uintptr_t header = __atomic_fetch_or(header_of(object), HEADER_FINALIZE, __ATOMIC_RELAXED);
-    if (!(header & HEADER_FINALIZE) && !mutator->counts) {
+    if (!(header & HEADER_FINALIZE) && heap->collector->traces) {
         strata_os_acquire(&heap->lock);
         list_push(&heap->finalizable.objects, object);
         strata_os_release(&heap->lock);
@@ -101,8 +101,8 @@ static uint32_t scramble(uint32_t number) {
 
 uint32_t strata_gc_hash(strata_gc_mutator *mutator, void *object) {
     strata_gc *heap = mutator_from(mutator)->heap;
-    if (mutator->counts) {
-        return scramble((uint32_t)(((char *)object - heap->blocks.start) / 8));
+    if (heap->collector->identify != NULL) {
+        return scramble(heap->collector->identify(heap, object));
     }
     uintptr_t header = __atomic_load_n(header_of(object), __ATOMIC_RELAXED);
     while (header >> HEADER_NUMBER_SHIFT == 0) {

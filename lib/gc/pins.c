@@ -30,7 +30,7 @@ void strata_gc_unpin(strata_gc_mutator *mutator, void *object) {
 typedef struct search {
     strata_gc *heap;
     bool in_blocks;
-    gc_list suspects; /* addresses in the regions */
+    gc_list suspects; /* addresses in the bump spaces */
     size_t next_suspect;
 } search;
 
@@ -90,9 +90,9 @@ static void pin_if_suspected(void *object, size_t bytes, void *context) {
 }
 
 /* Only the extents that hold a suspect are parsed. */
-static void pin_suspects(search *state, const gc_region *region) {
-    for (size_t i = 0; i < region_extent_count(region); i++) {
-        gc_extent extent = region_extent(region, i);
+static void pin_suspects(search *state, const gc_bump_space *space) {
+    for (size_t i = 0; i < bump_extent_count(space); i++) {
+        gc_extent extent = bump_extent(space, i);
         if (has_suspect(state, extent.start, extent.end)) {
             strata_gc_extent_walk(state->heap, extent, pin_if_suspected, state);
         }
@@ -111,8 +111,8 @@ void strata_gc_find_pinned(strata_gc *heap, bool in_blocks) {
     scan_ambiguous_roots(&state);
     if (state.suspects.count > 0) {
         strata_gc_list_sort(&state.suspects);
-        pin_suspects(&state, &heap->regions[0]);
-        pin_suspects(&state, &heap->regions[1]);
+        pin_suspects(&state, &heap->bump_spaces[0]);
+        pin_suspects(&state, &heap->bump_spaces[1]);
         strata_gc_list_free(&state.suspects);
     }
     strata_gc_list_sort(&heap->pinned);

@@ -63,7 +63,7 @@ void strata_gc_add_root(strata_gc_mutator *shown, strata_gc_root *root, void *va
 bool strata_gc_add_ambiguous_root(strata_gc_mutator *shown, strata_gc_root *root, void *start,
                                   size_t size) {
     strata_gc *heap = mutator_from(shown)->heap;
-    if (shown->counts) {
+    if (!heap->collector->traces) {
         return false;
     }
     root->range = (strata_gc_frame){.base = start, .count = size};

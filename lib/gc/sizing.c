@@ -3,11 +3,11 @@
 
 #include <string.h>
 
-#define LEAST_ROOM (4 * GC_MIB)
-#define LEAST_ROOM_PER_MUTATOR GC_MIB
+#define LEAST_HEADROOM (4 * GC_MIB)
+#define LEAST_HEADROOM_PER_MUTATOR GC_MIB
 
-bool strata_gc_start_regions(strata_gc *heap, size_t count, size_t largest, size_t cost) {
-    gc_pager *first = &heap->regions[0].pager;
+bool strata_gc_start_bump_spaces(strata_gc *heap, size_t count, size_t largest, size_t cost) {
+    gc_pager *first = &heap->bump_spaces[0].pager;
     if (!strata_gc_pager_start(first, 2 * heap->limit + 32 * GC_MIB)) {
         return false;
     }
@@ -15,32 +15,32 @@ bool strata_gc_start_regions(strata_gc *heap, size_t count, size_t largest, size
     heap->moving_start = first->memory.start;
     heap->moving_bytes = bytes;
     if (count == 2) {
-        heap->regions[1].pager.memory = strata_os_split(&first->memory, bytes / 2);
+        heap->bump_spaces[1].pager.memory = strata_os_split(&first->memory, bytes / 2);
     }
-    for (gc_region *region = heap->regions; region < heap->regions + count; region++) {
-        region->start = region->pager.memory.start;
-        region->end = region->start + bytes / count;
-        region->next = region->resident = region->highest = region->opened = region->start;
-        region->pager.minds_pauses = true;
-        /* A region is gone over again and again, so it may have huge pages a frame earlier. */
-        region->pager.huge.dense_bytes = FRAME_BYTES;
+    for (gc_bump_space *space = heap->bump_spaces; space < heap->bump_spaces + count; space++) {
+        space->start = space->pager.memory.start;
+        space->end = space->start + bytes / count;
+        space->next = space->resident = space->highest = space->opened = space->start;
+        space->pager.minds_pauses = true;
+        /* A bump space is gone over again and again, so it may have huge pages a frame earlier. */
+        space->pager.huge.dense_bytes = FRAME_BYTES;
     }
     heap->limit = size_min(heap->limit, bytes / 4 * 3);
-    heap->region = &heap->regions[0];
+    heap->birth_space = &heap->bump_spaces[0];
     heap->largest_moving = largest;
     heap->moving_cost = cost;
     return true;
 }
 
-size_t strata_gc_spare(const strata_gc *heap) {
-    size_t moving = heap->regions[0].used_bytes + heap->regions[1].used_bytes;
+size_t strata_gc_bytes_to_limit(const strata_gc *heap) {
+    size_t moving = heap->bump_spaces[0].used_bytes + heap->bump_spaces[1].used_bytes;
     return saturating_sub(heap->limit,
                           blocks_used_bytes(&heap->blocks) + heap->moving_cost * moving);
 }
 
 size_t strata_gc_footprint(const strata_gc *heap) {
-    return blocks_footprint(&heap->blocks) + region_footprint(&heap->regions[0]) +
-           region_footprint(&heap->regions[1]);
+    return blocks_footprint(&heap->blocks) + bump_footprint(&heap->bump_spaces[0]) +
+           bump_footprint(&heap->bump_spaces[1]);
 }
 
 static size_t excess(const strata_gc *heap) {
@@ -50,11 +50,10 @@ static size_t excess(const strata_gc *heap) {
 static void trim_excess(strata_gc *heap) {
     size_t free_bytes = heap->blocks.dirty_count * BLOCK_BYTES;
     strata_gc_blocks_trim(&heap->blocks, saturating_sub(free_bytes, excess(heap)));
-    for (gc_region *region = heap->regions; region < heap->regions + 2; region++) {
+    for (gc_bump_space *space = heap->bump_spaces; space < heap->bump_spaces + 2; space++) {
         size_t over = excess(heap);
         if (over > 0) {
-            strata_gc_region_trim(region,
-                                  saturating_sub(region_footprint(region), over + REGION_STEP));
+            strata_gc_bump_trim(space, saturating_sub(bump_footprint(space), over + BUMP_STEP));
         }
     }
 }
@@ -67,8 +66,8 @@ void strata_gc_note_growth(strata_gc *heap) {
     statistics->peak_footprint = size_max(statistics->peak_footprint, strata_gc_footprint(heap));
 }
 
-size_t strata_gc_room_for(const strata_gc *heap, size_t traced_bytes) {
-    size_t least = size_max(LEAST_ROOM, heap->mutator_count * LEAST_ROOM_PER_MUTATOR);
+size_t strata_gc_headroom_for(const strata_gc *heap, size_t traced_bytes) {
+    size_t least = size_max(LEAST_HEADROOM, heap->mutator_count * LEAST_HEADROOM_PER_MUTATOR);
     size_t base = size_max(least, traced_bytes) / 100;
     return base * size_min(heap->options.room_percent, size_max(1, heap->blocks.bytes / base));
 }
@@ -80,14 +79,14 @@ size_t strata_gc_traced_bytes(const strata_gc *heap, size_t scanned_bytes, size_
 size_t strata_gc_note_live(strata_gc *heap, size_t scanned_bytes, size_t plain_bytes) {
     heap->statistics.collections++;
     heap->statistics.live_bytes = scanned_bytes + plain_bytes;
-    return strata_gc_room_for(heap, strata_gc_traced_bytes(heap, scanned_bytes, plain_bytes));
+    return strata_gc_headroom_for(heap, strata_gc_traced_bytes(heap, scanned_bytes, plain_bytes));
 }
 
 void strata_gc_count_outside(strata_gc_mutator *mutator, size_t bytes) {
     strata_gc *heap = mutator_from(mutator)->heap;
     strata_os_acquire(&heap->lock);
     heap->taken += size_min(bytes, saturating_sub(SIZE_MAX / 2, heap->taken));
-    if (heap->taken > heap->room) {
+    if (heap->taken > heap->headroom) {
         strata_gc_return_runs(mutator_from(mutator)); /* so the next allocation notices */
     }
     strata_os_release(&heap->lock);

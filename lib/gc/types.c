@@ -84,13 +84,13 @@ static bool summarize(const strata_gc_layout *layout, size_t depth, summary *fou
 }
 
 /* Whether the library's own words at the start of the object are there, and are no slots. */
-static bool leaves_room(const strata_gc_description *description, summary head, size_t bytes) {
+static bool leaves_words(const strata_gc_description *description, summary head, size_t bytes) {
     return description->layout.size >= bytes && (head.slots & (bit_at(bytes / WORD) - 1)) == 0;
 }
 
 static bool summarize_tail(const strata_gc_description *description, summary head, summary *tail) {
     size_t step = layout_bytes(description->tail);
-    if ((description->flags & STRATA_GC_OWNS_STACK) || !leaves_room(description, head, WORD) ||
+    if ((description->flags & STRATA_GC_OWNS_STACK) || !leaves_words(description, head, WORD) ||
         !summarize(description->tail, 0, tail) || step == 0) {
         return false;
     }
@@ -105,7 +105,7 @@ static bool translate(const strata_gc *heap, const strata_gc_description *descri
     summary tail = {0};
     if ((description->flags & ~KNOWN_FLAGS) != 0 || !summarize(&description->layout, 0, &head) ||
         (has_tail && !summarize_tail(description, head, &tail)) ||
-        (owns_stack && !leaves_room(description, head, sizeof(strata_gc_stack)))) {
+        (owns_stack && !leaves_words(description, head, sizeof(strata_gc_stack)))) {
         return false;
     }
     size_t bytes = STRATA_GC_HEADER_BYTES + description->layout.size;
@@ -128,7 +128,7 @@ static bool translate(const strata_gc *heap, const strata_gc_description *descri
         bool needs_only_header =
             !has_tail && !type->is_watched && !heap->is_observed && !heap->options.stress;
         type->is_common = needs_only_header && type->shape == SHAPE_BITMAP && !checker_is_present();
-        type->is_inline = needs_only_header && !heap_counts(heap);
+        type->is_inline = needs_only_header && heap->collector->allocate == NULL;
     }
     return true;
 }
@@ -142,9 +142,9 @@ static strata_gc_type handle_for(const strata_gc *heap, uint32_t number) {
     if (!type->is_inline) {
         return handle;
     }
-    if (heap->region != NULL && !heap->collector->has_nursery && !type->is_fixed) {
+    if (heap->birth_space != NULL && !heap->collector->has_nursery && !type->is_fixed) {
         handle.bytes = (uint16_t)type->bytes;
-        handle.run = offsetof(gc_mutator, region_run);
+        handle.run = offsetof(gc_mutator, bump_run);
     } else {
         size_t index = run_for(heap, type, type->bytes);
         handle.bytes = (uint16_t)strata_gc_class_bytes(type->cursor % CLASS_COUNT);

@@ -90,11 +90,11 @@ static void note_pause(strata_gc *heap, uint64_t nanoseconds) {
 static void collect(strata_gc *heap, gc_demand demand) {
     uint64_t collections = heap->statistics.collections;
     if (checker_is_present()) {
-        strata_gc_checking_before_pause(heap);
+        strata_gc_memcheck_before_pause(heap);
     }
     heap->collector->collect(heap, demand);
     if (checker_is_present()) {
-        strata_gc_checking_after_pause(heap, heap->statistics.collections > collections);
+        strata_gc_memcheck_after_pause(heap, heap->statistics.collections > collections);
     }
 }
 
@@ -155,6 +155,8 @@ static void enlist(strata_gc *heap, gc_mutator *mutator) {
     mutator->shown = (strata_gc_mutator){.quiet_bytes = UINTPTR_MAX,
                                          .address_mask = heap->encoding.address_mask,
                                          .tag = heap->encoding.tag};
+    mutator->allocate =
+        heap->collector->allocate != NULL ? heap->collector->allocate : strata_gc_allocate_plainly;
     const gc_barrier *barrier = heap->collector->barrier;
     if (barrier != NULL) {
         mutator->store = barrier->store;
@@ -166,13 +168,13 @@ static void enlist(strata_gc *heap, gc_mutator *mutator) {
 }
 
 strata_gc_mutator *strata_gc_attach(strata_gc *heap) {
-    gc_mutator *mutator = calloc(1, sizeof *mutator);
+    gc_mutator *mutator = calloc(1, size_max(sizeof *mutator, heap->collector->mutator_bytes));
     if (mutator == NULL) {
         return NULL;
     }
     bool is_ready = !heap->options.scan_stacks || strata_os_find_stack(&mutator->machine_stack);
     strata_os_acquire(&heap->lock);
-    if (is_ready && !(heap_counts(heap) && heap->mutators != NULL)) {
+    if (is_ready && !(heap->collector->is_single_threaded && heap->mutators != NULL)) {
         enlist(heap, mutator);
     } else {
         free(mutator);
@@ -193,9 +195,9 @@ void strata_gc_free_mutator(gc_mutator *mutator) {
     heap->mutator_count--;
     heap->running_count -= !mutator->is_blocking;
     strata_os_wake_all(&heap->parked);
-    strata_gc_list_free(&mutator->remembered);
-    strata_gc_list_free(&mutator->overwritten);
-    strata_gc_list_free(&mutator->born_old);
+    if (heap->collector->detach != NULL) {
+        heap->collector->detach(mutator);
+    }
     free(mutator);
 }
 

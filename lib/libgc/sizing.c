@@ -12,7 +12,7 @@
 #define SPARE_FACTOR 3
 #define SPARE_BYTES (32 * GC_MIB)
 
-static size_t container_room = SIZE_MAX;
+static size_t container_limit = SIZE_MAX;
 static size_t heap_bytes;
 static size_t peak_bytes;
 static size_t requested_bytes;           /* the client has asked for a heap of this size */
@@ -26,13 +26,13 @@ size_t boehm_peak_heap_bytes(void) {
     return peak_bytes;
 }
 
-size_t boehm_room(void) {
+size_t boehm_headroom(void) {
     return saturating_sub(heap_bytes, blocks_used_bytes(&boehm_blocks));
 }
 
 static size_t most_bytes(void) {
     size_t limit =
-        boehm_settings.most_heap_bytes != 0 ? boehm_settings.most_heap_bytes : container_room;
+        boehm_settings.most_heap_bytes != 0 ? boehm_settings.most_heap_bytes : container_limit;
     return size_min(limit - limit % BLOCK_BYTES, boehm_blocks.bytes);
 }
 
@@ -52,7 +52,7 @@ static size_t rounded(size_t bytes) {
 }
 
 void boehm_start_sizing(void) {
-    container_room = strata_os_container_room();
+    container_limit = strata_os_container_room();
     requested_bytes = size_min(boehm_settings.initial_heap_bytes, most_bytes());
     heap_bytes = size_min(rounded(size_max(requested_bytes, 1)), most_bytes());
     peak_bytes = heap_bytes;
@@ -93,7 +93,7 @@ bool boehm_grow_for(size_t bytes) {
 size_t boehm_lead_bytes(void) {
     size_t top = boehm_blocks.top << BLOCK_SHIFT;
     size_t lead = size_min(top / 16, MOST_LEAD_BYTES);
-    size_t to_come = size_max(boehm_room(), saturating_sub(interval, spent_bytes()));
+    size_t to_come = size_max(boehm_headroom(), saturating_sub(interval, spent_bytes()));
     bool is_needed = lead <= to_come && top + lead + FRAME_BYTES <= most_bytes();
     return is_needed ? lead - lead % FRAME_BYTES : 0;
 }
@@ -113,7 +113,7 @@ STRATA_API int GC_expand_hp(size_t bytes) {
 void boehm_limit_footprint(void) {
     size_t tolerance = size_max(heap_bytes / 16, FRAME_BYTES);
     if (blocks_footprint(&boehm_blocks) > heap_bytes + tolerance && !boehm_settings.never_shrinks) {
-        strata_gc_blocks_trim(&boehm_blocks, boehm_room());
+        strata_gc_blocks_trim(&boehm_blocks, boehm_headroom());
     }
 }
 
@@ -122,10 +122,10 @@ void boehm_limit_footprint(void) {
  * part of that memory to use. */
 static size_t interval_for(boehm_census survivors, size_t root_bytes) {
     size_t work = 2 * survivors.scanned_bytes + survivors.plain_bytes / 4 + root_bytes;
-    size_t share = work / size_max(GC_free_space_divisor, 1);
-    size_t whole = survivors.scanned_bytes + survivors.plain_bytes + share;
+    size_t quota = work / size_max(GC_free_space_divisor, 1);
+    size_t whole = survivors.scanned_bytes + survivors.plain_bytes + quota;
     size_t bonus = size_max(whole / 14, size_min(whole / 6, 3 * GC_MIB));
-    return size_max(share + bonus, LEAST_INTERVAL);
+    return size_max(quota + bonus, LEAST_INTERVAL);
 }
 
 static size_t shrunk_size(boehm_shrinking shrinking) {
@@ -147,6 +147,6 @@ void boehm_resize(boehm_census survivors, size_t root_bytes, boehm_shrinking shr
     size_t bytes = boehm_settings.never_shrinks ? heap_bytes : shrunk_size(shrinking);
     if (bytes < heap_bytes) {
         set_heap_bytes(bytes);
-        boehm_give_back(boehm_room());
+        boehm_give_back(boehm_headroom());
     }
 }

@@ -17,11 +17,11 @@ void boehm_start_sizing(void);
 /* These three need no lock. */
 size_t boehm_heap_bytes(void);
 size_t boehm_peak_heap_bytes(void);
-size_t boehm_room(void);
+size_t boehm_headroom(void);
 
 bool boehm_is_collection_due(void);
 
-/* Grows the heap so that it has `bytes` of room. Fails if it may not, or has that already. */
+/* Grows the heap so that it has `bytes` of headroom. Fails if it may not, or has that already. */
 bool boehm_grow_for(size_t bytes);
 
 /* How far beyond its last block the heap's memory is worth fetching in advance: whole huge pages,

@@ -3,7 +3,7 @@
 #include "lib/gc/base/list.h"
 #include "lib/gc/spaces/pool.h"
 #include "lib/libgc/collect.h"
-#include "lib/libgc/marking/helpers.h"
+#include "lib/libgc/marking/parallel.h"
 #include "lib/libgc/report.h"
 #include "lib/libgc/settings.h"
 #include "lib/libgc/sizing.h"
@@ -65,8 +65,8 @@ typedef struct remedies {
     GC_word last_resorts;
 } remedies;
 
-/* Takes the next step towards room for `bytes` more, and returns false if none is left. */
-static bool make_room(size_t bytes, remedies *tried) {
+/* Takes the next step towards space for `bytes` more, and returns false if none is left. */
+static bool make_space(size_t bytes, remedies *tried) {
     if (!tried->has_collected && boehm_is_collection_due()) {
         tried->has_collected = true;
         boehm_collect(boehm_settings.should_stop, SHRINK_SLOWLY);
@@ -106,13 +106,14 @@ size_t boehm_find_block(gc_cursor *cursor, unsigned kind, unsigned size_class) {
     boehm_refuse_while_marking();
     remedies tried = {0};
     do {
-        size_t bytes = strata_gc_blocks_lend(&boehm_blocks, cursor, kind, size_class, boehm_room());
+        size_t bytes =
+            strata_gc_blocks_lend(&boehm_blocks, cursor, kind, size_class, boehm_headroom());
         if (bytes > 0) {
             boehm_counts.allocated += bytes;
             fetch_ahead_of(cursor);
             return bytes;
         }
-    } while (make_room(BLOCK_BYTES, &tried));
+    } while (make_space(BLOCK_BYTES, &tried));
     warn_of_exhaustion();
     return 0;
 }
@@ -124,14 +125,14 @@ char *boehm_find_large(size_t bytes, unsigned kind, size_t *dirty_bytes) {
         bytes = size_round_up(bytes, BLOCK_BYTES);
         remedies tried = {0};
         do {
-            char *cell =
-                strata_gc_blocks_take_large(&boehm_blocks, bytes, kind, boehm_room(), dirty_bytes);
+            char *cell = strata_gc_blocks_take_large(&boehm_blocks, bytes, kind, boehm_headroom(),
+                                                     dirty_bytes);
             if (cell != NULL) {
                 boehm_counts.allocated += bytes;
                 boehm_limit_footprint();
                 return cell;
             }
-        } while (make_room(bytes, &tried));
+        } while (make_space(bytes, &tried));
     }
     warn_of_exhaustion();
     return NULL;

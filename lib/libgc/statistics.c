@@ -42,7 +42,7 @@ STRATA_API size_t GC_get_heap_size(void) {
 }
 
 STRATA_API size_t GC_get_free_bytes(void) {
-    return boehm_room();
+    return boehm_headroom();
 }
 
 STRATA_API size_t GC_get_unmapped_bytes(void) {

@@ -9,7 +9,7 @@
 /* A zeroed array. */
 void *strata_gc_array_new(size_t capacity, size_t item_bytes);
 
-/* Takes an array that has room for `capacity` items to the next capacity. */
+/* Takes an array that holds `capacity` items to the next capacity. */
 void *strata_gc_array_grown(void *items, size_t capacity, size_t item_bytes);
 void strata_gc_array_free(void *items, size_t capacity, size_t item_bytes);
 
@@ -31,7 +31,7 @@ GC_INLINE void list_push(gc_list *list, void *item) {
     list->items[list->count++] = item;
 }
 
-/* Makes room for `count` more items. */
+/* Makes sure of the capacity for `count` more items. */
 GC_INLINE void list_reserve(gc_list *list, size_t count) {
     while (GC_RARELY(list->capacity - list->count < count)) {
         list->items = strata_gc_array_grown(list->items, list->capacity, sizeof *list->items);

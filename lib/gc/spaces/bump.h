@@ -13,8 +13,8 @@
 
 #include <strata/gc.h>
 
-/* A region gives memory back in steps of this, a multiple of any page size. */
-#define REGION_STEP (64 * GC_KIB)
+/* A bump space gives memory back in steps of this, a multiple of any page size. */
+#define BUMP_STEP (64 * GC_KIB)
 
 typedef struct gc_extent {
     char *start;
@@ -30,7 +30,7 @@ typedef struct gc_extents {
 void strata_gc_extents_add(gc_extents *extents, char *start, char *end);
 void strata_gc_extents_free(gc_extents *extents);
 
-typedef struct gc_region {
+typedef struct gc_bump_space {
     char *start;
     char *end;
     char *next;
@@ -43,56 +43,56 @@ typedef struct gc_region {
     size_t checked_bytes; /* from the start, in which a memory checker may have been told of gaps */
     char *opened;         /* the frames below this are in use, or have been promised to be */
     gc_pager pager;
-} gc_region;
+} gc_bump_space;
 
-static inline bool region_holds(const gc_region *region, const void *address) {
-    return (uintptr_t)address - (uintptr_t)region->start < (size_t)(region->end - region->start);
+static inline bool bump_holds(const gc_bump_space *space, const void *address) {
+    return (uintptr_t)address - (uintptr_t)space->start < (size_t)(space->end - space->start);
 }
 
-static inline size_t region_footprint(const gc_region *region) {
-    return size_max((size_t)(region->resident - region->start), region->used_bytes);
+static inline size_t bump_footprint(const gc_bump_space *space) {
+    return size_max((size_t)(space->resident - space->start), space->used_bytes);
 }
 
 /* Notes that the memory from the start up to `end` has been written. */
-static inline void region_touch(gc_region *region, char *end) {
-    region->resident = end > region->resident ? end : region->resident;
-    region->highest = end > region->highest ? end : region->highest;
+static inline void bump_touch(gc_bump_space *space, char *end) {
+    space->resident = end > space->resident ? end : space->resident;
+    space->highest = end > space->highest ? end : space->highest;
 }
 
-void strata_gc_region_finish(gc_region *region);
+void strata_gc_bump_finish(gc_bump_space *space);
 
 /* Readies the memory up to `end` to be written. Fails if the system refuses it. */
-bool strata_gc_region_open(gc_region *region, const char *end);
+bool strata_gc_bump_open(gc_bump_space *space, const char *end);
 
 /* Moves `next` to the first gap of `bytes` or more, and returns its length; 0 if there is none. */
-size_t strata_gc_region_seek(gc_region *region, size_t bytes);
+size_t strata_gc_bump_seek(gc_bump_space *space, size_t bytes);
 
 /* Sets an empty run to between `least` and `most` bytes, not yet zeroed. Returns how many, or 0. */
-size_t strata_gc_region_lend(gc_region *region, strata_gc_run *run, size_t least, size_t most);
+size_t strata_gc_bump_lend(gc_bump_space *space, strata_gc_run *run, size_t least, size_t most);
 
 /* Empties the run. What is left of it is used again if nothing was lent after it. */
-void strata_gc_region_return(gc_region *region, strata_gc_run *run);
+void strata_gc_bump_return(gc_bump_space *space, strata_gc_run *run);
 
 /* A collection calls reset, then keep for what stays, and then order unless it kept in order. */
-void strata_gc_region_reset(gc_region *region);
-void strata_gc_region_keep(gc_region *region, char *start, char *end);
-void strata_gc_region_order(gc_region *region);
+void strata_gc_bump_reset(gc_bump_space *space);
+void strata_gc_bump_keep(gc_bump_space *space, char *start, char *end);
+void strata_gc_bump_order(gc_bump_space *space);
 
-bool strata_gc_region_was_kept(const gc_region *region, const void *address);
+bool strata_gc_bump_was_kept(const gc_bump_space *space, const void *address);
 
 /* Gives back the gaps that lie more than `keep` bytes from the start. */
-void strata_gc_region_trim(gc_region *region, size_t keep);
+void strata_gc_bump_trim(gc_bump_space *space, size_t keep);
 
 /* Every extent, in address order. */
-static inline size_t region_extent_count(const gc_region *region) {
-    return region->passed.count + region->kept.count - region->next_kept;
+static inline size_t bump_extent_count(const gc_bump_space *space) {
+    return space->passed.count + space->kept.count - space->next_kept;
 }
 
-static inline gc_extent region_extent(const gc_region *region, size_t index) {
-    if (index < region->passed.count) {
-        return region->passed.items[index];
+static inline gc_extent bump_extent(const gc_bump_space *space, size_t index) {
+    if (index < space->passed.count) {
+        return space->passed.items[index];
     }
-    return region->kept.items[region->next_kept + index - region->passed.count];
+    return space->kept.items[space->next_kept + index - space->passed.count];
 }
 
 /* Calls `each` for the extent's objects, forwarded ones too. It may overwrite them. */

@@ -9,7 +9,7 @@
 enum { DEAR_NANOSECONDS = 2000000 };
 
 bool strata_gc_pager_start(gc_pager *pager, size_t bytes) {
-    /* A heap makes up to two reservations, and the program needs room of its own. */
+    /* A heap makes up to two reservations, and the program needs addresses of its own. */
     size_t wanted = size_min(bytes, strata_os_address_limit() / 3);
     for (; wanted >= 4 * FRAME_BYTES; wanted /= 2) {
         bytes = wanted / (2 * FRAME_BYTES) * (2 * FRAME_BYTES);

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { ROOMY_PERCENT = 60 }; /* of a block's cells are free */
+enum { SPARSE_PERCENT = 60 }; /* of a block's cells are free */
 
 void strata_gc_blocks_clear_marks(gc_blocks *blocks) {
     for (size_t number = 0; number < blocks->top; number++) {
@@ -27,7 +27,7 @@ static bool skip_if_crowded(gc_blocks *blocks, size_t number) {
         return false;
     }
     size_t free_bytes = blocks_free_bytes_in(blocks, number);
-    if (free_bytes >= (size_t)BLOCK_BYTES * ROOMY_PERCENT / 100 || free_bytes > blocks->may_skip) {
+    if (free_bytes >= (size_t)BLOCK_BYTES * SPARSE_PERCENT / 100 || free_bytes > blocks->may_skip) {
         return false;
     }
     blocks->may_skip -= free_bytes;

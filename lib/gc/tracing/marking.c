@@ -2,7 +2,7 @@
 
 void strata_gc_marking_reach(gc_marking *marking, void *object) {
     size_t waiting = marking->marker.stack.count;
-    if (marker_mark(&marking->marker, object) && tracer_is_careful(&marking->tracer)) {
+    if (marker_mark(&marking->marker, object) && tracer_takes_slow_path(&marking->tracer)) {
         strata_gc_note_reached(&marking->tracer, object, object);
         /* An observer sees every object pass through the queue, even one with no slots. */
         if (marking->tracer.visitor.heap->is_observed && marking->marker.stack.count == waiting) {
@@ -13,7 +13,7 @@ void strata_gc_marking_reach(gc_marking *marking, void *object) {
 
 static void mark_slots(strata_gc_visitor *visitor, strata_gc_word *slots, size_t count) {
     gc_marking *marking = (gc_marking *)visitor;
-    if (!tracer_is_careful(&marking->tracer)) {
+    if (!tracer_takes_slow_path(&marking->tracer)) {
         strata_gc_mark_values(marking, slots, count);
         return;
     }
@@ -37,7 +37,7 @@ size_t strata_gc_scan_slowly(gc_marker *marker, char *object) {
 }
 
 /* First come, first scanned, as textbooks do it. */
-static size_t scan_carefully(gc_marking *marking) {
+static size_t scan_breadth_first(gc_marking *marking) {
     gc_list *queue = &marking->marker.stack;
     size_t done = 0;
     for (; done < queue->count; done++) {
@@ -50,16 +50,16 @@ static size_t scan_carefully(gc_marking *marking) {
 
 bool strata_gc_marking_step(gc_marking *marking, size_t budget) {
     strata_gc_visitor *visitor = &marking->tracer.visitor;
-    for (size_t work = 0; marking->marker.stack.count > 0 || marking->put_off.count > 0;) {
+    for (size_t work = 0; marking->marker.stack.count > 0 || marking->deferred.count > 0;) {
         if (work >= budget) {
             return false;
         }
         if (marking->marker.stack.count == 0) {
             size_t work_before = visitor->work;
-            strata_gc_visit_put_off(visitor);
+            strata_gc_visit_deferred(visitor);
             work += 1 + (visitor->work - work_before) / SLOTS_PER_WORK;
-        } else if (tracer_is_careful(&marking->tracer)) {
-            work += scan_carefully(marking);
+        } else if (tracer_takes_slow_path(&marking->tracer)) {
+            work += scan_breadth_first(marking);
         } else {
             work += marking->scan_many(marking, budget - work);
         }
@@ -82,18 +82,18 @@ void strata_gc_marking_begin(gc_marking *marking, strata_gc *heap) {
     marking->tracer = (gc_tracer){
         .visitor = {.slots = mark_slots,
                     .heap = heap,
-                    .put_off = heap->is_observed ? NULL : &marking->put_off},
+                    .deferred = heap->is_observed ? NULL : &marking->deferred},
         .drain = drain,
         .survivor = survivor,
     };
     marking->scan_one = scan_one;
     marking->scan_many = strata_gc_mark_many;
-    marking->put_off.count = 0;
+    marking->deferred.count = 0;
     marking->marker.stack.count = 0;
     marker_begin(&marking->marker, &heap->blocks);
 }
 
 void strata_gc_marking_finish(gc_marking *marking) {
     strata_gc_list_free(&marking->marker.stack);
-    strata_gc_list_free(&marking->put_off);
+    strata_gc_list_free(&marking->deferred);
 }

@@ -8,14 +8,14 @@
 typedef struct gc_marking {
     gc_tracer tracer;
     gc_marker marker;
-    gc_list put_off;
+    gc_list deferred;
     /* Scans from the marker's stack: one object through the visitor, or many in the fast loop. */
     void (*scan_one)(struct gc_marking *marking, void *object);
     size_t (*scan_many)(struct gc_marking *marking, size_t budget);
 } gc_marking;
 
 /* Readies it to mark the blocks, and to take whatever lies elsewhere for alive. A collector that
- * marks in a region too then replaces its functions. */
+ * marks in a bump space too then replaces its functions. */
 void strata_gc_marking_begin(gc_marking *marking, strata_gc *heap);
 
 /* Does about `budget` objects' worth of work, and returns whether none is left. */

@@ -44,19 +44,19 @@ static void poison(void *object, size_t bytes, void *context) {
     }
 }
 
-void strata_gc_vacate_regions(strata_gc *heap) {
+void strata_gc_vacate_bump_spaces(strata_gc *heap) {
     if (heap->options.stress) {
-        strata_gc_walk_regions(heap, poison, NULL);
+        strata_gc_walk_bump_spaces(heap, poison, NULL);
     }
-    strata_gc_region_reset(&heap->regions[0]);
-    strata_gc_region_reset(&heap->regions[1]);
+    strata_gc_bump_reset(&heap->bump_spaces[0]);
+    strata_gc_bump_reset(&heap->bump_spaces[1]);
     for (size_t i = 0; i < heap->pinned.count; i++) {
         char *object = heap->pinned.items[i];
         if (heap_may_move(heap, object)) {
-            gc_region *region = &heap->regions[region_holds(&heap->regions[1], object)];
+            gc_bump_space *space = &heap->bump_spaces[bump_holds(&heap->bump_spaces[1], object)];
             size_t bytes = object_bytes(heap_type_of(heap, object), object);
             *header_of(object) &= ~(uintptr_t)HEADER_STAYS;
-            strata_gc_region_keep(region, cell_of(object), cell_of(object) + bytes);
+            strata_gc_bump_keep(space, cell_of(object), cell_of(object) + bytes);
         }
     }
 }
@@ -64,17 +64,18 @@ void strata_gc_vacate_regions(strata_gc *heap) {
 /* The blocks that are free now have gone unused since the last collection. */
 void strata_gc_sweep_before_marking(strata_gc *heap) {
     blocks_finish_sweep(&heap->blocks);
-    strata_gc_blocks_trim(&heap->blocks, heap->room);
+    strata_gc_blocks_trim(&heap->blocks, heap->headroom);
 }
 
 void strata_gc_sweep_after_marking(strata_gc *heap, gc_demand demand) {
     strata_gc_blocks_begin_sweep(&heap->blocks);
-    if (demand == DEMAND_ROOM && !heap->is_observed) {
-        size_t slack = saturating_sub(heap->limit, heap->statistics.live_bytes + 2 * heap->room);
-        heap->blocks.may_skip = size_min(heap->room, slack) / 2;
+    if (demand == DEMAND_DUE && !heap->is_observed) {
+        size_t slack =
+            saturating_sub(heap->limit, heap->statistics.live_bytes + 2 * heap->headroom);
+        heap->blocks.may_skip = size_min(heap->headroom, slack) / 2;
     }
     if (demand == DEMAND_ALL || heap->is_observed) {
         blocks_finish_sweep(&heap->blocks);
-        strata_gc_blocks_trim(&heap->blocks, heap->room);
+        strata_gc_blocks_trim(&heap->blocks, heap->headroom);
     }
 }

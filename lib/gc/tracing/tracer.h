@@ -20,7 +20,7 @@ typedef struct gc_tracer {
 } gc_tracer;
 
 /* A careful tracer leaves its fast loops, and notes each object as it is reached. */
-static inline bool tracer_is_careful(const gc_tracer *tracer) {
+static inline bool tracer_takes_slow_path(const gc_tracer *tracer) {
     return tracer->visitor.heap->is_observed || tracer->awaited.count > 0;
 }
 
@@ -28,20 +28,26 @@ static inline bool tracer_is_careful(const gc_tracer *tracer) {
 void strata_gc_note_reached(gc_tracer *tracer, void *object, void *now);
 
 static inline void tracer_note_reached(gc_tracer *tracer, void *object, void *now) {
-    if (GC_RARELY(tracer_is_careful(tracer))) {
+    if (GC_RARELY(tracer_takes_slow_path(tracer))) {
         strata_gc_note_reached(tracer, object, now);
     }
+}
+
+/* Scans one grey object by the slow path, which suits any type and any observer. */
+static inline void tracer_scan(gc_tracer *tracer, void *object) {
+    report(tracer->visitor.heap, STRATA_GC_EVENT_SCAN, object, 0);
+    strata_gc_visit_object(&tracer->visitor, object);
 }
 
 /* Visits the heap's pinned objects and its roots. For a tracer that moves nothing. */
 void strata_gc_trace_roots(gc_tracer *tracer);
 
-/* The same for one that moves what lies in the regions, and leaves the pinned there HEADER_STAYS.
- * It must then scan those itself. */
+/* The same for one that moves what lies in the bump spaces, and leaves the pinned there
+ * HEADER_STAYS. It must then scan those itself. */
 void strata_gc_trace_roots_moving(gc_tracer *tracer);
 
-/* After such a trace: empties the regions of all but the objects that stay. */
-void strata_gc_vacate_regions(strata_gc *heap);
+/* After such a trace: empties the bump spaces of all but the objects that stay. */
+void strata_gc_vacate_bump_spaces(strata_gc *heap);
 
 /* Drains, and then settles the fate of every watched object. What is not reached afterwards is
  * dead, and has been reported so. */

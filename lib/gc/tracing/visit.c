@@ -19,21 +19,21 @@ static void visit_bitmap(strata_gc_visitor *visitor, strata_gc_word *words, uint
 }
 
 /* Returns how many of the values to visit now. */
-static size_t put_off_rest(gc_list *put_off, gc_values values) {
+static size_t defer_rest(gc_list *deferred, gc_values values) {
     size_t size = layout_bytes(values.layout);
-    if (put_off == NULL || values.count < 2 || values.count * size <= PIECE_BYTES) {
+    if (deferred == NULL || values.count < 2 || values.count * size <= PIECE_BYTES) {
         return values.count;
     }
     size_t now = size_max(1, PIECE_BYTES / size);
-    list_push(put_off, (char *)values.start + now * size);
-    list_push(put_off, (void *)values.layout);
-    list_push(put_off, (void *)(values.count - now));
+    list_push(deferred, (char *)values.start + now * size);
+    list_push(deferred, (void *)values.layout);
+    list_push(deferred, (void *)(values.count - now));
     return now;
 }
 
 /* It recurses as deep as layouts nest, which has nothing to do with the object graph. */
-static void visit_layout(strata_gc_visitor *visitor, gc_values values, gc_list *put_off) {
-    size_t count = put_off_rest(put_off, values);
+static void visit_layout(strata_gc_visitor *visitor, gc_values values, gc_list *deferred) {
+    size_t count = defer_rest(deferred, values);
     const strata_gc_layout *layout = values.layout;
     if (layout == NULL) {
         visit_slots(visitor, values.start, count);
@@ -45,7 +45,7 @@ static void visit_layout(strata_gc_visitor *visitor, gc_values values, gc_list *
         for (size_t j = 0; j < layout->part_count; j++) {
             const strata_gc_part *part = &layout->parts[j];
             visit_layout(visitor, (gc_values){value + part->offset, part->layout, part->count},
-                         put_off);
+                         deferred);
         }
         if (layout->visit != NULL) {
             layout->visit(value, visitor);
@@ -69,22 +69,22 @@ void strata_gc_visit_object(strata_gc_visitor *visitor, void *object) {
         return;
     }
     const strata_gc_description *description = type->description;
-    visit_layout(visitor, (gc_values){object, &description->layout, 1}, visitor->put_off);
+    visit_layout(visitor, (gc_values){object, &description->layout, 1}, visitor->deferred);
     if (type->element_bytes != 0) {
         gc_values tail = {tail_of(type, object), description->tail, tail_length(object)};
-        visit_layout(visitor, tail, visitor->put_off);
+        visit_layout(visitor, tail, visitor->deferred);
     }
     if (description->flags & STRATA_GC_OWNS_STACK) {
         strata_gc_visit_frames(visitor, ((const strata_gc_stack *)object)->top);
     }
 }
 
-void strata_gc_visit_put_off(strata_gc_visitor *visitor) {
+void strata_gc_visit_deferred(strata_gc_visitor *visitor) {
     gc_values values;
-    values.count = (size_t)list_pop(visitor->put_off);
-    values.layout = list_pop(visitor->put_off);
-    values.start = list_pop(visitor->put_off);
-    visit_layout(visitor, values, visitor->put_off);
+    values.count = (size_t)list_pop(visitor->deferred);
+    values.layout = list_pop(visitor->deferred);
+    values.start = list_pop(visitor->deferred);
+    visit_layout(visitor, values, visitor->deferred);
 }
 
 void strata_gc_visit_frames(strata_gc_visitor *visitor, const strata_gc_frame *top) {

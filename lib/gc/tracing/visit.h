@@ -9,7 +9,7 @@ struct strata_gc_visitor {
     strata_gc *heap;
     /* If not NULL, the rest of a long array in an object is pushed here for later, as its start,
      * layout and count. The slots of frames and of clients' visit functions never are. */
-    gc_list *put_off;
+    gc_list *deferred;
     size_t work; /* grows with the slots visited */
 };
 
@@ -31,8 +31,8 @@ static inline size_t layout_bytes(const strata_gc_layout *layout) {
 /* Its fields, its tail, and the stack that it owns if that is suspended. */
 void strata_gc_visit_object(strata_gc_visitor *visitor, void *object);
 
-/* A piece of the array that was put off last. */
-void strata_gc_visit_put_off(strata_gc_visitor *visitor);
+/* A piece of the array that was deferred last. */
+void strata_gc_visit_deferred(strata_gc_visitor *visitor);
 
 void strata_gc_visit_frames(strata_gc_visitor *visitor, const strata_gc_frame *top);
 

@@ -154,7 +154,7 @@ static void report_if_dead(void *object, size_t bytes, void *context) {
 static void report_dead(gc_tracer *tracer) {
     strata_gc *heap = tracer->visitor.heap;
     report_phase(heap, STRATA_GC_PHASE_SWEEP);
-    strata_gc_walk_regions(heap, report_if_dead, tracer);
+    strata_gc_walk_bump_spaces(heap, report_if_dead, tracer);
     if (!tracer->is_minor) {
         strata_gc_walk_blocks(heap, report_if_dead, tracer);
     }

@@ -6,30 +6,29 @@ static void forbid(const char *start, const char *end) {
     }
 }
 
-static void note_extent(gc_region *region) {
-    region->checked_bytes =
-        size_max(region->checked_bytes, (size_t)(region->highest - region->start));
+static void note_extent(gc_bump_space *space) {
+    space->checked_bytes = size_max(space->checked_bytes, (size_t)(space->highest - space->start));
 }
 
-/* A collector without a nursery may copy to any place in its regions. */
-void strata_gc_checking_before_pause(strata_gc *heap) {
-    for (gc_region *region = heap->regions; region < heap->regions + 2; region++) {
-        note_extent(region);
-        if (!heap->collector->has_nursery && region->checked_bytes > 0) {
-            strata_checker_reveal(region->start, region->checked_bytes);
+/* A collector without a nursery may copy to any place in its bump spaces. */
+void strata_gc_memcheck_before_pause(strata_gc *heap) {
+    for (gc_bump_space *space = heap->bump_spaces; space < heap->bump_spaces + 2; space++) {
+        note_extent(space);
+        if (!heap->collector->has_nursery && space->checked_bytes > 0) {
+            strata_checker_reveal(space->start, space->checked_bytes);
         }
     }
 }
 
-static void forbid_gaps(gc_region *region) {
-    note_extent(region);
-    const char *gap = region->start;
-    for (size_t i = 0; i < region_extent_count(region); i++) {
-        forbid(gap, region_extent(region, i).start);
-        gap = region_extent(region, i).end;
+static void forbid_gaps(gc_bump_space *space) {
+    note_extent(space);
+    const char *gap = space->start;
+    for (size_t i = 0; i < bump_extent_count(space); i++) {
+        forbid(gap, bump_extent(space, i).start);
+        gap = bump_extent(space, i).end;
     }
-    if (region->checked_bytes > 0) {
-        forbid(gap, region->start + region->checked_bytes);
+    if (space->checked_bytes > 0) {
+        forbid(gap, space->start + space->checked_bytes);
     }
 }
 
@@ -47,9 +46,9 @@ static void forbid_free_cells(const gc_blocks *blocks, size_t number) {
     }
 }
 
-void strata_gc_checking_after_pause(strata_gc *heap, bool has_marked) {
-    forbid_gaps(&heap->regions[0]);
-    forbid_gaps(&heap->regions[1]);
+void strata_gc_memcheck_after_pause(strata_gc *heap, bool has_marked) {
+    forbid_gaps(&heap->bump_spaces[0]);
+    forbid_gaps(&heap->bump_spaces[1]);
     if (has_marked) {
         blocks_finish_sweep(&heap->blocks);
         for (size_t number = 0; number < heap->blocks.top; number++) {
@@ -58,9 +57,9 @@ void strata_gc_checking_after_pause(strata_gc *heap, bool has_marked) {
     }
 }
 
-void strata_gc_checking_finish(strata_gc *heap) {
+void strata_gc_memcheck_finish(strata_gc *heap) {
     checker_clear(heap->blocks.start, heap->blocks.top * BLOCK_BYTES);
-    for (const gc_region *region = heap->regions; region < heap->regions + 2; region++) {
-        checker_clear(region->start, region->checked_bytes);
+    for (const gc_bump_space *space = heap->bump_spaces; space < heap->bump_spaces + 2; space++) {
+        checker_clear(space->start, space->checked_bytes);
     }
 }

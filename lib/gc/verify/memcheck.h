@@ -13,8 +13,8 @@ static inline void reveal_run(const strata_gc_run *run) {
 }
 
 /* These three are for when a checker is present. STOPPED. */
-void strata_gc_checking_before_pause(strata_gc *heap);
-void strata_gc_checking_after_pause(strata_gc *heap, bool has_marked);
-void strata_gc_checking_finish(strata_gc *heap);
+void strata_gc_memcheck_before_pause(strata_gc *heap);
+void strata_gc_memcheck_after_pause(strata_gc *heap, bool has_marked);
+void strata_gc_memcheck_finish(strata_gc *heap);
 
 #endif

@@ -24,15 +24,15 @@ static const char *name_of(const strata_gc *heap, const void *object) {
     return name != NULL ? name : "object";
 }
 
-/* Returns whether the cell has a header that gives it a size within `room`. */
-static bool enter_object(checker *check, char *cell, size_t room) {
+/* Returns whether the cell has a header that gives it a size within `capacity`. */
+static bool enter_object(checker *check, char *cell, size_t capacity) {
     strata_gc *heap = check->visitor.heap;
     char *object = object_in(cell);
     const gc_type *type = heap_type_of(heap, object);
     bool is_sound = !(*header_of(object) & (HEADER_FORWARDED | HEADER_STAYS | HEADER_ON_TRIAL)) &&
-                    type->description != NULL && type->bytes <= room &&
+                    type->description != NULL && type->bytes <= capacity &&
                     (type->element_bytes == 0 ||
-                     tail_length(object) <= (room - type->bytes) / type->element_bytes);
+                     tail_length(object) <= (capacity - type->bytes) / type->element_bytes);
     if (is_sound) {
         strata_gc_table_enter(&check->objects, object);
     } else {
@@ -67,9 +67,9 @@ static void enter_objects(checker *check) {
     strata_gc *heap = check->visitor.heap;
     blocks_finish_sweep(&heap->blocks);
     strata_gc_blocks_walk(&heap->blocks, enter_cell, check);
-    for (const gc_region *region = heap->regions; region < heap->regions + 2; region++) {
-        for (size_t i = 0; i < region_extent_count(region); i++) {
-            enter_extent(check, region_extent(region, i));
+    for (const gc_bump_space *space = heap->bump_spaces; space < heap->bump_spaces + 2; space++) {
+        for (size_t i = 0; i < bump_extent_count(space); i++) {
+            enter_extent(check, bump_extent(space, i));
         }
     }
 }

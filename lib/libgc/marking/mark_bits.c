@@ -1,7 +1,7 @@
 #include "lib/libgc/marking/mark_bits.h"
 
 #include "lib/libgc/allocation/kinds.h"
-#include "lib/libgc/marking/helpers.h"
+#include "lib/libgc/marking/parallel.h"
 #include "lib/os/reserve.h"
 
 #include <string.h>

@@ -48,30 +48,30 @@ static void remove_if_within(uintptr_t start, uintptr_t limit) {
     }
 }
 
-static void remove_by_search(range region) {
+static void remove_by_search(range given) {
     gc_list starts = {0};
     for (size_t i = 0; i < added.capacity; i++) {
         const gc_entry *entry = &added.entries[i];
-        if (entry->key != NULL && (uintptr_t)entry->key >= region.start &&
-            entry->value <= region.end) {
+        if (entry->key != NULL && (uintptr_t)entry->key >= given.start &&
+            entry->value <= given.end) {
             list_push(&starts, entry->key);
         }
     }
     while (starts.count > 0) {
-        remove_if_within((uintptr_t)list_pop(&starts), region.end);
+        remove_if_within((uintptr_t)list_pop(&starts), given.end);
     }
     strata_gc_list_free(&starts);
 }
 
-/* It goes through the region or through the table, whichever is shorter. */
+/* It goes through the given range or through the table, whichever is shorter. */
 STRATA_API void GC_remove_roots(void *start, void *end) {
-    range region = {word_above(start), word_below(end)};
+    range given = {word_above(start), word_below(end)};
     boehm_lock();
-    if (saturating_sub(region.end, region.start) / WORD_BYTES > added.capacity) {
-        remove_by_search(region);
+    if (saturating_sub(given.end, given.start) / WORD_BYTES > added.capacity) {
+        remove_by_search(given);
     } else {
-        for (uintptr_t word = region.start; word < region.end; word += WORD_BYTES) {
-            remove_if_within(word, region.end);
+        for (uintptr_t word = given.start; word < given.end; word += WORD_BYTES) {
+            remove_if_within(word, given.end);
         }
     }
     boehm_unlock();

@@ -71,7 +71,7 @@ static void the_heap_agrees_with_the_model_in_and_out_of_the_nursery(void **stat
     assert_int_equal(count_survivors(), 0);
 }
 
-/* Every block is in use, so there is no room for a nursery. */
+/* Every block is in use, so there is no space for a nursery. */
 static void at_the_limit_scattered_free_cells_are_used(void **state) {
     (void)state;
     options.limit = 2 * MIB;

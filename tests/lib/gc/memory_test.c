@@ -26,11 +26,11 @@ typedef struct {
     char rest[40];
 } cell;
 
-static size_t container_room = SIZE_MAX;
+static size_t container_limit = SIZE_MAX;
 static size_t commit_allowance = SIZE_MAX;
 
 size_t __wrap_strata_os_container_room(void) {
-    return container_room;
+    return container_limit;
 }
 
 int __real_mprotect(void *start, size_t size, int protection);
@@ -153,11 +153,11 @@ static void fill_up_and_recover(int collector) {
 
 static void the_default_limit_follows_the_container(void **state) {
     (void)state;
-    container_room = 32 * MIB;
+    container_limit = 32 * MIB;
     for (int collector = 0; collector < COLLECTORS; collector++) {
         fill_up_and_recover(collector);
     }
-    container_room = SIZE_MAX;
+    container_limit = SIZE_MAX;
 }
 
 static void a_refused_commitment_gives_null(void **state) {

@@ -5,6 +5,21 @@
 enum { LOG_ENTRIES = 1 << 13 }; /* a mutator hands a log in at this length */
 enum { GROUP_SLOTS = 64 };
 
+GC_INLINE logging_mutator *logs_of(gc_mutator *mutator) {
+    return (logging_mutator *)mutator;
+}
+
+void strata_gc_log_run(gc_mutator *mutator, strata_gc_run run) {
+    list_push(&logs_of(mutator)->born_old, run.next);
+    list_push(&logs_of(mutator)->born_old, run.end);
+}
+
+void strata_gc_free_logs(gc_mutator *mutator) {
+    strata_gc_list_free(&logs_of(mutator)->remembered);
+    strata_gc_list_free(&logs_of(mutator)->overwritten);
+    strata_gc_list_free(&logs_of(mutator)->born_old);
+}
+
 static void mark_overwritten(generational_heap *self, gc_list *log) {
     if (log->count > 0) {
         strata_gc_visit(&self->marking.tracer.visitor, log->items, NULL, log->count);
@@ -13,14 +28,14 @@ static void mark_overwritten(generational_heap *self, gc_list *log) {
 }
 
 static void gather_stores(generational_heap *self, gc_mutator *mutator) {
-    strata_gc_list_take_all(&self->remembered, &mutator->remembered);
-    mark_overwritten(self, &mutator->overwritten);
+    strata_gc_list_take_all(&self->remembered, &logs_of(mutator)->remembered);
+    mark_overwritten(self, &logs_of(mutator)->overwritten);
 }
 
 void strata_gc_gather_logs(gc_mutator *mutator) {
     generational_heap *self = (generational_heap *)mutator->heap;
     gather_stores(self, mutator);
-    strata_gc_list_take_all(&self->born_old, &mutator->born_old);
+    strata_gc_list_take_all(&self->born_old, &logs_of(mutator)->born_old);
 }
 
 /* A store is no safepoint, so a mutator that never allocates can only have its logs made shorter.
@@ -30,7 +45,7 @@ GC_OUT_OF_LINE void hand_in_logs(gc_mutator *mutator) {
     strata_os_acquire(&self->heap.lock);
     gather_stores(self, mutator);
     if (self->remembered.count > REMEMBERED_PER_MINOR) {
-        self->heap.room = 0;
+        self->heap.headroom = 0;
         strata_gc_return_runs(mutator); /* so the next allocation notices */
     }
     if (self->remembered.count >
@@ -67,7 +82,7 @@ static void remember_whole(gc_mutator *mutator, char *object) {
     if (mutator->heap->is_observed) {
         report_remembered(mutator->heap, object, NULL);
     }
-    log_entry(mutator, &mutator->remembered, object + WHOLE_OBJECT);
+    log_entry(mutator, &logs_of(mutator)->remembered, object + WHOLE_OBJECT);
 }
 
 GC_INLINE void remember(gc_mutator *mutator, void *object, strata_gc_word *slot) {
@@ -78,7 +93,7 @@ GC_INLINE void remember(gc_mutator *mutator, void *object, strata_gc_word *slot)
     if (GC_RARELY(mutator->heap->is_observed)) {
         report_remembered(mutator->heap, object, slot);
     }
-    log_entry(mutator, &mutator->remembered, slot);
+    log_entry(mutator, &logs_of(mutator)->remembered, slot);
 }
 
 GC_INLINE bool is_young(const strata_gc *heap, uintptr_t value) {
@@ -88,7 +103,7 @@ GC_INLINE bool is_young(const strata_gc *heap, uintptr_t value) {
 GC_INLINE void keep_in_snapshot(gc_mutator *mutator, uintptr_t value) {
     char *object = address_in(&mutator->heap->encoding, value);
     if (blocks_hold(&mutator->heap->blocks, object)) {
-        log_entry(mutator, &mutator->overwritten, (void *)value);
+        log_entry(mutator, &logs_of(mutator)->overwritten, (void *)value);
     }
 }
 

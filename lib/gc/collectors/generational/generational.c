@@ -7,7 +7,8 @@
 #define LEAST_BETWEEN_PAUSES (32 * GC_KIB)
 
 enum {
-    /* Shares of the pause goal. The rest is for surprises: page faults, a thread slow to stop. */
+    /* Percentages of the pause goal. The rest is for surprises: page faults, a thread slow to stop.
+     */
     SLICE_PERCENT = 20,
     MINOR_PERCENT = 35,                   /* if survival stays as it is */
     WORST_MINOR_PERCENT = 80,             /* should all survive */
@@ -15,14 +16,14 @@ enum {
     NURSERY_BYTES_PER_ROOT_BYTE = 8,
     SWEEP_PATIENCE = 256,
     WARMED_AT_ONCE = 4, /* blocks: more than a mutator takes of the nursery at a time */
-    WARM_SHARE = 4,     /* one part in this many of the old space may be kept warm just in case */
+    WARM_DIVISOR = 4,   /* one part in this many of the old space may be kept warm just in case */
     LONG_BYPASS = 8,    /* in nurseries: before one this long, its memory is given back */
     /* One part in this many of a nursery counts as growth, so that old garbage is found in the end
      * even if nothing more is promoted. */
-    AGEING_SHARE = 128,
+    AGEING_DIVISOR = 128,
 };
 
-static uint64_t share_of_goal(const strata_gc *heap, unsigned percent) {
+static uint64_t percent_of_goal(const strata_gc *heap, unsigned percent) {
     return (uint64_t)heap->options.pause_microseconds * 10 * percent;
 }
 
@@ -38,44 +39,45 @@ static size_t bytes_between_minors(const generational_heap *self) {
 
 /* During marking, slices come between minor collections, often enough to keep ahead of promotion.
  */
-static size_t room_until_next_pause(const generational_heap *self) {
+static size_t headroom_until_next_pause(const generational_heap *self) {
     const strata_gc *heap = &self->heap;
-    size_t room = saturating_sub(bytes_between_minors(self), self->taken_since_minor);
+    size_t headroom = saturating_sub(bytes_between_minors(self), self->taken_since_minor);
     if (has_marking_left(self)) {
-        size_t growth = strata_gc_growth_per_slice(self, share_of_goal(heap, SLICE_PERCENT));
+        size_t growth = strata_gc_growth_per_slice(self, percent_of_goal(heap, SLICE_PERCENT));
         double paced = (double)growth / self->plan.survival;
-        room = paced < (double)room ? (size_t)paced : room;
+        headroom = paced < (double)headroom ? (size_t)paced : headroom;
     } else if (heap->largest_moving == 0) {
         size_t least = size_max(LEAST_NURSERY, NURSERY_BYTES_PER_ROOT_BYTE * heap->root_bytes);
-        room = size_min(room, size_max(least, strata_gc_growth_until_marking(self)));
+        headroom = size_min(headroom, size_max(least, strata_gc_growth_until_marking(self)));
     }
-    return size_max(room, LEAST_BETWEEN_PAUSES);
+    return size_max(headroom, LEAST_BETWEEN_PAUSES);
 }
 
 static void replan(generational_heap *self, gc_minor_outcome outcome) {
     const strata_gc *heap = &self->heap;
-    gc_nursery_bounds bounds = {.bytes = size_min(largest_nursery(heap), strata_gc_spare(heap) / 2),
-                                .usual_nanoseconds = share_of_goal(heap, MINOR_PERCENT),
-                                .worst_nanoseconds = share_of_goal(heap, WORST_MINOR_PERCENT),
-                                .mutator_count = heap->mutator_count};
+    gc_nursery_bounds bounds = {
+        .bytes = size_min(largest_nursery(heap), strata_gc_bytes_to_limit(heap) / 2),
+        .usual_nanoseconds = percent_of_goal(heap, MINOR_PERCENT),
+        .worst_nanoseconds = percent_of_goal(heap, WORST_MINOR_PERCENT),
+        .mutator_count = heap->mutator_count};
     strata_gc_plan_after_minor(&self->plan, outcome, bounds);
 }
 
 /* So near the limit, the only free memory may be cells in the blocks. */
 static bool is_crowded(const strata_gc *heap) {
-    return strata_gc_spare(heap) < size_min(LEAST_NURSERY, heap->limit / 8);
+    return strata_gc_bytes_to_limit(heap) < size_min(LEAST_NURSERY, heap->limit / 8);
 }
 
 static void follow_plan(generational_heap *self) {
     strata_gc *heap = &self->heap;
     bool is_bypassed = plan_bypasses(&self->plan) || is_crowded(heap);
     heap->largest_moving = is_bypassed ? 0 : LARGEST_CELL;
-    heap->logs_runs = is_bypassed && heap->region->used_bytes > 0;
+    heap->logs_runs = is_bypassed && heap->birth_space->used_bytes > 0;
     strata_gc_update_barriers(heap);
 }
 
 static gc_minor_outcome collect_nursery(generational_heap *self) {
-    size_t filled = saturating_sub(self->heap.region->used_bytes, self->pinned_young_bytes);
+    size_t filled = saturating_sub(self->heap.birth_space->used_bytes, self->pinned_young_bytes);
     gc_minor_outcome outcome = {.filled = filled,
                                 .born_old = saturating_sub(self->taken_since_minor, filled),
                                 .remembered = self->remembered.count,
@@ -83,21 +85,21 @@ static gc_minor_outcome collect_nursery(generational_heap *self) {
     uint64_t before = strata_os_thread_nanoseconds();
     outcome.promoted = strata_gc_collect_nursery(self);
     outcome.nanoseconds = strata_os_thread_nanoseconds() - before;
-    size_t growth = size_max(outcome.promoted, filled / AGEING_SHARE) + outcome.born_old;
+    size_t growth = size_max(outcome.promoted, filled / AGEING_DIVISOR) + outcome.born_old;
     self->old_growth = size_min(self->old_growth + growth, SIZE_MAX / 2);
     self->taken_since_minor = 0;
-    self->pinned_young_bytes = self->heap.region->used_bytes;
+    self->pinned_young_bytes = self->heap.birth_space->used_bytes;
     return outcome;
 }
 
-/* Whether this pause is for marking alone. One that comes before its room is used is not: it is for
- * a large object, or at the limit. */
+/* Whether this pause is for marking alone. One that comes before its headroom is used is not: it is
+ * for a large object, or at the limit. */
 static bool is_slice(const generational_heap *self, gc_demand demand) {
     const strata_gc *heap = &self->heap;
-    return demand == DEMAND_ROOM && has_marking_left(self) && !heap->is_observed &&
+    return demand == DEMAND_DUE && has_marking_left(self) && !heap->is_observed &&
            self->taken_since_minor + LEAST_BETWEEN_PAUSES < bytes_between_minors(self) &&
            self->remembered.count <= REMEMBERED_PER_MINOR &&
-           heap->taken + LEAST_BETWEEN_PAUSES >= heap->room;
+           heap->taken + LEAST_BETWEEN_PAUSES >= heap->headroom;
 }
 
 static size_t nursery_to_keep(const generational_heap *self, gc_demand demand) {
@@ -110,15 +112,15 @@ static size_t nursery_to_keep(const generational_heap *self, gc_demand demand) {
 
 static void collect(strata_gc *heap, gc_demand demand) {
     generational_heap *self = (generational_heap *)heap;
-    uint64_t deadline = strata_os_nanoseconds() + share_of_goal(heap, SLICE_PERCENT);
+    uint64_t deadline = strata_os_nanoseconds() + percent_of_goal(heap, SLICE_PERCENT);
     self->taken_since_minor = size_min(self->taken_since_minor + heap->taken, SIZE_MAX / 2);
     if (is_slice(self, demand)) {
         strata_gc_mark_old(self, deadline);
-        heap->room = room_until_next_pause(self);
+        heap->headroom = headroom_until_next_pause(self);
         return;
     }
     gc_minor_outcome outcome = collect_nursery(self);
-    if (demand == DEMAND_ROOM) {
+    if (demand == DEMAND_DUE) {
         replan(self, outcome);
         /* Long minor collections must not starve the marking. */
         uint64_t soonest = strata_os_nanoseconds() + outcome.nanoseconds / 4;
@@ -129,17 +131,17 @@ static void collect(strata_gc *heap, gc_demand demand) {
         strata_gc_collect_old(self);
     }
     follow_plan(self);
-    heap->room = room_until_next_pause(self);
-    strata_gc_region_trim(heap->region, nursery_to_keep(self, demand));
+    heap->headroom = headroom_until_next_pause(self);
+    strata_gc_bump_trim(heap->birth_space, nursery_to_keep(self, demand));
 }
 
 /* The free blocks that the next minor collection should find resident. */
 static size_t bytes_to_keep_warm(const generational_heap *self) {
     const strata_gc *heap = &self->heap;
-    size_t young = heap->region->used_bytes;
+    size_t young = heap->birth_space->used_bytes;
     size_t expected = (size_t)((double)young * self->plan.survival);
     size_t old = blocks_used_bytes(&heap->blocks);
-    return old + young < FRAME_BYTES ? 0 : size_min(young, size_max(expected, old / WARM_SHARE));
+    return old + young < FRAME_BYTES ? 0 : size_min(young, size_max(expected, old / WARM_DIVISOR));
 }
 
 /* The first touch of a huge page can take milliseconds, most of all in a virtual machine. Taken
@@ -155,6 +157,13 @@ static void prepare(strata_gc *heap) {
             strata_gc_blocks_warm(blocks);
         }
     }
+}
+
+/* Copies may take more than the originals: cells are rounded up, and each size starts a block. */
+static bool commit_copy_reserve(strata_gc *heap, size_t bytes) {
+    size_t blocks = (bytes + bytes / 2) / BLOCK_BYTES +
+                    size_min(bytes / SMALLEST_CELL, (size_t)2 * CLASS_COUNT);
+    return strata_gc_blocks_commit(&heap->blocks, heap->blocks.used_count + blocks);
 }
 
 typedef struct remembered_check {
@@ -200,15 +209,15 @@ static void verify(strata_gc *heap, const gc_table *objects) {
 
 static bool start(strata_gc *heap) {
     generational_heap *self = (generational_heap *)heap;
-    if (!strata_gc_start_regions(heap, 1, LARGEST_CELL, 2)) {
+    if (!strata_gc_start_bump_spaces(heap, 1, LARGEST_CELL, 2)) {
         return false;
     }
     report_space(heap, "nursery", heap->moving_start, heap->moving_bytes);
     heap->blocks.patience = SWEEP_PATIENCE;
-    self->old_room = size_min(heap->room, heap->limit / 2);
+    self->old_headroom = size_min(heap->headroom, heap->limit / 2);
     strata_gc_plan_start(&self->plan);
     self->marked_bytes_per_nanosecond = 2;
-    heap->room = self->plan.bytes;
+    heap->headroom = self->plan.bytes;
     return true;
 }
 
@@ -224,13 +233,18 @@ static void finish(strata_gc *heap) {
 const gc_collector strata_gc_generational = {
     .name = "generational",
     .heap_bytes = sizeof(generational_heap),
+    .mutator_bytes = sizeof(logging_mutator),
+    .traces = true,
     .has_nursery = true,
     .barrier = &strata_gc_generational_barrier,
     .start = start,
     .finish = finish,
     .collect = collect,
     .prepare = prepare,
+    .commit_copy_reserve = commit_copy_reserve,
+    .log_run = strata_gc_log_run,
     .gather = strata_gc_gather_logs,
+    .detach = strata_gc_free_logs,
     .switch_stack = strata_gc_switch_with_barrier,
     .verify = verify,
 };

@@ -23,6 +23,14 @@ enum { WHOLE_OBJECT = 1 };
 /* A set this large makes a minor collection due. */
 enum { REMEMBERED_PER_MINOR = 1 << 16 };
 
+/* Each thread's barrier writes logs of its own, and hands them in under the lock. */
+typedef struct logging_mutator {
+    gc_mutator mutator;
+    gc_list remembered;  /* entries of the remembered set */
+    gc_list overwritten; /* values to mark, for SNAPSHOT */
+    gc_list born_old;    /* the start and end of each logged run */
+} logging_mutator;
+
 typedef struct promoter {
     gc_tracer tracer;
     gc_list unscanned;
@@ -45,13 +53,13 @@ typedef struct generational_heap {
     size_t pinned_young_bytes; /* that the last minor collection left */
 
     gc_marking marking;
-    uint64_t cycle;    /* counts markings */
-    size_t old_room;   /* the old space may grow by this between the ends of two markings */
-    size_t old_growth; /* and has grown by this */
+    uint64_t cycle;      /* counts markings */
+    size_t old_headroom; /* the old space may grow by this between the ends of two markings */
+    size_t old_growth;   /* and has grown by this */
     size_t growth_before_marking;
-    size_t bytes_to_mark;   /* at most */
-    double lasting_share;   /* of the growth before the last marking, what that found alive */
-    double marked_per_byte; /* what a marking traces, for each byte of `old_room` */
+    size_t bytes_to_mark;    /* at most */
+    double lasting_fraction; /* of the growth before the last marking, what that found alive */
+    double marked_per_byte;  /* what a marking traces, for each byte of `old_headroom` */
     double marked_bytes_per_nanosecond;
 } generational_heap;
 
@@ -61,7 +69,7 @@ static inline bool is_marking(const strata_gc *heap) {
 
 static inline bool has_marking_left(const generational_heap *self) {
     return is_marking(&self->heap) &&
-           (self->marking.marker.stack.count > 0 || self->marking.put_off.count > 0);
+           (self->marking.marker.stack.count > 0 || self->marking.deferred.count > 0);
 }
 
 /* ---- barrier.c ---- */
@@ -71,7 +79,10 @@ extern const gc_barrier strata_gc_generational_barrier;
 /* Sets every mutator's inline test for the heap's present state. */
 void strata_gc_update_barriers(strata_gc *heap);
 
+/* These are the collector's `log_run`, `gather`, `detach` and `switch_stack`. */
+void strata_gc_log_run(gc_mutator *mutator, strata_gc_run run);
 void strata_gc_gather_logs(gc_mutator *mutator);
+void strata_gc_free_logs(gc_mutator *mutator);
 void strata_gc_switch_with_barrier(gc_mutator *mutator, void *from, void *to);
 
 /* ---- minor.c ---- */

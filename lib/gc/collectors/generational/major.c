@@ -7,13 +7,14 @@ enum {
     WORK_BETWEEN_CLOCKS = 2048,
     BLOCKS_BETWEEN_CLOCKS = 1024,
     WORK_UNDER_STRESS = 3,
-    MARKING_SHARE = 6, /* one part in this many of the room is kept for growth during marking */
-    LATE_SHARE = 64,   /* and if that is used up, one in this many more */
+    MARKING_DIVISOR =
+        6,             /* one part in this many of the headroom is kept for growth during marking */
+    LATE_DIVISOR = 64, /* and if that is used up, one in this many more */
 };
 
-#define LEAST_OLD_SPACE (6 * GC_MIB) /* a smaller one gets room as if it had this size */
+#define LEAST_OLD_SPACE (6 * GC_MIB) /* a smaller one gets headroom as if it had this size */
 #define SMALL_OLD_SPACE (32 * GC_MIB)
-#define GROWING_SHARE 0.875
+#define GROWING_FRACTION 0.875
 #define TRIMMED_AT_ONCE (4 * GC_MIB)
 
 static void begin_marking(generational_heap *self) {
@@ -23,14 +24,14 @@ static void begin_marking(generational_heap *self) {
     strata_gc_marking_begin(&self->marking, heap);
     strata_gc_trace_roots(&self->marking.tracer);
 
-    gc_list *put_off = visitor->put_off;
-    visitor->put_off = NULL; /* a young object may have moved by the next slice */
+    gc_list *deferred = visitor->deferred;
+    visitor->deferred = NULL; /* a young object may have moved by the next slice */
     for (size_t i = 0; i < heap->pinned.count; i++) {
         if (heap_may_move(heap, heap->pinned.items[i])) {
             strata_gc_visit_object(visitor, heap->pinned.items[i]);
         }
     }
-    visitor->put_off = put_off;
+    visitor->deferred = deferred;
 
     self->cycle++;
     self->growth_before_marking = self->old_growth;
@@ -61,19 +62,19 @@ static void forget_dead_holders(generational_heap *self) {
     remembered->count = kept;
 }
 
-/* Room is cheap for a small old space, which gets twice mark-sweep's. A large one gets less than
- * that does, unless its last marking found little garbage. */
-static size_t old_room_for(const generational_heap *self) {
+/* Headroom is cheap for a small old space, which gets twice mark-sweep's. A large one gets less
+ * than that does, unless its last marking found little garbage. */
+static size_t old_headroom_for(const generational_heap *self) {
     const strata_gc *heap = &self->heap;
     const gc_marker *marker = &self->marking.marker;
     size_t traced = traced_bytes(self);
     size_t small = size_min(size_max(traced, LEAST_OLD_SPACE), SMALL_OLD_SPACE);
     size_t base = 2 * small + saturating_sub(traced, SMALL_OLD_SPACE) / 5 * 2;
-    if (self->lasting_share > GROWING_SHARE) {
+    if (self->lasting_fraction > GROWING_FRACTION) {
         base = size_max(base, marker->scanned_bytes);
     }
     size_t spare = saturating_sub(heap->limit, heap->statistics.live_bytes);
-    return size_min(strata_gc_room_for(heap, base), spare / 4 * 3);
+    return size_min(strata_gc_headroom_for(heap, base), spare / 4 * 3);
 }
 
 static void end_marking(generational_heap *self, gc_demand demand) {
@@ -83,13 +84,13 @@ static void end_marking(generational_heap *self, gc_demand demand) {
     forget_dead_holders(self);
     heap->blocks.born_marked = false;
     size_t live_before = heap->statistics.live_bytes;
-    size_t room = strata_gc_note_live(heap, marker->scanned_bytes, marker->plain_bytes);
+    size_t headroom = strata_gc_note_live(heap, marker->scanned_bytes, marker->plain_bytes);
     size_t gained = saturating_sub(heap->statistics.live_bytes, live_before);
-    self->lasting_share = (double)gained / (double)(self->growth_before_marking + 1);
-    self->old_room = old_room_for(self);
-    self->marked_per_byte = (double)traced_bytes(self) / (double)(self->old_room + 1);
+    self->lasting_fraction = (double)gained / (double)(self->growth_before_marking + 1);
+    self->old_headroom = old_headroom_for(self);
+    self->marked_per_byte = (double)traced_bytes(self) / (double)(self->old_headroom + 1);
     self->old_growth -= self->growth_before_marking;
-    heap->room = size_min(room, self->old_room); /* the free blocks to keep */
+    heap->headroom = size_min(headroom, self->old_headroom); /* the free blocks to keep */
     strata_gc_sweep_after_marking(heap, demand);
 }
 
@@ -122,7 +123,7 @@ static bool sweep_until(strata_gc *heap, uint64_t deadline) {
 static void trim_until(generational_heap *self, uint64_t deadline) {
     gc_blocks *blocks = &self->heap.blocks;
     size_t free_bytes = blocks->dirty_count * BLOCK_BYTES;
-    while (free_bytes > self->old_room + TRIMMED_AT_ONCE) {
+    while (free_bytes > self->old_headroom + TRIMMED_AT_ONCE) {
         free_bytes -= TRIMMED_AT_ONCE;
         strata_gc_blocks_trim(blocks, free_bytes);
         if (strata_os_nanoseconds() >= deadline) {
@@ -133,12 +134,13 @@ static void trim_until(generational_heap *self, uint64_t deadline) {
 
 /* Only large objects, or memory outside the heap, can outrun the slices like this. */
 static bool is_outrun(const generational_heap *self) {
-    size_t excess = saturating_sub(self->old_growth, self->old_room);
-    return excess > self->old_room + self->bytes_to_mark;
+    size_t excess = saturating_sub(self->old_growth, self->old_headroom);
+    return excess > self->old_headroom + self->bytes_to_mark;
 }
 
 size_t strata_gc_growth_until_marking(const generational_heap *self) {
-    return saturating_sub(self->old_room - self->old_room / MARKING_SHARE, self->old_growth);
+    return saturating_sub(self->old_headroom - self->old_headroom / MARKING_DIVISOR,
+                          self->old_growth);
 }
 
 void strata_gc_advance_old(generational_heap *self, uint64_t deadline) {
@@ -154,7 +156,7 @@ void strata_gc_advance_old(generational_heap *self, uint64_t deadline) {
         begin_marking(self);
     }
     if (strata_gc_mark_old(self, is_outrun(self) ? UINT64_MAX : deadline)) {
-        end_marking(self, DEMAND_ROOM);
+        end_marking(self, DEMAND_DUE);
     }
 }
 
@@ -175,9 +177,9 @@ void strata_gc_collect_old(generational_heap *self) {
     end_marking(self, DEMAND_ALL);
 }
 
-/* A guess from the last marking. If that is wrong, it takes a share of the most there may be. */
+/* A guess from the last marking. If that is wrong, it takes a fraction of the most there may be. */
 static size_t bytes_left_to_mark(const generational_heap *self) {
-    double gained = self->lasting_share * (double)self->growth_before_marking;
+    double gained = self->lasting_fraction * (double)self->growth_before_marking;
     size_t expected = self->heap.statistics.live_bytes +
                       (gained < (double)self->bytes_to_mark ? (size_t)gained : self->bytes_to_mark);
     size_t most_left = saturating_sub(self->bytes_to_mark, marked_bytes(self));
@@ -188,6 +190,6 @@ size_t strata_gc_growth_per_slice(const generational_heap *self, uint64_t nanose
     double per_slice = self->marked_bytes_per_nanosecond * (double)nanoseconds;
     double slices = 1 + (double)bytes_left_to_mark(self) / (per_slice + 1);
     double promised = (double)self->taken_since_minor * self->plan.survival;
-    size_t allowed = saturating_sub(self->old_room, self->old_growth + (size_t)promised);
-    return (size_t)((double)size_max(allowed, self->old_room / LATE_SHARE) / slices);
+    size_t allowed = saturating_sub(self->old_headroom, self->old_growth + (size_t)promised);
+    return (size_t)((double)size_max(allowed, self->old_headroom / LATE_DIVISOR) / slices);
 }

@@ -1,6 +1,7 @@
 /* Copies the nursery's survivors into the blocks, depth first, so that what is linked stays close.
  */
 #include "lib/gc/collectors/generational/generational.h"
+#include "lib/gc/tracing/evacuate.h"
 #include "lib/gc/verify/memcheck.h"
 
 enum { PREFETCH_DISTANCE = 12 };
@@ -28,7 +29,8 @@ GC_OUT_OF_LINE void refill(promoter *self, unsigned index) {
     reveal_run(&self->runs[index]);
 }
 
-GC_INLINE char *promote(promoter *self, const gc_type *type, char *object) {
+GC_INLINE char *promote(gc_tracer *tracer, const gc_type *type, char *object) {
+    promoter *self = (promoter *)tracer;
     size_t bytes = type->bytes;
     unsigned index = type->cursor;
     if (GC_RARELY(type->element_bytes != 0)) {
@@ -39,13 +41,12 @@ GC_INLINE char *promote(promoter *self, const gc_type *type, char *object) {
     if (GC_RARELY(run->next == run->end)) {
         refill(self, index);
     }
-    char *copy = object_in(run->next);
+    char *cell = run->next;
     run->next += self->cursors[index].cell_bytes;
-    __builtin_prefetch(copy + 512, 1);
+    __builtin_prefetch(cell + 512, 1);
     __builtin_prefetch(object - 1024); /* what was allocated together survives together */
     __builtin_prefetch(object + 1024);
-    copy_cell(cell_of(copy), cell_of(object), bytes);
-    *header_of(object) = (uintptr_t)copy | HEADER_FORWARDED;
+    char *copy = evacuate_into(cell, object, bytes);
     if (type->kind != KIND_PLAIN) {
         list_push(&self->unscanned, copy);
     }
@@ -67,80 +68,64 @@ GC_OUT_OF_LINE void remember_again(promoter *self, strata_gc_word *slot) {
     }
 }
 
-/* The state of a fast loop. */
-typedef struct fast_promoter {
-    promoter *self;
-    gc_encoding encoding;
-    const gc_type *types;
-    uintptr_t nursery_start;
-    size_t nursery_bytes;
-    bool is_careful;
-} fast_promoter;
-
-GC_INLINE fast_promoter fast_promoter_for(promoter *self, bool is_careful) {
-    const strata_gc *heap = heap_of(self);
-    return (fast_promoter){
-        self,      heap->encoding, heap->types, (uintptr_t)heap->moving_start, heap->moving_bytes,
-        is_careful};
+GC_INLINE void forward(strata_gc_word *slot, void *context) {
+    const gc_evacuator *evacuator = context;
+    if (GC_RARELY(forward_slot(evacuator, slot, promote) == FORWARD_PINNED)) {
+        remember_again((promoter *)evacuator->tracer, slot);
+    }
 }
 
-GC_INLINE void forward(strata_gc_word *slot, void *context) {
-    const fast_promoter *fast = context;
-    uintptr_t value = *slot;
-    char *object = address_in(&fast->encoding, value);
-    if ((uintptr_t)object - fast->nursery_start >= fast->nursery_bytes) {
-        return;
-    }
-    uintptr_t header = *header_of(object);
-    if (header & HEADER_FORWARDED) {
-        *slot = redirected(&fast->encoding, value, forwarded_to(header));
-    } else if (GC_RARELY(header & HEADER_STAYS)) {
-        remember_again(fast->self, slot);
-    } else {
-        char *copy = promote(fast->self, type_in(fast->types, header), object);
-        *slot = redirected(&fast->encoding, value, copy);
-        if (GC_RARELY(fast->is_careful)) {
-            strata_gc_note_reached(&fast->self->tracer, object, copy);
-        }
+static char *promote_and_note(gc_tracer *tracer, const gc_type *type, char *object) {
+    char *copy = promote(tracer, type, object);
+    strata_gc_note_reached(tracer, object, copy);
+    return copy;
+}
+
+GC_OUT_OF_LINE void forward_slowly(gc_tracer *tracer, strata_gc_word *slot) {
+    gc_evacuator evacuator = evacuator_for(tracer, tracer->visitor.heap->birth_space);
+    if (forward_slot(&evacuator, slot, promote_and_note) == FORWARD_PINNED) {
+        remember_again((promoter *)tracer, slot);
     }
 }
 
 static void forward_slots(strata_gc_visitor *visitor, strata_gc_word *slots, size_t count) {
-    promoter *self = (promoter *)visitor;
-    fast_promoter fast = fast_promoter_for(self, tracer_is_careful(&self->tracer));
+    gc_tracer *tracer = (gc_tracer *)visitor;
+    if (GC_RARELY(tracer_takes_slow_path(tracer))) {
+        for (size_t i = 0; i < count; i++) {
+            forward_slowly(tracer, &slots[i]);
+        }
+        return;
+    }
+    gc_evacuator evacuator = evacuator_for(tracer, visitor->heap->birth_space);
     for (size_t i = 0; i < count; i++) {
-        forward(&slots[i], &fast);
+        forward(&slots[i], &evacuator);
     }
 }
 
+/* Scans the copies, newest first, until scanning makes no more. */
 static void drain(gc_tracer *tracer) {
     promoter *self = (promoter *)tracer;
-    fast_promoter fast = fast_promoter_for(self, false);
-    bool is_careful = tracer_is_careful(tracer);
+    gc_evacuator evacuator = evacuator_for(tracer, heap_of(self)->birth_space);
+    bool takes_slow_path = tracer_takes_slow_path(tracer);
     while (self->unscanned.count > 0) {
         char *object = list_pop(&self->unscanned);
-        const gc_type *type = type_in(fast.types, *header_of(object));
+        const gc_type *type = type_in(evacuator.types, *header_of(object));
         self->holder = object;
-        if (GC_USUALLY(!is_careful && has_simple_slots(type, object))) {
-            each_simple_slot(type, object, forward, &fast);
+        if (GC_USUALLY(!takes_slow_path && has_simple_slots(type, object))) {
+            each_simple_slot(type, object, forward, &evacuator);
         } else {
-            report(heap_of(self), STRATA_GC_EVENT_SCAN, object, 0);
-            strata_gc_visit_object(&tracer->visitor, object);
+            tracer_scan(tracer, object);
         }
     }
     self->holder = NULL;
 }
 
+/* A minor collection takes every old object for alive. */
 static void *survivor(gc_tracer *tracer, void *object) {
-    if (!heap_may_move(tracer->visitor.heap, object)) {
-        return object;
-    }
-    uintptr_t header = *header_of(object);
-    if (header & HEADER_FORWARDED) {
-        return forwarded_to(header);
-    }
-    return header & HEADER_STAYS ? object : NULL;
+    return heap_may_move(tracer->visitor.heap, object) ? evacuated_to(object) : object;
 }
+
+/* ---- The old objects that may refer to young ones ---- */
 
 /* The slot is fetched first, and the object that it refers to once the slot has come. */
 GC_INLINE void prefetch_entries(const strata_gc *heap, const gc_list *entries, size_t index) {
@@ -156,7 +141,8 @@ static void visit_remembered(generational_heap *heap) {
     gc_list entries = heap->remembered;
     heap->remembered = heap->rereading;
     heap->most_remembered = 0;
-    fast_promoter fast = fast_promoter_for(self, tracer_is_careful(&self->tracer));
+    gc_evacuator evacuator = evacuator_for(&self->tracer, heap->heap.birth_space);
+    bool takes_slow_path = tracer_takes_slow_path(&self->tracer);
     for (size_t i = 0; i < entries.count; i++) {
         prefetch_entries(&heap->heap, &entries, i);
         char *entry = entries.items[i];
@@ -164,9 +150,12 @@ static void visit_remembered(generational_heap *heap) {
             self->holder = entry - WHOLE_OBJECT;
             *header_of(self->holder) &= ~(uintptr_t)HEADER_REMEMBERED;
             strata_gc_visit_object(&self->tracer.visitor, self->holder);
+        } else if (GC_RARELY(takes_slow_path)) {
+            self->holder = &some_old_object;
+            forward_slowly(&self->tracer, (strata_gc_word *)entry);
         } else {
             self->holder = &some_old_object;
-            forward((strata_gc_word *)entry, &fast);
+            forward((strata_gc_word *)entry, &evacuator);
         }
         if (self->unscanned.count > 0) {
             drain(&self->tracer);
@@ -215,7 +204,7 @@ size_t strata_gc_collect_nursery(generational_heap *self) {
     strata_gc_list_reset(&self->born_old);
     strata_gc_trace_to_end(&minor->tracer);
 
-    strata_gc_vacate_regions(heap);
+    strata_gc_vacate_bump_spaces(heap);
     strata_gc_list_sort(&self->remembered);
     strata_gc_list_reset(&minor->unscanned);
     for (unsigned i = 0; i < CURSOR_COUNT; i++) {

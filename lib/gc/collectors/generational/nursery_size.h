@@ -25,7 +25,7 @@ typedef struct gc_nursery_bounds {
 
 typedef struct gc_nursery_plan {
     size_t bytes;    /* to allocate between minor collections */
-    double survival; /* the share of them that is expected to reach the old space */
+    double survival; /* the fraction of them that is expected to reach the old space */
     double promoted_per_nanosecond;
     size_t failed;      /* bytes allocated since a minor collection was last worth its cost */
     size_t bypass_left; /* bytes to allocate before the nursery is tried again */

@@ -1,24 +1,24 @@
-/* An object in the region gets the bit of its header when it is reached, and its other bits when it
- * is scanned, by which time it has been fetched. */
+/* An object in the bump space gets the bit of its header when it is reached, and its other bits
+ * when it is scanned, by which time it has been fetched. */
 #include "lib/gc/collectors/mark_compact/compactor.h"
 #include "lib/gc/tracing/mark_loop.h"
 
-typedef struct region_marks {
+typedef struct word_marks {
     char *start;
     size_t bytes;
     uint64_t *live_words;
-} region_marks;
+} word_marks;
 
-GC_INLINE region_marks marks_of(const strata_gc *heap) {
+GC_INLINE word_marks marks_of(const strata_gc *heap) {
     const compacting_heap *self = (const compacting_heap *)heap;
-    return (region_marks){heap->moving_start, heap->moving_bytes, self->live_words};
+    return (word_marks){heap->moving_start, heap->moving_bytes, self->live_words};
 }
 
-GC_INLINE bool marks_cover(const region_marks *marks, const void *object) {
+GC_INLINE bool marks_cover(const word_marks *marks, const void *object) {
     return (uintptr_t)object - (uintptr_t)marks->start < marks->bytes;
 }
 
-GC_INLINE bool reach(const region_marks *marks, gc_marker *marker, void *object) {
+GC_INLINE bool reach(const word_marks *marks, gc_marker *marker, void *object) {
     size_t word = word_number(marks->start, cell_of(object));
     if (bits_get(marks->live_words, word)) {
         return false;
@@ -28,7 +28,7 @@ GC_INLINE bool reach(const region_marks *marks, gc_marker *marker, void *object)
     return true;
 }
 
-GC_INLINE void mark_whole(const region_marks *marks, const gc_type *types, const void *object) {
+GC_INLINE void mark_whole(const word_marks *marks, const gc_type *types, const void *object) {
     if (GC_USUALLY(marks_cover(marks, object))) {
         size_t first = word_number(marks->start, cell_of(object));
         size_t count = object_bytes(type_in(types, *header_of(object)), object) / 8;
@@ -42,7 +42,7 @@ GC_INLINE void mark_whole(const region_marks *marks, const gc_type *types, const
 
 static void mark_slots(strata_gc_visitor *visitor, strata_gc_word *slots, size_t count) {
     gc_marking *marking = (gc_marking *)visitor;
-    region_marks marks = marks_of(visitor->heap);
+    word_marks marks = marks_of(visitor->heap);
     for (size_t i = 0; i < count; i++) {
         char *object = address_in(&visitor->heap->encoding, slots[i]);
         if (marker_covers(&marking->marker, object)) {
@@ -55,7 +55,7 @@ static void mark_slots(strata_gc_visitor *visitor, strata_gc_word *slots, size_t
 
 static void scan_one(gc_marking *marking, void *object) {
     const strata_gc *heap = marking->tracer.visitor.heap;
-    region_marks marks = marks_of(heap);
+    word_marks marks = marks_of(heap);
     mark_whole(&marks, heap->types, object);
     strata_gc_visit_object(&marking->tracer.visitor, object);
 }
@@ -66,11 +66,11 @@ typedef struct compacting_loop {
     gc_mark_loop loop;
     gc_encoding encoding;
     const gc_type *types;
-    region_marks marks;
+    word_marks marks;
 } compacting_loop;
 
 GC_INLINE void mark_candidate(gc_mark_loop *loop, uintptr_t candidate) {
-    const region_marks *marks = &((const compacting_loop *)loop)->marks;
+    const word_marks *marks = &((const compacting_loop *)loop)->marks;
     char *object = (char *)candidate;
     if (GC_USUALLY(marks_cover(marks, object))) {
         size_t word = word_number(marks->start, cell_of(object));
@@ -112,7 +112,7 @@ static size_t scan_many(gc_marking *marking, size_t budget) {
 }
 
 static void *survivor(gc_tracer *tracer, void *object) {
-    region_marks marks = marks_of(tracer->visitor.heap);
+    word_marks marks = marks_of(tracer->visitor.heap);
     bool is_marked = marks_cover(&marks, object)
                          ? bits_get(marks.live_words, word_number(marks.start, cell_of(object)))
                          : blocks_is_marked(&tracer->visitor.heap->blocks, object);

@@ -2,9 +2,9 @@
 
 #define LARGEST_SLID (64 * GC_KIB)
 
-static size_t used_words(const gc_region *region) {
-    size_t count = region_extent_count(region);
-    return count > 0 ? word_number(region->start, region_extent(region, count - 1).end) : 0;
+static size_t used_words(const gc_bump_space *space) {
+    size_t count = bump_extent_count(space);
+    return count > 0 ? word_number(space->start, bump_extent(space, count - 1).end) : 0;
 }
 
 /* The bits, and the places, each take a word for every chunk. They are one array, which holds
@@ -26,24 +26,24 @@ static void fit_sides(compacting_heap *self, size_t words) {
 
 static void collect(strata_gc *heap, gc_demand demand) {
     compacting_heap *self = (compacting_heap *)heap;
-    size_t words = used_words(heap->region);
+    size_t words = used_words(heap->birth_space);
     fit_sides(self, words);
     strata_gc_sweep_before_marking(heap);
     strata_gc_mark_to_compact(self);
     strata_gc_slide(self, words);
 
     const gc_marker *marker = &self->marking.marker;
-    size_t slid = heap->region->used_bytes;
-    heap->room = strata_gc_note_live(heap, slid + marker->scanned_bytes, marker->plain_bytes);
+    size_t slid = heap->birth_space->used_bytes;
+    heap->headroom = strata_gc_note_live(heap, slid + marker->scanned_bytes, marker->plain_bytes);
     strata_gc_sweep_after_marking(heap, demand);
-    strata_gc_region_trim(heap->region, slid + heap->room);
-    if (words * sizeof(strata_gc_word) > 2 * (slid + heap->room)) {
+    strata_gc_bump_trim(heap->birth_space, slid + heap->headroom);
+    if (words * sizeof(strata_gc_word) > 2 * (slid + heap->headroom)) {
         free_sides(self);
     }
 }
 
 static bool start(strata_gc *heap) {
-    if (!strata_gc_start_regions(heap, 1, LARGEST_SLID, 1)) {
+    if (!strata_gc_start_bump_spaces(heap, 1, LARGEST_SLID, 1)) {
         return false;
     }
     report_space(heap, "region", heap->moving_start, heap->moving_bytes);
@@ -59,6 +59,7 @@ static void finish(strata_gc *heap) {
 const gc_collector strata_gc_mark_compact = {
     .name = "mark-compact",
     .heap_bytes = sizeof(compacting_heap),
+    .traces = true,
     .start = start,
     .finish = finish,
     .collect = collect,

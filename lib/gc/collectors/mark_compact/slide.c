@@ -92,7 +92,7 @@ static gc_extent slide_run(slider *shared, char *cell, const char *end, gc_exten
         }
         char *place = GC_RARELY(may_skip) ? cell_of(new_address(&slide, object)) : kept.end;
         if (GC_RARELY(place != kept.end)) {
-            strata_gc_region_keep(heap->region, kept.start, kept.end);
+            strata_gc_bump_keep(heap->birth_space, kept.start, kept.end);
             kept.start = place;
         }
         if (place != cell) {
@@ -125,20 +125,20 @@ void strata_gc_slide(compacting_heap *self, size_t words) {
                     .first_moved = (uintptr_t)heap->moving_start + unmoved_bytes,
                     .moved_bytes = heap->moving_bytes - unmoved_bytes};
     if (heap->is_observed) {
-        strata_gc_walk_regions(heap, report_move, &slide);
+        strata_gc_walk_bump_spaces(heap, report_move, &slide);
     }
 
     report_phase(heap, STRATA_GC_PHASE_SLIDE);
     strata_gc_visit_roots(&slide.visitor);
     strata_gc_visit_watched(&slide.visitor);
     strata_gc_walk_blocks(heap, update_if_marked, &slide.visitor);
-    strata_gc_region_reset(heap->region);
+    strata_gc_bump_reset(heap->birth_space);
     gc_extent kept = {slide.start, slide.start};
     for (size_t first = 0, end = 0; end < words; first = end) {
         first = bits_find(self->live_words, first, words, true);
         end = bits_find(self->live_words, first, words, false);
         kept = slide_run(&slide, slide.start + first * WORD, slide.start + end * WORD, kept);
     }
-    strata_gc_region_keep(heap->region, kept.start, kept.end);
+    strata_gc_bump_keep(heap->birth_space, kept.start, kept.end);
     memset(self->live_words, 0, chunk_count * sizeof *self->live_words);
 }

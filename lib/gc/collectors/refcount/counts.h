@@ -11,7 +11,6 @@
 #ifndef LIB_GC_COLLECTORS_REFCOUNT_COUNTS_H
 #define LIB_GC_COLLECTORS_REFCOUNT_COUNTS_H
 
-#include "lib/gc/collectors/refcount/refcount.h"
 #include "lib/gc/events.h"
 #include "lib/gc/tracing/visit.h"
 
@@ -64,7 +63,14 @@ void strata_gc_free_counted(counted_heap *self, char *object);
 /* Queues an object for finalization; the caller counts that reference. */
 void strata_gc_enqueue_counted(counted_heap *self, char *object);
 
+/* The collector's `allocate` and `reuse_cell`. */
+void *strata_gc_allocate_counted(gc_mutator *mutator, void *slot, uint32_t header);
+char *strata_gc_reuse_counted_cell(gc_mutator *mutator, const gc_type *type, size_t bytes);
+
 /* ---- weak.c ---- */
+
+/* Ties a new weak object to its key, and counts its value. */
+void strata_gc_count_weak(strata_gc *heap, gc_weak *weak);
 
 /* The first weak object whose key this is. It has HEADER_WEAKLY_HELD. */
 gc_weak *strata_gc_first_weak(const counted_heap *self, const void *key);

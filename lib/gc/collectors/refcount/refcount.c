@@ -9,8 +9,8 @@
 
 #define LEAST_WORTH_SHRINKING (32 * GC_MIB)
 
-/* A search that frees less than one part in this many of the growth earns twice the room. */
-enum { FRUITLESS_SHARE = 16 };
+/* A search that frees less than one part in this many of the growth earns twice the headroom. */
+enum { FRUITLESS_DIVISOR = 16 };
 
 typedef struct census {
     counted_heap *self;
@@ -41,9 +41,9 @@ static void collect(strata_gc *heap, gc_demand demand) {
     strata_gc_blocks_walk(&heap->blocks, count_cell, &found);
     size_t freed_bytes = heap->options.keep_cycles ? 0 : strata_gc_free_cycles(self);
     size_t live_bytes = found.bytes - freed_bytes;
-    heap->room = strata_gc_note_live(heap, live_bytes, 0);
-    if (demand == DEMAND_ROOM && freed_bytes < heap->taken / FRUITLESS_SHARE) {
-        heap->room = strata_gc_room_for(heap, 2 * live_bytes);
+    heap->headroom = strata_gc_note_live(heap, live_bytes, 0);
+    if (demand == DEMAND_DUE && freed_bytes < heap->taken / FRUITLESS_DIVISOR) {
+        heap->headroom = strata_gc_headroom_for(heap, 2 * live_bytes);
     }
 
     memset(self->free_lists, 0, sizeof self->free_lists);
@@ -51,7 +51,7 @@ static void collect(strata_gc *heap, gc_demand demand) {
     self->most_listed = LEAST_WORTH_SHRINKING;
     strata_gc_blocks_begin_sweep(&heap->blocks);
     blocks_finish_sweep(&heap->blocks);
-    strata_gc_blocks_trim(&heap->blocks, heap->room);
+    strata_gc_blocks_trim(&heap->blocks, heap->headroom);
 }
 
 static void verify(strata_gc *heap, const gc_table *objects) {
@@ -63,6 +63,11 @@ static void verify(strata_gc *heap, const gc_table *objects) {
                 entry->key, count_of(entry->key), entry->value);
         }
     }
+}
+
+/* The count takes the header's spare bits, but the object never moves. */
+static uint32_t identify(const strata_gc *heap, const void *object) {
+    return (uint32_t)(((const char *)object - heap->blocks.start) / 8);
 }
 
 static bool start(strata_gc *heap) {
@@ -83,9 +88,14 @@ static void finish(strata_gc *heap) {
 const gc_collector strata_gc_refcount = {
     .name = "refcount",
     .heap_bytes = sizeof(counted_heap),
+    .is_single_threaded = true,
     .barrier = &strata_gc_counting_barrier,
     .start = start,
     .finish = finish,
     .collect = collect,
     .verify = verify,
+    .allocate = strata_gc_allocate_counted,
+    .reuse_cell = strata_gc_reuse_counted_cell,
+    .adopt_weak = strata_gc_count_weak,
+    .identify = identify,
 };

@@ -29,8 +29,8 @@ static void free_large(counted_heap *self, char *object, size_t cell_bytes) {
     strata_gc *heap = &self->heap;
     heap->taken = saturating_sub(heap->taken, cell_bytes);
     strata_gc_blocks_free_large(&heap->blocks, cell_of(object));
-    if (heap->blocks.dirty_count * BLOCK_BYTES > 2 * (self->most_listed + heap->room)) {
-        strata_gc_blocks_trim(&heap->blocks, self->most_listed + heap->room);
+    if (heap->blocks.dirty_count * BLOCK_BYTES > 2 * (self->most_listed + heap->headroom)) {
+        strata_gc_blocks_trim(&heap->blocks, self->most_listed + heap->headroom);
     }
 }
 
@@ -144,7 +144,7 @@ void strata_gc_release(counted_heap *self, char *object) {
     }
 }
 
-char *strata_gc_take_counted_cell(gc_mutator *mutator, const gc_type *type, size_t bytes) {
+char *strata_gc_reuse_counted_cell(gc_mutator *mutator, const gc_type *type, size_t bytes) {
     counted_heap *self = (counted_heap *)mutator->heap;
     if (bytes <= LARGEST_CELL) {
         unsigned cursor = cursor_for(&self->heap.blocks, type->kind, bytes);
@@ -154,7 +154,7 @@ char *strata_gc_take_counted_cell(gc_mutator *mutator, const gc_type *type, size
             return memset(cell_of(object), 0, bytes);
         }
     }
-    return strata_gc_take_cell(mutator, type, bytes);
+    return NULL;
 }
 
 GC_INLINE void zero_cell(char *cell, size_t bytes) {

@@ -1,7 +1,7 @@
 /* Each marker works from a stack of its own. One that sees another without work, and none on
  * offer, offers half of its stack. Marking is over when nobody is busy and nothing is on offer, so
  * a helper that wakes late delays no one. */
-#include "lib/libgc/marking/helpers.h"
+#include "lib/libgc/marking/parallel.h"
 
 #include "lib/libgc/marking/mark.h"
 #include "lib/libgc/settings.h"
@@ -21,7 +21,7 @@ enum {
     IDLE_SECONDS = 2,
 };
 
-#define LEAST_BYTES_TO_SHARE GC_MIB
+#define LEAST_BYTES_FOR_HELPERS GC_MIB
 
 static struct {
     strata_os_lock lock;
@@ -162,7 +162,7 @@ static void *help(void *unused) {
 
 void boehm_summon_helpers(void) {
     size_t expected = GC_gc_no > 0 ? boehm_counts.survivors.scanned_bytes : boehm_counts.allocated;
-    if (expected < LEAST_BYTES_TO_SHARE || !client_expects_helpers) {
+    if (expected < LEAST_BYTES_FOR_HELPERS || !client_expects_helpers) {
         return;
     }
     unsigned wanted = wanted_helpers();

@@ -12,7 +12,7 @@ static void collect(strata_gc *heap, gc_demand demand) {
     strata_gc_marking_begin(marking, heap);
     strata_gc_trace_roots(&marking->tracer);
     strata_gc_trace_to_end(&marking->tracer);
-    heap->room =
+    heap->headroom =
         strata_gc_note_live(heap, marking->marker.scanned_bytes, marking->marker.plain_bytes);
     strata_gc_sweep_after_marking(heap, demand);
 }
@@ -24,6 +24,7 @@ static void finish(strata_gc *heap) {
 const gc_collector strata_gc_mark_sweep = {
     .name = "mark-sweep",
     .heap_bytes = sizeof(swept_heap),
+    .traces = true,
     .finish = finish,
     .collect = collect,
 };

@@ -1,8 +1,8 @@
 /* Threads that help to mark, in a client that has threads or asks for them. They start when there
  * is enough to mark, and end when they have been idle for a while. Between collections they fetch
  * the memory that a growing heap is about to use. */
-#ifndef LIB_LIBGC_MARKING_HELPERS_H
-#define LIB_LIBGC_MARKING_HELPERS_H
+#ifndef LIB_LIBGC_MARKING_PARALLEL_H
+#define LIB_LIBGC_MARKING_PARALLEL_H
 
 #include "lib/os/thread.h"
 
