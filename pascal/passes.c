@@ -1,4 +1,11 @@
-/* The driver: the list of passes. */
+/* The driver: the list of passes.
+ *
+ *     syntax/   text to a tree                     plan/    where everything is stored
+ *     check/    names and types, in that tree      lower/   tree and plan to simple steps
+ *     warn/     what is legal but seldom meant     emit/    those steps, as the IR, to C
+ *
+ * The first two may run more than once, to find the dialect: see reading.c. The last is one of the
+ * readers of the result, beside report/ and upgrade/. */
 #include "pascal/passes.h"
 
 #include "pascal/base/encoding.h"

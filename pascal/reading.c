@@ -52,7 +52,7 @@ static bool read_aloud(compilation *job, const pascal_source *source, const dial
     restart(job, source, chosen, stderr);
     bool is_accepted = parse_program(job) && check_program(job);
     if (!is_accepted) {
-        note_doubtful_brace(job);
+        note_suspect_brace(job);
     }
     return is_accepted;
 }
@@ -77,7 +77,7 @@ static bool gets_further(reading one, reading other) {
                                       : one.first_error.start > other.first_error.start;
 }
 
-/* An ISO program has no other files, so the room after its text is free for this reading's. */
+/* An ISO program has no other files, so the buffer after its text is free for this reading's. */
 static bool is_turbo_too(const compilation *iso) {
     compilation job = {.options = iso->options};
     read_quietly(&job, iso->source, TURBO_DIALECT);

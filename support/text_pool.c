@@ -17,12 +17,12 @@ const char *pool_copy_part(text_pool *pool, const char *text, size_t length) {
 
 const char *pool_format(text_pool *pool, const char *format, ...) {
     for (;;) {
-        size_t room = arrcap(pool->scratch);
+        size_t capacity = arrcap(pool->scratch);
         va_list arguments;
         va_start(arguments, format);
-        size_t length = (size_t)vsnprintf(pool->scratch, room, format, arguments);
+        size_t length = (size_t)vsnprintf(pool->scratch, capacity, format, arguments);
         va_end(arguments);
-        if (length < room) {
+        if (length < capacity) {
             return pool_copy(pool, pool->scratch);
         }
         arrsetcap(pool->scratch, length + 1);

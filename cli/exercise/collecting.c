@@ -31,7 +31,7 @@ static size_t pointers_held(const exercise_run *run, int object) {
     return count;
 }
 
-/* Counting lets go of an object's pointers and then frees it; a textbook tells it the other way. */
+/* Counting lets go of an object's pointers and then frees it; a textbook has the other order. */
 static void observe(const strata_gc_event *event, void *context) {
     exercise_run *run = context;
     collection *self = run->inner;
@@ -85,14 +85,14 @@ static bool make_objects(exercise_run *run) {
     return true;
 }
 
-static void tell_roots(exercise_run *run) {
+static void explain_roots(exercise_run *run) {
     int *rooted = NULL;
     for (size_t slot = 0; slot < arrlenu(run->posed->roots); slot++) {
         if (run->is_held[run->posed->roots[slot]]) {
             arrput(rooted, run->posed->pointers[run->posed->roots[slot]].to);
         }
     }
-    tell(run, (sentence){SAY_ROOTS_AT_START, {names_text(run, rooted, arrlenu(rooted))}});
+    explain(run, (sentence){SAY_ROOTS_AT_START, {names_text(run, rooted, arrlenu(rooted))}});
     arrfree(rooted);
 }
 
@@ -112,15 +112,15 @@ static void link_objects(exercise_run *run) {
         }
     }
     arrsetlen(self->events, 0);
-    tell_roots(run);
+    explain_roots(run);
     for (size_t object = 0; object < count; object++) {
         strata_gc_set(self->mutator, scaffold_of(run, object), NULL);
-        narrate_counting(run);
+        explain_counting(run);
     }
 }
 
 static bool make_heap(exercise_run *run) {
-    enum { ROOM_FOR_ANY_EXERCISE = 64 << 20 };
+    enum { HEAP_LIMIT_BYTES = 64 << 20 };
     collection *self = run->inner;
     strata_gc_collector_named(run->heap, &self->collector);
     hmdefault(self->numbers, NO_OBJECT);
@@ -128,7 +128,7 @@ static bool make_heap(exercise_run *run) {
     run->has_halves = self->collector == STRATA_GC_COPYING;
     self->heap = strata_gc_create(&(strata_gc_options){.collector = self->collector,
                                                        .keep_cycles = run->keeps_cycles,
-                                                       .limit = ROOM_FOR_ANY_EXERCISE,
+                                                       .limit = HEAP_LIMIT_BYTES,
                                                        .observer = observe,
                                                        .context = run});
     self->mutator = self->heap != NULL ? strata_gc_attach(self->heap) : NULL;
@@ -153,18 +153,19 @@ static void change_pointer(exercise_run *run, int number, bool is_held) {
     exercise_pointer pointer = run->posed->pointers[number];
     if (!is_there(run, pointer.from) || !is_there(run, pointer.to)) {
         int gone = is_there(run, pointer.from) ? pointer.to : pointer.from;
-        tell(run, (sentence){SAY_GONE, {name_text(run, gone)}});
+        explain(run, (sentence){SAY_GONE, {name_text(run, gone)}});
         return;
     }
     static const saying sayings[2][2] = {{SAY_CUT, SAY_LINKED}, {SAY_UNROOTED, SAY_ROOTED}};
     store(run, number, is_held);
-    tell(run, (sentence){sayings[pointer.from == THE_ROOTS][is_held],
-                         {name_text(run, pointer.from), name_text(run, pointer.to)}});
-    narrate_counting(run);
+    explain(run, (sentence){sayings[pointer.from == THE_ROOTS][is_held],
+                            {name_text(run, pointer.from), name_text(run, pointer.to)}});
+    explain_counting(run);
 }
 
 static void delete_object(exercise_run *run, int object) {
-    tell(run, (sentence){is_there(run, object) ? SAY_DELETED : SAY_GONE, {name_text(run, object)}});
+    explain(run,
+            (sentence){is_there(run, object) ? SAY_DELETED : SAY_GONE, {name_text(run, object)}});
     for (int number = 0; number < arrlen(run->is_held); number++) {
         exercise_pointer pointer = run->posed->pointers[number];
         if (pointer.to == object && run->is_held[number] && is_there(run, pointer.from)) {
@@ -179,7 +180,7 @@ static void take_step(exercise_run *run, const exercise_step *step) {
         self->is_collecting = true;
         strata_gc_collect(self->mutator);
         self->is_collecting = false;
-        narrate_collection(run);
+        explain_collection(run);
     } else if (step->action == ACTION_DELETE) {
         delete_object(run, step->object);
     } else {

@@ -1,4 +1,4 @@
-/* What collecting.c, which drives a collector, shares with narration.c, which follows its events.
+/* What collecting.c, which drives a collector, shares with events.c, which follows its events.
  */
 #ifndef CLI_EXERCISE_COLLECTING_H
 #define CLI_EXERCISE_COLLECTING_H
@@ -27,13 +27,13 @@ typedef struct collection {
     void **roots; /* the exercise's, and then one for each object while the heap is built */
     object_at *numbers;
     bool is_collecting;
-    noted_event *events; /* that are yet to be told */
+    noted_event *events; /* that are yet to be explained */
     int *order;          /* the objects by address; it may hold freed ones */
 } collection;
 
-/* Tell the events of a store or of a collection, and bring the run's state along. */
-void narrate_counting(exercise_run *run);
-void narrate_collection(exercise_run *run);
+/* Explain the events of a store or of a collection, and bring the run's state along. */
+void explain_counting(exercise_run *run);
+void explain_collection(exercise_run *run);
 
 /* Such as "A, B". */
 const char *names_text(exercise_run *run, const int *objects, size_t count);

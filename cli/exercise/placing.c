@@ -13,7 +13,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { HEADER_BYTES = sizeof(void *), UNIT_BYTES = 4 * HEADER_BYTES, CONTROL_ROOM = 1 << 14 };
+enum { HEADER_BYTES = sizeof(void *), UNIT_BYTES = 4 * HEADER_BYTES, CONTROL_BYTES = 1 << 14 };
 
 /* Each block in use starts with its object's number, or for a fence with this. */
 typedef struct label {
@@ -132,16 +132,16 @@ static bool make_heap(placer *self, const char *name, const heap_piece *blocks) 
     for (size_t index = 0; index < arrlenu(blocks); index++) {
         bytes += real_units(blocks[index]) * UNIT_BYTES;
     }
-    void *buffer = mmap(NULL, CONTROL_ROOM + bytes, PROT_READ | PROT_WRITE,
+    void *buffer = mmap(NULL, CONTROL_BYTES + bytes, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (buffer == MAP_FAILED) {
         command_error("there is no address space for a heap this large; choose a larger unit");
         return false;
     }
     self->buffer = buffer;
-    self->buffer_bytes = CONTROL_ROOM + bytes;
+    self->buffer_bytes = CONTROL_BYTES + bytes;
     const strata_heap_policy *policy = strata_heap_policy_named(name);
-    strata_heap *probe = strata_heap_create(policy, buffer, CONTROL_ROOM, NULL);
+    strata_heap *probe = strata_heap_create(policy, buffer, CONTROL_BYTES, NULL);
     bytes += strata_heap_statistic(probe, STRATA_HEAP_CONTROL_BYTES);
     self->heap = strata_heap_create(policy, buffer, bytes, NULL);
     return true;
@@ -172,7 +172,7 @@ static bool start(exercise_run *run) {
     bool is_made = run->inner != NULL && make_heap(run->inner, run->heap, blocks);
     if (is_made) {
         lay_out(run, blocks);
-        tell(run, free_space(run, SAY_FREE_AT_START, ""));
+        explain(run, free_space(run, SAY_FREE_AT_START, ""));
     }
     arrfree(blocks);
     return is_made;
@@ -215,16 +215,16 @@ static void allocate(exercise_run *run, const exercise_step *step) {
     object->real = take(run->inner, step->size, (label){.object = step->object});
     object->stage = object->real != NULL ? STAGE_LIVE : STAGE_UNPLACED;
     if (object->real == NULL) {
-        tell(run, free_space(run, SAY_NO_FIT, name));
+        explain(run, free_space(run, SAY_NO_FIT, name));
         return;
     }
     heap_piece hole = hole_under(run, object);
     saying how = split_as_posed(run, object, hole.size - step->size);
     run_survey(run);
-    tell(run,
-         (sentence){how,
-                    {name, number_text(run, object->address), number_text(run, hole.size),
-                     number_text(run, hole.size - step->size), number_text(run, object->size)}});
+    explain(run,
+            (sentence){how,
+                       {name, number_text(run, object->address), number_text(run, hole.size),
+                        number_text(run, hole.size - step->size), number_text(run, object->size)}});
 }
 
 static void release(exercise_run *run, const exercise_step *step) {
@@ -232,15 +232,15 @@ static void release(exercise_run *run, const exercise_step *step) {
     object_state *object = &run->objects[step->object];
     const char *name = name_text(run, step->object);
     if (!is_live(object)) {
-        tell(run, (sentence){SAY_NEVER_PLACED, {name}});
+        explain(run, (sentence){SAY_NEVER_PLACED, {name}});
         return;
     }
     strata_heap_release(self->heap, object->real);
     object->stage = STAGE_ABSENT;
     run_survey(run);
     heap_piece hole = piece_at(run, object->address);
-    tell(run, (sentence){hole.size > object->size ? SAY_MERGED : SAY_RELEASED,
-                         {name, number_text(run, hole.size), number_text(run, hole.address)}});
+    explain(run, (sentence){hole.size > object->size ? SAY_MERGED : SAY_RELEASED,
+                            {name, number_text(run, hole.size), number_text(run, hole.address)}});
 }
 
 static void take_step(exercise_run *run, const exercise_step *step) {

@@ -41,7 +41,7 @@ void run_finish(exercise_run *run) {
     pool_release(&run->words);
 }
 
-void tell(exercise_run *run, sentence said) {
+void explain(exercise_run *run, sentence said) {
     if (run->listen != NULL) {
         run->listen(run, &said, run->context);
     }

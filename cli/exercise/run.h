@@ -77,7 +77,7 @@ static inline bool is_live(const object_state *object) {
 }
 
 /* For the drivers. The strings last until the next step. */
-void tell(exercise_run *run, sentence said);
+void explain(exercise_run *run, sentence said);
 const char *name_text(const exercise_run *run, int object);
 const char *number_text(exercise_run *run, uint64_t number);
 

@@ -63,15 +63,15 @@ static bool read_files(graph_study *study) {
     return true;
 }
 
-static unsigned doubts_of(const known_routine *routine) {
-    unsigned doubts = (unsigned)routine->calls_indirectly << DOUBT_INDIRECT_CALL |
-                      (unsigned)routine->is_dynamic << DOUBT_DYNAMIC_FRAME |
-                      (unsigned)(routine->size_origin == SIZE_UNKNOWN) << DOUBT_UNKNOWN_SIZE;
+static unsigned reasons_of(const known_routine *routine) {
+    unsigned reasons = (unsigned)routine->calls_indirectly << UNBOUNDED_INDIRECT_CALL |
+                       (unsigned)routine->is_dynamic << UNBOUNDED_DYNAMIC_FRAME |
+                       (unsigned)(routine->size_origin == SIZE_UNKNOWN) << UNBOUNDED_UNKNOWN_SIZE;
     for (size_t index = 0; routine->code != NULL && index < arrlenu(routine->code->obstacles);
          index++) {
-        doubts |= 1U << routine->code->obstacles[index].kind;
+        reasons |= 1U << routine->code->obstacles[index].kind;
     }
-    return doubts;
+    return reasons;
 }
 
 /* Marks all that `start` can reach and is not marked yet. */
@@ -179,7 +179,7 @@ static report_routine describe(const graph_study *study, const known_routine *ro
                             .source = routine->source,
                             .size_origin = is_c ? origins[routine->size_origin] : NULL,
                             .record = {routine->size, 1},
-                            .own_doubts = doubts_of(routine)};
+                            .own_reasons = reasons_of(routine)};
 }
 
 /* The report takes over each list of callees. */
@@ -258,7 +258,7 @@ static void describe_compiled(graph_study *study) {
         arrput(report->notes, "--trust-compiler was given: the compiler's helpers, inline assembly "
                               "and exception frames are taken to need no stack.");
     } else {
-        report->given_doubts = 1U << DOUBT_UNSEEN_CODE;
+        report->given_reasons = 1U << UNBOUNDED_UNSEEN_CODE;
     }
 }
 

@@ -38,20 +38,20 @@ static void add_node(char **text, const char *prefix, size_t number, const char 
 static void add_routine(char **text, const layout_report *report, size_t index) {
     const report_routine *routine = &report->routines[index];
     add_node(text, "  r", index, routine->name);
-    if (routine->own_doubts != 0) {
+    if (routine->own_reasons != 0) {
         buffer_add(text, pool_format(report->pool, "\\n%s bytes\\n%s",
                                      frame_phrase(report, routine, routine->record.size),
-                                     doubts_phrase(report, routine->own_doubts)));
+                                     reasons_phrase(report, routine->own_reasons)));
     } else {
         add_numbered(text, "\\n", routine->record.size);
         buffer_add(text, " bytes");
     }
-    if (routine->doubts == 0 && report->kind == REPORT_C) {
+    if (routine->reasons == 0 && report->kind == REPORT_C) {
         add_numbered(text, "\\nwith callees ", routine->need);
-    } else if (routine->doubts == 0) {
+    } else if (routine->reasons == 0) {
         add_numbered(text, " at ", routine->offset);
     }
-    buffer_add(text, routine->own_doubts != 0 ? "\", style=dashed" : "\"");
+    buffer_add(text, routine->own_reasons != 0 ? "\", style=dashed" : "\"");
     buffer_add(text, routine->is_on_worst_path ? ", " HEAVY_STYLE "];\n" : "];\n");
     for (size_t call = 0; call < arrlenu(routine->callees); call++) {
         size_t callee = routine->callees[call];

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-/* The paths of many entry points may share one long tail. Past its share of this many steps, a
+/* The paths of many entry points may share one long tail. Past its part of this many steps, a
  * path stops where it meets an earlier one, so that the report grows no faster than the graph. */
 enum { REPEATED_STEPS = 100000 };
 
@@ -57,7 +57,7 @@ static report_stack sum_of_handlers(const layout_report *report, bool is_for_tas
         const report_entry *entry = &report->entries[index];
         if (entry->is_interrupt && (entry->is_on_task_stack || !is_for_task)) {
             sum.bound = add_sizes(sum.bound, multiply_size(entry->need, entry->counted));
-            sum.doubts |= entry->doubts;
+            sum.reasons |= entry->reasons;
         }
     }
     return sum;
@@ -71,11 +71,11 @@ static void add_task_stacks(layout_report *report) {
         const char *function = entry_name(report, task);
         task->extras[EXTRA_HANDLERS] = handlers.bound;
         task->need = add_sizes(task->need, handlers.bound);
-        task->doubts |= handlers.doubts;
+        task->reasons |= handlers.reasons;
         task->counted = 1;
         arrput(report->stacks,
                ((report_stack){task->task_name != NULL ? task->task_name : function, function, true,
-                               task->need, task->doubts, task->stack_size}));
+                               task->need, task->reasons, task->stack_size}));
     }
 }
 
@@ -89,7 +89,7 @@ static void add_main_stack(layout_report *report) {
         if (rank_of(entry) == 1) {
             entry->counted = is_first;
             whole.bound = add_sizes(whole.bound, is_first ? entry->need : 0);
-            whole.doubts |= entry->doubts;
+            whole.reasons |= entry->reasons;
             is_first = false;
         }
     }
@@ -98,10 +98,10 @@ static void add_main_stack(layout_report *report) {
         return;
     }
     for (size_t index = 0; index < arrlenu(report->obstacles); index++) {
-        unsigned doubts = (unsigned)(report->obstacles[index].kind == DOUBT_UNKNOWN_HANDLER)
-                          << DOUBT_UNKNOWN_HANDLER;
-        whole.doubts |= doubts;
-        handlers.doubts |= doubts;
+        unsigned reasons = (unsigned)(report->obstacles[index].kind == UNBOUNDED_UNKNOWN_HANDLER)
+                           << UNBOUNDED_UNKNOWN_HANDLER;
+        whole.reasons |= reasons;
+        handlers.reasons |= reasons;
     }
     whole.name = "(main stack)";
     whole.size = report->main_stack;
@@ -115,10 +115,10 @@ static void add_main_stack(layout_report *report) {
 
 static void add_unknown_tasks(layout_report *report) {
     for (size_t index = 0; index < arrlenu(report->obstacles); index++) {
-        if (report->obstacles[index].kind == DOUBT_UNKNOWN_TASK) {
+        if (report->obstacles[index].kind == UNBOUNDED_UNKNOWN_TASK) {
             arrput(report->stacks, ((report_stack){.name = "(unknown task)",
                                                    .is_task = true,
-                                                   .doubts = 1U << DOUBT_UNKNOWN_TASK}));
+                                                   .reasons = 1U << UNBOUNDED_UNKNOWN_TASK}));
             return;
         }
     }
@@ -152,7 +152,7 @@ bool total_entries(layout_report *report) {
     }
     for (size_t index = 0; index < arrlenu(entries); index++) {
         report_entry *entry = &entries[index];
-        entry->doubts |= report->routines[entry->routine].doubts;
+        entry->reasons |= report->routines[entry->routine].reasons;
         if (rank_of(entry) == 1) {
             entry->extras[EXTRA_EXCEPTION_FRAME] = report->other_state_frame;
         }
@@ -168,7 +168,7 @@ bool total_entries(layout_report *report) {
     add_main_stack(report);
     for (size_t index = 0; index < arrlenu(report->stacks); index++) {
         const report_stack *stack = &report->stacks[index];
-        report->doubts |= stack->doubts;
+        report->reasons |= stack->reasons;
         report->layered = stack->bound > report->layered ? stack->bound : report->layered;
     }
     if (report->layered > LARGEST_TOTAL) {

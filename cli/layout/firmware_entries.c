@@ -195,10 +195,10 @@ static void check_nesting(graph_study *study, report_entry *entry) {
     if (study->options->nesting != 0) {
         entry->more_copies = study->options->nesting - 1;
     } else if (!entry->has_priority) {
-        entry->doubts |= 1U << DOUBT_NESTING;
+        entry->reasons |= 1U << UNBOUNDED_NESTING;
         report_obstacle_at(
             study, (size_t)enabler,
-            (obstacle){DOUBT_NESTING,
+            (obstacle){UNBOUNDED_NESTING,
                        {0, routine->source != NULL ? routine->source : routine->origin},
                        "it enables interrupts within a handler, which may then interrupt itself"});
     }
@@ -247,7 +247,8 @@ static void add_obstacles(graph_study *study, bool has_stated_tasks) {
     bool asks_of_tasks = options->entries == NULL && !has_stated_tasks;
     for (size_t index = 0; index < arrlenu(facts->obstacles); index++) {
         firmware_obstacle each = facts->obstacles[index];
-        if (each.found.kind == DOUBT_UNKNOWN_TASK ? asks_of_tasks : options->interrupts == NULL) {
+        if (each.found.kind == UNBOUNDED_UNKNOWN_TASK ? asks_of_tasks
+                                                      : options->interrupts == NULL) {
             report_obstacle_at(study, each.routine, each.found);
         }
     }

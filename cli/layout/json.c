@@ -1,7 +1,7 @@
 /* The report as JSON, with each item of a list on a line of its own.
  *
- * Jansson encodes every string. The lists that grow with the call graph are put together from
- * names that were encoded once, which is several times faster than building them as values. */
+ * Jansson builds and encodes each item. Routines are the exception: there may be a million, each
+ * named by every caller, so their lines are put together from names that were encoded once. */
 #include "cli/layout/phrases.h"
 #include "support/buffer.h"
 
@@ -50,11 +50,11 @@ static void set_text_if_any(json_t *object, const char *key, const char *text) {
     }
 }
 
-static json_t *doubt_list(unsigned doubts) {
+static json_t *reason_list(unsigned reasons) {
     json_t *list = json_array();
-    for (doubt kind = 0; kind < DOUBT_KINDS; kind++) {
-        if (has_doubt(doubts, kind)) {
-            json_array_append_new(list, json_string(doubt_name(kind)));
+    for (unbounded_reason kind = 0; kind < UNBOUNDED_REASONS; kind++) {
+        if (has_reason(reasons, kind)) {
+            json_array_append_new(list, json_string(reason_name(kind)));
         }
     }
     return list;
@@ -108,11 +108,12 @@ static void add_name_list(json_writer *writer, const size_t *routines) {
 static void add_routine(json_writer *writer, size_t index) {
     const report_routine *routine = &writer->report->routines[index];
     add_name(writer, "{\"name\": ", index);
-    add_bytes(writer, "offset", routine->offset, !has_doubt(routine->doubts, DOUBT_RECURSION));
+    add_bytes(writer, "offset", routine->offset,
+              !has_reason(routine->reasons, UNBOUNDED_RECURSION));
     add_bytes(writer, "size", routine->record.size,
-              !has_doubt(routine->own_doubts, DOUBT_UNKNOWN_SIZE));
+              !has_reason(routine->own_reasons, UNBOUNDED_UNKNOWN_SIZE));
     if (writer->report->kind == REPORT_C) {
-        add_bytes(writer, "stack", routine->need, routine->doubts == 0);
+        add_bytes(writer, "stack", routine->need, routine->reasons == 0);
         add_member(writer, "size_from", text_value(routine->size_origin));
     } else {
         add_bytes(writer, "sequential_offset", routine->sequential_offset, true);
@@ -123,81 +124,86 @@ static void add_routine(json_writer *writer, size_t index) {
     if (routine->source != NULL) {
         add_member(writer, "source", text_value(routine->source));
     }
-    if (routine->own_doubts != 0) {
-        add_member(writer, "doubts", doubt_list(routine->own_doubts));
+    if (routine->own_reasons != 0) {
+        add_member(writer, "doubts", reason_list(routine->own_reasons));
     }
     add_key(writer, "calls");
     add_name_list(writer, routine->callees);
     buffer_add(&writer->text, "}");
 }
 
+static json_t *bytes_or_null(uint64_t bytes, bool is_known) {
+    return is_known ? json_integer((json_int_t)bytes) : json_null();
+}
+
+static json_t *name_list(const layout_report *report, const size_t *routines) {
+    json_t *list = json_array();
+    for (size_t index = 0; index < arrlenu(routines); index++) {
+        json_array_append_new(list, text_value(report->routines[routines[index]].name));
+    }
+    return list;
+}
+
 static void add_entry(json_writer *writer, size_t index) {
-    const report_entry *entry = &writer->report->entries[index];
-    unsigned doubts = entry->doubts;
-    buffer_add(&writer->text, "{\"name\": ");
-    add_value(&writer->text, text_value(entry_name(writer->report, entry)));
-    add_member(writer, "interrupt", json_boolean(entry->is_interrupt));
+    const layout_report *report = writer->report;
+    const report_entry *entry = &report->entries[index];
+    json_t *item = json_pack("{sosb}", "name", text_value(entry_name(report, entry)), "interrupt",
+                             entry->is_interrupt);
     if (entry->is_task) {
-        add_member(writer, "task", json_true());
+        set(item, "task", json_true());
     }
-    add_bytes(writer, "stack", entry->need, doubts == 0);
-    if (doubts != 0) {
-        add_bytes(writer, "known_part", entry->need, true);
-        add_member(writer, "doubts", doubt_list(doubts));
+    set(item, "stack", bytes_or_null(entry->need, entry->reasons == 0));
+    if (entry->reasons != 0) {
+        set_bytes(item, "known_part", entry->need);
+        set(item, "doubts", reason_list(entry->reasons));
     }
-    add_key(writer, "path");
-    add_name_list(writer, entry->path);
-    if (writer->report->options->files[INPUT_ELF] != NULL) {
+    set(item, "path", name_list(report, entry->path));
+    if (report->options->files[INPUT_ELF] != NULL) {
         json_t *sources = json_array();
         for (size_t step = 0; step + 1 < arrlenu(entry->path); step++) {
-            json_array_append_new(
-                sources, text_value(writer->report->routines[entry->path[step]].call_source));
+            json_array_append_new(sources,
+                                  text_value(report->routines[entry->path[step]].call_source));
         }
-        add_member(writer, "call_sources", sources);
+        set(item, "call_sources", sources);
     }
     if (entry->is_path_cut) {
-        add_member(writer, "path_goes_on", json_true());
+        set(item, "path_goes_on", json_true());
     }
-    buffer_add(&writer->text, "}");
+    add_value(&writer->text, item);
 }
 
 static void add_cycle(json_writer *writer, size_t index) {
-    add_name_list(writer, writer->report->cycles[index].routines);
+    add_value(&writer->text, name_list(writer->report, writer->report->cycles[index].routines));
 }
 
 static void add_stack(json_writer *writer, size_t index) {
     const report_stack *stack = &writer->report->stacks[index];
-    bool has_margin = stack->doubts == 0 && stack->size != 0;
-    buffer_add(&writer->text, "{\"name\": ");
-    add_value(&writer->text, text_value(stack->name));
-    add_member(writer, "function", text_value(stack->function));
-    add_member(writer, "task", json_boolean(stack->is_task));
-    add_bytes(writer, "bound", stack->bound, stack->doubts == 0);
-    add_bytes(writer, "size", stack->size, stack->size != 0);
-    add_member(writer, "margin",
-               has_margin ? json_integer((json_int_t)stack->size - (json_int_t)stack->bound)
-                          : json_null());
-    add_member(writer, "doubts", doubt_list(stack->doubts));
-    buffer_add(&writer->text, "}");
+    bool has_margin = stack->reasons == 0 && stack->size != 0;
+    json_t *item = json_pack("{sososb}", "name", text_value(stack->name), "function",
+                             text_value(stack->function), "task", stack->is_task);
+    set(item, "bound", bytes_or_null(stack->bound, stack->reasons == 0));
+    set(item, "size", bytes_or_null(stack->size, stack->size != 0));
+    set(item, "margin",
+        has_margin ? json_integer((json_int_t)stack->size - (json_int_t)stack->bound)
+                   : json_null());
+    set(item, "doubts", reason_list(stack->reasons));
+    add_value(&writer->text, item);
+}
+
+static void add_pointer_call(json_writer *writer, size_t index) {
+    const report_pointer_call *call = &writer->report->pointer_calls[index];
+    add_value(&writer->text,
+              json_pack("{sosossso}", "function", text_value(call->function), "source",
+                        text_value(call->source), "found", resolution_name(call->how), "targets",
+                        name_list(writer->report, call->targets)));
 }
 
 static void add_obstacle(json_writer *writer, size_t index) {
     const report_obstacle *found = &writer->report->obstacles[index];
     add_value(&writer->text,
-              json_pack("{sssosossso}", "doubt", doubt_name(found->kind), "function",
+              json_pack("{sssosossso}", "doubt", reason_name(found->kind), "function",
                         text_value(found->function), "source", text_value(found->source), "reason",
                         found->reason, "remedy", text_value(remedy_phrase(writer->report, found))));
-}
-
-static void add_pointer_call(json_writer *writer, size_t index) {
-    const report_pointer_call *call = &writer->report->pointer_calls[index];
-    buffer_add(&writer->text, "{\"function\": ");
-    add_value(&writer->text, text_value(call->function));
-    add_member(writer, "source", text_value(call->source));
-    add_member(writer, "found", json_string(resolution_name(call->how)));
-    add_key(writer, "targets");
-    add_name_list(writer, call->targets);
-    buffer_add(&writer->text, "}");
 }
 
 static json_t *text_list(const char **texts) {
@@ -277,20 +283,23 @@ static void add_list(json_writer *writer, const char *key, size_t count, item_wr
     buffer_add(&writer->text, count == 0 ? "]" : "\n ]");
 }
 
+/* The members before the lists, with the closing brace taken off again. */
 static void add_totals(json_writer *writer) {
     const layout_report *report = writer->report;
-    buffer_add(&writer->text, "{\"sequential\": ");
-    buffer_add_number(&writer->text, report->sequential);
-    add_bytes(writer, "layered", report->layered, report->doubts == 0);
-    add_member(writer, "doubts", doubt_list(report->doubts));
+    json_t *totals = json_object();
+    set_bytes(totals, "sequential", report->sequential);
+    set(totals, "layered", bytes_or_null(report->layered, report->reasons == 0));
+    set(totals, "doubts", reason_list(report->reasons));
     if (report->kind == REPORT_C) {
-        add_bytes(writer, "exception_frame", report->exception_frame, true);
-        add_bytes(writer, "red_zone", report->red_zone, true);
+        set_bytes(totals, "exception_frame", report->exception_frame);
+        set_bytes(totals, "red_zone", report->red_zone);
     }
     if (report->options->files[INPUT_ELF] != NULL) {
-        add_member(writer, "kernel", text_value(report->kernel));
-        add_member(writer, "match_types", json_boolean(report->options->matches_types));
+        set(totals, "kernel", text_value(report->kernel));
+        set(totals, "match_types", json_boolean(report->options->matches_types));
     }
+    add_value(&writer->text, totals);
+    arrsetlen(writer->text, arrlenu(writer->text) - 1);
 }
 
 void write_layout_json(const layout_report *report, FILE *out) {

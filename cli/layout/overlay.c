@@ -1,4 +1,11 @@
-/* Runs the report's routines through lib/layout. */
+/* The worst-case stack: the heaviest path through the call graph.
+ *
+ *     need(routine) = its own record + the greatest need among its callees
+ *
+ * That is also the layered allocation of static records, which lib/layout computes. A group is a
+ * strongly connected component: routines that can call each other. One has a need only if the user
+ * has bounded its recursion. Any reason why a routine has no bound holds for all its callers too.
+ */
 #include "cli/command.h"
 #include "cli/layout/report.h"
 
@@ -9,7 +16,7 @@
 typedef struct group_facts {
     size_t *first_members; /* one more than the routine's number, so that 0 ends a list */
     size_t *next_members;
-    uint8_t *doubts;
+    uint8_t *reasons;
     bool *is_called;
 } group_facts;
 
@@ -20,17 +27,17 @@ static bool fail_to_plan(strata_layout_status status) {
 }
 
 static bool fill_graph(const layout_report *report, strata_call_graph *graph) {
-    bool has_room = graph != NULL;
-    for (size_t index = 0; has_room && index < arrlenu(report->routines); index++) {
-        has_room = strata_call_graph_add_routine(graph, report->routines[index].record);
+    bool has_memory = graph != NULL;
+    for (size_t index = 0; has_memory && index < arrlenu(report->routines); index++) {
+        has_memory = strata_call_graph_add_routine(graph, report->routines[index].record);
     }
-    for (size_t index = 0; has_room && index < arrlenu(report->routines); index++) {
+    for (size_t index = 0; has_memory && index < arrlenu(report->routines); index++) {
         const size_t *callees = report->routines[index].callees;
-        for (size_t call = 0; has_room && call < arrlenu(callees); call++) {
-            has_room = strata_call_graph_add_call(graph, index, callees[call]);
+        for (size_t call = 0; has_memory && call < arrlenu(callees); call++) {
+            has_memory = strata_call_graph_add_call(graph, index, callees[call]);
         }
     }
-    return has_room || fail_to_plan(STRATA_LAYOUT_NO_MEMORY);
+    return has_memory || fail_to_plan(STRATA_LAYOUT_NO_MEMORY);
 }
 
 static bool plan_sequential(layout_report *report, strata_call_graph *graph) {
@@ -64,7 +71,7 @@ static bool plan_layered(layout_report *report, strata_call_graph *graph) {
             continue;
         }
         if (status == STRATA_LAYOUT_CYCLE) {
-            routine->own_doubts |= 1U << DOUBT_RECURSION;
+            routine->own_reasons |= 1U << UNBOUNDED_RECURSION;
         } else {
             routine->depths =
                 pool_format(report->pool, "%" PRIu64 " deep", report->options->recursion_depth);
@@ -98,22 +105,22 @@ static void weigh_groups(layout_report *report, const group_facts *groups) {
     arrfree(members);
 }
 
-/* A group calls only lower ones, so their doubts are known by its turn. */
-static void spread_doubts(const layout_report *report, const strata_call_graph *graph,
-                          const group_facts *groups) {
+/* A group calls only lower ones, so their reasons are known by its turn. */
+static void spread_reasons(const layout_report *report, const strata_call_graph *graph,
+                           const group_facts *groups) {
     for (size_t group = 0; groups->first_members[group] != 0; group++) {
-        unsigned doubts = report->given_doubts;
+        unsigned reasons = report->given_reasons;
         for (size_t member = groups->first_members[group]; member != 0;
              member = groups->next_members[member - 1]) {
             const report_routine *routine = &report->routines[member - 1];
-            doubts |= routine->own_doubts;
+            reasons |= routine->own_reasons;
             for (size_t call = 0; call < arrlenu(routine->callees); call++) {
                 size_t called = strata_call_graph_group(graph, routine->callees[call]);
-                doubts |= groups->doubts[called];
+                reasons |= groups->reasons[called];
                 groups->is_called[called] |= called != group;
             }
         }
-        groups->doubts[group] = (uint8_t)doubts;
+        groups->reasons[group] = (uint8_t)reasons;
     }
 }
 
@@ -136,9 +143,10 @@ static void describe_groups(layout_report *report, strata_call_graph *graph,
         report_routine *routine = &report->routines[index];
         size_t group = strata_call_graph_group(graph, index);
         bool is_first = groups->first_members[group] == index + 1;
-        routine->doubts = groups->doubts[group];
+        routine->reasons = groups->reasons[group];
         routine->is_root = is_first && !groups->is_called[group];
-        bool is_listed = report->weighs_calls && has_doubt(routine->own_doubts, DOUBT_RECURSION);
+        bool is_listed =
+            report->weighs_calls && has_reason(routine->own_reasons, UNBOUNDED_RECURSION);
         if (is_first && routine->is_recursive && !is_listed) {
             arrput(report->cycles, cycle_from(graph, groups, index, scratch));
         }
@@ -146,23 +154,23 @@ static void describe_groups(layout_report *report, strata_call_graph *graph,
 }
 
 static bool study_groups(layout_report *report, strata_call_graph *graph) {
-    size_t room = arrlenu(report->routines) + 1;
-    group_facts groups = {calloc(room, sizeof(size_t)), calloc(room, sizeof(size_t)),
-                          calloc(room, sizeof(uint8_t)), calloc(room, sizeof(bool))};
-    size_t *scratch = calloc(room, sizeof *scratch);
+    size_t capacity = arrlenu(report->routines) + 1;
+    group_facts groups = {calloc(capacity, sizeof(size_t)), calloc(capacity, sizeof(size_t)),
+                          calloc(capacity, sizeof(uint8_t)), calloc(capacity, sizeof(bool))};
+    size_t *scratch = calloc(capacity, sizeof *scratch);
     bool has_memory = groups.first_members != NULL && groups.next_members != NULL &&
-                      groups.doubts != NULL && groups.is_called != NULL && scratch != NULL;
+                      groups.reasons != NULL && groups.is_called != NULL && scratch != NULL;
     if (has_memory) {
-        list_members(graph, room - 1, &groups);
+        list_members(graph, capacity - 1, &groups);
         if (report->weighs_calls) {
             weigh_groups(report, &groups);
         }
-        spread_doubts(report, graph, &groups);
+        spread_reasons(report, graph, &groups);
         describe_groups(report, graph, &groups, scratch);
     }
     free(groups.first_members);
     free(groups.next_members);
-    free(groups.doubts);
+    free(groups.reasons);
     free(groups.is_called);
     free(scratch);
     return has_memory || fail_to_plan(STRATA_LAYOUT_NO_MEMORY);

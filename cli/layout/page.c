@@ -117,7 +117,7 @@ static void put_remarks(const layout_report *report, FILE *out) {
 
 static void put_entry(const layout_report *report, const report_entry *entry, FILE *out) {
     put_markup(out, "<article class=\"panel\"><h3>%s</h3><p>%s</p><table>\n",
-               entry_phrase(report, entry), bound_phrase(report, entry->need, entry->doubts));
+               entry_phrase(report, entry), bound_phrase(report, entry->need, entry->reasons));
     path_step *steps = path_steps(report, entry);
     size_t shown = arrlenu(steps) < MOST_STEPS ? arrlenu(steps) : MOST_STEPS;
     for (size_t index = 0; index < shown; index++) {

@@ -36,9 +36,9 @@ static void put_row(const chart *picture, const report_routine *routine) {
                "<tr><th scope=\"row\" title=\"%s\"><code>%s</code></th><td class=\"number\">%s</td>"
                "<td class=\"number\">%s</td>",
                routine_remarks(report, routine), routine->name, frame_phrase(report, routine, size),
-               routine->doubts != 0 ? "?" : range_phrase(report, routine->offset, size));
-    const char *style = routine->doubts != 0 ? "unsure" : routine->is_on_worst_path ? "heavy" : "";
-    if (routine->is_recursive && routine->doubts == 0) { /* it shares its group's whole span */
+               routine->reasons != 0 ? "?" : range_phrase(report, routine->offset, size));
+    const char *style = routine->reasons != 0 ? "unsure" : routine->is_on_worst_path ? "heavy" : "";
+    if (routine->is_recursive && routine->reasons == 0) { /* it shares its group's whole span */
         size = step_size(report, (size_t)(routine - report->routines));
         put_bar(picture, style, routine->need - size, size);
     } else {
@@ -65,7 +65,7 @@ static void put_legend(const chart *picture) {
                "that it can call, so routines that are never active together share bytes.</p>\n"
                "<div class=\"panel\"><p class=\"legend\"><span class=\"bar heavy\"></span>on the "
                "heaviest path <span class=\"bar\"></span>elsewhere");
-    if (picture->report->doubts != 0) {
+    if (picture->report->reasons != 0) {
         fputs(" <span class=\"bar unsure\"></span>place not known", picture->out);
     }
     fputs("</p>\n", picture->out);

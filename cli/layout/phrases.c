@@ -19,29 +19,29 @@ static const char *finish(const layout_report *report, char *text) {
     return kept;
 }
 
-const char *doubt_name(doubt kind) {
+const char *reason_name(unbounded_reason kind) {
     static const char *const names[] = {"recursion",    "indirect call", "dynamic frame",
                                         "unknown size", "unknown task",  "unknown handler",
                                         "nesting",      "unseen code"};
     return names[kind];
 }
 
-const char *doubts_phrase(const layout_report *report, unsigned doubts) {
+const char *reasons_phrase(const layout_report *report, unsigned reasons) {
     char *text = NULL;
-    for (doubt kind = 0; kind < DOUBT_KINDS; kind++) {
-        if (has_doubt(doubts, kind)) {
-            append(&text, ", ", doubt_name(kind));
+    for (unbounded_reason kind = 0; kind < UNBOUNDED_REASONS; kind++) {
+        if (has_reason(reasons, kind)) {
+            append(&text, ", ", reason_name(kind));
         }
     }
     return finish(report, text);
 }
 
-const char *bound_phrase(const layout_report *report, uint64_t bytes, unsigned doubts) {
-    if (doubts == 0) {
+const char *bound_phrase(const layout_report *report, uint64_t bytes, unsigned reasons) {
+    if (reasons == 0) {
         return pool_format(report->pool, "%" PRIu64 " byte%s", bytes, bytes == 1 ? "" : "s");
     }
     return pool_format(report->pool, "no bound (%s); the known part is %" PRIu64 " bytes",
-                       doubts_phrase(report, doubts), bytes);
+                       reasons_phrase(report, reasons), bytes);
 }
 
 void add_range(char **buffer, uint64_t offset, uint64_t size) {
@@ -62,10 +62,10 @@ const char *range_phrase(const layout_report *report, uint64_t offset, uint64_t 
 
 const char *frame_phrase(const layout_report *report, const report_routine *routine,
                          uint64_t size) {
-    if (has_doubt(routine->own_doubts, DOUBT_UNKNOWN_SIZE)) {
+    if (has_reason(routine->own_reasons, UNBOUNDED_UNKNOWN_SIZE)) {
         return "?";
     }
-    bool may_grow = has_doubt(routine->own_doubts, DOUBT_DYNAMIC_FRAME);
+    bool may_grow = has_reason(routine->own_reasons, UNBOUNDED_DYNAMIC_FRAME);
     return pool_format(report->pool, "%" PRIu64 "%s", size, may_grow ? "+" : "");
 }
 
@@ -135,8 +135,8 @@ const char *routine_remarks(const layout_report *report, const report_routine *r
     if (routine->size_origin != NULL && strcmp(routine->size_origin, "stated") == 0) {
         append(&text, "; ", "size as stated");
     }
-    if (routine->own_doubts != 0) {
-        append(&text, "; ", doubts_phrase(report, routine->own_doubts));
+    if (routine->own_reasons != 0) {
+        append(&text, "; ", reasons_phrase(report, routine->own_reasons));
     }
     if (routine->depths != NULL) {
         append(&text, "; ", pool_format(report->pool, "its cycle, %s", routine->depths));

@@ -5,13 +5,13 @@
 
 #include "cli/layout/report.h"
 
-const char *doubt_name(doubt kind);
+const char *reason_name(unbounded_reason kind);
 
 /* "recursion, indirect call" */
-const char *doubts_phrase(const layout_report *report, unsigned doubts);
+const char *reasons_phrase(const layout_report *report, unsigned reasons);
 
 /* "63 bytes", or "no bound (recursion); the known part is 63 bytes" */
-const char *bound_phrase(const layout_report *report, uint64_t bytes, unsigned doubts);
+const char *bound_phrase(const layout_report *report, uint64_t bytes, unsigned reasons);
 
 /* "23-37", or "-" for an empty record. */
 const char *range_phrase(const layout_report *report, uint64_t offset, uint64_t size);
@@ -33,7 +33,8 @@ const char *entry_phrase(const layout_report *report, const report_entry *entry)
 /* "main 80 + tick 52" */
 const char *sum_phrase(const layout_report *report);
 
-/* What else there is to say of a routine on a path: its source, its doubts, its recursion. */
+/* What else there is to say of a routine on a path: its source, why it has no bound, its recursion.
+ */
 const char *routine_remarks(const layout_report *report, const report_routine *routine);
 
 /* stack_phrases.c */

@@ -40,8 +40,8 @@ void report_release(layout_report *report) {
     arrfree(report->notes);
 }
 
-bool has_doubt(unsigned doubts, doubt kind) {
-    return (doubts >> kind & 1) != 0;
+bool has_reason(unsigned reasons, unbounded_reason kind) {
+    return (reasons >> kind & 1) != 0;
 }
 
 uint64_t add_sizes(uint64_t left, uint64_t right) {

@@ -42,10 +42,10 @@ typedef struct report_routine {
     strata_extent record;
     size_t *callees;    /* none twice */
     report_call *calls; /* the same calls one by one, if the report `weighs_calls` */
-    unsigned own_doubts;
+    unsigned own_reasons;
 
     /* From overlay_routines. */
-    unsigned doubts; /* its own, and those of all that it can reach */
+    unsigned reasons; /* its own, and those of all that it can reach */
     uint64_t offset;
     uint64_t sequential_offset;
     uint64_t need;
@@ -83,7 +83,7 @@ typedef struct report_entry {
     bool is_fixed;         /* a handler that is above all priorities that can be set */
     bool is_on_task_stack; /* a handler that runs on the stack of whatever it interrupts */
     uint64_t extras[EXTRA_KINDS];
-    unsigned doubts; /* its own; total_entries adds those of its routine */
+    unsigned reasons; /* its own; total_entries adds those of its routine */
 
     /* From total_entries. */
     uint64_t need;
@@ -102,14 +102,14 @@ typedef struct report_stack {
     const char *name;
     const char *function; /* null but for a task */
     bool is_task;
-    uint64_t bound; /* only if there are no doubts */
-    unsigned doubts;
+    uint64_t bound; /* only if there are no `reasons` */
+    unsigned reasons;
     uint64_t size; /* 0 if it is not known */
 } report_stack;
 
 /* One reason why a firmware has no bound. */
 typedef struct report_obstacle {
-    doubt kind;
+    unbounded_reason kind;
     const char *function;
     const char *source; /* FILE:LINE, or else an address */
     const char *reason;
@@ -139,8 +139,8 @@ typedef struct layout_report {
     uint64_t red_zone;
     bool weighs_calls; /* each call has its own depth, or its own limit */
     recursion_limit *limits;
-    uint64_t nesting;      /* of handlers that are not fixed; 0 for no limit */
-    unsigned given_doubts; /* that hold for every routine */
+    uint64_t nesting;       /* of handlers that are not fixed; 0 for no limit */
+    unsigned given_reasons; /* that hold for every routine */
 
     /* For a firmware. */
     const char *kernel;
@@ -151,8 +151,8 @@ typedef struct layout_report {
     report_pointer_call *pointer_calls;
 
     uint64_t sequential;
-    uint64_t layered; /* a bound only if there are no doubts */
-    unsigned doubts;
+    uint64_t layered; /* a bound only if there are no `reasons` */
+    unsigned reasons;
 
     report_area *areas;
     report_warning *warnings;
@@ -189,7 +189,7 @@ void write_layout_page(const layout_report *report, FILE *out);
 
 /* report.c */
 void report_release(layout_report *report);
-bool has_doubt(unsigned doubts, doubt kind);
+bool has_reason(unsigned reasons, unbounded_reason kind);
 
 /* These stop just past LARGEST_TOTAL. */
 uint64_t add_sizes(uint64_t left, uint64_t right);

@@ -16,14 +16,14 @@ const char *resolution_name(resolution how) {
 
 const char *remedy_phrase(const layout_report *report, const report_obstacle *found) {
     switch (found->kind) {
-    case DOUBT_INDIRECT_CALL:
+    case UNBOUNDED_INDIRECT_CALL:
         return pool_format(report->pool, "list its targets in a .calls file, as '%s: TARGET...'",
                            found->function);
-    case DOUBT_UNKNOWN_TASK:
+    case UNBOUNDED_UNKNOWN_TASK:
         return "name the tasks with --task=FUNCTION@SIZE";
-    case DOUBT_UNKNOWN_HANDLER:
+    case UNBOUNDED_UNKNOWN_HANDLER:
         return "name the handlers with --interrupt";
-    case DOUBT_NESTING:
+    case UNBOUNDED_NESTING:
         return "say how many can be active with --nesting=N";
     default:
         return pool_format(report->pool, "give its largest frame in a .calls file, as '%s BYTES:'",
@@ -50,16 +50,16 @@ bool shows_stacks(const layout_report *report) {
 
 void stack_cells(const layout_report *report, const report_stack *stack, const char **cells) {
     text_pool *pool = report->pool;
-    bool has_margin = stack->doubts == 0 && stack->size != 0;
+    bool has_margin = stack->reasons == 0 && stack->size != 0;
     cells[0] = stack->name;
     cells[1] = stack->function != NULL ? stack->function : "";
-    cells[2] = stack->doubts == 0 ? pool_format(pool, "%" PRIu64, stack->bound) : "no bound";
+    cells[2] = stack->reasons == 0 ? pool_format(pool, "%" PRIu64, stack->bound) : "no bound";
     cells[3] = stack->size != 0 ? pool_format(pool, "%" PRIu64, stack->size) : "?";
     cells[4] = has_margin
                    ? pool_format(pool, "%" PRId64, (int64_t)stack->size - (int64_t)stack->bound)
                    : "?";
     cells[5] = has_margin && stack->bound > stack->size ? "may overflow"
-                                                        : doubts_phrase(report, stack->doubts);
+                                                        : reasons_phrase(report, stack->reasons);
 }
 
 const char *targets_phrase(const layout_report *report, const report_pointer_call *call) {

@@ -14,11 +14,11 @@ static bool is_sum(const layout_report *report) {
 static report_total layered_total(const layout_report *report) {
     report_total total = {report->kind == REPORT_C ? "Worst-case stack" : "Layered", "no bound",
                           ""};
-    if (report->doubts == 1U << DOUBT_RECURSION) {
+    if (report->reasons == 1U << UNBOUNDED_RECURSION) {
         total.detail =
             pool_format(report->pool, "recursion: %s", cycle_phrase(report, &report->cycles[0]));
-    } else if (report->doubts != 0) {
-        total.detail = doubts_phrase(report, report->doubts);
+    } else if (report->reasons != 0) {
+        total.detail = reasons_phrase(report, report->reasons);
     } else {
         total.value = bound_phrase(report, report->layered, 0);
         if (is_sum(report)) {
@@ -101,14 +101,14 @@ path_step *path_steps(const layout_report *report, const report_entry *entry) {
     return steps;
 }
 
-static void add_doubt(const layout_report *report, doubt kind, const char ***remarks) {
-    static const char *const openings[DOUBT_KINDS] = {
-        [DOUBT_INDIRECT_CALL] = "Indirect calls, whose targets a .calls file can list",
-        [DOUBT_DYNAMIC_FRAME] = "Dynamic frames, whose largest size a .calls file can give",
-        [DOUBT_UNKNOWN_SIZE] = "Functions of unknown size, which a .calls file can give"};
+static void add_reason(const layout_report *report, unbounded_reason kind, const char ***remarks) {
+    static const char *const openings[UNBOUNDED_REASONS] = {
+        [UNBOUNDED_INDIRECT_CALL] = "Indirect calls, whose targets a .calls file can list",
+        [UNBOUNDED_DYNAMIC_FRAME] = "Dynamic frames, whose largest size a .calls file can give",
+        [UNBOUNDED_UNKNOWN_SIZE] = "Functions of unknown size, which a .calls file can give"};
     size_t *culprits = NULL;
     for (size_t index = 0; index < arrlenu(report->routines); index++) {
-        if (has_doubt(report->routines[index].own_doubts, kind)) {
+        if (has_reason(report->routines[index].own_reasons, kind)) {
             arrput(culprits, index);
         }
     }
@@ -137,10 +137,11 @@ const char **graph_remarks(const layout_report *report) {
                                     found->function, found->reason, remedy_phrase(report, found)));
     }
     bool is_linked = report->options->files[INPUT_ELF] != NULL;
-    for (doubt kind = DOUBT_INDIRECT_CALL; !is_linked && kind <= DOUBT_UNKNOWN_SIZE; kind++) {
-        add_doubt(report, kind, &remarks);
+    for (unbounded_reason kind = UNBOUNDED_INDIRECT_CALL;
+         !is_linked && kind <= UNBOUNDED_UNKNOWN_SIZE; kind++) {
+        add_reason(report, kind, &remarks);
     }
-    if (has_doubt(report->given_doubts, DOUBT_UNSEEN_CODE)) {
+    if (has_reason(report->given_reasons, UNBOUNDED_UNSEEN_CODE)) {
         arrput(remarks, "No bound: .ci files do not show the compiler's helpers, inline assembly "
                         "or exception frames; give the linked ELF file too, or --trust-compiler");
     }

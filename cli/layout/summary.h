@@ -24,7 +24,7 @@ bool shows_entries(const layout_report *report);
 /* The steps add up to the entry's need. */
 path_step *path_steps(const layout_report *report, const report_entry *entry);
 
-/* A sentence for each cycle, each kind of doubt and each note. */
+/* A sentence for each cycle, each reason for no bound and each note. */
 const char **graph_remarks(const layout_report *report);
 
 #endif

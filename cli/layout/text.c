@@ -93,7 +93,7 @@ static void write_overlay(const layout_report *report, FILE *out) {
         table_add(&table, routine->name);
         table_add_number(&table, size);
         add_range(table_open_cell(&table), routine->sequential_offset, size);
-        if (has_doubt(routine->doubts, DOUBT_RECURSION)) {
+        if (has_reason(routine->reasons, UNBOUNDED_RECURSION)) {
             table_add(&table, "?");
         } else {
             add_range(table_open_cell(&table), routine->offset, size);
@@ -111,9 +111,9 @@ static void write_functions(const layout_report *report, FILE *out) {
         const report_routine *routine = &report->routines[index];
         table_add(&table, routine->name);
         table_add(&table, frame_phrase(report, routine, routine->record.size));
-        if (routine->doubts == 0) {
+        if (routine->reasons == 0) {
             table_add_number(&table, routine->need);
-        } else if (routine->doubts == report->given_doubts) {
+        } else if (routine->reasons == report->given_reasons) {
             table_add_number(&table, routine->need);
             buffer_add(&table.cells, "+");
         } else {
@@ -155,7 +155,7 @@ static void write_stacks(const layout_report *report, FILE *out) {
 
 static void write_entry(const layout_report *report, const report_entry *entry, FILE *out) {
     fprintf(out, "%s: %s\n", entry_phrase(report, entry),
-            bound_phrase(report, entry->need, entry->doubts));
+            bound_phrase(report, entry->need, entry->reasons));
     text_table table = {.indent = "  ", .sides = "><<"};
     path_step *steps = path_steps(report, entry);
     for (size_t index = 0; index < arrlenu(steps); index++) {

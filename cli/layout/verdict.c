@@ -21,12 +21,12 @@ static const char *title_of(const layout_report *report, const report_stack *sta
 static bool check_stack(const layout_report *report, const report_stack *stack) {
     uint64_t limit = report->options->limit;
     const char *title = title_of(report, stack);
-    const char *doubts = doubts_phrase(report, stack->doubts);
-    if (stack->doubts != 0 && limit != 0) {
+    const char *reasons = reasons_phrase(report, stack->reasons);
+    if (stack->reasons != 0 && limit != 0) {
         command_error("%s may pass the limit of %" PRIu64 " bytes, since it has no bound (%s)",
-                      title, limit, doubts);
-    } else if (stack->doubts != 0 && (stack->size != 0 || stack->is_task)) {
-        command_error("%s may overflow, since it has no bound (%s)", title, doubts);
+                      title, limit, reasons);
+    } else if (stack->reasons != 0 && (stack->size != 0 || stack->is_task)) {
+        command_error("%s may overflow, since it has no bound (%s)", title, reasons);
     } else if (limit != 0 && stack->bound > limit) {
         command_error("%s may reach %" PRIu64 " bytes, past the limit of %" PRIu64, title,
                       stack->bound, limit);
@@ -45,7 +45,7 @@ static bool check_stack(const layout_report *report, const report_stack *stack) 
 /* A Pascal program may be recursive; its report says so, and that is no failure. */
 int judge_report(const layout_report *report) {
     bool is_good = true;
-    if (has_doubt(report->doubts, DOUBT_RECURSION) && report->kind != REPORT_PASCAL) {
+    if (has_reason(report->reasons, UNBOUNDED_RECURSION) && report->kind != REPORT_PASCAL) {
         const report_cycle *cycle = &report->cycles[0];
         command_error("the calls form a cycle: %s; %s", cycle_phrase(report, cycle),
                       cycle_remedy(report, cycle));

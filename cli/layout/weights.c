@@ -183,7 +183,7 @@ static void weigh_evenly(group *cycle, uint64_t depth, const char *depths) {
         report_routine *routine = &cycle->report->routines[cycle->routines[place]];
         routine->need = add_sizes(multiply_size(round, depth), way_out);
         routine->depths = depths;
-        routine->own_doubts |= depths == NULL ? 1U << DOUBT_RECURSION : 0;
+        routine->own_reasons |= depths == NULL ? 1U << UNBOUNDED_RECURSION : 0;
     }
 }
 
@@ -232,7 +232,8 @@ static report_cycle find_unbounded(const group *cycle) {
 }
 
 /* On a path, one routine stands for its group, and leaves it by the heaviest call of any. */
-static void share_exit(layout_report *report, const size_t *routines, report_routine heaviest) {
+static void give_all_same_exit(layout_report *report, const size_t *routines,
+                               report_routine heaviest) {
     for (size_t place = 0; place < arrlenu(routines); place++) {
         report_routine *routine = &report->routines[routines[place]];
         routine->heaviest_callee = heaviest.heaviest_callee;
@@ -263,7 +264,7 @@ static report_cycle weigh_recursion(layout_report *report, const size_t *routine
         unbounded = find_unbounded(&cycle);
         weigh_evenly(&cycle, 1, NULL);
     }
-    share_exit(report, routines, heaviest);
+    give_all_same_exit(report, routines, heaviest);
     for (size_t place = 0; place < arrlenu(cycle.members); place++) {
         arrfree(cycle.members[place].callers);
     }

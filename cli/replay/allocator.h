@@ -18,11 +18,11 @@ typedef struct heap_figures {
 } heap_figures;
 
 /* What is left in a heap that has refused a request. */
-typedef struct heap_room {
+typedef struct free_space {
     uint64_t capacity;
     uint64_t free_bytes;
     uint64_t largest_request; /* that a free block could hold */
-} heap_room;
+} free_space;
 
 typedef struct allocator {
     /* NULL if no heap can be made within `limit` bytes. */
@@ -40,7 +40,7 @@ typedef struct allocator {
     /* The rest may be NULL. */
     /* `blocks` has a slot for each block that may still be live. */
     void (*close)(void *heap, void **blocks, size_t slots);
-    heap_room (*room)(void *heap);
+    free_space (*space)(void *heap);
     /* Runs between batches of calls, outside the timing. */
     void (*tidy)(void *heap, void **blocks, size_t slots);
     /* Keeps released memory from going back to the system, so that timing leaves out page faults.
@@ -51,7 +51,7 @@ typedef struct allocator {
 } allocator;
 
 /* The policies of strata/heap.h, as built for this machine and as a 32-bit target lays them out. */
-extern const allocator region_allocator, arm32_allocator;
+extern const allocator buffer_allocator, arm32_allocator;
 extern const allocator pages_allocator, system_allocator;
 
 #endif

@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { HEADER_ROOM = 16, CONTROL_ROOM = 1024 };
+enum { HEADER_BYTES = 16, CONTROL_BYTES = 1024 };
 
 static int compare_addresses(const void *left, const void *right) {
     uintptr_t first = *(const uintptr_t *)left;
@@ -15,8 +15,8 @@ static int compare_addresses(const void *left, const void *right) {
 
 static void drop_between(uintptr_t start, uintptr_t end) {
     uintptr_t page = (uintptr_t)getpagesize();
-    start = (start + HEADER_ROOM + page - 1) / page * page;
-    end = (end - HEADER_ROOM) / page * page;
+    start = (start + HEADER_BYTES + page - 1) / page * page;
+    end = (end - HEADER_BYTES) / page * page;
     if (start < end) {
         madvise((void *)start, end - start, MADV_DONTNEED);
     }
@@ -34,7 +34,7 @@ void drop_dead_pages(void *start, size_t footprint, void *const *blocks, size_t 
         count += blocks[slot] != NULL;
     }
     qsort(live, count, sizeof *live, compare_addresses);
-    uintptr_t dead_from = (uintptr_t)start + CONTROL_ROOM;
+    uintptr_t dead_from = (uintptr_t)start + CONTROL_BYTES;
     for (size_t index = 0; index < count; index++) {
         drop_between(dead_from, live[index]);
         uintptr_t end = live[index] + usable_size(heap, (void *)live[index]);

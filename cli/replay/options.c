@@ -34,7 +34,7 @@ static replay_subject heap_at(size_t index, bool is_arm32) {
     const strata_heap_policy *policy = strata_heap_policy_at(index - 1);
     if (policy != NULL) {
         return (replay_subject){.name = strata_heap_policy_name(policy),
-                                .allocator = is_arm32 ? &arm32_allocator : &region_allocator};
+                                .allocator = is_arm32 ? &arm32_allocator : &buffer_allocator};
     }
     bool follows_policies = strata_heap_policy_at(index - 2) != NULL;
     return (replay_subject){.name = follows_policies ? "system" : NULL,

@@ -8,17 +8,17 @@ static double ratio(double part, double whole) {
     return whole == 0 ? 0 : part / whole;
 }
 
-static double share_unused(double used, double whole) {
+static double fraction_unused(double used, double whole) {
     return used < whole ? 1 - used / whole : 0;
 }
 
 double internal_fragmentation(const replay_result *result) {
-    return share_unused(result->requested, result->granted);
+    return fraction_unused(result->requested, result->granted);
 }
 
 double external_fragmentation(const replay_result *result) {
-    return share_unused((double)(result->peak_used + result->figures.control),
-                        (double)result->figures.peak_footprint);
+    return fraction_unused((double)(result->peak_used + result->figures.control),
+                           (double)result->figures.peak_footprint);
 }
 
 double footprint_ratio(const replay_result *result) {
@@ -43,7 +43,7 @@ const char *failure_name(failure_cause cause) {
 }
 
 void explain_failure(const replay_failure *failure, char *text, size_t size) {
-    const heap_room *room = &failure->room;
+    const free_space *space = &failure->space;
     switch (failure->cause) {
     case FAILURE_NONE:
     case FAILURE_CONTROL_BLOCK:
@@ -53,29 +53,29 @@ void explain_failure(const replay_failure *failure, char *text, size_t size) {
         snprintf(text, size,
                  "the heap is full: only %" PRIu64 " of its %" PRIu64
                  " bytes are free, with %" PRIu64 " live",
-                 room->free_bytes, room->capacity, failure->live);
+                 space->free_bytes, space->capacity, failure->live);
         break;
     case FAILURE_FRAGMENTATION:
         snprintf(text, size,
                  "fragmentation: %" PRIu64 " bytes are free, but the largest hole holds %" PRIu64,
-                 room->free_bytes, room->largest_request);
+                 space->free_bytes, space->largest_request);
         break;
     case FAILURE_POLICY:
         snprintf(text, size,
                  "a hole holds %" PRIu64 " bytes, but the policy rounds the request up past that "
                  "for its size class or alignment",
-                 room->largest_request);
+                 space->largest_request);
         break;
     case FAILURE_NO_REUSE:
         snprintf(text, size,
                  "the end of the heap is reached: %" PRIu64 " bytes are unused, but released "
                  "memory is never reused",
-                 room->free_bytes);
+                 space->free_bytes);
         break;
     case FAILURE_FOOTPRINT:
         snprintf(text, size, "%s, with %" PRIu64 " bytes live",
-                 room->capacity == NO_LIMIT ? "the system refuses more memory"
-                                            : "the footprint would pass the heap size",
+                 space->capacity == NO_LIMIT ? "the system refuses more memory"
+                                             : "the footprint would pass the heap size",
                  failure->live);
         break;
     }

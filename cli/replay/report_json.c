@@ -1,3 +1,4 @@
+/* The results of a replay, as JSON. */
 #include "cli/replay/report.h"
 
 #include <jansson.h>

@@ -1,3 +1,4 @@
+/* The results of a replay, as two tables and a line for each failure. */
 #include "cli/replay/report.h"
 
 #include <inttypes.h>

@@ -7,7 +7,7 @@
 
 typedef enum failure_cause {
     FAILURE_NONE,
-    FAILURE_CONTROL_BLOCK, /* there is no room for the heap itself */
+    FAILURE_CONTROL_BLOCK, /* the heap's own records do not fit */
     FAILURE_FULL,
     FAILURE_FRAGMENTATION, /* enough bytes are free, but in smaller pieces */
     FAILURE_POLICY,    /* a free block is large enough, but rounding or alignment rules it out */
@@ -20,7 +20,7 @@ typedef struct replay_failure {
     heap_call request;
     uint64_t line; /* 0 if the trace is not text */
     uint64_t live;
-    heap_room room;
+    free_space space;
 } replay_failure;
 
 typedef struct replay_result {

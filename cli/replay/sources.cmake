@@ -5,9 +5,9 @@ file(READ ${heap_header} heap_interface)
 string(REGEX MATCHALL "strata_[a-z_]+\\(" renamed "${heap_interface}")
 list(TRANSFORM renamed REPLACE "(.+)\\(" "\\1=arm32_\\1")
 set_source_files_properties(${PROJECT_BINARY_DIR}/strata_heap.c PROPERTIES GENERATED ON)
-add_library(strata_arm32_model STATIC ${PROJECT_BINARY_DIR}/strata_heap.c replay/region_allocator.c)
+add_library(strata_arm32_model STATIC ${PROJECT_BINARY_DIR}/strata_heap.c replay/buffer_allocator.c)
 target_compile_definitions(strata_arm32_model PRIVATE
-  ${renamed} region_allocator=arm32_allocator STRATA_HEAP_MODEL_BASE=arm32_base
+  ${renamed} buffer_allocator=arm32_allocator STRATA_HEAP_MODEL_BASE=arm32_base
   STRATA_INTERNAL=static)
 add_dependencies(strata_arm32_model strata_heap_joined)
 target_link_libraries(strata PRIVATE strata_arm32_model)

@@ -58,17 +58,17 @@ static bool count_call(replay_pass *pass, const heap_call *call, space_count *co
 
 static failure_cause cause_of(const replay_subject *subject, const replay_failure *failure) {
     enum { LARGEST_HEADER = 8 };
-    if (subject->allocator->room == NULL) {
+    if (subject->allocator->space == NULL) {
         return FAILURE_FOOTPRINT;
     }
-    if (failure->room.free_bytes < failure->request.size + LARGEST_HEADER) {
+    if (failure->space.free_bytes < failure->request.size + LARGEST_HEADER) {
         return FAILURE_FULL;
     }
     if (strcmp(subject->name, "never-free") == 0) {
         return FAILURE_NO_REUSE;
     }
-    return failure->room.largest_request < failure->request.size ? FAILURE_FRAGMENTATION
-                                                                 : FAILURE_POLICY;
+    return failure->space.largest_request < failure->request.size ? FAILURE_FRAGMENTATION
+                                                                  : FAILURE_POLICY;
 }
 
 static replay_failure describe_failure(const replay_pass *pass, uint64_t call, uint64_t live) {
@@ -77,10 +77,10 @@ static replay_failure describe_failure(const replay_pass *pass, uint64_t call, u
         .request = pass->batch[call - pass->first],
         .line = spool_line_of(subject->trace, call),
         .live = live,
-        .room = {.capacity = subject->limit},
+        .space = {.capacity = subject->limit},
     };
-    if (subject->allocator->room != NULL) {
-        failure.room = subject->allocator->room(pass->heap);
+    if (subject->allocator->space != NULL) {
+        failure.space = subject->allocator->space(pass->heap);
     }
     failure.cause = cause_of(subject, &failure);
     return failure;
@@ -111,7 +111,7 @@ void measure_space(const replay_subject *subject, replay_result *result) {
         pass_finish(&pass);
     } else {
         result->failure.cause = FAILURE_CONTROL_BLOCK;
-        result->failure.room.capacity = subject->limit;
+        result->failure.space.capacity = subject->limit;
     }
     result->pages_at_peak = count.pages.at_peak;
     result->pages_at_end = count.pages.now;

@@ -163,7 +163,7 @@ static bool check_list(annotator *state, const statement *stated, const pointer_
 }
 
 /* Returns whether there was any. */
-static bool remove_obstacles(routine_code *code, doubt kind, uint32_t address) {
+static bool remove_obstacles(routine_code *code, unbounded_reason kind, uint32_t address) {
     size_t count = arrlenu(code->obstacles);
     for (size_t index = count; index-- > 0;) {
         if (code->obstacles[index].kind == kind &&
@@ -191,7 +191,7 @@ static bool apply_lists(annotator *state, size_t index) {
         }
         call->how = RESOLVED_BY_STATEMENT;
         call->others = NO_SET;
-        remove_obstacles(code, DOUBT_INDIRECT_CALL, call->place.address);
+        remove_obstacles(code, UNBOUNDED_INDIRECT_CALL, call->place.address);
     }
     return true;
 }
@@ -206,7 +206,7 @@ static void apply_size(routine_table *table, const statement *stated, size_t ind
     bool applies = is_own && size >= routine->size;
     for (size_t each = arrlenu(code->obstacles); each-- > 0;) {
         obstacle found = code->obstacles[each];
-        if (found.kind != DOUBT_INDIRECT_CALL &&
+        if (found.kind != UNBOUNDED_INDIRECT_CALL &&
             (is_own ? applies : closeness(table, stated, index, found.place.address) > 0)) {
             arrdel(code->obstacles, each);
             applies = true;

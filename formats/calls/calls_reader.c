@@ -251,7 +251,7 @@ static bool add_calls(routine_table *table, callee_list *lists) {
 }
 
 /* A line for INDIRECT_CALL serves the routines that list no targets of their own. */
-static void share_indirect_targets(routine_table *table) {
+static void pool_indirect_targets(routine_table *table) {
     ptrdiff_t shared = routine_table_find(table, INDIRECT_CALL);
     for (size_t index = 0; shared >= 0 && index < arrlenu(table->routines); index++) {
         known_routine *routine = &table->routines[index];
@@ -299,6 +299,6 @@ bool read_calls_files(routine_table *table, const char *const *paths, size_t cou
     arrfree(reader.annotations);
     arrfree(reader.lists);
     pool_release(&reader.lines);
-    share_indirect_targets(table);
+    pool_indirect_targets(table);
     return is_good;
 }

@@ -24,18 +24,18 @@ typedef enum size_origin {
     SIZE_STATED
 } size_origin;
 
-/* What keeps a total from being a bound. A set of them has a bit for each. */
-typedef enum doubt {
-    DOUBT_RECURSION,
-    DOUBT_INDIRECT_CALL,
-    DOUBT_DYNAMIC_FRAME,
-    DOUBT_UNKNOWN_SIZE,
-    DOUBT_UNKNOWN_TASK,
-    DOUBT_UNKNOWN_HANDLER,
-    DOUBT_NESTING,
-    DOUBT_UNSEEN_CODE,
-    DOUBT_KINDS
-} doubt;
+/* Why a total is no bound on the stack. A member called `reasons` has a bit for each. */
+typedef enum unbounded_reason {
+    UNBOUNDED_RECURSION,
+    UNBOUNDED_INDIRECT_CALL,
+    UNBOUNDED_DYNAMIC_FRAME,
+    UNBOUNDED_UNKNOWN_SIZE,
+    UNBOUNDED_UNKNOWN_TASK,
+    UNBOUNDED_UNKNOWN_HANDLER,
+    UNBOUNDED_NESTING,
+    UNBOUNDED_UNSEEN_CODE,
+    UNBOUNDED_REASONS
+} unbounded_reason;
 
 /* An instruction of a firmware. */
 typedef struct code_place {
@@ -45,7 +45,7 @@ typedef struct code_place {
 
 /* One reason why there is no bound. */
 typedef struct obstacle {
-    doubt kind;
+    unbounded_reason kind;
     code_place place;
     const char *reason;
 } obstacle;

@@ -81,7 +81,8 @@ static void add_obstacles(analysis *state, size_t index, routine_code *code) {
         }
         seen |= 1U << flaw.kind;
         arrput(code->obstacles,
-               ((obstacle){flaw.kind <= FLAW_UNREACHED ? DOUBT_UNKNOWN_SIZE : DOUBT_DYNAMIC_FRAME,
+               ((obstacle){flaw.kind <= FLAW_UNREACHED ? UNBOUNDED_UNKNOWN_SIZE
+                                                       : UNBOUNDED_DYNAMIC_FRAME,
                            code_place_at(state, index, flaw.address), reasons[flaw.kind]}));
     }
 }
@@ -152,7 +153,7 @@ static void add_routine(analysis *state, size_t index) {
     }
 }
 
-static void add_remarks(analysis *state, const code_remark *remarks, doubt kind,
+static void add_remarks(analysis *state, const code_remark *remarks, unbounded_reason kind,
                         firmware_facts *facts) {
     for (size_t index = 0; index < arrlenu(remarks); index++) {
         const code_remark *remark = &remarks[index];
@@ -185,7 +186,7 @@ static void add_unknown_kernel(analysis *state, firmware_facts *facts) {
         arrput(
             facts->obstacles,
             ((firmware_obstacle){index,
-                                 {DOUBT_UNKNOWN_TASK,
+                                 {UNBOUNDED_UNKNOWN_TASK,
                                   code_place_at(state, index, state->read.functions[index].address),
                                   "it switches between the tasks of a kernel that is not known"}}));
     }
@@ -222,8 +223,8 @@ static void gather_facts(analysis *state, firmware_facts *facts) {
         facts->context = facts->float_context = 0; /* it is part of the handler, which is counted */
     }
     add_handlers(state, facts);
-    add_remarks(state, running->unknown_tasks, DOUBT_UNKNOWN_TASK, facts);
-    add_remarks(state, found->unknown_handlers, DOUBT_UNKNOWN_HANDLER, facts);
+    add_remarks(state, running->unknown_tasks, UNBOUNDED_UNKNOWN_TASK, facts);
+    add_remarks(state, found->unknown_handlers, UNBOUNDED_UNKNOWN_HANDLER, facts);
     add_unknown_kernel(state, facts);
     add_library_depths(&facts->depths);
 }

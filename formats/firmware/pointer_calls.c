@@ -239,7 +239,7 @@ static void resolve(resolver *resolving, const call_targets *traced) {
     const char *reason = find_obstacle(state, traced, made, &call);
     if (reason != NULL) {
         call.how = UNRESOLVED;
-        arrput(code->obstacles, ((obstacle){DOUBT_INDIRECT_CALL, call.place, reason}));
+        arrput(code->obstacles, ((obstacle){UNBOUNDED_INDIRECT_CALL, call.place, reason}));
     }
     arrput(code->pointer_calls, call);
 }

@@ -1,3 +1,4 @@
+/* The steps that every part of the FORTRAN reader takes through a statement's text. */
 #include "formats/fortran/unit.h"
 
 #include <ctype.h>

@@ -1,3 +1,12 @@
+/* Storage association in FORTRAN: COMMON and EQUIVALENCE.
+ *
+ * Both say that one thing starts at a fixed distance from another. A COMMON block ties each member
+ * to the block's start, end to end. EQUIVALENCE (A(3), B) ties B to two elements past A's start.
+ * lib/layout keeps the ties in a union-find forest with offsets (Galler and Fischer, 1964), so each
+ * set is one area, and a tie within a set either agrees with it or is a contradiction.
+ *
+ * The standard adds two rules: no set may hold two blocks, and none may reach below its block's
+ * start. place_unit_variables, near the end, is the place to start. */
 #include "formats/fortran/placement.h"
 
 #include <inttypes.h>

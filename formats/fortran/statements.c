@@ -160,7 +160,7 @@ static void open_constant(gatherer *gather, char quote) {
     }
 }
 
-/* `width` is the room for a statement on a line; blanks fill what `length` leaves of it. */
+/* `width` is the columns for a statement on a line; blanks fill what `length` leaves of it. */
 static bool add_text(gatherer *gather, const char *text, size_t length, size_t width) {
     for (size_t column = 0; column < length; column++) {
         char character = text[column];

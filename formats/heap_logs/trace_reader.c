@@ -113,7 +113,7 @@ static bool read_end(heap_log *log, fields from) {
     return false;
 }
 
-/* A killed program leaves at most the body of one event in room that is otherwise zero. */
+/* A killed program leaves at most the body of one event in space that is otherwise zero. */
 static bool read_unwritten(heap_log *log) {
     input *in = &log->in;
     in->next += input_fill(in) > TRACE_LONGEST_EVENT ? TRACE_LONGEST_EVENT : 0;

@@ -35,7 +35,7 @@ typedef struct compilation {
     pascal_source text;          /* the program's, then that of each of `files` */
     struct pas_source_file *files;
     file_encoding *encodings; /* of the files that are not built in */
-    uint32_t doubtful_brace;  /* the first that may be half of a character, or 0 */
+    uint32_t suspect_brace;   /* the first that may be half of a character, or 0 */
     bool has_looked_for_files;
     const dialect *dialect; /* of the file being checked, and afterwards of the program */
     pascal_language language;

@@ -124,12 +124,12 @@ bool require_valid_text(compilation *job) {
     return job->errors == 0;
 }
 
-void note_doubtful_brace(compilation *job) {
-    if (job->doubtful_brace != 0) {
-        pas_position at = pas_locate(whole_source(job), job->doubtful_brace);
+void note_suspect_brace(compilation *job) {
+    if (job->suspect_brace != 0) {
+        pas_position at = pas_locate(whole_source(job), job->suspect_brace);
         fprintf(stderr,
                 "%s:%u:%u: note: this file is not valid %s; if this brace is half of a "
                 "character, " ENCODING_ADVICE "\n",
-                at.path, at.line, at.column, encoding_at(job, job->doubtful_brace));
+                at.path, at.line, at.column, encoding_at(job, job->suspect_brace));
     }
 }

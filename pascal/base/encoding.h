@@ -43,7 +43,7 @@ bool is_valid_text(compilation *job, uint32_t offset);
 bool require_valid_text(compilation *job);
 
 /* After errors: notes a brace that may be half of a character in some other encoding. */
-void note_doubtful_brace(compilation *job);
+void note_suspect_brace(compilation *job);
 
 #define ENCODING_ADVICE "name the file's encoding, as in --encoding=gbk or {$codepage cp1252}"
 

@@ -27,7 +27,7 @@ static void normalise(pascal_source *source) {
 }
 
 const char *read_source_text(const char *path, pascal_source *source) {
-    /* Room for the largest file costs only the pages that this one fills. */
+    /* A buffer for the largest file costs only the pages that this one fills. */
     *source = (pascal_source){.path = path, .text = malloc(LIMIT_SOURCE_BYTES + 2)};
     FILE *file = source->text != NULL ? fopen(path, "rb") : NULL;
     if (file == NULL) {

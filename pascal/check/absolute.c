@@ -26,26 +26,27 @@ static void overlay(checker *c, symbol *variable, symbol *under, span where) {
 }
 
 /* The bytes from the start of `part` to the end of its variable; 0 unless its place is fixed. */
-static uint64_t room_from(checker *c, const expression *part) {
+static uint64_t bytes_from(checker *c, const expression *part) {
     if (part->kind == EXPRESSION_VARIABLE) {
         return part->type->kind == TYPE_CONFORMANT ? 0 : type_bytes(c->job, part->type);
     }
     bool is_selection = part->kind == EXPRESSION_FIELD || part->kind == EXPRESSION_INDEX;
-    uint64_t room = is_selection || (part->kind == EXPRESSION_CAST && part->retypes)
-                        ? room_from(c, part->left)
-                        : 0;
-    if (room == 0 || !is_selection) {
-        return room;
+    uint64_t available = is_selection || (part->kind == EXPRESSION_CAST && part->retypes)
+                             ? bytes_from(c, part->left)
+                             : 0;
+    if (available == 0 || !is_selection) {
+        return available;
     }
     type *whole = part->left->type;
     if (part->kind == EXPRESSION_FIELD) {
-        return room - field_offset(c->job, whole, part->field);
+        return available - field_offset(c->job, whole, part->field);
     }
     int64_t index = part->right->integer;
     bool is_fixed = whole->kind == TYPE_ARRAY && part->right->kind == EXPRESSION_ORDINAL &&
                     index >= whole->index->low && index <= whole->index->high;
-    return is_fixed ? room - (uint64_t)(index - whole->index->low) * type_bytes(c->job, part->type)
-                    : 0;
+    return is_fixed
+               ? available - (uint64_t)(index - whole->index->low) * type_bytes(c->job, part->type)
+               : 0;
 }
 
 static void abbreviate(checker *c, symbol *variable, expression *under) {
@@ -54,16 +55,17 @@ static void abbreviate(checker *c, symbol *variable, expression *under) {
         return;
     }
     bool is_same = is_same_type(own, under->type);
-    uint64_t room = under->type == c->program->untyped_type && under->kind == EXPRESSION_VARIABLE
-                        ? UINT64_MAX
-                        : room_from(c, under);
-    if (room == 0 || !is_variable(under) || under->symbol == variable) {
+    uint64_t available =
+        under->type == c->program->untyped_type && under->kind == EXPRESSION_VARIABLE
+            ? UINT64_MAX
+            : bytes_from(c, under);
+    if (available == 0 || !is_variable(under) || under->symbol == variable) {
         report(c->job, under->where, "'absolute' needs a variable, or a fixed part of one");
     } else if (!is_same &&
                (needs_drop(own) || needs_drop(under->type) || own->kind == TYPE_CONFORMANT)) {
         report(c->job, under->where,
                "'absolute' cannot give another type to a long string, a dynamic array or a file");
-    } else if (!is_same && type_bytes(c->job, own) > room) {
+    } else if (!is_same && type_bytes(c->job, own) > available) {
         report(c->job, under->where,
                "'%s' would reach past the end of the variable that it lies over",
                spelling(c->job, variable->identifier.where));

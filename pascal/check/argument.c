@@ -83,7 +83,7 @@ static symbol *thunk_handed_on(checker *c, const symbol *formal, const expressio
     return is_thunk && !is_found_dynamically(c->job, meaning, c->routine) ? meaning : NULL;
 }
 
-/* The argument becomes a routine of the caller's, whose parameter is room for a value. */
+/* The argument becomes a routine of the caller's, whose parameter is a temporary for a value. */
 static void check_name_argument(checker *c, symbol *formal, expression *actual) {
     if (actual->type != NULL) { /* so its uses and its calls are already noted as the caller's */
         report(c->job, actual->where,

@@ -19,10 +19,10 @@ bool check_argument_count(checker *c, expression *call, int wanted) {
 
 /* A structured result goes to a temporary, which is passed first. */
 static void pass_result(checker *c, expression *call) {
-    expression *room = make_node(c, EXPRESSION_TEMPORARY, call->where);
-    room->type = call->type;
-    room->next = call->list;
-    call->list = room;
+    expression *result_place = make_node(c, EXPRESSION_TEMPORARY, call->where);
+    result_place->type = call->type;
+    result_place->next = call->list;
+    call->list = result_place;
 }
 
 static void check_external_call(checker *c, expression *node) {

@@ -41,8 +41,8 @@ static fit integer_fit(checker *c, const type *wanted, const expression *actual)
     if (least(given) < least(wanted) || greatest(given) > greatest(wanted)) {
         return at_level(have_same_storage(c, given, wanted) ? FIT_1 : FIT_3);
     }
-    widest_real room = (least(given) - least(wanted)) + (greatest(wanted) - greatest(given));
-    return (fit){FIT_EQUAL, room, (least(given) < 0) != (least(wanted) < 0)};
+    widest_real slack = (least(given) - least(wanted)) + (greatest(wanted) - greatest(given));
+    return (fit){FIT_EQUAL, slack, (least(given) < 0) != (least(wanted) < 0)};
 }
 
 static int precision(const type *real) {

@@ -136,17 +136,17 @@ static type *check_section_type(checker *c, const parameter_node *section) {
     return of;
 }
 
-/* The caller finds room for it, so it has no one to own it on the way back. */
+/* The caller allocates it, so it has no one to own it on the way back. */
 static void pass_structured_result(checker *c, type *signature, const routine_node *node) {
     type *result = signature->element;
     if (result->kind == TYPE_ERROR || (is_simple(result) && !is_counted(result))) {
         return;
     }
-    symbol *room = hidden_variable(c, "Result", ROLE_VAR, result, node->identifier.where);
-    room->identifier.written_type = node->result;
-    room->is_result = room->starts_section = true;
-    room->next = signature->parameters;
-    signature->parameters = room;
+    symbol *result_place = hidden_variable(c, "Result", ROLE_VAR, result, node->identifier.where);
+    result_place->identifier.written_type = node->result;
+    result_place->is_result = result_place->starts_section = true;
+    result_place->next = signature->parameters;
+    signature->parameters = result_place;
     signature->element = NULL;
 }
 

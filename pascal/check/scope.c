@@ -1,5 +1,6 @@
-/* Scopes. Each name points straight at its innermost declaration, which remembers the one that it
- * hides, so a look-up takes constant time at any depth. */
+/* The symbol table, for static scope. Each name points straight at its innermost declaration, which
+ * remembers the one that it hides, so a look-up takes constant time at any depth. Declarations also
+ * go on a stack, and closing a scope pops its own and uncovers what they hid. */
 #include "pascal/check/checker.h"
 
 #include "pascal/base/limits.h"

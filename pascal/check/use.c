@@ -114,7 +114,7 @@ void note_store_behind(checker *c, const type *stored) {
 }
 
 /* A character of a long string is changed in a copy of the string, if that is shared. */
-static const expression *note_unsharing(checker *c, const expression *variable) {
+static const expression *note_copy_on_write(checker *c, const expression *variable) {
     const expression *part = variable->kind == EXPRESSION_CAST ? variable->left : variable;
     if (part->kind != EXPRESSION_INDEX || part->left->type->pointer != POINTER_STRING) {
         return variable;
@@ -124,7 +124,7 @@ static const expression *note_unsharing(checker *c, const expression *variable) 
 }
 
 static symbol *note_store(checker *c, const expression *variable) {
-    variable = note_unsharing(c, variable);
+    variable = note_copy_on_write(c, variable);
     symbol *changed = entire_variable(variable);
     if (variable->kind == EXPRESSION_CAST) {
         c->routine->untyped |= UNTYPED_ACCESS;

@@ -157,10 +157,10 @@ static bool coerce_to_characters(checker *c, type *array, expression *value) {
         return is_string;
     }
     wide_text text = units_of(c, value);
-    uint64_t room = (uint64_t)array->index->high - (uint64_t)array->index->low + 1;
+    uint64_t capacity = (uint64_t)array->index->high - (uint64_t)array->index->low + 1;
     become(value, &(expression){.kind = EXPRESSION_LIST, .type = array});
     expression **link = &value->list;
-    for (uint32_t i = 0; i < text.count && i < room; i++, link = &(*link)->next) {
+    for (uint32_t i = 0; i < text.count && i < capacity; i++, link = &(*link)->next) {
         *link = make_ordinal(c, array->element, text.units[i], value->where);
     }
     return true;

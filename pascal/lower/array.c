@@ -20,7 +20,7 @@ static void insert_items(lowering *l, operand *place, operand *index, operand *s
 }
 
 static operand *lower_source(lowering *l, const expression *node) {
-    return shared(l, lower_value(l, node), node->type);
+    return retained(l, lower_value(l, node), node->type);
 }
 
 static void insert_whole(lowering *l, operand *place, operand *index, operand *source, span where) {

@@ -80,7 +80,7 @@ void transfer(lowering *l, operand *place, operand *from) {
     write_place(l, place, from);
 }
 
-/* A unique pointer's old object goes to a temporary, which releases it as the statement ends. */
+/* An assignment, with all that the type adds to it: counting, weakening or ownership. */
 void store(lowering *l, operand *place, operand *value, span where) {
     type *stored = place->type;
     note_store(l, place, value, where);
@@ -91,15 +91,14 @@ void store(lowering *l, operand *place, operand *value, span where) {
     if (stored->pointer == POINTER_WEAK) {
         value = helper(l, SERVICE_weaken, stored, OPERANDS(value, object_type(l, stored->element)));
     } else if (stored->pointer == POINTER_UNIQUE) {
-        write_place(l, structured_temporary(l, stored), place);
-        value = disown(l, value);
+        value = replace_owned(l, place, value);
     }
     write_place(l, place, value);
 }
 
 operand *copy_of(lowering *l, operand *value, type *of) {
     if (of->holds_counted) {
-        return shared(l, value, of);
+        return retained(l, value, of);
     }
     if (is_simple(of)) {
         return kept(l, value);

@@ -1,7 +1,13 @@
-/* Takes out the write barriers that a collector does not need.
+/* Write barrier elimination.
  *
- * Of the tracing collectors only `generational` has one, and it needs none for a store into a FRESH
- * object: a small one that may move, with no step that may collect since its allocation. */
+ * A generational collector must hear of each pointer that is stored in an old object. An object is
+ * FRESH while it is surely young: it is small, and no step that may collect has run since its
+ * allocation. A store into one needs no barrier, which covers the usual
+ *
+ *     new(p);  p^.left := a;  p^.right := b
+ *
+ * One forward pass follows which slots point to the newest object, and forgets them at any join or
+ * call. The other tracing collectors have no barrier at all, so there every one is dropped. */
 #include "pascal/lower/lowering.h"
 
 /* Below the library's limit by the words that the run time may add to an object. */
@@ -22,7 +28,7 @@ static bool holds_fresh(const holders *fresh, const operand *pointer) {
     return false;
 }
 
-/* Temporaries are used soon after they are set, so the oldest of them makes room. */
+/* Temporaries are used soon after they are set, so the oldest of them gives way. */
 static void forget(holders *fresh, const slot *changed) {
     bool is_full = fresh->count == MOST_HOLDERS;
     int kept = 0;

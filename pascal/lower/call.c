@@ -1,4 +1,8 @@
-/* Calls of the program's own routines, and of closures. */
+/* Calls of the program's own routines and of closures: the caller's half of the calling sequence.
+ *
+ * Arguments are worked out from left to right. One that comes before an argument with a call in it
+ * (`call_follows`) is first made stable, since that call may change its variable or move its
+ * object. plan/convention.h gives the order of what is passed, and parameter.c the other half. */
 #include "pascal/lower/extent.h"
 #include "pascal/lower/stored.h"
 
@@ -43,6 +47,7 @@ static operand *lower_lent_value(lowering *l, const symbol *formal, const expres
     return copy;
 }
 
+/* Gives a place for a parameter that is passed by address, and otherwise a value. */
 static operand *lower_argument(lowering *l, const symbol *formal, const expression *actual,
                                bool call_follows) {
     if (formal->role == ROLE_ROUTINE || formal->role == ROLE_NAME) {
@@ -65,7 +70,7 @@ static operand *lower_argument(lowering *l, const symbol *formal, const expressi
     }
     operand *value = lower_converted(l, actual, formal->type);
     if (is_counted(formal->type) && call_follows && value->kind != OPERAND_INTEGER) {
-        return shared(l, value, formal->type);
+        return retained(l, value, formal->type);
     }
     return formal->type->holds_unique ? value : stable_before(l, value, call_follows);
 }
@@ -93,6 +98,7 @@ static operand **lower_arguments(lowering *l, const expression *node) {
     return lowered;
 }
 
+/* A conformant array's dope vector. */
 static void pass_bounds(lowering *l, operand ***passed, const type *schema, const type *array,
                         span where) {
     for (; schema->kind == TYPE_CONFORMANT; schema = schema->element, array = array->element) {
@@ -147,7 +153,8 @@ static operand *take_result(lowering *l, operand *result, const effects *done) {
     return owner;
 }
 
-/* A thunk always binds deep. */
+/* Deep binding, under dynamic scope: a routine that was passed runs among the names that were live
+ * where it was passed, and not those at its call. A thunk always binds deep. */
 static bool binds_deep(const lowering *l, const symbol *called) {
     const pascal_options *options = l->job->options;
     return options->dynamic_scope && called->routine == NULL &&
@@ -231,7 +238,7 @@ static bool is_out_of_reach(const lowering *l, const operand *value) {
 }
 
 /* See OWNED in turbo.h. The same goes for an array of which an element is passed. */
-static void share_arguments(lowering *l, const symbol *called, operand **lowered) {
+static void retain_arguments(lowering *l, const symbol *called, operand **lowered) {
     if (!is_turbo(l->job) ||
         !may_dispose(effects_of(l->job, called), l->program->long_string_type)) {
         return;
@@ -241,20 +248,21 @@ static void share_arguments(lowering *l, const symbol *called, operand **lowered
         operand **argument = lowered++;
         const operand *root = place_root(*argument);
         if (is_passed_by_address(formal) && is_items(root) && !l->plan->is_collected) {
-            shared(l, root->left, root->type->counted);
+            retained(l, root->left, root->type->counted);
         } else if (formal->role == ROLE_VALUE && is_counted(formal->type) &&
                    (*argument)->kind != OPERAND_INTEGER &&
                    (may_alias || !is_out_of_reach(l, *argument))) {
-            *argument = shared(l, *argument, formal->type);
+            *argument = retained(l, *argument, formal->type);
         }
     }
 }
 
+/* A structured result is the hidden first argument. */
 operand *lower_call(lowering *l, const expression *node) {
     operand *value = lower_called(l, node);
     lend_arguments(l, node);
     operand **lowered = lower_arguments(l, node);
-    share_arguments(l, node->symbol, lowered);
+    retain_arguments(l, node->symbol, lowered);
     hold *held = hold_arguments(l, node, lowered);
     operand *result = make_call(l, node->symbol, value, lowered, node->where);
     let_go(l, held);

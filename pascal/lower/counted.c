@@ -1,4 +1,4 @@
-/* Sharing long strings and dynamic arrays, and reaching their elements. */
+/* Counting the references to long strings and dynamic arrays, and reaching their elements. */
 #include "pascal/lower/turbo.h"
 
 bool is_items(const operand *place) {
@@ -107,7 +107,7 @@ static bool is_owning_temporary(const operand *value) {
            !value->slot->is_defined_by_step && value->type->holds_counted;
 }
 
-operand *shared(lowering *l, operand *value, type *of) {
+operand *retained(lowering *l, operand *value, type *of) {
     if (is_owning_temporary(value)) {
         return value;
     }
@@ -117,7 +117,7 @@ operand *shared(lowering *l, operand *value, type *of) {
     return owner;
 }
 
-/* The new value gets its share before the old loses one, since it may lie within the old. */
+/* The new value is retained before the old is released, since it may lie within the old. */
 void store_counted(lowering *l, operand *place, operand *value) {
     bool is_moved = is_owning_temporary(value);
     if (place->type->kind == TYPE_CONFORMANT) {
@@ -126,7 +126,7 @@ void store_counted(lowering *l, operand *place, operand *value) {
         value = stable(l, value);
         serve(l, SERVICE_retain, NO_SITE, OPERANDS(value));
     } else {
-        value = shared(l, value, place->type);
+        value = retained(l, value, place->type);
         is_moved = true;
     }
     apply_action(l, GENERATED_DROP, place);

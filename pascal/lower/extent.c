@@ -1,10 +1,6 @@
 /* The start and the end of the extents that are no blocks of the heap. */
 #include "pascal/lower/extent.h"
 
-static operand *add_entry(lowering *l) {
-    return address_of(l, slot_operand(l, add_slot(l->job, l->routine, l->plan->variable_type)));
-}
-
 static bool never_ends(const slot *variable) {
     const routine *owner = variable->owner;
     return variable->symbol->role == ROLE_OWN ||
@@ -25,7 +21,7 @@ static operand *new_tag(lowering *l, slot *variable) {
     if (never_ends(variable)) {
         return ask(l, SERVICE_lasting_variable, site, OPERANDS(address, bytes), l->plan->tag_type);
     }
-    operand *entry = add_entry(l);
+    operand *entry = add_runtime_entry(l, l->plan->variable_type);
     defer(l, SERVICE_leave_variable, NO_SITE, OPERANDS(entry));
     return ask(l, SERVICE_enter_variable, site, OPERANDS(entry, address, bytes), l->plan->tag_type);
 }
@@ -36,7 +32,7 @@ void enter_extent(lowering *l, slot *variable) {
     }
 }
 
-static bool has_room_on_entry(const slot *variable) {
+static bool is_allocated_on_entry(const slot *variable) {
     bool is_local_array =
         variable->symbol->role == ROLE_DECLARED && variable->type->kind == TYPE_CONFORMANT;
     return variable->block == NULL && variable->symbol->role != ROLE_OWN && !is_local_array;
@@ -44,7 +40,7 @@ static bool has_room_on_entry(const slot *variable) {
 
 void enter_extents(lowering *l) {
     FOR_EACH(each, l->planned->slots) {
-        if (each->tag != NULL && has_room_on_entry(each)) {
+        if (each->tag != NULL && is_allocated_on_entry(each)) {
             enter_extent(l, each);
         }
     }

@@ -28,14 +28,14 @@ bool checks_each_use(const lowering *l, const symbol *formal);
 /* Before a place is passed by reference: one of the two above, as the parameter needs. */
 void check_argument(lowering *l, const symbol *formal, operand *place, span where);
 /* How many bytes from a place on may be used; null if its guide does not say. */
-operand *room_from(lowering *l, operand *place, span where);
+operand *bytes_left(lowering *l, operand *place, span where);
 /* The record of a `with`, whose fields are checked where they are used. */
 operand *lower_opened(lowering *l, const expression *node);
 
 /* extent.c */
 /* Makes an ADDRESSED variable an extent until its scope ends, or finds a parameter's. */
 void enter_extent(lowering *l, slot *variable);
-/* The same for all that have their room on entry to the routine. */
+/* The same for all that are allocated on entry to the routine. */
 void enter_extents(lowering *l);
 /* Under a collector, makes the object that a place lies in an extent for one call. */
 hold *lend_object(lowering *l, operand *place, span where, hold *outer);

@@ -46,18 +46,18 @@ static operand *lower_format_values(lowering *l, const expression *list, int64_t
     }
     *count = arrlen(values);
     type *words = words_type(l->job, (uint64_t)*count * sizeof(pas_value) / sizeof(void *) + 1);
-    operand *room = address_of(l, structured_temporary(l, words));
+    operand *table = address_of(l, structured_temporary(l, words));
     int64_t index = 0;
     FOR_EACH(item, list) {
         ir_service service = is_textual(item->type)          ? SERVICE_give_text
                              : item->type->kind == TYPE_REAL ? SERVICE_give_real
                                                              : SERVICE_give_integer;
         operand *kind = integer_operand(l, kind_of_value(l, item));
-        serve(l, service, NO_SITE, OPERANDS(room, integer_operand(l, index), values[index], kind));
+        serve(l, service, NO_SITE, OPERANDS(table, integer_operand(l, index), values[index], kind));
         index++;
     }
     arrfree(values);
-    return room;
+    return table;
 }
 
 static operand *lower_reference(lowering *l, const symbol *formal, const expression *actual,

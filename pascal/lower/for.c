@@ -1,4 +1,4 @@
-/* `for` loops, and the index checks that their counters make needless.
+/* `for` loops, and bounds-check elimination by loop versioning and loop peeling.
  *
  * A counter's range comes from its two limits. Where that is not enough, a small innermost loop is
  * made twice: once without the checks of its indices `i`, `i + c` and `i - c`, which runs when both

@@ -1,5 +1,7 @@
-/* new and dispose, weak and unique pointers, and keeping an object in use while a reference points
- * into it. */
+/* `new` and `dispose`, and holds.
+ *
+ * A var parameter or a `with` is a reference into an object, which no check sees again. So where
+ * the object could be disposed meanwhile, a hold counts it as in use, and `dispose` faults. */
 #include "pascal/lower/extent.h"
 
 #include <string.h>
@@ -25,27 +27,6 @@ operand *strengthened(lowering *l, operand *place) {
         return place;
     }
     return helper(l, SERVICE_strengthen, l->program->nil_type, OPERANDS(place));
-}
-
-operand *lower_moved(lowering *l, const expression *node) {
-    node = unwrap(node);
-    if (node->kind == EXPRESSION_NIL || node->kind == EXPRESSION_CALL) {
-        return lower_value(l, node);
-    }
-    operand *source = stable_place(l, lower_place(l, node, ACCESS_WRITE));
-    operand *owner = structured_temporary(l, source->type);
-    write_place(l, owner, source);
-    write_place(l, source, nil_operand(l));
-    return owner;
-}
-
-operand *disown(lowering *l, operand *value) {
-    if (!value->type->holds_unique) {
-        return value;
-    }
-    operand *taken = kept(l, value);
-    write_place(l, value, nil_operand(l));
-    return taken;
 }
 
 /* ISO 7185 leaves the tag fields undefined, but Free Pascal sets them. */

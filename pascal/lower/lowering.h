@@ -1,4 +1,17 @@
-/* Lowering: turns a routine's typed tree into steps. What its files share. */
+/* Lowering turns each routine's typed tree into steps, which step.h defines. To read it, start with
+ * lower_routine in routine.c, and go on to statement.c, expression.c and place.c.
+ *
+ * A function called lower_X adds the steps that X needs to the current list, and returns an operand
+ * for its result. The words that all the files use:
+ *
+ *   place     an operand that names storage, and so can be assigned to
+ *   stable    of an operand: no later step can change its value
+ *   kept      stable, and if it is a pointer, in a root, so that it survives a collection
+ *   service   a routine of the run time: `serve` calls one, `ask` one that has a result, `check`
+ *             one that may fault, and `helper` makes an operand of a pure one
+ *   site      a numbered piece of the source, for a fault to point at
+ *   deferred  steps that run when the current statement or scope is left, by whichever way
+ *   hold      a note that an object is in use, so that it cannot be disposed */
 #ifndef PASCAL_LOWER_LOWERING_H
 #define PASCAL_LOWER_LOWERING_H
 
@@ -179,12 +192,20 @@ void empty_place(lowering *l, operand *place);
 /* A value that outlasts the temporaries made since `mark`, which are given up. */
 operand *settle(lowering *l, operand *value, const deferral *mark);
 
-/* link.c */
+/* access_link.c */
 operand *frame_of(lowering *l, const routine *owner);
 operand *record_of(lowering *l, const routine *owner);
 operand *own_access_link(lowering *l);
+operand *link_to_parent(lowering *l);
 operand *link_for(lowering *l, const routine *callee);
 operand *routine_value(lowering *l, const routine *passed, type *of);
+/* For --stats. */
+void count_links(lowering *l, int hops);
+
+/* display.c. The last two do nothing in a program without a display. */
+operand *display_entry(lowering *l, int depth);
+void enter_display(lowering *l, operand *header);
+void adopt_display(lowering *l);
 
 /* debug.c */
 void name_variables(lowering *l);
@@ -200,8 +221,14 @@ void lower_routine(compilation *job, const routine *lowered);
 /* Where a variable is declared to be, and what a use of its name finds. */
 operand *variable_place(lowering *l, const symbol *variable);
 operand *named_place(lowering *l, const symbol *variable, span where, access purpose);
-void bind_names(lowering *l, const symbol *parameters, const symbol *variables);
+
+/* thunk.c */
+void call_thunk(lowering *l, const symbol *called, operand *thunk, operand *temporary, span where);
 void lower_thunk(lowering *l);
+
+/* dynamic_scope.c */
+void bind_names(lowering *l, const symbol *parameters, const symbol *variables);
+void find_name(lowering *l, const symbol *variable, span where);
 
 /* place.c */
 /* The object that a place lies in, which may be nil, or null where it surely lies in none. */
@@ -278,16 +305,24 @@ operand *lower_added_routine(lowering *l, const expression *node);
 /* scope.c */
 void prepare_variable(lowering *l, slot *own);
 void enter_variables(lowering *l, const symbol *variables);
+/* The address of a new slot for one of the run time's structures. */
+operand *add_runtime_entry(lowering *l, type *kind);
+/* A site at the routine's last `end`. */
+int end_site(lowering *l);
 void enter_drop(lowering *l, slot *own);
 void lower_declare(lowering *l, statement *node);
-/* Makes room for a variable-length array whose bounds are set. */
+
+/* dope_vector.c */
+/* Works out the bounds of a local array, and allocates it. */
+void enter_array(lowering *l, const symbol *array);
+/* Allocates a variable-length array whose bounds are set. */
 void make_array(lowering *l, const symbol *array);
 
 /* parameter.c */
 void receive_parameters(lowering *l);
 void return_parameters(lowering *l);
 
-/* record.c */
+/* calling_sequence.c */
 void open_record(lowering *l);
 
 /* heap.c */
@@ -298,16 +333,21 @@ void initialise(lowering *l, operand *place);
 operand *object_type(lowering *l, type *of);
 /* The pointer that a weak one stands for; any other as it is. */
 operand *strengthened(lowering *l, operand *place);
-/* Takes a unique pointer's value, and gives the temporary that now owns it. */
-operand *lower_moved(lowering *l, const expression *node);
-/* Gives the value of such a temporary, which is left with nil. */
-operand *disown(lowering *l, operand *value);
+
 /* The type of the object that a place lies in; null if that is not known. */
 const type *holding_type(operand *place);
 hold *hold_place(lowering *l, operand *place, bool may_be_disposed, hold *outer);
 hold *add_hold(lowering *l, type *entry, ir_service ending, hold *outer);
 /* Ends each hold, innermost first. */
 void let_go(lowering *l, const hold *held);
+
+/* unique.c */
+/* Takes a unique pointer's value, and gives the temporary that now owns it. */
+operand *lower_moved(lowering *l, const expression *node);
+/* Gives the value of such a temporary, which is left with nil. */
+operand *disown(lowering *l, operand *value);
+/* The same, once the object that `place` owns has been set aside for release. */
+operand *replace_owned(lowering *l, operand *place, operand *value);
 
 static inline bool has_iso_numbers(const lowering *l) {
     return l->routine->module->dialect->has_iso_numbers;

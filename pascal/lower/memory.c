@@ -6,7 +6,8 @@
 #include <string.h>
 
 /* Zero suits any type, but the pointers that it ends must be given up first. A program that copies
- * strings as bytes has taken their shares into its own hands, and zeroes one that it has moved. */
+ * strings as bytes has taken their reference counts into its own hands, and zeroes one that it has
+ * moved. */
 static bool fills_with_zeros(const lowering *l, const expression *call) {
     const type *filled = call->list->type;
     const expression *filler = call->list->next->next;
@@ -24,9 +25,9 @@ static void lower_zeroing(lowering *l, const expression *call) {
     while (is_array(repeated)) {
         repeated = repeated->element;
     }
-    operand *room = span_of(l, place, call->where);
+    operand *bytes_at = span_of(l, place, call->where);
     serve(l, SERVICE_zero_values, add_site(l, call->where, NULL),
-          OPERANDS(base_or_nil(l, place), room, bytes, object_type(l, repeated)));
+          OPERANDS(base_or_nil(l, place), bytes_at, bytes, object_type(l, repeated)));
 }
 
 static void empty_each(lowering *l, operand *first, operand *count, bool releases) {
@@ -71,9 +72,9 @@ static void lower_emptying(lowering *l, const expression *call, bool releases) {
         empty_counted(l, place, releases);
         return;
     }
-    operand *room = span_of(l, place, call->where);
+    operand *bytes_at = span_of(l, place, call->where);
     check(l, SERVICE_check_span, call->where, NULL,
-          OPERANDS(room, wrapping(l, TOKEN_STAR, count, size_operand(l, place->type))));
+          OPERANDS(bytes_at, wrapping(l, TOKEN_STAR, count, size_operand(l, place->type))));
     empty_each(l, place, count, releases);
 }
 

@@ -1,4 +1,15 @@
-/* The callee's side of passing: putting each argument where it lives, and copying values back. */
+/* Parameter passing, on the callee's side. call.c has the caller's.
+ *
+ *     mode            the caller passes            on entry        on return
+ *     value           the value, or its address    copy it in
+ *     reference       the variable's address
+ *     value-result    the variable's address       copy it in      copy it back
+ *     name            a thunk (thunk.c)
+ *
+ * Every argument arrives as a C parameter. Where the plan has put the variable somewhere else, as
+ * in the activation record, it is moved there from its `arrival` slot. A structured value arrives
+ * as an address, the slot's `source`, and is copied unless the plan has shown that nothing can
+ * change it during the call. */
 #include "pascal/lower/extent.h"
 
 /* A root that held an argument only while the record was allocated. */
@@ -8,6 +19,7 @@ static void give_up(lowering *l, slot *waiting) {
     }
 }
 
+/* From the C parameter to the variable, if those are two. */
 static void move_in(lowering *l, slot *own) {
     if (own == NULL || own->arrival == NULL) {
         return;
@@ -26,6 +38,7 @@ static void move_in(lowering *l, slot *own) {
     give_up(l, own->arrival);
 }
 
+/* Takes in what the caller passed: a value, or a reference and its base. */
 static void receive(lowering *l, slot *own) {
     slot *passed = own->source != NULL ? own->source : own;
     move_in(l, passed);
@@ -35,6 +48,7 @@ static void receive(lowering *l, slot *own) {
     }
 }
 
+/* The copy of call by value and by value-result. A conformant array first needs storage. */
 static void copy_in(lowering *l, const symbol *formal) {
     slot *own = slot_of(l->job, formal);
     if (own->is_reference) {
@@ -46,8 +60,8 @@ static void copy_in(lowering *l, const symbol *formal) {
     }
 }
 
-/* A parameter that was copied, or may be changed, needs shares of its own. */
-static void take_shares(lowering *l, const symbol *formal) {
+/* A parameter that was copied, or may be changed, counts as a reference of its own. */
+static void retain_parameter(lowering *l, const symbol *formal) {
     slot *own = slot_of(l->job, formal);
     bool lasts = outlives_call(own);
     bool is_own_value =
@@ -61,6 +75,8 @@ static void take_shares(lowering *l, const symbol *formal) {
     }
 }
 
+/* Everything is received before anything is copied: a copy may allocate, and a collector must by
+ * then be able to find each argument. */
 void receive_parameters(lowering *l) {
     const symbol *parameters = l->routine->symbol->type->parameters;
     FOR_EACH(formal, parameters) {
@@ -75,7 +91,7 @@ void receive_parameters(lowering *l) {
         if (slot_of(l->job, formal)->source != NULL) {
             copy_in(l, formal);
         }
-        take_shares(l, formal);
+        retain_parameter(l, formal);
         if (formal->role == ROLE_VALUE && formal->type->holds_unique &&
             !outlives_call(slot_of(l->job, formal))) {
             enter_drop(l, slot_of(l->job, formal));
@@ -88,6 +104,8 @@ void receive_parameters(lowering *l) {
     }
 }
 
+/* The second half of value-result, from left to right. The addresses are those taken at the call.
+ */
 void return_parameters(lowering *l) {
     FOR_EACH(formal, l->routine->symbol->type->parameters) {
         if (formal->role == ROLE_INOUT && formal->type->holds_counted) {

@@ -1,4 +1,9 @@
-/* Variable accesses: the place that each names, and the checks on the way to it. */
+/* Variable accesses: the place that each names, and the checks on the way to it.
+ *
+ * A place is a root, such as a variable or the object behind a pointer, and a path of fields and
+ * elements from there. It becomes an address only at the last moment, since a collector may move
+ * the object: what is kept across a call is the pointer and the path. For the same reason a
+ * reference, such as a var parameter, is a base and an offset from it. */
 #include "pascal/lower/extent.h"
 
 static operand *bound_value(lowering *l, const symbol *bound) {
@@ -106,7 +111,7 @@ operand *stable_place(lowering *l, operand *place) {
     }
     if (is_items(place) && place->type->counted->pointer == POINTER_ARRAY &&
         !l->plan->is_collected) {
-        shared(l, place->left, place->type->counted);
+        retained(l, place->left, place->type->counted);
         return place;
     }
     if (place->kind == OPERAND_OBJECT) {
@@ -158,12 +163,12 @@ static operand *lower_object(lowering *l, const expression *node) {
     return object;
 }
 
-static operand *lower_result_room(lowering *l, type *of) {
-    operand *room = structured_temporary(l, of);
+static operand *lower_result_place(lowering *l, type *of) {
+    operand *result = structured_temporary(l, of);
     if (!of->holds_counted) {
-        prepare_variable(l, room->slot);
+        prepare_variable(l, result->slot);
     }
-    return room;
+    return result;
 }
 
 /* A value that is no variable, where it needs an address. */
@@ -216,7 +221,7 @@ operand *locate_place(lowering *l, const expression *node, access purpose) {
     case EXPRESSION_VARIABLE:
         return named_place(l, node->symbol, node->where, purpose);
     case EXPRESSION_TEMPORARY:
-        return lower_result_room(l, node->type);
+        return lower_result_place(l, node->type);
     case EXPRESSION_CAST:
         if (node->type->kind == TYPE_SET && !node->retypes) {
             return copy_of(l, lower_set_for(l, node->left, node->type), node->type);

@@ -1,4 +1,6 @@
-/* Interval arithmetic, by which the plan proves checks needless. */
+/* Range analysis, by interval arithmetic. Each operand has a range that holds all its possible
+ * values, and a check that the range already passes is left out. If b is a byte, then b + 1 lies in
+ * 1..256: it cannot overflow, and needs no check as an index of an array[0..999]. */
 #include "pascal/lower/lowering.h"
 
 const range ANY_INTEGER = {INT64_MIN, INT64_MAX};

@@ -142,7 +142,7 @@ void check_extent(lowering *l, operand *place, span where) {
         return;
     }
     if (may_be_collected(l, origin_of(place))) {
-        room_from(l, place, where);
+        bytes_left(l, place, where);
     } else {
         check(l, SERVICE_check_extent, blamed(place, where), NULL,
               OPERANDS(guide, address_of(l, place)));
@@ -165,13 +165,13 @@ void check_argument(lowering *l, const symbol *formal, operand *place, span wher
     }
 }
 
-operand *room_from(lowering *l, operand *place, span where) {
+operand *bytes_left(lowering *l, operand *place, span where) {
     const operand *origin = origin_of(place);
     operand *guide = checks_extents(l) && origin->kind != OPERAND_SLOT ? guide_to(l, place) : NULL;
     if (guide == NULL || (origin->notes->source != NULL && check_as_view(l, place))) {
         return NULL;
     }
-    return ask(l, may_be_collected(l, origin) ? SERVICE_data_room : SERVICE_room,
+    return ask(l, may_be_collected(l, origin) ? SERVICE_data_bytes_left : SERVICE_bytes_left,
                add_site(l, blamed(place, where), NULL), OPERANDS(guide, address_of(l, place)),
                l->program->integer_type);
 }

@@ -1,4 +1,9 @@
-/* A routine as a whole: its entry, its body and its exit. */
+/* A routine as a whole. Its steps run in this order:
+ *
+ *     open the record | take in the parameters | start the variables | the body |
+ *     copy parameters back | take the result | all that was deferred, newest first
+ *
+ * lower_routine, at the end, makes them; the first part last, once the record's size is known. */
 #include "pascal/lower/extent.h"
 #include "pascal/lower/instrument.h"
 
@@ -13,6 +18,7 @@ static void count_call(lowering *l) {
     }
 }
 
+/* Where a goto from an inner routine comes back to. runtime/control/jump.c has the method. */
 static step *set_landing(lowering *l) {
     operand *landing = slot_operand(l, l->planned->landing);
     operand *display = nil_operand(l);
@@ -91,6 +97,7 @@ static void lower_ending(lowering *l) {
     serve(l, SERVICE_set_ending, NO_SITE, OPERANDS(nil_operand(l), integer_operand(l, 0)));
 }
 
+/* The units start in order before the program's own statements, and end in reverse after them. */
 static void lower_program_body(lowering *l) {
     const label *ending = l->program->ending;
     if (ending != NULL) {

@@ -1,5 +1,5 @@
-/* The lives of variables, in a routine or a `declare` block: their first values, the room of
- * variable-length arrays, and what must be done when they end. */
+/* The lives of variables, in a routine or a `declare` block: their first values, and what must be
+ * done when they end. plan/blocks.c says where a block's variables lie. */
 #include "pascal/lower/extent.h"
 #include "pascal/lower/instrument.h"
 
@@ -26,11 +26,11 @@ void prepare_variable(lowering *l, slot *own) {
     }
 }
 
-static operand *add_entry(lowering *l, type *kind) {
+operand *add_runtime_entry(lowering *l, type *kind) {
     return address_of(l, slot_operand(l, add_slot(l->job, l->routine, kind)));
 }
 
-static int end_site(lowering *l) {
+int end_site(lowering *l) {
     return add_site(l, l->routine->end, NULL);
 }
 
@@ -43,7 +43,7 @@ void enter_drop(lowering *l, slot *own) {
         end_steps(l, outer);
         return;
     }
-    operand *entry = add_entry(l, l->plan->cleanup_type);
+    operand *entry = add_runtime_entry(l, l->plan->cleanup_type);
     bool can_be_abandoned =
         l->plan->is_collected && own->type->holds_file && base_of(l, place) == NULL;
     serve(
@@ -54,87 +54,11 @@ void enter_drop(lowering *l, slot *own) {
     defer(l, SERVICE_leave_scope, end_site(l), OPERANDS(entry));
 }
 
-static operand *array_bytes(lowering *l, type *of, span where) {
-    if (of->kind != TYPE_CONFORMANT) {
-        return size_operand(l, of);
-    }
-    operand *element = array_bytes(l, of->element, where);
-    return ask(l, SERVICE_array_bytes, add_site(l, where, of->index),
-               OPERANDS(low_bound(l, of), high_bound(l, of), element), l->program->integer_type);
-}
-
-static void make_lasting_array(lowering *l, slot *own, operand *bytes, int site) {
-    type *element = fixed_element(own->type);
-    if (!l->plan->is_collected) {
-        assign(l, slot_operand(l, own),
-               ask(l, SERVICE_lasting_array, site, OPERANDS(bytes), l->plan->address_type));
-        return;
-    }
-    step *allocation =
-        serve(l, SERVICE_collected_array, site, OPERANDS(object_type(l, element), bytes));
-    write_place(l, slot_operand(l, own->base), result_of(l, allocation, l->program->nil_type));
-    give_returned(l, nil_operand(l));
-    assign(l, slot_operand(l, own), helper(l, SERVICE_array_offset, own->type, NO_OPERANDS));
-}
-
-static void protect_array(lowering *l, operand *address, type *element, operand *bytes) {
-    if (element->holds_pointer && l->planned->has_roots) {
-        operand *frame = add_entry(l, l->plan->roots_type);
-        serve(l, SERVICE_push_values, NO_SITE,
-              OPERANDS(frame, address, type_operand(l, GENERATED_LAYOUT, element), bytes));
-        defer(l, SERVICE_pop_roots, NO_SITE, OPERANDS(frame));
-    }
-    if (needs_drop(element)) {
-        operand *entry = add_entry(l, l->plan->array_cleanup_type);
-        serve(l, SERVICE_enter_array_scope, NO_SITE,
-              OPERANDS(entry, type_operand(l, GENERATED_DROP, element), address, bytes,
-                       size_operand(l, element)));
-        defer(l, SERVICE_leave_scope, end_site(l), OPERANDS(entry));
-    }
-}
-
-void make_array(lowering *l, const symbol *array) {
-    slot *own = slot_of(l->job, array);
-    type *element = fixed_element(own->type);
-    operand *bytes = array_bytes(l, own->type, array->identifier.where);
-    int site = add_site(l, array->identifier.where, NULL);
-    bool is_lasting = outlives_call(own);
-    operand *address = NULL;
-    if (is_lasting) {
-        make_lasting_array(l, own, bytes, site);
-    } else {
-        address = ask(l, SERVICE_array_on_stack, site, OPERANDS(bytes), l->plan->address_type);
-        assign(l, slot_operand(l, own), address);
-        defer(l, SERVICE_release_array, NO_SITE, OPERANDS(address));
-    }
-    if (element->holds_pointer || element->holds_file) {
-        serve(l, SERVICE_clear, NO_SITE, OPERANDS(address_of(l, slot_place(l, own)), bytes));
-    }
-    if (!is_lasting) {
-        protect_array(l, address, element, bytes);
-    }
-    if (l->job->options->stats) {
-        serve(l, SERVICE_count_depth, site, NO_OPERANDS);
-    }
-}
-
-static void set_bound(lowering *l, const symbol *bound) {
-    const deferral *mark = l->deferred;
-    l->position = bound->constant->where.start;
-    operand *value = lower_value(l, bound->constant);
-    assign(l, variable_place(l, bound), value);
-    end_deferred(l, mark);
-}
-
+/* Defers what the end of its scope must do: forget its pointers, and drop what it owns. */
 static void enter_variable(lowering *l, const symbol *variable) {
     slot *own = slot_of(l->job, variable);
     if (own->type->kind == TYPE_CONFORMANT) {
-        for (const type *each = own->type;
-             variable->starts_section && each->kind == TYPE_CONFORMANT; each = each->element) {
-            set_bound(l, each->low_bound);
-            set_bound(l, each->high_bound);
-        }
-        make_array(l, variable);
+        enter_array(l, variable);
         return;
     }
     /* The program's own files are flushed as it ends, where a failure can be reported. */
@@ -170,6 +94,8 @@ void enter_variables(lowering *l, const symbol *variables) {
     }
 }
 
+/* Sibling blocks use the same bytes as different types, so the C compiler may move no access across
+ * either end of one. */
 static void lower_merged_block(lowering *l, statement *node) {
     serve(l, SERVICE_retype, NO_SITE, NO_OPERANDS);
     defer(l, SERVICE_retype, NO_SITE, NO_OPERANDS);
@@ -186,6 +112,8 @@ static void lower_merged_block(lowering *l, statement *node) {
     lower_scope(l, node, NULL);
 }
 
+/* The block is a routine. It returns 0, or one more than the number of the label that a goto left
+ * it for. */
 static void lower_separate_block(lowering *l, const statement *node) {
     const routine *block = node->separate;
     operand *exit = make_call(l, block->symbol, NULL, NULL, node->where);

@@ -24,10 +24,10 @@ typedef enum generated {
     GENERATED_DROP,
     GENERATED_RETAIN,
     GENERATED_ABANDON,
-    GENERATED_TYPE,    /* what the heap is told of a type */
+    GENERATED_TYPE,    /* the descriptor of a type, for the heap */
     GENERATED_LAYOUT,  /* the pointer map of a type or an activation record */
     GENERATED_HANDLE,  /* where a collector's number for either is kept */
-    GENERATED_SHAPE,   /* what lib/frame is told of a record */
+    GENERATED_SHAPE,   /* the descriptor of a record, for lib/frame */
     GENERATED_PLACE,   /* a static record */
     GENERATED_CLOSURE, /* of a routine that captures nothing */
     GENERATED_COUNT,

@@ -1,4 +1,14 @@
-/* Closures, tasks, and the other routines that strata adds to the required ones. */
+/* Closures and tasks (coroutines), and the other routines that strata adds to the required ones.
+ *
+ * A closure is a heap object that holds a routine's code and its access link. plan/escape.c has put
+ * the records that the link leads to on the heap, so they last as long as the closure does.
+ *
+ * A task has a stack of its own. `spawn p(x)` runs a small routine there, the starter:
+ *
+ *     copy the arguments to this stack;  suspend;  p(x)
+ *
+ * So the arguments are worked out at the spawn, and `p` begins at the first `resume`. lib/frame
+ * switches the stacks. */
 #include "pascal/lower/lowering.h"
 
 #include <stb/stb_ds.h>
@@ -19,6 +29,7 @@ static operand *allocated(lowering *l, step *allocation) {
     return take_returned(l, result_of(l, allocation, l->program->nil_type));
 }
 
+/* A routine at the top of a Turbo Pascal program captures nothing, so its closure is a constant. */
 operand *lower_closure(lowering *l, const expression *node) {
     const routine *enclosed = node->symbol->routine;
     if (enclosed->has_fixed_closure) {
@@ -29,6 +40,7 @@ operand *lower_closure(lowering *l, const expression *node) {
                               OPERANDS(code_of(l, enclosed), lasting_link(l, enclosed))));
 }
 
+/* The arguments travel as one record, so that every starter has the same signature. */
 operand *lower_spawn(lowering *l, const expression *node) {
     const routine *starter = node->symbol->routine;
     operand *arguments = structured_temporary(l, node->symbol->type->parameters->type);

@@ -1,4 +1,10 @@
-/* Temporaries that outlast a step, and the steps that are deferred until a statement ends. */
+/* Temporaries that outlast a step, and deferred steps.
+ *
+ * Deferred steps form a stack, as clean-ups do in Go or Zig, but only while compiling. A statement
+ * notes the top of it as a `mark`, and at its end emits and pops all above that. A goto emits the
+ * same steps and pops nothing, since the code after it is still inside the statement.
+ *
+ * A temporary is free again at the end of its statement, and the next one of its type reuses it. */
 #include "pascal/lower/turbo.h"
 
 step **begin_deferred(lowering *l) {

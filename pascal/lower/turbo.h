@@ -1,8 +1,8 @@
 /* Lowering of what Turbo Pascal adds.
  *
  * Invariants, for long strings and dynamic arrays (runtime/values/counted.h draws them).
- * OWNED:  each variable, element and temporary that holds one has a share of it. A value parameter
- *         that is never changed only borrows, and its caller takes a share for the call if the
+ * OWNED:  each variable, element and temporary that holds one is in its reference count. A value
+ * parameter that is never changed only borrows, and its caller retains it for the call if the
  *         callee could release the last other one.
  * LATE:   a text is a pure operand, an address and a length, which is read where it is used. So
  *         the parts of a sum are all worked out first, and then measured and copied. */
@@ -20,14 +20,14 @@ operand *item_bytes(lowering *l, operand *items);
 /* The elements of a string or an array; with `purpose` to write, those of no other string. */
 operand *lower_items(lowering *l, const expression *node, access purpose);
 operand *lower_item(lowering *l, const expression *node, access purpose);
-/* A temporary that has a share of the value until the statement ends. */
-operand *shared(lowering *l, operand *value, type *of);
+/* A temporary that keeps a counted reference to the value until the statement ends. */
+operand *retained(lowering *l, operand *value, type *of);
 void store_counted(lowering *l, operand *place, operand *value);
 /* Runs the action that retains, or drops, on all that a place holds. */
 void apply_action(lowering *l, generated action, operand *place);
 /* Leaves nil in the pointers of a temporary, and drops nothing. */
 void forget(lowering *l, operand *temporary);
-/* Stores what a service that takes over a counted variable's share has given back. */
+/* Stores what a service that takes over a counted variable's reference has given back. */
 void replace_counted(lowering *l, operand *place, step *giving);
 
 /* array.c */

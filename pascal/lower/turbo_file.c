@@ -99,7 +99,7 @@ static ir_service reading_service(const lowering *l, const type *of) {
 
 static operand *read_string(lowering *l, operand *file, const expression *item) {
     type *of = item->type;
-    /* An array from 0 keeps room for a null, as a short string does for its length. */
+    /* An array from 0 keeps a byte for a null, as a short string does for its length. */
     operand *most = is_counted(of)        ? integer_operand(l, INT64_MAX)
                     : of->index->low == 0 ? integer_operand(l, of->index->high)
                                           : element_count(l, of);

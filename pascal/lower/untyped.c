@@ -195,9 +195,9 @@ operand *lower_untyped(lowering *l, const expression *node, access purpose) {
 operand *span_of(lowering *l, operand *place, span where) {
     operand *origin = origin_of(place);
     operand *address = address_of(l, place);
-    operand *room = room_from(l, place, where);
-    if (room != NULL) {
-        return helper(l, SERVICE_text_at, l->plan->text_type, OPERANDS(address, room));
+    operand *available = bytes_left(l, place, where);
+    if (available != NULL) {
+        return helper(l, SERVICE_text_at, l->plan->text_type, OPERANDS(address, available));
     }
     if (!l->checks || origin->type == l->program->untyped_type) {
         return helper(l, SERVICE_open_span, l->plan->text_type, OPERANDS(address));

@@ -1,4 +1,11 @@
-/* What each routine may do through all that it calls, and which routines are recursive. */
+/* Interprocedural side-effect analysis: what each routine may do, through all that it calls.
+ *
+ * Routines that can call each other form a strongly connected component of the call graph, and all
+ * have the same effects. lib/layout numbers the components so that callees come first. One pass in
+ * that order then gives each the union of its own effects and its callees'.
+ *
+ * The answers remove work: a routine that cannot collect needs no roots, an argument that nothing
+ * changes needs no copy, and an object that nothing disposes needs no hold. */
 #include "pascal/plan/planner.h"
 
 #include <stdlib.h>
@@ -31,6 +38,7 @@ strata_call_graph *make_call_graph(compilation *job) {
     return graph;
 }
 
+/* Types 64 apart have the same bit, which can only add a needless hold. */
 static uint64_t disposal_bit(const type *object) {
     return (uint64_t)1 << object->number % 64;
 }
@@ -76,6 +84,8 @@ static size_t group_of(const strata_call_graph *graph, const symbol *callable) {
     return strata_call_graph_group(graph, (size_t)callable->node - 1);
 }
 
+/* Gives each component its members' own effects, and its edges. A switch of tasks may do anything.
+ */
 static void gather(compilation *job, const strata_call_graph *graph, group *groups) {
     const program *whole = job->program;
     FOR_EACH(each, whole->routines) {

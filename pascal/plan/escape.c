@@ -1,4 +1,14 @@
-/* Where each routine's records lie, and which of them a closure or a task makes last. */
+/* Escape analysis: which activation records must outlive their calls.
+ *
+ * A closure or a task may run after the routine around it has returned, and still use that
+ * routine's variables: the upward funarg problem. Such records cannot be on a stack.
+ *
+ * A routine's `reach` is the depth of the outermost record that it uses. check/ gives the reach of
+ * its own text, and follow_uses adds that of all that it calls, up to a fixed point. Then, for each
+ * closure or task, the records from its parent's out to its reach move to the heap, and no others.
+ *
+ * A var parameter or a label cannot be kept alive like that, since it belongs to a caller. To use
+ * one is to borrow it, and a closure that borrows is refused. */
 #include "pascal/plan/planner.h"
 
 /* Naming a routine needs its access link, and all that it needs from there. A starter only hands on
@@ -18,6 +28,7 @@ static bool take_in(const compilation *job, const routine *user, const routine *
     return own->reach != reach_before || own->borrows.depth != borrowed_before;
 }
 
+/* Reaches only fall and are at least 1, so this ends. */
 static void follow_uses(const compilation *job) {
     const program *whole = job->program;
     for (bool has_changed = true; has_changed;) {
@@ -67,6 +78,7 @@ static void make_lasting(compilation *job, const routine *outliving) {
     }
 }
 
+/* The display needs the reaches too: see adopt_display. */
 void plan_escapes(compilation *job) {
     static const record_home homes[] = {[FRAMES_NATIVE] = RECORD_NONE,
                                         [FRAMES_STACK] = RECORD_STACK,

@@ -1,4 +1,5 @@
-/* The order of the plan's decisions. */
+/* The order of the plan's decisions. Each needs the ones before it: the heap says whether anything
+ * collects, escapes say where records lie, and effects say which variables need roots or copies. */
 #include "pascal/plan/planner.h"
 
 #include "pascal/plan/survey.h"
@@ -10,10 +11,11 @@
 
 #include <string.h>
 
-/* Room below the stack's limit for the run time and the C library, a fault's report included. */
+/* Headroom below the stack's limit for the run time and the C library, a fault's report included.
+ */
 enum { RUNTIME_RESERVE_BYTES = 256 << 10 };
 
-/* The reserve below the stack's limit has room for one frame of every routine that is called with
+/* The reserve below the stack's limit holds one frame of every routine that is called with
  * no check. */
 static void plan_stack(compilation *job) {
     job->plan->stack_reserve = RUNTIME_RESERVE_BYTES;
@@ -24,6 +26,7 @@ static void plan_stack(compilation *job) {
     }
 }
 
+/* Closures and tasks are never disposed, so a program that has any gets a collector by default. */
 static void choose_heap(compilation *job) {
     const pascal_options *options = job->options;
     const program *whole = job->program;

@@ -98,7 +98,7 @@ typedef struct routine_plan {
     uint64_t record_offset; /* of a static record, in the area that they all lie in */
 
     uint64_t frame_bytes; /* an upper estimate for the machine's frame */
-    bool is_large;        /* so that each call checks for room, and none is inlined */
+    bool is_large;        /* so that each call checks the stack, and none is inlined */
     bool is_unrolled;     /* small and recursive, so that it pays to inline it into itself */
 } routine_plan;
 

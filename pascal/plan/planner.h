@@ -22,7 +22,7 @@ window window_over(range values, int64_t unit_bytes);
 int packed_bits(compilation *job, type *of);
 /* The element that is left when the dimensions of variable length are taken away. */
 type *fixed_element(type *of);
-/* Marks a type as one that the heap is told of, with all that its unique pointers own. */
+/* Marks a type as one whose descriptor the heap needs, with all that its unique pointers own. */
 void plan_object(compilation *job, type *of);
 void plan_owned_objects(compilation *job);
 type *runtime_type(compilation *job, const char *name, uint64_t words);
@@ -30,7 +30,7 @@ type *integer_subrange(compilation *job, range values, span where);
 type *words_type(compilation *job, uint64_t count);
 type *thunk_type(compilation *job, type *result);
 
-/* shape_record.c. Returns false where the record is too large. */
+/* record_layout.c. Returns false where the record is too large. */
 bool shape_record(compilation *job, shape *made);
 
 /* escape.c */
@@ -45,17 +45,20 @@ bool statement_may_dispose(compilation *job, const statement *within, const type
 /* storage.c */
 void plan_variables(compilation *job, const routine *owner);
 slot *add_slot(compilation *job, const routine *owner, type *of);
-/* Room for a value in the middle of a statement, where a collector can see it if it has to. */
+/* A slot for a value in the middle of a statement, where a collector can see it if it has to. */
 slot *add_temporary(compilation *job, const routine *owner, type *of);
 
-/* record.c */
+/* blocks.c. Returns false where the record is too large. */
+bool place_block_variables(const compilation *job, routine_plan *planned);
+
+/* activation_record.c */
 void plan_record(compilation *job, const routine *owner);
 void plan_frame(compilation *job, const routine *owner);
 
 /* units.c */
 void plan_units(compilation *job);
 
-/* overlay.c */
+/* static_frames.c */
 void plan_static_records(compilation *job);
 
 #endif

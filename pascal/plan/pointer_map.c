@@ -1,3 +1,8 @@
+/* Pointer maps, by which a precise collector finds the pointers in an object or a record.
+ *
+ * A map has a bit for each of the first 64 words, which is all that most types need. What lies
+ * further on, or is an array of records, is a run: so many values of one type, side by side. A map
+ * thus grows with the type's declaration, and not with its size. */
 #include "pascal/plan/pointer_map.h"
 
 /* Each word before this has a bit in a map's `words`. */

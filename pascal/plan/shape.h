@@ -41,7 +41,7 @@ typedef struct shape {
     int element_bits;    /* of a bitpacked array whose elements have no address; otherwise 0 */
     bool is_irregular;   /* it is a record that C would lay out in another way */
     bool has_initialise; /* large, with pointers or files to clear one by one */
-    bool is_object;      /* the heap is told of it */
+    bool is_object;      /* the heap needs its descriptor */
 } shape;
 
 #endif

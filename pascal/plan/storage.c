@@ -1,4 +1,14 @@
-/* Where each variable lives: the static area, the activation record, a root, or a C local. */
+/* Storage classes: where each variable lives.
+ *
+ *     class         its size is known   it lives in               for example
+ *     static        when compiling      the static area           a global, or an `own` variable
+ *     semistatic    when compiling      the activation record     a local, or a parameter
+ *     semidynamic   on entry            above the record          array[1..n]
+ *     dynamic       when it is made     the heap                  what `new` makes
+ *
+ * Each variable of the first three gets a slot, and choose_home places it. With native frames a
+ * semistatic variable stays a C local, which the C compiler may keep in a register, unless another
+ * routine or a collector has to find it. plan_variables, at the end, is the place to start. */
 #include "pascal/plan/planner.h"
 #include "pascal/plan/survey.h"
 
@@ -9,6 +19,7 @@ enum {
     SMALL_STATIC_BYTES = 4096,
 };
 
+/* It starts as a C local, among the temporaries. */
 slot *add_slot(compilation *job, const routine *owner, type *of) {
     slot *made = NEW(&job->memory, slot);
     made->type = of;
@@ -31,6 +42,7 @@ static void place_in_static_area(compilation *job, slot *placed) {
     job->plan->static_bytes += bytes;
 }
 
+/* The program's own record is the static area. */
 static void place_in_record(compilation *job, slot *placed) {
     routine_plan *planned = placed->owner_plan;
     if (placed->owner->parent == NULL) {
@@ -70,6 +82,7 @@ slot *add_temporary(compilation *job, const routine *owner, type *of) {
     return made;
 }
 
+/* A slot that the compiler needs, and the program has no name for. */
 static slot *add_own(compilation *job, const routine *owner, type *of, const char *purpose,
                      section part) {
     slot *placed = add_slot(job, owner, of);
@@ -101,6 +114,8 @@ void add_tag(compilation *job, slot *variable) {
     }
 }
 
+/* The slot will hold an address. If that may lead into a collected object it is an offset, and a
+ * second slot holds the object. */
 static void make_reference(compilation *job, slot *placed, bool has_base, bool is_captured) {
     placed->is_reference = placed->is_constant = true;
     choose_home(job, placed, is_captured);
@@ -125,6 +140,7 @@ static slot *add_variable_slot(compilation *job, const routine *owner, symbol *v
     return placed;
 }
 
+/* The address in a dope vector: lower/dope_vector.c draws one. */
 static void make_array_reference(compilation *job, slot *placed) {
     placed->section = SECTION_DOPE;
     job->plan->has_control_stack |= !outlives_call(placed);
@@ -180,6 +196,8 @@ static slot *add_source(compilation *job, slot *placed) {
     return source;
 }
 
+/* A parameter may need several slots: the variable, the reference that it is copied from, the base
+ * of that, and for each the C parameter that it arrives in. */
 static void add_parameter(compilation *job, const routine *owner, symbol *formal) {
     slot *placed = add_variable_slot(job, owner, formal, SECTION_PARAMETERS);
     slot *passed = placed;
@@ -219,6 +237,7 @@ static void add_bound(compilation *job, const slot *array, symbol *bound) {
     choose_home(job, placed, placed->is_captured);
 }
 
+/* A semidynamic local. */
 static void add_array(compilation *job, slot *placed) {
     const symbol *array = placed->symbol;
     if (job->options->frames == FRAMES_STATIC || job->options->frames == FRAMES_SEQUENTIAL) {
@@ -248,7 +267,7 @@ static void check_overlay(compilation *job, symbol *variable) {
     }
 }
 
-/* As in a variant record, pointers and files have room of their own. */
+/* As in a variant record, pointers and files have storage of their own. */
 static void add_variable(compilation *job, const routine *owner, symbol *variable,
                          statement *block) {
     if (variable->overlays != NULL) {
@@ -274,6 +293,7 @@ static void add_variable(compilation *job, const routine *owner, symbol *variabl
     }
 }
 
+/* A routine that a goto can come back to keeps the machine's registers in its record. */
 static void add_landing(compilation *job, const routine *owner) {
     bool is_needed = plan_of(job, owner)->sets_jump;
     FOR_EACH(each, owner->labels) {
@@ -287,6 +307,7 @@ static void add_landing(compilation *job, const routine *owner) {
     }
 }
 
+/* A checked function also keeps whether its result has been set. */
 static void add_result(compilation *job, const routine *owner) {
     bool is_captured = owner->result->is_used_by_inner;
     choose_home(job, add_variable_slot(job, owner, owner->result, SECTION_RESULT), is_captured);
@@ -300,6 +321,8 @@ static void add_result(compilation *job, const routine *owner) {
     }
 }
 
+/* A routine of depth 2 reaches the program's variables by their addresses, so it needs no access
+ * link, unless it is passed and must take what any routine might. */
 void plan_variables(compilation *job, const routine *owner) {
     const program *whole = job->program;
     routine_plan *planned = plan_of(job, owner);

@@ -53,7 +53,7 @@ static const char *role_of(const compilation *job, const field *member) {
     if (member->variant == NULL) {
         return NULL;
     }
-    return lies_apart(job, member) ? "in a variant, with room of its own" : "in a variant";
+    return lies_apart(job, member) ? "in a variant, with storage of its own" : "in a variant";
 }
 
 static void add_fields(const pascal_study *study, report_area *area, const type *record) {

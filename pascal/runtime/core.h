@@ -106,7 +106,7 @@ typedef struct pas_program {
     bool has_control_stack;
     uint32_t display_depth, shallow_names;
     uint64_t heap_size, stack_size; /* 0 for the default */
-    uint64_t stack_reserve;         /* room for the frames that no check precedes */
+    uint64_t stack_reserve;         /* headroom for the frames that no check precedes */
     uint64_t static_bytes;
     const struct pas_trace_tables *tables; /* both null unless it is instrumented */
     const struct pas_tracer *tracer;
@@ -118,7 +118,7 @@ extern strata_control pas_control;
 /* A root that carries a pointer from a call or an allocation to its user, who then clears it. */
 extern pas_pointer pas_returned;
 
-/* Zeroed room for a static variable too large for the executable's own data. */
+/* Zeroed storage for a static variable too large for the executable's own data. */
 void *pas_map_static(pas_at at, uint64_t bytes);
 
 int pas_run(const pas_program *program, int argc, char **argv);

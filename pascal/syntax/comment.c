@@ -33,13 +33,13 @@ static bool is_half_of_character(const scanner *scan, uint32_t *boundary, uint32
 
 /* In a file that is not valid in its encoding, the brace counts, as it does in Free Pascal. If a
  * `}` was half of a character, the comment's true end is an error; a `{` could hide code unseen. */
-static void doubt_brace(const scanner *scan, uint32_t brace) {
+static void suspect_if_half_character(const scanner *scan, uint32_t brace) {
     compilation *job = scan->job;
     bool opens = scan->text[brace] == '{';
     if (opens && !scan->dialect->nests_comments) {
         return;
     }
-    job->doubtful_brace = job->doubtful_brace != 0 ? job->doubtful_brace : brace;
+    job->suspect_brace = job->suspect_brace != 0 ? job->suspect_brace : brace;
     if (opens) {
         warn(job, (span){brace, brace + 1},
              "this '{' opens an inner comment, but this file is not valid %s; if it is half of a "
@@ -62,7 +62,7 @@ static uint32_t find_closer(scanner *scan, span opener) {
                 continue;
             }
             if (!is_valid_text(scan->job, at)) {
-                doubt_brace(scan, at);
+                suspect_if_half_character(scan, at);
             }
         }
         uint32_t closer = closer_bytes(text + at);

@@ -1,3 +1,5 @@
+/* The scanner: characters to tokens, by the longest match. Identifiers are folded to lower case and
+ * interned, so that later passes compare names by their addresses. */
 #include "pascal/syntax/token.h"
 
 #include "pascal/base/limits.h"

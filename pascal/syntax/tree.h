@@ -44,7 +44,7 @@ typedef enum expression_kind {
     EXPRESSION_CAST,        /* left as another type */
     EXPRESSION_SLICE,       /* left[right], where right is a range, as an open array */
     EXPRESSION_EXTERNAL,    /* symbol(list), a routine of the run time's */
-    EXPRESSION_TEMPORARY,   /* room for a function's result, with zeros in its pointers */
+    EXPRESSION_TEMPORARY,   /* storage for a function's result, with zeros in its pointers */
     EXPRESSION_VARIABLE,    /* symbol */
     EXPRESSION_BUFFER,      /* left^, of a file */
     EXPRESSION_WITH_RECORD, /* the record that `with` opened */

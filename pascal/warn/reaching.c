@@ -9,10 +9,10 @@ typedef struct interval {
 typedef struct variable_state {
     const symbol *key;
     int assigned; /* when, or 0; of several, one that stays visible longest */
-    bool is_doubted, is_shared, is_reported;
+    bool is_pending, is_shared, is_reported;
     span first_use;
-    int used;         /* when the doubted use that dominates most was passed */
-    size_t use_depth; /* the regions around that one */
+    int used;         /* when the pending use that dominates most was passed */
+    size_t use_depth; /* the branchs around that one */
 } variable_state;
 
 static variable_state *state_of(reaching *r, const symbol *variable) {
@@ -37,31 +37,31 @@ static bool is_visible(const reaching *r, int time) {
     return time != 0 && (!is_hidden || r->last_label != 0);
 }
 
-/* Whether the region of its doubted use is still open, with no label since. */
+/* Whether the branch of its pending use is still open, with no label since. */
 static bool is_dominated(const reaching *r, const variable_state *state) {
     size_t depth = state->use_depth;
-    return state->is_doubted && state->used > r->last_label && depth <= arrlenu(r->regions) &&
-           (depth == 0 || r->regions[depth - 1] < state->used);
+    return state->is_pending && state->used > r->last_label && depth <= arrlenu(r->branches) &&
+           (depth == 0 || r->branches[depth - 1] < state->used);
 }
 
 static void settle_doubts(reaching *r) {
-    for (size_t i = 0; i < arrlenu(r->doubted); i++) {
-        variable_state *state = state_of(r, r->doubted[i]);
-        if (state->is_doubted && !(state->is_shared && r->last_call > r->loop_start)) {
+    for (size_t i = 0; i < arrlenu(r->pending); i++) {
+        variable_state *state = state_of(r, r->pending[i]);
+        if (state->is_pending && !(state->is_shared && r->last_call > r->loop_start)) {
             arrput(r->found, ((struct unreached_use){state->key, state->first_use}));
             state->is_reported = true;
         }
-        state->is_doubted = false;
+        state->is_pending = false;
     }
-    arrsetlen(r->doubted, 0);
+    arrsetlen(r->pending, 0);
 }
 
-void open_region(reaching *r) {
-    arrput(r->regions, ++r->clock);
+void open_branch(reaching *r) {
+    arrput(r->branches, ++r->clock);
 }
 
-void close_region(reaching *r) {
-    arrsetlen(r->regions, arrlenu(r->regions) - 1);
+void close_branch(reaching *r) {
+    arrsetlen(r->branches, arrlenu(r->branches) - 1);
 }
 
 void open_choice(reaching *r) {
@@ -71,7 +71,7 @@ void open_choice(reaching *r) {
 
 /* In a loop, an earlier branch may have run in an earlier round. */
 void next_branch(reaching *r) {
-    open_region(r);
+    open_branch(r);
     if (r->loops == 0) {
         arrlast(r->hidden).end = r->clock;
     }
@@ -110,7 +110,7 @@ void pass_assignment(reaching *r, const symbol *variable) {
     variable_state *state = state_of(r, variable);
     if (!is_dominated(r, state) && !is_visible(r, state->assigned)) {
         state->assigned = ++r->clock;
-        state->is_doubted = false;
+        state->is_pending = false;
     }
 }
 
@@ -120,14 +120,14 @@ void pass_use(reaching *r, const symbol *variable, bool is_shared, span where) {
         (is_shared && is_visible(r, r->call)) || is_dominated(r, state)) {
         return;
     }
-    if (!state->is_doubted) {
-        state->is_doubted = true;
+    if (!state->is_pending) {
+        state->is_pending = true;
         state->is_shared = is_shared;
         state->first_use = where;
-        arrput(r->doubted, variable);
+        arrput(r->pending, variable);
     }
     state->used = ++r->clock;
-    state->use_depth = arrlenu(r->regions);
+    state->use_depth = arrlenu(r->branches);
     if (r->loops == 0) {
         r->loop_start = r->clock;
         settle_doubts(r);
@@ -137,7 +137,7 @@ void pass_use(reaching *r, const symbol *variable, bool is_shared, span where) {
 void finish_reaching(reaching *r) {
     settle_doubts(r);
     hmfree(r->states);
-    arrfree(r->regions);
+    arrfree(r->branches);
     arrfree(r->hidden);
-    arrfree(r->doubted);
+    arrfree(r->pending);
 }

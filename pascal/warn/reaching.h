@@ -13,23 +13,24 @@
 typedef struct reaching {
     int clock;                     /* counts events, from 1 */
     struct variable_state *states; /* a hash table by symbol */
-    int *regions;                  /* when each open region began, outermost first */
+    int *branches;                 /* when each open branch began, outermost first */
     struct interval *hidden;       /* the earlier branches of each open choice */
     int loops, loop_start;         /* how many are open, and when the outermost began */
     int last_label;
     int call, last_call;    /* as an assignment, and simply the latest */
-    const symbol **doubted; /* used, and unreached so far */
+    const symbol **pending; /* used, and unreached so far */
     struct unreached_use {
         const symbol *variable;
         span where;
     } * found; /* an stb_ds array: the first of each variable */
 } reaching;
 
-/* A region is code that may be skipped: a branch, a loop's body, or the right operand of `and`. */
-void open_region(reaching *r);
-void close_region(reaching *r);
+/* A branch is any code that may be skipped: an arm, a loop's body, or the right operand of `and`.
+ */
+void open_branch(reaching *r);
+void close_branch(reaching *r);
 
-/* A choice's branches are regions, each begun by next_branch and ended by close_region. */
+/* A choice's branches are each begun by next_branch and ended by close_branch. */
 void open_choice(reaching *r);
 void next_branch(reaching *r);
 void close_choice(reaching *r);

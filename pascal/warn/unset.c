@@ -157,11 +157,11 @@ static void evaluate_operands(study *s, const expression *node) {
                     (node->operation == TOKEN_AND || node->operation == TOKEN_OR);
     evaluate(s, node->left);
     if (may_skip) {
-        open_region(&s->flow);
+        open_branch(&s->flow);
     }
     evaluate(s, node->right);
     if (may_skip) {
-        close_region(&s->flow);
+        close_branch(&s->flow);
     }
     evaluate(s, node->digits);
     FOR_EACH(item, node->list) {
@@ -193,7 +193,7 @@ static void run(study *s, const statement *first);
 static void run_branch(study *s, const statement *body) {
     next_branch(&s->flow);
     run(s, body);
-    close_region(&s->flow);
+    close_branch(&s->flow);
 }
 
 static void run_choice(study *s, const statement *node) {
@@ -215,13 +215,13 @@ static void run_loop(study *s, const statement *node) {
     }
     open_loop(&s->flow);
     evaluate(s, node->kind == STATEMENT_WHILE ? node->value : NULL);
-    open_region(&s->flow);
+    open_branch(&s->flow);
     run(s, node->body);
-    close_region(&s->flow);
+    close_branch(&s->flow);
     if (node->kind == STATEMENT_REPEAT) {
-        open_region(&s->flow); /* a `break` skips it */
+        open_branch(&s->flow); /* a `break` skips it */
         evaluate(s, node->value);
-        close_region(&s->flow);
+        close_branch(&s->flow);
     }
     close_loop(&s->flow);
 }

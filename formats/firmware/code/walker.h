@@ -65,12 +65,19 @@ typedef struct walker {
 /* The block from which the unwinder reaches every landing pad has no code, and this address. */
 enum { UNWINDER = 1 };
 
-/* walk.c. Carries the machine's state to a block. */
-void walk_to(walker *walking, position next);
-void walk_on(walker *walking, const instruction *step); /* to the next instruction */
-void walk_to_address(walker *walking, uint32_t address);
+static inline bool is_in_function(const walker *walking, uint32_t address) {
+    return address >= walking->start && address < walking->end;
+}
 
-bool walk_to_cases(walker *walking); /* returns whether there were any */
+/* blocks.c. These carry the machine's state to a block. */
+void walk_to(walker *walking, position next);
+void walk_to_address(walker *walking, uint32_t address);
+bool walk_to_cases(walker *walking);               /* returns whether there were any */
+void walk_again(walker *walking, uint32_t number); /* makes that block pending */
+
+/* run.c */
+void walk_block(walker *walking, uint32_t number);
+void walk_on(walker *walking, const instruction *step); /* to the next instruction */
 void walk_add_label(walker *walking, uint32_t label);
 
 /* calls.c */

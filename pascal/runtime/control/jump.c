@@ -1,3 +1,7 @@
+/* Non-local goto. The label's routine is found as any non-local name is, by access links or the
+ * display, and its record holds a landing. A jump unwinds to that: it runs the clean-ups of each
+ * activation between, newest first, restores the stacks and the display, and longjmps. The routine
+ * then goes to the label whose number was left in the landing. */
 #include "pascal/runtime/control/jump.h"
 
 #include "pascal/runtime/heap/heap.h"

@@ -10,19 +10,19 @@ void pas_fault_no_variable(pas_at at) {
               pas_subject(at).text);
 }
 
-static strata_binding *bindings_in(void *room) {
-    return (strata_binding *)((strata_scope *)room + 1);
+static strata_binding *bindings_in(void *scope) {
+    return (strata_binding *)((strata_scope *)scope + 1);
 }
 
-void pas_bind_name(void *room, int64_t count, int64_t index, int64_t name, int64_t type,
+void pas_bind_name(void *scope, int64_t count, int64_t index, int64_t name, int64_t type,
                    int64_t kind, void *address, void *base) {
-    pas_meaning *meaning = (pas_meaning *)(bindings_in(room) + count) + index;
+    pas_meaning *meaning = (pas_meaning *)(bindings_in(scope) + count) + index;
     *meaning = (pas_meaning){(int32_t)type, (pas_binding_kind)kind, base};
-    bindings_in(room)[index] = (strata_binding){(size_t)name, meaning, address, NULL};
+    bindings_in(scope)[index] = (strata_binding){(size_t)name, meaning, address, NULL};
 }
 
-void pas_enter_names(void *room, int64_t count) {
-    strata_scope_enter(&pas_control, room, bindings_in(room), (size_t)count);
+void pas_enter_names(void *scope, int64_t count) {
+    strata_scope_enter(&pas_control, scope, bindings_in(scope), (size_t)count);
 }
 
 static void give_base(pas_pointer base) {

@@ -44,14 +44,14 @@ typedef struct pas_meaning {
     void *base;
 } pas_meaning;
 
-/* The room for a scope of `count` names holds its strata_scope, the bindings, then the meanings. */
+/* A scope of `count` names holds its strata_scope, the bindings, then the meanings. */
 PAS_INLINE uint64_t pas_scope_bytes(uint64_t count) {
     return sizeof(strata_scope) + count * (sizeof(strata_binding) + sizeof(pas_meaning));
 }
 
-void pas_bind_name(void *room, int64_t count, int64_t index, int64_t name, int64_t type,
+void pas_bind_name(void *scope, int64_t count, int64_t index, int64_t name, int64_t type,
                    int64_t kind, void *address, void *base);
-void pas_enter_names(void *room, int64_t count);
+void pas_enter_names(void *scope, int64_t count);
 
 PAS_INLINE void pas_leave_names(void) {
     strata_scope_leave(&pas_control);

@@ -32,8 +32,8 @@ static unsigned char *shadow_of(uintptr_t address) {
 
 /* How many of `bytes` from `address` on have their shadows side by side. */
 static size_t run_length(uintptr_t address, size_t bytes) {
-    size_t room = LEVEL_SIZE - address % LEVEL_SIZE;
-    return bytes < room ? bytes : room;
+    size_t available = LEVEL_SIZE - address % LEVEL_SIZE;
+    return bytes < available ? bytes : available;
 }
 
 static void mark(uintptr_t address, size_t bytes, int state) {

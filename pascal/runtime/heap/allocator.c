@@ -14,36 +14,36 @@ enum { GROWTH_BYTES = 64 << 10 };
 #define LARGEST_REGION ((uint64_t)127 << 30)
 
 /* A heap from lib/heap grows through one reservation, piece after piece, so it stays one region. */
-static strata_heap *region_heap;
-static char *region_next, *region_end;
+static strata_heap *policy_heap;
+static char *reserved_next, *reserved_end;
 
-static void *grow_region(size_t *bytes, void *context) {
+static void *grow_policy_heap(size_t *bytes, void *context) {
     (void)context;
-    size_t room = (size_t)(region_end - region_next);
-    if (*bytes > room) {
+    size_t available = (size_t)(reserved_end - reserved_next);
+    if (*bytes > available) {
         return NULL;
     }
     size_t rounded = (*bytes + GROWTH_BYTES - 1) / GROWTH_BYTES * GROWTH_BYTES;
-    *bytes = rounded < room ? rounded : room;
-    if (!pas_commit(region_next, *bytes)) {
+    *bytes = rounded < available ? rounded : available;
+    if (!pas_commit(reserved_next, *bytes)) {
         return NULL;
     }
-    region_next += *bytes;
-    return region_next - *bytes;
+    reserved_next += *bytes;
+    return reserved_next - *bytes;
 }
 
-static void start_region_heap(const pas_program *program) {
+static void start_policy_heap(const pas_program *program) {
     uint64_t memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     uint64_t limit = pas_heap_limit();
     uint64_t bytes = limit != 0 ? limit : memory;
     bytes = bytes < LARGEST_REGION ? bytes : LARGEST_REGION;
-    while ((region_next = pas_reserve(bytes)) == NULL && bytes > GROWTH_BYTES) {
+    while ((reserved_next = pas_reserve(bytes)) == NULL && bytes > GROWTH_BYTES) {
         bytes -= bytes / 4;
     }
-    region_end = region_next != NULL ? region_next + bytes : NULL;
-    strata_heap_hooks hooks = {.grow = grow_region};
-    region_heap = strata_heap_create(strata_heap_policy_named(program->heap), NULL, 0, &hooks);
-    if (region_heap == NULL) {
+    reserved_end = reserved_next != NULL ? reserved_next + bytes : NULL;
+    strata_heap_hooks hooks = {.grow = grow_policy_heap};
+    policy_heap = strata_heap_create(strata_heap_policy_named(program->heap), NULL, 0, &hooks);
+    if (policy_heap == NULL) {
         pas_fail("heap exhausted: %s is too small for the records of '%s'",
                  pas_show_bytes(bytes).text, program->heap);
     }
@@ -52,7 +52,7 @@ static void start_region_heap(const pas_program *program) {
 void pas_allocator_start(void) {
     const pas_program *program = pas_running.program;
     if (strata_heap_policy_named(program->heap) != NULL) {
-        start_region_heap(program);
+        start_policy_heap(program);
         return;
     }
     pas_pages = strata_pages_create(program->has_tags ? STRATA_PAGES_STAY_MAPPED : 0);
@@ -85,12 +85,12 @@ static void *take_from_pages(uint64_t bytes) {
 }
 
 void *pas_allocator_take(size_t bytes) {
-    return region_heap != NULL ? strata_heap_allocate(region_heap, bytes) : take_from_pages(bytes);
+    return policy_heap != NULL ? strata_heap_allocate(policy_heap, bytes) : take_from_pages(bytes);
 }
 
 void pas_allocator_give(void *block) {
-    if (region_heap != NULL) {
-        strata_heap_release(region_heap, block);
+    if (policy_heap != NULL) {
+        strata_heap_release(policy_heap, block);
     } else {
         page_bytes.used -=
             pas_running.program->stats ? strata_pages_usable_size(pas_pages, block) : 0;
@@ -100,7 +100,7 @@ void pas_allocator_give(void *block) {
 }
 
 static double measure(strata_heap_measure which) {
-    return (double)strata_heap_statistic(region_heap, which);
+    return (double)strata_heap_statistic(policy_heap, which);
 }
 
 static double waste_percent(double used, double held) {
@@ -113,7 +113,7 @@ static void report_space(double footprint, double needed, double requested, doub
     pas_print_statistic("external fragmentation", "%.1f%%", waste_percent(needed, footprint));
 }
 
-static void report_region_heap(void) {
+static void report_policy_heap(void) {
     double allocations = measure(STRATA_HEAP_ALLOCATIONS);
     report_space(measure(STRATA_HEAP_PEAK_FOOTPRINT),
                  measure(STRATA_HEAP_PEAK_USED) + measure(STRATA_HEAP_CONTROL_BYTES),
@@ -124,8 +124,8 @@ static void report_region_heap(void) {
 }
 
 void pas_allocator_report(void) {
-    if (region_heap != NULL) {
-        report_region_heap();
+    if (policy_heap != NULL) {
+        report_policy_heap();
         return;
     }
     report_space((double)strata_pages_peak_footprint(pas_pages), (double)page_bytes.peak_used,

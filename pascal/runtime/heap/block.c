@@ -18,7 +18,7 @@ bool pas_returnnilifgrowheapfails;
 uint64_t pas_blocks_tagged;
 
 /* A growing block has one of four sizes in each doubling, so growing by steps takes linear time. */
-static inline uint64_t room_for(pas_extent_kind kind, uint64_t bytes) {
+static inline uint64_t capacity_for(pas_extent_kind kind, uint64_t bytes) {
     if (bytes <= PAS_SMALLEST_OBJECT) {
         return PAS_SMALLEST_OBJECT;
     }
@@ -30,29 +30,29 @@ static inline bool is_plainly_on_pages(void) {
     return !pas_running.program->is_watched && pas_pages != NULL;
 }
 
-/* Gives nil if there is no room. */
+/* Gives nil if there is no memory. */
 static inline pas_pointer take(pas_at at, pas_extent_kind kind, uint64_t bytes) {
     const pas_program *program = pas_running.program;
-    uint64_t room = room_for(kind, bytes);
+    uint64_t capacity = capacity_for(kind, bytes);
     pas_block *block = is_plainly_on_pages()
-                           ? strata_pages_allocate(pas_pages, sizeof *block + room)
-                           : program->heap_kind->take_block(pas_blame(at), room, bytes);
+                           ? strata_pages_allocate(pas_pages, sizeof *block + capacity)
+                           : program->heap_kind->take_block(pas_blame(at), capacity, bytes);
     if (block == NULL) {
         return NULL;
     }
     block->kind = kind;
     block->bytes = bytes;
-    pas_map_block((uintptr_t)(block + 1), room);
+    pas_map_block((uintptr_t)(block + 1), capacity);
     uintptr_t tag = 1 + pas_blocks_tagged++ % PAS_TAGS_OF_A_KIND;
     return pas_put_header(&block->header, program->has_tags ? tag : 0);
 }
 
 static inline void give(pas_block *block, uint64_t bytes) {
-    uint64_t room = room_for(block->kind, bytes);
+    uint64_t capacity = capacity_for(block->kind, bytes);
     pas_unmap_block((uintptr_t)(block + 1));
     block->header = (pas_header){0};
     if (is_plainly_on_pages()) {
-        strata_pages_release_sized(pas_pages, block, sizeof *block + room);
+        strata_pages_release_sized(pas_pages, block, sizeof *block + capacity);
     } else {
         pas_running.program->heap_kind->give_block(block, bytes);
     }
@@ -205,7 +205,7 @@ static bool are_blocks_observed(void) {
 
 static bool resize_in_place(pas_block *block, uint64_t bytes) {
     if (block->kind != PAS_GROWING_BLOCK || are_blocks_observed() ||
-        room_for(block->kind, bytes) != room_for(block->kind, block->bytes)) {
+        capacity_for(block->kind, bytes) != capacity_for(block->kind, block->bytes)) {
         return false;
     }
     if (bytes > block->bytes) {

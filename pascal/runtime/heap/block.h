@@ -15,7 +15,7 @@ void pas_end_block(pas_at at, pas_pointer start);
 /* `dispose` under a collector, of an object as the type that it was made with, or of a block. */
 void pas_dispose_any(pas_at at, pas_pointer pointer);
 
-/* The room of a string or a dynamic array, whose pointer has no tag. */
+/* The storage of a string or a dynamic array, whose pointer has no tag. */
 pas_pointer pas_new_items(pas_at at, const pas_type *element, uint64_t bytes);
 void pas_end_items(pas_pointer counted, uint64_t bytes);
 

@@ -179,8 +179,8 @@ typedef struct outside_block {
     _Alignas(max_align_t) pas_block block;
 } outside_block;
 
-static pas_block *take_block(pas_at at, uint64_t room, uint64_t bytes) {
-    outside_block *made = malloc(sizeof *made + room);
+static pas_block *take_block(pas_at at, uint64_t capacity, uint64_t bytes) {
+    outside_block *made = malloc(sizeof *made + capacity);
     if (made == NULL) {
         return NULL;
     }

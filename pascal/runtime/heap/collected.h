@@ -36,8 +36,8 @@ pas_pointer pas_strengthen(pas_pointer weak);
 void pas_check_object_data(pas_at at, pas_pointer pointer, const void *place, int64_t bytes);
 void pas_find_view(pas_at at, pas_pointer pointer, const pas_type *view);
 
-/* As pas_room, up to the first pointer of an object. */
-int64_t pas_data_room(pas_at at, pas_pointer pointer, const void *place);
+/* As pas_bytes_left, up to the first pointer of an object. */
+int64_t pas_data_bytes_left(pas_at at, pas_pointer pointer, const void *place);
 
 /* An object that an untyped parameter names is pinned for the call, and is an extent meanwhile. */
 typedef struct pas_loan {

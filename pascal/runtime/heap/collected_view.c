@@ -61,9 +61,9 @@ void pas_check_object_data(pas_at at, pas_pointer pointer, const void *place, in
     }
 }
 
-int64_t pas_data_room(pas_at at, pas_pointer pointer, const void *place) {
+int64_t pas_data_bytes_left(pas_at at, pas_pointer pointer, const void *place) {
     if (pointer == NULL || pas_tag_of(pointer) != 0) {
-        return pas_room(at, pointer, place);
+        return pas_bytes_left(at, pointer, place);
     }
     const pas_type *type = live_type(at, pointer);
     uint64_t offset = pas_distance(pointer, place);

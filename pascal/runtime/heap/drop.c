@@ -1,4 +1,8 @@
-/* Drop actions: ending all that a unique pointer owns without recursion, and whole arrays. */
+/* Drop actions: ending all that a unique pointer owns, and whole arrays.
+ *
+ * Ending an object drops its fields, which end their own objects. Done by recursion, a long list
+ * would overflow the stack. So an inner call only adds its object to a work list, and the outermost
+ * call empties that. */
 #include "pascal/runtime/heap/heap_kind.h"
 #include "pascal/runtime/state.h"
 

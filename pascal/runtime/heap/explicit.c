@@ -144,8 +144,8 @@ static void free_counted(pas_pointer value, const pas_type *element) {
     }
 }
 
-static pas_block *take_block(pas_at at, uint64_t room, uint64_t bytes) {
-    pas_header *header = pas_take_watched(at, sizeof *header + room, bytes);
+static pas_block *take_block(pas_at at, uint64_t capacity, uint64_t bytes) {
+    pas_header *header = pas_take_watched(at, sizeof *header + capacity, bytes);
     return header != NULL ? (pas_block *)(header + 1) - 1 : NULL;
 }
 

@@ -79,7 +79,7 @@ pas_pointer pas_item_pointer(pas_pointer counted, const void *place, int64_t ite
     }
     const pas_counted *head = pas_head(counted);
     pas_pointer within =
-        head->shares == PAS_LITERAL_SHARES
+        head->references == PAS_NOT_COUNTED
             ? pas_constant_pointer(pas_items(counted), (head->length + 1) * item_bytes)
             : pas_block_pointer(pas_block_of(counted));
     return pas_moved_to(within, place);
@@ -136,7 +136,7 @@ void pas_find_reach(pas_at at, pas_pointer pointer, uint64_t offset, uint64_t by
         (pas_recent_extent){(uintptr_t)found.start, found.bytes};
 }
 
-int64_t pas_room(pas_at at, pas_pointer pointer, const void *place) {
+int64_t pas_bytes_left(pas_at at, pas_pointer pointer, const void *place) {
     if (pointer == NULL) {
         return PAS_BEHIND_NIL;
     }
@@ -158,17 +158,17 @@ int64_t pas_room(pas_at at, pas_pointer pointer, const void *place) {
 }
 
 void pas_check_characters(pas_at at, pas_pointer pointer, const void *place, int64_t most) {
-    int64_t room = pas_room(at, pointer, place);
-    if (room <= 0) {
+    int64_t available = pas_bytes_left(at, pointer, place);
+    if (available <= 0) {
         pas_fault_reach(at, pointer, pas_distance(pointer, place), 1);
     }
-    if (room < most && strnlen(place, (size_t)room) == (size_t)room) {
+    if (available < most && strnlen(place, (size_t)available) == (size_t)available) {
         pas_fault_unended(at, pas_extent_of(pas_moved_to(pointer, place)));
     }
 }
 
 void pas_check_extent(pas_at at, pas_pointer pointer, const void *place) {
-    if (pas_room(at, pointer, place) == PAS_OUTSIDE) {
+    if (pas_bytes_left(at, pointer, place) == PAS_OUTSIDE) {
         pas_fault_reach(at, pointer, pas_distance(pointer, place), 1);
     }
 }

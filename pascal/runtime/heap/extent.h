@@ -29,7 +29,7 @@ enum {
 typedef enum pas_extent_kind {
     PAS_NO_EXTENT,
     PAS_BLOCK,         /* from new or getmem */
-    PAS_GROWING_BLOCK, /* from reallocmem, with room to spare */
+    PAS_GROWING_BLOCK, /* from reallocmem, with spare capacity */
     PAS_STRING_ITEMS,
     PAS_ARRAY_ITEMS,
     PAS_VARIABLE,
@@ -76,11 +76,11 @@ pas_pointer pas_item_pointer(pas_pointer counted, const void *place, int64_t ite
 int64_t pas_untagged_bits(pas_pointer pointer);
 pas_pointer pas_adopted_pointer(int64_t bits);
 
-/* What pas_room gives for a place that is in no extent. */
+/* What pas_bytes_left gives for a place that is in no extent. */
 enum { PAS_OUTSIDE = -1, PAS_BEHIND_NIL = -2 };
 
 /* How many bytes from `place` on the pointer may reach. Faults if it dangles. */
-int64_t pas_room(pas_at at, pas_pointer pointer, const void *place);
+int64_t pas_bytes_left(pas_at at, pas_pointer pointer, const void *place);
 /* Faults unless the extent holds a null from `place` on, or `most` characters. */
 void pas_check_characters(pas_at at, pas_pointer pointer, const void *place, int64_t most);
 /* Faults unless the pointer is nil, or the place lies in its extent or at the end. */

@@ -24,8 +24,9 @@ typedef struct pas_heap_kind {
     pas_pointer (*new_counted)(pas_at at, const pas_type *element, int64_t capacity);
     void (*free_counted)(pas_pointer value, const pas_type *element);
 
-    /* For block.c: the block of an object of `bytes` that takes `room`, or null; and its end. */
-    pas_block *(*take_block)(pas_at at, uint64_t room, uint64_t bytes);
+    /* For block.c: the block of an object of `bytes` that takes `capacity`, or null; and its end.
+     */
+    pas_block *(*take_block)(pas_at at, uint64_t capacity, uint64_t bytes);
     void (*give_block)(pas_block *block, uint64_t bytes);
     /* Only a collector knows an object's type. Null for a pointer to no object of its. */
     const pas_type *(*type_of)(pas_pointer pointer);

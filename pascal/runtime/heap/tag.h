@@ -1,4 +1,5 @@
-/* Tags, which tell a dangling pointer from a live one.
+/* Locks and keys (Fischer and LeBlanc, 1980), which tell a dangling pointer from a live one. The
+ * key is a tag in the unused top bits of the pointer, and the lock is the word before the object.
  *
  *   block | uses | check | object ...       pointer | tag: 16 bits | address: 48 bits |
  *                        ^ address

@@ -1,4 +1,10 @@
-/* Weak pointers on explicit heaps:  | the cell's reuses: 32 bits | its number, from 1: 32 bits | */
+/* Weak pointers on explicit heaps, as generational indices into a table of cells.
+ *
+ *     a weak pointer   | the cell's reuses: 32 bits | its number, from 1: 32 bits |
+ *
+ * Each object that may be weakly held has a cell that points to it. Disposing of the object frees
+ * the cell and counts a reuse, so every weak pointer to it stops matching at once and reads as nil,
+ * with no list of them to clear. A cell whose count would wrap is never used again. */
 #include "pascal/runtime/heap/explicit.h"
 #include "pascal/runtime/state.h"
 

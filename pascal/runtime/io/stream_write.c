@@ -83,7 +83,7 @@ void pas_flush_files(void) {
 
 /* The buffer grows with the file, so that a small file costs little, and a device that takes
  * nothing says so early. */
-static bool make_room(pas_at at, pas_stream *stream) {
+static bool make_space(pas_at at, pas_stream *stream) {
     bool may_grow = stream->capacity < PAS_BUFFER_BYTES || stream->origin == PAS_STRING;
     if (stream->descriptor < 0 && !may_grow && !pas_stream_open_temporary(at, stream)) {
         return false;
@@ -115,7 +115,7 @@ void pas_stream_write(pas_at at, pas_stream *stream, const void *bytes, size_t c
     }
     pas_text rest = {bytes, (int64_t)count};
     rest = stream->draw != NULL ? stream->draw(rest) : rest;
-    while (rest.length > 0 && (bytes_held(stream) < stream->capacity || make_room(at, stream))) {
+    while (rest.length > 0 && (bytes_held(stream) < stream->capacity || make_space(at, stream))) {
         int64_t run = pas_clamp(rest.length, (int64_t)(stream->capacity - bytes_held(stream)));
         stream->cursor.write_next = mempcpy(stream->cursor.write_next, rest.at, (size_t)run);
         rest = (pas_text){rest.at + run, rest.length - run};
@@ -154,8 +154,8 @@ void pas_stream_begin_writing(pas_at at, pas_stream *stream) {
         stream->descriptor >= 0 && !stream->records.is_regular && isatty(stream->descriptor);
     stream->has_contents = true;
     stream->is_read_back = false;
-    size_t room = is_standard_output(stream) ? 0 : stream->capacity;
-    stream->cursor = (pas_cursor){NULL, NULL, stream->bytes, stream->bytes + room};
+    size_t capacity = is_standard_output(stream) ? 0 : stream->capacity;
+    stream->cursor = (pas_cursor){NULL, NULL, stream->bytes, stream->bytes + capacity};
 }
 
 /* ISO 7185 ends a last line that the program left open. */

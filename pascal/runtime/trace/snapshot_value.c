@@ -166,7 +166,7 @@ static void put_counted(const pas_traced_type *type, pas_pointer value) {
         return;
     }
     if (block != NULL) {
-        long long shares = pas_head(value)->shares;
+        long long shares = pas_head(value)->references;
         pas_put_text("-> #%" PRIu64 " (%lld share%s) = ", block->number, shares,
                      shares == 1 ? "" : "s");
     }

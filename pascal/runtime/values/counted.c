@@ -44,7 +44,7 @@ static void let_go(pas_pointer value, const pas_type *element) {
     bool stays = pas_is_shared(value) || (value != NULL && element->handles != NULL);
     pas_release(value, element);
     if (stays) {
-        PAS_TRACE(stored, &pas_head(value)->shares, sizeof(long long));
+        PAS_TRACE(stored, &pas_head(value)->references, sizeof(long long));
     }
 }
 
@@ -84,8 +84,8 @@ void pas_end_counted(pas_pointer value, const pas_type *element) {
 
 /* A new block with the first `kept` elements of the old. */
 static pas_pointer copy_to_new(pas_at at, pas_pointer old, const pas_type *element, int64_t kept,
-                               int64_t room) {
-    pas_pointer made = allocate(at, element, room);
+                               int64_t capacity) {
+    pas_pointer made = allocate(at, element, capacity);
     if (old == NULL) {
         return with_length(made, element, 0);
     }
@@ -105,7 +105,8 @@ pas_pointer pas_unshare(pas_at at, pas_pointer old, const pas_type *element) {
 }
 
 /* One that is added to grows by half at least, so adding an element at a time is linear. */
-pas_pointer pas_make_room(pas_at at, pas_pointer old, const pas_type *element, int64_t length) {
+pas_pointer pas_ensure_capacity(pas_at at, pas_pointer old, const pas_type *element,
+                                int64_t length) {
     if (length == 0 || (old != NULL && !pas_is_shared(old) && length < pas_head(old)->capacity)) {
         return old;
     }
@@ -143,13 +144,13 @@ pas_pointer pas_resize(pas_at at, pas_pointer old, const pas_type *element, int6
     if (length <= kept) {
         return shorten(at, old, element, length);
     }
-    pas_pointer made = pas_make_room(at, old, element, length);
+    pas_pointer made = pas_ensure_capacity(at, old, element, length);
     memset(item_at(made, element, kept), 0, (size_t)(length - kept) * element->bytes);
     trace_items(made, element, kept, length - kept);
     return with_length(made, element, length);
 }
 
-/* The caller has a share of `source`, so it is never changed here. */
+/* The caller holds a reference to `source`, so it is never changed here. */
 pas_pointer pas_insert_items(pas_at at, pas_pointer old, const pas_type *element, int64_t index,
                              pas_pointer source, int64_t first, int64_t count) {
     int64_t kept = pas_length(old);
@@ -160,7 +161,7 @@ pas_pointer pas_insert_items(pas_at at, pas_pointer old, const pas_type *element
         return old;
     }
     index = pas_clamp(index, kept);
-    pas_pointer made = pas_make_room(at, old, element, kept + count);
+    pas_pointer made = pas_ensure_capacity(at, old, element, kept + count);
     move_items(made, element, index + count, item_at(made, element, index), kept - index);
     move_items(made, element, index, item_at(source, element, first), count);
     apply(element->retain, item_at(made, element, index), element, count);

@@ -1,11 +1,12 @@
-/* Long strings and dynamic arrays. A value is nil, for no elements, or points to this:
+/* Long strings and dynamic arrays: reference counting, and for strings copy on write. A value is
+ * nil, for no elements, or points to this:
  *
- *   | capacity | length | shares | elements ... | at least one more, for a string's closing null |
+ *   | capacity | length | references | elements ... | one or more spare, for a closing null |
  *
- * Writing to a string with more than one share copies it first. On an explicit heap the last share
- * frees the block. Under a collector the block is an object that never moves, and the count only
- * decides when to copy: it can be too high, but never too low. A literal lies in the program's
- * constants and is never counted. Elements past the length hold no pointers. */
+ * Writing to a string with more than one reference copies it first. On an explicit heap dropping
+ * the last reference frees the block. Under a collector the block is an object that never moves,
+ * and the count only decides when to copy: it can be too high, but never too low. A literal lies in
+ * the program's constants and is never counted. Elements past the length hold no pointers. */
 #ifndef PASCAL_RUNTIME_VALUES_COUNTED_H
 #define PASCAL_RUNTIME_VALUES_COUNTED_H
 
@@ -13,10 +14,10 @@
 
 /* `long long` is no type of the program's, so a store to an element is known to change none. */
 typedef struct pas_counted {
-    long long capacity, length, shares;
+    long long capacity, length, references;
 } pas_counted;
 
-enum { PAS_LITERAL_SHARES = -1 };
+enum { PAS_NOT_COUNTED = -1 };
 
 /* An instrumented program defines this, to hear of the bytes that change without an assignment. */
 #ifndef PAS_STORED
@@ -30,16 +31,17 @@ enum { PAS_LITERAL_SHARES = -1 };
         static const struct {                                                                      \
             pas_counted head;                                                                      \
             char characters[(LENGTH + 1) * (width)];                                               \
-        } literal = {{LENGTH + 1, LENGTH, PAS_LITERAL_SHARES}, text};                              \
+        } literal = {{LENGTH + 1, LENGTH, PAS_NOT_COUNTED}, text};                                 \
         PAS_STORED(&literal, sizeof literal);                                                      \
         (pas_pointer) & literal;                                                                   \
     })
 
-/* These take over the share of `old`, and give a value with one. Under a collector a new one is
+/* These take over the reference `old`, and give a value with one. Under a collector a new one is
  * left in pas_returned too. Positions count from 0, and are brought within the ends. */
 pas_pointer pas_unshare(pas_at at, pas_pointer old, const pas_type *element);
 pas_pointer pas_resize(pas_at at, pas_pointer old, const pas_type *element, int64_t length);
-pas_pointer pas_make_room(pas_at at, pas_pointer old, const pas_type *element, int64_t length);
+pas_pointer pas_ensure_capacity(pas_at at, pas_pointer old, const pas_type *element,
+                                int64_t length);
 pas_pointer pas_insert_items(pas_at at, pas_pointer old, const pas_type *element, int64_t index,
                              pas_pointer source, int64_t first, int64_t count);
 pas_pointer pas_delete_items(pas_at at, pas_pointer old, const pas_type *element, int64_t index,
@@ -62,36 +64,36 @@ PAS_INLINE int64_t pas_length(pas_pointer value) {
 }
 
 PAS_INLINE bool pas_is_shared(pas_pointer value) {
-    return PAS_RARELY(value != NULL && pas_head(value)->shares != 1);
+    return PAS_RARELY(value != NULL && pas_head(value)->references != 1);
 }
 
 PAS_INLINE void pas_retain(pas_pointer value) {
-    if (value != NULL && pas_head(value)->shares > 0) {
-        pas_head(value)->shares++;
-        PAS_STORED(&pas_head(value)->shares, sizeof(long long));
+    if (value != NULL && pas_head(value)->references > 0) {
+        pas_head(value)->references++;
+        PAS_STORED(&pas_head(value)->references, sizeof(long long));
     }
 }
 
 /* A collector's hook may not follow a reference. */
 PAS_INLINE void pas_release(pas_pointer value, const pas_type *element) {
     if (value != NULL && (element->handles == NULL || !pas_is_abandoning) &&
-        pas_head(value)->shares > 0) {
-        bool is_last = --pas_head(value)->shares == 0;
-        PAS_STORED(&pas_head(value)->shares, sizeof(long long));
+        pas_head(value)->references > 0) {
+        bool is_last = --pas_head(value)->references == 0;
+        PAS_STORED(&pas_head(value)->references, sizeof(long long));
         if (is_last && element->handles == NULL) {
             pas_end_counted(value, element);
         }
     }
 }
 
-/* Gives a string that is not shared and has room for `added` more characters. */
+/* Gives a string that is not shared and has capacity for `added` more characters. */
 PAS_INLINE pas_pointer pas_extend(pas_at at, pas_pointer old, const pas_type *element,
                                   int64_t added) {
     const pas_counted *head = pas_head(old);
-    if (old != NULL && head->shares == 1 && head->length + added < head->capacity) {
+    if (old != NULL && head->references == 1 && head->length + added < head->capacity) {
         return old;
     }
-    return pas_make_room(at, old, element, pas_length(old) + added);
+    return pas_ensure_capacity(at, old, element, pas_length(old) + added);
 }
 
 PAS_INLINE void pas_check_item(pas_at at, int64_t index, int64_t first, pas_pointer value) {

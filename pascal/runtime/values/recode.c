@@ -21,9 +21,9 @@ pas_text pas_recode(pas_at at, pas_text text, pas_text from, pas_text to) {
     while (left > 0) {
         char chunk[CHUNK_BYTES];
         char *end = chunk;
-        size_t room = sizeof chunk;
+        size_t available = sizeof chunk;
         bool is_invalid =
-            iconv(converter, &next, &left, &end, &room) == (size_t)-1 && errno != E2BIG;
+            iconv(converter, &next, &left, &end, &available) == (size_t)-1 && errno != E2BIG;
         pas_scratch_add((pas_text){chunk, end - chunk});
         if (is_invalid) {
             pas_scratch_add(is_from_bytes ? (pas_text){"\0?", 2} : (pas_text){"?", 1});

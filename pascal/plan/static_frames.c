@@ -1,4 +1,10 @@
-/* Static frames: one fixed record for each routine, end to end or overlaid. */
+/* Static allocation, as in FORTRAN 77: each routine has one record, at a fixed address.
+ *
+ * Sequential allocation lays the records end to end, so a local keeps its value between calls.
+ * Layered allocation, or overlaying, starts each record above those of its callees, so routines
+ * that are never active together use the same bytes. lib/layout has both algorithms.
+ *
+ * Either way a routine cannot be active twice, so a cycle in the call graph is refused. */
 #include "pascal/plan/planner.h"
 
 #include "pascal/base/limits.h"

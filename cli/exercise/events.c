@@ -1,4 +1,4 @@
-/* A collector's events, told as a textbook tells them: one sentence for each phase or scan. */
+/* A collector's events, explained as a textbook would: one sentence for each phase or scan. */
 #include "cli/exercise/collecting.h"
 #include "support/buffer.h"
 
@@ -6,16 +6,16 @@
 
 enum { LONGEST_WORK_LIST = 40 };
 
-typedef struct narrator {
+typedef struct event_reader {
     exercise_run *run;
     collection *heap;
-    noted_event opening; /* of the phase or scan that is being told */
+    noted_event opening; /* of the phase or scan that is being explained */
     int *touched;        /* by it */
     int *reached;        /* in order; from `scanned` on, they are the work list */
     size_t scanned;
     int *moved;
     uint64_t free; /* the next new address */
-} narrator;
+} event_reader;
 
 typedef enum detail { DETAIL_NONE, DETAIL_COUNT, DETAIL_NEW_ADDRESS } detail;
 
@@ -40,18 +40,18 @@ const char *names_text(exercise_run *run, const int *objects, size_t count) {
     return list_text(run, objects, count, DETAIL_NONE);
 }
 
-void narrate_counting(exercise_run *run) {
+void explain_counting(exercise_run *run) {
     collection *heap = run->inner;
     for (size_t index = 0; index < arrlenu(heap->events); index++) {
         noted_event event = heap->events[index];
         const char *name = name_text(run, event.object);
         if (event.kind == STRATA_GC_EVENT_FREE) {
             run->objects[event.object].stage = STAGE_ABSENT;
-            tell(run, (sentence){SAY_COUNTED_OUT, {name}});
+            explain(run, (sentence){SAY_COUNTED_OUT, {name}});
         } else if (event.kind == STRATA_GC_EVENT_COUNT &&
                    run->objects[event.object].count != event.number) {
             run->objects[event.object].count = event.number;
-            tell(run, (sentence){SAY_COUNT, {name, number_text(run, event.number)}});
+            explain(run, (sentence){SAY_COUNT, {name, number_text(run, event.number)}});
         }
     }
     arrsetlen(heap->events, 0);
@@ -62,15 +62,15 @@ static int compare_numbers(const void *left, const void *right) {
 }
 
 /* For a phase whose own order is that of the real heap's size classes. */
-static void tell_sorted(narrator *self, saying about, detail shown) {
+static void explain_sorted(event_reader *self, saying about, detail shown) {
     size_t count = arrlenu(self->touched);
     if (count > 0) {
         qsort(self->touched, count, sizeof *self->touched, compare_numbers);
     }
-    tell(self->run, (sentence){about, {list_text(self->run, self->touched, count, shown)}});
+    explain(self->run, (sentence){about, {list_text(self->run, self->touched, count, shown)}});
 }
 
-static const char *work_list_text(const narrator *self) {
+static const char *work_list_text(const event_reader *self) {
     size_t count = arrlenu(self->reached) - self->scanned;
     if (count == 0) {
         return "";
@@ -80,19 +80,19 @@ static const char *work_list_text(const narrator *self) {
     return count > LONGEST_WORK_LIST ? pool_format(&self->run->words, "%s, ...", shown) : shown;
 }
 
-static void tell_tracing(narrator *self, saying marking, saying copying) {
+static void explain_tracing(event_reader *self, saying marking, saying copying) {
     exercise_run *run = self->run;
     bool is_waiting = self->scanned < arrlenu(self->reached);
     uint64_t scan =
         is_waiting ? run->objects[self->reached[self->scanned]].new_address : self->free;
     const char *found = list_text(run, self->touched, arrlenu(self->touched),
                                   run->has_halves ? DETAIL_NEW_ADDRESS : DETAIL_NONE);
-    tell(run, (sentence){run->has_halves ? copying : marking,
-                         {name_text(run, self->opening.object), found, work_list_text(self),
-                          number_text(run, scan), number_text(run, self->free)}});
+    explain(run, (sentence){run->has_halves ? copying : marking,
+                            {name_text(run, self->opening.object), found, work_list_text(self),
+                             number_text(run, scan), number_text(run, self->free)}});
 }
 
-static void settle_moves(narrator *self) {
+static void settle_moves(event_reader *self) {
     for (size_t index = 0; index < arrlenu(self->moved); index++) {
         object_state *object = &self->run->objects[self->moved[index]];
         object->address = object->new_address;
@@ -118,44 +118,44 @@ static void clear_marks(exercise_run *run) {
     }
 }
 
-static void tell_phase(narrator *self, strata_gc_phase phase) {
+static void explain_phase(event_reader *self, strata_gc_phase phase) {
     static const saying sweeps[] = {[STRATA_GC_MARK_SWEEP] = SAY_SWEPT,
                                     [STRATA_GC_REFCOUNT] = SAY_CYCLES_FREED,
                                     [STRATA_GC_MARK_COMPACT] = SAY_UNMARKED,
                                     [STRATA_GC_COPYING] = SAY_LEFT_BEHIND};
     exercise_run *run = self->run;
     if (phase == STRATA_GC_PHASE_ROOTS) {
-        tell_tracing(self, SAY_ROOTS_MARK, SAY_ROOTS_COPY);
+        explain_tracing(self, SAY_ROOTS_MARK, SAY_ROOTS_COPY);
     } else if (phase == STRATA_GC_PHASE_TRIAL) {
-        tell_sorted(self, SAY_TRIAL, DETAIL_COUNT);
+        explain_sorted(self, SAY_TRIAL, DETAIL_COUNT);
     } else if (phase == STRATA_GC_PHASE_RESTORE) {
-        tell_sorted(self, SAY_RESTORED, DETAIL_COUNT);
+        explain_sorted(self, SAY_RESTORED, DETAIL_COUNT);
     } else if (phase == STRATA_GC_PHASE_SWEEP) {
-        tell_sorted(self, sweeps[self->heap->collector], DETAIL_NONE);
+        explain_sorted(self, sweeps[self->heap->collector], DETAIL_NONE);
     } else if (phase == STRATA_GC_PHASE_ADDRESSES) {
-        tell_sorted(self, SAY_NEW_ADDRESSES, DETAIL_NEW_ADDRESS);
+        explain_sorted(self, SAY_NEW_ADDRESSES, DETAIL_NEW_ADDRESS);
     } else if (phase == STRATA_GC_PHASE_SLIDE || phase == STRATA_GC_PHASE_FLIP) {
         settle_moves(self);
         clear_marks(run);
         if (run->has_halves) {
             flip(run);
         }
-        tell(run,
-             (sentence){run->has_halves ? SAY_FLIPPED : SAY_SLID, {number_text(run, self->free)}});
+        explain(run, (sentence){run->has_halves ? SAY_FLIPPED : SAY_SLID,
+                                {number_text(run, self->free)}});
     }
 }
 
-static void tell_and_open(narrator *self, noted_event next) {
+static void explain_and_open(event_reader *self, noted_event next) {
     if (self->opening.kind == STRATA_GC_EVENT_SCAN) {
-        tell_tracing(self, SAY_SCAN_MARKS, SAY_SCAN_COPIES);
+        explain_tracing(self, SAY_SCAN_MARKS, SAY_SCAN_COPIES);
     } else if (self->opening.kind == STRATA_GC_EVENT_PHASE) {
-        tell_phase(self, (strata_gc_phase)self->opening.number);
+        explain_phase(self, (strata_gc_phase)self->opening.number);
     }
     self->opening = next;
     arrsetlen(self->touched, 0);
 }
 
-static void touch(narrator *self, int object, object_stage stage) {
+static void touch(event_reader *self, int object, object_stage stage) {
     if (self->run->objects[object].stage != stage) {
         self->run->objects[object].stage = stage;
         arrput(self->touched, object);
@@ -163,7 +163,7 @@ static void touch(narrator *self, int object, object_stage stage) {
 }
 
 /* Both moving collectors report their moves in the order of the new addresses. */
-static void follow_move(narrator *self, int number) {
+static void follow_move(event_reader *self, int number) {
     object_state *object = &self->run->objects[number];
     object->has_new_address = true;
     object->new_address = self->free;
@@ -177,14 +177,14 @@ static void follow_move(narrator *self, int number) {
     self->free += object->size;
 }
 
-static void follow(narrator *self, noted_event event) {
+static void follow(event_reader *self, noted_event event) {
     switch (event.kind) {
     case STRATA_GC_EVENT_PHASE:
     case STRATA_GC_EVENT_END:
-        tell_and_open(self, event);
+        explain_and_open(self, event);
         break;
     case STRATA_GC_EVENT_SCAN:
-        tell_and_open(self, event);
+        explain_and_open(self, event);
         self->run->objects[event.object].stage = STAGE_SCANNED;
         self->scanned++;
         break;
@@ -209,12 +209,12 @@ static void follow(narrator *self, noted_event event) {
     }
 }
 
-void narrate_collection(exercise_run *run) {
+void explain_collection(exercise_run *run) {
     collection *heap = run->inner;
-    narrator self = {
+    event_reader self = {
         .run = run, .heap = heap, .free = run->has_halves ? run->other_base : run->base};
     if (run->has_counts && run->keeps_cycles) {
-        tell(run, (sentence){.saying = SAY_CYCLES_STAY});
+        explain(run, (sentence){.saying = SAY_CYCLES_STAY});
     }
     for (size_t index = 0; index < arrlenu(heap->events); index++) {
         follow(&self, heap->events[index]);

@@ -1,8 +1,19 @@
-/* The fixed part of the calling and return sequences: the record, its links and its roots. These
- * steps run first and last, but are made once the routine's body has shown what the record holds.
- */
+/* The calling and return sequences: the steps that make an activation record and end it.
+ *
+ *     the caller   evaluates the arguments from left to right, and finds the access link (call.c)
+ *     the callee   allocates the record: on a stack, in the static area or on the heap
+ *                  stores the control link, the access link and the call site
+ *                  enters the record in the display, and its pointers among the roots
+ *                  prepares its locals, and takes in its parameters (parameter.c)
+ *     on return    the callee undoes each of these, newest first, and the caller takes the result
+ *
+ * Each step that needs undoing is followed by `defer`, so the return sequence is never written out.
+ * The steps here run first, but are made last: only the routine's body shows which temporaries the
+ * record must hold. With native frames, the C compiler's own sequence does most of this. */
 #include "pascal/lower/lowering.h"
 
+/* An entry on the shadow stack (Henderson, 2002), the list from which a collector finds the
+ * pointers in every activation. */
 static operand *new_roots(lowering *l) {
     operand *frame =
         address_of(l, slot_operand(l, add_slot(l->job, l->routine, l->plan->roots_type)));
@@ -10,6 +21,7 @@ static operand *new_roots(lowering *l) {
     return frame;
 }
 
+/* The pointers that are C locals lie side by side, so one entry covers them all. */
 static void push_roots(lowering *l) {
     int64_t count = 0;
     FOR_EACH(each, l->planned->slots) {
@@ -23,13 +35,8 @@ static void push_roots(lowering *l) {
     }
 }
 
-static operand *own_link(lowering *l) {
-    if (l->routine->depth == 2) {
-        return frame_of(l, l->routine->parent);
-    }
-    return own_access_link(l);
-}
-
+/* `root` keeps the record alive while its routine runs. A lasting record in turn keeps its
+ * parent's alive, if a closure may reach further out through it. */
 static operand *record_on_heap(lowering *l, int site, slot *root) {
     const routine *own = l->routine;
     bool keeps_parent = plan_of(l->job, own->parent)->record_home == RECORD_LASTING &&
@@ -39,12 +46,12 @@ static operand *record_on_heap(lowering *l, int site, slot *root) {
               OPERANDS(routine_operand(l, GENERATED_SHAPE, own),
                        root != NULL ? address_of(l, slot_operand(l, root)) : nil_operand(l),
                        root != NULL ? routine_operand(l, GENERATED_HANDLE, own) : nil_operand(l),
-                       keeps_parent ? own_link(l) : nil_operand(l)));
+                       keeps_parent ? link_to_parent(l) : nil_operand(l)));
     return result_of(l, allocation, l->plan->address_type);
 }
 
 /* Null for a record on the machine's stack. */
-static operand *find_room(lowering *l, int site, slot *root) {
+static operand *allocate_record(lowering *l, int site, slot *root) {
     const routine_plan *planned = l->planned;
     if (lies_on_heap(planned)) {
         return record_on_heap(l, site, root);
@@ -58,46 +65,28 @@ static operand *find_room(lowering *l, int site, slot *root) {
                                                  : NULL;
 }
 
+/* Allocates the record and links it. A native record needs an access link only if inner routines
+ * follow the chain through it. */
 static void enter_record(lowering *l, slot *root) {
     const routine *own = l->routine;
     bool is_native = l->job->options->frames == FRAMES_NATIVE;
     int site = add_site(l, own->symbol->identifier.where, NULL);
-    operand *room = find_room(l, site, root);
-    add_step(l, IR_DEFINE)->value = room;
+    operand *address = allocate_record(l, site, root);
+    add_step(l, IR_DEFINE)->value = address;
     operand *header = frame_of(l, own);
     if (!is_native) {
         operand *shape = routine_operand(l, GENERATED_SHAPE, own);
-        serve(l, SERVICE_enter, site, OPERANDS(header, shape, own_link(l)));
+        serve(l, SERVICE_enter, site, OPERANDS(header, shape, link_to_parent(l)));
         defer(l, SERVICE_leave, NO_SITE, OPERANDS(header, shape));
     } else if (own->has_inner && own->depth > 2) {
-        serve(l, SERVICE_link, NO_SITE, OPERANDS(header, own_link(l)));
+        serve(l, SERVICE_link, NO_SITE, OPERANDS(header, link_to_parent(l)));
     }
-    if (l->plan->display_depth > 0 && (own->has_inner || !is_native)) {
-        operands entry = OPERANDS(header, integer_operand(l, own->depth));
-        serve(l, SERVICE_enter_display, NO_SITE, entry);
-        defer(l, SERVICE_leave_display, NO_SITE, entry);
+    if (own->has_inner || !is_native) {
+        enter_display(l, header);
     }
 }
 
-/* A routine that is passed may be called where the display shows other records than its own. */
-static void adopt_display(lowering *l) {
-    const routine *own = l->routine;
-    if (l->plan->display_depth == 0 || !own->is_passed || l->planned->reach == own->depth) {
-        return;
-    }
-    slot *saved = add_slot(l->job, own,
-                           words_type(l->job, (uint64_t)own->depth - (uint64_t)l->planned->reach));
-    operand *depth = integer_operand(l, own->depth - 1);
-    operand *outermost = integer_operand(l, l->planned->reach);
-    operand *room = address_of(l, slot_operand(l, saved));
-    serve(l, SERVICE_adopt_display, NO_SITE, OPERANDS(own_link(l), depth, outermost, room));
-    defer(l, SERVICE_restore_display, NO_SITE, OPERANDS(depth, outermost, room));
-    if (l->job->options->stats) {
-        serve(l, SERVICE_count_links, NO_SITE,
-              OPERANDS(integer_operand(l, own->depth - l->planned->reach - 1)));
-    }
-}
-
+/* Maps a static variable that is too large to link, and makes one with pointers a root. */
 static void prepare_static(lowering *l, slot *own) {
     if (own->is_reference && own->type->kind != TYPE_CONFORMANT && own->base == NULL &&
         (own->symbol == NULL || own->symbol->role != ROLE_WITH)) {
@@ -150,6 +139,7 @@ static void prepare_slots(lowering *l) {
     }
 }
 
+/* The callee's half of the sequence, up to its parameters. */
 void open_record(lowering *l) {
     const routine *own = l->routine;
     routine_plan *planned = l->planned;

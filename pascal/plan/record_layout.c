@@ -1,10 +1,13 @@
-/* Where the fields of a record lie.
+/* Record layout: the offset of each field, with its alignment and padding.
  *
  *   low | fixed part | variants' pointers and files | the area that the variants share | high
  *
  * Each field goes at the next multiple of its alignment, as in C. In Turbo Pascal, a record that
  * holds no pointers follows Free Pascal's further rules: `packed` and {$packrecords} put a limit on
- * that alignment, and `bitpacked` lays ordinals bit against bit, lowest bit first. */
+ * that alignment, and `bitpacked` lays ordinals bit against bit, lowest bit first.
+ *
+ * Variants lie over each other, and their area is as large as the largest. Pointers and files stay
+ * out of it, so that a collector can trust a pointer whichever variant is active. */
 #include "pascal/plan/planner.h"
 
 #include "pascal/base/limits.h"
@@ -62,6 +65,8 @@ static void place_bits(record_layout *layout, field_area *area, field *member, c
     align_for(area, start % 8, own->field_alignment);
 }
 
+/* The textbook's step: round the size so far up to the field's alignment, and put the field there.
+ */
 static void place(record_layout *layout, field_area *area, field *member) {
     field_shape *placed = field_shape_of(layout->job, member);
     type *stored = placed->is_widened ? layout->job->program->integer_type : member->type;
@@ -148,6 +153,7 @@ static void widen_last_fields(const compilation *job, const variant_part *part,
 
 static void place_variant_part(record_layout *layout, field_area *within, variant_part *part);
 
+/* Lays out each variant from offset 0, and gives the largest. */
 static field_area place_variants(record_layout *layout, const variant_part *part) {
     field_area shared = {0, 1};
     FOR_EACH(each, part->variants) {
@@ -165,6 +171,8 @@ static field_area place_variants(record_layout *layout, const variant_part *part
     return shared;
 }
 
+/* The area's alignment is known only once its variants are laid out, so they are moved afterwards.
+ */
 static void place_variant_part(record_layout *layout, field_area *within, variant_part *part) {
     compilation *job = layout->job;
     const type *record = layout->made->type;
@@ -198,6 +206,7 @@ static void place_variant_part(record_layout *layout, field_area *within, varian
     }
 }
 
+/* The size is padded to the alignment, so that each element of an array of them is aligned. */
 bool shape_record(compilation *job, shape *made) {
     type *record = made->type;
     record_layout layout = {.job = job, .made = made, .fits = true};

@@ -82,8 +82,8 @@ static heap_figures figures(void *heap) {
     };
 }
 
-static heap_room room(void *heap) {
-    heap_room left = {.capacity = strata_heap_statistic(heap, STRATA_HEAP_CAPACITY) - EXCESS};
+static free_space space(void *heap) {
+    free_space left = {.capacity = strata_heap_statistic(heap, STRATA_HEAP_CAPACITY) - EXCESS};
     if (is_never_free) { /* `tidy` has wiped headers, so it cannot be walked */
         left.free_bytes =
             left.capacity - figures(heap).control - strata_heap_statistic(heap, STRATA_HEAP_USED);
@@ -108,7 +108,7 @@ static void tidy(void *heap, void **blocks, size_t slots) {
     }
 }
 
-const allocator region_allocator = {
+const allocator buffer_allocator = {
     .open = open_heap,
     .allocate = allocate,
     .allocate_aligned = allocate_aligned,
@@ -116,6 +116,6 @@ const allocator region_allocator = {
     .release = release,
     .account = account,
     .figures = figures,
-    .room = room,
+    .space = space,
     .tidy = tidy,
 };

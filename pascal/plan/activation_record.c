@@ -1,54 +1,42 @@
-/* The layout of each activation record, and the size of the machine's frame. */
+/* Activation records, or frames: the storage of one call of a routine.
+ *
+ *   low | parameters | result | header | locals | blocks | dope vectors | temporaries | high
+ *                             ^ links point here
+ *
+ * The header holds the control link (to the caller's record), the access link (to the enclosing
+ * routine's), the call site and the saved entry of the display. Each slot goes at the next multiple
+ * of its alignment, so its offset is a constant, and a variable is its record's address plus that.
+ *
+ * storage.c chooses which slots are in the record, and lower/calling_sequence.c makes one. */
 #include "pascal/plan/planner.h"
 
 #include "pascal/base/limits.h"
 
-#include <stb/stb_ds.h>
+enum {
+    LARGE_FRAME_BYTES = 4096,   /* a page: smaller frames are covered by the stack's reserve */
+    FRAME_OVERHEAD_BYTES = 128, /* for the return address and the registers that are saved */
+};
 
-enum { LARGE_FRAME_BYTES = 4096, FRAME_OVERHEAD_BYTES = 128 };
-
-/* Where the variables of each block end, so far. An stb_ds table. */
-typedef struct block_end {
-    const statement *key;
-    uint64_t value;
-} block_end;
-
-static uint64_t first_free(block_end **ends, const statement *block, uint64_t area_start) {
-    for (; block != NULL; block = block->enclosing) {
-        uint64_t end = hmget(*ends, block);
-        if (end != 0) {
-            return end;
-        }
-    }
-    return area_start;
-}
-
-/* A block's variables follow those of the block around it, so siblings overlap. */
-static bool place_in_block(const compilation *job, block_end **ends, slot *placed, uint64_t start) {
-    strata_extent within = {first_free(ends, placed->block, start), 1};
-    bool fits = strata_layout_append(&within, slot_extent(job, placed), &placed->offset);
-    hmput(*ends, placed->block, within.size);
-    return fits && strata_layout_overlay(&placed->owner_plan->record, within);
-}
-
-/* The shared space starts and ends on a word, as the union that spells it in C does. */
+/* Lays out one part, and lists its slots from `next_field` on. The blocks' part starts and ends on
+ * a word, as the union that spells it in C does. */
 static slot **place_section(compilation *job, routine_plan *planned, section wanted,
                             slot **next_field) {
     bool is_padded = wanted == SECTION_BLOCKS || wanted == SECTION_BLOCKS + 1;
     bool fits = !is_padded || strata_layout_finish(&planned->record);
-    uint64_t start = planned->record.size;
-    block_end *ends = NULL;
+    if (wanted == SECTION_BLOCKS) {
+        fits &= place_block_variables(job, planned);
+    }
     FOR_EACH(each, planned->slots) {
         if (each->home != HOME_RECORD || each->section != wanted) {
             continue;
         }
-        fits &= wanted == SECTION_BLOCKS
-                    ? place_in_block(job, &ends, each, start)
-                    : strata_layout_append(&planned->record, slot_extent(job, each), &each->offset);
+        if (wanted != SECTION_BLOCKS) {
+            fits &= strata_layout_append(&planned->record, slot_extent(job, each), &each->offset);
+        }
         planned->record_holds_pointer |= holds_pointer(each);
         *next_field++ = each;
     }
-    hmfree(ends);
+
     if (!fits) {
         planned->record.size = LIMIT_STORAGE_BYTES + 1;
     }
@@ -71,6 +59,8 @@ void plan_record(compilation *job, const routine *owner) {
     strata_layout_finish(&planned->record);
 }
 
+/* Estimates the machine's frame from above, for the check against stack overflow. Only the C
+ * compiler knows its true size. */
 void plan_frame(compilation *job, const routine *owner) {
     routine_plan *planned = plan_of(job, owner);
     uint64_t total = planned->record_home == RECORD_NATIVE ? planned->record.size : 0;
