@@ -1,5 +1,10 @@
-/* All of allocation but the inline bump: refilling runs, collecting when that is due, and failing.
- */
+/* The slow path of allocation. The fast one, in <strata/gc.h>, cuts an object from a RUN: zeroed
+ * memory that one mutator has to itself. When that is used up:
+ *
+ *     take the next run of the mutator's own block, without the lock; or else
+ *     collect, if the headroom is used up
+ *     borrow more memory from a space; and if the limit forbids that
+ *     collect everything, try once more, and return NULL */
 #include "lib/gc/events.h"
 #include "lib/gc/verify/memcheck.h"
 #include "lib/os/resident.h"
@@ -107,6 +112,7 @@ static size_t lend(gc_mutator *mutator, request *wanted) {
     }
 }
 
+/* Fails at the limit. A nursery gets a minor collection before the whole heap is collected. */
 GC_OUT_OF_LINE bool refill(gc_mutator *mutator, request *wanted) {
     strata_gc *heap = mutator->heap;
     strata_gc_lock_at_safepoint(mutator);
@@ -220,6 +226,7 @@ GC_OUT_OF_LINE void stress(gc_mutator *mutator) {
     strata_os_release(&mutator->heap->lock);
 }
 
+/* Puts a new object on the list of its kind, if it is watched, and tells the observer of it. */
 GC_OUT_OF_LINE void announce(strata_gc *heap, void *object, size_t bytes) {
     uint32_t number = strata_gc_type_of(object);
     strata_os_acquire(&heap->lock);

@@ -66,11 +66,11 @@ struct strata_gc {
     gc_blocks blocks;
     char *moving_start; /* the bump spaces lie in this range */
     size_t moving_bytes;
-    gc_bump_space bump_spaces[2];
-    gc_bump_space *birth_space; /* where objects are born, or NULL */
-    size_t largest_moving;      /* the bytes of the largest object that is born there */
-    size_t moving_cost;         /* what each byte of it counts toward the limit */
-    bool logs_runs;             /* the collector's `log_run` hears of each run of typed cells */
+    gc_bump_space bump_spaces[2]; /* none, one, or a copying collector's halves */
+    gc_bump_space *birth_space;   /* where objects are born, or NULL */
+    size_t largest_moving;        /* the bytes of the largest object that is born there */
+    size_t moving_cost;           /* what each byte of it counts toward the limit */
+    bool logs_runs;               /* the collector's `log_run` hears of each run of typed cells */
 
     size_t limit;
     size_t headroom; /* the next collection is due when `taken` passes this */

@@ -120,6 +120,7 @@ GC_INLINE const gc_type *type_in(const gc_type *types, uintptr_t header) {
 }
 
 GC_INLINE char *forwarded_to(uintptr_t header) {
+    STRATA_ASSERT(header & HEADER_FORWARDED);
     return (char *)(header - HEADER_FORWARDED);
 }
 

@@ -1,5 +1,8 @@
 /* Objects that stay where they are: by a client's pin, or because an ambiguous root may be a
- * pointer to them. Either also keeps them alive. */
+ * pointer to them, as in Bartlett's mostly-copying collector (1988). Either also keeps them alive.
+ *
+ * In the blocks an address leads straight to its cell. A bump space has no such map, so the
+ * addresses that point into it are sorted, and matched against a walk over its objects. */
 #include "lib/gc/roots.h"
 
 void strata_gc_pin(strata_gc_mutator *mutator, void *object) {

@@ -1,4 +1,6 @@
-/* Root stacks, registered roots and handles. */
+/* Precise roots. A thread's locals are a shadow stack (Henderson, 2002): a linked list of frames
+ * that the client pushes and pops inline. This file has the rest: unwinding that stack and
+ * switching it for a coroutine's, registered ranges, and handles. */
 #include "lib/gc/roots.h"
 
 #include "lib/gc/tracing/visit.h"

@@ -1,8 +1,11 @@
-/* How large a heap is, and may become. */
+/* How large a heap is, and may become. The HEADROOM is what may be allocated before the next
+ * collection. It is in proportion to what a collection traces, so the cost for each allocated byte
+ * does not depend on the size of the heap. */
 #include "lib/gc/heap.h"
 
 #include <string.h>
 
+/* Below these, the fixed costs of a pause would outweigh the tracing. */
 #define LEAST_HEADROOM (4 * GC_MIB)
 #define LEAST_HEADROOM_PER_MUTATOR GC_MIB
 

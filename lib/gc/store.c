@@ -1,4 +1,4 @@
-/* Stores that are not inline. */
+/* Stores that are not inline. Each asks the collector's write barrier, if it has one. */
 #include "lib/gc/tracing/visit.h"
 
 #include <string.h>

@@ -1,4 +1,6 @@
-/* Mutators, and stopping them. A mutator is running, or parked at a safepoint, or blocking. */
+/* Mutators, and stopping the world at safepoints. A mutator is running, or parked, or blocking.
+ * The thread that wants a pause sets every mutator's `must_stop`, and waits until it is the only
+ * one that runs. The others park when they next allocate or poll. No signal is used. */
 #include "lib/gc/events.h"
 #include "lib/gc/verify/memcheck.h"
 #include "lib/os/process.h"
@@ -46,6 +48,7 @@ static void set_stopping(strata_gc *heap, bool is_stopping) {
     }
 }
 
+/* Takes back what the mutator holds without the lock: its free cells and its logs. */
 static void hand_in(gc_mutator *mutator) {
     strata_gc_return_runs(mutator);
     if (mutator->heap->collector->gather != NULL) {
@@ -88,11 +91,15 @@ static void note_pause(strata_gc *heap, uint64_t nanoseconds) {
 }
 
 static void collect(strata_gc *heap, gc_demand demand) {
+    STRATA_ASSERT(heap->is_stopping && heap->running_count == 1); /* STOPPED */
     uint64_t collections = heap->statistics.collections;
     if (checker_is_present()) {
         strata_gc_memcheck_before_pause(heap);
     }
     heap->collector->collect(heap, demand);
+    STRATA_AUDIT(strata_gc_blocks_check(&heap->blocks));
+    STRATA_AUDIT(strata_gc_bump_check(&heap->bump_spaces[0]));
+    STRATA_AUDIT(strata_gc_bump_check(&heap->bump_spaces[1]));
     if (checker_is_present()) {
         strata_gc_memcheck_after_pause(heap, heap->statistics.collections > collections);
     }

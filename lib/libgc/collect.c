@@ -1,4 +1,12 @@
-/* The steps of a collection, and the calls that ask for one. */
+/* A collection as libgc's clients know it: conservative mark and sweep (Boehm and Weiser, 1988).
+ *
+ *     stop the other threads (threads/world.c)
+ *     mark from their stacks and registers, and from static data (marking/)
+ *     clear the short links to what is not marked, and restart the threads
+ *     queue the finalizers that are due, and mark what they can reach (finalization/)
+ *     sweep, and plan the next collection (sizing.c)
+ *
+ * The calls that ask for a collection are here too. */
 #include "lib/libgc/collect.h"
 
 #include "lib/libgc/allocation/kinds.h"
@@ -128,6 +136,7 @@ static void *run_collection(const char *top, void *context) {
         GC_gc_no++;
         boehm_census survivors = reclaim_unreachable();
         is_marking = false;
+        STRATA_AUDIT(strata_gc_blocks_check(&boehm_blocks));
         boehm_resize(survivors, current->root_bytes, current->shrinking);
         boehm_count_collection(survivors, strata_os_nanoseconds() - start);
         announce(GC_EVENT_RECLAIM_END);

@@ -1,3 +1,4 @@
+/* Finding memory for a request: from the free blocks, or after a collection, or by growing. */
 #include "lib/libgc/space.h"
 
 #include "lib/gc/base/list.h"

@@ -21,6 +21,15 @@ foreach(topic allocation finalization heap kinds roots surroundings threads)
     TIMEOUT 300 ENVIRONMENT ASAN_OPTIONS=detect_stack_use_after_return=0)
 endforeach()
 
+# One helper has marks of its own, and several have theirs in common.
+boehm_program(boehm_markers markers_test.c)
+add_dependencies(boehm_tests boehm_markers)
+foreach(count 2 4)
+  add_test(NAME boehm_markers_${count} COMMAND boehm_markers)
+  set_tests_properties(boehm_markers_${count} PROPERTIES TIMEOUT 300
+    ENVIRONMENT "GC_MARKERS=${count};ASAN_OPTIONS=detect_stack_use_after_return=0")
+endforeach()
+
 add_library(boehm_plugin MODULE plugin.c)
 set_target_properties(boehm_plugin PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(boehm_roots PRIVATE PLUGIN="$<TARGET_FILE:boehm_plugin>")

@@ -40,6 +40,7 @@ GC_INLINE void list_reserve(gc_list *list, size_t count) {
 }
 
 GC_INLINE void *list_pop(gc_list *list) {
+    STRATA_ASSERT(list->count > 0);
     return list->items[--list->count];
 }
 

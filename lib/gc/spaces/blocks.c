@@ -1,7 +1,8 @@
-/* Sets a space up, and hands out its cells. */
+/* Segregated fits, as a "big bag of pages": each block holds cells of one size and kind, so an
+ * address alone gives an object's size. This file sets a space up, and hands out its cells. */
 #include "lib/gc/spaces/pool.h"
 
-enum { SWEEP_BATCH = 32 };
+enum { SWEEP_BATCH = 32 }; /* blocks, between looks at whether a request can be met */
 
 /* The larger sizes are those that leave least of a block over. */
 static const uint16_t class_bytes[CLASS_COUNT] = {
@@ -93,6 +94,9 @@ size_t strata_gc_blocks_lend(gc_blocks *blocks, gc_cursor *cursor, unsigned kind
     may_grow = sweep_for(blocks, partial, 1, may_grow);
     if (*partial != 0) {
         size_t number = *partial - 1;
+        STRATA_ASSERT(blocks->table[number].kind == kind);
+        STRATA_ASSERT(blocks->table[number].size_class == size_class);
+        STRATA_ASSERT(blocks->table[number].parity == blocks->parity); /* it is swept */
         *partial = blocks->rows[number].next_partial;
         hold(cursor, blocks, number, false);
         return blocks_free_bytes_in(blocks, number);
@@ -123,6 +127,7 @@ size_t strata_gc_blocks_return(gc_blocks *blocks, gc_cursor *cursor, strata_gc_r
     if (run->next < run->end) {
         passed = cell_number(&blocks->table[number], run->next);
     }
+    /* The cursor has set no bits as it went: every free cell that it passed is in use now. */
     uint64_t *live = blocks->rows[number].live;
     for (size_t i = 0; i * 64 < passed; i++) {
         uint64_t born = ~live[i] & (passed - i * 64 >= 64 ? UINT64_MAX : bit_at(passed) - 1);
@@ -171,6 +176,7 @@ char *strata_gc_blocks_take_large(gc_blocks *blocks, size_t bytes, unsigned kind
 
 void strata_gc_blocks_free_large(gc_blocks *blocks, const void *cell) {
     size_t first = block_number(blocks, cell);
+    STRATA_ASSERT(blocks->table[first].state == BLOCK_LARGE);
     blocks->rows[first].live[0] = 0;
     blocks->rows[first].marks[0] = 0;
     strata_gc_pool_give(blocks, first, blocks->table[first].cell_bytes >> BLOCK_SHIFT);

@@ -7,7 +7,7 @@
  * types, roots or threads: the user brings those, and one lock around every call but
  * cursor_advance.
  *
- * A collection goes: return all cursors; finish_sweep; mark (marker.h); begin_sweep.
+ * A collection goes: return all cursors; finish_sweep; mark (tracing/marker.h); begin_sweep.
  *
  * LIVE:     in a swept block that no cursor holds, a cell is in use just if its `live` bit is set.
  * UNMARKED: outside marking, a swept block has no marks.
@@ -220,6 +220,9 @@ static inline void blocks_finish_sweep(gc_blocks *blocks) {
 
 /* Gives free blocks back to the system, highest first, all but `keep` bytes. */
 void strata_gc_blocks_trim(gc_blocks *blocks, size_t keep);
+
+/* Stops the program unless the bitmaps, the table and the lists agree. It takes linear time. */
+void strata_gc_blocks_check(const gc_blocks *blocks);
 
 /* Calls `each` for every cell in use, in address order. It trusts LIVE. */
 void strata_gc_blocks_walk(const gc_blocks *blocks, void (*each)(char *cell, void *context),

@@ -1,5 +1,6 @@
-/* A range whose objects may move, and in which new ones are bumped. A collection leaves some
- * extents kept: what survived, and what is pinned. Allocation fills the gaps between them.
+/* A bump space: a range whose objects may move, and in which a new one is made by advancing a
+ * pointer. It is a nursery, a semispace, or mark-compact's heap. A collection leaves some extents
+ * kept: what survived, and what is pinned. Allocation fills the gaps between them.
  *
  *   start | passed | passed |  gap  | kept |  gap  | kept |   gap ...   | end
  *                           ^ next
@@ -79,6 +80,9 @@ void strata_gc_bump_keep(gc_bump_space *space, char *start, char *end);
 void strata_gc_bump_order(gc_bump_space *space);
 
 bool strata_gc_bump_was_kept(const gc_bump_space *space, const void *address);
+
+/* Stops the program unless the extents are in order and add up. */
+void strata_gc_bump_check(const gc_bump_space *space);
 
 /* Gives back the gaps that lie more than `keep` bytes from the start. */
 void strata_gc_bump_trim(gc_bump_space *space, size_t keep);

@@ -1,9 +1,12 @@
+/* Free blocks are found by first fit in a bitmap, lowest first, which keeps the heap dense. A free
+ * block is DIRTY if it is resident and may hold old data, and COLD if it is not. */
 #include "lib/gc/spaces/pool.h"
 
 #include "lib/os/memory.h"
 
 enum { BLOCKS_PER_FRAME = FRAME_BYTES / BLOCK_BYTES };
 
+/* Where the search for `count` blocks in a row resumes. Freeing moves all such places back. */
 static size_t *search_start(gc_blocks *blocks, size_t count) {
     if (blocks->lowest_freed != NO_BLOCK) {
         for (size_t i = 0; i < sizeof blocks->search_from / sizeof(size_t); i++) {
@@ -113,6 +116,7 @@ size_t strata_gc_pool_take(gc_blocks *blocks, size_t count, gc_block_state use,
 }
 
 void strata_gc_pool_give(gc_blocks *blocks, size_t first, size_t count) {
+    STRATA_ASSERT(bits_find(blocks->used, first, first + count, false) == first + count);
     for (size_t i = first; i < first + count; i++) {
         blocks->table[i] = (gc_block){.state = BLOCK_FREE};
     }

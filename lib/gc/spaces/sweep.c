@@ -1,4 +1,9 @@
-/* Sweeping reads and writes bitmaps only. A dead cell is not touched until it is used again. */
+/* The sweep of mark and sweep, on bitmaps: a block's marks become its `live` bits. A block with no
+ * mark goes back to the pool, and one with free cells joins the list for its size. A dead cell is
+ * not touched until it is used again.
+ *
+ * The sweep is lazy. Flipping the space's parity makes every block unswept at once, and allocation
+ * then sweeps them a few at a time. */
 #include "lib/gc/spaces/pool.h"
 
 #include <string.h>

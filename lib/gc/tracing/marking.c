@@ -36,7 +36,8 @@ size_t strata_gc_scan_slowly(gc_marker *marker, char *object) {
     return 4 + (marking->tracer.visitor.work - slots_before) / SLOTS_PER_WORK;
 }
 
-/* First come, first scanned, as textbooks do it. */
+/* The slow path. It takes the stack as a queue, which is the order in which textbooks draw a trace.
+ */
 static size_t scan_breadth_first(gc_marking *marking) {
     gc_list *queue = &marking->marker.stack;
     size_t done = 0;
@@ -50,7 +51,7 @@ static size_t scan_breadth_first(gc_marking *marking) {
 
 bool strata_gc_marking_step(gc_marking *marking, size_t budget) {
     strata_gc_visitor *visitor = &marking->tracer.visitor;
-    for (size_t work = 0; marking->marker.stack.count > 0 || marking->deferred.count > 0;) {
+    for (size_t work = 0; marking_has_grey(marking);) {
         if (work >= budget) {
             return false;
         }

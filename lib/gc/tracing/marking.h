@@ -1,4 +1,6 @@
-/* Marking by type: a tracer on top of the blocks' marker. It can stop and go on later. */
+/* Marking by type: the tracer that marks, on the engine of marker.h. It can stop and go on later.
+ * marking.c has the plain loop, which serves any object and any observer, and typed.c the fast one.
+ */
 #ifndef LIB_GC_TRACING_MARKING_H
 #define LIB_GC_TRACING_MARKING_H
 
@@ -8,11 +10,15 @@
 typedef struct gc_marking {
     gc_tracer tracer;
     gc_marker marker;
-    gc_list deferred;
+    gc_list deferred; /* the parts of long arrays that are still grey */
     /* Scans from the marker's stack: one object through the visitor, or many in the fast loop. */
     void (*scan_one)(struct gc_marking *marking, void *object);
     size_t (*scan_many)(struct gc_marking *marking, size_t budget);
 } gc_marking;
+
+static inline bool marking_has_grey(const gc_marking *marking) {
+    return marking->marker.stack.count > 0 || marking->deferred.count > 0;
+}
 
 /* Readies it to mark the blocks, and to take whatever lies elsewhere for alive. A collector that
  * marks in a bump space too then replaces its functions. */

@@ -1,4 +1,4 @@
-/* The steps of a trace other than settling fates, which fates.c does. */
+/* The start and the end of a trace: roots and pins before it, and vacating and sweeping after. */
 #include "lib/gc/tracing/tracer.h"
 
 #include "lib/gc/roots.h"
@@ -67,6 +67,7 @@ void strata_gc_sweep_before_marking(strata_gc *heap) {
     strata_gc_blocks_trim(&heap->blocks, heap->headroom);
 }
 
+/* The sweep is lazy, unless the client wants its memory back now or is watching. */
 void strata_gc_sweep_after_marking(strata_gc *heap, gc_demand demand) {
     strata_gc_blocks_begin_sweep(&heap->blocks);
     if (demand == DEMAND_DUE && !heap->is_observed) {

@@ -1,5 +1,11 @@
-/* What the tracing collectors share: the order of a trace, and the fates of weak references,
- * ephemerons, finalizable objects and objects with reclaim hooks. STOPPED. */
+/* A trace, as every tracing collector runs it:
+ *
+ *     visit the roots               strata_gc_trace_roots
+ *     scan until nothing is grey    the tracer's `drain`
+ *     process weak references and finalizers (weak.c)
+ *
+ * A collector supplies what differs: what a visit does to a slot (mark it, or forward it), where
+ * its grey objects wait, and how to tell whether an object has been reached. STOPPED. */
 #ifndef LIB_GC_TRACING_TRACER_H
 #define LIB_GC_TRACING_TRACER_H
 
@@ -12,14 +18,15 @@ typedef struct gc_tracer {
     void (*drain)(struct gc_tracer *tracer);
     /* Where an object now lies, or NULL if it has not been reached. */
     void *(*survivor)(struct gc_tracer *tracer, void *object);
-    bool is_minor;
+    bool is_minor; /* it takes all that is outside the nursery for alive */
 
     gc_table awaited; /* an object, and the last of the waiters on it */
     gc_list waiters;  /* pairs: an ephemeron, and the waiter before it on the same object */
     gc_list woken;    /* ephemerons to look at again */
 } gc_tracer;
 
-/* A careful tracer leaves its fast loops, and notes each object as it is reached. */
+/* On the slow path a tracer calls strata_gc_note_reached for each object, because an observer wants
+ * to see it or an ephemeron may be waiting for it. */
 static inline bool tracer_takes_slow_path(const gc_tracer *tracer) {
     return tracer->visitor.heap->is_observed || tracer->awaited.count > 0;
 }
@@ -49,8 +56,8 @@ void strata_gc_trace_roots_moving(gc_tracer *tracer);
 /* After such a trace: empties the bump spaces of all but the objects that stay. */
 void strata_gc_vacate_bump_spaces(strata_gc *heap);
 
-/* Drains, and then settles the fate of every watched object. What is not reached afterwards is
- * dead, and has been reported so. */
+/* Drains, and then processes weak references, ephemerons, finalizers and reclaim hooks. What is
+ * not reached afterwards is dead, and has been reported so. */
 void strata_gc_trace_to_end(gc_tracer *tracer);
 
 /* Visits the watched objects, and the fields of the weak ones, for a collector that moves objects

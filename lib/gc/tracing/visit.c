@@ -18,7 +18,8 @@ static void visit_bitmap(strata_gc_visitor *visitor, strata_gc_word *words, uint
     }
 }
 
-/* Returns how many of the values to visit now. */
+/* A long array is visited a piece at a time, which bounds a slice of marking and the mark stack.
+ * Returns how many of the values to visit now. */
 static size_t defer_rest(gc_list *deferred, gc_values values) {
     size_t size = layout_bytes(values.layout);
     if (deferred == NULL || values.count < 2 || values.count * size <= PIECE_BYTES) {

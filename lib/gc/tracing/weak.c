@@ -1,10 +1,16 @@
-/* After the strong references are traced: ephemerons keep their values, weak references to the dead
- * are cleared, the finalizable dead are queued and traced, and the rest are reclaimed.
+/* Weak references, ephemerons (Hayes, 1997) and finalizers, once the strong references are traced.
  *
- * An ephemeron whose key is not yet reached waits on that key, so a chain of them takes time in
- * proportion to its length. */
+ *     1. trace the value of each ephemeron that is reached and whose key is; repeat until no more
+ * are
+ *     2. clear the weak references whose keys are still not reached
+ *     3. queue the finalizable objects that are not reached, and trace from them
+ *     4. run the reclaim hooks of what is not reached even then
+ *
+ * Repeating step 1 over all ephemerons would take quadratic time on a chain of them. So one that is
+ * not ready waits on the object that it needs, and is woken when the tracer reaches that. */
 #include "lib/gc/tracing/tracer.h"
 
+/* A minor collection skips the objects that have nothing to do with the nursery. */
 static size_t first_of_concern(const gc_tracer *tracer, const gc_watch *watch) {
     return tracer->is_minor ? watch->settled : 0;
 }
@@ -29,6 +35,7 @@ void strata_gc_note_reached(gc_tracer *tracer, void *object, void *now) {
     }
 }
 
+/* Step 1, for one ephemeron: traces its value, or has it wait on itself or on its key. */
 static void examine(gc_tracer *tracer, gc_weak *weak) {
     const strata_gc *heap = tracer->visitor.heap;
     gc_weak *now = tracer->survivor(tracer, weak);
@@ -57,7 +64,7 @@ static void drain_with_ephemerons(gc_tracer *tracer) {
     }
 }
 
-/* It treats unreached weak objects too, since a finalizer may yet see them. */
+/* Step 2. It treats unreached weak objects too, since a finalizer may yet see them. */
 static void clear_or_update_key(gc_tracer *tracer, gc_weak *weak) {
     const strata_gc *heap = tracer->visitor.heap;
     gc_weak *now = tracer->survivor(tracer, weak);
@@ -132,6 +139,7 @@ static void forget(strata_gc *heap, void *object) {
     (void)object;
 }
 
+/* Step 3. */
 static void revive_finalizable(gc_tracer *tracer) {
     strata_gc *heap = tracer->visitor.heap;
     size_t first = heap->queue.count;
@@ -172,6 +180,7 @@ void strata_gc_trace_to_end(gc_tracer *tracer) {
     revive_finalizable(tracer);
     sift(tracer, &heap->weak, forget);
     sift(tracer, &heap->reclaimable, reclaim);
+    STRATA_ASSERT(tracer->woken.count == 0);
     strata_gc_table_free(&tracer->awaited);
     strata_gc_list_free(&tracer->waiters);
     strata_gc_list_free(&tracer->woken);

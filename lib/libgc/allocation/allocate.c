@@ -1,3 +1,5 @@
+/* GC_malloc and its kin. A small object comes from the thread's cache for its kind and size
+ * (cache.h), with no lock. An empty cache, or a large object, takes the lock and may collect. */
 #include "lib/libgc/allocation/allocate.h"
 
 #include "lib/libgc/allocation/kinds.h"

@@ -1,3 +1,5 @@
+/* Fills and empties the threads' caches, and keeps the lists of freed cells that all threads share.
+ */
 #include "lib/libgc/allocation/cache.h"
 
 #include "lib/gc/spaces/pool.h"

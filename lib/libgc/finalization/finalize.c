@@ -1,3 +1,7 @@
+/* Finalization in topological order (Boehm, 1993). After marking, all that a dead finalizable
+ * object points to is marked too. One that is unmarked even then is reached by no other, so its
+ * turn has come: it is queued, and kept for one more collection. The others wait for a later one.
+ */
 #include "lib/libgc/finalization/finalize.h"
 
 #include "lib/gc/base/table.h"

@@ -124,15 +124,20 @@ bool boehm_is_dead(const void *address) {
 
 /* A client's mark procedure may call the next two, and so on a helper's thread. */
 
+static bool is_marked_in(const gc_row *rows, const char *cell) {
+    size_t index = cell_number(block_of(cell), cell);
+    const uint64_t *word = &rows[block_number(&boehm_blocks, cell)].marks[index / 64];
+    return (__atomic_load_n(word, __ATOMIC_RELAXED) & bit_at(index)) != 0;
+}
+
 STRATA_API int GC_is_marked(const void *object) {
     const char *cell = cell_around(object);
-    if (cell != NULL &&
-        block_number(&boehm_blocks, cell) < helpers_memory.committed / sizeof(gc_row) &&
-        bits_get(boehm_helpers_rows[block_number(&boehm_blocks, cell)].marks,
-                 cell_number(block_of(cell), cell))) {
-        return 1;
+    if (cell == NULL) {
+        return !blocks_hold(&boehm_blocks, object);
     }
-    return !boehm_is_dead(object);
+    return is_marked_in(boehm_blocks.rows, cell) ||
+           (block_number(&boehm_blocks, cell) < helpers_memory.committed / sizeof(gc_row) &&
+            is_marked_in(boehm_helpers_rows, cell));
 }
 
 STRATA_API void GC_set_mark_bit(const void *object) {

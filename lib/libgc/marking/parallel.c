@@ -1,6 +1,6 @@
-/* Each marker works from a stack of its own. One that sees another without work, and none on
- * offer, offers half of its stack. Marking is over when nobody is busy and nothing is on offer, so
- * a helper that wakes late delays no one. */
+/* Parallel marking, by work sharing. Each marker drains a stack of its own. One that sees another
+ * without work, and none on offer, offers half of its stack. Marking is over when nobody is busy
+ * and nothing is on offer, so a helper that wakes late delays no one. */
 #include "lib/libgc/marking/parallel.h"
 
 #include "lib/libgc/marking/mark.h"
@@ -14,10 +14,10 @@
 enum {
     USUAL_MOST_MARKERS = 8, /* more gain little, and cost the machine's other programs */
     MOST_MARKERS = 64,
-    WORK_ALONE = 4096, /* objects, before it pays to wake a helper */
-    WORK_BETWEEN_OFFERS = 512,
+    WORK_ALONE = 4096,         /* objects, before it pays to wake a helper */
+    WORK_BETWEEN_OFFERS = 512, /* some microseconds, which is the most that an idle marker waits */
     OFFER_SLICES = 8,
-    SPIN_NANOSECONDS = 50000,
+    SPIN_NANOSECONDS = 50000, /* about what it costs to sleep and be woken */
     IDLE_SECONDS = 2,
 };
 
@@ -125,7 +125,7 @@ static void work(boehm_marker *marker) {
 
 /* The client may be using the page by now, so each write is one that changes nothing. It is called,
  * and returns, with the team's lock. */
-static void fetch_requested_page(void) {
+__attribute__((no_sanitize("thread"))) static void fetch_requested_page(void) {
     char *start = team.requested_page;
     size_t step = strata_os_page_size();
     team.requested_page = NULL;
@@ -199,6 +199,7 @@ void boehm_drain_with_helpers(void) {
             }
         }
         boehm_ready_marker(&boehm_main_marker, ROLE_ALONE);
+        STRATA_ASSERT(boehm_main_marker.base.stack.count == 0);
         boehm_merge_helpers_marks();
         strata_gc_list_reset(&team.offered);
     }

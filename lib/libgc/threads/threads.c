@@ -1,3 +1,4 @@
+/* Registering threads, and noting which part of each one's stack is to be scanned. */
 #include "lib/libgc/threads/threads.h"
 
 #include "lib/libgc/report.h"

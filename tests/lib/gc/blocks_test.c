@@ -16,6 +16,7 @@ static int open_space(void **state) {
 
 static int close_space(void **state) {
     (void)state;
+    strata_gc_blocks_check(&blocks);
     strata_gc_blocks_finish(&blocks);
     return 0;
 }

@@ -1,5 +1,12 @@
-/* Keeps REMEMBERED and SNAPSHOT. The inline store comes here only for an object that is not young,
- * and only with a young value or, during marking, an old one to overwrite. */
+/* The write barrier, which does two jobs.
+ *
+ *     store(object, slot, value):
+ *         if the old space is being marked, log what the slot held     (Yuasa's deletion barrier)
+ *         if object is old and value is young, remember the slot       (Ungar's remembered set)
+ *
+ * The first keeps SNAPSHOT and the second REMEMBERED. Each thread appends to logs of its own: a
+ * sequential store buffer. The inline store comes here only for an object that is not young, and
+ * only with a young value or, during marking, an old one to overwrite. */
 #include "lib/gc/collectors/generational/generational.h"
 
 enum { LOG_ENTRIES = 1 << 13 }; /* a mutator hands a log in at this length */
@@ -73,6 +80,7 @@ GC_INLINE uintptr_t shared_header(const void *object) {
     return __atomic_load_n(header_of(object), __ATOMIC_RELAXED);
 }
 
+/* For an object whose slots may cease to be slots, so that their addresses cannot be remembered. */
 static void remember_whole(gc_mutator *mutator, char *object) {
     if ((shared_header(object) & HEADER_REMEMBERED) ||
         (__atomic_fetch_or(header_of(object), HEADER_REMEMBERED, __ATOMIC_RELAXED) &
@@ -189,6 +197,7 @@ void strata_gc_switch_with_barrier(gc_mutator *mutator, void *from, void *to) {
     }
 }
 
+/* While nothing is young and nothing is being marked, every store is plain. */
 static void set_ranges(gc_mutator *mutator) {
     const strata_gc *heap = mutator->heap;
     bool may_have_young = heap->largest_moving > 0 || heap->logs_runs;

@@ -1,9 +1,19 @@
-/* What a pause does, and when the next is due. */
+/* Generational collection (Lieberman and Hewitt, 1983; Ungar, 1984). Most objects die young, so the
+ * young are collected apart, often and cheaply.
+ *
+ *     objects are born in the nursery
+ *     when it is full, a minor collection moves its survivors to the old space (minor.c)
+ *     a write barrier remembers the old slots that refer to young objects (barrier.c)
+ *     when the old space has grown enough, it is marked in slices, and swept (major.c)
+ *
+ * This file decides what each pause does, and when the next is due. nursery_size.c decides how
+ * large the nursery is. generational.h has the invariants. */
 #include "lib/gc/collectors/generational/generational.h"
 
 #include "lib/os/checker.h"
 #include "lib/os/process.h"
 
+/* One run of the nursery, so that the program gets something done between any two pauses. */
 #define LEAST_BETWEEN_PAUSES (32 * GC_KIB)
 
 enum {
@@ -13,8 +23,8 @@ enum {
     MINOR_PERCENT = 35,                   /* if survival stays as it is */
     WORST_MINOR_PERCENT = 80,             /* should all survive */
     NURSERY_BYTES_PER_MICROSECOND = 1200, /* of the goal, however fast the machine */
-    NURSERY_BYTES_PER_ROOT_BYTE = 8,
-    SWEEP_PATIENCE = 256,
+    NURSERY_BYTES_PER_ROOT_BYTE = 8,      /* see bytes_between_minors */
+    SWEEP_PATIENCE = 256,                 /* blocks that one request may sweep: some microseconds */
     WARMED_AT_ONCE = 4, /* blocks: more than a mutator takes of the nursery at a time */
     WARM_DIVISOR = 4,   /* one part in this many of the old space may be kept warm just in case */
     LONG_BYPASS = 8,    /* in nurseries: before one this long, its memory is given back */
@@ -68,6 +78,7 @@ static bool is_crowded(const strata_gc *heap) {
     return strata_gc_bytes_to_limit(heap) < size_min(LEAST_NURSERY, heap->limit / 8);
 }
 
+/* Decides where objects are born until the next pause. */
 static void follow_plan(generational_heap *self) {
     strata_gc *heap = &self->heap;
     bool is_bypassed = plan_bypasses(&self->plan) || is_crowded(heap);
@@ -76,6 +87,7 @@ static void follow_plan(generational_heap *self) {
     strata_gc_update_barriers(heap);
 }
 
+/* A minor collection, with the figures by which the next is planned. */
 static gc_minor_outcome collect_nursery(generational_heap *self) {
     size_t filled = saturating_sub(self->heap.birth_space->used_bytes, self->pinned_young_bytes);
     gc_minor_outcome outcome = {.filled = filled,
@@ -110,6 +122,8 @@ static size_t nursery_to_keep(const generational_heap *self, gc_demand demand) {
     return size_max(bytes_between_minors(self), usual) + FRAME_BYTES;
 }
 
+/* A pause is a slice of marking alone, or a minor collection and then what is due in the old space.
+ */
 static void collect(strata_gc *heap, gc_demand demand) {
     generational_heap *self = (generational_heap *)heap;
     uint64_t deadline = strata_os_nanoseconds() + percent_of_goal(heap, SLICE_PERCENT);

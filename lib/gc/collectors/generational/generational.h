@@ -1,6 +1,6 @@
-/* A nursery in front of mark-sweep's blocks. A minor collection copies the nursery's survivors into
- * the blocks. The blocks are marked a slice at a time, and swept lazily; so no pause grows with the
- * old space.
+/* The state of a generational heap: a nursery in front of mark-sweep's blocks. A minor collection
+ * copies the nursery's survivors into the blocks. The blocks are marked a slice at a time, and
+ * swept lazily; so no pause grows with the old space.
  *
  * An object is YOUNG if it lies in the nursery. A pinned one stays there, and stays young.
  * While most objects would survive the nursery it is BYPASSED: they are born in the blocks.
@@ -68,8 +68,7 @@ static inline bool is_marking(const strata_gc *heap) {
 }
 
 static inline bool has_marking_left(const generational_heap *self) {
-    return is_marking(&self->heap) &&
-           (self->marking.marker.stack.count > 0 || self->marking.deferred.count > 0);
+    return is_marking(&self->heap) && marking_has_grey(&self->marking);
 }
 
 /* ---- barrier.c ---- */

@@ -1,12 +1,24 @@
-/* The old space's cycle: idle, then marking in slices, then sweeping. */
+/* Incremental marking of the old space, from a snapshot at the beginning (Yuasa, 1990).
+ *
+ *     begin:  just after a minor collection, make grey what the roots refer to
+ *     slice:  scan grey objects until the pause's time is up
+ *     end:    when nothing is grey, process weak references and start the lazy sweep
+ *
+ * The program runs between slices, and might move the only reference to a white object into a black
+ * one. But to do so it must overwrite that reference, and the barrier marks what is overwritten.
+ * New objects are born black. So all that was alive at the beginning is marked, and the roots need
+ * no second visit. What dies meanwhile is left for the next marking.
+ *
+ * The end of the file paces the slices, so that marking ends as the headroom does. */
 #include "lib/gc/collectors/generational/generational.h"
 #include "lib/gc/roots.h"
 #include "lib/os/process.h"
 
 enum {
+    /* Some tens of microseconds each, beside which reading the clock is free. */
     WORK_BETWEEN_CLOCKS = 2048,
     BLOCKS_BETWEEN_CLOCKS = 1024,
-    WORK_UNDER_STRESS = 3,
+    WORK_UNDER_STRESS = 3, /* so that the program runs between nearly any two steps of a marking */
     MARKING_DIVISOR =
         6,             /* one part in this many of the headroom is kept for growth during marking */
     LATE_DIVISOR = 64, /* and if that is used up, one in this many more */
@@ -14,8 +26,8 @@ enum {
 
 #define LEAST_OLD_SPACE (6 * GC_MIB) /* a smaller one gets headroom as if it had this size */
 #define SMALL_OLD_SPACE (32 * GC_MIB)
-#define GROWING_FRACTION 0.875
-#define TRIMMED_AT_ONCE (4 * GC_MIB)
+#define GROWING_FRACTION 0.875 /* if this much of its growth lasts, the live data is growing */
+#define TRIMMED_AT_ONCE (4 * GC_MIB) /* between looks at the clock */
 
 static void begin_marking(generational_heap *self) {
     strata_gc *heap = &self->heap;
@@ -24,6 +36,7 @@ static void begin_marking(generational_heap *self) {
     strata_gc_marking_begin(&self->marking, heap);
     strata_gc_trace_roots(&self->marking.tracer);
 
+    /* The minor collection has left only pinned objects young. They count as roots. */
     gc_list *deferred = visitor->deferred;
     visitor->deferred = NULL; /* a young object may have moved by the next slice */
     for (size_t i = 0; i < heap->pinned.count; i++) {
@@ -80,6 +93,7 @@ static size_t old_headroom_for(const generational_heap *self) {
 static void end_marking(generational_heap *self, gc_demand demand) {
     strata_gc *heap = &self->heap;
     const gc_marker *marker = &self->marking.marker;
+    STRATA_ASSERT(is_marking(heap));
     strata_gc_trace_to_end(&self->marking.tracer);
     forget_dead_holders(self);
     heap->blocks.born_marked = false;

@@ -1,10 +1,19 @@
-/* Copies the nursery's survivors into the blocks, depth first, so that what is linked stays close.
- */
+/* A minor collection (Ungar, 1984): the nursery's survivors are evacuated to the old space.
+ *
+ *     forward each root, and each slot of the remembered set
+ *     while some copy has not been scanned:
+ *         forward each of its slots
+ *     empty the nursery
+ *
+ * No other old object is looked at, so the cost follows what survives. All survivors are promoted
+ * at once. They go to cells of their sizes, which do not form a queue as Cheney's copies do, so a
+ * stack holds those to scan. The order is then depth-first, which keeps linked objects close.
+ * tracing/evacuate.h has `forward`. */
 #include "lib/gc/collectors/generational/generational.h"
 #include "lib/gc/tracing/evacuate.h"
 #include "lib/gc/verify/memcheck.h"
 
-enum { PREFETCH_DISTANCE = 12 };
+enum { PREFETCH_DISTANCE = 12 }; /* in entries of the remembered set */
 
 /* The holder of a remembered slot. Which object it is does not matter: its slots are not loose. */
 static char some_old_object;
@@ -136,6 +145,8 @@ GC_INLINE void prefetch_entries(const strata_gc *heap, const gc_list *entries, s
     }
 }
 
+/* Forwards the remembered slots, while remember_again builds the next set. Each entry is drained
+ * at once, so that what it leads to is promoted side by side. */
 static void visit_remembered(generational_heap *heap) {
     promoter *self = &heap->promoter;
     gc_list entries = heap->remembered;
@@ -146,6 +157,7 @@ static void visit_remembered(generational_heap *heap) {
     for (size_t i = 0; i < entries.count; i++) {
         prefetch_entries(&heap->heap, &entries, i);
         char *entry = entries.items[i];
+        STRATA_ASSERT(blocks_hold(&heap->heap.blocks, entry)); /* its holder is old */
         if (GC_RARELY((uintptr_t)entry & WHOLE_OBJECT)) {
             self->holder = entry - WHOLE_OBJECT;
             *header_of(self->holder) &= ~(uintptr_t)HEADER_REMEMBERED;
@@ -204,6 +216,7 @@ size_t strata_gc_collect_nursery(generational_heap *self) {
     strata_gc_list_reset(&self->born_old);
     strata_gc_trace_to_end(&minor->tracer);
 
+    STRATA_ASSERT(minor->unscanned.count == 0);
     strata_gc_vacate_bump_spaces(heap);
     strata_gc_list_sort(&self->remembered);
     strata_gc_list_reset(&minor->unscanned);

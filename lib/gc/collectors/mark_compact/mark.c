@@ -1,5 +1,6 @@
-/* An object in the bump space gets the bit of its header when it is reached, and its other bits
- * when it is scanned, by which time it has been fetched. */
+/* The mark phase of mark-compact. An object of the bump space gets the bit of its header when it
+ * is reached, and the bits of its other words when it is scanned: its size is in its header, which
+ * by then has been fetched. Objects of the blocks are marked as under mark-sweep. */
 #include "lib/gc/collectors/mark_compact/compactor.h"
 #include "lib/gc/tracing/mark_loop.h"
 

@@ -1,4 +1,15 @@
-/* Counts follow stores, pushes and pops. Each call has a short way for an unobserved heap. */
+/* Reference counting (Collins, 1960). Each object counts the references to it, from objects and
+ * from roots alike, and ends the moment that the count is zero.
+ *
+ *     store(slot, value):
+ *         count value's object up
+ *         count down what the slot held
+ *         if that is now zero: count down all that it refers to, and free it (release.c)
+ *
+ * Counting up comes first, so storing a slot's own value frees nothing. Pushing a frame counts its
+ * slots up, and popping it counts them down. Counts alone never free a cycle: see cycles.c.
+ *
+ * Each call has a plain version, which reports every count to an observer, and a fast one. */
 #include "lib/gc/collectors/refcount/counts.h"
 
 static counted_heap *heap_of(const gc_mutator *mutator) {
@@ -50,6 +61,8 @@ static void release_dying(counted_heap *self) {
     }
 }
 
+/* A write to many slots is a store in two halves. No object is released between them, since the
+ * new values may hold what the old ones did. */
 static void before_write(gc_mutator *mutator, void *object, gc_values values) {
     (void)object;
     visit_values(&(strata_gc_visitor){.slots = strata_gc_count_slots_down, .heap = mutator->heap},
@@ -90,6 +103,8 @@ void strata_gc_set_slow(strata_gc_mutator *shown, void *slot, const void *value)
     gc_mutator *mutator = mutator_from(shown);
     mutator->store(mutator, NULL, slot, (uintptr_t)value);
 }
+
+/* ---- Frames of roots ---- */
 
 GC_INLINE bool is_bitmap(const strata_gc_layout *layout) {
     return layout->part_count == 0 && layout->visit == NULL;
@@ -177,6 +192,7 @@ void strata_gc_pop_slow(strata_gc_mutator *shown) {
     }
 }
 
+/* No store of a reference, or over one, may skip the barrier. */
 static void attach(gc_mutator *mutator) {
     if (mutator->heap->is_observed) {
         mutator->store = store_observed;

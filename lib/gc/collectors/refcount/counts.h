@@ -1,13 +1,13 @@
-/* Reference counting, on the blocks. One thread uses the heap, so nothing here is atomic.
+/* The state of a counted heap, whose objects lie in the blocks. counts.c has the algorithm. One
+ * thread uses the heap, so nothing here is atomic.
  *
  * Between public calls:
  * COUNTED:   an object's count is the number of slots, pins, queue entries and ephemerons that
  *            refer to it, and is not zero.
  * CANDIDATE: every dead cycle is reached from an object with HEADER_CANDIDATE. A falling count sets
  *            that bit in the word that it writes anyway; there is no buffer to keep.
- * LISTED:    a freed cell has the header 0, and is on its cursor's free list until the next
- *            collection, which hands it back to its block. Under a memory checker it is on no list.
- */
+ * LISTED:    a freed cell has the header 0, and is on the free list of its size until the next
+ *            collection hands it back to its block. Under a memory checker it is on no list. */
 #ifndef LIB_GC_COLLECTORS_REFCOUNT_COUNTS_H
 #define LIB_GC_COLLECTORS_REFCOUNT_COUNTS_H
 
@@ -24,8 +24,8 @@ typedef struct counted_heap {
     size_t most_listed; /* past this it may be time to shrink */
     gc_list dying;      /* objects whose count is zero */
     gc_table weak_keys; /* each with the first of its weak objects */
-    gc_list on_trial;
-    gc_list acquitted;
+    gc_list on_trial;   /* in a search for cycles: the grey objects */
+    gc_list acquitted;  /* and the black ones whose references are still to be restored */
 } counted_heap;
 
 GC_INLINE uintptr_t count_of(const void *object) {
@@ -38,6 +38,7 @@ GC_INLINE char *counted_object(const strata_gc *heap, uintptr_t value) {
 
 /* Returns whether the count is now zero. */
 GC_INLINE bool count_down(void *object) {
+    STRATA_ASSERT(count_of(object) > 0); /* COUNTED */
     uintptr_t header = (*header_of(object) - COUNT_ONE) | HEADER_CANDIDATE;
     *header_of(object) = header;
     return header < COUNT_ONE;

@@ -1,9 +1,13 @@
-/* Trial deletion, after Bacon and Rajan. Take away every reference among the objects that the
- * candidates reach. Those that still have a count are referred to from outside: acquit them and all
- * they reach, and give those references back. The rest are dead.
+/* Cycle collection by trial deletion (Bacon and Rajan, 2001). A cycle can only die when a count
+ * falls and stays above zero, which makes that object a candidate. From all candidates at once:
  *
- * An ephemeron's reference to its value is given back only once both it and its key are acquitted.
- */
+ *     mark grey      put all that they reach on trial, and subtract the references among those
+ *     scan black     an object that still has a count is referred to from outside: acquit it and
+ *                    all that it reaches, and restore the references that those hold
+ *     collect white  the rest are referred to only by each other: free them
+ *
+ * The paper recurses; here each step has a list. An ephemeron's reference to its value is restored
+ * only once both it and its key are acquitted. */
 #include "lib/gc/collectors/refcount/counts.h"
 
 enum { PREFETCH_DISTANCE = 8 };
@@ -20,6 +24,8 @@ GC_INLINE gc_weak *weak_objects_of(const counted_heap *self, const void *key) {
     return GC_RARELY(*header_of(key) & HEADER_WEAKLY_HELD) ? strata_gc_first_weak(self, key) : NULL;
 }
 
+/* ---- Mark grey ---- */
+
 GC_INLINE void put_on_trial(counted_heap *self, void *object) {
     if (!is_on_trial(object)) {
         *header_of(object) |= HEADER_ON_TRIAL;
@@ -27,6 +33,7 @@ GC_INLINE void put_on_trial(counted_heap *self, void *object) {
     }
 }
 
+/* An object with no references of its own can be in no cycle, unless through an ephemeron. */
 void strata_gc_consider_candidate(counted_heap *self, void *object) {
     uintptr_t header = *header_of(object);
     if (header & HEADER_CANDIDATE) {
@@ -43,6 +50,7 @@ GC_INLINE void subtract(strata_gc_word *slot, void *context) {
     counted_heap *self = context;
     char *object = counted_object(&self->heap, *slot);
     if (object != NULL) {
+        STRATA_ASSERT(count_of(object) > 0); /* COUNTED: this reference is among them */
         *header_of(object) -= COUNT_ONE;
         report(&self->heap, STRATA_GC_EVENT_TRIAL, object, count_of(object));
         put_on_trial(self, object);
@@ -71,6 +79,8 @@ GC_INLINE void subtract_references(counted_heap *self, void *object) {
         put_on_trial(self, weak);
     }
 }
+
+/* ---- Scan black ---- */
 
 GC_INLINE void acquit(counted_heap *self, void *object) {
     if (is_on_trial(object)) {
@@ -147,6 +157,8 @@ static void acquit_counted(counted_heap *self) {
     on_trial->count = kept;
 }
 
+/* ---- Collect white ---- */
+
 /* Clears the weak references to the dead, and then acquits those that want finalizers. */
 static void settle_dead(counted_heap *self) {
     gc_list *queue = &self->heap.queue;
@@ -185,6 +197,7 @@ static size_t free_dead(counted_heap *self) {
 }
 
 size_t strata_gc_free_cycles(counted_heap *self) {
+    /* The list grows as it is read, until it holds all that the candidates reach. */
     for (size_t i = 0; i < self->on_trial.count; i++) {
         subtract_references(self, tried_object(&self->on_trial, i));
     }

@@ -17,6 +17,7 @@ typedef struct census {
     size_t bytes;
 } census;
 
+/* Marks each cell that holds an object, so that the sweep takes back the others. */
 static void count_cell(char *cell, void *context) {
     census *state = context;
     strata_gc *heap = &state->self->heap;

@@ -1,4 +1,7 @@
-/* Frees objects whose count is zero, and uses their cells again. */
+/* Freeing at zero, and using the cells again. An object that ends counts down all that it refers
+ * to, and those may end in turn. They wait in `dying`, so a long list needs no recursion.
+ *
+ * release_any is the general case. The rest of the file is its fast path, and allocation's. */
 #include "lib/gc/collectors/refcount/counts.h"
 #include "lib/os/checker.h"
 
@@ -12,6 +15,7 @@ GC_INLINE void list_cell(counted_heap *self, char *object, unsigned cursor, size
 }
 
 GC_INLINE void unlist_cell(counted_heap *self, char *object, unsigned cursor, size_t bytes) {
+    STRATA_ASSERT(*header_of(object) == 0); /* LISTED */
     self->free_lists[cursor] = *(char **)object;
     __builtin_prefetch(self->free_lists[cursor], 1);
     self->listed_bytes = saturating_sub(self->listed_bytes, bytes);
@@ -56,7 +60,9 @@ void strata_gc_enqueue_counted(counted_heap *self, char *object) {
     list_push(&self->heap.queue, (void *)heap_reference(&self->heap, object));
 }
 
+/* An object that wants a finalizer lives on in the queue, which counts as one reference. */
 GC_OUT_OF_LINE void release_any(counted_heap *self, char *object) {
+    STRATA_ASSERT(count_of(object) == 0);
     if (*header_of(object) & HEADER_WEAKLY_HELD) {
         strata_gc_clear_weak(self, object);
     }

@@ -1,4 +1,5 @@
-/* A key that dies must find its weak objects at once, so each key has a list of them. */
+/* Weak references under reference counting. A key that dies must find its weak objects at once,
+ * so a table leads from each key to a doubly linked list of them. */
 #include "lib/gc/collectors/refcount/counts.h"
 
 void strata_gc_count_weak(strata_gc *heap, gc_weak *weak) {
