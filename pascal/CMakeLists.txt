@@ -1,6 +1,6 @@
 # What every compiled program links. It reaches the library through include/strata alone.
 file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS runtime/*.c)
-add_library(strata_pascal STATIC ${runtime_sources})
+add_library(strata_pascal STATIC ${runtime_sources} $<TARGET_OBJECTS:strata_model>)
 set_target_properties(strata_pascal PROPERTIES OUTPUT_NAME strata-pascal)
 target_compile_options(strata_pascal PRIVATE -ffunction-sections -fdata-sections)
 target_link_libraries(strata_pascal PUBLIC strata_static m)

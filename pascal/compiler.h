@@ -2,6 +2,7 @@
 #ifndef PASCAL_COMPILER_H
 #define PASCAL_COMPILER_H
 
+#include "model/schema.h"
 #include "model/storage_report.h"
 #include "pascal/language.h"
 #include "pascal/source.h"
@@ -41,8 +42,8 @@ typedef struct pascal_options {
     bool advises_on_widths; /* warn if the dialect decides how a number is written */
     bool shows_source;      /* on a page, so each file must be valid in its encoding */
 
-    bool instruments;           /* record every event, for `strata view` and --at */
-    uint64_t at_line, at_count; /* 0 for no line, and for each time */
+    bool instruments; /* record every event, for `strata view` and --at */
+    model_question at;
 
     const char *heap; /* null for the default, which depends on the program */
     bool keeps_cycles;

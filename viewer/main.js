@@ -13,7 +13,7 @@ document.body.replaceChildren(element("p", { class: "sentence" }, say("loading")
 try {
   const runs = await Promise.all(scripts.map(async (script) =>
     loadRun(await unpack(script.textContent ?? ""), script.dataset.label ?? "")));
-  new App(runs).draw();
+  new App(runs).start();
 } catch (error) {
   document.body.replaceChildren(element("p", { class: "sentence faulty" }, say("unreadable", String(error))));
   throw error;

@@ -11,6 +11,9 @@ test-viewer: all $(NODE_TOOLS)
 	@tools/install-packages test
 	BUILD=$(abspath $(BUILD)) node --test --test-concurrency=$(JOBS) tests/viewer/*_test.mjs
 
+# The modules import "model/schema.js", which is made from model/schema.def.
 lint-viewer: $(NODE_TOOLS)
+	@cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
+	@cmake --build $(BUILD) --target strata_schema_module
 	viewer/node_modules/.bin/eslint --config viewer/eslint.config.js --max-warnings 0 viewer tests/viewer bench/viewer
-	viewer/node_modules/.bin/tsc --project viewer
+	viewer/node_modules/.bin/tsc --project viewer --baseUrl $(BUILD)

@@ -61,15 +61,29 @@ static bool make_key(const pascal_source *source, const pascal_options *options,
     XXH3_state_t *state = XXH3_createState();
     XXH3_128bits_reset(state);
     bool is_hashed = hash_command(state);
-    const uint64_t numbers[] = {
-        options->dialect,      options->checks,          options->strict,
-        options->stats,        options->leaks,           options->trace,
-        options->keeps_cycles, options->stress,          options->heap_size,
-        options->stack_size,   options->frames,          options->pass,
-        options->uses_display, options->separate_blocks, options->dynamic_scope,
-        options->deep_binding, options->debug,           options->instruments,
-        options->at_line,      options->at_count,        source->had_byte_order_mark,
-        options->verifies};
+    const uint64_t numbers[] = {options->dialect,
+                                options->checks,
+                                options->strict,
+                                options->stats,
+                                options->leaks,
+                                options->trace,
+                                options->keeps_cycles,
+                                options->stress,
+                                options->heap_size,
+                                options->stack_size,
+                                options->frames,
+                                options->pass,
+                                options->uses_display,
+                                options->separate_blocks,
+                                options->dynamic_scope,
+                                options->deep_binding,
+                                options->debug,
+                                options->instruments,
+                                (uint64_t)options->at.line,
+                                (uint64_t)options->at.count,
+                                options->at.wants_json,
+                                source->had_byte_order_mark,
+                                options->verifies};
     XXH3_128bits_update(state, numbers, sizeof numbers);
     hash_text(state, options->heap != NULL ? options->heap : "");
     hash_text(state, options->encoding);

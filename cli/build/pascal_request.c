@@ -17,6 +17,7 @@ static const char shared_help[] =
     "  --leaks            list the objects still live at the end, by the line of their new\n"
     "  --at=LINE[:N]      print the stack, the objects that it reaches and the visible names each\n"
     "                     time, or the Nth, that LINE is about to run; implies --frames=stack\n"
+    "  --format=FORMAT    of --at: text, or json for one line each time\n"
     "  --heap-size=SIZE   limit the heap, as in 64M\n"
     "  --stack-size=SIZE  limit the stack; the default is 1G, or less in a container\n"
     "  -h, --help         print this\n"
@@ -44,7 +45,7 @@ enum {
     OPTION_DIALECT,
     OPTION_EMIT,
     OPTION_HEAP, OPTION_HEAP_SIZE, OPTION_STACK_SIZE, OPTION_TRACE, OPTION_AT, OPTION_VERSION,
-    OPTION_ENCODING,
+    OPTION_ENCODING, OPTION_FORMAT,
 };
 // clang-format on
 
@@ -73,6 +74,7 @@ static const struct option known_options[] = {
     {"output", required_argument, NULL, OPTION_OUTPUT},
     {"trace", required_argument, NULL, OPTION_TRACE},
     {"at", required_argument, NULL, OPTION_AT},
+    {"format", required_argument, NULL, OPTION_FORMAT},
     {0},
 };
 
@@ -166,20 +168,20 @@ static int read_encoding(const char *command, pascal_options *options) {
 }
 
 /* Moves `*text` past a positive number of at most nine digits. */
-static bool take_count(const char **text, uint64_t *count) {
+static bool take_count(const char **text, int64_t *count) {
     size_t digits = strspn(*text, "0123456789");
-    *count = digits <= 9 ? strtoull(*text, NULL, 10) : 0;
+    *count = digits <= 9 ? strtoll(*text, NULL, 10) : 0;
     *text += digits;
     return digits > 0 && *count > 0;
 }
 
 static int read_at(const char *command, pascal_options *options) {
     const char *text = optarg;
-    bool is_read = take_count(&text, &options->at_line);
-    options->at_count = 0;
+    bool is_read = take_count(&text, &options->at.line);
+    options->at.count = 0;
     if (is_read && *text == ':') {
         text++;
-        is_read = take_count(&text, &options->at_count);
+        is_read = take_count(&text, &options->at.count);
     }
     if (!is_read || *text != '\0') {
         return usage_error(command,
@@ -188,6 +190,14 @@ static int read_at(const char *command, pascal_options *options) {
                            optarg);
     }
     options->instruments = true;
+    return REQUEST_READ;
+}
+
+static int read_format(const char *command, model_question *at) {
+    at->wants_json = strcmp(optarg, "json") == 0;
+    if (!at->wants_json && strcmp(optarg, "text") != 0) {
+        return usage_error(command, "--format cannot be '%s'; choose from text, json", optarg);
+    }
     return REQUEST_READ;
 }
 
@@ -209,6 +219,8 @@ static int read_valued_option(int option, char **argv, pascal_request *request) 
         return read_size(command, "--stack-size", &request->options.stack_size);
     case OPTION_AT:
         return read_at(command, &request->options);
+    case OPTION_FORMAT:
+        return read_format(command, &request->options.at);
     case OPTION_ENCODING:
         return read_encoding(command, &request->options);
     case OPTION_OUTPUT:
@@ -245,6 +257,10 @@ int read_pascal_request(int argc, char **argv, const char *usage, pascal_request
     }
     if (status == REQUEST_READ && request->path == NULL) {
         return usage_error(argv[0], "name a Pascal program");
+    }
+    if (status == REQUEST_READ && request->options.at.wants_json && request->options.at.line == 0) {
+        return usage_error(argv[0],
+                           "--format=json is the format of --at, so name a line with that");
     }
     if (request->options.instruments && !request->has_frames) {
         request->options.frames = FRAMES_STACK;

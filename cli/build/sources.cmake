@@ -3,12 +3,13 @@ find_library(XXHASH_LIBRARY NAMES libxxhash.a xxhash REQUIRED)
 
 set(runtime_files
   libstrata-pascal.a ${PROJECT_BINARY_DIR}/libstrata-pascal.a
-  libstrata.a ${PROJECT_BINARY_DIR}/libstrata.a)
+  libstrata.a ${PROJECT_BINARY_DIR}/libstrata.a
+  libjansson.a ${JANSSON_ARCHIVE})
 foreach(name api frame gc gc_events gc_inline pages pages_inline)
   list(APPEND runtime_files strata/${name}.h ${PROJECT_SOURCE_DIR}/include/strata/${name}.h)
 endforeach()
 file(GLOB_RECURSE runtime_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-  ${PROJECT_SOURCE_DIR}/pascal/runtime/*.h)
+  ${PROJECT_SOURCE_DIR}/pascal/runtime/*.h ${PROJECT_SOURCE_DIR}/model/schema.*)
 foreach(name ${runtime_headers})
   list(APPEND runtime_files ${name} ${PROJECT_SOURCE_DIR}/${name})
 endforeach()

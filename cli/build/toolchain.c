@@ -106,7 +106,7 @@ static bool run_compiler(char *workshop, const pascal_options *options, char *ex
         command_error("out of memory");
         return false;
     }
-    workshop_path inputs[3];
+    workshop_path inputs[4];
     char *const arguments[] = {"-I",
                                workshop,
                                within(workshop, "program.c", inputs[0]),
@@ -114,6 +114,7 @@ static bool run_compiler(char *workshop, const pascal_options *options, char *ex
                                executable,
                                within(workshop, "libstrata-pascal.a", inputs[1]),
                                within(workshop, "libstrata.a", inputs[2]),
+                               within(workshop, "libjansson.a", inputs[3]),
                                "-lm",
                                "-pthread",
                                NULL};

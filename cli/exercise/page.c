@@ -1,6 +1,6 @@
 /* The answer as one HTML file: every moment of each run, as viewer/exercise/data.js describes it,
  * and the script that draws them. */
-#include "cli/view/page.h"
+#include "cli/page/page.h"
 #include "cli/exercise/answers.h"
 #include "support/buffer.h"
 #include "support/text_file.h"
@@ -10,7 +10,7 @@
 /* Each moment holds the whole state. */
 enum { MOST_NAMES = 200, MOST_POINTERS = 1000, MOST_MOMENTS = 2000 };
 
-extern const embedded_file exercise_styles[], exercise_modules[];
+static const page_kind kind = {{"viewer/view.css", "viewer/exercise/exercise.css"}, "viewer/exercise/main.js"};
 
 typedef struct recording {
     json_t *moments;
@@ -120,23 +120,6 @@ static json_t *describe(const exercise *posed) {
                      "runs");
 }
 
-/* In JSON a '<' can only be in a string, and with it escaped no name can end the script. */
-static int put_json_text(const char *text, size_t length, void *out) {
-    for (size_t index = 0; index < length; index++) {
-        text[index] == '<' ? fputs("\\u003c", out) : putc(text[index], out);
-    }
-    return 0;
-}
-
-static void put_page(const json_t *data, FILE *out) {
-    put_page_code(out, exercise_styles, exercise_modules);
-    fputs("<script id=\"exercise\" type=\"application/json\">", out);
-    json_dump_callback(data, put_json_text, out, JSON_COMPACT);
-    fputs("</script>\n<script type=\"module\">import \"viewer/exercise/main.js\";</script>\n"
-          "</html>\n",
-          out);
-}
-
 bool answer_as_page(const exercise_task *task, FILE *out) {
     const exercise *posed = &task->posed;
     if (arrlen(posed->objects) > MOST_NAMES || arrlen(posed->pieces) > MOST_NAMES ||
@@ -149,7 +132,9 @@ bool answer_as_page(const exercise_task *task, FILE *out) {
         is_good = add_run(json_object_get(data, "runs"), task, heap);
     }
     if (is_good) {
-        put_page(data, out);
+        page_open(out, &kind, "strata view");
+page_put_json(out, "exercise", data);
+page_close(out, &kind);
     }
     json_decref(data);
     return is_good;

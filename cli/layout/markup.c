@@ -1,18 +1,9 @@
 #include "cli/layout/markup.h"
 
+#include "cli/page/page.h"
+
 #include <inttypes.h>
 #include <stdarg.h>
-#include <string.h>
-
-static void put_escaped(FILE *out, const char *text) {
-    for (; *text != '\0'; text++) {
-        if (strchr("&<>\"'", *text) != NULL) {
-            fprintf(out, "&#%d;", *text);
-        } else {
-            putc(*text, out);
-        }
-    }
-}
 
 void put_markup(FILE *out, const char *markup, ...) {
     va_list arguments;
@@ -21,7 +12,7 @@ void put_markup(FILE *out, const char *markup, ...) {
         if (*markup != '%') {
             putc(*markup, out);
         } else if (*++markup == 's') {
-            put_escaped(out, va_arg(arguments, const char *));
+            page_put_text(out, va_arg(arguments, const char *));
         } else if (*markup == 'u') {
             fprintf(out, "%" PRIu64, va_arg(arguments, uint64_t));
         } else {

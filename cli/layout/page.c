@@ -1,5 +1,5 @@
 /* The report as one HTML file, which has no script and loads nothing. */
-#include "cli/embedded.h"
+#include "cli/page/page.h"
 #include "cli/layout/markup.h"
 #include "cli/layout/phrases.h"
 #include "cli/layout/summary.h"
@@ -10,7 +10,7 @@
 enum { MOST_REMARKS = 200, OPEN_REMARKS = 8, MOST_ENTRIES = 100, MOST_STEPS = 200 };
 enum { LONGEST_SENTENCE = 600 };
 
-extern const embedded_file layout_styles[];
+static const page_kind kind = {.styles = {"viewer/layout.css"}};
 
 static const char *shortened(const layout_report *report, const char *text) {
     if (strlen(text) <= LONGEST_SENTENCE) {
@@ -29,15 +29,8 @@ static void put_head(const layout_report *report, FILE *out) {
         title = pool_format(report->pool, "%s and %zu more file%s", title, arrlenu(paths) - 1,
                             arrlenu(paths) > 2 ? "s" : "");
     }
-    put_markup(out,
-               "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
-               "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-               "<title>%s: strata layout</title>\n<style>\n",
-               title);
-    for (const embedded_file *file = layout_styles; file->name != NULL; file++) {
-        fwrite(file->start, 1, (size_t)(file->end - file->start), out);
-    }
-    put_markup(out, "</style>\n<header><p class=\"quiet\">strata layout</p><h1>%s</h1></header>\n",
+    page_open(out, &kind, pool_format(report->pool, "%s: strata layout", title));
+    put_markup(out, "<header><p class=\"quiet\">strata layout</p><h1>%s</h1></header>\n",
                title);
 }
 
@@ -167,5 +160,6 @@ void write_layout_page(const layout_report *report, FILE *out) {
     if (report->areas != NULL) {
         draw_areas(report, out);
     }
-    fputs("</main>\n</html>\n", out);
+    fputs("</main>\n", out);
+    page_close(out, &kind);
 }

@@ -2,7 +2,6 @@
 
 #include "cli/command.h"
 
-#include <jansson.h>
 #include <stb/stb_ds.h>
 #include <string.h>
 
@@ -53,13 +52,12 @@ static json_t *code_points(const char *encoding) {
     return codes;
 }
 
-void put_encodings(FILE *out, const pascal_outcome *compiled) {
+json_t *describe_encodings(const pascal_outcome *compiled) {
     json_t *list = json_array();
     for (size_t i = 0; i < arrlenu(compiled->encodings); i++) {
         const char *encoding = compiled->encodings[i].name;
         const char *label = label_of(encoding);
         json_array_append_new(list, label != NULL ? json_string(label) : code_points(encoding));
     }
-    json_dumpf(list, out, JSON_COMPACT);
-    json_decref(list);
+    return list;
 }

@@ -2,7 +2,7 @@
 #include "cli/command.h"
 #include "cli/record/traced_child.h"
 #include "cli/view/recording.h"
-#include "pascal/runtime/trace/events.h"
+#include "model/schema.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -24,7 +24,7 @@ static bool replace_input(const recording *earlier) {
     for (size_t at = 0; at < arrlenu(earlier->bytes);
          at += TRACE_PREFIX_BYTES + earlier->bytes[at + 1]) {
         const uint8_t *text = earlier->bytes + at + TRACE_PREFIX_BYTES;
-        if (earlier->bytes[at] == PAS_EVENT_INPUT) {
+        if (earlier->bytes[at] == MODEL_EVENT_INPUT) {
             fwrite(text + 1, 1, text[0], copy);
         }
     }

@@ -4,7 +4,7 @@
 #include "formats/heap_logs/heap_calls.h"
 #include "lib/internal/trace_format.h"
 #include "lib/internal/tracing.h"
-#include "pascal/runtime/trace/events.h"
+#include "model/record.h"
 
 #include <inttypes.h>
 #include <stb/stb_ds.h>
@@ -58,7 +58,7 @@ static void *call_pages(replay *self, const heap_call *call, void *before) {
     }
     if (self->footprint != strata_pages_footprint(self->pages)) {
         self->footprint = strata_pages_footprint(self->pages);
-        PAS_EVENT(PAS_EVENT_FOOTPRINT, self->footprint);
+        MODEL_EVENT(MODEL_EVENT_FOOTPRINT, self->footprint);
     }
     return after;
 }
@@ -91,8 +91,8 @@ static bool run_call(void *context, const heap_call *call, const input *from) {
         char message[STRATA_TRACE_MOST_BYTES];
         snprintf(message, sizeof message, "a request for %" PRIu64 " bytes does not fit",
                  call->size);
-        strata_trace_event(PAS_EVENT_MESSAGE, NULL, 0, message, strlen(message));
-        PAS_EVENT(PAS_EVENT_FAULT, 0);
+        strata_trace_event(MODEL_EVENT_MESSAGE, NULL, 0, message, strlen(message));
+        MODEL_EVENT(MODEL_EVENT_FAULT, 0);
         current_run->has_faulted = true;
         return false;
     }
@@ -102,7 +102,7 @@ static bool run_call(void *context, const heap_call *call, const input *from) {
 
 static bool keep_event(void *context, const uint8_t *event, size_t length) {
     replay *self = context;
-    self->is_instrumented |= event[0] == PAS_EVENT_PROGRAM;
+    self->is_instrumented |= event[0] == MODEL_EVENT_PROGRAM;
     return recording_add(current_run, event, length);
 }
 
@@ -134,7 +134,7 @@ bool record_trace(const pascal_request *request, recording *run) {
     current_run = run;
     strata_trace_start_with(&sink);
     strata_trace_take_over_layout();
-    strata_trace_event(PAS_EVENT_FILE, &(uint64_t){0}, 1, name,
+    strata_trace_event(MODEL_EVENT_FILE, &(uint64_t){0}, 1, name,
                        strnlen(name, STRATA_TRACE_MOST_BYTES));
     bool is_read = start_heap(&self, &request->options, region, bytes) &&
                    heap_calls_read_with(request->path, run_call, keep_event, &self, &summary);

@@ -140,7 +140,7 @@ static int prepare_trace(const pascal_request *request) {
         return usage_error("view", "a trace has no pointers for the collector '%s' to follow",
                            request->options.heap);
     }
-    if (request->options.at_line != 0 || request->has_frames) {
+    if (request->options.at.line != 0 || request->has_frames) {
         return usage_error("view", "--at and --frames need a Pascal program, not a trace");
     }
     protect_path(request->path);

@@ -115,13 +115,13 @@ static void trace_place(lowering *l, slot *placed) {
                    address, slot_bytes(l, placed)));
     bool is_static = placed->home == HOME_STATIC;
     bool is_mapped = is_static && placed->is_reference && placed->type->kind != TYPE_CONFORMANT;
-    pas_traced_role role = traced_role(placed);
-    bool is_zeroed = role == PAS_AS_OWN ||
-                     (placed->owner->parent == NULL && role == PAS_AS_VARIABLE && is_turbo(l->job));
+    model_role role = traced_role(placed);
+    bool is_zeroed = role == MODEL_AS_OWN || (placed->owner->parent == NULL &&
+                                              role == MODEL_AS_VARIABLE && is_turbo(l->job));
     if (placed->is_parameter || is_mapped || is_zeroed) {
         serve(l, SERVICE_trace_written, NO_SITE, OPERANDS(address, slot_bytes(l, placed)));
     }
-    if (is_mapped && role != PAS_AS_TEMPORARY && role <= PAS_AS_OWN) {
+    if (is_mapped && role != MODEL_AS_TEMPORARY && role <= MODEL_AS_OWN) {
         operands data = OPERANDS(slot_operand(l, placed), size_operand(l, placed->type));
         serve(l, SERVICE_trace_array, NO_SITE, data);
         if (is_zeroed) {

@@ -32,27 +32,27 @@ static bool is_made_up(const symbol *variable) {
            isupper((unsigned char)variable->identifier.name->text[0]);
 }
 
-pas_traced_role traced_role(const slot *stored) {
-    static const pas_traced_role roles[] = {
-        [ROLE_DECLARED] = PAS_AS_VARIABLE, [ROLE_OWN] = PAS_AS_OWN,
-        [ROLE_RESULT] = PAS_AS_RESULT,     [ROLE_DOPE] = PAS_AS_BOUND,
-        [ROLE_WITH] = PAS_AS_TEMPORARY,    [ROLE_BOUND] = PAS_AS_PASSED_BOUND,
-        [ROLE_VALUE] = PAS_AS_VALUE,       [ROLE_VAR] = PAS_AS_VAR,
-        [ROLE_REF] = PAS_AS_REF,           [ROLE_INOUT] = PAS_AS_INOUT,
-        [ROLE_NAME] = PAS_AS_NAME,         [ROLE_ROUTINE] = PAS_AS_ROUTINE};
+model_role traced_role(const slot *stored) {
+    static const model_role roles[] = {
+        [ROLE_DECLARED] = MODEL_AS_VARIABLE, [ROLE_OWN] = MODEL_AS_OWN,
+        [ROLE_RESULT] = MODEL_AS_RESULT,     [ROLE_DOPE] = MODEL_AS_BOUND,
+        [ROLE_WITH] = MODEL_AS_TEMPORARY,    [ROLE_BOUND] = MODEL_AS_PASSED_BOUND,
+        [ROLE_VALUE] = MODEL_AS_VALUE,       [ROLE_VAR] = MODEL_AS_VAR,
+        [ROLE_REF] = MODEL_AS_REF,           [ROLE_INOUT] = MODEL_AS_INOUT,
+        [ROLE_NAME] = MODEL_AS_NAME,         [ROLE_ROUTINE] = MODEL_AS_ROUTINE};
     if (stored->symbol == NULL) {
-        return PAS_AS_TEMPORARY;
+        return MODEL_AS_TEMPORARY;
     }
     if (stored->purpose != NULL) {
-        return serves_as(stored, "Base") ? PAS_AS_BASE : PAS_AS_SOURCE;
+        return serves_as(stored, "Base") ? MODEL_AS_BASE : MODEL_AS_SOURCE;
     }
     if (stored->symbol->is_result) {
-        return PAS_AS_RESULT;
+        return MODEL_AS_RESULT;
     }
     if (stored->symbol->is_const && stored->is_reference) {
-        return PAS_AS_REF;
+        return MODEL_AS_REF;
     }
     bool is_block_exit = stored->owner->kind == ROUTINE_BLOCK && stored->section == SECTION_RESULT;
-    return is_block_exit || is_made_up(stored->symbol) ? PAS_AS_TEMPORARY
+    return is_block_exit || is_made_up(stored->symbol) ? MODEL_AS_TEMPORARY
                                                        : roles[stored->symbol->role];
 }

@@ -2,8 +2,8 @@
 #ifndef PASCAL_LOWER_TRACED_SLOT_H
 #define PASCAL_LOWER_TRACED_SLOT_H
 
+#include "model/schema.h"
 #include "pascal/plan/plan.h"
-#include "pascal/runtime/trace/tracer.h"
 
 /* The row of a type. */
 static inline int64_t type_row(const type *described) {
@@ -18,6 +18,6 @@ static inline bool is_built_in(const module *home) {
     return home != NULL && home->is_library;
 }
 
-pas_traced_role traced_role(const slot *stored);
+model_role traced_role(const slot *stored);
 
 #endif

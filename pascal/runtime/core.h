@@ -108,7 +108,7 @@ typedef struct pas_program {
     uint64_t heap_size, stack_size; /* 0 for the default */
     uint64_t stack_reserve;         /* headroom for the frames that no check precedes */
     uint64_t static_bytes;
-    const struct pas_trace_tables *tables; /* both null unless it is instrumented */
+    const struct model_program *tables; /* both null unless it is instrumented */
     const struct pas_tracer *tracer;
 } pas_program;
 

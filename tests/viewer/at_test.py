@@ -1,4 +1,5 @@
 """What --at prints."""
+import json
 import re
 from pathlib import Path
 
@@ -13,6 +14,19 @@ begin
   if n > 0 then down(n)
 end;
 begin down(3) end.
+"""
+LOSING = """program p(output);
+type link = ^node; node = record value: integer; next: link end;
+var a, b, c: link;
+  n: integer;
+begin
+  new(a); a^.next := nil;
+  new(a);
+  new(a^.next); a^.next^.next := nil;
+  new(b); c := b;
+  dispose(b);
+  writeln
+end.
 """
 
 
@@ -59,8 +73,8 @@ class At(PascalTest):
             with self.subTest(options):
                 report = self.report(HERE / "turbo.pas", "--at=43", *options)
                 self.assert_has(report, "+4 Tally.sum loader program 105", "'hello it''s'", "[2, 7, 5]",
-                                "-> #2 (1 share) = 'literal42'", "(name: 'far too '; weight: -2.5)",
-                                "-> #5 (1 share) = [0, 0, 7]]", "18446744073709551615",
+                                "-> #2 (1 reference) = 'literal42'", "(name: 'far too '; weight: -2.5)",
+                                "-> #5 (1 reference) = [0, 0, 7]]", "18446744073709551615",
                                 "count variable of Tally, line 4")
                 self.assertRegex(report, r" total \w+ \w+ 0\n")
                 self.assertNotIn("inttostr", report)
@@ -75,3 +89,30 @@ class At(PascalTest):
     def test_untyped_pointers(self):
         self.assert_has(self.report(HERE / "untyped.pas", "--at=16"), "numbers loader program [257, 7, 257]",
                         "inner loader program -> numbers[2] of untyped [0]", "#1 a block of 40 bytes")
+
+    def moments(self, path, *options):
+        return [json.loads(line) for line in self.strata("run", path, "--format=json", *options).errors.splitlines()]
+
+    def test_json_has_one_line_for_each_arrival_and_the_oldest_record_first(self):
+        moments = self.moments(self.write(COUNTDOWN), "--at=5")
+        self.assertEqual([moment["line"] for moment in moments], [5, 5, 5])
+        records = moments[-1]["records"]
+        self.assertEqual([record["routine"] for record in records], ["p", "down", "down", "down"])
+        fields = [field for record in records for field in record["fields"]]
+        self.assertEqual([(field["name"], field["size"], field["value"]) for field in fields],
+                         [("n", 8, "2"), ("n", 8, "1"), ("n", 8, "0")])
+        self.assertEqual(fields[1]["address"] - fields[0]["address"], records[2]["address"] - records[1]["address"])
+
+    def test_json_marks_leaks_and_dangling_pointers(self):
+        for heap in "pages", "first-fit", "copying":
+            with self.subTest(heap):
+                moment, = self.moments(self.write(LOSING), "--at=11", f"--heap={heap}")
+                self.assertEqual([(each["line"], each["size"], each["leaked"]) for each in moment["objects"]],
+                                 [(6, 16, True), (7, 16, False), (8, 16, False)])
+                self.assertEqual({each["name"]: (each["value"], each["dangling"]) for each in moment["statics"][-4:]},
+                                 {"a": ("-> #2", False), "b": ("dangling", True), "n": ("?", False),
+                                  "c": ("dangling", True)})
+
+    def test_json_of_text_that_is_not_utf8(self):
+        source = self.write("var s: string[9];\nbegin\n  s := 'a\"'#233;\n  writeln(length(s))\nend.")
+        self.assertEqual(self.moments(source, "--at=4")[0]["statics"][-1]["value"], "'a\"'#233''")

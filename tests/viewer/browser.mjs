@@ -1,7 +1,7 @@
 // Runs `strata view`, opens its page in Chromium, and reads what is drawn.
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -47,12 +47,17 @@ export class View {
     mishaps.length = 0;
     await page.goto(pathToFileURL(path).href + fragment, { waitUntil: "commit" });
     await page.waitForFunction(() => document.querySelector(".picture svg, .faulty") !== null, null, { timeout: PATIENCE });
-    return new View(made.stderr);
+    return new View(made.stderr, path);
   }
 
-  constructor(messages) {
+  constructor(messages, path) {
     this.page = page;
     this.messages = messages;
+    this.path = path;
+  }
+
+  get source() {
+    return readFileSync(this.path, "utf8");
   }
 
   /** Fails if the page has thrown, or has asked for anything but itself. */

@@ -97,8 +97,8 @@ shows("shared strings and arrays", "sharing.pas --heap=pages,refcount", async (v
     assert.deepEqual([(await view.fields("#1", run))[""], (await view.fields("#2", run))[""]], ["'abab'", "'Xbab'"]);
     assert.equal(await map(view, run).then((pieces) => pieces.split(" ").sort().join()), "#1,#2");
   }
-  await view.stepUntil(/#3 is not copied: it now has 2 shares/);
-  await view.stepUntil(/#3 loses its last share/);
+  await view.stepUntil(/#3 is not copied: it now has 2 references/);
+  await view.stepUntil(/#3 loses its last reference/);
 });
 
 shows("cache misses before and after compaction", "examples/exercises/list_walk.pas --heap=mark-sweep,mark-compact", async (view) => {

@@ -11,7 +11,7 @@
  * @property {Piece[]} pieces
  * @property {number} [otherBase] of a copying collector's other half
  * @property {Piece[]} [copies] what that half holds
- * @property {number[]} stages by object, as in STAGES of elements.js
+ * @property {number[]} stages by object, as in STAGES
  * @property {number[]} [counts] by object
  * @property {Record<string, number>} newAddresses by name
  * @property {number[]} held by pointer: 1 if it is there now
@@ -26,4 +26,6 @@
  * @property {boolean} hasGraph
  * @property {{heap: string, moments: Moment[]}[]} runs
  */
-export {};
+
+/** The class of an object at each object_stage of cli/exercise/run.h. */
+export const STAGES = ["gone", "gone", "live", "queued", "scanned"];

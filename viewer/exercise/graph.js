@@ -1,7 +1,10 @@
 // The objects as a graph. Each keeps its place throughout: its column is its distance from the
 // roots, along every pointer that the exercise ever has.
-import { STAGES, svg } from "viewer/exercise/elements.js";
+import { STAGES } from "viewer/exercise/data.js";
+import { textWidth } from "viewer/panels/sheet.js";
+import { say } from "viewer/words/phrases.js";
 
+/** @typedef {import("viewer/panels/sheet.js").Sheet} Sheet */
 /** @typedef {{x: number, y: number}} Point */
 /** @typedef {{places: Point[], roots: Point, reach: number, width: number, height: number}} Plan */
 
@@ -31,18 +34,13 @@ function findColumns({ names, pointers }) {
   return columns.filter((column) => column.length > 0);
 }
 
-/** @param {string} name */
-function textWidth(name) {
-  return [...name].reduce((sum, letter) => sum + (letter > "\u1100" ? 15 : 8.5), 0);
-}
-
 /**
  * @param {import("./data.js").Exercise} exercise
  * @returns {Plan} `reach` is half a node's width
  */
 export function planGraph(exercise) {
   const columns = findColumns(exercise);
-  const reach = Math.max(20, ...exercise.names.map((name) => textWidth(name) / 2 + 18));
+  const reach = Math.max(26, ...exercise.names.map((name) => textWidth(name) / 2 + 18));
   const pitch = 2 * reach + GAP;
   const height = ROW * Math.max(2, ...columns.map((column) => column.length)) + 16;
   /** @type {Point[]} */
@@ -62,11 +60,12 @@ export function planGraph(exercise) {
  * @param {Plan} plan
  * @param {Point} centre
  * @param {Point} toward
+ * @returns {[number, number]}
  */
 function border(plan, centre, toward) {
   const [across, down] = [toward.x - centre.x, toward.y - centre.y];
-  const share = Math.min((plan.reach + 2) / Math.abs(across), (HALF_HEIGHT + 2) / Math.abs(down));
-  return `${centre.x + across * share} ${centre.y + down * share}`;
+  const fraction = Math.min((plan.reach + 2) / Math.abs(across), (HALF_HEIGHT + 2) / Math.abs(down));
+  return [centre.x + across * fraction, centre.y + down * fraction];
 }
 
 /**
@@ -76,67 +75,53 @@ function border(plan, centre, toward) {
  * @param {Point} from
  * @param {Point} to
  * @param {boolean} isMutual
+ * @returns {[number, number][]}
  */
 function arrowPath(plan, from, to, isMutual) {
   if (from === to) {
-    return `M ${from.x - 12} ${from.y - HALF_HEIGHT} c -8 -24 22 -24 14 -2`;
+    const [edge, above] = [from.y - HALF_HEIGHT, from.y - HALF_HEIGHT - 16];
+    return [[from.x - 10, edge], [from.x - 10, above], [from.x + 10, above], [from.x + 10, edge]];
   }
   const [across, down] = [to.x - from.x, to.y - from.y];
   const length = Math.hypot(across, down);
   const isNear = across === 0 ? length <= ROW : Math.abs(across) < 2 * (plan.reach + GAP);
-  const nearBow = isMutual ? 0.2 : 0;
-  const bow = isNear ? nearBow : Math.min(0.7, 80 / length);
+  const nearBow = isMutual ? 0.12 : 0;
+  const bow = isNear ? nearBow : Math.min(0.6, 64 / length);
   const bend = { x: from.x + across / 2 - down * bow, y: from.y + down / 2 + across * bow };
-  return `M ${border(plan, from, bend)} Q ${bend.x} ${bend.y} ${border(plan, to, bend)}`;
+  return [border(plan, from, bend), [bend.x, bend.y], border(plan, to, bend)];
 }
 
 /**
- * @param {Plan} plan
+ * @param {Sheet} sheet
+ * @param {number} reach
  * @param {Point} place
  * @param {string} stage
  * @param {string} name
  * @param {number} [count]
  */
-function drawNode({ reach }, place, stage, name, count) {
-  const hasCount = count !== undefined && stage !== "absent";
-  const node = svg(
-    "g",
-    { class: `node ${stage}`, transform: `translate(${place.x} ${place.y})` },
-    svg("rect", { x: -reach, y: -HALF_HEIGHT, width: 2 * reach, height: 2 * HALF_HEIGHT, rx: 6 }),
-    svg("text", { x: hasCount ? -10 : 0 }, name),
-  );
-  if (hasCount) {
-    node.append(
-      svg("circle", { cx: reach - 12, r: 9 }),
-      svg("text", { class: "count", x: reach - 12 }, String(count)),
-    );
-  }
-  return node;
+function drawNode(sheet, reach, { x, y }, stage, name, count) {
+  const hasCount = count !== undefined && stage !== "gone";
+  sheet.group("node", { stage, name }, () => {
+    sheet.box(x - reach, y - HALF_HEIGHT, 2 * reach, 2 * HALF_HEIGHT, stage, 6);
+    sheet.text(hasCount ? x - 10 : x, y, name, `middle ${stage}`);
+    if (!hasCount) return;
+    sheet.box(x + reach - 21, y - 9, 18, 18, "cell", 9);
+    sheet.text(x + reach - 12, y, String(count), "count small middle");
+  });
 }
 
 /**
+ * @param {Sheet} sheet
  * @param {import("./data.js").Exercise} exercise
  * @param {Plan} plan
  * @param {import("./data.js").Moment} moment
- * @param {import("./words.js").Words} words
  */
-export function drawGraph(exercise, plan, moment, words) {
+export function drawGraph(sheet, { names, pointers }, plan, moment) {
   const stages = moment.stages.map((stage) => STAGES[stage]);
-  const arrows = exercise.pointers
-    .filter(([from], number) => moment.held[number] && stages[from] !== "absent")
-    .map(([from, to]) => {
-      const isMutual = exercise.pointers.some((other) => other[0] === to && other[1] === from);
-      return arrowPath(plan, plan.places[from] ?? plan.roots, plan.places[to], isMutual);
-    });
-  const head = { id: "head", viewBox: "0 0 8 8", refX: 7, refY: 4, orient: "auto" };
-  return svg(
-    "svg",
-    { class: "graph", width: plan.width, viewBox: `0 0 ${plan.width} ${plan.height}` },
-    svg("marker", { ...head, markerWidth: 6, markerHeight: 6 }, svg("path", { d: "M0 0L8 4L0 8z" })),
-    ...arrows.map((d) => svg("path", { class: "arrow", d, "marker-end": "url(#head)" })),
-    drawNode(plan, plan.roots, "roots", words.roots),
-    ...exercise.names.map((name, object) =>
-      drawNode(plan, plan.places[object], stages[object], name, moment.counts?.[object]),
-    ),
-  );
+  drawNode(sheet, plan.reach, plan.roots, "plain", say("roots"));
+  names.forEach((name, object) => drawNode(sheet, plan.reach, plan.places[object], stages[object], name, moment.counts?.[object]));
+  for (const [from, to] of pointers.filter(([from], number) => moment.held[number] && stages[from] !== "gone")) {
+    const isMutual = pointers.some((other) => other[0] === to && other[1] === from);
+    sheet.arrow(arrowPath(plan, plan.places[from] ?? plan.roots, plan.places[to], isMutual), "pointer");
+  }
 }

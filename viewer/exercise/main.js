@@ -1,135 +1,98 @@
-// The page of an exercise: its lines, the controls, and one panel for each heap, in step.
-import { html } from "viewer/exercise/elements.js";
+// The page of an exercise: its lines, and one picture for each heap, in step.
 import { drawGraph, planGraph } from "viewer/exercise/graph.js";
 import { drawMap } from "viewer/exercise/map.js";
-import { LANGUAGES } from "viewer/exercise/words.js";
+import { element } from "viewer/page/dom.js";
+import { showSheet } from "viewer/page/frame.js";
+import { Shell } from "viewer/page/shell.js";
+import { Sheet } from "viewer/panels/sheet.js";
+import { PHRASES, say } from "viewer/words/phrases.js";
 
-/** The widest graph that can be read with two panels in a row. */
+/** @typedef {import("./data.js").Exercise} Exercise */
+
+/** The widest graph that can be read with two heaps in a row. */
 const WIDEST_PAIRED = 560;
-
-/** @type {import("./data.js").Exercise} */
-const exercise = JSON.parse(document.getElementById("exercise")?.textContent ?? "");
-const plan = exercise.hasGraph ? planGraph(exercise) : null;
 
 /**
  * Every run's moments, side by side. A run that finishes a step early waits for the others.
- * @type {import("./data.js").Moment[][]}
+ * @param {Exercise} exercise
  */
-const timeline = [0, ...exercise.stepLines].flatMap((_, step) => {
-  const parts = exercise.runs.map((run) => run.moments.filter((moment) => moment.step === step));
-  const length = Math.max(...parts.map((part) => part.length));
-  return Array.from({ length }, (_, at) => parts.map((part) => part[Math.min(at, part.length - 1)]));
-});
-
-let now = 0;
-let language = 0;
-
-/** @param {number} at */
-const stepAt = (at) => timeline[at][0].step;
-
-/** @param {number} step */
-const endOfStep = (step) => timeline.filter(([moment]) => moment.step <= step).length - 1;
-
-/** @type {Record<string, () => number>} where each key leads */
-const MOVES = {
-  Home: () => 0,
-  ArrowLeft: () => now - 1,
-  ArrowRight: () => now + 1,
-  End: () => timeline.length - 1,
-  ArrowUp: () => endOfStep(stepAt(now) - 1),
-  ArrowDown: () => endOfStep(stepAt(Math.min(now + 1, timeline.length - 1))),
-};
-
-const buttons = ["Home", "ArrowLeft", "ArrowRight", "End"].map((key) => {
-  const button = html("button");
-  button.onclick = () => go(MOVES[key]());
-  return button;
-});
-const slider = html("input", { type: "range", max: timeline.length - 1 });
-const position = html("output", { class: "number" });
-const menu = html("select", {}, ...LANGUAGES.map(({ name }) => html("option", {}, name)));
-const help = html("div", { class: "help quiet" });
-const panels = html("main");
-const lines = exercise.lines.map((text, index) => {
-  const step = exercise.stepLines.lastIndexOf(index + 1) + 1;
-  const line = html("li", { class: step > 0 ? "step" : "" }, text);
-  line.onclick = step > 0 ? () => go(endOfStep(step)) : null;
-  return line;
-});
-
-/**
- * @param {import("./data.js").Moment} moment
- * @param {number} run
- */
-function drawPanel(moment, run) {
-  const words = LANGUAGES[language];
-  const heap = exercise.runs[run].heap;
-  return html(
-    "section",
-    { class: "panel", "data-heap": heap },
-    html("h3", {}, heap, " ", html("small", {}, words.heaps[heap] ?? "")),
-    html("p", { class: "sentence" }, moment.text[language]),
-    plan ? drawGraph(exercise, plan, moment, words) : "",
-    drawMap(exercise, moment, words),
-  );
-}
-
-function showWords() {
-  const words = LANGUAGES[language];
-  /** @type {("hole" | "used" | "waiting" | "scanned" | "absent")[]} */
-  const kinds = plan ? ["waiting", "scanned", "absent", "hole"] : ["hole", "used"];
-  document.documentElement.lang = words.code;
-  [words.first, words.back, words.next, words.last].forEach((label, index) => {
-    buttons[index].textContent = label;
+function timelineOf({ stepLines, runs }) {
+  return [0, ...stepLines].flatMap((_, step) => {
+    const parts = runs.map((run) => run.moments.filter((moment) => moment.step === step));
+    const length = Math.max(...parts.map((part) => part.length));
+    return Array.from({ length }, (_, at) => parts.map((part) => part[Math.min(at, part.length - 1)]));
   });
-  slider.ariaLabel = words.timeline;
-  menu.ariaLabel = words.language;
-  menu.selectedIndex = language;
-  help.replaceChildren(
-    ...kinds.map((kind) => html("p", {}, html("span", { class: `swatch ${kind}` }), words[kind])),
-    html("p", {}, words.keys),
-  );
 }
 
-/** @param {number} moment */
-function go(moment) {
-  now = Math.max(0, Math.min(moment, timeline.length - 1));
-  history.replaceState(null, "", `#step=${now + 1}&language=${language === 1 ? "zh" : "en"}`);
-  slider.value = String(now);
-  position.value = `${now + 1} / ${timeline.length}`;
-  const current = lines[exercise.stepLines[stepAt(now) - 1] - 1];
-  lines.forEach((line) => line.classList.toggle("current", line === current));
-  current?.scrollIntoView({ block: "nearest" });
-  panels.replaceChildren(...timeline[now].map(drawPanel));
-}
-
-function followAddress() {
-  const fields = new URLSearchParams(location.hash.slice(1));
-  language = (fields.get("language") ?? navigator.language).startsWith("zh") ? 1 : 0;
-  showWords();
-  go((Number.parseInt(fields.get("step") ?? "", 10) || 1) - 1);
-}
-
-slider.oninput = () => go(Number(slider.value));
-menu.onchange = () => {
-  language = menu.selectedIndex;
-  showWords();
-  go(now);
-};
-addEventListener("hashchange", followAddress);
-addEventListener("keydown", (event) => {
-  if (event.key in MOVES && event.target !== menu && !event.altKey && !event.metaKey) {
-    event.preventDefault();
-    go(MOVES[event.key]());
+class ExercisePage extends Shell {
+  /** @param {Exercise} exercise */
+  constructor(exercise) {
+    const timeline = timelineOf(exercise);
+    super(exercise.title ?? "strata", timeline.length);
+    this.exercise = exercise;
+    this.timeline = timeline;
+    this.plan = exercise.hasGraph ? planGraph(exercise) : null;
+    this.views = exercise.runs.map(({ heap }) => ({
+      heap, sheet: new Sheet(""), frame: element("div", { class: "picture" }), sentence: element("p", { class: "sentence" }),
+    }));
+    this.lines = exercise.lines.map((text, index) => {
+      const step = exercise.stepLines.lastIndexOf(index + 1) + 1;
+      const line = element("div", { "data-line": index + 1 }, element("code", {}, text));
+      if (step > 0) line.addEventListener("click", () => this.finishStep(step));
+      return line;
+    });
+    this.commands.moves = [
+      { name: "previousLine", key: "arrowup", run: () => this.finishStep(this.stepAt(this.settings.position) - 1) },
+      { name: "followingLine", key: "arrowdown", run: () => this.finishStep(this.stepAt(this.settings.position + 1)) },
+    ];
   }
-});
 
-document.title = exercise.title ?? "strata";
-const isNarrow = plan !== null && plan.width <= WIDEST_PAIRED;
-panels.classList.toggle("paired", isNarrow && exercise.runs.length > 1);
-document.body.append(
-  html("header", {}, html("h1", {}, document.title), ...buttons, slider, position, menu),
-  html("aside", {}, html("ol", { class: "panel" }, ...lines), help),
-  panels,
-);
-followAddress();
+  /** @param {number} position */
+  stepAt(position) {
+    return this.timeline[Math.min(position, this.length - 1)][0].step;
+  }
+
+  /** @param {number} step */
+  finishStep(step) {
+    this.goTo(this.timeline.findLastIndex(([moment]) => moment.step <= step));
+  }
+
+  pictures() {
+    return this.views.map(({ sheet, heap }) => ({ sheet, caption: heap }));
+  }
+
+  build() {
+    const isPaired = this.plan !== null && this.plan.width <= WIDEST_PAIRED && this.views.length > 1;
+    const cards = this.views.map(({ heap, sentence, frame }) => {
+      const translation = heap in PHRASES ? say(/** @type {keyof typeof PHRASES} */ (heap)) : "";
+      return element("section", { class: "run card", "data-heap": heap },
+        element("h2", {}, element("code", {}, heap), " ", element("small", {}, translation)), sentence, frame);
+    });
+    document.body.className = `exercise ${isPaired ? "paired" : ""}`;
+    document.body.style.setProperty("--columns", isPaired ? "2" : "1");
+    return [element("main", {},
+      element("div", { class: "program" }, element("section", { class: "source card" },
+        element("h2", {}, say("exercise"), element("span", { class: "key quiet" }, say("clickStep"))),
+        element("div", { class: "lines" }, ...this.lines))),
+      element("div", { class: "runs" }, ...cards))];
+  }
+
+  show() {
+    const { exercise, plan, settings } = this;
+    const current = this.lines[exercise.stepLines[this.stepAt(settings.position) - 1] - 1];
+    for (const line of this.lines) line.classList.toggle("ran", line === current);
+    current?.scrollIntoView({ block: "nearest" });
+    this.views.forEach((view, index) => {
+      const moment = this.timeline[settings.position][index];
+      const width = view.frame.offsetWidth - 16;
+      view.sentence.textContent = moment.text[settings.language === "zh" ? 1 : 0];
+      view.sheet = new Sheet("exercise");
+      if (plan !== null) drawGraph(view.sheet, exercise, plan, moment);
+      drawMap(view.sheet, exercise, moment, plan?.height ?? 8, width);
+      view.frame.style.height = `${view.sheet.height + 2}px`;
+      showSheet(view.frame, view.sheet, 1);
+    });
+  }
+}
+
+new ExercisePage(JSON.parse(document.getElementById("exercise")?.textContent ?? "")).start();

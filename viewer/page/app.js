@@ -1,10 +1,11 @@
-// The page as a whole: where it stands in the runs, and what it shows there.
-import { Controls } from "viewer/page/controls.js";
+// The page of a program or a trace: where it stands in the runs, and what it shows there.
+import { Frames } from "model/schema.js";
 import { element } from "viewer/page/dom.js";
-import { atLine, STOPS, within } from "viewer/page/moves.js";
-import { RunView, showSheet } from "viewer/page/run_view.js";
-import { savePictures } from "viewer/page/save.js";
-import { Settings } from "viewer/page/settings.js";
+import { showSheet } from "viewer/page/frame.js";
+import { atLine, hasAny, JUMPS, STOPS, within } from "viewer/page/moves.js";
+import { RunView } from "viewer/page/run_view.js";
+import { NOTATIONS } from "viewer/page/settings.js";
+import { Shell } from "viewer/page/shell.js";
 import { drawAddressSpace } from "viewer/panels/address_space.js";
 import { drawCharts } from "viewer/panels/charts.js";
 import { drawHeap } from "viewer/panels/heap.js";
@@ -15,7 +16,7 @@ import { drawTree } from "viewer/panels/tree.js";
 import { Moment } from "viewer/run/moment.js";
 import { Step } from "viewer/run/run.js";
 import { Timeline } from "viewer/run/timeline.js";
-import { say, setLanguage } from "viewer/words/phrases.js";
+import { say } from "viewer/words/phrases.js";
 
 /** @typedef {import("viewer/run/run.js").Run} Run */
 /**
@@ -23,48 +24,59 @@ import { say, setLanguage } from "viewer/words/phrases.js";
  * @property {string} name
  * @property {import("viewer/words/phrases.js").Phrase} title
  * @property {(moment: Moment, context: import("viewer/panels/sheet.js").Context) => import("viewer/panels/sheet.js").Sheet} draw
- * @property {boolean} needsPascal
+ * @property {boolean} needsSource
  */
 
 /** @type {Panel[]} */
 const PANELS = [
-  { name: "stack", title: "stackPanel", draw: drawStack, needsPascal: true },
-  { name: "heap", title: "heapPanel", draw: drawHeap, needsPascal: false },
-  { name: "tree", title: "treePanel", draw: drawTree, needsPascal: true },
-  { name: "names", title: "namesPanel", draw: drawNames, needsPascal: true },
-  { name: "charts", title: "chartsPanel", draw: drawCharts, needsPascal: false },
+  { name: "stack", title: "stackPanel", draw: drawStack, needsSource: true },
+  { name: "heap", title: "heapPanel", draw: drawHeap, needsSource: false },
+  { name: "tree", title: "treePanel", draw: drawTree, needsSource: true },
+  { name: "names", title: "namesPanel", draw: drawNames, needsSource: true },
+  { name: "charts", title: "chartsPanel", draw: drawCharts, needsSource: false },
 ];
-const FRAMES = ["native", "stack", "static", "sequential", "heap"];
-const PLAY_MILLISECONDS = 700;
 const MOST_ABREAST = 3;
 
-/** A browser refuses a page that changes its URL too often. */
-const FRAGMENT_MILLISECONDS = 100;
-
-export class App {
+export class App extends Shell {
   /** @param {Run[]} runs */
   constructor(runs) {
     const [{ program, askedStep }] = runs;
+    const timeline = new Timeline(runs);
+    super(program.files[0]?.name ?? "", timeline.length);
     this.runs = runs;
-    this.timeline = new Timeline(runs);
-    this.panels = PANELS.filter(({ needsPascal }) => program.isPascal || !needsPascal);
-    this.title = program.files[0]?.name ?? "";
-    this.settings = new Settings();
-    this.settings.position = askedStep >= 0 ? this.timeline.positionOf(0, askedStep) : 0;
+    this.timeline = timeline;
+    this.subtitle = this.options;
+    this.panels = PANELS.filter(({ needsSource }) => program.hasSource || !needsSource);
+    this.ticks = runs.flatMap(({ pauses }, index) => pauses.map(({ begin }) => timeline.positionOf(index, begin)));
+    this.settings.position = askedStep >= 0 ? timeline.positionOf(0, askedStep) : 0;
     this.settings.panel = this.firstPanel();
-    this.settings.read(location.hash);
     this.views = runs.map((run) => new RunView(run));
     this.source = new SourcePanel(program.files, (file, line, direction) => this.runTo(file, line, direction));
     this.space = element("div", { class: "space card" });
-    this.controls = new Controls(this);
-    this.player = 0;
-    this.fragmentTimer = 0;
-    this.shownLanguage = "";
-    addEventListener("resize", () => this.draw());
-    addEventListener("hashchange", () => {
-      this.settings.read(location.hash);
-      this.draw();
-    });
+    this.addCommands();
+  }
+
+  addCommands() {
+    const { commands, runs, settings } = this;
+    const isOffered = runs[0].program.hasSource;
+    commands.moves = [
+      { name: "over", key: "n", run: (direction) => this.stepOver(direction, false) },
+      { name: "out", key: "o", run: (direction) => this.stepOver(direction, true), isOffered },
+    ];
+    commands.jumps = JUMPS.map((jump) =>
+      ({ ...jump, run: (direction) => this.jump(jump, direction), isOffered: runs.some((run) => hasAny(run, jump.name)) }));
+    if (!isOffered) return;
+    commands.switches = [
+      { name: "details", key: "d", run: () => this.change({ isDetailed: !settings.isDetailed }), isOn: () => settings.isDetailed },
+      { name: "flip", key: "u", run: () => this.change({ isFlipped: !settings.isFlipped }), isOn: () => settings.isFlipped },
+    ];
+    this.otherKeys.push(["Tab ↑ ↓ Enter", "lineKeys"]);
+  }
+
+  menus() {
+    const notations = NOTATIONS.map(({ frame, top }, index) => /** @type {[string, string]} */ ([String(index), `${frame} / ${top}`]));
+    return !this.runs[0].program.hasSource ? [] :
+      [this.controls.menu("notation", notations, String(this.settings.notation), (value) => this.change({ notation: Number(value) }))];
   }
 
   /** The heap, if that is what the runs differ in, or if the program makes objects and no calls. */
@@ -78,25 +90,10 @@ export class App {
   get options() {
     const [{ program, label }] = this.runs;
     const options = [
-      `--frames=${FRAMES[program.frames]}`, `--heap=${program.heap}`,
+      `--frames=${Object.keys(Frames)[program.frames].toLowerCase()}`, `--heap=${program.heap}`,
       ...(program.displayDepth > 0 ? ["--nonlocal=display"] : []), ...(program.hasDynamicScope ? ["--scope=dynamic"] : []),
     ];
-    return program.isPascal ? options.filter((option) => option.split("=")[0] !== label.split("=")[0]).join(" ") : "";
-  }
-
-  get isPlaying() {
-    return this.player !== 0;
-  }
-
-  /** @param {Partial<Settings>} changes */
-  change(changes) {
-    Object.assign(this.settings, changes);
-    this.draw();
-  }
-
-  /** @param {number} position */
-  goTo(position) {
-    this.change({ position });
+    return program.hasSource ? options.filter((option) => option.split("=")[0] !== label.split("=")[0]).join(" ") : "";
   }
 
   /**
@@ -148,28 +145,14 @@ export class App {
     }
   }
 
-  togglePlaying() {
-    clearInterval(this.player);
-    this.player = this.isPlaying ? 0 : setInterval(() => this.step(1) || this.togglePlaying(), PLAY_MILLISECONDS);
-    this.controls.update();
-  }
-
-  toggleTheme() {
-    const { theme } = this.settings;
-    const isDark = theme !== "" ? theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-    this.change({ theme: isDark ? "light" : "dark" });
-  }
-
-  save() {
-    const { panel, position } = this.settings;
-    savePictures(this.views.map(({ sheet, run }) => ({ sheet, caption: run.label })),
-      `${this.title.replace(/\.[^.]*$/, "")}-${panel}-${position + 1}.svg`);
+  pictures() {
+    return this.views.map(({ sheet, run }) => ({ sheet, caption: run.label }));
   }
 
   /** One run has its sentence across the page, and its output under the source. */
   build() {
     const { controls, views, source, runs } = this;
-    const { isPascal } = runs[0].program;
+    const { hasSource } = runs[0].program;
     const isAlone = views.length === 1;
     const cut = runs.find((run) => run.kinds.values[run.length - 1] === Step.CUT);
     /** @param {RunView} view */
@@ -177,20 +160,17 @@ export class App {
     const columns = views.map((view) => element("section", { class: "run card", "data-label": view.run.label },
       ...(isAlone ? [] : [element("h2", {}, element("code", {}, view.run.label)), view.sentence]),
       view.frame,
-      ...(isAlone || !isPascal ? [] : [output(view)])));
-    controls.relabel();
+      ...(isAlone || !hasSource ? [] : [output(view)])));
     source.relabel();
     if (cut !== undefined) controls.tabs.append(element("span", { class: "cut" }, say("cutNotice", cut.length)));
-    document.title = `${this.title} · strata view`;
     const columnCount = views.length > MOST_ABREAST ? Math.ceil(views.length / 2) : views.length;
-    document.body.className = `${isAlone ? "alone" : "compared"} ${columnCount < views.length ? "crowded" : ""} ${isPascal ? "" : "trace"}`;
+    document.body.className = `${isAlone ? "alone" : "compared"} ${columnCount < views.length ? "crowded" : ""} ${hasSource ? "" : "trace"}`;
     document.body.style.setProperty("--columns", String(columnCount));
-    document.body.replaceChildren(controls.header, controls.transport, ...(isAlone ? [views[0].sentence] : []),
+    return [...(isAlone ? [views[0].sentence] : []),
       element("main", {},
-        ...(isPascal ? [element("div", { class: "program" }, source.root, ...(isAlone ? [output(views[0])] : []))] : []),
-        ...(isPascal && isAlone ? [this.space] : []),
-        element("div", { class: "stage" }, controls.tabs, element("div", { class: "runs" }, ...columns))),
-      controls.help);
+        ...(hasSource ? [element("div", { class: "program" }, source.root, ...(isAlone ? [output(views[0])] : []))] : []),
+        ...(hasSource && isAlone ? [this.space] : []),
+        element("div", { class: "stage" }, controls.tabs, element("div", { class: "runs" }, ...columns)))];
   }
 
   /** @param {number} index of the run */
@@ -204,19 +184,10 @@ export class App {
     };
   }
 
-  draw() {
+  show() {
     const { settings, timeline, space } = this;
-    const panel = this.panels.find(({ name }) => name === settings.panel) ?? this.panels[0];
-    settings.panel = panel.name;
-    settings.position = Math.min(Math.max(settings.position, 0), timeline.length - 1);
-    document.documentElement.style.colorScheme = settings.theme;
-    if (settings.language !== this.shownLanguage) {
-      setLanguage((this.shownLanguage = settings.language));
-      document.documentElement.lang = settings.language === "zh" ? "zh-Hans" : "en";
-      this.build();
-    }
+    const panel = PANELS.find(({ name }) => name === settings.panel) ?? PANELS[0];
     const moments = this.runs.map((run, index) => new Moment(run, timeline.stepAt(index, settings.position), settings.isDetailed));
-    this.controls.update();
     if (this.source.root.isConnected) this.source.update(moments);
     this.views.forEach((view, index) => view.update(moments[index], panel, this.surroundings(index)));
     if (space.isConnected) {
@@ -224,7 +195,5 @@ export class App {
       const context = { ...this.surroundings(0), marks: this.views[0].marks, width: 124, height: space.offsetHeight / zoom };
       showSheet(space, drawAddressSpace(moments[0], context), zoom);
     }
-    clearTimeout(this.fragmentTimer);
-    this.fragmentTimer = setTimeout(() => history.replaceState(null, "", settings.fragment), FRAGMENT_MILLISECONDS);
   }
 }

@@ -1,11 +1,9 @@
 // The buttons, menus and keys. Each command is defined once, for its button, its key and the help.
 import { element } from "viewer/page/dom.js";
-import { hasAny, JUMPS } from "viewer/page/moves.js";
 import { Sheet } from "viewer/panels/sheet.js";
-import { NOTATIONS } from "viewer/words/naming.js";
 import { LANGUAGES, say } from "viewer/words/phrases.js";
 
-/** @typedef {import("viewer/page/app.js").App} App */
+/** @typedef {import("viewer/page/shell.js").Shell} Shell */
 /**
  * @typedef {object} Command
  * @property {import("viewer/words/phrases.js").Phrase} name
@@ -13,26 +11,23 @@ import { LANGUAGES, say } from "viewer/words/phrases.js";
  * @property {string} [sign] shown in place of its name
  * @property {(direction: 1 | -1) => void} run backwards with Shift
  * @property {boolean} [isOffered]
+ * @property {() => boolean} [isOn] of a switch
  */
 
 const MARK_PLACES = 1000;
 
 /** @type {Record<string, string>} */
-const KEY_NAMES = { arrowleft: "←", arrowright: "→", " ": "Space", home: "Home", end: "End" };
+const KEY_NAMES = { arrowleft: "←", arrowright: "→", arrowup: "↑", arrowdown: "↓", " ": "Space", home: "Home", end: "End" };
 
 /** @param {Command} command */
 function keyName({ key }) {
   return KEY_NAMES[key] ?? key.toUpperCase();
 }
 
-/**
- * A tick under the timeline for each collection.
- * @param {App} app
- */
-function pauseMarks({ runs, timeline }) {
+/** @param {Shell} shell */
+function drawTicks({ ticks, length }) {
   const sheet = new Sheet("marks");
-  const places = runs.flatMap(({ pauses }, index) =>
-    pauses.map(({ begin }) => Math.round((MARK_PLACES * timeline.positionOf(index, begin)) / Math.max(timeline.length - 1, 1))));
+  const places = ticks.map((position) => Math.round((MARK_PLACES * position) / Math.max(length - 1, 1)));
   sheet.svg.setAttribute("viewBox", `0 0 ${MARK_PLACES} 1`);
   sheet.svg.setAttribute("preserveAspectRatio", "none");
   sheet.add("path", "line", { d: [...new Set(places)].map((place) => `M${place} 0v1`).join("") });
@@ -40,29 +35,9 @@ function pauseMarks({ runs, timeline }) {
 }
 
 export class Controls {
-  /** @param {App} app */
+  /** @param {Shell} app */
   constructor(app) {
-    const { settings, runs } = app;
-    const isOffered = runs[0].program.isPascal;
     this.app = app;
-    /** @type {Command[]} */
-    this.moves = [
-      { name: "first", key: "home", sign: "|◀", run: () => app.goTo(0) },
-      { name: "back", key: "arrowleft", run: () => app.step(-1) },
-      { name: "forward", key: "arrowright", run: () => app.step(1) },
-      { name: "over", key: "n", run: (direction) => app.stepOver(direction, false) },
-      { name: "out", key: "o", run: (direction) => app.stepOver(direction, true), isOffered },
-      { name: "last", key: "end", sign: "▶|", run: () => app.goTo(Infinity) },
-      { name: "play", key: " ", run: () => app.togglePlaying() },
-    ];
-    /** @type {Command[]} */
-    this.jumps = JUMPS.map((jump) =>
-      ({ ...jump, run: (direction) => app.jump(jump, direction), isOffered: runs.some((run) => hasAny(run, jump.name)) }));
-    /** @type {Command[]} */
-    this.switches = [
-      { name: "details", key: "d", run: () => app.change({ isDetailed: !settings.isDetailed }), isOffered },
-      { name: "flip", key: "u", run: () => app.change({ isFlipped: !settings.isFlipped }), isOffered },
-    ];
     /** @type {Command[]} */
     this.tools = [
       { name: "theme", key: "t", sign: "◐", run: () => app.toggleTheme() },
@@ -73,7 +48,7 @@ export class Controls {
     this.transport = element("nav", { class: "transport" });
     this.tabs = element("div", { class: "tabs", role: "tablist" });
     this.help = element("dialog");
-    this.slider = element("input", { type: "range", min: 1, max: app.timeline.length });
+    this.slider = element("input", { type: "range", min: 1, max: app.length });
     this.counter = element("output", { class: "counter" });
     /** @type {Map<string, HTMLButtonElement>} */
     this.buttons = new Map();
@@ -82,8 +57,25 @@ export class Controls {
     document.addEventListener("keydown", (event) => this.takeKey(event));
   }
 
+  /** @returns {Command[]} */
+  get moves() {
+    const { app } = this;
+    return app.length === 1 ? [] : [
+      { name: "first", key: "home", sign: "|◀", run: () => app.goTo(0) },
+      { name: "back", key: "arrowleft", run: () => app.step(-1) },
+      { name: "forward", key: "arrowright", run: () => app.step(1) },
+      ...app.commands.moves,
+      { name: "last", key: "end", sign: "▶|", run: () => app.goTo(Infinity) },
+      { name: "play", key: " ", run: () => app.togglePlaying() },
+    ];
+  }
+
+  get jumps() {
+    return this.app.commands.jumps;
+  }
+
   get commands() {
-    return [...this.moves, ...this.jumps, ...this.switches, ...this.tools].filter(({ isOffered }) => isOffered !== false);
+    return [...this.moves, ...this.jumps, ...this.app.commands.switches, ...this.tools].filter(({ isOffered }) => isOffered !== false);
   }
 
   /** @param {KeyboardEvent} event */
@@ -134,15 +126,12 @@ export class Controls {
 
   buildHeader() {
     const { app } = this;
-    const { settings, runs: [{ program }] } = app;
-    const notations = NOTATIONS.map(({ frame, top }, index) => /** @type {[string, string]} */ ([String(index), `${frame} / ${top}`]));
+    const { settings } = app;
     this.header.replaceChildren(
       element("h1", {}, app.title),
-      element("code", { class: "quiet options" }, app.options),
-      ...(program.isPascal ? [
-        ...this.switches.map((command) => this.button(command)),
-        this.menu("notation", notations, String(settings.notation), (value) => app.change({ notation: Number(value) })),
-      ] : []),
+      element("code", { class: "quiet options" }, app.subtitle),
+      ...app.commands.switches.map((command) => this.button(command)),
+      ...app.menus(),
       this.menu("language", Object.entries(LANGUAGES), settings.language, (language) => app.change({ language })),
       ...this.tools.map((command) => this.button(command)));
   }
@@ -156,8 +145,8 @@ export class Controls {
     this.help.replaceChildren(element("h2", {}, say("keys")), element("table", {},
       ...this.commands.map((command) => row(keyName(command),
         this.jumps.includes(command) ? say("shiftGoesBack", `${say("jumpTo")}${say("space")}${say(command.name)}`) : say(command.name))),
-      row(`1–${this.app.panels.length}`, say("panelKeys")),
-      row("Tab ↑ ↓ Enter", say("lineKeys"))));
+      ...(this.app.panels.length > 1 ? [row(`1–${this.app.panels.length}`, say("panelKeys"))] : []),
+      ...this.app.otherKeys.map(([keys, phrase]) => row(keys, say(phrase)))));
   }
 
   /** Makes every control afresh, in the present language. */
@@ -168,9 +157,9 @@ export class Controls {
     this.slider.setAttribute("aria-label", say("timeline"));
     this.transport.replaceChildren(
       element("span", { class: "group" }, ...this.moves.map((command) => this.button(command))),
-      element("span", { class: "timeline" }, this.slider, pauseMarks(app)), this.counter,
-      element("span", { class: "group" }, element("span", { class: "quiet" }, say("jumpTo")),
-        ...this.jumps.map((command) => this.button(command))));
+      element("span", { class: "timeline" }, this.slider, drawTicks(app)), this.counter,
+      ...(this.jumps.length === 0 ? [] : [element("span", { class: "group" }, element("span", { class: "quiet" }, say("jumpTo")),
+        ...this.jumps.map((command) => this.button(command)))]));
     this.tabs.replaceChildren(...app.panels.map(({ name, title }, index) => {
       const tab = this.button({ name: title, key: String(index + 1), run: () => app.change({ panel: name }) });
       tab.setAttribute("role", "tab");
@@ -179,13 +168,12 @@ export class Controls {
   }
 
   update() {
-    const { settings, timeline, panels, isPlaying } = this.app;
+    const { settings, length, panels, isPlaying, commands } = this.app;
     this.slider.value = String(settings.position + 1);
-    this.counter.textContent = say("stepOf", ...[settings.position + 1, timeline.length].map((count) => count.toLocaleString("en")));
-    this.counter.style.minWidth = `${say("stepOf", timeline.length, timeline.length).length + 1}ch`;
+    this.counter.textContent = say("stepOf", ...[settings.position + 1, length].map((count) => count.toLocaleString("en")));
+    this.counter.style.minWidth = `${say("stepOf", length, length).length + 1}ch`;
     this.buttons.get("play")?.replaceChildren(say(isPlaying ? "pause" : "play"));
-    this.buttons.get("details")?.setAttribute("aria-pressed", String(settings.isDetailed));
-    this.buttons.get("flip")?.setAttribute("aria-pressed", String(settings.isFlipped));
+    for (const { name, isOn } of commands.switches) this.buttons.get(name)?.setAttribute("aria-pressed", String(isOn?.()));
     for (const { name, title } of panels) this.buttons.get(title)?.setAttribute("aria-selected", String(name === settings.panel));
   }
 }

@@ -1,7 +1,6 @@
 // The ways to move through a run. Each says which steps it stops at.
-import { Event } from "viewer/run/events.js";
-import { AllocatorKind } from "viewer/run/load_spans.js";
-import { Deed, SpanState, Step } from "viewer/run/run.js";
+import { AllocatorKind, HeapEvent, SpanState } from "model/schema.js";
+import { Deed, Step } from "viewer/run/run.js";
 
 /** @typedef {import("viewer/run/run.js").Run} Run */
 /** @typedef {(run: Run, step: number) => boolean} Stop */
@@ -14,9 +13,9 @@ function allocates(run, step) {
   for (let deed = run.firstDeed(step), end = run.firstDeed(step + 1); deed < end; deed++) {
     const kind = run.deedKinds.values[deed];
     if (kind === Deed.NEW || kind === Deed.ALLOCATE) return true;
-    if (kind === Deed.CALL && run.deedFirsts.values[deed] !== Event.RELEASE) return true;
+    if (kind === Deed.CALL && run.deedFirsts.values[deed] !== HeapEvent.RELEASE) return true;
     const span = kind === Deed.SPAN ? run.spans[run.deedFirsts.values[deed]] : null;
-    if (span?.state === SpanState.USED && (run.program.isPascal || span.allocator.kind !== AllocatorKind.HEAP)) return true;
+    if (span?.state === SpanState.USED && (run.program.hasSource || span.allocator.kind !== AllocatorKind.HEAP)) return true;
   }
   return false;
 }

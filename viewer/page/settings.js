@@ -1,5 +1,11 @@
 // What the reader has chosen. All of it lives in the URL's fragment, so a link shows the same picture.
-import { NOTATIONS } from "viewer/words/naming.js";
+
+/** The two frame pointers, as three families of textbooks name them. */
+export const NOTATIONS = [
+  { frame: "top_sp", top: "top", marksStart: false },
+  { frame: "top_ep", top: "top_sp", marksStart: false },
+  { frame: "SP", top: "TOP", marksStart: true },
+];
 
 export class Settings {
   constructor() {
@@ -29,7 +35,7 @@ export class Settings {
   get fragment() {
     return `#${[
       `step=${this.position + 1}`,
-      `panel=${this.panel}`,
+      this.panel !== "" && `panel=${this.panel}`,
       this.isDetailed && "sequences",
       this.isFlipped && "up",
       this.notation > 0 && `notation=${NOTATIONS[this.notation].frame}`,

@@ -1,6 +1,6 @@
 // The strip over the heap during a collection: its phases, its work list and its colours.
+import { Phase } from "model/schema.js";
 import { headingWidth, textWidth } from "viewer/panels/sheet.js";
-import { Phase } from "viewer/run/run.js";
 import { objectName } from "viewer/words/naming.js";
 import { say } from "viewer/words/phrases.js";
 

@@ -1,6 +1,6 @@
 // The holes as their allocator files them: one list, or a list for each bin.
+import { Order } from "model/schema.js";
 import { textWidth } from "viewer/panels/sheet.js";
-import { Order } from "viewer/run/load_spans.js";
 import { fullAddress, shortAddress } from "viewer/words/naming.js";
 import { say } from "viewer/words/phrases.js";
 

@@ -1,10 +1,11 @@
 // Objects as boxes on a grid, and their pointers as arrows. A chain runs along a row. Arrows keep to
 // the gaps between rows and columns, so none crosses a box.
+import { Counted } from "model/schema.js";
 import { RecordRows } from "viewer/panels/record_rows.js";
 import { heightOfRows, RowMaker, RowPainter } from "viewer/panels/rows.js";
 import { textWidth } from "viewer/panels/sheet.js";
 import { ObjectKind } from "viewer/run/run.js";
-import { Counted, valueOfObject } from "viewer/run/values.js";
+import { valueOfObject } from "viewer/run/values.js";
 import { activationName, fullAddress, objectName, shortAddress, taskState } from "viewer/words/naming.js";
 import { say } from "viewer/words/phrases.js";
 
@@ -57,7 +58,7 @@ export class Graph {
    * @returns {Row[]}
    */
   headRows(object) {
-    const words = /** @type {const} */ ([["capacity", Counted.CAPACITY], ["length", Counted.LENGTH], ["shares", Counted.SHARES]]);
+    const words = /** @type {const} */ ([["capacity", Counted.CAPACITY], ["length", Counted.LENGTH], ["references", Counted.REFERENCES]]);
     return (object.kind === ObjectKind.BUFFER ? words : []).map(([name, offset]) => {
       const address = this.moment.addressOf(object) + offset;
       return { name: say(name), text: String(this.moment.wordAt(address)), tone: "quiet", address, bytes: 8 };

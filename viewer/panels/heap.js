@@ -158,7 +158,7 @@ export function drawHeap(moment, context) {
   const looks = new Looks(moment, context.marks);
   const map = new HeapMap(sheet, looks, context);
   const bottom = drawFreeLists(map, map.draw(drawCollection(sheet, looks, context)));
-  if (moment.program.isPascal) drawObjects(sheet, looks, context, bottom + 2);
+  if (moment.program.hasSource) drawObjects(sheet, looks, context, bottom + 2);
   else drawCensus(sheet, moment, context, bottom + 2);
   if (looks.selected === null) sheet.focus = null;
   return sheet;

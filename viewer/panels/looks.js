@@ -51,7 +51,7 @@ export class Looks {
   }
 
   /** @param {HeapObject} object */
-  fateOf(object) {
+  stateOf(object) {
     const { moment, collection } = this;
     if (moment.step >= object.disposal) return { classes: "gone", notes: [say(object.kind === ObjectKind.BUFFER ? "freed" : "disposed")] };
     if (moment.step >= object.death) return { classes: "gone", notes: [say("freed")] };
@@ -61,7 +61,7 @@ export class Looks {
       const isExempt = colour === Colour.UNSEEN && (isCounted || (collection.isOfNursery && !this.isYoung(object)));
       return { classes: isExempt ? "" : COLOUR_CLASSES[colour], notes: [] };
     }
-    if (!moment.program.isPascal) return { classes: typeClass(object), notes: [] };
+    if (!moment.program.hasSource) return { classes: typeClass(object), notes: [] };
     if (!this.reach.isLost(object)) return { classes: "", notes: [] };
     return { classes: "lost", notes: [say(object.isCollected ? "garbage" : "leak")] };
   }
@@ -75,7 +75,7 @@ export class Looks {
   of(object) {
     const { moment, collection } = this;
     const { collector, counts } = moment.run;
-    const { classes, notes } = this.fateOf(object);
+    const { classes, notes } = this.stateOf(object);
     if (moment.step < object.death) {
       if (collector === "refcount") notes.push(say("count", counts.get(object.id, moment.step, 0)));
       if (collector === "generational") {

@@ -1,9 +1,9 @@
 // The heap to scale: each zone is a strip that wraps, with its headers, holes and pointers.
+import { AllocatorKind } from "model/schema.js";
 import { drawOverview } from "viewer/panels/map_overview.js";
 import { MapPieces } from "viewer/panels/map_pieces.js";
 import { textWidth } from "viewer/panels/sheet.js";
 import { HEADER_BYTES } from "viewer/run/load_collector.js";
-import { AllocatorKind } from "viewer/run/load_spans.js";
 import { Deed, ObjectKind } from "viewer/run/run.js";
 import { activationName, fullAddress, objectName, shortAddress, sizeText } from "viewer/words/naming.js";
 import { say } from "viewer/words/phrases.js";
@@ -14,7 +14,7 @@ import { say } from "viewer/words/phrases.js";
 const MOST_PIECES = 240;
 const WINDOW_BYTES = 2048;
 const MOST_ZONES = 8;
-const PASCAL_LINES = 3;
+const PROGRAM_LINES = 3;
 const TRACE_LINES = 8;
 const LARGEST_SCALE = 3.5; // pixels to a byte
 const UNBROKEN_SCALE = 1.5; // worth shrinking to, so that a zone stays on one line
@@ -87,7 +87,7 @@ export class HeapMap {
     const name = object.kind === ObjectKind.RECORD ? activationName(moment, object.activation) : objectName(moment, object);
     if (state === "forwarded") return { classes: "forwarded", name, note: `→${shortAddress(moment.addressOf(object))}` };
     const { classes, notes } = looks.of(object);
-    const plain = moment.program.isPascal ? String(bytes) : object.typeName;
+    const plain = moment.program.hasSource ? String(bytes) : object.typeName;
     return { classes: `used ${classes}`, name, note: notes.find((note) => note !== say("young") && note !== say("old")) ?? plain };
   }
 
@@ -103,7 +103,7 @@ export class HeapMap {
     const headerBytes = span !== null ? span.allocator.headerBytes : HEADER_BYTES;
     sheet.group(`piece ${classes}`, { name, start, bytes }, () => {
       sheet.tip(`${name || say(state === "hole" ? "hole" : "inUse")} ${object?.typeName ?? ""}\n${fullAddress(start)}, ${say("bytes", bytes)}`);
-      if (object !== null && this.moment.program.isPascal) {
+      if (object !== null && this.moment.program.hasSource) {
         sheet.button(`piece ${start}`, () => {
           context.marks.selected = context.marks.selected === object ? null : object;
           context.redraw();
@@ -243,7 +243,7 @@ export class HeapMap {
       zones = this.zonesNear(focus);
     }
     const groups = groupsOf(zones);
-    const lines = moment.program.isPascal ? PASCAL_LINES : Math.floor(TRACE_LINES / groups.length);
+    const lines = moment.program.hasSource ? PROGRAM_LINES : Math.floor(TRACE_LINES / groups.length);
     groups.forEach((group, index) => (y = this.drawGroup(group, index > 0 ? y + 18 : y, lines)));
     return Math.max(this.drawLegend(y), top + 46);
   }

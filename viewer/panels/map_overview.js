@@ -6,7 +6,7 @@ import { say } from "viewer/words/phrases.js";
 /** @typedef {import("viewer/panels/map_pieces.js").MapPieces} MapPieces */
 
 const SQUARE = 12;
-const PASCAL_LINES = 5;
+const PROGRAM_LINES = 5;
 const TRACE_LINES = 7;
 const SMALLEST_SQUARE_BYTES = 256;
 
@@ -63,7 +63,7 @@ function chooseSquares(pieces, most) {
  */
 export function drawOverview(sheet, pieces, context, top, focus) {
   const perLine = Math.floor((context.width - 30) / SQUARE);
-  const { squareBytes, squares } = chooseSquares(pieces, perLine * (pieces.moment.program.isPascal ? PASCAL_LINES : TRACE_LINES));
+  const { squareBytes, squares } = chooseSquares(pieces, perLine * (pieces.moment.program.hasSource ? PROGRAM_LINES : TRACE_LINES));
   /** @param {number} address */
   const show = (address) => {
     context.marks.mapFocus = { step: pieces.moment.step, address };

@@ -1,7 +1,7 @@
 // What lies on the heap's map at a moment: blocks, holes and collected objects, gathered in zones.
+import { AllocatorKind, Phase } from "model/schema.js";
 import { HEADER_BYTES } from "viewer/run/load_collector.js";
-import { AllocatorKind } from "viewer/run/load_spans.js";
-import { Deed, Phase } from "viewer/run/run.js";
+import { Deed } from "viewer/run/run.js";
 import { say } from "viewer/words/phrases.js";
 
 /** @typedef {import("viewer/panels/looks.js").Looks} Looks */

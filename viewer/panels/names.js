@@ -1,7 +1,7 @@
 // The names that are visible at the current line, each with its declaration and those that it hides.
+import { Meaning, Role } from "model/schema.js";
 import { Sheet, textWidth } from "viewer/panels/sheet.js";
 import { accessPath, dynamicBindings, isVariable } from "viewer/run/places.js";
-import { Meaning, Role } from "viewer/run/program.js";
 import { Value } from "viewer/run/values.js";
 import { activationName, briefText } from "viewer/words/naming.js";
 import { say } from "viewer/words/phrases.js";

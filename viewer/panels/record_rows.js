@@ -1,6 +1,6 @@
 // The rows of an activation record, and of the static area.
+import { Flag, Frames, Header, Home, Kind, Role, RoutineKind } from "model/schema.js";
 import { isAlias, placeAt, valueOfSlot } from "viewer/run/places.js";
-import { Flag, Frames, Header, Home, Kind, Role, RoutineKind } from "viewer/run/program.js";
 import { Figure } from "viewer/run/run.js";
 import { UNSET, Value } from "viewer/run/values.js";
 import { activationName, briefText, placeName, shortAddress } from "viewer/words/naming.js";

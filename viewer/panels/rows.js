@@ -1,6 +1,7 @@
 // A value as rows of a box, and how such rows are drawn.
+import { Kind } from "model/schema.js";
 import { textWidth } from "viewer/panels/sheet.js";
-import { Kind } from "viewer/run/program.js";
+import { isDangling } from "viewer/run/places.js";
 import { Deed, ObjectKind } from "viewer/run/run.js";
 import { isArray, isNumberLike, isPointer, UNSET } from "viewer/run/values.js";
 import { briefText, fullAddress, objectName, shortAddress, taskState } from "viewer/words/naming.js";
@@ -41,6 +42,7 @@ const MOST_ROWS = 400;
 function pointerDetails(value) {
   const { moment, target, type } = value;
   if (type.kind === Kind.LONG_STRING) return target !== null && moment.step < target.death ? { target } : {};
+  if (target === null && isDangling(value)) return { text: `${shortAddress(value.pointee)} ✗ ${say("dangling")}`, tone: "danger" };
   if (target === null && type.kind === Kind.POINTER && value.pointee !== 0) return { refersTo: value.pointee };
   if (target === null) return { text: "nil", tone: "quiet" };
   const isOwner = type.kind === Kind.DYNAMIC_ARRAY || type.kind === Kind.UNIQUE;

@@ -1,6 +1,6 @@
 // The source with its current line, and under it the copy rule's body for a call by name.
+import { RoutineKind } from "model/schema.js";
 import { element } from "viewer/page/dom.js";
-import { RoutineKind } from "viewer/run/program.js";
 import { Step } from "viewer/run/run.js";
 import { substitutedBody } from "viewer/run/substitution.js";
 import { say } from "viewer/words/phrases.js";

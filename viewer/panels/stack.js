@@ -1,5 +1,7 @@
 // The static area and the stack. Links run down the left of the records; references, the frame
 // pointers and the objects that pointers reach stand on the right.
+import { Frames, Home, Role } from "model/schema.js";
+import { NOTATIONS } from "viewer/page/settings.js";
 import { Graph } from "viewer/panels/graph.js";
 import { Looks } from "viewer/panels/looks.js";
 import { RecordRows } from "viewer/panels/record_rows.js";
@@ -9,9 +11,8 @@ import { drawDisplay, drawLinks, drawReferences, laneWidth } from "viewer/panels
 import { chooseEntries } from "viewer/panels/stack_entries.js";
 import { drawOutline } from "viewer/panels/tree.js";
 import { isAlias, lookupsOf } from "viewer/run/places.js";
-import { Frames, Home, Role } from "viewer/run/program.js";
 import { Figure } from "viewer/run/run.js";
-import { activationName, fullAddress, NOTATIONS } from "viewer/words/naming.js";
+import { activationName, fullAddress } from "viewer/words/naming.js";
 import { say } from "viewer/words/phrases.js";
 
 /** @typedef {import("viewer/panels/rows.js").Row} Row */

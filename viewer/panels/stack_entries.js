@@ -1,5 +1,5 @@
 // Chooses the records that the stack panel draws, oldest first, and folds the rest.
-import { Frames } from "viewer/run/program.js";
+import { Frames } from "model/schema.js";
 import { ObjectKind } from "viewer/run/run.js";
 import { taskState } from "viewer/words/naming.js";
 import { say } from "viewer/words/phrases.js";

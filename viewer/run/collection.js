@@ -1,5 +1,6 @@
 // How far a collection has come at a moment, from the events of its pause.
-import { Deed, Phase } from "viewer/run/run.js";
+import { Phase } from "model/schema.js";
+import { Deed } from "viewer/run/run.js";
 
 /** @typedef {import("viewer/run/moment.js").Moment} Moment */
 /** @typedef {import("viewer/run/run.js").HeapObject} HeapObject */

@@ -1,5 +1,6 @@
 // Turns a trace into a Run, in one pass.
-import { Event, EventCursor } from "viewer/run/events.js";
+import { CollectorEvent, Event, HeapEvent } from "model/schema.js";
+import { EventCursor } from "viewer/run/events.js";
 import { Extents } from "viewer/run/extents.js";
 import { CallReader } from "viewer/run/load_calls.js";
 import { CollectorReader } from "viewer/run/load_collector.js";
@@ -49,11 +50,11 @@ export function loadRun(bytes, label) {
     const { kind } = event;
     if (kind >= Event.ENTER) calls.read(event);
     else if (kind >= Event.PROGRAM) run.program.read(event);
-    else if (kind === Event.CUT) isCut = true;
-    else if (kind >= Event.ALLOCATOR) spans.read(event);
-    else if (kind >= Event.GC_HEAP) collector.read(event);
-    else if (kind >= Event.ALLOCATE && kind <= Event.RESIZE) spans.readCall(event);
-    else if (kind === Event.END) run.signal = event.number();
+    else if (kind === HeapEvent.CUT) isCut = true;
+    else if (kind >= HeapEvent.ALLOCATOR) spans.read(event);
+    else if (kind >= CollectorEvent.HEAP) collector.read(event);
+    else if (kind >= HeapEvent.ALLOCATE && kind <= HeapEvent.RESIZE) spans.readCall(event);
+    else if (kind === HeapEvent.END) run.signal = event.number();
   }
   finish(loader, isCut);
   return run;

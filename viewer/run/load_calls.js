@@ -1,6 +1,5 @@
-// Reads what a Pascal program did: its calls, lines, stores and objects.
-import { Event } from "viewer/run/events.js";
-import { Flag, Frames, Home, RoutineKind } from "viewer/run/program.js";
+// Reads what a program did: its calls, lines, stores and objects.
+import { Event, Flag, Frames, Home, RoutineKind } from "model/schema.js";
 import { Activation, Deed, Figure, NEVER, ObjectKind, Step, Task } from "viewer/run/run.js";
 import { decodeText } from "viewer/run/text.js";
 
@@ -341,7 +340,7 @@ export class CallReader {
     const object = isOutside ? this.loader.addObject(address, bytes) : this.objectFor(address, bytes, ObjectKind.BUFFER);
     Object.assign(object, { type: element, site, tag, number: ++this.objectCount });
     object.kind = element === 0 ? ObjectKind.BLOCK : ObjectKind.BUFFER;
-    object.typeName = element === 0 ? "getmem" : this.program.bufferName(element);
+    object.typeName = element === 0 ? event.text() : this.program.bufferName(element);
     this.unset(address, bytes);
     this.loader.deed(Deed.NEW, object.id);
   }

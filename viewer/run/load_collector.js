@@ -1,6 +1,6 @@
 // Reads a collector's events. Within a pause each is a step of its own.
-import { Event } from "viewer/run/events.js";
-import { Deed, Figure, NEVER, Phase, Step } from "viewer/run/run.js";
+import { CollectorEvent, PauseKind, Phase } from "model/schema.js";
+import { Deed, Figure, NEVER, Step } from "viewer/run/run.js";
 
 /** @typedef {import("viewer/run/run.js").HeapObject} HeapObject */
 
@@ -8,9 +8,9 @@ export const HEADER_BYTES = 8;
 const PAGE_BYTES = 4096;
 
 const DEEDS = new Map(/** @type {[number, number][]} */ ([
-  [Event.GC_MARK, Deed.MARK], [Event.GC_SCAN, Deed.SCAN], [Event.GC_FREE, Deed.FREE],
-  [Event.GC_COUNT, Deed.COUNT], [Event.GC_TRIAL, Deed.TRIAL], [Event.GC_RESTORE, Deed.RESTORE],
-  [Event.GC_REMEMBER, Deed.REMEMBER],
+  [CollectorEvent.MARK, Deed.MARK], [CollectorEvent.SCAN, Deed.SCAN], [CollectorEvent.FREE, Deed.FREE],
+  [CollectorEvent.COUNT, Deed.COUNT], [CollectorEvent.TRIAL, Deed.TRIAL], [CollectorEvent.RESTORE, Deed.RESTORE],
+  [CollectorEvent.REMEMBER, Deed.REMEMBER],
 ]));
 
 export class CollectorReader {
@@ -41,15 +41,15 @@ export class CollectorReader {
     const other = event.number();
     const type = event.number();
     switch (event.kind) {
-    case Event.GC_HEAP: return this.addHeap(heap, event.text());
-    case Event.GC_TYPE: return ((this.typeNames.get(heap) ?? [])[type] = event.text());
-    case Event.GC_SPACE: return this.run.spaces.push({ name: event.text(), start: address, bytes: number });
-    case Event.GC_ALLOCATE: return this.allocate(heap, address, number, type);
-    case Event.GC_BEGIN: return this.begin(number === 1);
-    case Event.GC_PHASE: return this.startPhase(number);
-    case Event.GC_END: return this.end(number);
-    case Event.GC_MOVE: return this.readMove(address, other);
-    case Event.GC_DESTROY: return this.destroy(heap);
+    case CollectorEvent.HEAP: return this.addHeap(heap, event.text());
+    case CollectorEvent.TYPE: return ((this.typeNames.get(heap) ?? [])[type] = event.text());
+    case CollectorEvent.SPACE: return this.run.spaces.push({ name: event.text(), start: address, bytes: number });
+    case CollectorEvent.ALLOCATE: return this.allocate(heap, address, number, type);
+    case CollectorEvent.BEGIN: return this.begin(number === PauseKind.MINOR);
+    case CollectorEvent.PHASE: return this.startPhase(number);
+    case CollectorEvent.END: return this.end(number);
+    case CollectorEvent.MOVE: return this.readMove(address, other);
+    case CollectorEvent.DESTROY: return this.destroy(heap);
     default: return this.touchObject(DEEDS.get(event.kind), this.loader.objectAt(address), number);
     }
   }
@@ -71,7 +71,7 @@ export class CollectorReader {
   touch(address, bytes) {
     const pages = this.touchedPages;
     const before = pages.size;
-    if (this.run.program.isPascal) return;
+    if (this.run.program.hasSource) return;
     const start = address - HEADER_BYTES;
     for (let page = Math.floor(start / PAGE_BYTES); page * PAGE_BYTES < start + bytes; page++) pages.add(page);
     if (pages.size > before) this.run.figures.set(Figure.FOOTPRINT, this.loader.step, pages.size * PAGE_BYTES);
@@ -87,7 +87,7 @@ export class CollectorReader {
     const object = this.loader.addObject(address, bytes);
     object.isCollected = true;
     object.typeName = this.typeNames.get(heap)?.[type] ?? "";
-    if (!this.run.program.isPascal) {
+    if (!this.run.program.hasSource) {
       object.number = object.id + 1;
       if (!this.typeNumbers.has(object.typeName)) this.typeNumbers.set(object.typeName, this.typeNumbers.size);
       object.type = this.typeNumbers.get(object.typeName) ?? 0;
@@ -115,7 +115,7 @@ export class CollectorReader {
       for (const { object, from, to } of this.plannedMoves) this.move(object, from, to);
       this.plannedMoves = [];
     }
-    const isIdle = phase === Phase.WEAK && this.run.program.isPascal && this.run.weaklyHeld.size === 0;
+    const isIdle = phase === Phase.WEAK && this.run.program.hasSource && this.run.weaklyHeld.size === 0;
     if (this.pause === null || isIdle) return;
     this.pause.phases.push({ step: this.loader.step, phase });
     this.loader.deed(Deed.PHASE, phase);
@@ -143,7 +143,7 @@ export class CollectorReader {
     object.hasMoved = true;
     run.addresses.set(object.id, this.loader.step, to);
     run.owners.set(to, object.id + 1);
-    if (run.program.isPascal) run.memory.move(from, to, object.bytes - HEADER_BYTES, this.loader.step);
+    if (run.program.hasSource) run.memory.move(from, to, object.bytes - HEADER_BYTES, this.loader.step);
     this.touch(to, object.bytes);
   }
 

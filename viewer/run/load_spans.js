@@ -1,14 +1,11 @@
 // Reads how the blocks and holes of explicit heaps, pools and stack allocators lay.
-import { Event } from "viewer/run/events.js";
-import { Deed, Figure, Span, SpanState } from "viewer/run/run.js";
+import { AllocatorKind, HeapEvent, Order, SpanState } from "model/schema.js";
+import { Deed, Figure, Span } from "viewer/run/run.js";
 import { SpanIndex } from "viewer/run/span_index.js";
 
 /** @typedef {import("viewer/run/events.js").EventCursor} EventCursor */
 /** @typedef {import("viewer/run/run.js").Allocator} Allocator */
 /** @typedef {{allocator: Allocator, index: SpanIndex, start: number, peak: number}} Tracked */
-
-export const AllocatorKind = Object.freeze({ HEAP: 0, POOL: 1, STACK: 2 });
-export const Order = Object.freeze({ NEWEST_FIRST: 0, BY_ADDRESS: 1, BY_SIZE: 2, UNLISTED: 3 });
 
 /** Allocator 0 is the page allocator, which reports its own footprint. */
 const PAGES = 0;
@@ -28,15 +25,15 @@ export class SpanReader {
   /** @param {EventCursor} event */
   read(event) {
     switch (event.kind) {
-    case Event.ALLOCATOR:
+    case HeapEvent.ALLOCATOR:
       return this.track(event.number(),
         { kind: event.number(), headerBytes: event.number(), order: event.number(), name: event.text() });
-    case Event.SPAN:
+    case HeapEvent.SPAN:
       return this.readSpan(event);
-    case Event.SEARCH:
+    case HeapEvent.SEARCH:
       event.number();
       return this.loader.deed(Deed.SEARCH, event.number(), event.number());
-    case Event.PASSED:
+    case HeapEvent.PASSED:
       event.number();
       return this.loader.deed(Deed.PASSED, event.number());
     default:
@@ -49,9 +46,9 @@ export class SpanReader {
    * @param {EventCursor} event
    */
   readCall(event) {
-    if (this.loader.run.program.isPascal) return;
+    if (this.loader.run.program.hasSource) return;
     event.number();
-    if (event.kind === Event.RESIZE) event.number();
+    if (event.kind === HeapEvent.RESIZE) event.number();
     this.loader.deed(Deed.CALL, event.kind, event.number());
     this.loader.closeHeapStep();
   }

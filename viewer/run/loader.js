@@ -59,7 +59,7 @@ export class Loader {
 
   /** Closes a step of a run that has no lines. */
   closeHeapStep() {
-    if (!this.run.program.isPascal) {
+    if (!this.run.program.hasSource) {
       this.run.beats.push(this.step);
       this.closeStep(Step.HEAP);
     }

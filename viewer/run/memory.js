@@ -220,6 +220,15 @@ export class Memory {
   }
 
   /**
+   * The step that gave a word the value that it has at a later one.
+   * @param {number} address
+   * @param {number} step
+   */
+  stepOfStore(address, step) {
+    return this.changes.steps.values[this.changeAt(address, step)] ?? 0;
+  }
+
+  /**
    * Null unless every byte has a value.
    * @param {number} address
    * @param {number} bytes

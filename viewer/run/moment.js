@@ -1,6 +1,6 @@
 // One step of a run, and the questions that the panels ask of it.
+import { Flag, Role } from "model/schema.js";
 import { countWhile } from "viewer/run/history.js";
-import { Flag, Role } from "viewer/run/program.js";
 import { Activation, Deed, Figure, HeapObject, ObjectKind } from "viewer/run/run.js";
 import { decodeText } from "viewer/run/text.js";
 

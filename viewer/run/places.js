@@ -1,7 +1,7 @@
 // Finds the variable or object that an address lies in, and the record that a name leads to.
-import { Flag, Kind, Meaning, Role } from "viewer/run/program.js";
+import { Area, Flag, Kind, Meaning, Role } from "model/schema.js";
 import { Deed, ObjectKind } from "viewer/run/run.js";
-import { isCounted, Value, valueOfObject } from "viewer/run/values.js";
+import { isCounted, isPointer, Value, valueOfObject } from "viewer/run/values.js";
 
 /** @typedef {import("viewer/run/moment.js").Moment} Moment */
 /** @typedef {import("viewer/run/moment.js").Frame} Frame */
@@ -108,6 +108,28 @@ export function placeAt(moment, address, bytes) {
   }
   const statics = [...moment.program.staticAddresses.keys()].filter((slot) => slot.role !== Role.BASE);
   return placeAmong(moment, moment.run.activations[0], statics, address, bytes) ?? placeInHeap(moment, address, bytes);
+}
+
+/**
+ * Whether a pointer leads into a record whose call has ended, even if another now lies there.
+ * @param {Value} pointer
+ */
+export function leadsToEndedRecord({ moment, address, pointee }) {
+  const { program, run, step } = moment;
+  const isOnStack = program.areas.some(({ kind, start, bytes }) =>
+    (kind === Area.CONTROL_STACK || kind === Area.MACHINE_STACK) && start <= pointee && pointee < start + bytes);
+  if (!isOnStack) return false;
+  const stored = run.memory.stepOfStore(address, step);
+  const place = placeAt(moment.at(stored), pointee, 1) ?? placeAt(moment.at(Math.max(stored - 1, 0)), pointee, 1);
+  return place === null || step >= (place.activation?.death ?? Infinity);
+}
+
+/** @param {Value} value */
+export function isDangling(value) {
+  if (!isPointer(value.type) || isCounted(value.type)) return false;
+  const { target } = value;
+  if (target !== null) return value.moment.step >= Math.min(target.death, target.disposal);
+  return value.type.kind === Kind.POINTER && leadsToEndedRecord(value);
 }
 
 /**

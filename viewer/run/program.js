@@ -1,48 +1,25 @@
-// What a Pascal program says of itself: its source, and the tables of pascal/runtime/trace/tracer.h.
-import { Event } from "viewer/run/events.js";
+// What a program says of itself: its source, and the tables of model/schema.def.
+import { Event, Kind, MemberColumns, NameColumns, RoutineColumns, SiteColumns, SlotColumns, TypeColumns, UnitColumns } from "model/schema.js";
 import { Column, countWhile } from "viewer/run/history.js";
 import { decodeText } from "viewer/run/text.js";
-
-export const Kind = Object.freeze({
-  OPAQUE: 0, SIGNED: 1, UNSIGNED: 2, CHAR: 3, BOOLEAN: 4, ENUMERATION: 5, REAL: 6, POINTER: 7,
-  WEAK: 8, UNIQUE: 9, CLOSURE: 10, TASK: 11, SET: 12, ARRAY: 13, CONFORMANT: 14, RECORD: 15,
-  FILE: 16, ROUTINE: 17, SHORT_STRING: 18, LONG_STRING: 19, DYNAMIC_ARRAY: 20, BITS: 21,
-});
-export const RoutineKind = Object.freeze({ DECLARED: 0, THUNK: 1, BLOCK: 2, STARTER: 3 });
-export const Home = Object.freeze({ NONE: 0, MACHINE: 1, STACK: 2, STATIC: 3, HEAP: 4, LASTING: 5 });
-export const Role = Object.freeze({
-  TEMPORARY: 0, VARIABLE: 1, OWN: 2, RESULT: 3, BOUND: 4, VALUE: 5, VAR: 6, REF: 7, INOUT: 8,
-  NAME: 9, ROUTINE: 10, SOURCE: 11, BASE: 12, PASSED_BOUND: 13,
-});
-export const Flag = Object.freeze({ REFERS: 1, STATIC: 2, LOOSE: 4, IN_BLOCK: 8, ALIAS: 16, TYPED_CONSTANT: 32 });
-export const Meaning = Object.freeze({
-  CONSTANT: 0, TYPE: 1, VARIABLE: 2, PARAMETER: 3, PROCEDURE: 4, FUNCTION: 5, FIELD: 6, LABEL: 7,
-});
-export const Frames = Object.freeze({ NATIVE: 0, STACK: 1, STATIC: 2, SEQUENTIAL: 3, HEAP: 4 });
-
-/** The offsets in a record's header, which is a strata_frame. */
-export const Header = Object.freeze({ CONTROL: 0, ACCESS: 8, SITE: 16, DISPLAY: 24, SHAPE: 32, BYTES: 40 });
 
 /**
  * @template {string} K
  * @typedef {Record<K, number> & {name: string}} Row
  */
-/** @typedef {Row<"kind"|"bytes"|"element"|"index"|"low"|"high"|"firstMember"|"memberCount">} Type */
-/** @typedef {Row<"type"|"offset"|"tag"|"cases">} Member */
-/** @typedef {Row<"routine"|"number"|"role"|"type"|"flags"|"offset"|"base"|"unit">} Slot */
-/** @typedef {Row<"codeStart"|"codeEnd"|"dataBytes">} Unit */
-/**
- * @typedef {Row<"kind"|"parent"|"depth"|"home"|"bytes"|"headerOffset"|"code"|"start"|"end">
- *   & {slots: Slot[], number: number}} Routine
- */
-/** @typedef {Row<"earlier"|"meaning"|"position"|"routine"|"slot"|"type"|"slotRoutine"|"unit">} Name */
-/** @typedef {Row<"start"|"end"|"line"|"newestName">} Site */
+/** @typedef {Row<typeof TypeColumns[number]>} Type */
+/** @typedef {Row<typeof MemberColumns[number]>} Member */
+/** @typedef {Row<typeof SlotColumns[number]>} Slot */
+/** @typedef {Row<typeof UnitColumns[number]>} Unit */
+/** @typedef {Row<typeof RoutineColumns[number]> & {slots: Slot[], number: number}} Routine */
+/** @typedef {Row<typeof NameColumns[number]>} Name */
+/** @typedef {Row<typeof SiteColumns[number]>} Site */
 /** @typedef {import("viewer/run/events.js").EventCursor} EventCursor */
 
 /**
  * @template {string} K
  * @param {EventCursor} event
- * @param {K[]} columns
+ * @param {readonly K[]} columns
  */
 function readRow(event, columns) {
   const numbers = Object.fromEntries(columns.map((column) => [column, event.signed()]));
@@ -82,7 +59,8 @@ export class SourceFile {
 
 export class Program {
   constructor() {
-    this.isPascal = false;
+    this.hasSource = false;
+    this.language = 0;
     this.frames = 0;
     this.displayDepth = 0;
     this.hasDynamicScope = false;
@@ -118,21 +96,19 @@ export class Program {
     case Event.SOURCE:
       return this.files[this.files.length - 1].append(event.blob());
     case Event.TYPE:
-      return this.types.push(readRow(event,
-        ["kind", "bytes", "element", "index", "low", "high", "firstMember", "memberCount"]));
+      return this.types.push(readRow(event, TypeColumns));
     case Event.MEMBER:
-      return this.members.push(readRow(event, ["type", "offset", "tag", "cases"]));
+      return this.members.push(readRow(event, MemberColumns));
     case Event.ROUTINE:
       return this.readRoutine(event);
     case Event.SLOT:
       return this.readSlot(event);
     case Event.NAME:
-      return this.names.push(readRow(event,
-        ["earlier", "meaning", "position", "routine", "slot", "type", "slotRoutine", "unit"]));
+      return this.names.push(readRow(event, NameColumns));
     case Event.SITE:
-      return this.sites.push(readRow(event, ["start", "end", "line", "newestName"]));
+      return this.sites.push(readRow(event, SiteColumns));
     case Event.UNIT:
-      return this.units.push(readRow(event, ["codeStart", "codeEnd", "dataBytes"]));
+      return this.units.push(readRow(event, UnitColumns));
     case Event.AREA:
       return this.areas.push({ kind: event.number(), start: event.number(), bytes: event.number() });
     default:
@@ -142,8 +118,9 @@ export class Program {
 
   /** @param {EventCursor} event */
   readOptions(event) {
-    this.isPascal = true;
+    this.hasSource = true;
     this.files = [];
+    this.language = event.number();
     this.frames = event.number();
     this.displayDepth = event.number();
     this.hasDynamicScope = event.number() === 1;
@@ -153,14 +130,13 @@ export class Program {
 
   /** @param {EventCursor} event */
   readRoutine(event) {
-    const row = readRow(event,
-      ["kind", "parent", "depth", "home", "bytes", "headerOffset", "code", "start", "end"]);
+    const row = readRow(event, RoutineColumns);
     this.routines.push({ ...row, slots: [], number: this.routines.length });
   }
 
   /** @param {EventCursor} event */
   readSlot(event) {
-    const slot = readRow(event, ["routine", "number", "role", "type", "flags", "offset", "base", "unit"]);
+    const slot = readRow(event, SlotColumns);
     this.routines[slot.routine].slots.push(slot);
   }
 

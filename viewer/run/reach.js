@@ -1,9 +1,9 @@
 // Which objects the program can still reach, and by what path.
+import { Flag, Kind, Role } from "model/schema.js";
 import { countWhile } from "viewer/run/history.js";
 import { isAlias, valueOfSlot } from "viewer/run/places.js";
-import { Flag, Kind, Role } from "viewer/run/program.js";
 import { NEVER, ObjectKind } from "viewer/run/run.js";
-import { holdsPointer, isArray, isPointer, pointerMembers, sharesOf, Value, valueOfObject } from "viewer/run/values.js";
+import { holdsPointer, isArray, isPointer, pointerMembers, referencesOf, Value, valueOfObject } from "viewer/run/values.js";
 
 /** @typedef {import("viewer/run/moment.js").Moment} Moment */
 /** @typedef {import("viewer/run/moment.js").Frame} Frame */
@@ -192,12 +192,12 @@ export class Reach {
 
   /**
    * Whether it is known that nothing leads to an object. A running routine's record needs nothing to,
-   * and a buffer with a share may be held by a temporary.
+   * and a buffer with a reference may be held by a temporary.
    * @param {HeapObject} object
    */
   isLost(object) {
     const isRunning = object.kind === ObjectKind.RECORD && this.moment.step < (object.activation?.death ?? 0);
-    const isShared = object.kind === ObjectKind.BUFFER && sharesOf(this.moment, object) > 0;
+    const isShared = object.kind === ObjectKind.BUFFER && referencesOf(this.moment, object) > 0;
     return this.isComplete && object.kind !== ObjectKind.OTHER && !isRunning && !isShared &&
       object.task !== this.moment.active?.task && !this.reached.has(object);
   }

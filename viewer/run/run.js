@@ -1,5 +1,6 @@
 // A whole run, indexed. A step is a place to stop: its state is the one after its deeds, and its
 // site is what runs next. Things live from the step of their `birth` until that of their `death`.
+import { SpanState } from "model/schema.js";
 import { Extents } from "viewer/run/extents.js";
 import { Column, History } from "viewer/run/history.js";
 import { Memory, WordTable } from "viewer/run/memory.js";
@@ -42,18 +43,12 @@ export const Deed = Object.freeze({
   REMEMBER: 25, // object
 });
 
-export const Phase = Object.freeze({
-  ROOTS: 0, TRACE: 1, WEAK: 2, SWEEP: 3, ADDRESSES: 4, SLIDE: 5, FLIP: 6, TRIAL: 7, RESTORE: 8,
-  REMEMBERED: 9,
-});
-
 /** The keys of `Run.figures`. The display's entries follow, by depth. */
 export const Figure = Object.freeze({
   TOP: 0, USED: 1, FOOTPRINT: 2, CACHE_MISSES: 3, TLB_MISSES: 4, OUTPUT: 5, DISPLAY: 6,
 });
 
 export const ObjectKind = Object.freeze({ OTHER: 0, VALUE: 1, RECORD: 2, CLOSURE: 3, TASK: 4, BUFFER: 5, BLOCK: 6 });
-export const SpanState = Object.freeze({ ABOVE_TOP: 0, USED: 1, HOLE: 2 });
 
 /** @typedef {import("viewer/run/program.js").Routine} Routine */
 /** @typedef {import("viewer/run/program.js").Slot} Slot */

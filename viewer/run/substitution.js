@@ -1,6 +1,6 @@
 // The copy rule: a routine's body with its name parameters replaced by their arguments, after any
 // of its own names that an argument also uses has been renamed.
-import { Role } from "viewer/run/program.js";
+import { Role } from "model/schema.js";
 
 /** @typedef {import("viewer/run/moment.js").Moment} Moment */
 /** @typedef {import("viewer/run/run.js").Activation} Activation */

@@ -1,5 +1,5 @@
 // Reads typed values out of a moment's memory.
-import { Kind } from "viewer/run/program.js";
+import { Counted, Kind } from "model/schema.js";
 import { ObjectKind } from "viewer/run/run.js";
 import { decodeText } from "viewer/run/text.js";
 
@@ -15,9 +15,6 @@ const STRING_ITEMS = "characters";
 const LONGEST_STRING = 256;
 const MOST_SET_PARTS = 16;
 
-/** The offsets in the block of a long string or a dynamic array, which starts with a pas_counted. */
-export const Counted = Object.freeze({ CAPACITY: 0, LENGTH: 8, SHARES: 16, ITEMS: 24 });
-
 /** @param {Type} type */
 export function isCounted(type) {
   return type.kind === Kind.LONG_STRING || type.kind === Kind.DYNAMIC_ARRAY;
@@ -26,6 +23,11 @@ export function isCounted(type) {
 /** @param {Type} type */
 export function isArray(type) {
   return type.kind === Kind.ARRAY || type.kind === Kind.CONFORMANT;
+}
+
+/** @param {Type} type */
+export function hasFields(type) {
+  return type.kind === Kind.RECORD || type.kind === Kind.UNION;
 }
 
 /** @param {Type} type */
@@ -128,8 +130,8 @@ export function ordinalText(program, type, value) {
   const small = Number(value);
   if (type.kind === Kind.BOOLEAN) return small === 0 ? "false" : "true";
   if (type.kind === Kind.CHAR) return small >= 32 && small < 127 ? quoted(Uint8Array.of(small)) : `#${small}`;
-  const isNamed = type.kind === Kind.ENUMERATION && small >= 0 && small < type.memberCount;
-  return isNamed ? program.members[type.firstMember + small].name : String(value);
+  const named = type.kind === Kind.ENUMERATION ? program.membersOf(type).find(({ offset }) => offset === small) : undefined;
+  return named?.name ?? String(value);
 }
 
 /** A value of some type at some address. */
@@ -294,7 +296,7 @@ export class Value {
     const view = this.read();
     if (view === null) return UNSET;
     if (kind === Kind.SET) return this.setText(view);
-    if (kind === Kind.BITS) return bytesText(view);
+    if (kind === Kind.BYTES) return bytesText(view);
     if (kind !== Kind.REAL) return ordinalText(this.program, this.type, this.ordinal() ?? 0);
     if (this.type.low !== 0) return currencyText(view.getBigInt64(0, true));
     const real = Number(realIn(view, this.type.high).toPrecision(view.byteLength === 4 ? 7 : 10));
@@ -365,6 +367,6 @@ export function valueOfObject(moment, object) {
  * @param {Moment} moment
  * @param {HeapObject} buffer
  */
-export function sharesOf(moment, buffer) {
-  return moment.step < buffer.death ? moment.wordAt(moment.addressOf(buffer) + Counted.SHARES) : 0;
+export function referencesOf(moment, buffer) {
+  return moment.step < buffer.death ? moment.wordAt(moment.addressOf(buffer) + Counted.REFERENCES) : 0;
 }

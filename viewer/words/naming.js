@@ -1,5 +1,5 @@
 // What to call an address, a size, an activation, an object or a value.
-import { Kind, Role, RoutineKind } from "viewer/run/program.js";
+import { Kind, Role, RoutineKind } from "model/schema.js";
 import { holderOf, placeAt, valueOfSlot } from "viewer/run/places.js";
 import { ObjectKind } from "viewer/run/run.js";
 import { isArray, isNumberLike, isPointer, UNSET } from "viewer/run/values.js";
@@ -13,13 +13,6 @@ const MOST_ARGUMENTS = 4;
 const MOST_PARTS = 12;
 const MOST_DEPTH = 4;
 const LONGEST_ARGUMENT = 12;
-
-/** The two frame pointers, as three families of textbooks name them. */
-export const NOTATIONS = [
-  { frame: "top_sp", top: "top", marksStart: false },
-  { frame: "top_ep", top: "top_sp", marksStart: false },
-  { frame: "SP", top: "TOP", marksStart: true },
-];
 
 /**
  * @param {string} text

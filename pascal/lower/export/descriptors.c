@@ -1,6 +1,8 @@
 /* The constants that describe a type to the heap, and an activation record to lib/frame. */
 #include "pascal/lower/export/exporter.h"
 
+#include "pascal/runtime/core.h"
+
 #include "pascal/lower/traced_slot.h"
 #include "pascal/plan/pointer_map.h"
 

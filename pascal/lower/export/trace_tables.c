@@ -1,4 +1,4 @@
-/* The tables in which an instrumented program describes itself; runtime/trace/tracer.h names their
+/* The tables in which an instrumented program describes itself; model/schema.def names their
  * columns. */
 #include "pascal/check/visible.h"
 #include "pascal/lower/export/exporter.h"
@@ -10,6 +10,9 @@
 
 /* A variant is told apart only if its tag's values all have a bit that the page can read. */
 enum { CASE_BITS = 31 };
+
+_Static_assert((int)FRAMES_HEAP == MODEL_FRAMES_HEAP && (int)ROUTINE_STARTER == MODEL_IS_STARTER,
+               "these go into the tables as they are");
 
 typedef struct tables {
     exporter *x;
@@ -81,34 +84,34 @@ static bool has_bit_parts(const compilation *job, const type *of) {
     return has_bits;
 }
 
-static pas_traced_kind kind_of(const compilation *job, const type *of) {
-    static const pas_traced_kind pointers[] = {
-        [POINTER_PLAIN] = PAS_IS_POINTER,      [POINTER_WEAK] = PAS_IS_WEAK,
-        [POINTER_UNIQUE] = PAS_IS_UNIQUE,      [POINTER_CLOSURE] = PAS_IS_CLOSURE,
-        [POINTER_TASK] = PAS_IS_TASK,          [POINTER_STRING] = PAS_IS_LONG_STRING,
-        [POINTER_ARRAY] = PAS_IS_DYNAMIC_ARRAY};
-    static const pas_traced_kind others[TYPE_RUNTIME + 1] = {
-        [TYPE_CHAR] = PAS_IS_CHAR,       [TYPE_BOOLEAN] = PAS_IS_BOOLEAN,
-        [TYPE_REAL] = PAS_IS_REAL,       [TYPE_ENUMERATION] = PAS_IS_ENUMERATION,
-        [TYPE_SET] = PAS_IS_SET,         [TYPE_ARRAY] = PAS_IS_ARRAY,
-        [TYPE_RECORD] = PAS_IS_RECORD,   [TYPE_CONFORMANT] = PAS_IS_CONFORMANT,
-        [TYPE_ROUTINE] = PAS_IS_ROUTINE, [TYPE_FILE] = PAS_IS_FILE};
+static model_kind kind_of(const compilation *job, const type *of) {
+    static const model_kind pointers[] = {
+        [POINTER_PLAIN] = MODEL_IS_POINTER,      [POINTER_WEAK] = MODEL_IS_WEAK,
+        [POINTER_UNIQUE] = MODEL_IS_UNIQUE,      [POINTER_CLOSURE] = MODEL_IS_CLOSURE,
+        [POINTER_TASK] = MODEL_IS_TASK,          [POINTER_STRING] = MODEL_IS_LONG_STRING,
+        [POINTER_ARRAY] = MODEL_IS_DYNAMIC_ARRAY};
+    static const model_kind others[TYPE_RUNTIME + 1] = {
+        [TYPE_CHAR] = MODEL_IS_CHAR,       [TYPE_BOOLEAN] = MODEL_IS_BOOLEAN,
+        [TYPE_REAL] = MODEL_IS_REAL,       [TYPE_ENUMERATION] = MODEL_IS_ENUMERATION,
+        [TYPE_SET] = MODEL_IS_SET,         [TYPE_ARRAY] = MODEL_IS_ARRAY,
+        [TYPE_RECORD] = MODEL_IS_RECORD,   [TYPE_CONFORMANT] = MODEL_IS_CONFORMANT,
+        [TYPE_ROUTINE] = MODEL_IS_ROUTINE, [TYPE_FILE] = MODEL_IS_FILE};
     if (of->real_format == REAL_COMP) {
-        return PAS_IS_SIGNED;
+        return MODEL_IS_SIGNED;
     }
     if (has_bit_parts(job, of)) {
-        return PAS_IS_BITS;
+        return MODEL_IS_BYTES;
     }
     if (of->kind == TYPE_INTEGER || (of->kind == TYPE_ENUMERATION && !has_names(of))) {
         bool is_signed =
             known_shape(job, of) == NULL || known_shape(job, of)->representable.low < 0;
-        return is_signed && !of->is_unsigned ? PAS_IS_SIGNED : PAS_IS_UNSIGNED;
+        return is_signed && !of->is_unsigned ? MODEL_IS_SIGNED : MODEL_IS_UNSIGNED;
     }
     if (of->pointer == POINTER_STRING && of->element->is_wide_char) {
-        return PAS_IS_DYNAMIC_ARRAY;
+        return MODEL_IS_DYNAMIC_ARRAY;
     }
     if (of->is_short_string) {
-        return PAS_IS_SHORT_STRING;
+        return MODEL_IS_SHORT_STRING;
     }
     return of->kind == TYPE_POINTER ? pointers[of->pointer] : others[of->kind];
 }
@@ -139,7 +142,7 @@ static int64_t count_members(const type *of) {
 }
 
 static ir_slot *add_type_rows(tables *t) {
-    ir_slot *made = start_table(t, "TracedTypes", "pas_traced_type");
+    ir_slot *made = start_table(t, "TracedTypes", "model_type");
     t->member_count = 1;
     for (int64_t row = 0; row < t->type_count; row++) {
         const type *of = t->types[row];
@@ -183,24 +186,25 @@ static int64_t position_in(const type *record, const field *wanted) {
 }
 
 static void add_members_of(tables *t, const type *of, int64_t first) {
+    int64_t value = 0;
     for (const char *name = has_names(of) ? of->host->value_names : ""; *name != '\0';
          name += strcspn(name, " ") + 1) {
         start_row(t);
-        ADD_NUMBERS(t, 0, 0, 0, 0);
+        ADD_NUMBERS(t, 0, value++, 0, 0, 0, 0);
         end_row(t, name, strcspn(name, " "));
     }
     for (const field *each = of->all_fields; each != NULL; each = each->next_in_record) {
         int64_t cases = each->variant != NULL ? cases_of(each->variant) : 0;
         start_row(t);
         ADD_NUMBERS(t, type_row(each->type), (int64_t)field_shape_of(t->x->job, each)->offset,
-                    cases != 0 ? first + position_in(of, each->variant->part->tag) : 0, cases);
+                    cases != 0 ? first + position_in(of, each->variant->part->tag) : 0, cases, 0, 0);
         each->identifier.name != NULL ? end_row_with(t, &each->identifier) : end_row(t, "", 0);
     }
 }
 
 static ir_slot *add_member_rows(tables *t) {
     int64_t first = 1;
-    ir_slot *made = start_table(t, "TracedMembers", "pas_traced_member");
+    ir_slot *made = start_table(t, "TracedMembers", "model_member");
     start_row(t);
     for (int64_t row = 0; row < t->type_count; row++) {
         if (t->types[row] != NULL) {
@@ -233,15 +237,15 @@ static int64_t unit_number(const module *home) {
 }
 
 static int64_t flags_of(const slot *described) {
-    pas_traced_role role = traced_role(described);
-    bool is_alias = role >= PAS_AS_VAR || role == PAS_AS_TEMPORARY || role == PAS_AS_RESULT;
-    bool has_first_value = role == PAS_AS_OWN && described->symbol->first_value != NULL;
-    return (described->is_reference ? PAS_SLOT_REFERS : 0) |
-           (described->home == HOME_STATIC ? PAS_SLOT_IS_STATIC : 0) |
-           (described->home <= HOME_ROOT ? PAS_SLOT_IS_LOOSE : 0) |
-           (described->block != NULL ? PAS_SLOT_IN_BLOCK : 0) |
-           (described->is_reference && is_alias ? PAS_SLOT_IS_ALIAS : 0) |
-           (has_first_value ? PAS_SLOT_IS_TYPED_CONSTANT : 0);
+    model_role role = traced_role(described);
+    bool is_alias = role >= MODEL_AS_VAR || role == MODEL_AS_TEMPORARY || role == MODEL_AS_RESULT;
+    bool has_first_value = role == MODEL_AS_OWN && described->symbol->first_value != NULL;
+    return (described->is_reference ? MODEL_SLOT_REFERS : 0) |
+           (described->home == HOME_STATIC ? MODEL_SLOT_STATIC : 0) |
+           (described->home <= HOME_ROOT ? MODEL_SLOT_LOOSE : 0) |
+           (described->block != NULL ? MODEL_SLOT_IN_BLOCK : 0) |
+           (described->is_reference && is_alias ? MODEL_SLOT_ALIAS : 0) |
+           (has_first_value ? MODEL_SLOT_TYPED_CONSTANT : 0);
 }
 
 static void add_slot_row(tables *t, const slot *described) {
@@ -250,7 +254,7 @@ static void add_slot_row(tables *t, const slot *described) {
     ADD_NUMBERS(t, described->owner->number, described->number, traced_role(described),
                 type_row(described->type), flags_of(described), (int64_t)described->offset,
                 described->base != NULL ? described->base->number : 0,
-                unit_number(data_unit_of(described)));
+                unit_number(data_unit_of(described)), MODEL_REGISTER_NONE);
     described->symbol != NULL ? end_row_with(t, &described->symbol->identifier) : end_row(t, "", 0);
     t->slot_count++;
 }
@@ -262,11 +266,11 @@ static void add_routine_and_slot_rows(tables *t, ir_constant *tables) {
     FOR_EACH(each, t->x->job->program->routines) {
         routines[each->number] = is_built_in(each->module) ? NULL : each;
     }
-    ir_add_address(p, tables, "routines", start_table(t, "TracedRoutines", "pas_traced_routine"));
+    ir_add_address(p, tables, "routines", start_table(t, "TracedRoutines", "model_routine"));
     for (int i = 0; i < count; i++) {
         routines[i] != NULL ? add_routine_row(t, routines[i]) : start_row(t);
     }
-    ir_add_address(p, tables, "slots", start_table(t, "TracedSlots", "pas_traced_slot"));
+    ir_add_address(p, tables, "slots", start_table(t, "TracedSlots", "model_slot"));
     for (int i = 0; i < count; i++) {
         FOR_EACH(each, routines[i] != NULL ? plan_of(t->x->job, routines[i])->slots : NULL) {
             if (is_traced(each)) {
@@ -296,18 +300,18 @@ static int64_t need_names(tables *t, visible_name *newest) {
     return newest != NULL ? hmget(t->names, newest) : 0;
 }
 
-static pas_traced_meaning meaning_of(const symbol *meant) {
+static model_meaning meaning_of(const symbol *meant) {
     switch (meant->kind) {
     case SYMBOL_LABEL:
-        return PAS_MEANS_LABEL;
+        return MODEL_MEANS_LABEL;
     case SYMBOL_CONSTANT:
-        return PAS_MEANS_CONSTANT;
+        return MODEL_MEANS_CONSTANT;
     case SYMBOL_TYPE:
-        return PAS_MEANS_TYPE;
+        return MODEL_MEANS_TYPE;
     case SYMBOL_VARIABLE:
-        return meant->role >= ROLE_BOUND ? PAS_MEANS_PARAMETER : PAS_MEANS_VARIABLE;
+        return meant->role >= ROLE_BOUND ? MODEL_MEANS_PARAMETER : MODEL_MEANS_VARIABLE;
     default:
-        return result_type(meant->type) != NULL ? PAS_MEANS_FUNCTION : PAS_MEANS_PROCEDURE;
+        return result_type(meant->type) != NULL ? MODEL_MEANS_FUNCTION : MODEL_MEANS_PROCEDURE;
     }
 }
 
@@ -322,7 +326,7 @@ static void add_name_row(tables *t, const visible_name *name) {
     need_type(t, of);
     start_row(t);
     ADD_NUMBERS(t, need_names(t, name->earlier),
-                meant != NULL ? meaning_of(meant) : PAS_MEANS_FIELD, id->where.start,
+                meant != NULL ? meaning_of(meant) : MODEL_MEANS_FIELD, id->where.start,
                 meant != NULL ? meant->owner->number : 0, held != NULL ? held->number : 0,
                 type_row(of), held != NULL ? held->owner->number : 0,
                 meant != NULL && meant->owner->parent == NULL ? unit_number(meant->module) : 0);
@@ -332,7 +336,7 @@ static void add_name_row(tables *t, const visible_name *name) {
 /* Only a point has a line, so that --at finds no other site. */
 static void add_site_and_name_rows(tables *t, ir_constant *tables) {
     ir_program *p = t->x->ir;
-    ir_add_address(p, tables, "sites", start_table(t, "TracedSites", "pas_traced_site"));
+    ir_add_address(p, tables, "sites", start_table(t, "TracedSites", "model_site"));
     FOR_EACH(each, t->x->job->lowered->sites) {
         start_row(t);
         ADD_NUMBERS(t, each->where.start, each->where.end,
@@ -340,7 +344,7 @@ static void add_site_and_name_rows(tables *t, ir_constant *tables) {
                     need_names(t, each->newest_name));
         ir_add_address(p, t->row, NULL, NULL);
     }
-    ir_add_address(p, tables, "names", start_table(t, "TracedNames", "pas_traced_name"));
+    ir_add_address(p, tables, "names", start_table(t, "TracedNames", "model_name"));
     start_row(t);
     for (ptrdiff_t i = 0; i < hmlen(t->names); i++) {
         add_name_row(t, t->names[i].key);
@@ -351,7 +355,7 @@ static void add_site_and_name_rows(tables *t, ir_constant *tables) {
 static void add_unit_rows(tables *t, ir_constant *tables) {
     ir_program *p = t->x->ir;
     int64_t count = 1;
-    ir_add_address(p, tables, "units", start_table(t, "TracedUnits", "pas_traced_unit"));
+    ir_add_address(p, tables, "units", start_table(t, "TracedUnits", "model_unit"));
     start_row(t);
     for (const module *each = t->x->job->program->first_started; each != NULL;
          each = each->next_started, count++) {
@@ -389,10 +393,13 @@ ir_slot *describe_for_trace(exporter *x) {
     ir_add_number(p, tables, "site_count", job->lowered->site_count);
     ir_add_number(p, tables, "frames", job->options->frames);
     ir_add_number(p, tables, "has_dynamic_scope", job->options->dynamic_scope);
-    ir_add_number(p, tables, "at_line", (int64_t)job->options->at_line);
-    ir_add_number(p, tables, "at_count", (int64_t)job->options->at_count);
+    ir_add_number(p, tables, "display_depth", x->plan->display_depth);
+    ir_constant *at = ir_add_list(p, tables, "at");
+    ir_add_number(p, at, "line", job->options->at.line);
+    ir_add_number(p, at, "count", job->options->at.count);
+    ir_add_number(p, at, "wants_json", job->options->at.wants_json);
     hmfree(t.names);
-    ir_slot *made = add_description(x, "Tables", "pas_trace_tables", false);
+    ir_slot *made = add_description(x, "Tables", "model_program", false);
     made->constant = tables;
     return made;
 }

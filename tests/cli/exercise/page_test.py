@@ -8,7 +8,7 @@ from support import HOLES, OBJECTS, ExerciseCase
 
 def pieces(panel):
     """(kind, name, size, address) for each piece of the panel's bars."""
-    found = re.findall(r'class="body (\w+)"><b>(.*?)</b><span>(\d+)</span></div><small>(\d+)', panel)
+    found = re.findall(r'data-kind="(\w+)" data-name="(.*?)" data-size="(\d+)" data-address="(\d+)"', panel)
     return [(kind, html.unescape(name), int(size), int(address)) for kind, name, size, address in found]
 
 
@@ -31,12 +31,12 @@ class Page(ExerciseCase):
     def test_collectors_keep_in_step(self):
         panels = self.panels("to-space 1000\n" + OBJECTS, 5)
         self.assertIn("Scan A: mark E. Work list: E.", panels["mark-sweep"])
-        self.assertEqual(re.findall(r'class="node (\w+)"', panels["mark-sweep"]),
-                         ["roots", "scanned", "live", "live", "live", "waiting"])
-        self.assertEqual(panels["mark-sweep"].count('class="arrow"'), 5)
+        self.assertEqual(re.findall(r'data-stage="(\w+)"', panels["mark-sweep"]),
+                         ["plain", "scanned", "live", "live", "live", "queued"])
+        self.assertEqual(panels["mark-sweep"].count('class="arrow pointer"'), 5)
         self.assertEqual(pieces(panels["copying"])[5:],
-                         [("scanned", "A", 10, 1000), ("waiting", "E", 50, 1010), ("hole", "", 90, 1060)])
-        self.assertEqual(re.findall(r'class="count".*?>(\d+)', panels["refcount"]), list("10101"))
+                         [("scanned", "A", 10, 1000), ("queued", "E", 50, 1010), ("hole", "", 90, 1060)])
+        self.assertEqual(re.findall(r'class="count .*?>(\d+)', panels["refcount"]), list("10101"))
 
     def test_too_large_an_exercise_leaves_no_page(self):
         for text in "holes" + " 1" * 201, "object A 1\nroots A\n" + "collect\n" * 1000:

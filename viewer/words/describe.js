@@ -1,17 +1,17 @@
 // Says in plain words what a step did, and why.
+import { Counted, Flag, Frames, Home, Role, RoutineKind } from "model/schema.js";
 import { holderOf, isAlias, lookupsOf, placeAmong, placeAt, valueOfSlot } from "viewer/run/places.js";
-import { Flag, Frames, Home, Role, RoutineKind } from "viewer/run/program.js";
 import { Reach } from "viewer/run/reach.js";
 import { Deed, ObjectKind, Step } from "viewer/run/run.js";
 import { decodeText } from "viewer/run/text.js";
-import { Counted, isCounted, isPointer } from "viewer/run/values.js";
+import { isCounted, isPointer } from "viewer/run/values.js";
 import { activationName, briefText, placeName, shortened } from "viewer/words/naming.js";
 import { say } from "viewer/words/phrases.js";
-import { tellBlocks, tellCollection, tellCounts, tellLives, tellShares } from "viewer/words/tell_heap.js";
+import { describeBlocks, describeCollection, describeCounts, describeLives, describeReferences } from "viewer/words/describe_heap.js";
 
 /** @typedef {import("viewer/run/moment.js").Moment} Moment */
 /** @typedef {import("viewer/run/run.js").Activation} Activation */
-/** @typedef {typeof import("viewer/words/naming.js").NOTATIONS[number]} Notation */
+/** @typedef {typeof import("viewer/page/settings.js").NOTATIONS[number]} Notation */
 
 const MOST_CLAUSES = 4;
 const MOST_STORES = 2;
@@ -19,7 +19,7 @@ const MOST_WRITES = 24;
 const LEAK_BUDGET = 20000;
 
 /**
- * Whether a store only counts a buffer's shares, or fills a new one, which its variable then tells of.
+ * Whether a store only counts a buffer's references, or fills a new one, which its variable then tells of.
  * @param {Moment} moment
  * @param {import("viewer/run/places.js").Place} place
  * @param {number} address
@@ -27,7 +27,7 @@ const LEAK_BUDGET = 20000;
 function isBookkeeping(moment, { object }, address) {
   if (object?.kind !== ObjectKind.BUFFER) return false;
   const offset = address - moment.addressOf(object);
-  return object.birth >= moment.firstStep || offset === Counted.SHARES || (offset < Counted.ITEMS && holderOf(moment, object) === null);
+  return object.birth >= moment.firstStep || offset === Counted.REFERENCES || (offset < Counted.ITEMS && holderOf(moment, object) === null);
 }
 
 /**
@@ -36,7 +36,7 @@ function isBookkeeping(moment, { object }, address) {
  * @param {number} bytes
  * @returns {string[]}
  */
-function tellStore(moment, address, bytes) {
+function describeStore(moment, address, bytes) {
   const { actor } = moment;
   const place = placeAt(moment, address, bytes);
   if (place === null || actor === null) return [];
@@ -58,7 +58,7 @@ function tellStore(moment, address, bytes) {
  * @param {Moment} moment
  * @param {Activation} callee
  */
-function tellCopiesBack(moment, callee) {
+function describeCopiesBack(moment, callee) {
   const { slots } = callee.routine;
   const before = moment.at(callee.returning);
   return slots.filter(({ role }) => role === Role.SOURCE).flatMap((source) => {
@@ -71,15 +71,15 @@ function tellCopiesBack(moment, callee) {
 }
 
 /** @param {Moment} moment */
-function tellStores(moment) {
+function describeStores(moment) {
   const stores = new Map(moment.deedsOf(Deed.WRITE).slice(-MOST_WRITES).map(({ first, second }) => [first, second]));
-  const told = [...new Set([...stores].flatMap(([address, bytes]) => tellStore(moment, address, bytes)))];
+  const described = [...new Set([...stores].flatMap(([address, bytes]) => describeStore(moment, address, bytes)))];
   const { actor } = moment;
-  return [...(actor !== null && moment.step > actor.returning ? tellCopiesBack(moment, actor) : []), ...told.slice(-MOST_STORES)];
+  return [...(actor !== null && moment.step > actor.returning ? describeCopiesBack(moment, actor) : []), ...described.slice(-MOST_STORES)];
 }
 
 /** @param {Moment} moment */
-function tellOutput(moment) {
+function describeOutput(moment) {
   const pieces = moment.deedsOf(Deed.OUTPUT);
   if (pieces.length === 0) return [];
   const text = decodeText(moment.run.output.values.subarray(pieces[0].first, pieces[pieces.length - 1].second));
@@ -87,7 +87,7 @@ function tellOutput(moment) {
 }
 
 /** @param {Moment} moment */
-function tellLookup(moment) {
+function describeLookup(moment) {
   const [lookup] = lookupsOf(moment);
   if (lookup === undefined) return [];
   const owner = lookup.path[lookup.path.length - 1];
@@ -99,7 +99,7 @@ function tellLookup(moment) {
 }
 
 /** @param {Moment} moment */
-function tellTransfers(moment) {
+function describeTransfers(moment) {
   const finished = moment.deedsOf(Deed.LEFT).filter(({ first }) => moment.run.activations[first].caller === null);
   return [
     ...finished.map(() => say("taskEnds")),
@@ -108,19 +108,19 @@ function tellTransfers(moment) {
 }
 
 /** @param {Moment} moment */
-function tellDeeds(moment) {
+function describeDeeds(moment) {
   return [
     ...moment.deedsOf(Deed.TEST).map(({ first, second }) =>
       say(first === 1 ? "isTrue" : "isFalse", shortened(moment.program.textOf(moment.program.sites[second]).replace(/\s+/g, " ")))),
     ...moment.deedsOf(Deed.UNWIND).map(({ first }) => say("unwinds", first)),
-    ...tellLives(moment),
-    ...tellBlocks(moment),
-    ...tellStores(moment),
-    ...tellShares(moment),
-    ...tellCounts(moment),
-    ...(moment.kind !== Step.BODY ? tellOutput(moment) : []),
+    ...describeLives(moment),
+    ...describeBlocks(moment),
+    ...describeStores(moment),
+    ...describeReferences(moment),
+    ...describeCounts(moment),
+    ...(moment.kind !== Step.BODY ? describeOutput(moment) : []),
     ...moment.deedsOf(Deed.ARRAY).slice(0, 1).map(({ second }) => say("makesArray", second)),
-    ...tellTransfers(moment),
+    ...describeTransfers(moment),
   ];
 }
 
@@ -128,7 +128,7 @@ function tellDeeds(moment) {
  * @param {Moment} moment
  * @param {Activation} callee
  */
-function tellAccess(moment, { routine, access, caller }) {
+function describeAccess(moment, { routine, access, caller }) {
   if (access === null) return [];
   if (access.id === 0) return [say("linksToProgram", routine.name)];
   let newest = caller;
@@ -141,7 +141,7 @@ function tellAccess(moment, { routine, access, caller }) {
  * @param {Activation} callee
  * @param {Notation} notation
  */
-function tellEntry(moment, callee, notation) {
+function describeEntry(moment, callee, notation) {
   const { routine, caller } = callee;
   const { program } = moment;
   if (routine.kind === RoutineKind.BLOCK) return [say("blockStarts")];
@@ -152,7 +152,7 @@ function tellEntry(moment, callee, notation) {
   const name = activationName(moment, callee);
   const display = moment.displayEntry(routine.depth) === callee ? [say("entersDisplay", routine.name, routine.depth)] : [];
   if (moment.firstStep === moment.step) return [say("calleeEnters", name, notation.frame), ...display];
-  const links = display.length > 0 || program.hasDynamicScope ? display : tellAccess(moment, callee);
+  const links = display.length > 0 || program.hasDynamicScope ? display : describeAccess(moment, callee);
   return [say("calls", activationName(moment, caller), name), ...links];
 }
 
@@ -169,7 +169,7 @@ function resultOf(moment, callee) {
  * @param {Moment} moment
  * @param {Notation} notation
  */
-function tellExit(moment, notation) {
+function describeExit(moment, notation) {
   const callee = moment.run.activeAt(moment.step - 1);
   if (callee === null) return [];
   if (callee.routine.kind === RoutineKind.THUNK) return [say("thunkEnds", moment.program.textOf(callee.routine))];
@@ -190,7 +190,7 @@ function tellExit(moment, notation) {
  * @param {Notation} notation
  * @returns {string[]}
  */
-function tellSequence(moment, active, notation) {
+function describeSequence(moment, active, notation) {
   const name = activationName(moment, active);
   switch (moment.kind) {
   case Step.ARGUMENTS: {
@@ -198,23 +198,23 @@ function tellSequence(moment, active, notation) {
     return [say(hasArguments ? "storesArguments" : "makesRoom", name)];
   }
   case Step.LINKS:
-    return [say("storesLinks", activationName(moment, active.caller)), ...tellAccess(moment, active)];
+    return [say("storesLinks", activationName(moment, active.caller)), ...describeAccess(moment, active)];
   case Step.BODY:
-    return [...tellOutput(moment), ...tellEntry(moment, active, notation)];
+    return [...describeOutput(moment), ...describeEntry(moment, active, notation)];
   case Step.RESULT: {
     const result = resultOf(moment, active);
     return [result === undefined ? say("aboutToReturn", name) : say("resultReady", name, result)];
   }
   case Step.LEAVE:
-    return tellExit(moment, notation);
+    return describeExit(moment, notation);
   default:
     return [];
   }
 }
 
 /** @param {Moment} moment */
-function tellEnd(moment) {
-  if (!moment.program.isPascal) return [say("traceEnds")];
+function describeEnd(moment) {
+  if (!moment.program.hasSource) return [say("traceEnds")];
   const reach = moment.run.collector === "" ? new Reach(moment, LEAK_BUDGET) : null;
   const leaked = reach?.isComplete ? moment.objects.filter((object) => object.number > 0 && reach.isLost(object)) : [];
   return [say("ends"), ...(leaked.length > 0 ? [say("leaked", leaked.length)] : [])];
@@ -228,13 +228,13 @@ function clausesOf(moment, notation) {
   const { run, active, pause, kind } = moment;
   if (kind === Step.FAULT) return [run.faultMessage !== "" ? say("faults", run.faultMessage) : say("killed", run.signal)];
   if (kind === Step.CUT) return [say("isCut")];
-  if (kind === Step.END) return tellEnd(moment);
+  if (kind === Step.END) return describeEnd(moment);
   if (kind === Step.START) return [say("starts", activationName(moment, active))];
-  if (pause !== null) return [tellCollection(moment, pause)];
-  const sequence = active !== null ? tellSequence(moment, active, notation) : [];
+  if (pause !== null) return [describeCollection(moment, pause)];
+  const sequence = active !== null ? describeSequence(moment, active, notation) : [];
   const endsPart = kind === Step.LEAVE && moment.actor?.routine.kind !== RoutineKind.DECLARED;
-  const clauses = endsPart ? [...tellDeeds(moment), ...sequence] : [...sequence, ...tellDeeds(moment)];
-  const lookup = tellLookup(moment);
+  const clauses = endsPart ? [...describeDeeds(moment), ...sequence] : [...sequence, ...describeDeeds(moment)];
+  const lookup = describeLookup(moment);
   if (clauses.length + lookup.length === 0 && active !== null) {
     return [kind === Step.RETURN ? say("reachesEnd", activationName(moment, active))
       : say("goesOn", moment.program.lineOfSite(moment.site))];
@@ -246,6 +246,6 @@ function clausesOf(moment, notation) {
  * @param {Moment} moment
  * @param {Notation} notation
  */
-export function tell(moment, notation) {
+export function describe(moment, notation) {
   return clausesOf(moment, notation).join(say("space"));
 }

@@ -1,9 +1,8 @@
 // The sentences for what a step did to the heap.
+import { AllocatorKind, Counted, HeapEvent, Order, Phase, SpanState } from "model/schema.js";
 import { Collection } from "viewer/run/collection.js";
-import { Event } from "viewer/run/events.js";
-import { AllocatorKind, Order } from "viewer/run/load_spans.js";
-import { Deed, ObjectKind, Phase, SpanState, Step } from "viewer/run/run.js";
-import { Counted, sharesOf } from "viewer/run/values.js";
+import { Deed, ObjectKind, Step } from "viewer/run/run.js";
+import { referencesOf } from "viewer/run/values.js";
 import { objectName, shortAddress } from "viewer/words/naming.js";
 import { say, sayList } from "viewer/words/phrases.js";
 
@@ -26,19 +25,19 @@ function nameOf(moment, id) {
  * @param {import("viewer/run/run.js").HeapObject} object
  */
 function isFleeting(moment, object) {
-  return object.kind === ObjectKind.BUFFER && object.birth >= moment.firstStep && sharesOf(moment, object) === 0;
+  return object.kind === ObjectKind.BUFFER && object.birth >= moment.firstStep && referencesOf(moment, object) === 0;
 }
 
 /**
- * Shares that a statement takes and gives back are left out.
+ * References that a statement takes and gives back are left out.
  * @param {Moment} moment
  */
-export function tellShares(moment) {
-  const buffers = moment.deedsOf(Deed.WRITE).flatMap(({ first }) => moment.bufferAt(first - Counted.SHARES) ?? []);
+export function describeReferences(moment) {
+  const buffers = moment.deedsOf(Deed.WRITE).flatMap(({ first }) => moment.bufferAt(first - Counted.REFERENCES) ?? []);
   return [...new Set(buffers)].flatMap((buffer) => {
-    const shares = sharesOf(moment, buffer);
-    const before = buffer.birth >= moment.firstStep ? 1 : sharesOf(moment.at(moment.firstStep - 1), buffer);
-    return shares === before || shares === 0 ? [] : [say(shares > before ? "isShared" : "isLessShared", nameOf(moment, buffer.id), shares)];
+    const references = referencesOf(moment, buffer);
+    const before = buffer.birth >= moment.firstStep ? 1 : referencesOf(moment.at(moment.firstStep - 1), buffer);
+    return references === before || references === 0 ? [] : [say(references > before ? "isShared" : "isLessShared", nameOf(moment, buffer.id), references)];
   }).slice(0, 2);
 }
 
@@ -46,30 +45,30 @@ export function tellShares(moment) {
  * @param {Moment} moment
  * @returns {string[]}
  */
-export function tellLives(moment) {
+export function describeLives(moment) {
   const { run, program } = moment;
   /** @param {{first: number}} deed */
   const lasts = ({ first }) => !isFleeting(moment, run.objects[first]);
-  const births = moment.deedsOf(program.isPascal ? Deed.NEW : Deed.ALLOCATE).filter(lasts).slice(-2).map(({ first }) => {
+  const births = moment.deedsOf(program.hasSource ? Deed.NEW : Deed.ALLOCATE).filter(lasts).slice(-2).map(({ first }) => {
     const object = run.objects[first];
     if (object.kind === ObjectKind.BLOCK) return say("getsBlock", nameOf(moment, first), object.bytes);
     if (object.kind === ObjectKind.BUFFER) return say("makesBuffer", nameOf(moment, first), object.typeName);
     if (object.kind === ObjectKind.CLOSURE) return say("makesClosure", program.routines[object.type].name);
-    return say(program.isPascal ? "makes" : "allocates", nameOf(moment, first), object.typeName, object.bytes);
+    return say(program.hasSource ? "makes" : "allocates", nameOf(moment, first), object.typeName, object.bytes);
   });
   const calls = moment.deedsOf(Deed.CALL).map(({ first, second }) =>
-    say(first === Event.ALLOCATE ? "asks" : first === Event.RELEASE ? "releases" : "resizes", second));
+    say(first === HeapEvent.ALLOCATE ? "asks" : first === HeapEvent.RELEASE ? "releases" : "resizes", second));
   const ended = moment.deedsOf(Deed.DISPOSE).filter(lasts);
   const unshared = ended.filter(({ first }) => run.objects[first].kind === ObjectKind.BUFFER);
   const disposed = ended.filter((deed) => !unshared.includes(deed));
   const names = disposed.slice(0, MOST_NAMED).map(({ first }) => nameOf(moment, first));
   const death = say(disposed.length > MOST_NAMED ? "disposesMany" : "disposes", sayList(names), disposed.length);
   return [...calls, ...births, ...(disposed.length > 0 ? [death] : []),
-    ...unshared.slice(0, 1).map(({ first }) => say("lastShare", nameOf(moment, first)))];
+    ...unshared.slice(0, 1).map(({ first }) => say("lastReference", nameOf(moment, first)))];
 }
 
 /** @param {import("viewer/run/run.js").Span} span */
-function tellSpan({ allocator, state, bytes, holesTaken, holeBytesTaken }) {
+function describeSpan({ allocator, state, bytes, holesTaken, holeBytesTaken }) {
   if (allocator.kind === AllocatorKind.STACK) return say(state === SpanState.USED ? "pushes" : "pops", bytes);
   if (state === SpanState.ABOVE_TOP) return say("lowersTop", bytes);
   if (state === SpanState.HOLE) {
@@ -85,7 +84,7 @@ function tellSpan({ allocator, state, bytes, holesTaken, holeBytesTaken }) {
  * The spans after the first are what is left of a split.
  * @param {Moment} moment
  */
-export function tellBlocks(moment) {
+export function describeBlocks(moment) {
   const [search] = moment.deedsOf(Deed.SEARCH);
   const [changed] = moment.deedsOf(Deed.SPAN);
   const isOfBuffers = moment.deeds.some(({ kind, first }) =>
@@ -93,7 +92,7 @@ export function tellBlocks(moment) {
   if (isOfBuffers) return [];
   return [
     ...(search !== undefined && search.second > 0 ? [say("passesOver", search.second)] : []),
-    ...(changed !== undefined ? [tellSpan(moment.run.spans[changed.first])] : []),
+    ...(changed !== undefined ? [describeSpan(moment.run.spans[changed.first])] : []),
   ];
 }
 
@@ -101,7 +100,7 @@ export function tellBlocks(moment) {
  * Counts that a statement raises and lowers again are left out.
  * @param {Moment} moment
  */
-export function tellCounts(moment) {
+export function describeCounts(moment) {
   const { counts, objects } = moment.run;
   const freed = moment.deedsOf(Deed.FREE).filter(({ first }) => !isFleeting(moment, objects[first])).map(({ first }) => nameOf(moment, first));
   const counted = [...new Set(moment.deedsOf(Deed.COUNT).map(({ first }) => first))];
@@ -119,7 +118,7 @@ export function tellCounts(moment) {
  * @param {Moment} moment
  * @param {import("viewer/run/moment.js").DeedRow} deed
  */
-function tellCollectorDeed(moment, { kind, first, second }) {
+function describeCollectorDeed(moment, { kind, first, second }) {
   if (kind === Deed.PHASE && first === Phase.ROOTS && moment.pause?.phases[0].step !== moment.step) return say("tracesOld");
   if (kind === Deed.PHASE) return say(/** @type {Phrase} */ (`aboutPhase${first}`));
   const name = nameOf(moment, first);
@@ -141,11 +140,11 @@ function tellCollectorDeed(moment, { kind, first, second }) {
  * @param {Moment} moment
  * @param {import("viewer/run/run.js").Pause} pause
  */
-export function tellCollection(moment, pause) {
+export function describeCollection(moment, pause) {
   if (moment.kind === Step.PAUSE) {
     return say(pause.isMinor ? "minorBegins" : moment.run.collector === "generational" ? "majorBegins" : "fullBegins");
   }
-  if (moment.kind === Step.COLLECTOR) return tellCollectorDeed(moment, moment.deeds[moment.deeds.length - 1]);
+  if (moment.kind === Step.COLLECTOR) return describeCollectorDeed(moment, moment.deeds[moment.deeds.length - 1]);
   const { freed, freedBytes } = new Collection(moment, pause);
   return say(freed > 0 ? "pauseEnds" : "pauseFindsNothing", freed, freedBytes);
 }

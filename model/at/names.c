@@ -1,0 +1,90 @@
+/* The names that are visible where --at stops, and those that each hides. */
+#include "model/at/at.h"
+#include "model/at/spelling.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { MOST_NAMES = 1000, MOST_HIDDEN = 8 };
+
+static const model_name *name_numbered(int64_t number) {
+    return number != 0 ? &model.names[number] : NULL;
+}
+
+static const model_name *newest_name(const model_activation *call) {
+    return call->site != NULL ? name_numbered(call->site->newest_name) : NULL;
+}
+
+/* The first name from `name` on that is spelt like `wanted`. */
+static const model_name *find(const model_name *name, const model_name *wanted) {
+    while (name != NULL && (model_is_c() ? strcmp : strcasecmp)(name->name, wanted->name) != 0) {
+        name = name_numbered(name->earlier);
+    }
+    return name;
+}
+
+static void put_declaration(const model_name *name) {
+    static const char *const meanings[] = {"constant",  "type",     "variable", "parameter",
+                                           "procedure", "function", "field",    "label"};
+    model_put("%s of %s, line %u", meanings[name->meaning],
+              name->meaning == MODEL_MEANS_FIELD ? model.types[name->type].name
+                                                 : model_owner_name(name->routine, name->unit),
+              model_line_at(name->position));
+}
+
+static bool is_variable(const model_name *name) {
+    return name->meaning == MODEL_MEANS_VARIABLE || name->meaning == MODEL_MEANS_PARAMETER;
+}
+
+static void put_static_meanings(const model_name *name) {
+    put_declaration(name);
+    for (const model_name *hidden = name;
+         (hidden = find(name_numbered(hidden->earlier), name)) != NULL;) {
+        model_put("; hides the ");
+        put_declaration(hidden);
+    }
+}
+
+/* Every live declaration of a variable's name, newest first. */
+static void put_dynamic_meanings(const model_activation *newest, const model_name *wanted) {
+    int count = 0;
+    for (const model_activation *call = newest; call != NULL; call = call->dynamic_parent) {
+        for (const model_name *name = find(newest_name(call), wanted);
+             name != NULL && &model.routines[name->routine] == call->routine;
+             name = find(name_numbered(name->earlier), wanted)) {
+            if (!is_variable(name)) {
+                continue;
+            }
+            if (count > MOST_HIDDEN) {
+                model_put("; and more");
+                return;
+            }
+            model_put(count++ > 0 ? "; hides the " : "%s", "");
+            put_declaration(name);
+            model_put(" [%" PRIu64 "]", call->callers);
+        }
+    }
+}
+
+void model_print_names(const model_activation *newest) {
+    bool is_dynamic = model.has_dynamic_scope;
+    int count = 0;
+    fprintf(stderr, "Visible names, by %s scope\n", is_dynamic ? "dynamic" : "static");
+    for (const model_name *name = newest_name(newest); name != NULL;
+         name = name_numbered(name->earlier)) {
+        if (++count > MOST_NAMES) {
+            fputs("  ... and more\n", stderr);
+            return;
+        }
+        if (find(newest_name(newest), name) != name) {
+            continue;
+        }
+        if (is_dynamic && is_variable(name)) {
+            put_dynamic_meanings(newest, name);
+        } else {
+            put_static_meanings(name);
+        }
+        fprintf(stderr, "  %-16s  %s\n", name->name, model_take_text());
+    }
+}
