@@ -33,7 +33,10 @@ add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra $<$<BOOL:${STRATA_WERROR}>:-Werror>)
 if(STRATA_SANITIZE)
   add_compile_options(-fsanitize=${STRATA_SANITIZE} -fno-sanitize-recover=all -O1 -g1 -UNDEBUG)
-  add_link_options(-fsanitize=${STRATA_SANITIZE})
+  # Instrumented code has so many relocations that they are much of a short test's time. gold links
+  # them faster, and a program at a fixed address does not apply them each time that it starts.
+  add_link_options(-fsanitize=${STRATA_SANITIZE}
+    "$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:-fuse-ld=gold;-no-pie>")
 endif()
 # The grades of lib/base/assert.h.
 if(STRATA_STRESS)
@@ -52,13 +55,18 @@ include(GNUInstallDirs)
 find_package(Threads REQUIRED)
 
 add_subdirectory(lib)
+get_directory_property(usual_options COMPILE_OPTIONS)
 if(STRATA_COMMAND)
+  if(STRATA_SANITIZE AND NOT STRATA_FUZZ)
+    add_compile_options(-Og) # the command's runs are short, so compiling it is most of its cost
+  endif()
   add_subdirectory(support)
   add_subdirectory(model)
   add_subdirectory(formats)
   add_subdirectory(pascal)
   add_subdirectory(cli)
 endif()
+set_directory_properties(PROPERTIES COMPILE_OPTIONS "${usual_options}")
 
 if(STRATA_INSTALL)
   add_subdirectory(packaging)

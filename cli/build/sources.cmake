@@ -17,7 +17,8 @@ strata_embed(strata runtime_files ${runtime_files})
 
 set(program_flags "")
 if(STRATA_SANITIZE)
-  set(program_flags "-O1 -fsanitize=${STRATA_SANITIZE} -fno-sanitize-recover=all")
+  # The tests build hundreds of programs. -Og and gold each halve their part of that time.
+  set(program_flags "-Og -fuse-ld=gold -fsanitize=${STRATA_SANITIZE} -fno-sanitize-recover=all")
   # Pascal programs find a field's offset as its address in a record at nil.
   string(APPEND program_flags " -fno-sanitize=null")
 endif()

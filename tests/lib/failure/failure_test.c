@@ -27,11 +27,14 @@ static void require(bool holds, int line) {
     }
 }
 
-static void use_malloc(int unused) {
-    (void)unused;
+static void use_malloc(int is_huge) {
     static const size_t sizes[] = {24, 3000, 100 << 10, 3 << 20, 70 << 20};
+    const size_t huge = sizeof sizes / sizeof *sizes - 1;
+    if (is_huge) { /* which a memory checker would have filled and copied anew for each failure */
+        setenv("STRATA_CHECKERS", "0", 1);
+    }
     strata_pages *pages = strata_pages_create(0);
-    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+    for (size_t i = is_huge ? huge : 0; i < huge + is_huge; i++) {
         char *block = strata_calloc(1, sizes[i]);
         REQUIRE(block != NULL ? block[sizes[i] - 1] == 0 : has_failed_call());
         if (block != NULL) {
@@ -202,7 +205,8 @@ static void fail_each_call(void (*use)(int), int argument) {
 
 static void the_allocator_survives(void **state) {
     (void)state;
-    fail_each_call(use_malloc, 0);
+    fail_each_call(use_malloc, false);
+    fail_each_call(use_malloc, true);
 }
 
 static void each_collector_survives(void **state) {
