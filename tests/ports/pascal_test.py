@@ -1,6 +1,8 @@
 """A sample of Pascal programs prints the same on AArch64, under qemu-user, as on this machine.
 
-Usage: pascal_test.py STRATA AARCH64_BUILD
+Usage: pascal_test.py STRATA AARCH64_BUILD [--brief]
+
+--brief takes three samples, and spends no time on optimising the run time.
 """
 import os
 import subprocess
@@ -9,7 +11,8 @@ import tempfile
 import unittest
 from pathlib import Path
 
-STRATA, BUILD = (Path(word).resolve() for word in sys.argv[1:])
+STRATA, BUILD = (Path(word).resolve() for word in sys.argv[1:3])
+IS_BRIEF = sys.argv[3:] == ["--brief"]
 ROOT = Path(__file__).resolve().parents[2]
 COMPILE = ["aarch64-linux-gnu-gcc", "-std=gnu11", "-O2", "-w", "-D_GNU_SOURCE", "-ffp-contract=off", f"-I{ROOT}",
            f"-I{ROOT}/include"]
@@ -21,6 +24,7 @@ SAMPLES = ["language/arithmetic", "language/formats", "language/sets", "language
            "storage/closures --heap=mark-compact --frames=heap", "storage/moving --heap=copying --stress",
            "storage/owners --heap=tlsf", "storage/variable_arrays", "storage/modes --heap=mark-sweep",
            "faults/pointers", "faults/additions", "turbo/strings", "turbo/arrays --heap=generational"]
+BRIEF_SAMPLES = ["../../examples/pascal/tasks", "storage/moving --heap=copying --stress", "faults/pointers"]
 
 
 class Ported(unittest.TestCase):
@@ -34,8 +38,9 @@ class Ported(unittest.TestCase):
 
     def test_samples(self):
         with tempfile.TemporaryDirectory() as self.folder:
-            self.build(*COMPILE, "-r", *ROOT.glob("pascal/runtime/**/*.c"), "-o", "runtime.o")
-            for name, *options in map(str.split, SAMPLES):
+            self.build(*COMPILE, "-O0" if IS_BRIEF else "-O2", "-r", *ROOT.glob("pascal/runtime/**/*.c"),
+                       "-o", "runtime.o")
+            for name, *options in map(str.split, BRIEF_SAMPLES if IS_BRIEF else SAMPLES):
                 with self.subTest(name=name, options=options):
                     source = ROOT / f"tests/pascal/{name}.pas"
                     self.build(STRATA, "build", source, *options, "--emit=c", "-o", "program.c")
