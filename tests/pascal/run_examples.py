@@ -17,9 +17,9 @@ nothing, and any other must behave
 the same under rows of the pairwise cover, with --stress on collectors. With `when`, the input 0 must
 run clean. A program with no such comment is left to other tests if it lies outside tests/.
 
-STRATA_COVER says how many rows each program takes: a number, or `all`. Each program starts at
-another row, so that between them they use the whole cover. With STRATA_BRIEF set, each program runs
-only one of its ways, and its neighbours take the others.
+STRATA_COVER says how many rows each program takes: a number, or `all`. The rows are dealt out over
+the programs of all the folders, and test_cover.py checks that every row runs. With STRATA_BRIEF set,
+each program runs only one of its ways, and its neighbours take the others.
 """
 import os
 import re
@@ -32,6 +32,8 @@ from harness import COLLECTORS, HEAPS, PascalTest, pairwise_cover
 
 TESTS = Path(__file__).resolve().parent
 FOLDER_OPTIONS = {"strict": ["--strict"], "errors": ["--dialect=iso"], "turbo_errors": []}
+COVERED_FOLDERS = ["language", "storage", "faults", "turbo", "../../examples/pascal"]
+STATIC_FRAMES = ["--frames=static", "--frames=sequential"]
 
 
 def marks(text, word):
@@ -45,6 +47,10 @@ def reported(done, kind):
     """The (line number, text) of each message of this kind, in the order of their lines."""
     found = re.findall(rf"^.*?:(\d+):\d+: {kind}: (.*)", done.errors, re.M)
     return sorted(((int(line), text) for line, text in found), key=lambda message: message[0])
+
+
+def is_refused(text, options):
+    return "{ static frames refuse it }" in text and any(option in STATIC_FRAMES for option in options)
 
 
 class Example(PascalTest):
@@ -74,7 +80,7 @@ class Example(PascalTest):
         self.assertTrue(output or rejected or faults or cases or warnings, "the program expects nothing")
 
         done = self.strata("run", self.path, *self.options, stdin=b"0\n")
-        if "{ static frames refuse it }" in self.text and {"--frames=static", "--frames=sequential"} & {*self.options}:
+        if is_refused(self.text, self.options):
             self.assert_fails(done, 1, "static frames")
             return
         self.assert_errors(done, 1 if rejected else 3 if faults else 0, rejected or faults)
@@ -87,24 +93,29 @@ class Example(PascalTest):
                 self.assert_errors(done, 3, [(line, text)])
 
 
-def rows_from(heaps, count, number):
-    rows = pairwise_cover(heaps)
-    count = min(count, len(rows))
-    return [rows[(number * count + step) % len(rows)] for step in range(count)]
+def deal(queue, count, text):
+    """Takes the first rows under which the program can run, and moves them to the end of the queue.
+
+    A program that names its own heap overrides the row's, so it leaves its rows for the next one.
+    """
+    rows = [row for row in queue if not is_refused(text, row)][:count]
+    if not re.search(r"\{ (always:|with) [^}]*--heap=", text):
+        queue.sort(key=rows.__contains__)
+    return rows
 
 
-def cover_rows(text, number):
+def cover_rows(text, queues):
     """The collectors get two rows in three, since the explicit heaps all run much the same code."""
     wanted = os.environ.get("STRATA_COVER", "3")
     count = sys.maxsize if wanted == "all" else int(wanted)
     stress = [] if "{ only: large heaps }" in text else ["--stress"]
-    collected = [row + stress for row in rows_from(COLLECTORS, count - count // 3, number)]
-    return collected + ([] if "{ only: collectors }" in text else rows_from(HEAPS, count // 3, number))
+    collected = [row + stress for row in deal(queues["collectors"], count - count // 3, text)]
+    return collected + ([] if "{ only: collectors }" in text else deal(queues["heaps"], count // 3, text))
 
 
-def general_rows(path, text, number):
+def general_rows(path, text, number, queues):
     plain = ["--heap=" + COLLECTORS[number % len(COLLECTORS)]] if "{ only: collectors }" in text else []
-    rows = [plain] + cover_rows(text, number)
+    rows = [plain] + cover_rows(text, queues)
     if path.parent.name != "faults" and path.is_relative_to(TESTS):
         rows.append(rows[number % len(rows)] + ["--no-checks"])
     if path.parent.name == "language":
@@ -112,7 +123,7 @@ def general_rows(path, text, number):
     return [rows[number % len(rows)]] if "STRATA_BRIEF" in os.environ else rows
 
 
-def examples(path, number):
+def examples(path, number, queues):
     text = path.read_text()
     own = [options.split() for _, (options,) in marks(text, "options")]
     if own or path.parent.name in FOLDER_OPTIONS:
@@ -120,16 +131,25 @@ def examples(path, number):
     if not path.is_relative_to(TESTS) and not any(marks(text, "[^}]*(?:prints|faults)")):
         return []
     always = [word for _, (options,) in marks(text, "always") for word in options.split()]
-    rows = general_rows(path, text, number)
+    rows = general_rows(path, text, number, queues)
     variants = [(options.split(), line + "\n") for _, (options, line) in marks(text, "with (.*?) prints")]
     variants = variants or [([], "")]
     turns = zip(range(max(len(rows), len(variants))), cycle(rows), cycle(variants))
-    return [Example(path, row + always + options, output) for _, row, (options, output) in turns]
+    runs = [Example(path, row + always + options, output) for _, row, (options, output) in turns]
+    if is_refused(text, STATIC_FRAMES):
+        runs.append(Example(path, runs[0].options + [STATIC_FRAMES[number % 2]], runs[0].last_output))
+    return runs
+
+
+def examples_by_folder():
+    queues = {"collectors": pairwise_cover(COLLECTORS), "heaps": pairwise_cover(HEAPS)}
+    return {folder: [each for number, path in enumerate(sorted((TESTS / folder).resolve().glob("*.pas")))
+                     for each in examples(path, number, queues)]
+            for folder in [*COVERED_FOLDERS, *FOLDER_OPTIONS]}
 
 
 def main():
-    paths = sorted((TESTS / sys.argv[1]).resolve().glob("*.pas"))
-    suite = unittest.TestSuite(each for number, path in enumerate(paths) for each in examples(path, number))
+    suite = unittest.TestSuite(examples_by_folder()[sys.argv[1]])
     result = unittest.TextTestRunner().run(suite)
     sys.exit(0 if result.wasSuccessful() and result.testsRun > 0 else 1)
 
