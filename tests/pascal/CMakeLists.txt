@@ -4,7 +4,8 @@ function(strata_script_test name script)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600
     ENVIRONMENT "STRATA=$<TARGET_FILE:strata>;STRATA_VERIFY=1")
   if(STRATA_SANITIZE) # which makes each program several times slower to compile
-    set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT STRATA_BRIEF=1 STRATEGIES=1)
+    set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT STRATA_BRIEF=1 STRATEGIES=1
+      LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp)
   endif()
 endfunction()
 
