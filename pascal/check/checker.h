@@ -90,7 +90,7 @@ symbol *new_symbol(checker *c, symbol made);
 scope open_scope(checker *c);
 void close_scope(checker *c, scope outer);
 symbol *declare(checker *c, const identifier *id, symbol_kind kind, type *of);
-void bind(checker *c, symbol *declared);
+void bind_symbol(checker *c, symbol *declared);
 /* Never null: an unknown name is reported once and then means SYMBOL_UNKNOWN. */
 symbol *look_up(checker *c, const identifier *id);
 /* The same with no error, so it may be null. */

@@ -20,7 +20,7 @@ symbol *export_of(const module *from, const name *wanted) {
 static void bind_exports(checker *c, const module *from) {
     for (size_t i = 0; i < from->export_count; i++) {
         if (from->exports[i]->scope != c->scope.opened) {
-            bind(c, from->exports[i]);
+            bind_symbol(c, from->exports[i]);
         }
     }
 }
@@ -31,7 +31,7 @@ static void bind_used(checker *c, const unit_use *uses) {
                                                .identifier = use->module->identifier,
                                                .type = c->program->error_type,
                                                .module = use->module});
-        bind(c, named);
+        bind_symbol(c, named);
         bind_exports(c, use->module);
     }
 }

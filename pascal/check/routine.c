@@ -288,15 +288,15 @@ static void check_repeated_heading(checker *c, const routine_node *node, const s
 
 static void bind_parameters(checker *c, const type *signature) {
     FOR_EACH(parameter, signature->parameters) {
-        bind(c, parameter);
+        bind_symbol(c, parameter);
         if (parameter->is_out) {
             note_store_behind(c, parameter->type);
         }
         for (const type *schema = parameter->type;
              parameter->starts_section && schema->kind == TYPE_CONFORMANT;
              schema = schema->element) {
-            bind(c, schema->low_bound);
-            bind(c, schema->high_bound);
+            bind_symbol(c, schema->low_bound);
+            bind_symbol(c, schema->high_bound);
         }
     }
 }

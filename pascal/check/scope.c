@@ -27,7 +27,7 @@ void close_scope(checker *c, scope outer) {
     c->scope = outer;
 }
 
-void bind(checker *c, symbol *declared) {
+void bind_symbol(checker *c, symbol *declared) {
     declared->scope = c->scope.opened;
     declared->hidden = declared->identifier.name->meaning;
     declared->identifier.name->meaning = declared;
@@ -62,7 +62,7 @@ symbol *declare(checker *c, const identifier *id, symbol_kind kind, type *of) {
     declared->type = of;
     declared->owner = c->routine;
     declared->module = c->module;
-    bind(c, declared);
+    bind_symbol(c, declared);
     return declared;
 }
 
