@@ -34,6 +34,7 @@ int run_command(int argc, char **argv);
 int build_command(int argc, char **argv);
 int view_command(int argc, char **argv);
 int layout_command(int argc, char **argv);
+int check_command(int argc, char **argv);
 int record_command(int argc, char **argv);
 int replay_command(int argc, char **argv);
 int upgrade_command(int argc, char **argv);

@@ -16,6 +16,7 @@ static const struct subcommand {
     {"build", build_command, "compile a Pascal program to an executable or to C"},
     {"view", view_command, "write a page that steps through a run's stack and heap"},
     {"layout", layout_command, "show the storage of Pascal, C or FORTRAN, and bound a stack"},
+    {"check", check_command, "find a program's heap errors and leaks, and what holds its memory"},
     {"record", record_command, "record a program's heap calls in a trace"},
     {"replay", replay_command, "compare the allocators on a trace"},
     {"upgrade", upgrade_command, "convert a typed file that strata 0.1.0 wrote"},

@@ -65,19 +65,9 @@ void protect_arguments(char *const *words) {
 }
 
 void protect_command(const char *command) {
-    const char *folders = getenv("PATH");
-    if (strchr(command, '/') != NULL) {
-        protect_path(command);
-        return;
-    }
-    while (folders != NULL) {
-        char path[PATH_MAX];
-        int length = (int)strcspn(folders, ":");
-        snprintf(path, sizeof path, "%.*s%s%s", length, folders, length > 0 ? "/" : "", command);
-        if (access(path, X_OK) == 0) {
-            protect_path(path);
-        }
-        folders = folders[length] == ':' ? folders + length + 1 : NULL;
+    char path[PATH_MAX];
+    if (find_command(command, path)) {
+        protect_path(path);
     }
 }
 

@@ -52,6 +52,23 @@ bool resolve_path(const char *path, char resolved[PATH_MAX]) {
     return false;
 }
 
+bool find_command(const char *command, char path[PATH_MAX]) {
+    if (strchr(command, '/') != NULL) {
+        snprintf(path, PATH_MAX, "%s", command);
+        return true;
+    }
+    for (const char *folders = getenv("PATH"); folders != NULL;) {
+        int length = (int)strcspn(folders, ":");
+        snprintf(path, PATH_MAX, "%.*s%s%s", length, folders, length > 0 ? "/" : "", command);
+        struct stat status;
+        if (access(path, X_OK) == 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode)) {
+            return true;
+        }
+        folders = folders[length] == ':' ? folders + length + 1 : NULL;
+    }
+    return false;
+}
+
 void name_after(const char *input, const char *ending, char name[PATH_MAX]) {
     const char *last = basename(input);
     const char *dot = strrchr(last, '.');

@@ -10,6 +10,9 @@
  * its folder does not exist. */
 bool resolve_path(const char *path, char resolved[PATH_MAX]);
 
+/* The file that execvp would run. False if a name without a folder is not on PATH. */
+bool find_command(const char *command, char path[PATH_MAX]);
+
 /* The input's name with another ending, and no folder. */
 void name_after(const char *input, const char *ending, char name[PATH_MAX]);
 

@@ -1,0 +1,5 @@
+file(GLOB check_sources CONFIGURE_DEPENDS check/*/*.c)
+target_sources(strata PRIVATE ${check_sources})
+target_link_libraries(strata PRIVATE ${DW_LIBRARY} ${ELF_LIBRARY} ${IBERTY_LIBRARY})
+strata_embed(strata checker_files checker ${PROJECT_BINARY_DIR}/checker/libstrata_checker.so)
+add_dependencies(strata strata_checker)
