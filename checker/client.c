@@ -44,6 +44,7 @@ int ask_command(checker_request request) {
     struct sockaddr_un address = checker_socket_address(checker.settings[SETTING_SOCKET]);
     request.secret = checker.settings[SETTING_SECRET];
     request.state = &checker;
+    request.frame = (uintptr_t)&address;
     char answer = ANSWER_STOP;
     long file = open_socket();
     if (TEMP_FAILURE_RETRY(syscall(SYS_connect, file, &address, sizeof address)) == 0 &&

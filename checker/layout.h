@@ -11,6 +11,8 @@
  * PAINTED:   in a small slot, each byte outside a live block holds PAINT. That is the canary
  *            after a live block and the poison in a freed one. painted_parts() says which bytes
  *            are painted in the other arenas.
+ * HELD:      while a block is live, the thread that is allocating or releasing it has its address
+ *            in a register or on its stack, so it does not look lost.
  * PUBLISHED: a span whose slot_count is not 0 is completely described. */
 #ifndef CHECKER_LAYOUT_H
 #define CHECKER_LAYOUT_H

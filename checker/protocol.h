@@ -62,6 +62,7 @@ typedef struct checker_request {
     pid_t parent;   /* after fork */
     stack_id stack; /* of the call that noticed; after fork, the first of its own */
     uintptr_t address, pc;
+    uintptr_t frame; /* an address in the sender's newest frames, which tells its thread */
 } checker_request;
 
 /* The answer is one byte. It matters only for a fault. */

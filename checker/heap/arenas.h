@@ -47,6 +47,12 @@ static inline void set_record(block_record *place, block_record record) {
     atomic_signal_fence(memory_order_seq_cst);
 }
 
+/* Keeps HELD: the compiler must have the address in hand here, and cannot work it out again. */
+static inline void *hold(uintptr_t address) {
+    __asm__ volatile("" : "+r"(address) : : "memory");
+    return (void *)address;
+}
+
 /* Spans, first in and first out. */
 typedef struct span_queue {
     span *first, *last;

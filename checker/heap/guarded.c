@@ -105,8 +105,9 @@ void *guarded_allocate(size_t size, size_t alignment, block_record record) {
     painted_ranges parts = painted_parts(own, ARENA_GUARDED);
     paint(parts.before);
     paint(parts.after);
+    void *block = hold(own->first_slot);
     set_slot_count(own, 1);
-    return (void *)own->first_slot;
+    return block;
 }
 
 void guarded_release(span *own, block_record record) {

@@ -32,9 +32,9 @@ static inline void *take_slot(magazine *ready, const block_request *request, blo
         inspect_paint(whole, 0, slot.record->allocated);
     }
     record.size = request->size;
+    void *block = hold(slot.address);
     set_record(slot.record, record);
-    return request->is_zeroed ? memset((void *)slot.address, 0, request->size)
-                              : (void *)slot.address;
+    return request->is_zeroed ? memset(block, 0, request->size) : block;
 }
 
 static void *allocate_unguarded(thread_cache *cache, const block_request *request, size_t alignment,
@@ -159,10 +159,12 @@ static inline void release(thread_cache *cache, uintptr_t address, const block_p
     record.freed = stack;
     if (RARELY(place->arena != ARENA_SMALL)) {
         release_run(place->own, place->arena, record);
+        hold(address);
         return;
     }
     memset((void *)address, PAINT, place->own->slot_size);
     set_record(place->record, record);
+    hold(address);
     freed_batch *batch = &cache->freed;
     batch->slots[batch->count++] = (slot_name){(uint32_t)unit_of(&heap, address), place->slot};
     batch->bytes += place->own->slot_size;

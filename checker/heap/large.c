@@ -50,8 +50,9 @@ void *large_allocate(size_t size, size_t alignment, bool is_zeroed, block_record
     if (is_zeroed && own->is_dirty) {
         memset((void *)own->first_slot, 0, size);
     }
+    void *block = hold(own->first_slot);
     describe(own, size, record);
-    return (void *)own->first_slot;
+    return block;
 }
 
 bool large_resize(span *own, size_t size, block_record record) {

@@ -81,16 +81,12 @@ static bool add_error(examination *exam, json_t *error, bool is_damage) {
 /* The stack of the thread that the signal interrupted, from below its handler. */
 static json_t *interrupted_stack(const examination *exam) {
     const code_place **places = NULL;
-    for (size_t thread = 0; places == NULL && thread < arrlenu(exam->threads); thread++) {
-        const machine_frame *frames = exam->threads[thread].frames;
-        bool is_in_handler = false;
-        for (size_t level = 0; level < arrlenu(frames) && arrlen(places) < MOST_DEPTH; level++) {
-            bool is_checkers = range_holds(exam->view.state.image, frames[level].pc);
-            if ((places != NULL || (is_in_handler && frames[level].pc == exam->request->pc)) &&
-                (!is_checkers || places == NULL)) {
-                arrput(places, place_at(exam->view.modules, frames[level].pc));
-            }
-            is_in_handler |= is_checkers;
+    const stopped_thread *thread = thread_near(exam->threads, exam->request->frame);
+    const machine_frame *frames = thread != NULL ? thread->frames : NULL;
+    for (size_t level = 0; level < arrlenu(frames) && arrlen(places) < MOST_DEPTH; level++) {
+        uintptr_t pc = frames[level].pc;
+        if (places == NULL ? pc == exam->request->pc : !range_holds(exam->view.state.image, pc)) {
+            arrput(places, place_at(exam->view.modules, pc));
         }
     }
     if (places == NULL) {
@@ -152,7 +148,8 @@ static json_t *survey_heap(examination *exam) {
         add_error(exam, explain_damage(&exam->view, survey.graph.damage[index], 0), true);
     }
     survey.sites = find_sites(&survey.graph);
-    survey.roots = find_roots(&survey.graph, &survey.sites, exam->threads, is_exiting);
+    survey.roots = find_roots(&survey.graph, &survey.sites, exam->threads,
+                              is_exiting ? thread_near(exam->threads, exam->request->frame) : NULL);
     survey.paths = find_paths(&survey.graph, &survey.sites, survey.roots);
 
     json_t *report = start_report(exam->process, describe_moment(exam));

@@ -122,7 +122,9 @@ static json_t *growth_list(const heap_survey *survey, const holding *by_site, ho
 
 static json_t *held_list(const heap_survey *survey, const holding *by_site, holding *listed) {
     json_t *list = json_array();
-    uint64_t *retained = retained_by_site(&survey->graph, &survey->sites, survey->roots);
+    root *roots = roots_of_paths(&survey->paths);
+    uint64_t *retained = retained_by_site(&survey->graph, &survey->sites, roots);
+    arrfree(roots);
     SORT(listed, compare_bytes);
     for (size_t index = 0; index < arrlenu(listed) && index < MOST_ENTRIES; index++) {
         json_t *entry = entry_of(survey, by_site, &listed[index]);

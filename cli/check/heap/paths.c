@@ -41,6 +41,16 @@ heap_paths find_paths(const heap_graph *graph, const site_table *sites, const ro
     return paths;
 }
 
+root *roots_of_paths(const heap_paths *paths) {
+    root *used = NULL;
+    for (size_t index = 0; index < arrlenu(paths->roots); index++) {
+        if (paths->root_of[paths->roots[index].block] == index + 1) {
+            arrput(used, paths->roots[index]);
+        }
+    }
+    return used;
+}
+
 void free_paths(heap_paths *paths) {
     free(paths->order);
     free(paths->root_of);

@@ -15,4 +15,8 @@ typedef struct heap_paths {
 heap_paths find_paths(const heap_graph *graph, const site_table *sites, const root *roots);
 void free_paths(heap_paths *paths);
 
+/* An stb_ds array of the roots at which a path starts. It lacks the passing and stale pointers that
+ * frames have into what globals hold, which would make the retained bytes vary from run to run. */
+root *roots_of_paths(const heap_paths *paths);
+
 #endif

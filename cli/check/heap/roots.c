@@ -76,14 +76,12 @@ static bool is_in_exit(const target *process, uintptr_t pc) {
 }
 
 /* exit's frames lie over those of the calls that have returned, and have gaps in which their
- * pointers survive. Returns the frame that called exit or _exit, or NULL in another thread. */
+ * pointers survive. Returns the frame that called exit or _exit. */
 static const machine_frame *caller_of_exit(const target *process, const stopped_thread *thread) {
     enum { MOST_FRAMES_OF_EXIT = 8 };
     const machine_frame *frames = thread->frames;
     const machine_frame *caller = NULL;
-    bool is_asking = arrlen(frames) > 1 && range_holds(process->state.image, frames[1].pc);
-    for (size_t index = 1; is_asking && index < MOST_FRAMES_OF_EXIT && index + 1 < arrlenu(frames);
-         index++) {
+    for (size_t index = 1; index < MOST_FRAMES_OF_EXIT && index + 1 < arrlenu(frames); index++) {
         caller = is_in_exit(process, frames[index].pc) ? &frames[index + 1] : caller;
     }
     return caller;
@@ -157,7 +155,7 @@ static void add_loaders_blocks(root_search *search, const site_table *sites) {
 }
 
 root *find_roots(const heap_graph *graph, const site_table *sites, stopped_thread *threads,
-                 bool is_exiting) {
+                 const stopped_thread *exiting) {
     const target *process = graph->process;
     root_search search = {graph, .is_rooted = zeroed_array(graph->node_count, sizeof(bool))};
     uintptr_t depot_start = (uintptr_t)process->depot.start;
@@ -166,7 +164,7 @@ root *find_roots(const heap_graph *graph, const site_table *sites, stopped_threa
     arrput(search.excluded, ((byte_range){depot_start, depot_start + process->depot.size}));
     scan_globals(&search);
     for (size_t index = 0; index < arrlenu(threads); index++) {
-        scan_thread(&search, &threads[index], is_exiting);
+        scan_thread(&search, &threads[index], &threads[index] == exiting);
     }
     scan_other_mappings(&search);
     add_loaders_blocks(&search, sites);

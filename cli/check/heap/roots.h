@@ -21,10 +21,10 @@ typedef struct root {
     const stopped_thread *thread;
 } root;
 
-/* An stb_ds array in the order of their kinds, with only the first root of each block. If the
- * process `is_exiting`, the frames of exit itself are left out. */
+/* An stb_ds array in the order of their kinds, with only the first root of each block. In
+ * the thread that is `exiting`, if any, the frames of exit itself are left out. */
 root *find_roots(const heap_graph *graph, const site_table *sites, stopped_thread *threads,
-                 bool is_exiting);
+                 const stopped_thread *exiting);
 
 /* The caller frees it. */
 char *name_root(const target *process, const stopped_thread *threads, const root *named);

@@ -125,6 +125,16 @@ void resume_threads(stopped_thread *threads) {
     arrfree(threads);
 }
 
+const stopped_thread *thread_near(const stopped_thread *threads, uintptr_t frame) {
+    enum { NEAR = 1024 };
+    for (size_t index = 0; index < arrlenu(threads); index++) {
+        if (frame - threads[index].stack_pointer < NEAR) {
+            return &threads[index];
+        }
+    }
+    return NULL;
+}
+
 static int note_frame(Dwfl_Frame *state, void *context) {
     stopped_thread *thread = context;
     machine_frame frame = {0};

@@ -19,6 +19,9 @@ typedef struct stopped_thread {
 bool stop_threads(pid_t process, stopped_thread **threads);
 void resume_threads(stopped_thread *threads);
 
+/* The thread that has this address in its newest frames, or NULL. */
+const stopped_thread *thread_near(const stopped_thread *threads, uintptr_t frame);
+
 /* Fills in the frames. */
 void unwind_threads(pid_t live_thread, stopped_thread *threads);
 
