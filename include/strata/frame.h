@@ -182,7 +182,12 @@ typedef bool strata_frame_walker(strata_frame *frame, void *context);
 STRATA_API bool strata_frame_walk(const strata_control *control, const strata_task *task,
                                   strata_frame_walker *each, void *context);
 
-/* ---- Access links and the display ---- */
+/* ---- Access links and the display ----
+ *
+ * A record's access link (or static link) names the newest record of the routine that encloses its
+ * own, so code at depth p reaches a variable of depth q in p - q hops. Dijkstra's display replaces
+ * the hops by an array: entry i is the newest record of depth i, saved on entry and restored on
+ * return. */
 
 static inline strata_frame *strata_frame_hop(strata_frame *frame, size_t hops) {
     for (; hops > 0; hops--) {
@@ -272,7 +277,7 @@ STRATA_API void *strata_frame_new_slow(strata_control *control, void *slot,
                                        const strata_frame_shape *shape, strata_gc_type type,
                                        strata_frame *parent);
 
-/* A record on the heap, or NULL if there is no room. Its header has its `shape`. A collected one is
+/* A record on the heap, or NULL if memory is short. Its header has its `shape`. A collected one is
  * zeroed, is written to the root `slot`, and keeps `parent` alive: NULL, or a record on the heap
  * that something other than `slot` holds during the call. */
 static inline void *strata_frame_new(strata_control *control, void *slot,
@@ -298,7 +303,7 @@ typedef struct strata_routine {
     strata_frame *access;
 } strata_routine;
 
-/* A routine on the heap, or NULL if there is no room. `access` is NULL or lies in a lasting record.
+/* A routine on the heap, or NULL if memory is short. `access` is NULL or lies in a lasting record.
  * A collected closure is written to the root `slot`, keeps that record alive, and may move. */
 STRATA_API strata_routine *strata_closure_new(strata_control *control, void *slot,
                                               void (*code)(void), strata_frame *access);
@@ -398,7 +403,7 @@ typedef enum strata_task_state {
     STRATA_TASK_FINISHED,
 } strata_task_state;
 
-/* A suspended task that will run `body` on stacks of its own, or NULL if there is no room. It never
+/* A suspended task that will run `body` on stacks of its own, or NULL if memory is short. It never
  * moves, and gives its stacks back when it finishes. A collected task is written to the root
  * `slot`, keeps `access` (as for a closure) alive, and is reclaimed once it is unreachable. */
 STRATA_API strata_task *strata_task_new(strata_control *control, void *slot,

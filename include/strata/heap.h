@@ -70,7 +70,7 @@ STRATA_API strata_heap *strata_heap_create(const strata_heap_policy *policy, voi
  * Each region that does not extend another adds a step to every call. */
 STRATA_API bool strata_heap_add_region(strata_heap *heap, void *memory, size_t size);
 
-/* Returns NULL if there is no room. A request for 0 bytes gives a block of its own. */
+/* Returns NULL if the heap is full. A request for 0 bytes gives a block of its own. */
 STRATA_API void *strata_heap_allocate(strata_heap *heap, size_t size);
 
 /* Also returns NULL if `alignment` is not a power of two. */
@@ -80,7 +80,7 @@ STRATA_API void *strata_heap_allocate_aligned(strata_heap *heap, size_t size, si
 STRATA_API bool strata_heap_resize(strata_heap *heap, void *block, size_t size);
 
 /* Resizes `block` in place or else moves it; allocates if `block` is NULL. Returns NULL, and leaves
- * the block as it was, if there is no room. A size of 0 is a size like any other. */
+ * the block as it was, if the heap is full. A size of 0 is a size like any other. */
 STRATA_API void *strata_heap_reallocate(strata_heap *heap, void *block, size_t size);
 
 /* Does nothing if `block` is NULL. */
@@ -132,7 +132,7 @@ typedef struct strata_stack strata_stack;
 STRATA_API strata_stack *strata_stack_create(void *buffer, size_t size,
                                              const strata_heap_hooks *hooks);
 
-/* Returns NULL if there is no room or `alignment` is not a power of two. */
+/* Returns NULL if the heap is full or `alignment` is not a power of two. */
 STRATA_API void *strata_stack_allocate(strata_stack *stack, size_t size, size_t alignment);
 
 /* Names the present top of the stack. */
@@ -150,7 +150,7 @@ typedef struct strata_pool strata_pool;
 STRATA_API strata_pool *strata_pool_create(size_t block_size, void *buffer, size_t size,
                                            const strata_heap_hooks *hooks);
 
-/* Returns NULL if there is no room. */
+/* Returns NULL if the heap is full. */
 STRATA_API void *strata_pool_allocate(strata_pool *pool);
 
 /* Does nothing if `block` is NULL. */

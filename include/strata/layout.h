@@ -13,7 +13,7 @@
 extern "C" {
 #endif
 
-/* The room that a value needs, in bytes. An empty record is {0, 1}. */
+/* The space that a value needs, in bytes. An empty record is {0, 1}. */
 typedef struct strata_extent {
     uint64_t size;
     uint64_t alignment;
@@ -67,7 +67,7 @@ STRATA_API bool strata_call_graph_add_routine(strata_call_graph *graph, strata_e
 /* A call may be repeated. False if memory runs out or either routine has not been added. */
 STRATA_API bool strata_call_graph_add_call(strata_call_graph *graph, size_t caller, size_t callee);
 
-/* Lays the records end to end, in the order added, and stores the room they need in `area`. */
+/* Lays the records end to end, in the order added, and stores the space they need in `area`. */
 STRATA_API strata_layout_status strata_call_graph_plan_sequential(strata_call_graph *graph,
                                                                   strata_extent *area);
 
@@ -75,7 +75,7 @@ STRATA_API strata_layout_status strata_call_graph_plan_sequential(strata_call_gr
  * never active together share space. The size of `area` is also the deepest that a stack of these
  * records can get.
  *
- * The records of a recursive group lie end to end, `depth` times over: room for each of its
+ * The records of a recursive group lie end to end, `depth` times over: space for each of its
  * routines to be active `depth` times at once. A depth of 0 allows no recursion: a cycle then gives
  * STRATA_LAYOUT_CYCLE, and leaves the plan for a depth of 1. */
 STRATA_API strata_layout_status strata_call_graph_plan_layered(strata_call_graph *graph,
@@ -86,7 +86,7 @@ STRATA_API uint64_t strata_call_graph_offset(const strata_call_graph *graph, siz
 
 /* The rest need a layered plan. */
 
-/* The room that a call of the routine needs, with all that it can call. */
+/* The space that a call of the routine needs, with all that it can call. */
 STRATA_API uint64_t strata_call_graph_need(const strata_call_graph *graph, size_t routine);
 
 /* The next step of the heaviest path: of the routines outside this one's group that the group

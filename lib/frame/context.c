@@ -1,3 +1,5 @@
+/* The switch between machine stacks, in assembly for each processor: push the registers that a
+ * call must preserve, exchange stack pointers, and pop the other side's. */
 #include "lib/frame/context.h"
 
 #include <stdint.h>

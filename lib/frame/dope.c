@@ -1,3 +1,6 @@
+/* Dope vectors. An array whose bounds are known only on entry has a fixed-size descriptor in the
+ * activation record, with its address and bounds, and its elements above the record. This file
+ * gives the size to reserve; strata_dope_element, in <strata/frame.h>, finds an element. */
 #include <strata/frame.h>
 
 bool strata_dope_size(const strata_bounds *bounds, size_t dimensions, size_t *size) {

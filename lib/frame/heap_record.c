@@ -1,4 +1,6 @@
-/* Records and closures on the heap.
+/* Closures: code paired with the record of its enclosing routine. That record may outlive its call
+ * (the upward funarg problem), so it lies on the heap, and a collector frees it once no closure or
+ * inner record reaches it.
  *
  * A link points into the middle of a record, so it cannot be a slot. A collected record therefore
  * has a slot for its parent. A reclaim hook is given only the object, so a record that has one

@@ -1,8 +1,15 @@
-/* Dynamic scope. The live scopes form a tree, because deep binding goes back to an older scope and
+/* Dynamic scope: a name means its newest live binding.
+ *
+ * Deep access searches the live scopes from the newest to the oldest. Shallow access keeps each
+ * name's newest binding in a table; entering a scope saves the entries that it hides, and leaving
+ * restores them. Changing to another scope with a table is Baker's rerooting.
+ *
+ * The live scopes form a tree, because deep binding goes back to an older scope and
  * enters new ones from there.
  *
  * NEWEST: a name's table entry is what a search from `control->scope` would find.
  * HIDDEN: a binding's `hidden` is what a search would find without it, so it never changes. */
+#include "lib/base/assert.h"
 #include "lib/frame/state.h"
 
 static size_t depth_of(const strata_scope *scope) {
@@ -23,6 +30,7 @@ static void unbind(const control_state *state, const strata_scope *scope) {
     for (size_t i = scope->count; i-- > 0;) {
         const strata_binding *binding = &scope->bindings[i];
         if (binding->name < state->options.shallow_names) {
+            STRATA_ASSERT(state->newest[binding->name] == binding); /* NEWEST */
             state->newest[binding->name] = binding->hidden;
         }
     }
@@ -36,6 +44,7 @@ void strata_scope_enter(strata_control *control, strata_scope *scope, strata_bin
 }
 
 void strata_scope_leave(strata_control *control) {
+    STRATA_REQUIRE(control->scope != NULL);
     unbind(control->state, control->scope);
     control->scope = control->scope->control;
 }

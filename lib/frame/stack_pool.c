@@ -1,4 +1,8 @@
+/* A pool of stacks. A freed stack stays WARM, still resident, so that a loop that makes and ends
+ * tasks makes no system call. When too many are warm, the older half go COLD: their memory goes
+ * back to the system. */
 #include "lib/frame/stack_pool.h"
+#include "lib/base/assert.h"
 
 #include "lib/frame/sanitizer.h"
 #include "lib/os/checker.h"
@@ -227,6 +231,7 @@ void strata_stack_pool_give(stack_pool *pool, stack_slice slice) {
     if (pool->warm_count == STACK_POOL_MOST_WARM) {
         cool_older_half(pool);
     }
+    STRATA_ASSERT(pool->taken > 0 && !(slice.chunk->cold >> slice.index & 1));
     pool->warm[pool->warm_count++] = slice;
     pool->taken--;
     strata_os_release(&pool->lock);

@@ -1,4 +1,7 @@
-/* Tasks. All that a task needs only until it finishes is in its FIBER, above its machine stack:
+/* Tasks: asymmetric, stackful coroutines (Conway; de Moura and Ierusalimschy). Resuming one saves
+ * the registers and switches to its stack, and suspending switches back.
+ *
+ * All that a task needs only until it finishes is in its FIBER, above its machine stack:
  *
  *   low | machine stack, growing down | fiber | display | high
  *

@@ -1,3 +1,7 @@
+/* Stack unwinding, for a non-local goto or an exception. A mark remembers the top of everything
+ * that an activation can push. Unwinding to it does what each newer activation's return would
+ * have done. */
+#include "lib/base/assert.h"
 #include "lib/frame/state.h"
 
 #include <string.h>
@@ -20,6 +24,7 @@ void strata_mark_set(strata_control *control, strata_mark *mark, strata_frame **
 static void run_cleanups(strata_control *control, const strata_cleanup *last_kept) {
     while (control->cleanups != last_kept) {
         const strata_cleanup *entry = control->cleanups;
+        STRATA_REQUIRE(entry != NULL); /* or the mark is stale, or another task's */
         strata_cleanup_pop(control, entry);
         entry->drop(entry->object);
     }

@@ -13,6 +13,7 @@
 #ifndef LIB_HEAP_BLOCK_H
 #define LIB_HEAP_BLOCK_H
 
+#include "lib/base/assert.h"
 #include "lib/heap/word.h"
 
 enum { BLOCK_FREE = 1, BLOCK_FOLLOWS_HOLE = 2 };

@@ -1,10 +1,26 @@
-/* First fit: search the holes in address order, and split the first that is large enough. */
+/* First fit (Knuth, The Art of Computer Programming, 2.5, Algorithm A): search the holes in
+ * address order, and split the first that is large enough. Small remainders gather at the low
+ * end, and large holes survive at the high end. tags.h has the splitting and merging. */
 #include "lib/heap/fit.h"
 #include "lib/heap/tags.h"
 
+static heap_address first_fit_search(const fit_heap *fit, heap_bytes size, heap_word *steps) {
+    if (fit->is_tree) {
+        return strata_tree_find(fit->holes, HOLES_BY_ADDRESS, size, 0, steps);
+    }
+    heap_address hole = fit->holes;
+    for (; hole != 0; hole = list_next(hole)) {
+        ++*steps;
+        if (block_size(hole) >= size) {
+            break;
+        }
+    }
+    return hole;
+}
+
 static heap_address first_fit_allocate(strata_heap *heap, heap_bytes size) {
     heap_word steps = 0;
-    heap_address lowest = strata_fit_find(heap, size, 0, &steps);
+    heap_address lowest = first_fit_search((const fit_heap *)heap, size, &steps);
     return strata_fit_take(heap, lowest, size, steps);
 }
 

@@ -1,8 +1,7 @@
+/* Keeping the holes of the four fits in order, as a list or as a tree. */
 #include "lib/heap/fit.h"
 
-#include "lib/heap/list.h"
 #include "lib/heap/tags.h"
-#include "lib/heap/tree.h"
 
 /* The gap between the two keeps a heap from changing form at every call. */
 enum { FIT_LONGEST_LIST = 48, FIT_SMALLEST_TREE = 16 };
@@ -70,23 +69,6 @@ void strata_fit_remove(strata_heap *heap, heap_address hole) {
     if (--fit->hole_count < FIT_SMALLEST_TREE && fit->is_tree) {
         fit_become_list(fit);
     }
-}
-
-heap_address strata_fit_find(const strata_heap *heap, heap_bytes size, heap_address from,
-                             heap_word *steps) {
-    const fit_heap *fit = (const fit_heap *)heap;
-    if (fit->is_tree) {
-        return strata_tree_find(fit->holes, fit_order(heap), size, from, steps);
-    }
-    for (heap_address hole = fit->holes; hole != 0; hole = list_next(hole)) {
-        if (hole + block_size(hole) > from) {
-            ++*steps;
-            if (block_size(hole) >= size) {
-                return hole;
-            }
-        }
-    }
-    return 0;
 }
 
 heap_address strata_fit_take(strata_heap *heap, heap_address hole, heap_bytes size,

@@ -1,11 +1,14 @@
 /* The sorted free list of first, next, best and worst fit.
  *
  * It is the textbook's doubly linked list while it is short. A long one would make every call
- * slow, so its holes are then linked as a tree with the same order, which finds the same hole. */
+ * slow, so its holes are then linked as a tree with the same order, which finds the same hole.
+ * Best fit sorts the holes by size, and the others by address. Each policy has its own search. */
 #ifndef LIB_HEAP_FIT_H
 #define LIB_HEAP_FIT_H
 
+#include "lib/heap/list.h"
 #include "lib/heap/policy.h"
+#include "lib/heap/tree.h"
 
 typedef struct fit_heap {
     strata_heap heap;
@@ -15,12 +18,8 @@ typedef struct fit_heap {
     heap_address rover; /* next fit resumes at the first hole that ends after this */
 } fit_heap;
 
-/* The first hole on the list that has `size` bytes and ends after `from`, or 0. Best fit's list is
- * sorted by size, the others by address. Adds the holes looked at to `*steps`. */
-STRATA_INTERNAL heap_address strata_fit_find(const strata_heap *heap, heap_bytes size,
-                                             heap_address from, heap_word *steps);
-
-/* Ends a search of `steps`: cuts the block from `hole`, or from the top if that is 0. */
+/* Ends a search that looked at `steps` holes: cuts the block from `hole`, or from the top if that
+ * is 0. */
 STRATA_INTERNAL heap_address strata_fit_take(strata_heap *heap, heap_address hole, heap_bytes size,
                                              heap_word steps);
 

@@ -170,7 +170,13 @@ void *strata_heap_allocate_aligned(strata_heap *heap, size_t size, size_t alignm
     return payload;
 }
 
+/* A heap with lock hooks is left out, since its client would see the lock taken twice. */
+static inline void heap_audit(const strata_heap *heap) {
+    STRATA_REQUIRE(heap->space.hooks.lock != NULL || strata_heap_verify(heap));
+}
+
 void *strata_heap_allocate(strata_heap *heap, size_t size) {
+    STRATA_AUDIT(heap_audit(heap));
     if (!HEAP_TAKES_SHORTCUTS || HEAP_RARELY(heap->is_guarded)) {
         return strata_heap_allocate_aligned(heap, size, HEAP_ALIGNMENT);
     }

@@ -1,6 +1,6 @@
-/* Doug Lea's policy. Each small size has a bin of its own, newest hole first. Each large bin covers
- * a power of two of sizes and is sorted. A request takes the smallest hole that fits, found through
- * a bitmap of the bins, and the top chunk only if there is none. */
+/* Segregated best fit, as in Doug Lea's dlmalloc. Each small size has a bin of its own, newest hole
+ * first. Each large bin covers a power of two of sizes and is sorted. A request takes the smallest
+ * hole that fits, found through a bitmap of the bins, and the top chunk only if there is none. */
 #include "lib/heap/list.h"
 #include "lib/heap/tags.h"
 #include "lib/heap/tree.h"

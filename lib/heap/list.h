@@ -40,6 +40,7 @@ HEAP_INLINE bool list_insert(heap_address slot, heap_address hole) {
 /* Returns the slot that named `hole` if the list now ends there, and 0 if it goes on. */
 HEAP_INLINE heap_address list_remove(heap_address hole) {
     heap_address slot = list_holder(hole);
+    STRATA_ASSERT(heap_load(slot) == hole);
     heap_address next = list_next(hole);
     heap_store(slot, next);
     if (next == 0) {

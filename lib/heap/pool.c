@@ -40,7 +40,7 @@ static heap_address pool_take(strata_pool *pool) {
         return block;
     }
     heap_region *region =
-        space_find_room(&pool->space, &pool->space.first, pool->block_size, HEAP_ALIGNMENT);
+        space_find_top(&pool->space, &pool->space.first, pool->block_size, HEAP_ALIGNMENT);
     if (region != NULL) {
         block = heap_round_up(region->top, HEAP_ALIGNMENT);
         region_raise_top(region, block + pool->block_size);

@@ -1,6 +1,7 @@
-/* Power of two: bin k is a singly linked list of free blocks of 2^k bytes. A request is rounded up
- * to such a size. If its bin is empty, the next larger free block is halved until it fits, and
- * each spare half goes to its own bin. Blocks never merge. */
+/* Power-of-two free lists, as in Kingsley's allocator but with splitting: bin k is a singly linked
+ * list of free blocks of 2^k bytes. A request is rounded up to such a size. If its bin is empty,
+ * the next larger free block is halved until it fits, and each spare half goes to its own bin.
+ * Blocks never merge. */
 #include "lib/heap/list.h"
 
 enum { POWER_BINS = HEAP_SIZE_BITS + 1 };
@@ -20,6 +21,7 @@ HEAP_FAST void power_push(power_heap *power, unsigned bin, heap_address block) {
 
 HEAP_FAST heap_address power_pop(power_heap *power, unsigned bin) {
     heap_address block = power->bins[bin];
+    STRATA_ASSERT(block_header(block) == (heap_bit(bin) | BLOCK_FREE));
     power->bins[bin] = list_next(block);
     if (power->bins[bin] == 0) {
         power->filled &= ~heap_bit(bin);

@@ -1,3 +1,4 @@
+/* Adding regions of memory to an allocator, from its client or from its `grow` hook. */
 #include "lib/heap/space.h"
 
 #include "lib/heap/host.h"

@@ -47,13 +47,14 @@ HEAP_FAST heap_region *region_next(const heap_region *region) {
     return region->next == 0 ? NULL : heap_pointer(region->next);
 }
 
-HEAP_FAST heap_bytes region_room(const heap_region *region) {
+HEAP_FAST heap_bytes region_free_bytes(const heap_region *region) {
     return region->limit - region->top;
 }
 
 /* How much above the top a memory checker guards, where blocks have no header to do it. */
 HEAP_FAST heap_bytes region_margin(const heap_region *region) {
-    return region_room(region) < 2 * HEAP_ALIGNMENT ? region_room(region) : 2 * HEAP_ALIGNMENT;
+    return region_free_bytes(region) < 2 * HEAP_ALIGNMENT ? region_free_bytes(region)
+                                                          : 2 * HEAP_ALIGNMENT;
 }
 
 HEAP_FAST void region_raise_top(heap_region *region, heap_address top) {
@@ -65,12 +66,12 @@ HEAP_FAST void region_raise_top(heap_region *region, heap_address top) {
 
 /* The first region, from `from` on, with `size` bytes above its top once that is aligned. Grows
  * the space if there is none, and returns NULL if that fails. */
-HEAP_INLINE heap_region *space_find_room(heap_space *space, heap_region *from, heap_bytes size,
-                                         heap_bytes alignment) {
+HEAP_INLINE heap_region *space_find_top(heap_space *space, heap_region *from, heap_bytes size,
+                                        heap_bytes alignment) {
     do {
         for (heap_region *region = from; region != NULL; region = region_next(region)) {
             heap_bytes padding = -region->top & (alignment - 1);
-            if (padding + size <= region_room(region)) {
+            if (padding + size <= region_free_bytes(region)) {
                 return region;
             }
         }

@@ -27,7 +27,7 @@ void *strata_stack_allocate(strata_stack *stack, size_t size, size_t alignment) 
     heap_bytes step = alignment < HEAP_ALIGNMENT ? HEAP_ALIGNMENT : (heap_bytes)alignment;
     void *block = NULL;
     space_lock(&stack->space);
-    heap_region *region = space_find_room(&stack->space, stack->current, (heap_bytes)size, step);
+    heap_region *region = space_find_top(&stack->space, stack->current, (heap_bytes)size, step);
     if (region != NULL) {
         heap_address start = heap_round_up(region->top, step);
         region_raise_top(region, start + (heap_bytes)size);

@@ -9,7 +9,7 @@ static bool survey_region(const heap_region *region, strata_heap_walker *each, v
             return false;
         }
     }
-    heap_bytes rest = header_size(region_room(region) - HEAP_WORD); /* CAPPED takes a word */
+    heap_bytes rest = header_size(region_free_bytes(region) - HEAP_WORD); /* CAPPED takes a word */
     return rest < BLOCK_SMALLEST_HOLE ||
            each(block_payload(region->top), rest - HEAP_WORD, false, context);
 }

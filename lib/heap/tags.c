@@ -1,3 +1,5 @@
+/* Resizing in place: a block grows into the hole or the top that follows it, and releases what
+ * it does not need. */
 #include "lib/heap/tags.h"
 
 #include "lib/heap/top.h"

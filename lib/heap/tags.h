@@ -1,5 +1,10 @@
-/* Splitting and merging with boundary tags, for every policy that merges its holes. The policy
- * says which hole to take and how it files them; its functions are inlined here. */
+/* Boundary tags (Knuth, The Art of Computer Programming, 2.5, Algorithm C): splitting and
+ * coalescing in constant time. A released block reads the footer before it and the header after
+ * it, takes each free neighbour off its list, and becomes one hole with them. block.h draws the
+ * tags.
+ *
+ * Every policy that merges its holes uses this. The policy says which hole to take and how it
+ * files them; its functions are inlined here. */
 #ifndef LIB_HEAP_TAGS_H
 #define LIB_HEAP_TAGS_H
 
@@ -21,6 +26,7 @@ HEAP_INLINE heap_address tags_take_whole(heap_address hole, heap_bytes size) {
 HEAP_INLINE heap_address tags_split(strata_heap *heap, heap_address hole, heap_bytes size,
                                     tags_insert *insert) {
     heap_bytes whole = block_size(hole);
+    STRATA_ASSERT(block_has(hole, BLOCK_FREE) && whole >= size);
     heap_bytes rest = whole - size;
     if (rest < BLOCK_SMALLEST_HOLE) {
         return tags_take_whole(hole, whole);
@@ -43,6 +49,7 @@ HEAP_INLINE heap_bytes tags_merged_size(heap_address block) {
 HEAP_INLINE void tags_merge(strata_heap *heap, heap_address block, heap_region *region,
                             tags_insert *insert, tags_remove *remove) {
     heap_word header = block_header(block);
+    STRATA_ASSERT(!(header & BLOCK_FREE) && block + header_size(header) <= region->top);
     heap_address end = block + header_size(header);
     if (header & BLOCK_FOLLOWS_HOLE) {
         block_set_header(block, header | BLOCK_FREE);

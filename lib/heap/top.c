@@ -3,8 +3,8 @@
 
 heap_address strata_top_allocate(strata_heap *heap, heap_bytes size) {
     heap_region *region = &heap->space.first;
-    if (!HEAP_TAKES_SHORTCUTS || HEAP_RARELY(region_room(region) < size + HEAP_WORD)) {
-        region = space_find_room(&heap->space, region, size + HEAP_WORD, 1);
+    if (!HEAP_TAKES_SHORTCUTS || HEAP_RARELY(region_free_bytes(region) < size + HEAP_WORD)) {
+        region = space_find_top(&heap->space, region, size + HEAP_WORD, 1);
         if (region == NULL) {
             return 0;
         }

@@ -5,6 +5,7 @@
 #include "lib/heap/policy.h"
 
 HEAP_BULKY void top_move(heap_region *region, heap_address top) {
+    STRATA_ASSERT(top >= region->start && top + HEAP_WORD <= region->limit);
     block_set_header(top, BLOCK_FREE); /* CAPPED */
     region_raise_top(region, top);
 }

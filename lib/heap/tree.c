@@ -1,3 +1,4 @@
+/* Insertion and removal without rotations, by unzipping and zipping a path (Stephenson). */
 #include "lib/heap/tree.h"
 
 HEAP_FAST heap_address tree_slot_toward(hole_order order, heap_address node, heap_address hole) {

@@ -2,13 +2,12 @@
  * useful as it can be. It soon has no large hole left, which is why it serves mainly for
  * comparison. */
 #include "lib/heap/fit.h"
-#include "lib/heap/list.h"
 #include "lib/heap/tags.h"
 
 /* The lowest of the largest holes, or 0 if there is no hole. */
 static heap_address worst_fit_largest(const fit_heap *fit, heap_word *steps) {
     if (fit->is_tree) { /* RANKED: no hole is larger than the root */
-        return strata_fit_find(&fit->heap, block_size(fit->holes), 0, steps);
+        return strata_tree_find(fit->holes, HOLES_BY_ADDRESS, block_size(fit->holes), 0, steps);
     }
     heap_address largest = 0;
     for (heap_address hole = fit->holes; hole != 0; hole = list_next(hole)) {

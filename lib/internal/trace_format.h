@@ -23,7 +23,7 @@ enum {
 };
 
 typedef enum trace_kind {
-    TRACE_UNWRITTEN = 0, /* room that a killed program had not filled */
+    TRACE_UNWRITTEN = 0, /* bytes that a killed program had not filled */
     TRACE_END = 1,       /* the signal that ended the program, or 0 */
     TRACE_START = 2,     /* a program starts: no block is live, and the last address is 0 */
     TRACE_ALLOCATE = 3,  /* address, size, and perhaps the alignment's logarithm */

@@ -1,6 +1,11 @@
-/* A forest of sets. The smaller tree always goes under the larger, so none is more than log n deep.
+/* Storage association, for FORTRAN's EQUIVALENCE: union-find with offsets (Arden, Galler and
+ * Graham). Variables that are tied together form a tree, in which each knows its distance from its
+ * parent. Tying two variables joins their trees, or, within one tree, checks the distance.
+ *
+ * The smaller tree always goes under the larger, so none is more than log n deep.
  *
  * BOUNDED: no two starts in a set lie more than INT64_MAX bytes apart. */
+#include "lib/base/assert.h"
 #include <stdlib.h>
 #include <strata/layout.h>
 
@@ -47,6 +52,7 @@ static size_t find_root(const member *members, size_t variable, int64_t *distanc
 }
 
 static strata_layout_status attach(member *members, size_t root, size_t child, int64_t distance) {
+    STRATA_ASSERT(members[root].parent == root && members[child].parent == child);
     int64_t lowest = 0;
     int64_t highest = 0;
     if (__builtin_add_overflow(members[child].lowest, distance, &lowest) ||
@@ -69,6 +75,7 @@ static strata_layout_status attach(member *members, size_t root, size_t child, i
 strata_layout_status strata_association_tie(strata_association *association, size_t first,
                                             size_t second, int64_t distance) {
     member *members = association->members;
+    STRATA_REQUIRE(first < association->count && second < association->count);
     int64_t first_start = 0;
     int64_t second_start = 0;
     size_t first_root = find_root(members, first, &first_start);

@@ -21,8 +21,8 @@ bool strata_call_graph_add_routine(strata_call_graph *graph, strata_extent recor
     if (!strata_layout_finish(&(strata_extent){0, record.alignment})) {
         return false;
     }
-    strata_routine *routines = strata_with_room(graph->routines, graph->routine_count,
-                                                &graph->routine_capacity, sizeof *routines);
+    strata_routine *routines = strata_grow_array(graph->routines, graph->routine_count,
+                                                 &graph->routine_capacity, sizeof *routines);
     if (routines == NULL) {
         return false;
     }
@@ -37,7 +37,7 @@ bool strata_call_graph_add_call(strata_call_graph *graph, size_t caller, size_t 
         return false;
     }
     strata_call *calls =
-        strata_with_room(graph->calls, graph->call_count, &graph->call_capacity, sizeof *calls);
+        strata_grow_array(graph->calls, graph->call_count, &graph->call_capacity, sizeof *calls);
     if (calls == NULL) {
         return false;
     }

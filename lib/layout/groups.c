@@ -1,4 +1,5 @@
-/* The groups of routines that can all reach each other, by Tarjan's method with a stack of its
+/* Strongly connected components, the groups of routines that can all reach each other, by
+ * Tarjan's algorithm with a stack of its
  * own, and the cycles within them. */
 #include "lib/layout/call_graph.h"
 
@@ -98,11 +99,11 @@ static void search_from(search *state, size_t root) {
 }
 
 bool strata_call_graph_find_groups(strata_call_graph *graph) {
-    size_t room = graph->routine_count + 1;
+    size_t capacity = graph->routine_count + 1;
     search state = {.graph = graph,
-                    .path = calloc(room, sizeof(visit)),
-                    .ranks = calloc(room, sizeof(size_t)),
-                    .waiting = calloc(room, sizeof(size_t))};
+                    .path = calloc(capacity, sizeof(visit)),
+                    .ranks = calloc(capacity, sizeof(size_t)),
+                    .waiting = calloc(capacity, sizeof(size_t))};
     bool has_memory =
         state.path != NULL && state.ranks != NULL && state.waiting != NULL && index_calls(graph);
     for (size_t routine = 0; has_memory && routine < graph->routine_count; routine++) {

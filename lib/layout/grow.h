@@ -7,7 +7,7 @@
 
 /* Returns `items`, moved if it had no room for one more than `count`. Null if memory runs out,
  * and then `items` is as it was. */
-static inline void *strata_with_room(void *items, size_t count, size_t *capacity, size_t size) {
+static inline void *strata_grow_array(void *items, size_t count, size_t *capacity, size_t size) {
     if (count < *capacity) {
         return items;
     }

@@ -1,4 +1,9 @@
-/* The sequential and the layered plan. */
+/* Static allocation of activation records.
+ *
+ * Sequential allocation lays all records end to end. Layered allocation overlays them: it visits
+ * the call graph from the leaves up, and starts each record where the deepest of its callees'
+ * chains ends, so routines that are never active together use the same addresses. Routines that
+ * call each other in a cycle are placed together as one group, which groups.c finds. */
 #include "lib/layout/call_graph.h"
 
 #include <stdlib.h>

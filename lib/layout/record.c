@@ -1,3 +1,6 @@
+/* Record layout. Each field goes at the next multiple of its alignment, the record is aligned as
+ * its strictest field, and its size is padded to that, so that the elements of an array of it
+ * are aligned too. Variants overlay each other. */
 #include <strata/layout.h>
 
 static bool is_valid(strata_extent extent) {

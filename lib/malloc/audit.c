@@ -1,3 +1,5 @@
+/* The check functions of the allocator's structures. Each finding is the name of an invariant,
+ * as stated at the top of the structure's header. */
 #include "lib/malloc/audit.h"
 
 #include "lib/malloc/arena/arena.h"
@@ -40,11 +42,11 @@ static void audit_page(findings *found, const strata_pages *heap, const span *pa
     expect(found, page->kind == SPAN_PAGE && span_owner(page) == heap, "GUARDED");
     expect(found, local_count == page->carved - page_used(page), "COUNTED");
     expect(found, remote_blocks == remote_count(remote), "COUNTED");
-    expect(found, page->shelf == SHELF_FULL || page_live(page) < page->capacity, "SHELVED");
+    expect(found, page->group == GROUP_FULL || page_live(page) < page->capacity, "GROUPED");
     block_set vacant = {0};
     size_t vacant_count = 0;
     size_t blocked_count = 0;
-    strata_hollow_add_vacant(&vacant, page);
+    strata_holes_add_vacant(&vacant, page);
     for (size_t number = 0; number < page->capacity; number++) {
         vacant_count += block_set_has(&vacant, number);
         blocked_count +=
@@ -67,15 +69,15 @@ static size_t bytes_in(const span *list) {
     return bytes;
 }
 
-static void audit_stash(findings *found, const strata_pages *heap) {
+static void audit_large_cache(findings *found, const strata_pages *heap) {
     size_t bytes = 0;
-    for (size_t list = 0; list < STASH_LISTS; list++) {
-        for (const span *item = heap->stash.lists[list]; item != NULL; item = item->next) {
+    for (size_t list = 0; list < LARGE_CACHE_LISTS; list++) {
+        for (const span *item = heap->large_cache.lists[list]; item != NULL; item = item->next) {
             expect(found, item->kind == SPAN_SPARE && !heap->closed, "PRIVATE");
             bytes += item->size;
         }
     }
-    expect(found, bytes == stash_bytes(&heap->stash), "COUNTED");
+    expect(found, bytes == large_cache_bytes(&heap->large_cache), "COUNTED");
 }
 
 static void audit_heap(strata_pages *heap, void *context) {
@@ -83,17 +85,17 @@ static void audit_heap(strata_pages *heap, void *context) {
     size_t bytes = bytes_in(heap->spares) + bytes_in(heap->large_blocks);
     for (unsigned size_class = 1; size_class < CLASS_COUNT; size_class++) {
         audit_chain(found, heap->closed ? NULL : heap->bins[size_class].first, size_class);
-        for (int which = 0; which < SHELF_COUNT; which++) {
-            const span *page = heap->classes[size_class].shelves[which];
+        for (int which = 0; which < GROUP_COUNT; which++) {
+            const span *page = heap->classes[size_class].groups[which];
             bytes += bytes_in(page);
             for (; page != NULL; page = page->next) {
-                expect(found, page->shelf == which && page->size_class == size_class, "SHELVED");
+                expect(found, page->group == which && page->size_class == size_class, "GROUPED");
                 audit_page(found, heap, page);
             }
         }
     }
     expect(found, bytes == heap_footprint(heap), "COUNTED");
-    audit_stash(found, heap);
+    audit_large_cache(found, heap);
 }
 
 static void audit_free_spans(findings *found, const span_set *set) {
@@ -111,16 +113,38 @@ static void audit_free_spans(findings *found, const span_set *set) {
     }
 }
 
+static void audit_arena(findings *found) {
+    const arena_totals *totals = &strata_arena.totals;
+    size_t frontier = range_size(strata_arena.frontier);
+    audit_free_spans(found, &strata_arena.warm);
+    audit_free_spans(found, &strata_arena.cold);
+    expect(found, found->kept_bytes == totals->kept, "COUNTED");
+    expect(found, found->free_bytes + frontier + totals->taken == totals->reserved, "COUNTED");
+}
+
 const char *strata_malloc_audit(void) {
     findings found = {0};
     strata_registry_visit(audit_heap, &found);
     lock(&strata_arena.lock);
-    const arena_totals *totals = &strata_arena.totals;
-    size_t frontier = range_size(strata_arena.frontier);
-    audit_free_spans(&found, &strata_arena.warm);
-    audit_free_spans(&found, &strata_arena.cold);
-    expect(&found, found.kept_bytes == totals->kept, "COUNTED");
-    expect(&found, found.free_bytes + frontier + totals->taken == totals->reserved, "COUNTED");
+    audit_arena(&found);
     unlock(&strata_arena.lock);
     return found.broken;
+}
+
+static void stop_if_broken(const findings *found) {
+    if (found->broken != NULL) {
+        strata_misuse("audit", NULL, found->broken);
+    }
+}
+
+void strata_page_check(const strata_pages *heap, const span *page) {
+    findings found = {0};
+    audit_page(&found, heap, page);
+    stop_if_broken(&found);
+}
+
+void strata_arena_check(void) {
+    findings found = {0};
+    audit_arena(&found);
+    stop_if_broken(&found);
 }

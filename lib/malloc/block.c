@@ -1,3 +1,6 @@
+/* The slow paths. Every request that a bin cannot serve ends here, whatever its size or heap, so
+ * this is also where a failure is retried and where observers and memory checkers hear of a
+ * block. */
 #include "lib/malloc/block.h"
 
 #include "lib/malloc/arena/map.h"
@@ -13,7 +16,7 @@
 #include <errno.h>
 #include <string.h>
 
-/* The least room after a block in which a memory checker can catch an overrun. */
+/* The least gap after a block in which a memory checker can catch an overrun. */
 enum { CHECKED_GAP = 16 };
 
 static void *try_allocate(strata_pages *heap, const block_request *request) {
@@ -112,7 +115,7 @@ void strata_block_release(strata_pages *heap, span *home, void *block) {
         strata_checker_forbid(block, block_usable_size(home));
     }
     checker_pause();
-    /* No thread's parcel or bin may hold a block of a heap that can be destroyed. */
+    /* No thread's batch or bin may hold a block of a heap that can be destroyed. */
     if (owner == NULL) {
         heap = strata_thread_heap_for_release();
     }
@@ -134,7 +137,7 @@ static bool resize_without_copy(span *home, size_t size) {
     if (checker_is_present()) {
         return size <= usable && size >= usable / 2;
     }
-    /* The room that a move gave a growing block is not taken away at its next step. */
+    /* The slack that a move gave a growing block is not taken away at its next step. */
     if (size <= usable && size + block_slack(size, size + 1) + SLICE_BYTES >= usable) {
         return true;
     }
@@ -177,7 +180,7 @@ static void move_sparsely(char *to, char *from, size_t size) {
     strata_os_discard(pages.start, range_size(pages));
 }
 
-/* A block that is filled from its start and then grown may end in room that it never needed. */
+/* A block that is filled from its start and then grown may end in slack that it never needed. */
 static bool is_sparse(char *block, size_t size) {
     return size >= INSPECTED_BYTES && !checker_is_present() &&
            !strata_os_is_dense((address_range){block, block + size / 2});
@@ -209,7 +212,7 @@ void *strata_block_resize(span *home, void *block, size_t size) {
         strata_block_release(owner, home, block);
         return moved;
     }
-    /* Shrinking never fails, and the failed allocation may have made room to grow. */
+    /* Shrinking never fails, and the failed allocation may have freed what follows the block. */
     if (size > usable && !resize_without_copy(home, size)) {
         return NULL;
     }

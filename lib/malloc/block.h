@@ -25,8 +25,8 @@ static inline bool block_suits(size_t usable, size_t size) {
     return size <= usable && size + BLOCK_ALIGNMENT > usable / 16 * 11;
 }
 
-/* The extra room to ask for when a block must move. A block that grows gains at least a fixed
- * share, so growing by a few bytes at a time takes linear time. */
+/* The extra bytes to ask for when a block must move. A block that grows gains at least a fixed
+ * fraction, so growing by a few bytes at a time takes linear time. */
 static inline size_t block_slack(size_t usable, size_t size) {
     /* The unused end of a large block stays untouched, until the block is big enough for huge
      * pages. */

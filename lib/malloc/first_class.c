@@ -1,4 +1,6 @@
-/* First-class heaps. */
+/* First-class heaps, <strata/pages.h>: the structure that each thread has, handed to the client.
+ * Such a heap lists every page and large block that it owns, so it can have a limit and be
+ * destroyed whole. */
 #include <strata/pages.h>
 
 #include "lib/malloc/arena/arena.h"
@@ -28,10 +30,10 @@ static void retire_every_page(strata_pages *heap) {
     lock(&heap->lock);
     strata_remote_settle(heap);
     for (unsigned size_class = 1; size_class < CLASS_COUNT; size_class++) {
-        span **shelves = heap->classes[size_class].shelves;
-        for (int which = 0; which < SHELF_COUNT; which++) {
-            while (shelves[which] != NULL) {
-                strata_page_retire(heap, shelves[which]);
+        span **groups = heap->classes[size_class].groups;
+        for (int which = 0; which < GROUP_COUNT; which++) {
+            while (groups[which] != NULL) {
+                strata_page_retire(heap, groups[which]);
             }
         }
     }
@@ -43,7 +45,7 @@ void strata_pages_destroy(strata_pages *heap) {
         return;
     }
     retire_every_page(heap);
-    strata_stash_flush(heap);
+    strata_large_cache_flush(heap);
     while (heap->large_blocks != NULL) {
         strata_large_release(NULL, heap->large_blocks);
     }

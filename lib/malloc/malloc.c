@@ -1,4 +1,14 @@
-/* Allocating, resizing and freeing, with the C library's rules. */
+/* malloc, calloc, realloc and free: a thread-caching allocator with segregated size classes, in
+ * the line of Hoard (Berger and others), TCMalloc (Ghemawat) and mimalloc (Leijen and others).
+ *
+ *     malloc   round the size up to a class, and pop a block from the thread's bin for that class;
+ *              refill an empty bin from the fullest page of the class, and get pages from the arena
+ *     free     find the block's class from its address, and push it on the thread's bin;
+ *              when the bin is full, put the block on its own page's free list
+ *
+ * Read fast.h for the two common cases, thread/small.c for bins, pages/page.c for pages, and
+ * arena/arena.c for the memory behind them and behind large blocks. This file adds the C
+ * library's rules, and passes whatever is unusual to block.c. */
 #include <strata/malloc.h>
 
 #include "lib/malloc/block.h"
@@ -34,11 +44,11 @@ __attribute__((noinline)) void *strata_malloc_slow(size_t size) {
     if (take_from_bin(size, &block)) {
         return block;
     }
-    /* An observed heap must report the call, and so must not find its stash here. */
+    /* An observed heap must report the call, and so must not find its large cache here. */
     strata_pages *heap = strata_thread_heap;
-    bool may_be_stashed = size > MAX_SMALL_SIZE && size <= MAX_STASHED_SIZE && heap_is_plain(heap);
-    const span *stashed = may_be_stashed ? stash_take(&heap->stash, size) : NULL;
-    return stashed != NULL ? stashed->start : allocate(size, false);
+    bool may_be_cached = size > MAX_SMALL_SIZE && size <= MAX_CACHED_SIZE && heap_is_plain(heap);
+    const span *cached = may_be_cached ? large_cache_take(&heap->large_cache, size) : NULL;
+    return cached != NULL ? cached->start : allocate(size, false);
 }
 
 void *strata_malloc(size_t size) {
@@ -57,17 +67,17 @@ void *strata_calloc(size_t count, size_t size) {
     return take_from_bin(total, &block) ? small_cleared(block, total) : allocate(total, true);
 }
 
-static inline bool stash_if_large(void *block) {
+static inline bool cache_if_large(void *block) {
     strata_pages *heap = strata_thread_heap;
     map_entry entry = map_get(block);
     span *home = entry_span(entry);
     return home != NULL && !(entry & ENTRY_FREE) && home->kind == SPAN_LARGE &&
            home->start == block && !home->first_class && heap_is_plain(heap) &&
-           stash_put(&heap->stash, home);
+           large_cache_put(&heap->large_cache, home);
 }
 
 __attribute__((noinline)) void strata_free_slow(void *block) {
-    if (block == NULL || stash_if_large(block)) {
+    if (block == NULL || cache_if_large(block)) {
         return;
     }
     if (memcheck_owns(block)) {

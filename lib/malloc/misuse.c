@@ -1,3 +1,6 @@
+/* Diagnosing a bad pointer. The fast paths only decide that an address is not plainly a live
+ * block; this file works out whether it is one after all, and if not, which mistake the program
+ * has made. */
 #include "lib/malloc/misuse.h"
 
 #include "lib/malloc/arena/map.h"
@@ -38,7 +41,7 @@ static const char *problem_in_page(const span *page, const void *block) {
     if (offset / page->block_size >= page->capacity) {
         return unknown;
     }
-    bool is_free = (page_vacant(page) > 0 && strata_hollow_is_vacant(page, offset)) ||
+    bool is_free = (page_vacant(page) > 0 && strata_holes_is_vacant(page, offset)) ||
                    (page->former != NULL && strata_recut_is_blocked(page, offset)) ||
                    strata_block_is_sealed(block, strata_seal_key(page->size_class));
     return is_free ? already_free : NULL;

@@ -1,3 +1,4 @@
+/* The settings of <strata/malloc.h>. */
 #include <strata/malloc.h>
 
 #include "lib/malloc/arena/arena.h"

@@ -18,7 +18,7 @@ typedef struct {
     size_t heaps;
 } heap_totals;
 
-static void count_shelf(heap_totals *totals, const span *page) {
+static void count_group(heap_totals *totals, const span *page) {
     for (; page != NULL; page = page->next) {
         size_t live = page_live(page) - page->blocked;
         totals->live_bytes += live * page->block_size;
@@ -32,11 +32,11 @@ static void count_shelf(heap_totals *totals, const span *page) {
 static void count_heap(strata_pages *heap, void *context) {
     heap_totals *totals = context;
     for (unsigned size_class = 1; size_class < CLASS_COUNT; size_class++) {
-        for (int which = 0; which < SHELF_COUNT; which++) {
-            count_shelf(totals, heap->classes[size_class].shelves[which]);
+        for (int which = 0; which < GROUP_COUNT; which++) {
+            count_group(totals, heap->classes[size_class].groups[which]);
         }
     }
-    totals->spare_bytes += heap->spare_bytes + stash_bytes(&heap->stash);
+    totals->spare_bytes += heap->spare_bytes + large_cache_bytes(&heap->large_cache);
     totals->heaps += !heap->closed;
 }
 
@@ -44,7 +44,7 @@ static strata_malloc_statistics gather(void) {
     strata_pages *own = strata_thread_heap_if_any();
     if (own != NULL) {
         strata_small_flush(own);
-        strata_stash_flush(own);
+        strata_large_cache_flush(own);
     }
     heap_totals heaps = {0};
     strata_registry_visit(count_heap, &heaps);

@@ -1,3 +1,5 @@
+/* Giving memory back on request: for malloc_trim, and before an allocation is allowed to fail.
+ * Memory moves one layer down at each step, from bins to pages, to the arena, to the system. */
 #include "lib/malloc/trim.h"
 
 #include "lib/malloc/arena/address_space.h"
@@ -21,7 +23,7 @@ static void tidy(strata_pages *heap, void *unused) {
 
 void strata_trim_heap(strata_pages *heap) {
     strata_small_flush(heap);
-    strata_stash_flush(heap);
+    strata_large_cache_flush(heap);
     lock(&heap->lock);
     tidy(heap, NULL);
     unlock(&heap->lock);
@@ -32,13 +34,13 @@ void strata_trim_address_space(void) {
     lock(&strata_arena.lock);
     strata_mapping_drop_parked();
     strata_arena_close_frontier();
-    strata_region_unmap_free();
+    strata_address_space_unmap_free();
     unlock(&strata_arena.lock);
 }
 
-static void tidy_and_hollow(strata_pages *heap, void *own) {
+static void tidy_and_punch(strata_pages *heap, void *own) {
     strata_remote_settle(heap);
-    strata_hollow_all(heap, heap == own);
+    strata_holes_punch_all(heap, heap == own);
     strata_spare_trim(heap, 0);
 }
 
@@ -54,9 +56,9 @@ bool strata_malloc_trim(size_t keep) {
     strata_pages *own = strata_thread_heap_if_any();
     if (own != NULL) {
         strata_small_flush(own);
-        strata_stash_flush(own);
+        strata_large_cache_flush(own);
     }
-    strata_registry_visit(tidy_and_hollow, own);
+    strata_registry_visit(tidy_and_punch, own);
     lock(&strata_arena.lock);
     strata_purge_down_to(keep);
     unlock(&strata_arena.lock);

@@ -2,6 +2,7 @@
 #ifndef LIB_MALLOC_UNITS_H
 #define LIB_MALLOC_UNITS_H
 
+#include "lib/base/assert.h"
 #include "lib/os/huge_pages.h"
 
 #include <stdbool.h>

@@ -100,6 +100,6 @@ size_t strata_os_container_room(void) {
     if (limit == SIZE_MAX) {
         return SIZE_MAX;
     }
-    size_t share = limit - limit / 8;
-    return share > 2 * PROGRAM_BYTES ? share - PROGRAM_BYTES : share / 2;
+    size_t portion = limit - limit / 8;
+    return portion > 2 * PROGRAM_BYTES ? portion - PROGRAM_BYTES : portion / 2;
 }

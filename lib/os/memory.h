@@ -11,7 +11,7 @@ size_t strata_os_page_size(void);
 /* The most address space that the process may hold; SIZE_MAX when there is no limit. */
 size_t strata_os_address_limit(void);
 
-/* Zeroed memory without huge pages, which takes room only once it is touched; NULL on failure.
+/* Zeroed memory without huge pages, which is resident only once it is touched; NULL on failure.
  * `alignment` is a power of two, or 0 for that of a page; with one above that, `size` is a whole
  * number of pages. */
 void *strata_os_map(size_t size, size_t alignment);

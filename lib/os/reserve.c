@@ -120,6 +120,6 @@ size_t strata_os_fair_reservation(void) {
     const size_t budget = 24 * TIB;
     const size_t floor = (size_t)4 << 30;
     size_t reserved = reserved_bytes;
-    size_t share = reserved < budget ? (budget - reserved) / 256 : 0;
-    return reserved < TIB ? MOST_RESERVED_BYTES / 4 : share > floor ? share : floor;
+    size_t portion = reserved < budget ? (budget - reserved) / 256 : 0;
+    return reserved < TIB ? MOST_RESERVED_BYTES / 4 : portion > floor ? portion : floor;
 }

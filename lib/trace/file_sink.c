@@ -1,7 +1,7 @@
 /* Writes a file through a window that slides along it.
  *
  * Invariant, true at every instant, since the program may be killed.
- * OPEN_ENDED: the whole events are followed by a zero byte, and by more room than an event takes.
+ * OPEN_ENDED: the whole events are followed by a zero byte, and by more bytes than an event takes.
  */
 #include "lib/internal/trace_format.h"
 #include "lib/os/shared_file.h"
@@ -32,7 +32,7 @@ static bool slide_window(void) {
     return next != NULL;
 }
 
-static uint8_t *room_in_file(void) {
+static uint8_t *buffer_in_file(void) {
     return filled < WINDOW_STEP || slide_window() ? window + filled : NULL;
 }
 
@@ -41,18 +41,18 @@ static uint8_t *commit_to_file(uint8_t kind, uint8_t length) {
     atomic_thread_fence(memory_order_release);
     window[filled] = kind; /* OPEN_ENDED: the kind goes last */
     filled += TRACE_PREFIX_BYTES + length;
-    return room_in_file();
+    return buffer_in_file();
 }
 
 static void finish_file(void) {
-    if (commit_to_file(TRACE_END, 1) != NULL) { /* its one field is the room's 0 */
+    if (commit_to_file(TRACE_END, 1) != NULL) { /* its one field is the buffer's 0 */
         strata_os_file_unmap(window, WINDOW_BYTES);
         strata_os_file_finish(&file, window_offset + filled);
     }
 }
 
 const trace_sink *strata_trace_file_sink(const char *path) {
-    static const trace_sink sink = {room_in_file, commit_to_file, finish_file};
+    static const trace_sink sink = {buffer_in_file, commit_to_file, finish_file};
     if (!strata_os_file_create(&file, path)) {
         return NULL;
     }

@@ -8,10 +8,10 @@
 
 static trace_ring *ring;
 static uint64_t written;
-static uint64_t clear_until; /* a room that starts below this is drained and does not wrap */
+static uint64_t clear_until; /* a buffer that starts below this is drained and does not wrap */
 
 /* Waits for the drainer, and returns NULL if it has gone. */
-static uint8_t *room_in_ring(void) {
+static uint8_t *buffer_in_ring(void) {
     for (;;) {
         uint64_t drained = atomic_load_explicit(&ring->drained, memory_order_acquire);
         uint64_t lap_start = written - written % TRACE_RING_BYTES;
@@ -39,7 +39,7 @@ __attribute__((noinline)) static uint8_t *commit_at_edge(uint64_t end) {
         memcpy(ring->bytes, ring->bytes + TRACE_RING_BYTES, end % TRACE_RING_BYTES);
     }
     publish(end);
-    return room_in_ring();
+    return buffer_in_ring();
 }
 
 static uint8_t *commit_to_ring(uint8_t kind, uint8_t length) {
@@ -55,7 +55,7 @@ static uint8_t *commit_to_ring(uint8_t kind, uint8_t length) {
 }
 
 const trace_sink *strata_trace_ring_sink(const char *path) {
-    static const trace_sink sink = {room_in_ring, commit_to_ring, NULL};
+    static const trace_sink sink = {buffer_in_ring, commit_to_ring, NULL};
     ring = path == NULL ? NULL : strata_os_file_map_existing(path, sizeof *ring);
     if (ring == NULL) {
         return NULL;

@@ -7,11 +7,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* An event is built in place: its fields go into the room, after two bytes that `commit` fills. */
+/* An event is built in place: its fields go into the buffer, after two bytes that `commit` fills.
+ */
 typedef struct trace_sink {
-    /* Room for the longest event, or NULL if no more can be written. */
-    uint8_t *(*room)(void);
-    /* Makes an event of the room's first `length` bytes of fields, and returns the next room. */
+    /* A buffer for the longest event, or NULL if no more can be written. */
+    uint8_t *(*buffer)(void);
+    /* Makes an event of the buffer's first `length` bytes of fields, and returns the next buffer.
+     */
     uint8_t *(*commit)(uint8_t kind, uint8_t length);
     /* Ends the trace as the program exits. NULL if that is not the program's job. */
     void (*finish)(void);

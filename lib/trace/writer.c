@@ -15,7 +15,7 @@
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static const trace_sink *_Atomic current_sink; /* NULL while tracing is off */
-static uint8_t *room;                          /* where the sink wants the next event */
+static uint8_t *buffer;                        /* where the sink wants the next event */
 static uint64_t last_address;
 
 static const trace_sink *sink_now(void) {
@@ -41,16 +41,17 @@ static inline uint8_t *put_address(uint8_t *at, const void *address) {
     return put_number(at, step);
 }
 
-/* Ends the event whose fields reach from the room to `end`. Returns false if no more can follow. */
+/* Ends the event whose fields reach from the buffer to `end`. Returns false if no more can follow.
+ */
 static inline bool commit(const trace_sink *sink, trace_kind kind, const uint8_t *end) {
-    room = sink->commit(kind, (uint8_t)(end - room - TRACE_PREFIX_BYTES));
-    return room != NULL;
+    buffer = sink->commit(kind, (uint8_t)(end - buffer - TRACE_PREFIX_BYTES));
+    return buffer != NULL;
 }
 
 void strata_trace_writer_start(const trace_sink *sink) {
     last_address = 0;
-    room = sink == NULL ? NULL : sink->room();
-    if (room != NULL && commit(sink, TRACE_START, room + TRACE_PREFIX_BYTES) &&
+    buffer = sink == NULL ? NULL : sink->buffer();
+    if (buffer != NULL && commit(sink, TRACE_START, buffer + TRACE_PREFIX_BYTES) &&
         pthread_atfork(NULL, NULL, stop) == 0) {
         current_sink = sink;
     }
@@ -84,7 +85,7 @@ void strata_trace_writer_call(const void *before, const void *after, size_t size
     trace_kind kind = before == NULL  ? TRACE_ALLOCATE
                       : after == NULL ? TRACE_RELEASE
                                       : TRACE_RESIZE;
-    uint8_t *end = room + TRACE_PREFIX_BYTES;
+    uint8_t *end = buffer + TRACE_PREFIX_BYTES;
     if (before != NULL) {
         end = put_address(end, before);
     }
@@ -129,7 +130,7 @@ void strata_trace_writer_bytes(uint8_t kind, const uint64_t *numbers, size_t cou
     }
     const trace_sink *sink = sink_now();
     if (sink != NULL) {
-        uint8_t *end = room + TRACE_PREFIX_BYTES;
+        uint8_t *end = buffer + TRACE_PREFIX_BYTES;
         for (size_t i = 0; i < count; i++) {
             end = put_number(end, numbers[i]);
         }

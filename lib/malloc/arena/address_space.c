@@ -1,3 +1,4 @@
+/* The arena grows through one reservation at a time, committing it from the front. */
 #include "lib/malloc/arena/address_space.h"
 
 #include "lib/malloc/arena/arena.h"
@@ -8,28 +9,30 @@
 #include "lib/os/reserve.h"
 
 /* mlockall weighs even reserved addresses against the limit on locked memory. */
-#define FIRST_REGION_BYTES (16 * MIB)
-#define MAX_REGION_BYTES (1024 * MIB)
+#define FIRST_RESERVATION_BYTES (16 * MIB)
+#define MAX_RESERVATION_BYTES (1024 * MIB)
 
-/* The newest region, and how much of it the arena has been given. */
-static strata_os_reservation region;
+/* The newest reservation, and how much of it the arena has been given. */
+static strata_os_reservation reservation;
 static size_t given_bytes;
 
-static void close_region(void) {
-    strata_os_unreserve(&region, given_bytes);
+static void close_reservation(void) {
+    strata_os_unreserve(&reservation, given_bytes);
     given_bytes = 0;
 }
 
-/* Large regions let free spans merge. Under a limit, stacks and other mappings need their share. */
+/* Large reservations let free spans merge. Under a limit, stacks and other mappings need some too.
+ */
 static size_t preferred_size(void) {
-    size_t size = strata_arena.totals.reserved == 0 ? FIRST_REGION_BYTES : MAX_REGION_BYTES;
+    size_t size =
+        strata_arena.totals.reserved == 0 ? FIRST_RESERVATION_BYTES : MAX_RESERVATION_BYTES;
     return round_up(smaller(size, strata_os_address_limit() / 64), FRAME_BYTES);
 }
 
-static bool open_region(size_t needed) {
-    close_region();
+static bool open_reservation(size_t needed) {
+    close_reservation();
     size_t wanted = larger(needed, preferred_size());
-    while (!strata_os_reserve(&region, wanted, FRAME_BYTES)) {
+    while (!strata_os_reserve(&reservation, wanted, FRAME_BYTES)) {
         if (wanted == needed) {
             return false;
         }
@@ -38,9 +41,9 @@ static bool open_region(size_t needed) {
     return true;
 }
 
-static span *extend_region(size_t size) {
-    char *start = region.start + given_bytes;
-    if (!strata_span_reserve(1) || !strata_os_commit(&region, given_bytes + size) ||
+static span *extend_reservation(size_t size) {
+    char *start = reservation.start + given_bytes;
+    if (!strata_span_reserve(1) || !strata_os_commit(&reservation, given_bytes + size) ||
         !strata_map_cover(start, size)) {
         return NULL;
     }
@@ -67,11 +70,11 @@ static span *map_alone(size_t size) {
     return strata_span_create(start, size);
 }
 
-span *strata_region_map(size_t size) {
+span *strata_address_space_grow(size_t size) {
     size_t needed = round_up(size, FRAME_BYTES);
-    bool has_room =
-        needed <= region.size - given_bytes || (needed <= MAX_REGION_BYTES && open_region(needed));
-    return has_room ? extend_region(needed) : map_alone(needed);
+    bool fits = needed <= reservation.size - given_bytes ||
+                (needed <= MAX_RESERVATION_BYTES && open_reservation(needed));
+    return fits ? extend_reservation(needed) : map_alone(needed);
 }
 
 static void list_remainder(char *start, const char *end) {
@@ -117,8 +120,8 @@ static void unmap_frames_in(span_set *set) {
     }
 }
 
-void strata_region_unmap_free(void) {
-    close_region();
+void strata_address_space_unmap_free(void) {
+    close_reservation();
     if (strata_arena.pins == 0) {
         unmap_frames_in(&strata_arena.warm);
         unmap_frames_in(&strata_arena.cold);

@@ -6,9 +6,9 @@
 
 /* An unlisted free span of at least `size` bytes of new address space; NULL on failure. It follows
  * the one before if it can, so that they merge. */
-span *strata_region_map(size_t size);
+span *strata_address_space_grow(size_t size);
 
 /* Unmaps every whole frame that is free, unless the arena is pinned. */
-void strata_region_unmap_free(void);
+void strata_address_space_unmap_free(void);
 
 #endif

@@ -1,9 +1,20 @@
+/* The page heap, as TCMalloc calls it: segregated best fit over runs of slices, with immediate
+ * coalescing.
+ *
+ *     to take   find a small free span that is large enough, cut the request off it, list the rest
+ *     to give   merge the span with a free neighbour on either side, and list the result
+ *
+ * The address map does the job of boundary tags, so a free span's own memory is never touched
+ * and can go back to the system. A span is WARM if some of it may be resident, and COLD
+ * otherwise. Warm ones are used first, since they cost no page faults. A FRAME is the 2 MiB of
+ * one huge page. */
 #include "lib/malloc/arena/arena.h"
 
 #include "lib/malloc/arena/address_space.h"
 #include "lib/malloc/arena/map.h"
 #include "lib/malloc/arena/purge.h"
 #include "lib/malloc/arena/residency.h"
+#include "lib/malloc/audit.h"
 
 arena strata_arena = {.lock = STRATA_OS_UNLOCKED, .keep_bytes = 32 * MIB};
 
@@ -33,6 +44,8 @@ void strata_arena_list(span *free_span) {
 }
 
 void strata_arena_unlist(span *free_span) {
+    STRATA_ASSERT(free_span->kind == SPAN_FREE && free_span->resident <= free_span->size);
+    STRATA_ASSERT(free_span->resident <= strata_arena.totals.kept);
     strata_span_set_remove(set_of(free_span), free_span);
     map_both_ends(free_span, 0);
     strata_arena.totals.kept -= free_span->resident;
@@ -65,6 +78,7 @@ static void merge_and_list(span *free_span) {
 /* Cuts `size` bytes off the front of an unlisted free span, and lists the rest. Returns how far
  * the resident part of the front reaches. Uses one descriptor. */
 static size_t keep_front(span *whole, size_t size) {
+    STRATA_ASSERT(size <= whole->size);
     residency front = strata_residency_of(whole->start, size);
     if (size < whole->size) {
         span *rest = strata_span_create(whole->start + size, whole->size - size);
@@ -156,11 +170,11 @@ static span *take_from(span *found, size_t size, size_t alignment) {
 }
 
 static span *grow(size_t size) {
-    span *region = strata_region_map(size);
-    if (region != NULL) {
-        merge_and_list(region);
+    span *added = strata_address_space_grow(size);
+    if (added != NULL) {
+        merge_and_list(added);
     }
-    return region;
+    return added;
 }
 
 /* A free span to cut, with two descriptors at hand; NULL on failure. */
@@ -179,7 +193,10 @@ span *strata_arena_take(size_t size, size_t alignment) {
     return taken;
 }
 
-/* ---- The frontier ---- */
+/* ---- The frontier ----
+ *
+ * Pages of small blocks are soon touched throughout, so fresh ones are cut one after another from
+ * a frame of their own, which can have a huge page. What is left of that frame is the frontier. */
 
 static size_t frontier_bytes(void) {
     return range_size(strata_arena.frontier);
@@ -276,6 +293,7 @@ span *strata_arena_take_resident(size_t size) {
 }
 
 static void give(span *taken) {
+    STRATA_ASSERT(taken->size % SLICE_BYTES == 0 && taken->size <= strata_arena.totals.taken);
     map_set(taken->start, 0);
     strata_residency_mark(taken->start, taken->size, true);
     taken->resident = taken->size;
@@ -294,6 +312,7 @@ void strata_arena_give(span *list) {
         list = next;
     }
     strata_purge_after_release();
+    STRATA_AUDIT(strata_arena_check());
     unlock(&strata_arena.lock);
 }
 

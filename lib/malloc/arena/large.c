@@ -1,3 +1,5 @@
+/* Where a large block comes from: the thread's cache if it has one that fits, a mapping of its
+ * own if the block is huge or keeps growing, and otherwise the arena. */
 #include "lib/malloc/arena/large.h"
 
 #include "lib/malloc/arena/arena.h"
@@ -22,8 +24,9 @@ static span *take_mapping(const strata_pages *heap, size_t size, const block_req
                : NULL;
 }
 
-static span *take_stashed(strata_pages *heap, size_t size) {
-    span *found = heap_can_grow(heap, size + size / 4) ? stash_take(&heap->stash, size) : NULL;
+static span *take_cached(strata_pages *heap, size_t size) {
+    span *found =
+        heap_can_grow(heap, size + size / 4) ? large_cache_take(&heap->large_cache, size) : NULL;
     if (found != NULL) {
         found->resident = found->size;
     }
@@ -50,8 +53,8 @@ static span *obtain_span(strata_pages *heap, const block_request *request) {
     if (may_map && (larger(size, request->alignment) >= threshold ||
                     (threshold == USUAL_MAPPING_BYTES && dwarfs_the_arena(size)))) {
         found = take_mapping(heap, size, request);
-    } else if (size <= MAX_STASHED_SIZE && request->alignment <= SLICE_BYTES) {
-        found = take_stashed(heap, size);
+    } else if (size <= MAX_CACHED_SIZE && request->alignment <= SLICE_BYTES) {
+        found = take_cached(heap, size);
     } else if (may_map && request->growing && size >= GROWING_MAPPING_BYTES &&
                heap_can_grow(heap, size)) {
         found = strata_arena_take_resident(size);
@@ -96,7 +99,7 @@ void strata_large_release(strata_pages *heap, span *block) {
     }
     if (block->kind == SPAN_MAPPING) {
         strata_mapping_destroy(block);
-    } else if (heap == NULL || !strata_stash_offer(heap, block)) {
+    } else if (heap == NULL || !strata_large_cache_offer(heap, block)) {
         block->next = NULL;
         strata_arena_give(block);
     }

@@ -1,7 +1,7 @@
 /* Large blocks: each is a span of the arena or a mapping. The caller holds no lock.
  *
  * A first-class heap owns and lists its large blocks. Those of threads have no owner, and go to
- * the stash of whichever thread releases them. */
+ * the large cache of whichever thread releases them. */
 #ifndef LIB_MALLOC_ARENA_LARGE_H
 #define LIB_MALLOC_ARENA_LARGE_H
 
@@ -11,7 +11,7 @@
 typedef struct {
     size_t size; /* at most MAX_REQUEST, as is the alignment */
     size_t alignment;
-    size_t slack;  /* more room, to be had if possible */
+    size_t slack;  /* more bytes, to be had if possible */
     size_t filled; /* the caller will write this many bytes at its start */
     bool zeroed;
     bool growing; /* the block replaces a smaller one, and may well grow again */

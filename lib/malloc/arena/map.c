@@ -1,3 +1,5 @@
+/* Leaves of the radix tree from addresses to spans are mapped when the arena first reaches their
+ * 2 GiB. */
 #include "lib/malloc/arena/map.h"
 
 #include "lib/os/memory.h"

@@ -18,7 +18,7 @@ enum { LOOP_ROUNDS = 4, MOST_PARKED = 4 };
 #define LOOP_NANOSECONDS UINT64_C(100000000)
 #define MOST_PARKED_BYTES (512 * MIB)
 
-/* A dense block of this size that grows will be filled. If not, it wastes a small share. */
+/* A dense block of this size that grows will be filled. If not, it wastes a small fraction. */
 #define TRUSTED_BYTES (4 * FRAME_BYTES)
 
 /* The arena's lock guards these. */

@@ -1,3 +1,9 @@
+/* Purging, as jemalloc calls it: telling the system that it may have the memory of free spans.
+ *
+ * No thread or timer does this later, so it is decided in the calls that free and grow. Purging
+ * too eagerly makes a program fault the same memory in again and again. REGRET measures that: it
+ * counts the bytes that were purged and needed again soon after, and raises the amount that is
+ * kept. */
 #include "lib/malloc/arena/purge.h"
 
 #include "lib/malloc/arena/arena.h"
@@ -68,6 +74,7 @@ static size_t bytes_in_use(void) {
     return strata_arena.totals.taken + strata_arena.totals.mapped;
 }
 
+/* A fifth keeps the footprint within a quarter of what the program uses. */
 static size_t usual_allowance(void) {
     return bytes_in_use() / 5;
 }

@@ -1,3 +1,5 @@
+/* Descriptors come from a free list over mappings of their own, since the allocator cannot call
+ * itself. */
 #include "lib/malloc/arena/span.h"
 
 #include "lib/malloc/arena/map.h"
@@ -26,6 +28,7 @@ bool strata_span_reserve(size_t count) {
 }
 
 span *strata_span_create(char *start, size_t size) {
+    STRATA_ASSERT(recycled_count + fresh_count > 0);
     span *created = recycled;
     if (created != NULL) {
         recycled = created->next;

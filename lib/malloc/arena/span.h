@@ -26,18 +26,18 @@ typedef struct span {
     strata_free_block *free;              /* blocks that the owner has released */
     _Atomic uint64_t remote;              /* blocks that others have released: see page.h */
     _Atomic uint32_t used;                /* carved blocks that are not on `free` */
-    _Atomic uint32_t refile_at;           /* with this few live blocks it changes shelf */
+    _Atomic uint32_t regroup_at;          /* with this few live blocks it changes group */
     uint32_t block_size;
     uint32_t capacity;
     uint32_t carved; /* the blocks past these have never been touched */
     uint8_t size_class;
-    uint8_t shelf;
+    uint8_t group;
     uint8_t kind;
     bool first_class;        /* whether its owner is */
     bool guarded;            /* even its owner takes the lock to use `free`: see holes.h */
     _Atomic uint16_t vacant; /* used blocks that are free and on no list: see holes.h */
     uint16_t blocked;        /* used blocks that survivors lie in: see recut.h */
-    uint16_t hollowed_at;    /* 1 more than its live blocks when it was last hollowed, or 0 */
+    uint16_t punched_at;     /* 1 more than its live blocks when it was last punched, or 0 */
 
     size_t size;
     struct span *previous;

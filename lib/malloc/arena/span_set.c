@@ -1,3 +1,5 @@
+/* Two-level segregated fit, as in lib/heap/tlsf.c, but the request's own list is searched
+ * briefly for the best fit, since a span's waste is counted in whole slices. */
 #include "lib/malloc/arena/span_set.h"
 
 /* How many spans of one list are compared for the best fit. */

@@ -1,3 +1,6 @@
+/* Punching holes in a page: collect its free blocks in a bitmap, find the system pages that only
+ * free blocks reach into, relink the blocks that start elsewhere, and discard those system
+ * pages. */
 #include "lib/malloc/pages/holes.h"
 
 #include "lib/malloc/arena/arena.h"
@@ -35,11 +38,11 @@ static size_t first_block_from(const span *page, size_t offset) {
     return smaller((offset + page->block_size - 1) / page->block_size, page->carved);
 }
 
-bool strata_hollow_is_vacant(const span *page, size_t offset) {
+bool strata_holes_is_vacant(const span *page, size_t offset) {
     return holes_of(page) >> offset / unit_of(page) & 1;
 }
 
-void strata_hollow_add_vacant(block_set *set, const span *page) {
+void strata_holes_add_vacant(block_set *set, const span *page) {
     size_t unit = unit_of(page);
     for (uint64_t left = holes_of(page); left != 0; left &= left - 1) {
         size_t offset = (size_t)__builtin_ctzll(left) * unit;
@@ -48,7 +51,7 @@ void strata_hollow_add_vacant(block_set *set, const span *page) {
     }
 }
 
-uint64_t strata_hollow_slices(const span *page) {
+uint64_t strata_holes_slices(const span *page) {
     size_t unit = unit_of(page);
     uint64_t slices = 0;
     for (size_t offset = 0; offset < page->size; offset += smaller(unit, SLICE_BYTES)) {
@@ -57,7 +60,7 @@ uint64_t strata_hollow_slices(const span *page) {
     return slices;
 }
 
-block_chain strata_hollow_refill(strata_pages *heap, span *page) {
+block_chain strata_holes_refill(strata_pages *heap, span *page) {
     uintptr_t key = strata_seal_key(page->size_class);
     size_t unit = unit_of(page);
     uint64_t holes = holes_of(page);
@@ -71,13 +74,13 @@ block_chain strata_hollow_refill(strata_pages *heap, span *page) {
         }
     }
     set_holes(page, holes, page_vacant(page) - chain.count);
-    heap->hollowing.regret += 4 * chain.count * page->block_size;
+    heap->punching.regret += 4 * chain.count * page->block_size;
     return chain;
 }
 
-void strata_hollow_note_retired(strata_pages *heap, const span *page) {
-    hollow_history *history = &heap->hollowing;
-    if (page->block_size >= HOLLOWED_BLOCK_BYTES) {
+void strata_holes_note_retired(strata_pages *heap, const span *page) {
+    punch_history *history = &heap->punching;
+    if (page->block_size >= PUNCHED_BLOCK_BYTES) {
         history->thinned_bytes -= smaller(history->thinned_bytes, 2 * page->size);
         history->regret += (size_t)4 * page_vacant(page) * page->block_size;
     }
@@ -123,9 +126,9 @@ static void give_back(const span *page, uint64_t units, size_t unit, size_t new_
 }
 
 /* Links the `free` blocks that start outside `units`. The others become vacant. */
-static parcel sort_out(span *page, const block_set *free, uint64_t units, size_t unit) {
+static remote_batch sort_out(span *page, const block_set *free, uint64_t units, size_t unit) {
     uintptr_t key = strata_seal_key(page->size_class);
-    parcel listed = {.page = page};
+    remote_batch listed = {.page = page};
     uint64_t holes = 0;
     size_t vacant = 0;
     for (size_t number = page->carved; number-- > 0;) {
@@ -143,7 +146,7 @@ static parcel sort_out(span *page, const block_set *free, uint64_t units, size_t
     return listed;
 }
 
-static void hollow(strata_pages *heap, span *page, bool is_owner) {
+static void punch(strata_pages *heap, span *page, bool is_owner) {
     size_t unit = unit_of(page);
     if ((uintptr_t)page->start % strata_os_page_size() != 0) {
         return;
@@ -151,13 +154,13 @@ static void hollow(strata_pages *heap, span *page, bool is_owner) {
     bool has_free_list = is_owner || heap->closed || page->guarded;
     uint64_t remote = atomic_fetch_and(&page->remote, REMOTE_NOTICED);
     block_set free = {0};
-    strata_hollow_add_vacant(&free, page);
+    strata_holes_add_vacant(&free, page);
     block_set_add_list(&free, page, remote_first(page, remote));
     block_set_add_list(&free, page, has_free_list ? page->free : NULL);
 
     uint64_t units = free_units(page, &free, unit);
     size_t vacant_before = page_vacant(page);
-    parcel listed = sort_out(page, &free, units, unit);
+    remote_batch listed = sort_out(page, &free, units, unit);
     if (has_free_list) {
         page->free = listed.first;
         page_set_used(page, page->carved - listed.count);
@@ -168,32 +171,32 @@ static void hollow(strata_pages *heap, span *page, bool is_owner) {
         size_t new_bytes = (page_vacant(page) - vacant_before) * page->block_size;
         give_back(page, units, unit, new_bytes);
     }
-    page->hollowed_at = has_free_list ? (uint16_t)(page_live(page) + 1) : 0;
+    page->punched_at = has_free_list ? (uint16_t)(page_live(page) + 1) : 0;
 }
 
 /* ---- A heap ---- */
 
 static bool has_changed(const span *page) {
-    return page->hollowed_at != page_live(page) + 1;
+    return page->punched_at != page_live(page) + 1;
 }
 
-static void hollow_shelf(strata_pages *heap, span *page, bool is_owner) {
+static void punch_group(strata_pages *heap, span *page, bool is_owner) {
     for (; page != NULL; page = page->next) {
         bool is_in_reach = is_owner || heap->closed || page->guarded || remote_count(page->remote);
         if (is_in_reach && has_changed(page)) {
-            hollow(heap, page, is_owner);
+            punch(heap, page, is_owner);
         }
     }
 }
 
-static bool may_hollow(const strata_pages *heap) {
+static bool may_punch(const strata_pages *heap) {
     return !heap->first_class && !heap->observed;
 }
 
-void strata_hollow_all(strata_pages *heap, bool is_owner) {
-    for (unsigned size_class = 1; size_class < CLASS_COUNT && may_hollow(heap); size_class++) {
-        for (int which = SHELF_DENSE; which <= SHELF_SPARSE; which++) {
-            hollow_shelf(heap, heap->classes[size_class].shelves[which], is_owner);
+void strata_holes_punch_all(strata_pages *heap, bool is_owner) {
+    for (unsigned size_class = 1; size_class < CLASS_COUNT && may_punch(heap); size_class++) {
+        for (int which = GROUP_DENSE; which <= GROUP_SPARSE; which++) {
+            punch_group(heap, heap->classes[size_class].groups[which], is_owner);
         }
     }
 }
@@ -205,8 +208,8 @@ static size_t bytes_worth_keeping(void) {
     return keep;
 }
 
-void strata_hollow_if_due(strata_pages *heap, bool is_owner) {
-    hollow_history *history = &heap->hollowing;
+void strata_holes_punch_if_due(strata_pages *heap, bool is_owner) {
+    punch_history *history = &heap->punching;
     if (history->thinned_bytes < larger(LEAST_THINNED_BYTES, heap_footprint(heap) / 4)) {
         return;
     }
@@ -215,12 +218,12 @@ void strata_hollow_if_due(strata_pages *heap, bool is_owner) {
     if (now - history->time > REGRET_NANOSECONDS) {
         history->regret = 0;
     }
-    if (!may_hollow(heap) || heap->sparse_bytes <= larger(bytes_worth_keeping(), history->regret)) {
+    if (!may_punch(heap) || heap->sparse_bytes <= larger(bytes_worth_keeping(), history->regret)) {
         return;
     }
     history->time = now;
-    for (unsigned size_class = class_of_size(HOLLOWED_BLOCK_BYTES); size_class < CLASS_COUNT;
+    for (unsigned size_class = class_of_size(PUNCHED_BLOCK_BYTES); size_class < CLASS_COUNT;
          size_class++) {
-        hollow_shelf(heap, heap->classes[size_class].shelves[SHELF_SPARSE], is_owner);
+        punch_group(heap, heap->classes[size_class].groups[GROUP_SPARSE], is_owner);
     }
 }

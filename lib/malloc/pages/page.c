@@ -1,7 +1,18 @@
+/* Pages of one size class, grouped by fullness as in Hoard (Berger, McKinley, Blumofe and
+ * Wilson).
+ *
+ *     to allocate   take the free list of a page in the fullest group that has free blocks
+ *     to release    push the block on its page's list; move the page when it crosses a threshold
+ *     when empty    retire the page, so that its memory can serve any class
+ *
+ * Preferring full pages lets the nearly empty ones drain. holes.c and recut.c are refinements
+ * for pages that a few long-lived blocks keep from ever draining; this file can be read without
+ * them. */
 #include "lib/malloc/pages/page.h"
 
 #include "lib/malloc/arena/arena.h"
 #include "lib/malloc/arena/map.h"
+#include "lib/malloc/audit.h"
 #include "lib/malloc/misuse.h"
 #include "lib/malloc/pages/holes.h"
 #include "lib/malloc/pages/recut.h"
@@ -20,55 +31,58 @@ static class_pages *class_of_page(strata_pages *heap, const span *page) {
 }
 
 /* A page counts as full until a sixteenth of it is free, so a visit to it is worth the trip. */
-static void shelve(strata_pages *heap, span *page, uint32_t live) {
+static void join_group(strata_pages *heap, span *page, uint32_t live) {
     uint32_t blocked = page->blocked;
     uint32_t capacity = page->capacity - blocked;
     uint32_t dense = capacity - (uint32_t)clamp(capacity / 16, 1, capacity);
-    uint32_t refile_at = 0;
+    uint32_t regroup_at = 0;
+    STRATA_ASSERT(blocked <= live && live <= page->capacity);
     live -= blocked;
     if ((live > dense || capacity == 0) && page->carved == page->capacity) {
-        page->shelf = SHELF_FULL;
-        refile_at = capacity == 0 ? blocked - 1 : blocked + dense;
+        page->group = GROUP_FULL;
+        regroup_at = capacity == 0 ? blocked - 1 : blocked + dense;
     } else if (live > capacity / 2) {
-        page->shelf = SHELF_DENSE;
-        refile_at = blocked + capacity / 2;
+        page->group = GROUP_DENSE;
+        regroup_at = blocked + capacity / 2;
     } else if (live > capacity / 4) {
-        page->shelf = SHELF_HALF;
-        refile_at = blocked + capacity / 4;
+        page->group = GROUP_HALF;
+        regroup_at = blocked + capacity / 4;
     } else {
-        page->shelf = SHELF_SPARSE;
-        refile_at = page->block_size >= HOLLOWED_BLOCK_BYTES ? live / 2 : 0;
+        page->group = GROUP_SPARSE;
+        regroup_at = page->block_size >= PUNCHED_BLOCK_BYTES ? live / 2 : 0;
         heap->sparse_bytes += page->size;
     }
-    atomic_store_explicit(&page->refile_at, refile_at, memory_order_relaxed);
-    span_list_push(&class_of_page(heap, page)->shelves[page->shelf], page);
+    atomic_store_explicit(&page->regroup_at, regroup_at, memory_order_relaxed);
+    span_list_push(&class_of_page(heap, page)->groups[page->group], page);
 }
 
-static void unshelve(strata_pages *heap, span *page) {
-    span_list_remove(&class_of_page(heap, page)->shelves[page->shelf], page);
-    if (page->shelf == SHELF_SPARSE) {
+static void leave_group(strata_pages *heap, span *page) {
+    span_list_remove(&class_of_page(heap, page)->groups[page->group], page);
+    if (page->group == GROUP_SPARSE) {
         heap->sparse_bytes -= page->size;
     }
 }
 
 void strata_page_enrol(strata_pages *heap, span *page) {
     class_of_page(heap, page)->page_bytes += page->size;
-    shelve(heap, page, page_live(page));
+    join_group(heap, page, page_live(page));
 }
 
 void strata_page_withdraw(strata_pages *heap, span *page) {
-    unshelve(heap, page);
+    leave_group(heap, page);
     class_of_page(heap, page)->page_bytes -= page->size;
 }
 
-/* A class starts with small pages, so that a little-used one costs little. */
+/* A class starts with small pages, so that a little-used one costs little: a new page is a
+ * sixteenth of what the class has. It then grows by slices until the waste after its last block
+ * is a small part of it, and the tolerance for that tightens as the class grows. */
 static size_t next_page_size(const strata_pages *heap, unsigned size_class) {
     size_t block_size = size_of_class(size_class);
     size_t most = larger(USUAL_PAGE_BYTES, 8 * block_size);
-    size_t share = smaller(heap->classes[size_class].page_bytes / 16, heap->limit / 32);
-    size_t size = smaller((size_t)1 << floor_log2(share | 1), most);
+    size_t portion = smaller(heap->classes[size_class].page_bytes / 16, heap->limit / 32);
+    size_t size = smaller((size_t)1 << floor_log2(portion | 1), most);
     size = round_up(larger(size, block_size), SLICE_BYTES);
-    size_t tolerance = size >= most ? 64 : share > 0 ? 32 : 8;
+    size_t tolerance = size >= most ? 64 : portion > 0 ? 32 : 8;
     while (size % block_size > size / tolerance) {
         size += SLICE_BYTES;
     }
@@ -97,11 +111,13 @@ void strata_page_format(strata_pages *heap, span *page, unsigned size_class) {
     page->size_class = (uint8_t)size_class;
     page->block_size = (uint32_t)size_of_class(size_class);
     page->capacity = (uint32_t)page->size / page->block_size;
+    STRATA_ASSERT(page->capacity > 0 && page->capacity <= MOST_BLOCKS);
+    STRATA_ASSERT(page->size <= 64 * SLICE_BYTES); /* a word has a bit for each slice */
     page->carved = 0;
     page->free = NULL;
     page->guarded = false;
     page->blocked = 0;
-    page->hollowed_at = 0;
+    page->punched_at = 0;
     page_set_used(page, 0);
     atomic_store_explicit(&page->vacant, 0, memory_order_relaxed);
     atomic_store_explicit(&page->holes, 0, memory_order_relaxed);
@@ -109,10 +125,12 @@ void strata_page_format(strata_pages *heap, span *page, unsigned size_class) {
     span_set_owner(page, heap);
 }
 
+/* A slice whose entry has no size class sends `free` to the slow path. That is needed wherever
+ * the offset and the seal do not settle whether a block is live and may go into a bin. */
 void strata_page_map(const span *page) {
     uint64_t slow_slices = page->first_class ? UINT64_MAX : 0;
     if (page_vacant(page) > 0) {
-        slow_slices |= strata_hollow_slices(page);
+        slow_slices |= strata_holes_slices(page);
     }
     if (page->former != NULL) {
         slow_slices |= strata_recut_ambiguous_slices(page);
@@ -143,15 +161,17 @@ span *strata_page_create(strata_pages *heap, unsigned size_class) {
 }
 
 span *strata_page_fullest(const strata_pages *heap, unsigned size_class) {
-    span *const *shelves = heap->classes[size_class].shelves;
-    for (int which = SHELF_DENSE; which <= SHELF_SPARSE; which++) {
-        if (shelves[which] != NULL) {
-            return shelves[which];
+    span *const *groups = heap->classes[size_class].groups;
+    for (int which = GROUP_DENSE; which <= GROUP_SPARSE; which++) {
+        if (groups[which] != NULL) {
+            return groups[which];
         }
     }
     return NULL;
 }
 
+/* Links the next few blocks that have never been used. A page is not carved all at once, since
+ * writing the links would make all of it resident. */
 static block_chain carve(span *page, uintptr_t key) {
     size_t size = page->block_size;
     size_t batch =
@@ -172,6 +192,8 @@ static block_chain carve(span *page, uintptr_t key) {
 
 /* Takes one list at a time, because joining two would mean walking one. */
 static block_chain take_list(strata_pages *heap, span *page) {
+    STRATA_ASSERT(span_owner(page) == heap && page->group != GROUP_FULL);
+    STRATA_AUDIT(strata_page_check(heap, page));
     block_chain chain;
     if (page->free != NULL) {
         chain = (block_chain){page->free, page->carved - page_used(page), false};
@@ -180,24 +202,24 @@ static block_chain take_list(strata_pages *heap, span *page) {
         uint64_t remote = atomic_fetch_and(&page->remote, REMOTE_NOTICED);
         chain = (block_chain){remote_first(page, remote), remote_count(remote), false};
     } else if (page_vacant(page) > 0) {
-        chain = strata_hollow_refill(heap, page);
+        chain = strata_holes_refill(heap, page);
     } else {
         chain = carve(page, strata_seal_key(page->size_class));
     }
     page_set_used(page, page->carved);
     page->guarded = false;
-    page->hollowed_at = 0;
+    page->punched_at = 0;
     return chain;
 }
 
-static void reshelve(strata_pages *heap, span *page) {
-    unshelve(heap, page);
-    shelve(heap, page, page_live(page));
+static void change_group(strata_pages *heap, span *page) {
+    leave_group(heap, page);
+    join_group(heap, page, page_live(page));
 }
 
 block_chain strata_page_take_blocks(strata_pages *heap, span *page) {
     block_chain chain = take_list(heap, page);
-    reshelve(heap, page);
+    change_group(heap, page);
     return chain;
 }
 
@@ -214,13 +236,13 @@ block_chain strata_page_take_few(strata_pages *heap, span *page, size_t most) {
         strata_block_seal(last, NULL, key);
     }
     page_set_used(page, page->carved - (uint32_t)(chain.count - count));
-    reshelve(heap, page);
+    change_group(heap, page);
     return (block_chain){chain.first, count, chain.is_untouched};
 }
 
 void strata_page_retire(strata_pages *heap, span *page) {
     strata_page_withdraw(heap, page);
-    strata_hollow_note_retired(heap, page);
+    strata_holes_note_retired(heap, page);
     map_set(page->start, entry_for(page));
     for (size_t offset = SLICE_BYTES; offset < page->size; offset += SLICE_BYTES) {
         map_set(page->start + offset, 0);
@@ -231,24 +253,24 @@ void strata_page_retire(strata_pages *heap, span *page) {
     strata_spare_put(heap, page);
 }
 
-bool strata_page_refile(strata_pages *heap, span *page) {
+bool strata_page_regroup(strata_pages *heap, span *page) {
     uint64_t remote = atomic_load_explicit(&page->remote, memory_order_acquire);
     uint32_t live = page_used(page) - remote_count(remote) - page_vacant(page);
     if (live == 0 && !(remote & REMOTE_NOTICED)) {
         strata_page_retire(heap, page);
         return true;
     }
-    if (live > page_refile_at(page)) {
+    if (live > page_regroup_at(page)) {
         return false;
     }
-    bool was_sparse = page->shelf == SHELF_SPARSE;
-    unshelve(heap, page);
-    shelve(heap, page, live);
-    if (page->shelf != SHELF_SPARSE) {
+    bool was_sparse = page->group == GROUP_SPARSE;
+    leave_group(heap, page);
+    join_group(heap, page, live);
+    if (page->group != GROUP_SPARSE) {
         return false;
     }
-    if (page->block_size >= HOLLOWED_BLOCK_BYTES) {
-        heap->hollowing.thinned_bytes += page->size;
+    if (page->block_size >= PUNCHED_BLOCK_BYTES) {
+        heap->punching.thinned_bytes += page->size;
     }
     return !was_sparse;
 }

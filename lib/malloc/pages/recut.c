@@ -1,3 +1,5 @@
+/* Recutting a page: record which of its blocks survive, format the same memory for the new size,
+ * and list each new block that no survivor overlaps. recut.h has the picture and the invariants. */
 #include "lib/malloc/pages/recut.h"
 
 #include "lib/malloc/arena/arena.h"
@@ -10,7 +12,7 @@
 /* A class keeps this much for itself. Its pages have then reached their full size. */
 #define LEAST_DONOR_BYTES MIB
 
-/* A page is recut if this share of the new blocks can be expected to be free. */
+/* A page is recut if this fraction of the new blocks can be expected to be free. */
 #define LEAST_YIELD 0.4
 
 enum { MOST_SURVIVORS = 4096, RECORDS_PER_BATCH = 256, PAGES_TRIED = 4 };
@@ -98,7 +100,7 @@ uint64_t strata_recut_ambiguous_slices(const span *page) {
     return slices;
 }
 
-static void add_if_unblocked(parcel *chain, size_t number) {
+static void add_if_unblocked(remote_batch *chain, size_t number) {
     if (!strata_recut_is_blocked(chain->page, number * chain->page->block_size)) {
         strata_free_block *block = block_at(chain->page, number);
         strata_block_seal(block, chain->first, strata_seal_key(chain->page->size_class));
@@ -107,7 +109,7 @@ static void add_if_unblocked(parcel *chain, size_t number) {
     }
 }
 
-static void release_survivor(span *former, const strata_free_block *block, parcel *freed) {
+static void release_survivor(span *former, const strata_free_block *block, remote_batch *freed) {
     uint32_t offset = (uint32_t)((const char *)block - former->start);
     uint32_t number = offset / former->block_size;
     set_word(former, number, word_of(former, number) & ~((uint64_t)1 << number % 64));
@@ -129,9 +131,9 @@ static strata_pages *lock_owner(const span *page) {
     }
 }
 
-parcel strata_recut_release(const parcel *chain) {
+remote_batch strata_recut_release(const remote_batch *chain) {
     span *former = chain->page;
-    parcel freed = {.page = former->survivors->page};
+    remote_batch freed = {.page = former->survivors->page};
     strata_pages *owner = lock_owner(freed.page);
     const strata_free_block *block = chain->first;
     for (uint32_t left = chain->count; left > 0; left--) {
@@ -194,7 +196,7 @@ static void find_survivors(span *former, uint64_t remote) {
         __builtin_prefetch(block_at(former, number));
     }
     block_set free = {0};
-    strata_hollow_add_vacant(&free, former);
+    strata_holes_add_vacant(&free, former);
     block_set_add_range(&free, former->carved, round_up(former->capacity, 64));
     uint32_t listed = block_set_add_list(&free, former, former->free) +
                       block_set_add_list(&free, former, remote_first(former, remote));
@@ -229,7 +231,7 @@ static span *recut(strata_pages *heap, span *donor, unsigned size_class) {
         return NULL;
     }
     strata_page_format(heap, page, size_class);
-    parcel free = {.page = page};
+    remote_batch free = {.page = page};
     for (size_t number = page->capacity; number-- > 0;) {
         add_if_unblocked(&free, number);
     }
@@ -272,7 +274,7 @@ static bool is_worth_recutting(const span *page, size_t block_size) {
 }
 
 static span *donor_in(const class_pages *pages, size_t block_size) {
-    span *page = pages->page_bytes > LEAST_DONOR_BYTES ? pages->shelves[SHELF_SPARSE] : NULL;
+    span *page = pages->page_bytes > LEAST_DONOR_BYTES ? pages->groups[GROUP_SPARSE] : NULL;
     for (int tried = 0; page != NULL && tried < PAGES_TRIED; page = page->next, tried++) {
         if (is_worth_recutting(page, block_size)) {
             return page;

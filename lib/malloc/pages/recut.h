@@ -26,7 +26,7 @@ bool strata_recut_is_survivor(const span *former, const void *block);
 bool strata_recut_is_blocked(const span *page, size_t offset);
 
 /* Releases a chain of survivors, and returns the blocks of the recut page that this has freed. */
-parcel strata_recut_release(const parcel *chain);
+remote_batch strata_recut_release(const remote_batch *chain);
 
 /* The span that a block belongs to, given its entry in the map. */
 static inline span *home_of(map_entry entry, const void *block) {

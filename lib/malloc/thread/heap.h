@@ -1,11 +1,11 @@
 /* A heap: what one thread allocates from. Each thread has one, and strata_pages_create makes more.
  *
- *     small blocks:  bins  <->  pages on shelves  <->  spare spans  <->  the arena
- *     large blocks:  the stash  <->  the arena
+ *     small blocks:  bins  <->  pages in groups  <->  spare spans  <->  the arena
+ *     large blocks:  the large cache  <->  the arena
  *
- * PRIVATE: only the thread that is using the heap touches its bins, its stash and the
+ * PRIVATE: only the thread that is using the heap touches its bins, its large cache and the
  *          `free` lists of its pages, and it needs no lock for that.
- * GUARDED: the shelves, the spares, the large blocks and the footprint change under `lock`. Another
+ * GUARDED: the groups, the spares, the large blocks and the footprint change under `lock`. Another
  *          thread takes it only to tidy up for an owner that is idle or gone.
  * LASTING: a heap's memory is reused only for another heap, so a late notice finds one there. */
 #ifndef LIB_MALLOC_THREAD_HEAP_H
@@ -16,8 +16,8 @@
 
 #include <strata/pages.h>
 
-/* Pages are shelved by how many of their blocks are live. */
-typedef enum { SHELF_DENSE, SHELF_HALF, SHELF_SPARSE, SHELF_FULL, SHELF_COUNT } shelf;
+/* Pages are grouped by how many of their blocks are live. */
+typedef enum { GROUP_DENSE, GROUP_HALF, GROUP_SPARSE, GROUP_FULL, GROUP_COUNT } fullness_group;
 
 /* Released blocks of one page of another heap, waiting to go there together. */
 typedef struct {
@@ -26,17 +26,17 @@ typedef struct {
     strata_free_block *last;
     uint32_t count;
     uint32_t limit;
-} parcel;
+} remote_batch;
 
 typedef struct {
-    span *shelves[SHELF_COUNT];
+    span *groups[GROUP_COUNT];
     size_t page_bytes;
-    size_t drained;    /* pages that the owner has thinned out since it last filled the bin */
-    size_t extra_room; /* the blocks that the bin takes beyond its usual number */
+    size_t drained;        /* pages that the owner has thinned out since it last filled the bin */
+    size_t extra_capacity; /* the blocks that the bin takes beyond its usual number */
 } class_pages;
 
 /* See large_cache.h. */
-enum { STASH_LISTS = 64 };
+enum { LARGE_CACHE_LISTS = 64 };
 
 typedef struct {
     uint64_t occupied;
@@ -47,16 +47,16 @@ typedef struct {
     unsigned puts_left; /* until a block is next sampled */
     unsigned samples;
     bool is_sparse;
-    double resident_fraction; /* of the blocks sampled lately */
-    span *lists[STASH_LISTS]; /* list n holds spans of n + 1 slices */
-} span_stash;
+    double resident_fraction;       /* of the blocks sampled lately */
+    span *lists[LARGE_CACHE_LISTS]; /* list n holds spans of n + 1 slices */
+} large_block_cache;
 
-/* What decides when a heap's pages are hollowed unasked: see holes.h. */
+/* What decides when a heap's pages are punched unasked: see holes.h. */
 typedef struct {
     size_t thinned_bytes; /* of pages that have lost blocks since the last time */
-    size_t regret;        /* grows with each hollow page that was filled again, or emptied */
+    size_t regret;        /* grows with each punched page that was filled again, or emptied */
     uint64_t time;
-} hollow_history;
+} punch_history;
 
 /* What a thread has had of each size class from the common heap: see common.h. */
 typedef struct {
@@ -74,7 +74,7 @@ struct strata_pages {
     bool first_class;
     bool borrows;           /* from the common heap */
     size_t drained_bytes;   /* of pages that the owner has thinned out since it last filled a bin */
-    size_t extra_bin_bytes; /* what the classes' `extra_room` comes to */
+    size_t extra_bin_bytes; /* what the classes' `extra_capacity` comes to */
 
     strata_os_lock lock;
     span *spares; /* the newest first */
@@ -84,22 +84,22 @@ struct strata_pages {
     _Atomic size_t footprint;
     _Atomic size_t peak_footprint;
     size_t limit;
-    size_t sparse_bytes; /* in pages on the sparse shelves */
+    size_t sparse_bytes; /* in pages in the sparse groups */
 
     /* The registry's lock guards these. */
     strata_pages *next;
     strata_pages *next_idle;
 
-    /* Pages whose shelf other threads' releases have made wrong; pushed without a lock. */
+    /* Pages whose group other threads' releases have made wrong; pushed without a lock. */
     _Alignas(64) _Atomic(span *) noticed;
     _Atomic size_t noticed_bytes;
     _Atomic bool closed; /* no thread is using it */
 
-    _Alignas(64) hollow_history hollowing;
+    _Alignas(64) punch_history punching;
     unsigned donor_class; /* where the search for a page to recut starts */
     class_pages classes[CLASS_COUNT];
-    parcel parcels[CLASS_COUNT];
-    span_stash stash;
+    remote_batch batches[CLASS_COUNT];
+    large_block_cache large_cache;
 };
 
 _Static_assert(offsetof(strata_pages, closed) < SMALLEST_SYSTEM_PAGE, "an idle thread's part");
@@ -122,6 +122,7 @@ static inline void heap_count_growth(strata_pages *heap, size_t bytes) {
 }
 
 static inline void heap_count_shrinkage(strata_pages *heap, size_t bytes) {
+    STRATA_ASSERT(bytes <= heap_footprint(heap));
     atomic_store_explicit(&heap->footprint, heap_footprint(heap) - bytes, memory_order_relaxed);
 }
 

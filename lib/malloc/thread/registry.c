@@ -1,3 +1,6 @@
+/* The list of all heaps. When a thread ends, its heap becomes an ORPHAN and keeps the pages that
+ * still have live blocks. The next new thread takes over a whole orphan; until then, a running
+ * thread that needs a page adopts one from an orphan before it asks the arena. */
 #include "lib/malloc/thread/registry.h"
 
 #include "lib/malloc/arena/arena.h"
@@ -96,13 +99,13 @@ static bool has_common_heap(void) {
 
 static void prepare(strata_pages *heap, bool first_class) {
     lock(&heap->lock);
-    strata_spare_sharers++;
+    strata_open_heaps++;
     heap->closed = false;
     heap->first_class = first_class;
     heap->stay_mapped = false;
     heap->observed = strata_malloc_observer() != NULL || strata_checker_find();
-    heap->borrows = strata_spare_sharers > HEAPS_BEFORE_BORROWING && !first_class &&
-                    !heap->observed && heap_footprint(heap) == 0 && has_common_heap();
+    heap->borrows = strata_open_heaps > HEAPS_BEFORE_BORROWING && !first_class && !heap->observed &&
+                    heap_footprint(heap) == 0 && has_common_heap();
     heap->loans = (loan_ledger){0};
     heap->limit = SIZE_MAX;
     heap->peak_footprint = heap_footprint(heap);
@@ -149,7 +152,7 @@ static void file_idle(strata_pages *heap) {
 void strata_registry_close(strata_pages *heap) {
     lock(&heap->lock);
     heap->closed = true;
-    strata_spare_sharers--;
+    strata_open_heaps--;
     strata_remote_settle(heap);
     strata_spare_trim(heap, 0);
     unlock(&heap->lock);

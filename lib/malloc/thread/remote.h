@@ -9,16 +9,16 @@
 /* Releases one block at once. */
 void strata_remote_release(span *page, strata_free_block *block);
 
-/* Releases a block through the sender's parcel, so that a run of them costs one atomic step. */
+/* Releases a block through the sender's batch, so that a run of them costs one atomic step. */
 void strata_remote_post(strata_pages *sender, span *page, strata_free_block *block);
 
-/* Sends the parcel of one size class on its way. */
+/* Sends the batch of one size class on its way. */
 void strata_remote_flush(strata_pages *sender, unsigned size_class);
 
 /* Returns a chain to the remote list that it came from. The caller holds the owner's lock. */
-void strata_remote_put_back(const parcel *chain);
+void strata_remote_put_back(const remote_batch *chain);
 
-/* Refiles the pages that the heap has notices for. The caller holds its lock. */
+/* Regroups the pages that the heap has notices for. The caller holds its lock. */
 void strata_remote_settle(strata_pages *heap);
 
 #endif

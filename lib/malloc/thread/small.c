@@ -1,3 +1,9 @@
+/* Bins: a thread's cache of free blocks, one list for each size class, as in TCMalloc.
+ *
+ * A bin is refilled with a page's whole free list at once, so the cost of the heap's lock is
+ * spread over many blocks. The rest of this file decides how many blocks a bin may hold: more
+ * for a class whose use swings up and down, and none while the thread is freeing its data, since
+ * one cached block would keep an otherwise empty page in use. */
 #include "lib/malloc/thread/small.h"
 
 #include "lib/malloc/arena/map.h"
@@ -12,13 +18,13 @@
 enum { MIN_BIN_BLOCKS = 8, MAX_BIN_BLOCKS = 256 };
 
 /* When this many pages of a class have drained with no refill between, the program is letting go of
- * memory. The bin is then emptied and left without room, so that its blocks pin no pages. */
+ * memory. The bin is then emptied, and takes no more blocks, so that its blocks pin no pages. */
 enum { DRAINED_PAGES = 4 };
 
 /* The same for every bin, when pages of all classes together reach this size. */
 #define DRAINED_BYTES MIB
 
-/* Such a thread may soon be idle, so it lets others hollow its pages, unless their blocks are so
+/* Such a thread may soon be idle, so it lets others punch its pages, unless their blocks are so
  * small that the lock would cost much and the holes be few. */
 #define GUARDED_BLOCK_BYTES 256
 
@@ -41,18 +47,18 @@ static span *page_with_blocks(strata_pages *heap, unsigned size_class) {
 }
 
 /* A class whose pages drain between refills swings over more blocks than its bin takes. The bin
- * then doubles, while the extra room of all bins is within the heap's allowance. */
+ * then doubles, while the extra capacity of all bins is within the heap's allowance. */
 static size_t bin_capacity(strata_pages *heap, const span *page) {
     class_pages *own = &heap->classes[page->size_class];
     size_t usual = clamp((uint32_t)BIN_BYTES / page->block_size, MIN_BIN_BLOCKS, MAX_BIN_BLOCKS);
     if (own->drained > 0 && !heap->letting_go) {
         size_t limit = strata_spare_limit(heap);
         size_t left = limit - smaller(limit, heap->extra_bin_bytes);
-        size_t added = smaller(usual + own->extra_room, left / page->block_size);
-        own->extra_room += added;
+        size_t added = smaller(usual + own->extra_capacity, left / page->block_size);
+        own->extra_capacity += added;
         heap->extra_bin_bytes += added * page->block_size;
     }
-    return usual + own->extra_room;
+    return usual + own->extra_capacity;
 }
 
 /* Tells whether the block is untouched. The caller holds the heap's lock. */
@@ -108,12 +114,12 @@ void *strata_small_allocate_zeroed(strata_pages *heap, unsigned size_class, size
 }
 
 /* Tells whether the page has drained. */
-static bool push_and_refile(strata_pages *heap, span *page, strata_free_block *block) {
+static bool push_and_regroup(strata_pages *heap, span *page, strata_free_block *block) {
     lock(&heap->lock);
     page_push(page, block, heap->bins[page->size_class].key);
     page->guarded |= heap->letting_go && page->block_size >= GUARDED_BLOCK_BYTES;
-    bool drained = strata_page_refile(heap, page);
-    strata_hollow_if_due(heap, true);
+    bool drained = strata_page_regroup(heap, page);
+    strata_holes_punch_if_due(heap, true);
     unlock(&heap->lock);
     return drained;
 }
@@ -126,7 +132,7 @@ static void flush_bin(strata_pages *heap, unsigned size_class) {
         if (span_owner(page) != heap) {
             strata_remote_post(heap, page, block);
         } else if (page_needs_lock(page)) {
-            push_and_refile(heap, page, block);
+            push_and_regroup(heap, page, block);
         } else {
             page_push(page, block, bin->key);
         }
@@ -146,10 +152,10 @@ static void let_go(strata_pages *heap) {
     strata_small_flush(heap);
 }
 
-void strata_small_release_and_refile(strata_pages *heap, span *page, strata_free_block *block) {
+void strata_small_release_and_regroup(strata_pages *heap, span *page, strata_free_block *block) {
     unsigned size_class = page->size_class;
     size_t size = page->size;
-    if (!push_and_refile(heap, page, block)) {
+    if (!push_and_regroup(heap, page, block)) {
         return;
     }
     heap->drained_bytes += size;
@@ -164,7 +170,7 @@ void strata_small_flush(strata_pages *heap) {
     for (unsigned size_class = 1; size_class < CLASS_COUNT; size_class++) {
         flush_bin(heap, size_class);
         if (heap->extra_bin_bytes > 0) {
-            heap->classes[size_class].extra_room = 0;
+            heap->classes[size_class].extra_capacity = 0;
         }
     }
     heap->extra_bin_bytes = 0;

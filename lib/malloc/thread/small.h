@@ -27,8 +27,8 @@ static inline void *small_cleared(void *block, size_t size) {
     return block;
 }
 
-/* Releases a block into a page of this heap that is guarded, or must then change shelf. */
-void strata_small_release_and_refile(strata_pages *heap, span *page, strata_free_block *block);
+/* Releases a block into a page of this heap that is guarded, or must then change group. */
+void strata_small_release_and_regroup(strata_pages *heap, span *page, strata_free_block *block);
 
 /* Releases a live block to its page, past the bin. */
 static inline void small_release_to_page(strata_pages *heap, span *page, strata_free_block *block,
@@ -36,13 +36,13 @@ static inline void small_release_to_page(strata_pages *heap, span *page, strata_
     if (STRATA_UNLIKELY(span_owner(page) != heap)) {
         strata_remote_post(heap, page, block);
     } else if (STRATA_UNLIKELY(page_needs_lock(page))) {
-        strata_small_release_and_refile(heap, page, block);
+        strata_small_release_and_regroup(heap, page, block);
     } else {
         page_push(page, block, key);
     }
 }
 
-/* Returns all that is in the heap's bins and parcels to the pages. */
+/* Returns all that is in the heap's bins and batches to the pages. */
 void strata_small_flush(strata_pages *heap);
 
 #endif

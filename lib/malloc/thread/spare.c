@@ -1,3 +1,5 @@
+/* A small cache of empty pages, so that a thread whose use swings does not take the arena's lock
+ * for each page. */
 #include "lib/malloc/thread/spare.h"
 
 #include "lib/malloc/arena/arena.h"
@@ -9,16 +11,16 @@
 
 enum { SPARES_SEARCHED = 48 };
 
-_Atomic size_t strata_spare_sharers;
+_Atomic size_t strata_open_heaps;
 
 size_t strata_spare_limit(const strata_pages *heap) {
     if (heap->closed) {
         return 0;
     }
-    size_t share =
-        larger((uint32_t)ALL_SPARE_BYTES / (uint32_t)strata_spare_sharers, MIN_SPARE_BYTES);
-    return strata_arena.contended ? smaller(share, ALL_SPARE_BYTES / 3)
-                                  : smaller(share, MAX_SPARE_BYTES);
+    size_t portion =
+        larger((uint32_t)ALL_SPARE_BYTES / (uint32_t)strata_open_heaps, MIN_SPARE_BYTES);
+    return strata_arena.contended ? smaller(portion, ALL_SPARE_BYTES / 3)
+                                  : smaller(portion, MAX_SPARE_BYTES);
 }
 
 span *strata_spare_take(strata_pages *heap, size_t least, size_t most) {

@@ -6,9 +6,9 @@
 #include "lib/malloc/thread/heap.h"
 
 /* The heaps that are open. They share one allowance, so that many idle threads hold little. */
-extern _Atomic size_t strata_spare_sharers;
+extern _Atomic size_t strata_open_heaps;
 
-/* How many bytes of spares the heap may hold, and how many in its stash. Needs no lock. */
+/* How many bytes of spares the heap may hold, and how many in its large cache. Needs no lock. */
 size_t strata_spare_limit(const strata_pages *heap);
 
 /* A spare of `least` to `most` bytes, or NULL. */

@@ -1,3 +1,5 @@
+/* A thread gets its heap at its first allocation, and gives it up from a hook that runs as it
+ * ends. */
 #include "lib/malloc/thread/thread_heap.h"
 
 #include "lib/malloc/thread/large_cache.h"
@@ -19,7 +21,7 @@ static strata_os_once exit_hook_once = STRATA_OS_NOT_YET;
 
 static void close_heap(strata_pages *heap) {
     strata_small_flush(heap);
-    strata_stash_flush(heap);
+    strata_large_cache_flush(heap);
     strata_registry_close(heap);
 }
 

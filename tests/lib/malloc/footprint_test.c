@@ -269,7 +269,7 @@ static void resized_and_headed_blocks_fit_closely(void) {
 }
 
 /* Returns the unused memory that the thread still holds once it has freed every block. */
-static size_t stashed_after_churn(bool fills_blocks) {
+static size_t cached_after_churn(bool fills_blocks) {
     enum { SLOTS = 24 };
     char *blocks[SLOTS] = {0};
     uint64_t seed = 1;
@@ -285,13 +285,13 @@ static size_t stashed_after_churn(bool fills_blocks) {
     for (int i = 0; i < SLOTS; i++) {
         strata_free(blocks[i]);
     }
-    return strata_thread_heap->stash.bytes;
+    return strata_thread_heap->large_cache.bytes;
 }
 
 static void a_thread_keeps_many_large_blocks_only_while_it_hardly_touches_them(void) {
     if (strata_os_page_size() == SMALLEST_SYSTEM_PAGE && !strata_checker_find() && !EMULATED) {
-        REQUIRE(stashed_after_churn(false) > 4 * MIB);
-        REQUIRE(stashed_after_churn(true) <= 4 * MIB);
+        REQUIRE(cached_after_churn(false) > 4 * MIB);
+        REQUIRE(cached_after_churn(true) <= 4 * MIB);
     }
 }
 

@@ -1,4 +1,4 @@
-/* Pages that have lost most of their blocks: hollowing them, and recutting them for other sizes.
+/* Pages that have lost most of their blocks: punching them, and recutting them for other sizes.
  * Each test runs in a child, so that it starts from an empty heap. */
 #include "lib/malloc/audit.h"
 #include "tests/lib/malloc/churn.h"
@@ -43,7 +43,7 @@ static void empty_and_audit(void) {
     REQUIRE(statistics().live_bytes == 0 && statistics().footprint < MIB);
 }
 
-static void trimming_hollows_pages(void) {
+static void trimming_punches_pages(void) {
     static const size_t sizes[] = {320, 1500, 6000, 30000};
     for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
         size_t end = fill(0, 64 * MIB / SCALE, sizes[i]);
@@ -72,7 +72,7 @@ static void trimming_reaches_an_idle_thread(void) {
     require_resident_below(40 * MIB);
 }
 
-static void shrinking_hollows_pages_unasked(void) {
+static void shrinking_punches_pages_unasked(void) {
     thin(0, fill(0, 256 * MIB / SCALE, 4500), 6);
     require_resident_below(200 * MIB);
     empty_and_audit();
@@ -136,7 +136,7 @@ static void trimming_spares_survivors_in_the_waste(void) {
     empty_and_audit();
 }
 
-/* Threads release one another's survivors while the pages are being recut and hollowed. */
+/* Threads release one another's survivors while the pages are being recut and punched. */
 static void *change_phases(void *argument) {
     uint64_t seed = (uintptr_t)argument;
     for (int phase = 0; phase < (SANITIZED ? 2 : 8); phase++) {
@@ -169,9 +169,9 @@ static void threads_change_phases_together(void) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        CHILD_TEST(trimming_hollows_pages),
+        CHILD_TEST(trimming_punches_pages),
         CHILD_TEST(trimming_reaches_an_idle_thread),
-        CHILD_TEST(shrinking_hollows_pages_unasked),
+        CHILD_TEST(shrinking_punches_pages_unasked),
         cmocka_unit_test(a_second_release_is_found_in_a_hole),
         CHILD_TEST(thinned_pages_serve_other_sizes),
         CHILD_TEST(a_recut_page_can_serve_its_first_size_again),
