@@ -78,6 +78,11 @@ STRATA_API void strata_malloc_get_statistics(strata_malloc_statistics *statistic
 /* Writes the statistics to standard error, as STRATA_MALLOC_STATS=1 does at exit. */
 STRATA_API void strata_malloc_print_statistics(void);
 
+/* Writes the next heap profile now, for a program that was started with STRATA_MALLOC_PROFILE set.
+ * Fails with EINVAL if it was not, or with the system's error. A signal handler may call it. It is
+ * in libstrata-malloc only. */
+STRATA_API bool strata_malloc_write_profile(void);
+
 #ifdef __cplusplus
 }
 #endif

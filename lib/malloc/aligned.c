@@ -15,6 +15,9 @@ void *strata_aligned_alloc(size_t alignment, size_t size) {
     if (alignment <= BLOCK_ALIGNMENT) {
         return strata_malloc(size);
     }
+    if (sample_is_due(size)) {
+        return strata_sample_allocate(size, alignment, false);
+    }
     void *block = NULL;
     if (is_small(size, alignment) &&
         strata_bin_pop(&strata_thread_heap->bins[aligned_class(size, alignment)], &block)) {

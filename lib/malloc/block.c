@@ -6,6 +6,7 @@
 #include "lib/malloc/arena/map.h"
 #include "lib/malloc/memcheck.h"
 #include "lib/malloc/observer.h"
+#include "lib/malloc/sampling.h"
 #include "lib/malloc/thread/small.h"
 #include "lib/malloc/thread/thread_heap.h"
 #include "lib/malloc/trim.h"
@@ -110,6 +111,9 @@ void strata_block_release(strata_pages *heap, span *home, void *block) {
     const malloc_observer *observer = strata_malloc_observer();
     if (observer != NULL) {
         observer->releasing(owner, block);
+    }
+    if (home->sampled) {
+        strata_sample_forget(home, block);
     }
     if (checker_is_present() && (owner == NULL || !owner->stay_mapped)) {
         strata_checker_forbid(block, block_usable_size(home));

@@ -5,6 +5,7 @@
 
 #include "lib/malloc/arena/map.h"
 #include "lib/malloc/misuse.h"
+#include "lib/malloc/sampling.h"
 #include "lib/malloc/thread/small.h"
 #include "lib/malloc/thread/thread_heap.h"
 
@@ -16,9 +17,21 @@ static inline bool heap_is_plain(const strata_pages *heap) {
     return heap->bins[1].reserved != 0;
 }
 
+/* The fast path of a program that is being profiled: see sampling.h. */
+static inline bool counted_take(size_t size, void **block) {
+    if (size > STRATA_BIN_MAX_SIZE || size >= strata_bytes_until_sample ||
+        !strata_bin_pop(strata_bin_for(strata_thread_heap, size), block)) {
+        return false;
+    }
+    strata_bytes_until_sample -= size;
+    return true;
+}
+
 static inline bool fast_take(size_t size, void **block) {
-    return !STRATA_UNLIKELY(size > STRATA_BIN_MAX_SIZE) &&
-           strata_bin_pop(strata_bin_for(strata_thread_heap, size), block);
+    if (STRATA_UNLIKELY(size > strata_uncounted_size)) {
+        return counted_take(size, block);
+    }
+    return strata_bin_pop(strata_bin_for(strata_thread_heap, size), block);
 }
 
 static inline void *fast_malloc(size_t size) {

@@ -40,6 +40,9 @@ static __attribute__((noinline)) void *allocate(size_t size, bool zeroed) {
 }
 
 __attribute__((noinline)) void *strata_malloc_slow(size_t size) {
+    if (sample_is_due(size)) {
+        return strata_sample_allocate(size, BLOCK_ALIGNMENT, false);
+    }
     void *block = NULL;
     if (take_from_bin(size, &block)) {
         return block;
@@ -63,6 +66,9 @@ static size_t product(size_t count, size_t size) {
 
 void *strata_calloc(size_t count, size_t size) {
     size_t total = product(count, size);
+    if (sample_is_due(total)) {
+        return strata_sample_allocate(total, BLOCK_ALIGNMENT, true);
+    }
     void *block = NULL;
     return take_from_bin(total, &block) ? small_cleared(block, total) : allocate(total, true);
 }
@@ -72,7 +78,7 @@ static inline bool cache_if_large(void *block) {
     map_entry entry = map_get(block);
     span *home = entry_span(entry);
     return home != NULL && !(entry & ENTRY_FREE) && home->kind == SPAN_LARGE &&
-           home->start == block && !home->first_class && heap_is_plain(heap) &&
+           home->start == block && !home->first_class && !home->sampled && heap_is_plain(heap) &&
            large_cache_put(&heap->large_cache, home);
 }
 
@@ -126,7 +132,17 @@ static __attribute__((noinline)) void *realloc_slow(void *block, size_t size) {
         strata_block_release(NULL, home, block);
         return NULL;
     }
-    return strata_block_resize(home, block, size);
+    if (strata_sampler == NULL || home->first_class) {
+        return strata_block_resize(home, block, size);
+    }
+    /* Growing by small steps would otherwise count the whole block each time. */
+    if (!block_suits(block_usable_size(home), size)) {
+        return strata_sample_resize(home, block, size, sample_is_due(size));
+    }
+    if (home->sampled) {
+        strata_sampler->resized(block, size);
+    }
+    return block;
 }
 
 void *strata_realloc(void *block, size_t size) {
@@ -143,9 +159,12 @@ void *strata_realloc(void *block, size_t size) {
     if (block_suits(usable, size)) {
         return block;
     }
+    if (sample_is_due(size)) {
+        return strata_sample_resize(entry_span(entry), block, size, true);
+    }
     void *moved = NULL;
     if (!take_from_bin(size + block_slack(usable, size), &moved)) {
-        return realloc_slow(block, size);
+        return strata_block_resize(entry_span(entry), block, size);
     }
     memcpy(moved, block, smaller(usable, size));
     release_live(heap, bin, entry, block);

@@ -9,6 +9,11 @@ bool strata_os_handle_signal(int signal, void (*handler)(int signal)) {
     return sigaction(signal, &action, NULL) == 0;
 }
 
+bool strata_os_signal_is_unclaimed(int signal) {
+    struct sigaction action;
+    return sigaction(signal, NULL, &action) == 0 && action.sa_handler == SIG_DFL;
+}
+
 void strata_os_admit_signal(int signal) {
     sigset_t admitted;
     sigemptyset(&admitted);

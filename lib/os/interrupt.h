@@ -9,6 +9,9 @@
  * held. System calls that it interrupts go on afterwards, where the system allows. */
 bool strata_os_handle_signal(int signal, void (*handler)(int signal));
 
+/* Whether the signal is neither handled nor ignored. */
+bool strata_os_signal_is_unclaimed(int signal);
+
 /* Lets the signal through to the calling thread. */
 void strata_os_admit_signal(int signal);
 

@@ -72,6 +72,7 @@ void *strata_large_allocate(strata_pages *heap, const block_request *request) {
         return NULL;
     }
     block->first_class = heap->first_class;
+    block->sampled = false;
     if (heap->first_class) {
         lock(&heap->lock);
         span_set_owner(block, heap);

@@ -35,6 +35,7 @@ typedef struct span {
     uint8_t kind;
     bool first_class;        /* whether its owner is */
     bool guarded;            /* even its owner takes the lock to use `free`: see holes.h */
+    bool sampled;            /* its blocks may be in the heap profile: see sampling.h */
     _Atomic uint16_t vacant; /* used blocks that are free and on no list: see holes.h */
     uint16_t blocked;        /* used blocks that survivors lie in: see recut.h */
     uint16_t punched_at;     /* 1 more than its live blocks when it was last punched, or 0 */

@@ -108,6 +108,7 @@ static span *take_from_arena(strata_pages *heap, unsigned size_class, size_t siz
 void strata_page_format(strata_pages *heap, span *page, unsigned size_class) {
     page->kind = SPAN_PAGE;
     page->first_class = heap->first_class;
+    page->sampled = heap->holds_samples;
     page->size_class = (uint8_t)size_class;
     page->block_size = (uint32_t)size_of_class(size_class);
     page->capacity = (uint32_t)page->size / page->block_size;
@@ -128,7 +129,7 @@ void strata_page_format(strata_pages *heap, span *page, unsigned size_class) {
 /* A slice whose entry has no size class sends `free` to the slow path. That is needed wherever
  * the offset and the seal do not settle whether a block is live and may go into a bin. */
 void strata_page_map(const span *page) {
-    uint64_t slow_slices = page->first_class ? UINT64_MAX : 0;
+    uint64_t slow_slices = page->first_class || page->sampled ? UINT64_MAX : 0;
     if (page_vacant(page) > 0) {
         slow_slices |= strata_holes_slices(page);
     }

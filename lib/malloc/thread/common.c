@@ -32,8 +32,7 @@ static size_t batch_for(size_t held, size_t block_size) {
     return block_size < CACHE_LINE_BYTES ? round_up(count, 4) : count;
 }
 
-static block_chain take_blocks(unsigned size_class, size_t count) {
-    strata_pages *common = strata_common_heap;
+block_chain strata_common_take(strata_pages *common, unsigned size_class, size_t count) {
     lock(&common->lock);
     strata_remote_settle(common);
     span *page = strata_page_fullest(common, size_class);
@@ -51,7 +50,8 @@ void *strata_common_borrow(strata_pages *heap, unsigned size_class, bool *is_unt
     uint8_t *trips = &heap->loans.trips[size_class];
     strata_bin *bin = &heap->bins[size_class];
     size_t block_size = size_of_class(size_class);
-    block_chain chain = take_blocks(size_class, batch_for(*held, block_size));
+    block_chain chain =
+        strata_common_take(strata_common_heap, size_class, batch_for(*held, block_size));
     *held += (uint16_t)chain.count;
     *trips += *trips < UINT8_MAX;
     *is_untouched = chain.is_untouched;

@@ -7,7 +7,7 @@
 #ifndef LIB_MALLOC_THREAD_COMMON_H
 #define LIB_MALLOC_THREAD_COMMON_H
 
-#include "lib/malloc/thread/heap.h"
+#include "lib/malloc/pages/page.h"
 
 /* The registry sets it before it opens the first heap that borrows. */
 extern __attribute__((visibility("hidden"))) _Atomic(strata_pages *) strata_common_heap;
@@ -18,6 +18,9 @@ bool strata_common_lends(const strata_pages *heap, unsigned size_class);
 /* Takes a block, and may leave more in the empty bin. NULL on failure. The caller holds no lock.
  * `*is_untouched` is as in block_chain. */
 void *strata_common_borrow(strata_pages *heap, unsigned size_class, bool *is_untouched);
+
+/* Takes up to `count` blocks from a heap that no thread owns. The caller holds no lock. */
+block_chain strata_common_take(strata_pages *common, unsigned size_class, size_t count);
 
 /* Notes that the heap releases a block of `page`, and tells whether that is the common heap's. */
 static inline bool common_takes_back(strata_pages *heap, const span *page) {

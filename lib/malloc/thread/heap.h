@@ -72,6 +72,7 @@ struct strata_pages {
     bool observed; /* see observer.h */
     bool stay_mapped;
     bool first_class;
+    bool holds_samples;     /* see sampling.h */
     bool borrows;           /* from the common heap */
     size_t drained_bytes;   /* of pages that the owner has thinned out since it last filled a bin */
     size_t extra_bin_bytes; /* what the classes' `extra_capacity` comes to */

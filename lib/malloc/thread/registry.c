@@ -87,12 +87,25 @@ static strata_pages *find_heap(bool first_class) {
     return create_heap();
 }
 
+static strata_pages *create_unowned(void) {
+    strata_pages *heap = create_heap();
+    if (heap != NULL) {
+        heap->closed = true;
+        heap->limit = SIZE_MAX;
+    }
+    return heap;
+}
+
+strata_pages *strata_registry_create_unowned(void) {
+    lock(&registry_lock);
+    strata_pages *heap = create_unowned();
+    unlock(&registry_lock);
+    return heap;
+}
+
 static bool has_common_heap(void) {
-    strata_pages *common = strata_common_heap != NULL ? NULL : create_heap();
-    if (common != NULL) {
-        common->closed = true;
-        common->limit = SIZE_MAX;
-        strata_common_heap = common;
+    if (strata_common_heap == NULL) {
+        strata_common_heap = create_unowned();
     }
     return strata_common_heap != NULL;
 }

@@ -8,6 +8,9 @@
  * failure. */
 strata_pages *strata_registry_open(bool first_class);
 
+/* A heap that no thread will ever own, like that of common.h. NULL on failure. */
+strata_pages *strata_registry_create_unowned(void);
+
 /* Takes back a heap whose bins are empty. That of a thread becomes an orphan, and keeps its pages
  * for others to adopt; a first-class heap has none left. */
 void strata_registry_close(strata_pages *heap);

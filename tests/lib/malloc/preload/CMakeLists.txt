@@ -8,6 +8,21 @@ foreach(topic interface lifetime misuse)
   add_test(NAME malloc_preload_${topic} COMMAND malloc_preload_${topic})
 endforeach()
 
+if(STRATA_HAS_UNWINDER)
+  foreach(name profiled static_profiled)
+    add_executable(${name} profiled.c)
+    target_compile_options(${name} PRIVATE -O1 -fomit-frame-pointer -fno-builtin)
+  endforeach()
+  target_link_libraries(profiled PRIVATE strata_malloc Threads::Threads -no-pie)
+  target_link_libraries(static_profiled PRIVATE strata_malloc_static -static)
+  add_test(NAME malloc_preload_profile COMMAND Python3::Interpreter
+    ${CMAKE_CURRENT_SOURCE_DIR}/profile_test.py $<TARGET_FILE:profiled> $<TARGET_FILE:static_profiled>)
+  # Every rule of the interface holds for a sampled block too.
+  add_test(NAME malloc_preload_sampled COMMAND malloc_preload_interface)
+  set_tests_properties(malloc_preload_sampled PROPERTIES ENVIRONMENT
+    "STRATA_MALLOC_PROFILE=${CMAKE_CURRENT_BINARY_DIR}/sampled;STRATA_MALLOC_PROFILE_PERIOD=1")
+endif()
+
 add_compile_options(-O0 $<$<COMPILE_LANGUAGE:CXX>:-fsized-deallocation>)
 add_executable(operators operators.cpp)
 add_executable(replaced_operators operators.cpp)
