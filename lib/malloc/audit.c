@@ -15,6 +15,7 @@
 
 typedef struct {
     const char *broken;
+    const void *damaged; /* the block that is not SEALED */
     size_t free_bytes;
     size_t kept_bytes;
 } findings;
@@ -30,6 +31,7 @@ static size_t audit_chain(findings *found, const strata_free_block *block, unsig
     checker_pause();
     for (; block != NULL && found->broken == NULL; block = block->next, count++) {
         expect(found, strata_block_is_sealed(block, strata_seal_key(size_class)), "SEALED");
+        found->damaged = found->broken != NULL ? block : NULL;
     }
     checker_resume();
     return count;
@@ -132,6 +134,9 @@ const char *strata_malloc_audit(void) {
 }
 
 static void stop_if_broken(const findings *found) {
+    if (found->damaged != NULL) {
+        strata_misuse_damaged(found->damaged);
+    }
     if (found->broken != NULL) {
         strata_misuse("audit", NULL, found->broken);
     }

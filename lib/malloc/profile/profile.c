@@ -19,6 +19,10 @@
 #define SHORTEST_PERIOD (16 * KIB)
 #define LONGEST_PERIOD (16 * MIB)
 
+/* A short burst of allocation would get few samples from that budget. So the period also stays
+ * below this fraction of all the bytes so far, at a cost that grows only with their logarithm. */
+enum { LEAST_SAMPLES = 4096 };
+
 /* The period is reconsidered after this many samples, or sooner if they have become rare. */
 enum { WINDOW_SAMPLES = 32, WINDOW_NANOSECONDS = 20000000 };
 
@@ -26,12 +30,13 @@ static char prefix[DUMP_PATH_BYTES];
 static uint64_t start_time;
 static bool has_fixed_period;
 
-/* The sample heap's lock guards this, the sites and the samples. */
+/* The sample heap's lock guards these, the sites and the samples. */
 static struct {
     uint64_t start;
     uint64_t spent;
     unsigned samples;
 } window;
+static double bytes_so_far;
 
 /* ---- Samples ---- */
 
@@ -43,7 +48,9 @@ static void adapt_period(uint64_t began, uint64_t now) {
     /* A thread that was preempted while it took a sample makes the time look worse than it is. */
     double overrun = (double)window.spent / (TIME_BUDGET * (double)(now - window.start + 1));
     double period = (double)strata_sample_period * (overrun < 2 ? overrun : 2);
-    strata_sample_period = clamp((size_t)period, SHORTEST_PERIOD, LONGEST_PERIOD);
+    size_t fine_enough = (size_t)(bytes_so_far / LEAST_SAMPLES);
+    strata_sample_period =
+        clamp(smaller((size_t)period, fine_enough), SHORTEST_PERIOD, LONGEST_PERIOD);
     window.start = now;
     window.spent = 0;
     window.samples = 0;
@@ -66,6 +73,7 @@ static void taken(const void *block, size_t size, double weight, const void *cal
         strata_samples_add(block, size, weight, origin);
     }
     if (!has_fixed_period) {
+        bytes_so_far += weight * (double)size;
         adapt_period(began, strata_os_nanoseconds());
     }
     unlock(&strata_sample_heap->lock);
