@@ -2,7 +2,8 @@
 # It enters programs that were built without sanitizers, and defines malloc.
 file(GLOB checker_sources CONFIGURE_DEPENDS *.c */*.c)
 add_library(strata_checker MODULE ${checker_sources}
-  ../lib/malloc/preload/deep_binding.c ../lib/os/memory.c ../lib/os/process.c ../lib/os/symbols.c)
+  ../lib/malloc/preload/deep_binding.c ../lib/os/cfi.c ../lib/os/memory.c ../lib/os/process.c
+  ../lib/os/symbols.c)
 # Optimised in every kind of build: dlopen needs its tail call, and the program its speed.
 target_compile_options(strata_checker PRIVATE -O2 -fno-sanitize=all -fno-plt -fexceptions
   -fno-builtin-malloc -fno-builtin-calloc -fno-builtin-free)

@@ -13,8 +13,7 @@
 #include "checker/stacks/depot.h"
 
 #include "checker/lock.h"
-#include "checker/stacks/cfi.h"
-#include "lib/os/memory.h"
+#include "lib/internal/system.h"
 
 #include <stdatomic.h>
 #include <string.h>
@@ -104,7 +103,7 @@ static inline uintptr_t take_step(const stack_step *step, const call_site *call,
 static unwind_rule cached_rule_at(uintptr_t pc) {
     struct cached_rule *cached = &rules[hash(pc, RULE_BITS)];
     if (cached->pc != pc || cached->generation != generation) {
-        *cached = (struct cached_rule){pc, generation, unwind_rule_at(pc)};
+        *cached = (struct cached_rule){pc, generation, strata_os_unwind_rule_at(pc)};
     }
     return cached->rule;
 }
