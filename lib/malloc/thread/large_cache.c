@@ -27,7 +27,7 @@ enum { SAMPLES_REMEMBERED = 8 };
 
 /* What the caches of all threads, and that of one, may hold of blocks that are mostly untouched.
  * These bound what a program can lose by starting to fill its blocks between two samples. */
-#define ALL_SPARSE_BYTES (48 * MIB)
+#define ALL_SPARSE_BYTES (64 * MIB)
 #define MAX_SPARSE_BYTES (12 * MIB)
 
 static void sample(large_block_cache *cache, const span *block) {
