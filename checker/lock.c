@@ -1,6 +1,6 @@
 #include "checker/lock.h"
 
-#include "lib/os/thread.h"
+#include "lib/internal/system.h"
 
 static strata_os_lock locks[LOCK_COUNT] = {STRATA_OS_UNLOCKED, STRATA_OS_UNLOCKED};
 static STRATA_THREAD_LOCAL bool holds_all;

@@ -10,7 +10,7 @@ LIBRARY_INSIDES = ["lib/internal/"]
 # Each part may use its own folder, include/strata, and the paths that start with one of these. The
 # longest folder that holds a file is its part. A folder that is not listed may use anything.
 MAY_USE = {
-    "checker/": ["lib/base/", "lib/os/", "lib/trace/"],
+    "checker/": ["lib/base/", *LIBRARY_INSIDES],
     "cli/": ["checker/layout.h", "checker/protocol.h",
              "model/", "pascal/", "formats/", "support/", *LIBRARY_INSIDES],
     "formats/": ["support/", "lib/internal/trace_format.h"],

@@ -2,7 +2,7 @@
  * pages that are touched take memory. */
 #include "checker/heap/arenas.h"
 
-#include "lib/os/memory.h"
+#include "lib/internal/system.h"
 
 #include <errno.h>
 #include <sys/mman.h>

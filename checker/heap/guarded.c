@@ -11,7 +11,7 @@
 #include "checker/client.h"
 #include "checker/heap/paint.h"
 #include "checker/lock.h"
-#include "lib/os/memory.h"
+#include "lib/internal/system.h"
 
 #include <sys/mman.h>
 

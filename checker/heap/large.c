@@ -4,7 +4,7 @@
 
 #include "checker/heap/paint.h"
 #include "checker/lock.h"
-#include "lib/os/memory.h"
+#include "lib/internal/system.h"
 
 enum { QUARANTINE_BYTES = 4 << 20, DIRTY_BYTES = 16 << 20 };
 

@@ -3,7 +3,7 @@
 
 #include "checker/client.h"
 #include "checker/lock.h"
-#include "lib/os/process.h"
+#include "lib/internal/system.h"
 
 #include <alloca.h>
 #include <stdlib.h>

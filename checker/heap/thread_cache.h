@@ -4,7 +4,7 @@
 
 #include "checker/heap/guarded.h"
 #include "checker/heap/small.h"
-#include "lib/os/thread.h"
+#include "lib/internal/system.h"
 
 typedef struct thread_cache {
     allocation_counter counter;
