@@ -28,9 +28,9 @@ static const struct target {
     {"fortran", "input.f", {"layout", "layout --format=json --abi=i386"}},
     {"pascal",
      "input.pas",
-     {"build --emit=c -o/dev/null",
-      "build --emit=c -o/dev/null --frames=heap --heap=refcount --blocks=separate",
-      "build --emit=c -o/dev/null --scope=dynamic --pass=name --nonlocal=display", "layout"}},
+     {"build --emit=c -ooutput.c",
+      "build --emit=c -ooutput.c --frames=heap --heap=refcount --blocks=separate",
+      "build --emit=c -ooutput.c --scope=dynamic --pass=name --nonlocal=display", "layout"}},
 };
 
 static const struct target *chosen_target(void) {
