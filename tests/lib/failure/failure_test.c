@@ -34,7 +34,7 @@ static void use_malloc(int is_huge) {
         setenv("STRATA_CHECKERS", "0", 1);
     }
     strata_pages *pages = strata_pages_create(0);
-    for (size_t i = is_huge ? huge : 0; i < huge + is_huge; i++) {
+    for (size_t i = is_huge ? huge : 0; i < (is_huge ? huge + 1 : huge); i++) {
         char *block = strata_calloc(1, sizes[i]);
         REQUIRE(block != NULL ? block[sizes[i] - 1] == 0 : has_failed_call());
         if (block != NULL) {
