@@ -44,7 +44,9 @@ typedef struct {
     size_t limit;       /* as it was when that was last looked up */
     unsigned overflows; /* since it was last emptied */
     unsigned unasked;   /* overflows since the last request for a large block */
-    unsigned puts_left; /* until a block is next sampled */
+    unsigned puts_left; /* until the slow path is next taken */
+    uint64_t sample_time;
+    unsigned full_in_a_row; /* of the samples */
     unsigned samples;
     bool is_sparse;
     double resident_fraction;       /* of the blocks sampled lately */

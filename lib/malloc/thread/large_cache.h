@@ -34,7 +34,7 @@ static inline span *large_cache_take(large_block_cache *cache, size_t size) {
     return found;
 }
 
-/* For a span with no owner. Fails when the large cache is full, or is due to take a sample. */
+/* For a span with no owner. Fails when the large cache is full, or may be due to take a sample. */
 static inline bool large_cache_put(large_block_cache *cache, span *unused) {
     size_t list = unused->size / SLICE_BYTES - 1;
     size_t bytes = large_cache_bytes(cache) + unused->size;
