@@ -38,13 +38,16 @@ class Ported(unittest.TestCase):
 
     def test_samples(self):
         with tempfile.TemporaryDirectory() as self.folder:
-            self.build(*COMPILE, "-O0" if IS_BRIEF else "-O2", "-r", *ROOT.glob("pascal/runtime/**/*.c"),
-                       "-o", "runtime.o")
+            # As an archive, so that only what a program uses is linked. No sample is traced, and tracing
+            # needs Jansson, which the cross compiler lacks.
+            for number, source in enumerate(ROOT.glob("pascal/runtime/**/*.c")):
+                self.build(*COMPILE, "-O0" if IS_BRIEF else "-O2", "-c", source, "-o", f"{number}.o")
+            self.build("aarch64-linux-gnu-ar", "rcs", "runtime.a", *Path(self.folder).glob("*.o"))
             for name, *options in map(str.split, BRIEF_SAMPLES if IS_BRIEF else SAMPLES):
                 with self.subTest(name=name, options=options):
                     source = ROOT / f"tests/pascal/{name}.pas"
                     self.build(STRATA, "build", source, *options, "--emit=c", "-o", "program.c")
-                    self.build(*COMPILE, "program.c", "runtime.o", BUILD / "libstrata.a", "-lm", "-pthread")
+                    self.build(*COMPILE, "program.c", "runtime.a", BUILD / "libstrata.a", "-lm", "-pthread")
                     native = self.start(STRATA, "run", source, *options)
                     ported = self.start(*EMULATOR, "a.out")
                     self.assertTrue(native.stdout or native.returncode == 3)
