@@ -114,7 +114,8 @@ static void reclaim_at_end(void *object, size_t bytes, void *context) {
 }
 
 static void free_records(strata_gc *heap) {
-    strata_gc_table_free(&heap->pins);
+    strata_gc_table_free(&heap->pins[0]);
+    strata_gc_table_free(&heap->pins[1]);
     strata_gc_table_free(&heap->checked);
     strata_gc_list_free(&heap->pinned);
     strata_gc_list_free(&heap->weak.objects);

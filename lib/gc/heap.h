@@ -45,10 +45,15 @@ struct gc_mutator {
     strata_os_machine_stack machine_stack;
 };
 
-/* Objects that a tracing collector looks at after it has traced. */
+/* Objects that a tracing collector looks at after it has traced.
+ *
+ *   | reached in this marking | not reached when examined | other old ones | the young ...
+ *                             ^ set_aside                 ^ examined       ^ settled */
 typedef struct gc_watch {
     gc_list objects;
-    size_t settled; /* this many come first, and are of no concern to a minor collection */
+    size_t set_aside;
+    size_t examined;
+    size_t settled; /* this many are of no concern to a minor collection */
 } gc_watch;
 
 struct strata_gc {
@@ -86,8 +91,9 @@ struct strata_gc {
 
     strata_gc_root *roots;
     strata_gc_root *ambiguous_roots;
-    struct gc_handle *handles;
-    gc_table pins;     /* object to count */
+    struct gc_handle_page *open_handle_pages;
+    struct gc_handle_page *full_handle_pages;
+    gc_table pins[2];  /* object to count: for the blocks, and for the bump spaces */
     gc_list pinned;    /* in a pause: by a pin or an ambiguous root, in address order */
     size_t root_bytes; /* a measure of the last visit to the roots */
 

@@ -5,13 +5,18 @@
  * addresses that point into it are sorted, and matched against a walk over its objects. */
 #include "lib/gc/roots.h"
 
+/* There are two tables, so that a minor collection need not look at old pins. */
+static gc_table *pins_for(strata_gc *heap, const void *object) {
+    return &heap->pins[heap_may_move(heap, object)];
+}
+
 void strata_gc_pin(strata_gc_mutator *mutator, void *object) {
     strata_gc *heap = mutator_from(mutator)->heap;
     if (heap_object(heap, heap_reference(heap, object)) == NULL) {
         strata_gc_fatal("strata_gc_pin: the object is not in this heap");
     }
     strata_os_acquire(&heap->lock);
-    strata_gc_table_enter(&heap->pins, object)->value++;
+    strata_gc_table_enter(pins_for(heap, object), object)->value++;
     strata_os_release(&heap->lock);
     hold_reference(mutator_from(mutator), heap_reference(heap, object));
 }
@@ -19,12 +24,12 @@ void strata_gc_pin(strata_gc_mutator *mutator, void *object) {
 void strata_gc_unpin(strata_gc_mutator *mutator, void *object) {
     strata_gc *heap = mutator_from(mutator)->heap;
     strata_os_acquire(&heap->lock);
-    gc_entry *entry = strata_gc_table_find(&heap->pins, object);
+    gc_entry *entry = strata_gc_table_find(pins_for(heap, object), object);
     if (entry == NULL) {
         strata_gc_fatal("strata_gc_unpin: the object is not pinned");
     }
     if (--entry->value == 0) {
-        strata_gc_table_remove(&heap->pins, entry);
+        strata_gc_table_remove(pins_for(heap, object), entry);
     }
     strata_os_release(&heap->lock);
     drop_reference(mutator_from(mutator), heap_reference(heap, object));
@@ -102,14 +107,20 @@ static void pin_suspects(search *state, const gc_bump_space *space) {
     }
 }
 
-void strata_gc_find_pinned(strata_gc *heap, bool in_blocks) {
-    strata_gc_list_reset(&heap->pinned);
-    for (size_t i = 0; i < heap->pins.capacity && heap->pins.count > 0; i++) {
-        void *object = heap->pins.entries[i].key;
-        if (object != NULL && (in_blocks || heap_may_move(heap, object))) {
-            list_push(&heap->pinned, object);
+static void list_pins(strata_gc *heap, const gc_table *pins) {
+    for (size_t i = 0; i < pins->capacity && pins->count > 0; i++) {
+        if (pins->entries[i].key != NULL) {
+            list_push(&heap->pinned, pins->entries[i].key);
         }
     }
+}
+
+void strata_gc_find_pinned(strata_gc *heap, bool in_blocks) {
+    strata_gc_list_reset(&heap->pinned);
+    if (in_blocks) {
+        list_pins(heap, &heap->pins[0]);
+    }
+    list_pins(heap, &heap->pins[1]);
     search state = {.heap = heap, .in_blocks = in_blocks};
     scan_ambiguous_roots(&state);
     if (state.suspects.count > 0) {

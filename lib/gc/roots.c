@@ -1,18 +1,9 @@
 /* Precise roots. A thread's locals are a shadow stack (Henderson, 2002): a linked list of frames
  * that the client pushes and pops inline. This file has the rest: unwinding that stack and
- * switching it for a coroutine's, registered ranges, and handles. */
+ * switching it for a coroutine's, and registered ranges. */
 #include "lib/gc/roots.h"
 
 #include "lib/gc/tracing/visit.h"
-
-#include <stdlib.h>
-
-typedef struct gc_handle {
-    void *slot;
-    strata_gc_root root;
-    struct gc_handle *next;
-    struct gc_handle **link;
-} gc_handle;
 
 void strata_gc_unwind(strata_gc_mutator *mutator, strata_gc_frame *mark) {
     while (mutator->counts && mutator->top != mark) {
@@ -89,46 +80,5 @@ void strata_gc_remove_root(strata_gc_mutator *shown, strata_gc_root *root) {
     if (shown->counts) {
         heap->collector->barrier->before_write(mutator, NULL, frame_values(&root->range));
         heap->collector->barrier->after_write(mutator, NULL, (gc_values){0});
-    }
-}
-
-void **strata_gc_new_handle(strata_gc_mutator *mutator, const void *value) {
-    strata_gc *heap = mutator_from(mutator)->heap;
-    gc_handle *handle = malloc(sizeof *handle);
-    if (handle == NULL) {
-        return NULL;
-    }
-    strata_os_acquire(&heap->lock);
-    *handle = (gc_handle){.slot = (void *)value, .next = heap->handles, .link = &heap->handles};
-    if (handle->next != NULL) {
-        handle->next->link = &handle->next;
-    }
-    heap->handles = handle;
-    strata_os_release(&heap->lock);
-    strata_gc_add_root(mutator, &handle->root, &handle->slot, NULL, 1);
-    return &handle->slot;
-}
-
-void strata_gc_free_handle(strata_gc_mutator *mutator, void **handle) {
-    strata_gc *heap = mutator_from(mutator)->heap;
-    gc_handle *whole = (gc_handle *)handle;
-    if (whole == NULL) {
-        return;
-    }
-    strata_gc_remove_root(mutator, &whole->root);
-    strata_os_acquire(&heap->lock);
-    *whole->link = whole->next;
-    if (whole->next != NULL) {
-        whole->next->link = whole->link;
-    }
-    strata_os_release(&heap->lock);
-    free(whole);
-}
-
-void strata_gc_free_handles(strata_gc *heap) {
-    while (heap->handles != NULL) {
-        gc_handle *handle = heap->handles;
-        heap->handles = handle->next;
-        free(handle);
     }
 }

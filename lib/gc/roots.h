@@ -1,4 +1,4 @@
-/* What the rest of the library needs of roots.c and pins.c. */
+/* What the rest of the library needs of roots.c, handles.c and pins.c. */
 #ifndef LIB_GC_ROOTS_H
 #define LIB_GC_ROOTS_H
 

@@ -20,6 +20,7 @@ static void collect(strata_gc *heap, gc_demand demand) {
 
     /* The marks of the last collection must be gone. */
     strata_gc_sweep_before_marking(heap);
+    strata_gc_blocks_hollow(&heap->blocks); /* Its free cells have not been wanted since. */
 
     /* Mark. The roots make the first grey objects, and the trace ends when none is left. */
     strata_gc_marking_begin(marking, heap);
@@ -34,6 +35,9 @@ static void collect(strata_gc *heap, gc_demand demand) {
 
     /* Sweep: from here on, an unmarked cell is free. */
     strata_gc_sweep_after_marking(heap, demand);
+    if (demand == DEMAND_ALL) {
+        strata_gc_blocks_hollow(&heap->blocks);
+    }
 }
 
 static void finish(strata_gc *heap) {

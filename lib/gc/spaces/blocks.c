@@ -81,6 +81,7 @@ static size_t sweep_for(gc_blocks *blocks, const uint32_t *partial, size_t count
 
 static void hold(gc_cursor *cursor, const gc_blocks *blocks, size_t number, bool is_zero) {
     const gc_block *block = &blocks->table[number];
+    blocks->rows[number].hollow_pages = 0;
     *cursor = (gc_cursor){.live = blocks->rows[number].live,
                           .base = block_start(blocks, number),
                           .cell_bytes = (uint16_t)block->cell_bytes,
@@ -97,9 +98,8 @@ size_t strata_gc_blocks_lend(gc_blocks *blocks, gc_cursor *cursor, unsigned kind
         STRATA_ASSERT(blocks->table[number].kind == kind);
         STRATA_ASSERT(blocks->table[number].size_class == size_class);
         STRATA_ASSERT(blocks->table[number].parity == blocks->parity); /* it is swept */
-        *partial = blocks->rows[number].next_partial;
         hold(cursor, blocks, number, false);
-        return blocks_free_bytes_in(blocks, number);
+        return blocks_unlist_partial(blocks, partial);
     }
     size_t dirty_count = 0;
     size_t number = may_grow >= BLOCK_BYTES

@@ -50,7 +50,9 @@ typedef uint64_t gc_cell_bits[CELL_WORDS];
 typedef struct gc_row {
     _Alignas(64) gc_cell_bits marks;
     gc_cell_bits live;
-    uint32_t next_partial; /* 1 more than a block's number; 0 ends a list */
+    uint32_t next_partial;   /* 1 more than a block's number; 0 ends a list */
+    uint32_t incoming_count; /* of references, while the block is chosen for evacuation */
+    uint8_t hollow_pages;    /* a bit for each that has been given back since the block was lent */
 } gc_row;
 
 typedef struct gc_blocks {
@@ -81,7 +83,8 @@ typedef struct gc_blocks {
     bool parity;
     bool born_marked; /* new cells count as marked, for marking that runs beside allocation */
 
-    uint32_t partial[KIND_COUNT][CLASS_COUNT]; /* swept blocks that have free cells */
+    uint32_t partial[KIND_COUNT][CLASS_COUNT];     /* swept blocks that have free cells */
+    size_t partial_bytes[KIND_COUNT][CLASS_COUNT]; /* in those cells */
     uint8_t class_of[LARGEST_CELL / 8 + 1];
 } gc_blocks;
 
@@ -220,6 +223,9 @@ static inline void blocks_finish_sweep(gc_blocks *blocks) {
 
 /* Gives free blocks back to the system, highest first, all but `keep` bytes. */
 void strata_gc_blocks_trim(gc_blocks *blocks, size_t keep);
+
+/* Gives back the whole pages of free cells in the listed blocks, if those hold much. */
+void strata_gc_blocks_hollow(gc_blocks *blocks);
 
 /* Stops the program unless the bitmaps, the table and the lists agree. It takes linear time. */
 void strata_gc_blocks_check(const gc_blocks *blocks);

@@ -53,6 +53,16 @@ size_t strata_gc_bump_seek(gc_bump_space *space, size_t bytes) {
     return left >= bytes ? left : 0;
 }
 
+void strata_gc_bump_skip_to(gc_bump_space *space, char *address) {
+    space->next = address;
+    while (space->next_kept < space->kept.count &&
+           space->kept.items[space->next_kept].start < address) {
+        gc_extent kept = space->kept.items[space->next_kept++];
+        strata_gc_extents_add(&space->passed, kept.start, kept.end);
+        space->next = kept.end > address ? kept.end : address;
+    }
+}
+
 size_t strata_gc_bump_lend(gc_bump_space *space, strata_gc_run *run, size_t least, size_t most) {
     size_t bytes = size_min(strata_gc_bump_seek(space, least), most);
     if (bytes < least || !strata_gc_bump_open(space, space->next + bytes)) {

@@ -68,6 +68,9 @@ bool strata_gc_bump_open(gc_bump_space *space, const char *end);
 /* Moves `next` to the first gap of `bytes` or more, and returns its length; 0 if there is none. */
 size_t strata_gc_bump_seek(gc_bump_space *space, size_t bytes);
 
+/* Moves `next` on to `address`, or past a kept extent that lies across it. */
+void strata_gc_bump_skip_to(gc_bump_space *space, char *address);
+
 /* Sets an empty run to between `least` and `most` bytes, not yet zeroed. Returns how many, or 0. */
 size_t strata_gc_bump_lend(gc_bump_space *space, strata_gc_run *run, size_t least, size_t most);
 

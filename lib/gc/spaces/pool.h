@@ -31,6 +31,18 @@ static inline void blocks_list_partial(gc_blocks *blocks, size_t number) {
     uint32_t *head = &blocks->partial[block->kind][block->size_class];
     blocks->rows[number].next_partial = *head;
     *head = (uint32_t)number + 1;
+    blocks->partial_bytes[block->kind][block->size_class] += blocks_free_bytes_in(blocks, number);
+}
+
+/* Takes off its list the block that `link` leads to, and returns the bytes free in it. */
+static inline size_t blocks_unlist_partial(gc_blocks *blocks, uint32_t *link) {
+    size_t number = *link - 1;
+    const gc_block *block = &blocks->table[number];
+    size_t *listed = &blocks->partial_bytes[block->kind][block->size_class];
+    size_t free_bytes = blocks_free_bytes_in(blocks, number);
+    *link = blocks->rows[number].next_partial;
+    *listed = saturating_sub(*listed, free_bytes); /* a user may free cells of a listed block */
+    return free_bytes;
 }
 
 #endif

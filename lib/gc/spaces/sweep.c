@@ -18,6 +18,7 @@ void strata_gc_blocks_clear_marks(gc_blocks *blocks) {
 
 void strata_gc_blocks_begin_sweep(gc_blocks *blocks) {
     memset(blocks->partial, 0, sizeof blocks->partial);
+    memset(blocks->partial_bytes, 0, sizeof blocks->partial_bytes);
     blocks->parity = !blocks->parity;
     blocks->born_marked = false;
     blocks->may_skip = 0;

@@ -2,10 +2,9 @@
 #include "lib/gc/tracing/tracer.h"
 
 #include "lib/gc/roots.h"
+#include "lib/gc/verify/quarantine.h"
 
 #include <string.h>
-
-enum { POISON_EVACUATED = 0xdb };
 
 static void visit_pinned_and_roots(gc_tracer *tracer) {
     strata_gc *heap = tracer->visitor.heap;
@@ -40,7 +39,7 @@ static void poison(void *object, size_t bytes, void *context) {
     (void)context;
     uintptr_t header = *header_of(object);
     if ((header & HEADER_FORWARDED) || !(header & HEADER_STAYS)) {
-        memset(cell_of(object), POISON_EVACUATED, bytes);
+        memset(cell_of(object), POISON_BYTE, bytes);
     }
 }
 
@@ -69,6 +68,7 @@ void strata_gc_sweep_before_marking(strata_gc *heap) {
 
 /* The sweep is lazy, unless the client wants its memory back now or is watching. */
 void strata_gc_sweep_after_marking(strata_gc *heap, gc_demand demand) {
+    strata_gc_quarantine_dead(heap, demand);
     strata_gc_blocks_begin_sweep(&heap->blocks);
     if (demand == DEMAND_DUE && !heap->is_observed) {
         size_t slack =

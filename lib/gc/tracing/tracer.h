@@ -60,9 +60,20 @@ void strata_gc_vacate_bump_spaces(strata_gc *heap);
  * not reached afterwards is dead, and has been reported so. */
 void strata_gc_trace_to_end(gc_tracer *tracer);
 
-/* Visits the watched objects, and the fields of the weak ones, for a collector that moves objects
- * after it has traced. */
-void strata_gc_visit_watched(strata_gc_visitor *visitor);
+/* For a collector that moves objects outside a trace. The first visits the keys and values of the
+ * weak objects, which it finds through their list. The second visits the entries of all lists. */
+void strata_gc_visit_weak_fields(strata_gc_visitor *visitor);
+void strata_gc_visit_watch_lists(strata_gc_visitor *visitor);
+
+/* For a marking in slices, when nothing is grey: looks at up to `budget` watched objects, and sets
+ * aside those that the end of the trace would find nothing to do for. It may make objects grey. */
+void strata_gc_set_aside_reached(gc_tracer *tracer, size_t budget);
+
+/* How many it has still to look at. */
+size_t strata_gc_unexamined_count(const strata_gc *heap);
+
+/* Before a marking, which starts with none set aside. */
+void strata_gc_forget_set_aside(strata_gc *heap);
 
 /* For a tracer that has marked in the blocks, before and after: what sweeping is due. */
 void strata_gc_sweep_before_marking(strata_gc *heap);

@@ -10,9 +10,10 @@
  * not ready waits on the object that it needs, and is woken when the tracer reaches that. */
 #include "lib/gc/tracing/tracer.h"
 
-/* A minor collection skips the objects that have nothing to do with the nursery. */
+/* A minor collection skips the objects that have nothing to do with the nursery, and any other
+ * those that its slices have set aside. */
 static size_t first_of_concern(const gc_tracer *tracer, const gc_watch *watch) {
-    return tracer->is_minor ? watch->settled : 0;
+    return tracer->is_minor ? watch->settled : watch->set_aside;
 }
 
 static void wait_on(gc_tracer *tracer, void *object, gc_weak *weak) {
@@ -190,19 +191,73 @@ void strata_gc_trace_to_end(gc_tracer *tracer) {
     }
 }
 
+/* ---- Ahead of the end, in slices ---- */
+
+static bool trace_if_key_is_reached(gc_tracer *tracer, gc_weak *weak) {
+    void *key = heap_object(tracer->visitor.heap, weak->key);
+    if (key != NULL && tracer->survivor(tracer, key) == NULL) {
+        return false;
+    }
+    if (weak->value != 0) {
+        tracer->visitor.slots(&tracer->visitor, &weak->value, 1);
+    }
+    return true;
+}
+
+static size_t set_aside_in(gc_tracer *tracer, gc_watch *watch, size_t budget) {
+    strata_gc *heap = tracer->visitor.heap;
+    void **items = watch->objects.items;
+    size_t count = size_min(budget, watch->settled - watch->examined);
+    for (size_t end = watch->examined + count; watch->examined < end; watch->examined++) {
+        void *object = items[watch->examined];
+        if (tracer->survivor(tracer, object) != NULL &&
+            (watch != &heap->weak || trace_if_key_is_reached(tracer, object))) {
+            items[watch->examined] = items[watch->set_aside];
+            items[watch->set_aside++] = object;
+        }
+    }
+    return budget - count;
+}
+
+/* A mark is never taken back, so what is reached now will be at the end. The pause at the end then
+ * grows only with the watched objects that die. */
+void strata_gc_set_aside_reached(gc_tracer *tracer, size_t budget) {
+    strata_gc *heap = tracer->visitor.heap;
+    budget = set_aside_in(tracer, &heap->weak, budget);
+    budget = set_aside_in(tracer, &heap->finalizable, budget);
+    set_aside_in(tracer, &heap->reclaimable, budget);
+}
+
+size_t strata_gc_unexamined_count(const strata_gc *heap) {
+    return heap->weak.settled - heap->weak.examined + heap->finalizable.settled -
+           heap->finalizable.examined + heap->reclaimable.settled - heap->reclaimable.examined;
+}
+
+void strata_gc_forget_set_aside(strata_gc *heap) {
+    heap->weak.set_aside = heap->weak.examined = 0;
+    heap->finalizable.set_aside = heap->finalizable.examined = 0;
+    heap->reclaimable.set_aside = heap->reclaimable.examined = 0;
+}
+
+/* ---- For collectors that move objects afterwards ---- */
+
 static void visit_list(strata_gc_visitor *visitor, gc_list *objects) {
     for (size_t i = 0; i < objects->count; i++) {
         objects->items[i] = strata_gc_visit_address(visitor, objects->items[i]);
     }
 }
 
-void strata_gc_visit_watched(strata_gc_visitor *visitor) {
+void strata_gc_visit_weak_fields(strata_gc_visitor *visitor) {
     strata_gc *heap = visitor->heap;
     for (size_t i = 0; i < heap->weak.objects.count; i++) {
         gc_weak *weak = heap->weak.objects.items[i];
         visitor->slots(visitor, &weak->key, 1);
         visitor->slots(visitor, &weak->value, 1);
     }
+}
+
+void strata_gc_visit_watch_lists(strata_gc_visitor *visitor) {
+    strata_gc *heap = visitor->heap;
     visit_list(visitor, &heap->weak.objects);
     visit_list(visitor, &heap->finalizable.objects);
     visit_list(visitor, &heap->reclaimable.objects);

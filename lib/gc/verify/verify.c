@@ -1,5 +1,6 @@
 /* Checks a whole heap without trusting any reference in it. */
 #include "lib/gc/tracing/visit.h"
+#include "lib/gc/verify/quarantine.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -43,7 +44,12 @@ static bool enter_object(checker *check, char *cell, size_t capacity) {
 
 static void enter_cell(char *cell, void *context) {
     checker *check = context;
-    const gc_blocks *blocks = &check->visitor.heap->blocks;
+    const strata_gc *heap = check->visitor.heap;
+    const gc_blocks *blocks = &heap->blocks;
+    /* A stale reference may have been counted. The slot that holds it says more than this cell. */
+    if (heap_quarantines(heap) && strata_gc_is_quarantined(heap, cell)) {
+        *(strata_gc_word *)cell = 0;
+    }
     if (*(strata_gc_word *)cell != 0) {
         enter_object(check, cell, blocks->table[block_number(blocks, cell)].cell_bytes);
     }
@@ -74,19 +80,28 @@ static void enter_objects(checker *check) {
     }
 }
 
-static void check_slot(checker *check, const strata_gc_word *slot, size_t references) {
+static void complain_of_slot(checker *check, const strata_gc_word *slot, const char *verb,
+                             const void *target, const char *fault) {
     strata_gc *heap = check->visitor.heap;
+    if (check->holder == NULL) {
+        strata_gc_complain(heap, "the root at %p %s %p%s", (const void *)slot, verb, target, fault);
+    } else {
+        strata_gc_complain(heap, "the slot at %p of the %.60s at %p %s %p%s", (const void *)slot,
+                           name_of(heap, check->holder), check->holder, verb, target, fault);
+    }
+}
+
+static void check_slot(checker *check, const strata_gc_word *slot, size_t references) {
+    const strata_gc *heap = check->visitor.heap;
     void *target = heap_object(heap, *slot);
     gc_entry *entry = target != NULL ? strata_gc_table_find(&check->objects, target) : NULL;
     if (entry != NULL) {
         entry->value += references;
-    } else if (target != NULL && check->holder == NULL) {
-        strata_gc_complain(heap, "the root at %p refers to %p, where there is no object",
-                           (const void *)slot, target);
     } else if (target != NULL) {
-        strata_gc_complain(
-            heap, "the slot at %p of the %.60s at %p refers to %p, where there is no object",
-            (const void *)slot, name_of(heap, check->holder), check->holder, target);
+        complain_of_slot(check, slot, "refers to", target, ", where there is no object");
+    } else if (*slot != 0 && strata_gc_table_find(&check->objects, (void *)*slot) != NULL) {
+        complain_of_slot(check, slot, "holds the object", (void *)*slot,
+                         " without the tag of a reference");
     }
 }
 
@@ -108,10 +123,10 @@ static void check_object(void *object, size_t bytes, void *context) {
     }
 }
 
-static void check_pins(checker *check) {
+static void check_pins(checker *check, const gc_table *pins) {
     const strata_gc *heap = check->visitor.heap;
-    for (size_t i = 0; i < heap->pins.capacity && heap->pins.count > 0; i++) {
-        const gc_entry *pin = &heap->pins.entries[i];
+    for (size_t i = 0; i < pins->capacity && pins->count > 0; i++) {
+        const gc_entry *pin = &pins->entries[i];
         if (pin->key != NULL) {
             strata_gc_word slot = heap_reference(heap, pin->key);
             check_slot(check, &slot, pin->value);
@@ -125,7 +140,8 @@ const char *strata_gc_check(strata_gc *heap) {
     enter_objects(&check);
     if (heap->complaint[0] == '\0') {
         strata_gc_visit_roots(&check.visitor);
-        check_pins(&check);
+        check_pins(&check, &heap->pins[0]);
+        check_pins(&check, &heap->pins[1]);
         strata_gc_walk_all(heap, check_object, &check);
     }
     if (heap->complaint[0] == '\0' && heap->collector->verify != NULL) {

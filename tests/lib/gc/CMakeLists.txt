@@ -6,7 +6,7 @@ endif()
 
 add_library(gc_support STATIC support.c model.c model_steps.c ballast.c neighbours.c)
 add_custom_target(gc_tests)
-foreach(topic blocks bypass events layouts misuse objects property roots sizes stacks threads weak)
+foreach(topic blocks bypass defrag events layouts misuse objects property roots sizes stacks threads weak)
   strata_unit_test(gc_${topic} ${topic}_test.c)
   target_link_libraries(gc_${topic} PRIVATE gc_support strata_static ${CMOCKA_LIBRARY})
   add_dependencies(gc_tests gc_${topic})

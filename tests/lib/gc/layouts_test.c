@@ -140,7 +140,7 @@ static void references_may_have_low_tags(void **state) {
     options.address_mask = ~(uintptr_t)7;
     check_encoding(6, 1);
     options.tag = 1;
-    check_encoding(4, 0);
+    check_encoding(4, 2);
 }
 
 static void references_may_be_boxed_in_nans(void **state) {

@@ -82,6 +82,72 @@ static void forget_a_root(void) {
     new_pair(&roots[2], 2);
 }
 
+enum { ALLOCATIONS_BETWEEN = 20 };
+
+static void store_late(pair *stale) {
+    for (size_t i = 0; i < ALLOCATIONS_BETWEEN; i++) {
+        prepend(&roots[1], 2);
+    }
+    STORE(roots[1], left, stale);
+    new_pair(&roots[2], 3);
+}
+
+/* Many objects of its size are made before the stale reference is used. */
+static void keep_a_young_object_in_no_root(void) {
+    options.stress = true;
+    reopen_heap();
+    pair *stale = new_pair(&roots[0], 1);
+    SET(roots[0], NULL);
+    store_late(stale);
+}
+
+static void keep_an_old_object_in_no_root(void) {
+    options.stress = true;
+    reopen_heap();
+    new_pair(&roots[0], 1);
+    make_garbage(MIB);
+    pair *stale = roots[0];
+    SET(roots[0], NULL);
+    make_garbage(MIB);
+    store_late(stale);
+}
+
+static void read_an_old_object_before_allocating(void) {
+    options.stress = true;
+    reopen_heap();
+    new_pair(&roots[0], 1);
+    make_garbage(MIB);
+    store_late(roots[0]);
+}
+
+static void stress_finds_a_stale_reference_long_after(void **state) {
+    (void)state;
+    const char *words = "of the pair at";
+    bool is_generational = options.collector == STRATA_GC_GENERATIONAL;
+    if (is_generational) {
+        assert_stops(keep_a_young_object_in_no_root, words);
+    }
+    if (SANITIZED) {
+        return; /* A memory checker turns the quarantine off. */
+    }
+    if (is_generational) {
+        assert_stops(read_an_old_object_before_allocating, words);
+    }
+    if (is_generational || is_counted() || options.collector == STRATA_GC_MARK_SWEEP) {
+        assert_stops(keep_a_young_object_in_no_root, words);
+        assert_stops(keep_an_old_object_in_no_root, words);
+    }
+}
+
+static void a_reference_without_its_tag_is_found(void **state) {
+    (void)state;
+    options.tag_mask = options.tag = 0xfffc000000000000U;
+    reopen_heap();
+    pair *bare = new_pair(&roots[0], 1);
+    STORE(bare, left, bare);
+    assert_complaint("without the tag");
+}
+
 static void unpin_twice(void) {
     strata_gc_pin(mutator, new_pair(&roots[0], 1));
     strata_gc_unpin(mutator, roots[0]);
@@ -123,6 +189,8 @@ int main(void) {
         HEAP_TEST(a_stale_reference_is_found),
         HEAP_TEST(an_overrun_is_found),
         HEAP_TEST(a_store_without_its_barrier_is_found),
+        HEAP_TEST(stress_finds_a_stale_reference_long_after),
+        HEAP_TEST(a_reference_without_its_tag_is_found),
         HEAP_TEST(misuse_stops_the_program),
     };
     return run_on_every_collector(tests, COUNT_OF(tests)) != 0;

@@ -133,6 +133,29 @@ static void handles_are_roots_until_they_are_freed(void **state) {
     assert_int_equal(((pair *)*handles[29])->number, 29);
 }
 
+static void many_handles_come_and_go_in_any_order(void **state) {
+    (void)state;
+    enum { COUNT = 2000 };
+    static void **handles[COUNT];
+    new_pair(&roots[0], 0);
+    new_pair(&roots[1], 1);
+    uint64_t seed = 1;
+    for (size_t step = 0; step < 10 * (size_t)COUNT; step++) {
+        size_t i = random_below(&seed, COUNT);
+        strata_gc_free_handle(mutator, handles[i]);
+        bool is_filling = step / COUNT % 5 < 3;
+        handles[i] = is_filling ? strata_gc_new_handle(mutator, roots[i % 2]) : NULL;
+    }
+    strata_gc_clear(mutator, NULL, roots, NULL, 2);
+    assert_int_equal(count_survivors(), 2);
+    for (size_t i = 0; i < COUNT; i++) {
+        REQUIRE(handles[i] == NULL || ((pair *)*handles[i])->number == (long)(i % 2));
+        strata_gc_free_handle(mutator, handles[i]);
+        handles[i] = NULL;
+    }
+    assert_int_equal(count_survivors(), 0);
+}
+
 static void an_ambiguous_word_pins_what_it_points_into(void **state) {
     (void)state;
     uintptr_t words[5] = {0};
@@ -202,6 +225,7 @@ int main(void) {
         HEAP_TEST(unwinding_pops_every_frame_above_the_mark),
         HEAP_TEST(a_static_area_is_a_root_until_it_is_removed),
         HEAP_TEST(a_callback_offers_a_value_stack),
+        HEAP_TEST(many_handles_come_and_go_in_any_order),
         HEAP_TEST(handles_are_roots_until_they_are_freed),
         HEAP_TEST(an_ambiguous_word_pins_what_it_points_into),
         HEAP_TEST(scanned_stacks_need_no_frames),

@@ -6,7 +6,8 @@
  *
  * The first keeps SNAPSHOT and the second REMEMBERED. Each thread appends to logs of its own: a
  * sequential store buffer. The inline store comes here only for an object that is not young, and
- * only with a young value or, during marking, an old one to overwrite. */
+ * only with a young value or, during marking, an old one to overwrite. During a round of
+ * defrag.c it comes with any reference, and remembers those into the chosen blocks too. */
 #include "lib/gc/collectors/generational/generational.h"
 
 enum { LOG_ENTRIES = 1 << 13 }; /* a mutator hands a log in at this length */
@@ -108,6 +109,16 @@ GC_INLINE bool is_young(const strata_gc *heap, uintptr_t value) {
     return heap_may_move(heap, address_in(&heap->encoding, value));
 }
 
+static inline const gc_defrag *defrag_of(const strata_gc *heap) {
+    return &((const generational_heap *)heap)->defrag;
+}
+
+/* Whether the value's object is young, or old and about to be evacuated. */
+GC_INLINE bool is_to_move(const strata_gc *heap, uintptr_t value) {
+    const char *object = address_in(&heap->encoding, value);
+    return heap_may_move(heap, object) || defrag_has_chosen(defrag_of(heap), &heap->blocks, object);
+}
+
 GC_INLINE void keep_in_snapshot(gc_mutator *mutator, uintptr_t value) {
     char *object = address_in(&mutator->heap->encoding, value);
     if (blocks_hold(&mutator->heap->blocks, object)) {
@@ -125,7 +136,7 @@ static void store(gc_mutator *mutator, void *object, strata_gc_word *slot, uintp
     if (GC_RARELY(is_marking(heap))) {
         keep_in_snapshot(mutator, old);
     }
-    if (is_young(heap, value)) {
+    if (is_to_move(heap, value)) {
         remember(mutator, object, slot);
     }
 }
@@ -157,11 +168,12 @@ static void remember_slots(strata_gc_visitor *visitor, strata_gc_word *slots, si
     const logger *log = (const logger *)visitor;
     for (size_t first = 0; first < count; first += GROUP_SLOTS) {
         size_t end = size_min(count, first + GROUP_SLOTS);
-        if (end - first == GROUP_SLOTS && !may_hold_young(visitor->heap, &slots[first])) {
+        if (end - first == GROUP_SLOTS && !defrag_is_under_way(defrag_of(visitor->heap)) &&
+            !may_hold_young(visitor->heap, &slots[first])) {
             continue;
         }
         for (size_t i = first; i < end; i++) {
-            if (is_young(visitor->heap, slots[i])) {
+            if (is_to_move(visitor->heap, slots[i])) {
                 remember(log->mutator, log->object, &slots[i]);
             }
         }
@@ -200,12 +212,20 @@ void strata_gc_switch_with_barrier(gc_mutator *mutator, void *from, void *to) {
 /* While nothing is young and nothing is being marked, every store is plain. */
 static void set_ranges(gc_mutator *mutator) {
     const strata_gc *heap = mutator->heap;
+    bool is_defragmenting = defrag_is_under_way(defrag_of(heap));
     bool may_have_young = heap->largest_moving > 0 || heap->logs_runs;
-    bool is_idle = !may_have_young && !is_marking(heap);
+    bool is_idle = !may_have_young && !is_marking(heap) && !is_defragmenting;
     mutator->shown.quiet_start = is_idle ? 0 : (uintptr_t)heap->moving_start;
     mutator->shown.quiet_bytes = is_idle ? UINTPTR_MAX : heap->moving_bytes;
-    mutator->shown.watched_start = (uintptr_t)heap->moving_start;
-    mutator->shown.watched_bytes = heap->moving_bytes;
+    /* The inline test has one range, so during a round it spans the nursery and the blocks. */
+    uintptr_t start = (uintptr_t)heap->moving_start;
+    uintptr_t end = start + heap->moving_bytes;
+    if (is_defragmenting) {
+        start = size_min(start, (uintptr_t)heap->blocks.start);
+        end = size_max(end, (uintptr_t)heap->blocks.start + heap->blocks.bytes);
+    }
+    mutator->shown.watched_start = start;
+    mutator->shown.watched_bytes = end - start;
     mutator->shown.watches_old = is_marking(heap);
 }
 

@@ -5,6 +5,7 @@
  *     when it is full, a minor collection moves its survivors to the old space (minor.c)
  *     a write barrier remembers the old slots that refer to young objects (barrier.c)
  *     when the old space has grown enough, it is marked in slices, and swept (major.c)
+ *     if that leaves much of it in sparse blocks, their objects are moved together (defrag.c)
  *
  * This file decides what each pause does, and when the next is due. nursery_size.c decides how
  * large the nursery is. generational.h has the invariants. */
@@ -16,6 +17,8 @@
 /* One run of the nursery, so that the program gets something done between any two pauses. */
 #define LEAST_BETWEEN_PAUSES (32 * GC_KIB)
 
+#define STRESSED_NURSERY GC_MIB
+
 enum {
     /* Percentages of the pause goal. The rest is for surprises: page faults, a thread slow to stop.
      */
@@ -23,7 +26,8 @@ enum {
     MINOR_PERCENT = 35,                   /* if survival stays as it is */
     WORST_MINOR_PERCENT = 80,             /* should all survive */
     NURSERY_BYTES_PER_MICROSECOND = 1200, /* of the goal, however fast the machine */
-    NURSERY_BYTES_PER_ROOT_BYTE = 8,      /* see bytes_between_minors */
+    NURSERY_BYTES_PER_ROOT_BYTE = 8,      /* see least_between_minors */
+    NURSERY_BYTES_PER_PIN = 512,          /* a young pin is sorted twice, and splits the nursery */
     SWEEP_PATIENCE = 256,                 /* blocks that one request may sweep: some microseconds */
     WARMED_AT_ONCE = 4, /* blocks: more than a mutator takes of the nursery at a time */
     WARM_DIVISOR = 4,   /* one part in this many of the old space may be kept warm just in case */
@@ -33,18 +37,28 @@ enum {
     AGEING_DIVISOR = 128,
 };
 
-static uint64_t percent_of_goal(const strata_gc *heap, unsigned percent) {
-    return (uint64_t)heap->options.pause_microseconds * 10 * percent;
-}
-
 static size_t largest_nursery(const strata_gc *heap) {
     return (size_t)heap->options.pause_microseconds * NURSERY_BYTES_PER_MICROSECOND;
 }
 
-/* Every minor collection visits all the roots, so under a deep stack they must be rare, or the time
- * would grow with the square of the depth. */
+/* Every minor collection visits all the roots and the young pins. So under a deep stack they must
+ * be rare, or the time would grow with the square of the depth. */
+static size_t least_between_minors(const strata_gc *heap) {
+    return NURSERY_BYTES_PER_ROOT_BYTE * heap->root_bytes +
+           NURSERY_BYTES_PER_PIN * heap->pins[1].count;
+}
+
 static size_t bytes_between_minors(const generational_heap *self) {
-    return size_max(self->plan.bytes, NURSERY_BYTES_PER_ROOT_BYTE * self->heap.root_bytes);
+    return size_max(self->plan.bytes, least_between_minors(&self->heap));
+}
+
+static bool has_slices_left(const generational_heap *self) {
+    return has_marking_left(self) || defrag_has_search_left(&self->defrag);
+}
+
+/* A round, or the marking that one has put off, wants the next pause soon. */
+static bool is_defragmenting(const generational_heap *self) {
+    return defrag_is_under_way(&self->defrag) || self->has_put_off_marking;
 }
 
 /* During marking, slices come between minor collections, often enough to keep ahead of promotion.
@@ -52,12 +66,14 @@ static size_t bytes_between_minors(const generational_heap *self) {
 static size_t headroom_until_next_pause(const generational_heap *self) {
     const strata_gc *heap = &self->heap;
     size_t headroom = saturating_sub(bytes_between_minors(self), self->taken_since_minor);
-    if (has_marking_left(self)) {
-        size_t growth = strata_gc_growth_per_slice(self, percent_of_goal(heap, SLICE_PERCENT));
+    if (is_marking(heap) ? has_marking_left(self) : is_defragmenting(self)) {
+        uint64_t slice = percent_of_goal(heap, SLICE_PERCENT);
+        size_t growth = is_marking(heap) ? strata_gc_growth_per_slice(self, slice)
+                                         : strata_gc_growth_per_search(self, slice);
         double paced = (double)growth / self->plan.survival;
         headroom = paced < (double)headroom ? (size_t)paced : headroom;
     } else if (heap->largest_moving == 0) {
-        size_t least = size_max(LEAST_NURSERY, NURSERY_BYTES_PER_ROOT_BYTE * heap->root_bytes);
+        size_t least = size_max(LEAST_NURSERY, least_between_minors(heap));
         headroom = size_min(headroom, size_max(least, strata_gc_growth_until_marking(self)));
     }
     return size_max(headroom, LEAST_BETWEEN_PAUSES);
@@ -83,7 +99,8 @@ static void follow_plan(generational_heap *self) {
     strata_gc *heap = &self->heap;
     bool is_bypassed = plan_bypasses(&self->plan) || is_crowded(heap);
     heap->largest_moving = is_bypassed ? 0 : LARGEST_CELL;
-    heap->logs_runs = is_bypassed && heap->birth_space->used_bytes > 0;
+    heap->logs_runs =
+        is_bypassed && (heap->birth_space->used_bytes > 0 || defrag_is_under_way(&self->defrag));
     strata_gc_update_barriers(heap);
 }
 
@@ -99,16 +116,17 @@ static gc_minor_outcome collect_nursery(generational_heap *self) {
     outcome.nanoseconds = strata_os_thread_nanoseconds() - before;
     size_t growth = size_max(outcome.promoted, filled / AGEING_DIVISOR) + outcome.born_old;
     self->old_growth = size_min(self->old_growth + growth, SIZE_MAX / 2);
+    self->idle_bytes += filled;
     self->taken_since_minor = 0;
     self->pinned_young_bytes = self->heap.birth_space->used_bytes;
     return outcome;
 }
 
-/* Whether this pause is for marking alone. One that comes before its headroom is used is not: it is
- * for a large object, or at the limit. */
+/* Whether this pause is for marking or searching alone. One that comes before its headroom is used
+ * is not: it is for a large object, or at the limit. */
 static bool is_slice(const generational_heap *self, gc_demand demand) {
     const strata_gc *heap = &self->heap;
-    return demand == DEMAND_DUE && has_marking_left(self) && !heap->is_observed &&
+    return demand == DEMAND_DUE && has_slices_left(self) && !heap->is_observed &&
            self->taken_since_minor + LEAST_BETWEEN_PAUSES < bytes_between_minors(self) &&
            self->remembered.count <= REMEMBERED_PER_MINOR &&
            heap->taken + LEAST_BETWEEN_PAUSES >= heap->headroom;
@@ -122,6 +140,15 @@ static size_t nursery_to_keep(const generational_heap *self, gc_demand demand) {
     return size_max(bytes_between_minors(self), usual) + FRAME_BYTES;
 }
 
+/* Under stress the nursery goes on from where it was, and only now and then from its start. So a
+ * stale reference leads to poison, and not to the next object. */
+static void avoid_recent_addresses(strata_gc *heap, char *filled_end) {
+    gc_bump_space *nursery = heap->birth_space;
+    if ((size_t)(filled_end - nursery->start) < size_min(STRESSED_NURSERY, heap->limit / 16)) {
+        strata_gc_bump_skip_to(nursery, filled_end);
+    }
+}
+
 /* A pause is a slice of marking alone, or a minor collection and then what is due in the old space.
  */
 static void collect(strata_gc *heap, gc_demand demand) {
@@ -129,10 +156,11 @@ static void collect(strata_gc *heap, gc_demand demand) {
     uint64_t deadline = strata_os_nanoseconds() + percent_of_goal(heap, SLICE_PERCENT);
     self->taken_since_minor = size_min(self->taken_since_minor + heap->taken, SIZE_MAX / 2);
     if (is_slice(self, demand)) {
-        strata_gc_mark_old(self, deadline);
+        (is_marking(heap) ? strata_gc_mark_old : strata_gc_search_old)(self, deadline);
         heap->headroom = headroom_until_next_pause(self);
         return;
     }
+    char *filled_end = heap->birth_space->next;
     gc_minor_outcome outcome = collect_nursery(self);
     if (demand == DEMAND_DUE) {
         replan(self, outcome);
@@ -140,6 +168,7 @@ static void collect(strata_gc *heap, gc_demand demand) {
         uint64_t soonest = strata_os_nanoseconds() + outcome.nanoseconds / 4;
         strata_gc_advance_old(self, deadline > soonest ? deadline : soonest);
     } else if (demand == DEMAND_STRESS) {
+        avoid_recent_addresses(heap, filled_end);
         strata_gc_nudge_old(self);
     } else {
         strata_gc_collect_old(self);
@@ -238,6 +267,7 @@ static bool start(strata_gc *heap) {
 static void finish(strata_gc *heap) {
     generational_heap *self = (generational_heap *)heap;
     strata_gc_marking_finish(&self->marking);
+    strata_gc_defrag_abandon(&self->defrag);
     strata_gc_list_free(&self->promoter.unscanned);
     strata_gc_list_free(&self->remembered);
     strata_gc_list_free(&self->rereading);

@@ -14,11 +14,9 @@
 #ifndef LIB_GC_COLLECTORS_GENERATIONAL_GENERATIONAL_H
 #define LIB_GC_COLLECTORS_GENERATIONAL_GENERATIONAL_H
 
+#include "lib/gc/collectors/generational/defrag.h"
 #include "lib/gc/collectors/generational/nursery_size.h"
 #include "lib/gc/tracing/marking.h"
-
-/* An entry of the remembered set is a slot, or this plus an object with loose slots. */
-enum { WHOLE_OBJECT = 1 };
 
 /* A set this large makes a minor collection due. */
 enum { REMEMBERED_PER_MINOR = 1 << 16 };
@@ -34,7 +32,8 @@ typedef struct logging_mutator {
 typedef struct promoter {
     gc_tracer tracer;
     gc_list unscanned;
-    void *holder; /* the old object whose slots are being visited, or NULL */
+    void *holder;      /* the old object whose slots are being visited, or NULL */
+    gc_defrag *defrag; /* if a round is under way, or NULL */
     size_t promoted_bytes;
     strata_gc_run runs[CURSOR_COUNT];
     gc_cursor cursors[CURSOR_COUNT];
@@ -61,14 +60,27 @@ typedef struct generational_heap {
     double lasting_fraction; /* of the growth before the last marking, what that found alive */
     double marked_per_byte;  /* what a marking traces, for each byte of `old_headroom` */
     double marked_bytes_per_nanosecond;
+    size_t idle_bytes;  /* allocated since the last marking */
+    size_t idle_factor; /* a marking is due when those are this many times the live data */
+
+    gc_defrag defrag;
+    bool has_put_off_marking; /* a round has, so no other begins before that */
+    bool is_watching_sizes;   /* the sweep is over, and these two are set */
+    size_t growth_at_sweep;
+    size_t listed_after_sweep[CURSOR_COUNT]; /* bytes in the free cells of each size */
 } generational_heap;
+
+static inline uint64_t percent_of_goal(const strata_gc *heap, unsigned percent) {
+    return (uint64_t)heap->options.pause_microseconds * 10 * percent;
+}
 
 static inline bool is_marking(const strata_gc *heap) {
     return heap->blocks.born_marked;
 }
 
 static inline bool has_marking_left(const generational_heap *self) {
-    return is_marking(&self->heap) && marking_has_grey(&self->marking);
+    return is_marking(&self->heap) &&
+           (marking_has_grey(&self->marking) || strata_gc_unexamined_count(&self->heap) > 0);
 }
 
 /* ---- barrier.c ---- */
@@ -109,5 +121,18 @@ size_t strata_gc_growth_until_marking(const generational_heap *self);
 /* How far the old space may grow after the next slice of this length, if marking is to end in time.
  */
 size_t strata_gc_growth_per_slice(const generational_heap *self, uint64_t nanoseconds);
+
+/* ---- defrag_policy.c ---- */
+
+/* Each follows a minor collection, outside marking. The first does what is due until about the time
+ * `deadline`, and returns whether marking must wait. The second begins a round or takes a small
+ * step in one, and the third does a whole one if much is stranded. */
+bool strata_gc_advance_defrag(generational_heap *self, uint64_t deadline);
+void strata_gc_nudge_defrag(generational_heap *self);
+void strata_gc_defragment_at_once(generational_heap *self);
+
+/* As strata_gc_mark_old and strata_gc_growth_per_slice, for a round's search. */
+bool strata_gc_search_old(generational_heap *self, uint64_t deadline);
+size_t strata_gc_growth_per_search(const generational_heap *self, uint64_t nanoseconds);
 
 #endif

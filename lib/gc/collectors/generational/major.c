@@ -22,6 +22,12 @@ enum {
     MARKING_DIVISOR =
         6,             /* one part in this many of the headroom is kept for growth during marking */
     LATE_DIVISOR = 64, /* and if that is used up, one in this many more */
+    WATCHED_OBJECT_BYTES = 64, /* to examine one takes as long as to mark these */
+    /* A program may drop its old data and go on to make only young garbage. So a marking is also
+     * due after allocation of this many times the live data. If that finds little, the program is
+     * probably just keeping its data, and the longer interval makes the cost about 1%. */
+    SHORT_IDLE_FACTOR = 3,
+    LONG_IDLE_FACTOR = 24,
 };
 
 #define LEAST_OLD_SPACE (6 * GC_MIB) /* a smaller one gets headroom as if it had this size */
@@ -33,6 +39,8 @@ static void begin_marking(generational_heap *self) {
     strata_gc *heap = &self->heap;
     strata_gc_visitor *visitor = &self->marking.tracer.visitor;
     blocks_finish_sweep(&heap->blocks);
+    STRATA_ASSERT(!defrag_is_under_way(&self->defrag));
+    strata_gc_forget_set_aside(heap);
     strata_gc_marking_begin(&self->marking, heap);
     strata_gc_trace_roots(&self->marking.tracer);
 
@@ -90,6 +98,22 @@ static size_t old_headroom_for(const generational_heap *self) {
     return size_min(strata_gc_headroom_for(heap, base), spare / 4 * 3);
 }
 
+static bool has_idled(const generational_heap *self) {
+    size_t live_bytes = self->heap.statistics.live_bytes;
+    return live_bytes >= LEAST_OLD_SPACE && self->idle_bytes / live_bytes >= self->idle_factor;
+}
+
+/* The next idle interval is long only while the live data stays within an eighth of its size. */
+static void restart_idling(generational_heap *self, size_t live_before, bool had_idled) {
+    size_t live_bytes = self->heap.statistics.live_bytes;
+    if (size_max(live_bytes, live_before) - size_min(live_bytes, live_before) > live_before / 8) {
+        self->idle_factor = SHORT_IDLE_FACTOR;
+    } else if (had_idled) {
+        self->idle_factor = LONG_IDLE_FACTOR;
+    }
+    self->idle_bytes = 0;
+}
+
 static void end_marking(generational_heap *self, gc_demand demand) {
     strata_gc *heap = &self->heap;
     const gc_marker *marker = &self->marking.marker;
@@ -97,8 +121,12 @@ static void end_marking(generational_heap *self, gc_demand demand) {
     strata_gc_trace_to_end(&self->marking.tracer);
     forget_dead_holders(self);
     heap->blocks.born_marked = false;
+    self->is_watching_sizes = self->has_put_off_marking = false;
+    strata_gc_forget_set_aside(heap);
     size_t live_before = heap->statistics.live_bytes;
+    bool had_idled = has_idled(self);
     size_t headroom = strata_gc_note_live(heap, marker->scanned_bytes, marker->plain_bytes);
+    restart_idling(self, live_before, had_idled);
     size_t gained = saturating_sub(heap->statistics.live_bytes, live_before);
     self->lasting_fraction = (double)gained / (double)(self->growth_before_marking + 1);
     self->old_headroom = old_headroom_for(self);
@@ -108,18 +136,31 @@ static void end_marking(generational_heap *self, gc_demand demand) {
     strata_gc_sweep_after_marking(heap, demand);
 }
 
+/* Returns whether only the end is left. An observer sees all weak objects processed at the end. */
+static bool take_step(generational_heap *self, size_t budget) {
+    if (marking_has_grey(&self->marking)) {
+        strata_gc_marking_step(&self->marking, budget);
+    } else if (!self->heap.is_observed) {
+        strata_gc_set_aside_reached(&self->marking.tracer, budget);
+    }
+    return self->heap.is_observed ? !marking_has_grey(&self->marking) : !has_marking_left(self);
+}
+
 bool strata_gc_mark_old(generational_heap *self, uint64_t deadline) {
     report_phase(&self->heap, STRATA_GC_PHASE_TRACE);
     uint64_t start = strata_os_nanoseconds();
     uint64_t now = 0;
     size_t marked_before = marked_bytes(self);
+    size_t unexamined_before = strata_gc_unexamined_count(&self->heap);
     do {
-        if (strata_gc_marking_step(&self->marking, WORK_BETWEEN_CLOCKS)) {
+        if (take_step(self, WORK_BETWEEN_CLOCKS)) {
             return true;
         }
         now = strata_os_nanoseconds();
     } while (now < deadline);
-    double speed = (double)(marked_bytes(self) - marked_before) / (double)(now - start + 1);
+    size_t examined = unexamined_before - strata_gc_unexamined_count(&self->heap);
+    size_t done = marked_bytes(self) - marked_before + examined * WATCHED_OBJECT_BYTES;
+    double speed = (double)done / (double)(now - start + 1);
     self->marked_bytes_per_nanosecond = (3 * self->marked_bytes_per_nanosecond + speed) / 4;
     return false;
 }
@@ -153,6 +194,9 @@ static bool is_outrun(const generational_heap *self) {
 }
 
 size_t strata_gc_growth_until_marking(const generational_heap *self) {
+    if (has_idled(self)) {
+        return 0;
+    }
     return saturating_sub(self->old_headroom - self->old_headroom / MARKING_DIVISOR,
                           self->old_growth);
 }
@@ -164,7 +208,8 @@ void strata_gc_advance_old(generational_heap *self, uint64_t deadline) {
             return;
         }
         trim_until(self, deadline);
-        if (strata_gc_growth_until_marking(self) > 0) {
+        if (strata_gc_advance_defrag(self, is_outrun(self) ? UINT64_MAX : deadline) ||
+            strata_gc_growth_until_marking(self) > 0) {
             return;
         }
         begin_marking(self);
@@ -175,10 +220,13 @@ void strata_gc_advance_old(generational_heap *self, uint64_t deadline) {
 }
 
 void strata_gc_nudge_old(generational_heap *self) {
-    if (!is_marking(&self->heap)) {
+    if (defrag_is_under_way(&self->defrag)) {
+        strata_gc_nudge_defrag(self);
+    } else if (!is_marking(&self->heap)) {
         begin_marking(self);
-    } else if (strata_gc_marking_step(&self->marking, WORK_UNDER_STRESS)) {
+    } else if (take_step(self, WORK_UNDER_STRESS)) {
         end_marking(self, DEMAND_STRESS);
+        strata_gc_nudge_defrag(self);
     }
 }
 
@@ -187,8 +235,10 @@ void strata_gc_collect_old(generational_heap *self) {
     if (is_marking(heap)) { /* its snapshot holds what has died since */
         strata_gc_blocks_clear_marks(&heap->blocks);
     }
+    strata_gc_defrag_abandon(&self->defrag);
     begin_marking(self);
     end_marking(self, DEMAND_ALL);
+    strata_gc_defragment_at_once(self);
 }
 
 /* A guess from the last marking. If that is wrong, it takes a fraction of the most there may be. */
@@ -197,7 +247,8 @@ static size_t bytes_left_to_mark(const generational_heap *self) {
     size_t expected = self->heap.statistics.live_bytes +
                       (gained < (double)self->bytes_to_mark ? (size_t)gained : self->bytes_to_mark);
     size_t most_left = saturating_sub(self->bytes_to_mark, marked_bytes(self));
-    return size_min(most_left, saturating_sub(expected, marked_bytes(self)) + most_left / 8);
+    return size_min(most_left, saturating_sub(expected, marked_bytes(self)) + most_left / 8) +
+           strata_gc_unexamined_count(&self->heap) * WATCHED_OBJECT_BYTES;
 }
 
 size_t strata_gc_growth_per_slice(const generational_heap *self, uint64_t nanoseconds) {

@@ -77,11 +77,27 @@ GC_OUT_OF_LINE void remember_again(promoter *self, strata_gc_word *slot) {
     }
 }
 
-GC_INLINE void forward(strata_gc_word *slot, void *context) {
-    const gc_evacuator *evacuator = context;
-    if (GC_RARELY(forward_slot(evacuator, slot, promote) == FORWARD_PINNED)) {
-        remember_again((promoter *)evacuator->tracer, slot);
+/* INCOMING, for the slots that a round's search may have missed. */
+GC_OUT_OF_LINE void note_for_defrag(promoter *self, strata_gc_word *slot) {
+    if (self->holder != NULL) {
+        strata_gc_defrag_note(self->defrag, self->holder != &some_old_object ? self->holder : NULL,
+                              slot);
     }
+}
+
+GC_INLINE void forward_by(const gc_evacuator *evacuator, strata_gc_word *slot,
+                          gc_copy_function *copy) {
+    promoter *self = (promoter *)evacuator->tracer;
+    gc_forwarding result = forward_slot(evacuator, slot, copy);
+    if (GC_RARELY(result == FORWARD_PINNED)) {
+        remember_again(self, slot);
+    } else if (result != FORWARD_DONE && GC_RARELY(self->defrag != NULL)) {
+        note_for_defrag(self, slot);
+    }
+}
+
+GC_INLINE void forward(strata_gc_word *slot, void *evacuator) {
+    forward_by(evacuator, slot, promote);
 }
 
 static char *promote_and_note(gc_tracer *tracer, const gc_type *type, char *object) {
@@ -92,9 +108,7 @@ static char *promote_and_note(gc_tracer *tracer, const gc_type *type, char *obje
 
 GC_OUT_OF_LINE void forward_slowly(gc_tracer *tracer, strata_gc_word *slot) {
     gc_evacuator evacuator = evacuator_for(tracer, tracer->visitor.heap->birth_space);
-    if (forward_slot(&evacuator, slot, promote_and_note) == FORWARD_PINNED) {
-        remember_again((promoter *)tracer, slot);
-    }
+    forward_by(&evacuator, slot, promote_and_note);
 }
 
 static void forward_slots(strata_gc_visitor *visitor, strata_gc_word *slots, size_t count) {
@@ -206,6 +220,7 @@ size_t strata_gc_collect_nursery(generational_heap *self) {
                                 .survivor = survivor,
                                 .is_minor = true};
     minor->promoted_bytes = 0;
+    minor->defrag = defrag_is_under_way(&self->defrag) ? &self->defrag : NULL;
     strata_gc_trace_roots_moving(&minor->tracer);
     for (size_t i = 0; i < heap->pinned.count; i++) {
         strata_gc_visit_object(&minor->tracer.visitor, heap->pinned.items[i]);

@@ -163,7 +163,8 @@ static void slide_all(compacting_heap *self, size_t words) {
 
     report_phase(heap, STRATA_GC_PHASE_SLIDE);
     strata_gc_visit_roots(&slide.visitor);
-    strata_gc_visit_watched(&slide.visitor);
+    strata_gc_visit_weak_fields(&slide.visitor);
+    strata_gc_visit_watch_lists(&slide.visitor);
     strata_gc_walk_blocks(heap, update_if_marked, &slide.visitor);
     strata_gc_bump_reset(heap->birth_space);
     gc_extent kept = {slide.start, slide.start};

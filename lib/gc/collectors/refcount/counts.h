@@ -7,7 +7,8 @@
  * CANDIDATE: every dead cycle is reached from an object with HEADER_CANDIDATE. A falling count sets
  *            that bit in the word that it writes anyway; there is no buffer to keep.
  * LISTED:    a freed cell has the header 0, and is on the free list of its size until the next
- *            collection hands it back to its block. Under a memory checker it is on no list. */
+ *            collection hands it back to its block. Under stress or a memory checker it is on
+ *            no list. */
 #ifndef LIB_GC_COLLECTORS_REFCOUNT_COUNTS_H
 #define LIB_GC_COLLECTORS_REFCOUNT_COUNTS_H
 

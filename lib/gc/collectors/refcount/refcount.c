@@ -3,6 +3,7 @@
  * doubled or shrunk to a quarter, so all searches together take time in proportion to allocation,
  * however often the live graph changes. */
 #include "lib/gc/collectors/refcount/counts.h"
+#include "lib/gc/verify/quarantine.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -50,6 +51,7 @@ static void collect(strata_gc *heap, gc_demand demand) {
     memset(self->free_lists, 0, sizeof self->free_lists);
     self->listed_bytes = 0;
     self->most_listed = LEAST_WORTH_SHRINKING;
+    strata_gc_quarantine_dead(heap, demand);
     strata_gc_blocks_begin_sweep(&heap->blocks);
     blocks_finish_sweep(&heap->blocks);
     strata_gc_blocks_trim(&heap->blocks, heap->headroom);

@@ -3,7 +3,7 @@
  *
  * release_any is the general case. The rest of the file is its fast path, and allocation's. */
 #include "lib/gc/collectors/refcount/counts.h"
-#include "lib/os/checker.h"
+#include "lib/gc/verify/quarantine.h"
 
 #include <string.h>
 
@@ -23,7 +23,7 @@ GC_INLINE void unlist_cell(counted_heap *self, char *object, unsigned cursor, si
 }
 
 /* The cell is not used again before the next collection, so a checker sees any use until then. */
-static void quarantine(counted_heap *self, char *object, size_t cell_bytes) {
+static void forbid_cell(counted_heap *self, char *object, size_t cell_bytes) {
     *header_of(object) = 0;
     strata_checker_forbid(object, cell_bytes - STRATA_GC_HEADER_BYTES);
     self->listed_bytes += cell_bytes;
@@ -47,7 +47,9 @@ void strata_gc_free_counted(counted_heap *self, char *object) {
     report(heap, STRATA_GC_EVENT_FREE, object, 0);
     const gc_block *block = &heap->blocks.table[block_number(&heap->blocks, object)];
     if (checker_is_present()) {
-        quarantine(self, object, block->cell_bytes);
+        forbid_cell(self, object, block->cell_bytes);
+    } else if (block->state == BLOCK_SMALL && heap_quarantines(heap)) {
+        strata_gc_quarantine(heap, cell_of(object));
     } else if (block->state == BLOCK_SMALL) {
         list_cell(self, object, block->kind * CLASS_COUNT + block->size_class, block->cell_bytes);
     } else {
@@ -63,6 +65,9 @@ void strata_gc_enqueue_counted(counted_heap *self, char *object) {
 /* An object that wants a finalizer lives on in the queue, which counts as one reference. */
 GC_OUT_OF_LINE void release_any(counted_heap *self, char *object) {
     STRATA_ASSERT(count_of(object) == 0);
+    if (strata_gc_type_of(object) == 0) {
+        strata_gc_fatal("a slot was given a reference to an object that had been freed");
+    }
     if (*header_of(object) & HEADER_WEAKLY_HELD) {
         strata_gc_clear_weak(self, object);
     }
