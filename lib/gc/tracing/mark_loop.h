@@ -155,7 +155,7 @@ GC_INLINE void take_batch(gc_list *stack, gc_mark_batch *batch, size_t most) {
     batch->count = count;
     for (size_t i = 0; i < count; i++) {
         batch->cells[i] = stack->items[stack->count + i];
-        __asm__("" : "+r"(i)); /* or the loop becomes a string instruction, slow to start */
+        __asm__ volatile(""); /* or the loop becomes a string instruction, slow to start */
     }
 }
 

@@ -231,7 +231,8 @@ static void mark_sweep_gives_back_the_pages_between_survivors(void **state) {
         STORE(table(1), items[i], i % 8 == 3 ? table(1)->items[i] : NULL);
     }
     assert_int_equal(count_survivors(), kept + 2);
-    if (sysconf(_SC_PAGESIZE) == 4096 && !SANITIZED && !EMULATED) {
+    bool is_measurable = !EMULATED && sysconf(_SC_PAGESIZE) == 4096;
+    if (is_measurable && !SANITIZED) {
         assert_true(resident_bytes() + 16 * MIB < before);
     }
     for (size_t i = 3; i < 16000; i += 8) {
