@@ -30,7 +30,7 @@ double mean_search(const replay_result *result) {
 }
 
 double mean_page_fullness(const replay_result *result) {
-    return ratio(result->summed_live, result->summed_pages * PAS_PAGE_BYTES);
+    return ratio(result->summed_live, result->summed_pages * LIVE_PAGE_BYTES);
 }
 
 const char *failure_name(failure_cause cause) {

@@ -34,11 +34,11 @@ static json_t *failure_object(const replay_result *result) {
 }
 
 static json_t *pages_object(const replay_result *result) {
-    json_t *object = json_pack("{si}", "page_size", PAS_PAGE_BYTES);
+    json_t *object = json_pack("{si}", "page_size", LIVE_PAGE_BYTES);
     set_count(object, "at_peak", result->pages_at_peak.pages);
-    set_real_if_any(object, "fullness_at_peak", pas_page_fullness(result->pages_at_peak));
+    set_real_if_any(object, "fullness_at_peak", page_fullness(result->pages_at_peak));
     set_count(object, "at_end", result->pages_at_end.pages);
-    set_real_if_any(object, "fullness_at_end", pas_page_fullness(result->pages_at_end));
+    set_real_if_any(object, "fullness_at_end", page_fullness(result->pages_at_end));
     set_real_if_any(object, "mean_fullness", mean_page_fullness(result));
     return object;
 }

@@ -42,8 +42,8 @@ static void print_row(const replay_result *result, bool has_fit) {
     puts(result->failure.cause == FAILURE_NONE ? "" : "  fails");
 }
 
-static void print_page_use(pas_page_use use) {
-    printf(" %10" PRIu64 " %5.1f%%", use.pages, 100 * pas_page_fullness(use));
+static void print_page_use(page_use use) {
+    printf(" %10" PRIu64 " %5.1f%%", use.pages, 100 * page_fullness(use));
 }
 
 static void print_pages(const replay_report *report) {

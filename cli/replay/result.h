@@ -3,7 +3,7 @@
 #define CLI_REPLAY_RESULT_H
 
 #include "cli/replay/pass.h"
-#include "pascal/runtime/heap/live_pages.h"
+#include "model/live_pages.h"
 
 typedef enum failure_cause {
     FAILURE_NONE,
@@ -32,8 +32,8 @@ typedef struct replay_result {
     uint64_t peak_used; /* the bytes of their blocks */
     double requested;   /* the same two, summed over all allocations and resizes */
     double granted;
-    pas_page_use pages_at_peak; /* of the bytes asked for */
-    pas_page_use pages_at_end;
+    page_use pages_at_peak; /* of the bytes asked for */
+    page_use pages_at_end;
     double summed_live; /* after each call */
     double summed_pages;
     double nanoseconds_per_call;

@@ -9,7 +9,7 @@ typedef struct space_count {
     uint64_t *sizes; /* by slot, as requested */
     uint64_t live;
     uint64_t used;
-    pas_live_pages pages;
+    live_pages pages;
 } space_count;
 
 static uint64_t larger(uint64_t left, uint64_t right) {
@@ -18,8 +18,8 @@ static uint64_t larger(uint64_t left, uint64_t right) {
 
 static void count_pages(space_count *count, const heap_call *call, const void *before,
                         const void *after, replay_result *result) {
-    pas_live_pages_remove(&count->pages, before, count->sizes[call->slot]);
-    if (!pas_live_pages_add(&count->pages, after, call->size)) {
+    live_pages_remove(&count->pages, before, count->sizes[call->slot]);
+    if (!live_pages_add(&count->pages, after, call->size)) {
         _exit(command_error("there is not enough memory to count pages"));
     }
     result->summed_live += (double)count->pages.now.bytes;
@@ -115,6 +115,6 @@ void measure_space(const replay_subject *subject, replay_result *result) {
     }
     result->pages_at_peak = count.pages.at_peak;
     result->pages_at_end = count.pages.now;
-    pas_live_pages_release(&count.pages);
+    live_pages_release(&count.pages);
     slot_table_destroy(subject->trace, count.sizes);
 }

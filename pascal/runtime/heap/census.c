@@ -1,7 +1,7 @@
 #include "pascal/runtime/heap/census.h"
 
+#include "model/live_pages.h"
 #include "pascal/runtime/heap/heap.h"
-#include "pascal/runtime/heap/live_pages.h"
 #include "pascal/runtime/state.h"
 #include "pascal/runtime/values/untyped.h"
 
@@ -15,7 +15,7 @@ typedef struct tally {
 
 static tally made, disposed, live, peak;
 static tally *live_by_site;
-static pas_live_pages live_pages;
+static live_pages pages_in_use;
 
 void pas_start_census(void) {
     const pas_program *program = pas_running.program;
@@ -59,8 +59,8 @@ void pas_count_place(const void *object, uint64_t bytes, bool is_taken) {
         return;
     }
     if (!is_taken) {
-        pas_live_pages_remove(&live_pages, object, bytes);
-    } else if (!pas_live_pages_add(&live_pages, object, bytes)) {
+        live_pages_remove(&pages_in_use, object, bytes);
+    } else if (!live_pages_add(&pages_in_use, object, bytes)) {
         pas_fail("out of memory for --stats");
     }
 }
@@ -97,16 +97,16 @@ void pas_report_census(bool follows_deaths) {
     }
 }
 
-static void print_pages(const char *name, pas_page_use use) {
+static void print_pages(const char *name, page_use use) {
     pas_print_statistic(name, "%" PRIu64 " of 4 KiB, %.1f%% full", use.pages,
-                        100 * pas_page_fullness(use));
+                        100 * page_fullness(use));
 }
 
 void pas_report_pages(bool has_peak) {
     if (has_peak) {
-        print_pages("live pages at peak", live_pages.at_peak);
+        print_pages("live pages at peak", pages_in_use.at_peak);
     }
-    print_pages("live pages at exit", live_pages.now);
+    print_pages("live pages at exit", pages_in_use.now);
 }
 
 static int in_source_order(const void *left, const void *right) {

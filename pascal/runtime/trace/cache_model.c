@@ -2,14 +2,14 @@
  * set, so the counts do not depend on where the system maps the heap. */
 #include "pascal/runtime/trace/cache_model.h"
 
-#include "pascal/runtime/heap/live_pages.h"
+#include "model/live_pages.h"
 #include "pascal/runtime/state.h"
 
 #include <inttypes.h>
 
 enum {
     LINE_BYTES = 64,
-    CACHE_SETS = PAS_PAGE_BYTES / LINE_BYTES,
+    CACHE_SETS = LIVE_PAGE_BYTES / LINE_BYTES,
     CACHE_WAYS = 8,
     CACHE_KIB = CACHE_SETS * CACHE_WAYS * LINE_BYTES / 1024,
     TLB_ENTRIES = 64,

@@ -1,6 +1,6 @@
 /* A table of two levels counts the blocks that start or end in each page. The pages between a
  * block's ends are its alone, so a call takes constant time. */
-#include "pascal/runtime/heap/live_pages.h"
+#include "model/live_pages.h"
 
 #include <stddef.h>
 #include <sys/mman.h>
@@ -13,7 +13,7 @@ static void *map_level(size_t entry_bytes) {
     return level == MAP_FAILED ? NULL : level;
 }
 
-static uint16_t *count_of(pas_live_pages *live, uint64_t page) {
+static uint16_t *count_of(live_pages *live, uint64_t page) {
     if (live->counts == NULL && (live->counts = map_level(sizeof(uint16_t *))) == NULL) {
         return NULL;
     }
@@ -25,7 +25,7 @@ static uint16_t *count_of(pas_live_pages *live, uint64_t page) {
 }
 
 /* `change` is 1 or -1. */
-static bool count_end(pas_live_pages *live, uint64_t page, int change) {
+static bool count_end(live_pages *live, uint64_t page, int change) {
     uint16_t *count = count_of(live, page);
     if (count == NULL) {
         return false;
@@ -36,9 +36,9 @@ static bool count_end(pas_live_pages *live, uint64_t page, int change) {
     return true;
 }
 
-static bool count_block(pas_live_pages *live, const void *block, uint64_t bytes, int change) {
-    uint64_t first = (uintptr_t)block >> PAS_PAGE_BITS;
-    uint64_t last = ((uintptr_t)block + bytes - 1) >> PAS_PAGE_BITS;
+static bool count_block(live_pages *live, const void *block, uint64_t bytes, int change) {
+    uint64_t first = (uintptr_t)block >> LIVE_PAGE_BITS;
+    uint64_t last = ((uintptr_t)block + bytes - 1) >> LIVE_PAGE_BITS;
     if (bytes == 0) {
         return true;
     }
@@ -50,7 +50,7 @@ static bool count_block(pas_live_pages *live, const void *block, uint64_t bytes,
     return count_end(live, first, change) && count_end(live, last, change);
 }
 
-bool pas_live_pages_add(pas_live_pages *live, const void *block, uint64_t bytes) {
+bool live_pages_add(live_pages *live, const void *block, uint64_t bytes) {
     bool is_counted = count_block(live, block, bytes, 1);
     if (live->now.bytes >= live->at_peak.bytes) {
         live->at_peak = live->now;
@@ -58,11 +58,11 @@ bool pas_live_pages_add(pas_live_pages *live, const void *block, uint64_t bytes)
     return is_counted;
 }
 
-void pas_live_pages_remove(pas_live_pages *live, const void *block, uint64_t bytes) {
+void live_pages_remove(live_pages *live, const void *block, uint64_t bytes) {
     count_block(live, block, bytes, -1);
 }
 
-void pas_live_pages_release(pas_live_pages *live) {
+void live_pages_release(live_pages *live) {
     if (live->counts == NULL) {
         return;
     }
