@@ -4,6 +4,7 @@
 #include "pascal/base/encoding.h"
 #include "pascal/check/dump.h"
 #include "pascal/emit/emit.h"
+#include "pascal/ir/cold.h"
 #include "pascal/lower/export/export.h"
 #include "pascal/passes.h"
 
@@ -22,10 +23,14 @@ static void write_program(compilation *job, void *context) {
         dump_tree(job, made->out);
         return;
     }
-    const ir_program *program = export_program(job);
+    ir_program *program = export_program(job);
     if (job->options->verifies && !ir_verify(program, stderr)) {
         job->errors++;
         return;
+    }
+    /* A debugger and the viewer know a routine's variables and code by the routine itself. */
+    if (!job->options->debug && !job->options->instruments) {
+        ir_split_cold_code(program);
     }
     (job->options->output == EMIT_IR ? ir_dump : emit_program)(program, made->out);
     outcome->has_warnings = has_lasting_warnings(job);

@@ -34,6 +34,17 @@ static void emit_prelude(writer *w) {
     include(w, w->program->is_unaligned, "values/any_type.h");
 }
 
+/* Cold code calls each service through a pointer, so that none is inlined. A macro has none. */
+static void emit_cold_services(writer *w) {
+    for (ir_service each = 0; each < SERVICE_COUNT; each++) {
+        const char *name = ir_services[each].name;
+        if (w->program->is_served_cold[each]) {
+            print(w, "#ifdef pas_%s\n#define Cold_%s pas_%s\n", name, name, name);
+            print(w, "#else\nPAS_OUT_OF_LINE(Cold_%s, pas_%s);\n#endif\n", name, name);
+        }
+    }
+}
+
 static void emit_declarations(writer *w) {
     const ir_program *program = w->program;
     FOR_EACH(each, program->types) {
@@ -83,6 +94,7 @@ static void emit_debug_names(writer *w) {
 void emit_program(const ir_program *program, FILE *out) {
     writer w = {.program = program, .out = out};
     emit_prelude(&w);
+    emit_cold_services(&w);
     emit_declarations(&w);
     FOR_EACH(each, program->routines) {
         emit_routine(&w, each);

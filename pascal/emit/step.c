@@ -56,8 +56,10 @@ static void emit_call(writer *w, const ir_step *call) {
         print(w, "pas_call_needing(AT(%d), %" PRIu64 ")", call->site, call->frame_bytes);
     } else if (call->site != NO_SITE) {
         print(w, "pas_call(AT(%d))", call->site);
+    } else if (call->signature->takes_chain) {
+        put(w, "Chain");
     }
-    emit_arguments(w, call, call->site == NO_SITE);
+    emit_arguments(w, call, !call->signature->takes_chain);
 }
 
 static void emit_condition(writer *w, const char *before, const ir_value *value,

@@ -210,7 +210,8 @@ typedef enum ir_step_kind {
     IR_ASSIGN, /* `target` := `value` */
     IR_DEFINE, /* `result` := `value` */
     IR_SERVE,  /* `result` := `service`, of the `site` and the `arguments` */
-    IR_CALL,   /* `result` := the code at `value`, which has `signature`, of the `arguments` */
+    IR_CALL,   /* `result` := the code at `value`, which has `signature`, of the `arguments`.
+ With no `site`, the callee shares its caller's entry in the chain. */
     IR_IF,     /* if `value`: `body`, else `otherwise` */
     IR_LOOP,   /* `body`, until an IR_EXIT directly in it */
     IR_EXIT,   /* if `value`, leave the loop */
@@ -252,7 +253,12 @@ typedef struct ir_step {
     ir_arm *arms;
 } ir_step;
 
-typedef enum ir_inlining { IR_MAY_INLINE, IR_SHOULD_INLINE, IR_NEVER_INLINE } ir_inlining;
+typedef enum ir_inlining {
+    IR_MAY_INLINE,
+    IR_SHOULD_INLINE,
+    IR_NEVER_INLINE,
+    IR_COLD, /* it is not optimised, and nothing is inlined into it: see cold.h */
+} ir_inlining;
 
 typedef struct ir_routine {
     struct ir_routine *next;
@@ -283,6 +289,8 @@ typedef struct ir_program {
     ir_type *types, **next_type;
     ir_slots statics;
     ir_routine *routines, **next_routine;
+    ir_routine *body;                   /* the one that the run time calls */
+    bool is_served_cold[SERVICE_COUNT]; /* a cold routine calls that service */
     /* Tables that only the run time reads. It starts from the last, a pas_program. */
     ir_slots description;
     int section_count;

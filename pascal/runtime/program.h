@@ -24,6 +24,15 @@
 /* The structure whose member lies at this address. */
 #define CONTAINER(type, member, address) ((type *)((char *)(address)-offsetof(type, member)))
 
+/* For code that runs too seldom to be worth optimising: ir/cold.h. */
+#ifdef __clang__
+#define PAS_COLD __attribute__((noinline, optnone))
+#else
+#define PAS_COLD __attribute__((noinline, optimize("O0")))
+#endif
+#define PAS_OUT_OF_LINE(pointer, service)                                                          \
+    static __typeof__(service) *volatile const pointer = service
+
 #if PAS_CHAIN
 #define AT(site) ((pas_at){Chain, site})
 #else
