@@ -18,10 +18,12 @@ extern const embedded_file runtime_files[];
 
 /* Reals round at each operation, as Pascal's do, on every machine. Stack protection and control
  * flow marks, which some systems turn on, guard against what the checks already stop. A tight
- * loop that straddles a cache line can take a third longer. */
+ * loop that straddles a cache line can take a third longer. Loops gain from vectors, but
+ * straight-line code loses, when it loads a pair of reals that were just stored one by one. */
 static const char compile_flags[] =
     "-std=gnu11 -O2 -pipe -fno-math-errno -ffp-contract=off -fno-stack-protector "
-    "-U_FORTIFY_SOURCE -fno-pie -no-pie -ftree-vectorize -falign-functions=32 "
+    "-U_FORTIFY_SOURCE -fno-pie -no-pie -ftree-vectorize -fno-tree-slp-vectorize "
+    "-falign-functions=32 "
     "-falign-loops=32 " STRATA_PROGRAM_FLAGS " -Wl,--gc-sections";
 
 /* Without checks, integers wrap. */
@@ -33,7 +35,8 @@ static const char quiet_flags[] = "-w";
 static const char verifying_flags[] =
     "-Wall -Werror -Wno-unknown-warning-option -Wno-unused -Wno-uninitialized "
     "-Wno-infinite-recursion -Wno-align-mismatch -Wno-array-bounds -Wno-stringop-overflow "
-    "-Wno-stringop-overread -Wno-dangling-pointer -Wno-nonnull -Wno-restrict";
+    "-Wno-stringop-overread -Wno-dangling-pointer -Wno-nonnull -Wno-restrict "
+    "-Wno-tautological-compare";
 
 /* This level keeps the macros that give variables their Pascal names. */
 static const char debug_flags[] = "-g3 -O0";

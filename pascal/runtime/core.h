@@ -42,6 +42,7 @@ typedef struct pas_site {
     /* How to show its values: null for integers, "" for characters, or an enumeration's names,
      * each followed by a space. */
     const char *values;
+    bool is_in_library; /* in a built-in unit */
 } pas_site;
 
 typedef struct pas_activation {

@@ -25,6 +25,9 @@ set_property(TEST pascal_faults pascal_turbo_errors pascal_examples APPEND PROPE
 strata_unit_test(pascal_verifier verifier_test.c)
 target_link_libraries(pascal_verifier PRIVATE strata_compiler)
 
+strata_unit_test(pascal_numbers numbers_test.c)
+target_link_libraries(pascal_numbers PRIVATE strata_pascal)
+
 # These two only have to compile.
 add_library(services_explicit OBJECT services_test.c)
 add_library(services_collected OBJECT services_test.c)

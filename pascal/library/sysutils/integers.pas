@@ -43,9 +43,21 @@ implementation
 function inttostr(value: int64): string; begin str(value, result) end;
 function inttostr(value: qword): string; begin str(value, result) end;
 function uinttostr(value: qword): string; begin str(value, result) end;
-function inttohex(value: longint; width: longint): string; begin result := format('%.*x', [width, value]) end;
-function inttohex(value: int64; width: longint): string; begin result := format('%.*x', [width, value]) end;
-function inttohex(value: qword; width: longint): string; begin result := format('%.*x', [width, value]) end;
+
+function inttohex(value: qword; width: longint): string;
+var
+  digits: longint;
+begin
+  if (width < 1) or (width > 16) then
+    exit(format('%.*x', [width, value]));
+  digits := width;
+  while (digits < 16) and (value shr (4 * digits) <> 0) do
+    inc(digits);
+  result := hexstr(value, digits)
+end;
+
+function inttohex(value: longint; width: longint): string; begin result := inttohex(qword(longword(value)), width) end;
+function inttohex(value: int64; width: longint): string; begin result := inttohex(qword(value), width) end;
 function inttohex(value: shortint): string; begin result := inttohex(value, 2) end;
 function inttohex(value: byte): string; begin result := hexstr(value, 2) end;
 function inttohex(value: smallint): string; begin result := inttohex(value, 4) end;

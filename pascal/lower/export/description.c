@@ -2,7 +2,7 @@
  * runtime/core.h declares each of these structures. */
 #include "pascal/lower/export/exporter.h"
 
-#include "pascal/runtime/core.h"
+#include "pascal/runtime/control/excerpt.h"
 
 #include <stb/stb_ds.h>
 #include <string.h>
@@ -63,6 +63,8 @@ static ir_slot *describe_sites(exporter *x) {
             ir_add_address(p, row, NULL,
                            each->shown != NULL ? names[each->shown->host->number] : NULL);
         }
+        ir_add_number(p, row, "is_in_library",
+                      pas_file_at(whole_source(x->job), each->where.start).is_library);
     }
     return made;
 }

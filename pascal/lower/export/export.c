@@ -48,6 +48,7 @@ static void export_routines(exporter *x) {
         define_routine(x, each);
     }
     define_routine(x, routines);
+    x->ir->body = x->routines[routines->number].routine;
 }
 
 ir_program *export_program(compilation *job) {

@@ -97,13 +97,9 @@ static void print_chain(pas_at at) {
     }
 }
 
-static bool is_in_library(uint32_t site) {
-    const pas_program *program = pas_running.program;
-    return pas_file_at(program->source, program->sites[site].start).is_library;
-}
-
 pas_at pas_blame(pas_at at) {
-    while (at.chain != NULL && at.chain > pas_chain_start() && is_in_library(at.site)) {
+    while (at.chain != NULL && pas_running.program->sites[at.site].is_in_library &&
+           at.chain > pas_chain_start()) {
         at = (pas_at){at.chain - 1, at.chain[-1].site};
     }
     return at;

@@ -18,7 +18,7 @@ bool pas_returnnilifgrowheapfails;
 uint64_t pas_blocks_tagged;
 
 /* A growing block has one of four sizes in each doubling, so growing by steps takes linear time. */
-static inline uint64_t capacity_for(pas_extent_kind kind, uint64_t bytes) {
+PAS_INLINE uint64_t capacity_for(pas_extent_kind kind, uint64_t bytes) {
     if (bytes <= PAS_SMALLEST_OBJECT) {
         return PAS_SMALLEST_OBJECT;
     }
@@ -26,12 +26,12 @@ static inline uint64_t capacity_for(pas_extent_kind kind, uint64_t bytes) {
     return (bytes + step - 1) & -step;
 }
 
-static inline bool is_plainly_on_pages(void) {
+PAS_INLINE bool is_plainly_on_pages(void) {
     return !pas_running.program->is_watched && pas_pages != NULL;
 }
 
 /* Gives nil if there is no memory. */
-static inline pas_pointer take(pas_at at, pas_extent_kind kind, uint64_t bytes) {
+PAS_INLINE pas_pointer take(pas_at at, pas_extent_kind kind, uint64_t bytes) {
     const pas_program *program = pas_running.program;
     uint64_t capacity = capacity_for(kind, bytes);
     pas_block *block = is_plainly_on_pages()
@@ -41,13 +41,14 @@ static inline pas_pointer take(pas_at at, pas_extent_kind kind, uint64_t bytes) 
         return NULL;
     }
     block->kind = kind;
+    block->was_cached = false;
     block->bytes = bytes;
     pas_map_block((uintptr_t)(block + 1), capacity);
     uintptr_t tag = 1 + pas_blocks_tagged++ % PAS_TAGS_OF_A_KIND;
     return pas_put_header(&block->header, program->has_tags ? tag : 0);
 }
 
-static inline void give(pas_block *block, uint64_t bytes) {
+PAS_INLINE void give(pas_block *block, uint64_t bytes) {
     uint64_t capacity = capacity_for(block->kind, bytes);
     pas_unmap_block((uintptr_t)(block + 1));
     block->header = (pas_header){0};
@@ -66,10 +67,14 @@ pas_pointer pas_new_block(pas_at at, uint64_t bytes) {
     return made;
 }
 
-void pas_end_block(pas_at at, pas_pointer start) {
+PAS_INLINE void end_block(pas_at at, pas_pointer start) {
     pas_block *block = pas_block_of(start);
-    pas_end_extent((pas_extent){start, block->bytes, block->kind, at.site});
+    pas_end_extent((pas_extent){start, block->bytes, block->kind, at.site}, block->was_cached);
     give(block, block->bytes);
+}
+
+void pas_end_block(pas_at at, pas_pointer start) {
+    end_block(at, start);
 }
 
 pas_pointer pas_new_items(pas_at at, const pas_type *element, uint64_t bytes) {
@@ -89,12 +94,13 @@ void pas_end_items(pas_pointer counted, uint64_t bytes) {
                  "uses it through a pointer");
     }
     pas_end_extent((pas_extent){pas_items(pas_block_pointer(block)), bytes - sizeof(pas_counted),
-                                block->kind, PAS_NO_SITE});
+                                block->kind, PAS_NO_SITE},
+                   block->was_cached);
     give(block, bytes);
 }
 
 /* The block that starts at the pointer, whose tag a cast may have taken off; or null. */
-static inline pas_block *block_at(pas_pointer pointer) {
+PAS_INLINE pas_block *block_at(pas_pointer pointer) {
     if (!pas_is_block_start((uintptr_t)pas_address(pointer))) {
         return NULL;
     }
@@ -103,7 +109,7 @@ static inline pas_block *block_at(pas_pointer pointer) {
     return has_its_tag && pas_is_block(block->kind) ? block : NULL;
 }
 
-static inline pas_block *unused_block_at(pas_at at, pas_pointer pointer, bool is_dispose) {
+PAS_INLINE pas_block *unused_block_at(pas_at at, pas_pointer pointer, bool is_dispose) {
     pas_block *block = block_at(pointer);
     if (block == NULL || block->header.uses != 0) {
         pas_fault_free(at, pointer, is_dispose);
@@ -115,21 +121,27 @@ pas_pointer pas_disposable_block(pas_at at, pas_pointer pointer) {
     return pointer != NULL ? pas_block_pointer(unused_block_at(at, pointer, true)) : NULL;
 }
 
-static void zero(char *start, uint64_t bytes) {
-    if (bytes >= LAZILY_ZEROED_BYTES) {
-        uintptr_t page = (uintptr_t)sysconf(_SC_PAGESIZE);
-        uint64_t before = -(uintptr_t)start % page;
-        uint64_t whole = (bytes - before) / page * page;
-        if (madvise(start + before, whole, MADV_DONTNEED) == 0) {
-            memset(start, 0, before);
-            start += before + whole;
-            bytes -= before + whole;
-        }
+static void zero_lazily(char *start, uint64_t bytes) {
+    uintptr_t page = (uintptr_t)sysconf(_SC_PAGESIZE);
+    uint64_t before = -(uintptr_t)start % page;
+    uint64_t whole = (bytes - before) / page * page;
+    if (madvise(start + before, whole, MADV_DONTNEED) == 0) {
+        memset(start, 0, before);
+        start += before + whole;
+        bytes -= before + whole;
     }
     memset(start, 0, bytes);
 }
 
-static pas_pointer get_block(pas_at at, pas_extent_kind kind, int64_t bytes) {
+PAS_INLINE void zero(char *start, uint64_t bytes) {
+    if (PAS_RARELY(bytes >= LAZILY_ZEROED_BYTES)) {
+        zero_lazily(start, bytes);
+    } else {
+        memset(start, 0, bytes);
+    }
+}
+
+PAS_INLINE pas_pointer get_block(pas_at at, pas_extent_kind kind, int64_t bytes) {
     if (bytes < 0 && !pas_returnnilifgrowheapfails) {
         pas_fault(at, "a block cannot have %" PRId64 " bytes", bytes);
     }
@@ -151,12 +163,12 @@ pas_pointer pas_get_block(pas_at at, int64_t bytes) {
 }
 
 /* The type of an object that `new` made under a collector; null for any other pointer. */
-static const pas_type *collected_type(pas_pointer pointer) {
+PAS_INLINE const pas_type *collected_type(pas_pointer pointer) {
     const pas_heap_kind *heap = pas_running.program->heap_kind;
     return heap->is_collected ? heap->type_of(pointer) : NULL;
 }
 
-static int64_t free_any(pas_at at, pas_pointer pointer, bool is_dispose) {
+PAS_INLINE int64_t free_any(pas_at at, pas_pointer pointer, bool is_dispose) {
     if (pointer == NULL) {
         return 0;
     }
@@ -172,7 +184,7 @@ static int64_t free_any(pas_at at, pas_pointer pointer, bool is_dispose) {
     }
     pas_block *block = unused_block_at(at, pointer, is_dispose);
     int64_t bytes = (int64_t)block->bytes;
-    pas_end_block(at, pas_block_pointer(block));
+    end_block(at, pas_block_pointer(block));
     PAS_TRACE(ended, pointer);
     return bytes;
 }
@@ -212,7 +224,7 @@ static bool resize_in_place(pas_block *block, uint64_t bytes) {
         zero((char *)(block + 1) + block->bytes, bytes - block->bytes);
     }
     block->bytes = bytes;
-    pas_forget_extent(pas_block_pointer(block));
+    pas_set_recent_size(pas_block_pointer(block), bytes);
     return true;
 }
 

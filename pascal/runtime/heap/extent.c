@@ -132,6 +132,10 @@ void pas_find_reach(pas_at at, pas_pointer pointer, uint64_t offset, uint64_t by
         pas_note_constant_use(at);
         return;
     }
+    if (found.kind <= PAS_ARRAY_ITEMS) {
+        size_t head_bytes = pas_is_block(found.kind) ? 0 : sizeof(pas_counted);
+        pas_block_of((pas_pointer)((uintptr_t)found.start - head_bytes))->was_cached = true;
+    }
     pas_recent[writes][pas_tag_of(found.start) % PAS_RECENT_EXTENTS] =
         (pas_recent_extent){(uintptr_t)found.start, found.bytes};
 }
@@ -139,6 +143,12 @@ void pas_find_reach(pas_at at, pas_pointer pointer, uint64_t offset, uint64_t by
 int64_t pas_bytes_left(pas_at at, pas_pointer pointer, const void *place) {
     if (pointer == NULL) {
         return PAS_BEHIND_NIL;
+    }
+    /* Most pointers lead to the start of a block, whose header answers. */
+    const pas_block *block = pas_block_of(pointer);
+    if (pas_is_block_start((uintptr_t)pas_address(pointer)) && pas_starts_block(pointer) &&
+        pas_is_block(block->kind) && pas_distance(pointer, place) < block->bytes) {
+        return (int64_t)(block->bytes - pas_distance(pointer, place));
     }
     pas_pointer moved = pas_moved_to(pointer, place);
     pas_extent found = pas_extent_of(moved);

@@ -39,7 +39,9 @@ typedef enum pas_extent_kind {
 
 /* What lies before each block's object. For a string or an array, `bytes` is an element's. */
 typedef struct __attribute__((may_alias)) pas_block {
-    uint64_t kind : 3, bytes : 61;
+    uint64_t kind : 3;
+    uint64_t was_cached : 1; /* in pas_recent, which few blocks ever are */
+    uint64_t bytes : 60;
     pas_header header;
 } pas_block;
 

@@ -44,17 +44,20 @@ static inline pas_pointer pas_block_pointer(const pas_block *block) {
     return pas_tagged(block + 1, (block->header.check ^ untagged) >> (PAS_TAG_SHIFT - 32));
 }
 
-static inline void pas_forget_extent(pas_pointer start) {
+/* Keeps the cache right when an extent changes its size. */
+static inline void pas_set_recent_size(pas_pointer start, uint64_t bytes) {
     size_t place = pas_tag_of(start) % PAS_RECENT_EXTENTS;
     for (size_t writes = 0; writes < 2; writes++) {
         if (pas_recent[writes][place].start == (uintptr_t)start) {
-            pas_recent[writes][place].bytes = 0;
+            pas_recent[writes][place].bytes = bytes;
         }
     }
 }
 
-static inline void pas_end_extent(pas_extent ended) {
-    pas_forget_extent(ended.start);
+static inline void pas_end_extent(pas_extent ended, bool may_be_cached) {
+    if (may_be_cached) {
+        pas_set_recent_size(ended.start, 0);
+    }
     pas_ended[pas_tag_of(ended.start) % PAS_ENDED_EXTENTS] = ended;
 }
 

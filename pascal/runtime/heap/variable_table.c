@@ -50,7 +50,7 @@ static void end_variable(void *entry) {
         link = &(*link)->next;
     }
     *link = ended->next;
-    pas_end_extent((pas_extent){ended->start, ended->bytes, ended->kind, ended->site});
+    pas_end_extent((pas_extent){ended->start, ended->bytes, ended->kind, ended->site}, true);
 }
 
 uintptr_t pas_enter_variable(pas_at at, pas_variable *entry, const void *address, int64_t bytes) {

@@ -1,18 +1,92 @@
 #include "pascal/runtime/numbers/decimal.h"
 
+#include <fenv.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+typedef unsigned __int128 wide;
+
+static wide power_of(unsigned base, int exponent) {
+    wide result = 1;
+    for (wide square = base; exponent > 0; exponent /= 2, square *= square) {
+        result *= exponent % 2 != 0 ? square : 1;
+    }
+    return result;
+}
+
+/* mantissa * 2^twos * 10^tens as a whole number, rounded to even, and before that in `whole`. The
+ * caller knows that the result fits; this returns false if the product on the way does not. */
+static bool scale(uint64_t mantissa, int twos, int tens, wide *whole, wide *rounded) {
+    enum { MOST_FIVES = 55 }; /* 5^55 < 2^128 */
+    wide product = 0;
+    int shift = -(twos + tens);
+    if (tens < 0 || tens > MOST_FIVES || shift >= 128 ||
+        __builtin_mul_overflow(power_of(5, tens), (wide)mantissa, &product)) {
+        return false;
+    }
+    if (shift <= 0) {
+        *whole = *rounded = product << -shift;
+        return true;
+    }
+    *whole = product >> shift;
+    wide rest = product - (*whole << shift);
+    wide half = (wide)1 << (shift - 1);
+    *rounded = *whole + (rest > half || (rest == half && *whole % 2 != 0));
+    return true;
+}
+
+/* Only the last digits, which `value` must fit in. */
+static void put_digits(char *digits, int count, uint64_t value) {
+    for (; count > 0; value /= 10) {
+        digits[--count] = (char)('0' + value % 10);
+    }
+}
+
+/* The same digits as printf gives, by exact arithmetic in 128 bits. That is enough for a double
+ * from about 1e-15 to 1e17, and is ten times as fast. Returns false for any other number. */
+static bool find_digits_quickly(pas_extended magnitude, int significant, pas_decimal *number) {
+    enum { LOW_DIGITS = 10 };
+    int twos = 0;
+    pas_extended fraction = frexpl(magnitude, &twos) * 0x1p64L;
+    if (!isfinite(magnitude) || fegetround() != FE_TONEAREST || (uint64_t)fraction != fraction) {
+        return false;
+    }
+    /* The magnitude is at least 2^(twos - 1), so its point is this or one more. */
+    int point = (int)floor((twos - 1) * (M_LN2 / M_LN10)) + 1;
+    int zeros = __builtin_ctzll((uint64_t)fraction);
+    uint64_t mantissa = (uint64_t)fraction >> zeros;
+    twos += zeros - 64;
+
+    wide limit = power_of(10, significant);
+    wide whole = limit;
+    wide digits = 0;
+    for (point--; whole >= limit;) {
+        if (!scale(mantissa, twos, significant - ++point, &whole, &digits)) {
+            return false;
+        }
+    }
+    if (digits == limit) {
+        digits /= 10;
+        point++;
+    }
+    int low_count = significant < LOW_DIGITS ? significant : LOW_DIGITS;
+    uint64_t high = (uint64_t)(digits / power_of(10, LOW_DIGITS));
+    put_digits(number->digits, significant - low_count, high);
+    put_digits(number->digits + significant - low_count, low_count,
+               (uint64_t)(digits - high * power_of(10, LOW_DIGITS)));
+    number->point = point;
+    return true;
+}
+
 pas_decimal pas_decimal_of(pas_extended magnitude, int significant) {
-    pas_decimal number = {.point = 1};
-    if (magnitude != 0) {
+    pas_decimal number = {.point = 1, .count = magnitude != 0 ? significant : 0};
+    if (magnitude != 0 && !find_digits_quickly(magnitude, significant, &number)) {
         char text[PAS_EXTENDED_DIGITS + sizeof ".e+4932"];
         snprintf(text, sizeof text, "%.*Le", significant - 1, magnitude);
         number.digits[0] = text[0];
         memcpy(number.digits + 1, text + 2, (size_t)significant - 1);
-        number.count = significant;
         number.point = strtol(strchr(text, 'e') + 1, NULL, 10) + 1;
     }
     return number;

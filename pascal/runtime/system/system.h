@@ -36,6 +36,8 @@ pas_text pas_format_boolean(pas_at at, int64_t value, int64_t width);
 pas_text pas_format_name(pas_at at, int64_t value, int64_t width);
 pas_text pas_format_real(pas_at at, pas_extended value, int64_t bytes, int64_t width,
                          int64_t places);
+
+/* val.c */
 int64_t pas_val_integer(pas_at at, pas_text text, bool is_unsigned);
 /* A number outside low..high is an error too. In another radix than ten, the sign bit may be set.
  */

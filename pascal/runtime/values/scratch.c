@@ -7,7 +7,7 @@
 static char *bytes;
 static size_t length, capacity;
 
-static char *extend(size_t count) {
+char *pas_scratch_extend(size_t count) {
     while (length + count >= capacity) {
         bytes = pas_grow(bytes, capacity, &capacity, 1);
     }
@@ -20,7 +20,7 @@ void pas_scratch_start(void) {
 }
 
 void pas_scratch_add(pas_text text) {
-    memcpy(extend((size_t)text.length), text.at, (size_t)text.length);
+    memcpy(pas_scratch_extend((size_t)text.length), text.at, (size_t)text.length);
 }
 
 void pas_scratch_add_words(const char *words) {
@@ -28,19 +28,21 @@ void pas_scratch_add_words(const char *words) {
 }
 
 void pas_scratch_repeat(char character, int64_t count) {
-    pas_scratch_insert((int64_t)length, character, count);
+    if (count > 0) {
+        memset(pas_scratch_extend((size_t)count), character, (size_t)count);
+    }
 }
 
 void pas_scratch_insert(int64_t position, char character, int64_t count) {
     if (count > 0) {
         size_t moved = length - (size_t)position;
-        extend((size_t)count);
+        pas_scratch_extend((size_t)count);
         memmove(bytes + position + count, bytes + position, moved);
         memset(bytes + position, character, (size_t)count);
     }
 }
 
 pas_text pas_scratch_text(void) {
-    *extend(0) = '\0';
+    *pas_scratch_extend(0) = '\0';
     return (pas_text){bytes, (int64_t)length};
 }

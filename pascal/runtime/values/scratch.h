@@ -5,6 +5,8 @@
 #include "pascal/runtime/values/text.h"
 
 void pas_scratch_start(void);
+/* Adds so many characters, for the caller to fill in. */
+char *pas_scratch_extend(size_t count);
 void pas_scratch_add(pas_text text);
 void pas_scratch_add_words(const char *words);
 /* Does nothing where `count` is not positive. */

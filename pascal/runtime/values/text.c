@@ -20,13 +20,26 @@ void pas_pad_array(void *array, pas_text text, int64_t length) {
     memset((char *)memmove(array, text.at, kept) + kept, 0, (size_t)length - kept);
 }
 
+/* memmem takes linear time on any text, but is slow to start. So the first few places that have
+ * the right first character are simply tried. */
+static const char *find_text(pas_text wanted, const char *from, const char *end) {
+    enum { PLAIN_TRIES = 8 };
+    for (int tries = 0; tries < PLAIN_TRIES && end - from >= wanted.length; tries++, from++) {
+        from = memchr(from, *wanted.at, (size_t)(end - from - wanted.length + 1));
+        if (from == NULL || wanted.length == 1 ||
+            memcmp(from, wanted.at, (size_t)wanted.length) == 0) {
+            return from;
+        }
+    }
+    return memmem(from, (size_t)(end - from), wanted.at, (size_t)wanted.length);
+}
+
 int64_t pas_position_in(pas_at at, pas_text wanted, pas_text text, int64_t from) {
     (void)at;
     if (from < 1 || from > text.length || wanted.length == 0) {
         return 0;
     }
-    size_t rest = (size_t)(text.length - from + 1);
-    const char *found = memmem(text.at + from - 1, rest, wanted.at, (size_t)wanted.length);
+    const char *found = find_text(wanted, text.at + from - 1, text.at + text.length);
     return found != NULL ? found - text.at + 1 : 0;
 }
 

@@ -1,0 +1,102 @@
+/* The quick ways between reals and text must agree with the C library's exact ones. */
+#include "pascal/runtime/numbers/decimal.h"
+#include "pascal/runtime/system/system.h"
+
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+enum { TRIALS = 20000 };
+
+static uint64_t next_random(void) {
+    static uint64_t state = 1;
+    state ^= state << 13;
+    state ^= state >> 7;
+    state ^= state << 17;
+    return state;
+}
+
+static void assert_digits_as_printed(long double value) {
+    for (int significant = 1; significant <= PAS_EXTENDED_DIGITS; significant++) {
+        char wanted[64];
+        char found[64];
+        pas_decimal number = pas_decimal_of(value, significant);
+        snprintf(wanted, sizeof wanted, "%#.*Le", significant - 1, value);
+        snprintf(found, sizeof found, "%c.%.*se%+03d", number.digits[0], significant - 1,
+                 number.digits + 1, (int)number.point - 1);
+        assert_string_equal(found, wanted);
+    }
+}
+
+/* Short mantissas give the exact halves. */
+static void digits_are_those_of_printf(void **state) {
+    (void)state;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        uint64_t mantissa = next_random() >> next_random() % 64 | 1;
+        assert_digits_as_printed(ldexpl(mantissa, (int)(next_random() % 200) - 150));
+    }
+    for (int exponent = -40; exponent <= 25; exponent++) {
+        long double power = powl(10, exponent);
+        assert_digits_as_printed(power);
+        assert_digits_as_printed(nextafterl(power, 0));
+        assert_digits_as_printed(nextafter((double)power, 0));
+        assert_digits_as_printed(nextafter((double)power, INFINITY));
+    }
+}
+
+static void val_gives_what_strtold_does(void **state) {
+    (void)state;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        char text[64];
+        int length = snprintf(text, sizeof text, "%s%ju.%0*ju", trial % 2 != 0 ? "-" : "",
+                              (uintmax_t)(next_random() >> 1 >> next_random() % 64), trial % 9,
+                              (uintmax_t)(next_random() >> 40 >> next_random() % 26));
+        long double found = pas_val_real((pas_at){0}, (pas_text){text, length});
+        long double wanted = strtold(text, NULL);
+        assert_true(found == wanted && !signbit(found) == !signbit(wanted));
+    }
+}
+
+static void integers_are_written_and_read_back(void **state) {
+    (void)state;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        char wanted[32];
+        int64_t value = (int64_t)next_random() >> next_random() % 64;
+        pas_text text = pas_format_integer(value, false);
+        assert_int_equal(text.length, snprintf(wanted, sizeof wanted, "%jd", (intmax_t)value));
+        assert_memory_equal(text.at, wanted, (size_t)text.length);
+        assert_int_equal(pas_val_integer((pas_at){0}, text, false), value);
+    }
+}
+
+/* Two letters make many false starts, so both ways of searching are used. */
+static void pos_finds_what_strstr_does(void **state) {
+    (void)state;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        char letters[48] = "";
+        for (size_t i = 0; i + 1 < sizeof letters; i++) {
+            letters[i] = "ab"[next_random() % 2];
+        }
+        const char *wanted = letters + 46 - trial % 7;
+        letters[trial % 40] = '\0';
+        const char *found = strstr(letters, wanted);
+        assert_int_equal(pas_position_in((pas_at){0}, (pas_text){wanted, 1 + trial % 7},
+                                         (pas_text){letters, trial % 40}, 1),
+                         found != NULL ? found - letters + 1 : 0);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(digits_are_those_of_printf),
+        cmocka_unit_test(val_gives_what_strtold_does),
+        cmocka_unit_test(integers_are_written_and_read_back),
+        cmocka_unit_test(pos_finds_what_strstr_does),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
