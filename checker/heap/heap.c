@@ -27,6 +27,10 @@ static bool could_be_mapped(size_t size) {
  * program is about to need the slot in its cache anyway. */
 static inline void *take_slot(magazine *ready, const block_request *request, block_record record) {
     ready_slot slot = ready->slots[--ready->count];
+    if (ready->count > 0) { /* after the quarantine it is cold */
+        __builtin_prefetch((void *)ready->slots[ready->count - 1].address, 1);
+        __builtin_prefetch(ready->slots[ready->count - 1].record, 1);
+    }
     byte_range whole = {slot.address, slot.address + ready->slot_size};
     if (RARELY(!is_slot_painted(whole.start, whole.end))) {
         inspect_paint(whole, 0, slot.record->allocated);
