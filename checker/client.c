@@ -1,6 +1,7 @@
 #include "checker/client.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -38,7 +39,7 @@ static long open_socket(void) {
 }
 
 /* The system calls are made directly: the C library's are points at which a thread can be
- * cancelled, which malloc must not be. */
+ * cancelled, which malloc must not be. Signals wait, lest a handler end the process unexamined. */
 int ask_command(checker_request request) {
     int saved_errno = errno;
     struct sockaddr_un address = checker_socket_address(checker.settings[SETTING_SOCKET]);
@@ -46,6 +47,9 @@ int ask_command(checker_request request) {
     request.state = &checker;
     request.frame = (uintptr_t)&address;
     char answer = ANSWER_STOP;
+    uint64_t held_before = 0;
+    syscall(SYS_rt_sigprocmask, SIG_BLOCK, &(uint64_t){UINT64_MAX}, &held_before,
+            sizeof held_before);
     long file = open_socket();
     if (TEMP_FAILURE_RETRY(syscall(SYS_connect, file, &address, sizeof address)) == 0 &&
         syscall(SYS_sendto, file, &request, sizeof request, MSG_NOSIGNAL, NULL, 0) > 0 &&
@@ -53,6 +57,7 @@ int ask_command(checker_request request) {
         TEMP_FAILURE_RETRY(syscall(SYS_read, file, &answer, sizeof answer));
     }
     syscall(SYS_close, file);
+    syscall(SYS_rt_sigprocmask, SIG_SETMASK, &held_before, NULL, sizeof held_before);
     errno = saved_errno;
     return answer;
 }

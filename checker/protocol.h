@@ -16,6 +16,9 @@
 /* Holds the settings in hexadecimal, each followed by a comma. */
 #define CHECKER_VARIABLE "STRATA_CHECK"
 
+/* How much of each stack the recorder keeps, in decimal. */
+#define RECORDER_DEPTH_VARIABLE "STRATA_RECORD_DEPTH"
+
 enum checker_setting {
     SETTING_COMMAND, /* the command's process id */
     SETTING_LIBRARY, /* its descriptor for the checker's file */

@@ -49,6 +49,7 @@ static void put_heap_events(FILE *out) {
     VALUE(TRACE_, END) VALUE(TRACE_, ALLOCATE) VALUE(TRACE_, RELEASE) VALUE(TRACE_, RESIZE)
     VALUE(TRACE_, ALLOCATOR) VALUE(TRACE_, SPAN) VALUE(TRACE_, SEARCH) VALUE(TRACE_, PASSED)
     VALUE(TRACE_, CUT)
+    VALUE(TRACE_, ORIGIN)
     close_constants(out);
     open_constants(out, "AllocatorKind");
     VALUE(TRACE_OF_, HEAP) VALUE(TRACE_OF_, POOL) VALUE(TRACE_OF_, STACK)

@@ -4,10 +4,10 @@
 #include "checker/heap/arenas.h"
 #include "checker/heap/thread_cache.h"
 #include "checker/lock.h"
-#include "checker/preload/next.h"
 #include "checker/preload/signals.h"
+#include "checker/stacks/unloading.h"
 
-#include <link.h>
+#include <dlfcn.h>
 #include <stdlib.h>
 #include <strata/api.h>
 #include <sys/prctl.h>
@@ -93,24 +93,8 @@ STRATA_API void _Exit(int status) {
     _exit(status);
 }
 
-static int count_unloaded(struct dl_phdr_info *library, size_t size, void *count) {
-    (void)size;
-    *(unsigned long long *)count = library->dlpi_subs;
-    return 1;
-}
-
-DECLARE_NEXT(dlclose)
-
-/* The command notes which file the stacks so far point into. Other code may take its addresses. */
+/* The command notes which files the stacks so far point into. */
 STRATA_API int dlclose(void *handle) {
-    unsigned long long before = 0;
-    unsigned long long after = 0;
     ask_command((checker_request){.kind = REQUEST_UNLOAD});
-    dl_iterate_phdr(count_unloaded, &before);
-    int result = next_dlclose()(handle);
-    dl_iterate_phdr(count_unloaded, &after);
-    if (after != before) {
-        depot_begin_generation();
-    }
-    return result;
+    return close_library(handle);
 }

@@ -1,5 +1,6 @@
 #include "cli/check/delivery.h"
 
+#include "cli/check/report/page.h"
 #include "cli/check/report/text.h"
 
 #include <stdlib.h>
@@ -14,6 +15,8 @@ static bool write_document(const void *content, FILE *out) {
     const document *written = content;
     if (written->format == FORMAT_TEXT) {
         print_report(written->report, written->text, out);
+    } else if (written->format == FORMAT_HTML) {
+        print_report_page(written->report, out);
     } else {
         json_dumpf(written->report, out, JSON_COMPACT | JSON_REAL_PRECISION(6));
         fputc('\n', out);
@@ -59,9 +62,11 @@ static bool has_findings(const json_t *report) {
 /* NULL for standard error. The caller frees it. */
 static char *path_for(const delivery *out, pid_t id) {
     const char *output = out->options->output;
-    return output == NULL                            ? NULL
-           : id == out->first || out->file.is_stream ? formatted("%s", output)
-                                                     : formatted("%s.%d", output, id);
+    return output == NULL ? NULL
+           : id == out->first || out->file.is_stream
+               ? formatted("%s", output)
+               : formatted("%s.%d%s", output, id,
+                           out->options->format == FORMAT_HTML ? ".html" : "");
 }
 
 static void note_child(delivery *out, json_t *report, const char *path) {

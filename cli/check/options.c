@@ -17,7 +17,7 @@ static const char help[] =
     "error or a loss, and otherwise COMMAND's.\n"
     "\n"
     "  -o, --output=FILE    write the report there, and each child's to FILE.PID\n"
-    "  --format=FORMAT      text (the default) or json\n"
+    "  --format=FORMAT      text (the default), json, or html for a page\n"
     "  --suppressions=FILE  leave out what its lines match, such as leak:parse_options\n"
     "  --interval=SECONDS   also report this often, with the growth since the last time\n"
     "  --signal=NAME        also report when strata or the program gets this signal\n"
@@ -57,14 +57,15 @@ static int read_signal(int *number) {
 }
 
 static int read_format(report_format *format) {
-    static const char *const names[] = {[FORMAT_TEXT] = "text", [FORMAT_JSON] = "json"};
+    static const char *const names[] = {
+        [FORMAT_TEXT] = "text", [FORMAT_JSON] = "json", [FORMAT_HTML] = "html"};
     for (size_t index = 0; index < sizeof names / sizeof *names; index++) {
         if (strcasecmp(optarg, names[index]) == 0) {
             *format = (report_format)index;
             return EXIT_DONE;
         }
     }
-    return usage_error("check", "--format needs text or json");
+    return usage_error("check", "--format needs text, json or html");
 }
 
 static int read_option(int option, char **argv, check_options *options) {
@@ -118,6 +119,9 @@ int read_check_options(int argc, char **argv, check_options *options) {
     }
     if (optind == argc) {
         return usage_error("check", "name a command to run");
+    }
+    if (options->format == FORMAT_HTML && options->output == NULL) {
+        return usage_error("check", "name the page to write with -o PAGE.html");
     }
     options->command = argv + optind;
     return EXIT_DONE;

@@ -6,7 +6,7 @@
 
 #include <stdint.h>
 
-typedef enum report_format { FORMAT_TEXT, FORMAT_JSON } report_format;
+typedef enum report_format { FORMAT_TEXT, FORMAT_JSON, FORMAT_HTML } report_format;
 
 typedef struct check_options {
     char **command; /* NULL after --help */

@@ -269,7 +269,6 @@ static void prepare_to_serve(session *run) {
     if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
     }
-    unsetenv("DEBUGINFOD_URLS"); /* or libdw would download while the program stands still */
     run->out.first = run->first.id;
     run->has_children = true;
     run->deadline = never;

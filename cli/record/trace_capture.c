@@ -1,11 +1,13 @@
 #include "cli/record/trace_capture.h"
 
+#include "cli/record/stack_names.h"
 #include "cli/record/traced_child.h"
 #include "lib/internal/trace_format.h"
 #include "support/output_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stb/stb_ds.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -21,6 +23,7 @@ typedef struct trace_output {
     int failure; /* the first errno value, after which events are dropped */
     bool has_unflushed;
     long long flushed_at;
+    stack_namer namer;
 } trace_output;
 
 static long long milliseconds_now(void) {
@@ -79,7 +82,8 @@ static uint64_t drain(trace_ring *ring, trace_output *output) {
         uint64_t size = LARGEST_CHUNK - offset % LARGEST_CHUNK;
         size = size < held - done ? size : held - done;
         choose_effort(output, atomic_load(&ring->written) - (start + done));
-        put(output, ring->bytes + offset, size);
+        const uint8_t *events = name_stacks(&output->namer, ring->bytes + offset, size);
+        put(output, events, arrlenu(events));
         done += size;
         atomic_store(&ring->drained, start + done);
     }
@@ -98,6 +102,7 @@ static int follow(const traced_child *child, trace_output *output) {
     drain(child->ring, output);
     uint8_t end[] = {TRACE_END, 1, WIFSIGNALED(status) ? WTERMSIG(status) : 0};
     put(output, end, sizeof end);
+    free_stack_namer(&output->namer);
     return status;
 }
 

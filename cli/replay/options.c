@@ -23,6 +23,7 @@ static const char help[] =
     "  --heap-size=SIZE     give each heap this much, such as 64K, and name the first failure\n"
     "  --fit                find the smallest buffer that each heap completes the trace in\n"
     "  --abi=host|arm32     lay the heaps out as this machine does, or as a 32-bit ARM does\n"
+    "  --leaks              instead, list the blocks that are never freed, by call stack\n"
     "  --format=text|json\n"
     "  -h, --help           print this\n";
 
@@ -107,6 +108,9 @@ static int read_option(int option, char **argv, replay_options *options, const c
     case 'F':
         options->wants_fit = true;
         return EXIT_DONE;
+    case 'l':
+        options->wants_leaks = true;
+        return EXIT_DONE;
     case 'a':
         return choose("--abi", "host", "arm32", &options->is_arm32);
     case 'f':
@@ -118,13 +122,10 @@ static int read_option(int option, char **argv, replay_options *options, const c
 
 bool replay_options_read(int argc, char **argv, replay_options *options, int *exit_code) {
     static const struct option known[] = {
-        {"heap", required_argument, NULL, 'H'},
-        {"heap-size", required_argument, NULL, 's'},
-        {"fit", no_argument, NULL, 'F'},
-        {"abi", required_argument, NULL, 'a'},
-        {"format", required_argument, NULL, 'f'},
-        {"help", no_argument, NULL, 'h'},
-        {0},
+        {"heap", required_argument, NULL, 'H'}, {"heap-size", required_argument, NULL, 's'},
+        {"fit", no_argument, NULL, 'F'},        {"leaks", no_argument, NULL, 'l'},
+        {"abi", required_argument, NULL, 'a'},  {"format", required_argument, NULL, 'f'},
+        {"help", no_argument, NULL, 'h'},       {0},
     };
     const char *heaps = "all";
     *options = (replay_options){.limit = NO_LIMIT};

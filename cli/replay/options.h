@@ -8,6 +8,7 @@ typedef struct replay_options {
     const char *path;
     uint64_t limit;
     bool wants_fit;
+    bool wants_leaks;
     bool wants_json;
     bool is_arm32;
     size_t heap_count;

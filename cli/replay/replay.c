@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/exercise/exercise.h"
 #include "cli/replay/isolate.h"
+#include "cli/replay/leaks.h"
 #include "cli/replay/options.h"
 #include "cli/replay/progress.h"
 
@@ -59,6 +60,9 @@ int replay_command(int argc, char **argv) {
     int code = EXIT_DONE;
     if (!replay_options_read(argc, argv, &options, &code)) {
         return code;
+    }
+    if (options.wants_leaks) {
+        return report_leaks(options.path, options.wants_json);
     }
     progress_start();
     code = spool_open(&trace, options.path) ? replay(&options, &trace) : EXIT_REFUSED;

@@ -67,7 +67,7 @@ static void print_request(const replay_result *result) {
     }
     printf(", %s %" PRIu64 " bytes",
            failure->request.kind == EVENT_RESIZE ? "a resize to" : "a request for",
-           failure->request.size);
+           (uint64_t)failure->request.size);
     if (failure->request.alignment_bits != 0) {
         printf(" aligned to %" PRIu64, UINT64_C(1) << failure->request.alignment_bits);
     }

@@ -1,5 +1,8 @@
 /* Records a trace's calls as they run on a real heap, in this process. */
+#include "cli/check/containers.h"
+#include "cli/check/symbols/frames.h"
 #include "cli/command.h"
+#include "cli/record/trace_stacks.h"
 #include "cli/view/recording.h"
 #include "formats/heap_logs/heap_calls.h"
 #include "lib/internal/trace_format.h"
@@ -23,7 +26,13 @@
 typedef struct replay {
     strata_heap *heap; /* or else `pages` */
     strata_pages *pages;
-    void **blocks; /* by slot */
+    void **blocks;     /* by slot */
+    uint32_t *origins; /* by slot, the stack that allocated it */
+    trace_stacks stacks;
+    struct {
+        uint32_t key;
+        bool value;
+    } * named_origins;
     size_t footprint;
     bool is_instrumented; /* a Pascal run, which says itself how its heap lay */
 } replay;
@@ -74,6 +83,25 @@ static void *call_heap(const replay *self, const heap_call *call, void *before) 
                                               (size_t)1 << call->alignment_bits);
 }
 
+/* Says which line allocated the call's block. */
+static void record_origin(replay *self, const heap_call *call) {
+    if (call->kind != EVENT_RELEASE) {
+        self->origins[call->slot] = call->stack;
+    }
+    uint32_t id = self->origins[call->slot];
+    char *text = NULL;
+    if (id != 0 && hmgeti(self->named_origins, id) < 0) {
+        json_t *stack = stack_of_trace(&self->stacks, id);
+        text = frame_text(programs_frame(stack));
+        json_decref(stack);
+        hmput(self->named_origins, id, true);
+    }
+    if (id != 0) {
+        strata_trace_writer_event(TRACE_ORIGIN, &(uint64_t){id}, 1, text);
+    }
+    free(text);
+}
+
 static bool run_call(void *context, const heap_call *call, const input *from) {
     replay *self = context;
     (void)from;
@@ -82,6 +110,7 @@ static bool run_call(void *context, const heap_call *call, const input *from) {
     }
     while (arrlenu(self->blocks) <= call->slot) {
         arrput(self->blocks, NULL);
+        arrput(self->origins, 0);
     }
     void *before = call->kind != EVENT_ALLOCATE ? self->blocks[call->slot] : NULL;
     void *after =
@@ -90,18 +119,23 @@ static bool run_call(void *context, const heap_call *call, const input *from) {
     if (after == NULL && call->kind != EVENT_RELEASE) {
         char message[STRATA_TRACE_MOST_BYTES];
         snprintf(message, sizeof message, "a request for %" PRIu64 " bytes does not fit",
-                 call->size);
+                 (uint64_t)call->size);
         strata_trace_event(MODEL_EVENT_MESSAGE, NULL, 0, message, strlen(message));
         MODEL_EVENT(MODEL_EVENT_FAULT, 0);
         current_run->has_faulted = true;
         return false;
     }
+    record_origin(self, call);
     strata_trace_writer_report(before, after, call->size, 0);
     return !current_run->is_cut;
 }
 
 static bool keep_event(void *context, const uint8_t *event, size_t length) {
     replay *self = context;
+    if (read_stack_event(&self->stacks, event)) {
+        hmfree(self->named_origins); /* after exec, an id has a new meaning */
+        return true;
+    }
     self->is_instrumented |= event[0] == MODEL_EVENT_PROGRAM;
     return recording_add(current_run, event, length);
 }
@@ -147,6 +181,9 @@ bool record_trace(const pascal_request *request, recording *run) {
     strata_pages_destroy(self.pages);
     munmap(region, bytes);
     arrfree(self.blocks);
+    arrfree(self.origins);
+    hmfree(self.named_origins);
+    free_trace_stacks(&self.stacks);
     return is_read;
 }
 

@@ -1,4 +1,5 @@
 /* `strata view`: records a run, or several that differ in one option, and writes their page. */
+#include "cli/check/report/page.h"
 #include "cli/command.h"
 #include "cli/exercise/exercise.h"
 #include "cli/view/encodings.h"
@@ -20,6 +21,7 @@ static const char usage[] =
     "Usage: strata view PROGRAM.pas [OPTIONS] [-o PAGE.html] [-- FILE...]\n"
     "       strata view TRACE [--heap=NAME] [--heap-size=SIZE] [-o PAGE.html]\n"
     "       strata view EXERCISE.heap [--heap=NAME,...] [--no-cycles] [-o PAGE.html]\n"
+    "       strata view REPORT.json | PROFILE.heap... [-o PAGE.html]\n"
     "\n"
     "Runs a Pascal program, or a trace's heap calls, and writes one page that steps through its\n"
     "stack, heap and collections. A list in one option, as in --heap=first-fit,best-fit, shows\n"
@@ -213,6 +215,9 @@ static int make_page(view *self) {
 }
 
 int view_command(int argc, char **argv) {
+    if (names_report(argc, argv)) {
+        return view_report_command(argc, argv);
+    }
     if (names_exercise(argc, argv)) {
         return exercise_command(argc, argv);
     }

@@ -23,7 +23,7 @@ typedef struct call_reader {
 
 static bool deliver(call_reader *reader, heap_event_kind kind, uint32_t slot,
                     const heap_event *event) {
-    heap_call call = {event->size, slot, kind, event->alignment_bits};
+    heap_call call = {event->size, kind, event->alignment_bits, slot, event->stack};
     reader->summary->calls++;
     return reader->receive(reader->context, &call, &reader->log.in);
 }

@@ -7,10 +7,11 @@
 #include "formats/heap_logs/heap_log.h"
 
 typedef struct heap_call {
-    uint64_t size;
+    uint64_t size : HEAP_LOG_SIZE_BITS;
+    uint64_t kind : 8; /* EVENT_ALLOCATE, EVENT_RELEASE or EVENT_RESIZE */
+    uint64_t alignment_bits : 8;
     uint32_t slot;
-    uint16_t kind; /* EVENT_ALLOCATE, EVENT_RELEASE or EVENT_RESIZE */
-    uint16_t alignment_bits;
+    uint32_t stack; /* its id in a trace, or 0 */
 } heap_call;
 
 typedef struct heap_calls_summary {

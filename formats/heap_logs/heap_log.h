@@ -16,6 +16,7 @@ typedef struct heap_event {
     uint64_t before;
     uint64_t after;
     uint64_t size;
+    uint32_t stack;         /* its id in a trace, or 0 */
     uint8_t alignment_bits; /* 0 for the usual alignment */
 } heap_event;
 

@@ -1,15 +1,9 @@
 /* Reads strata's own traces; lib/internal/trace_format.h gives their bytes. */
 #include "formats/heap_logs/heap_log.h"
-#include "lib/internal/trace_format.h"
+#include "formats/heap_logs/trace_fields.h"
 
 #include <inttypes.h>
 #include <string.h>
-
-/* The part of an event that is still to be read. Fields that a later version adds are left over. */
-typedef struct fields {
-    const uint8_t *next;
-    const uint8_t *end;
-} fields;
 
 bool looks_like_trace(const input *in) {
     size_t held = (size_t)(in->end - in->next);
@@ -37,49 +31,44 @@ static bool read_header(input *in) {
     return true;
 }
 
-static bool take_field(fields *from, uint64_t *number) {
-    *number = 0;
-    for (unsigned shift = 0; shift < 64 && from->next < from->end; shift += 7) {
-        uint8_t byte = *from->next++;
-        *number |= (uint64_t)(byte & 0x7F) << shift;
-        if (byte < 0x80) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool take_address(heap_log *log, fields *from, uint64_t *address) {
+static bool take_address(heap_log *log, trace_fields *from, uint64_t *address) {
     uint64_t step = 0;
-    bool is_whole = take_field(from, &step);
+    bool is_whole = take_trace_field(from, &step);
     *address = log->last_address = trace_take_step(log->last_address, step);
     return is_whole;
 }
 
-static bool take_size(fields *from, heap_event *event) {
-    return take_field(from, &event->size) && event->size >> HEAP_LOG_SIZE_BITS == 0;
+static bool take_size(trace_fields *from, heap_event *event) {
+    return take_trace_field(from, &event->size) && event->size >> HEAP_LOG_SIZE_BITS == 0;
 }
 
-static bool take_alignment(fields *from, heap_event *event) {
+static bool take_alignment(trace_fields *from, heap_event *event) {
     uint64_t bits = 0;
-    bool is_whole = from->next == from->end || take_field(from, &bits);
+    bool is_whole = from->next == from->end || take_trace_field(from, &bits);
     event->alignment_bits = (uint8_t)bits;
     return is_whole && bits <= HEAP_LOG_LARGEST_ALIGNMENT_BITS;
 }
 
-static bool decode(heap_log *log, trace_kind kind, fields from, heap_event *event) {
+static bool take_stack(trace_fields *from, heap_event *event) {
+    uint64_t id = 0;
+    event->stack = take_trace_field(from, &id) && id <= UINT32_MAX ? (uint32_t)id : 0;
+    return true; /* it is optional */
+}
+
+static bool decode(heap_log *log, trace_kind kind, trace_fields from, heap_event *event) {
     switch (kind) {
     case TRACE_ALLOCATE:
         event->kind = EVENT_ALLOCATE;
         return take_address(log, &from, &event->after) && take_size(&from, event) &&
-               take_alignment(&from, event);
+               take_alignment(&from, event) && take_stack(&from, event);
     case TRACE_RELEASE:
         event->kind = EVENT_RELEASE;
         return take_address(log, &from, &event->before);
     case TRACE_RESIZE:
         event->kind = EVENT_RESIZE;
         return take_address(log, &from, &event->before) &&
-               take_address(log, &from, &event->after) && take_size(&from, event);
+               take_address(log, &from, &event->after) && take_size(&from, event) &&
+               take_stack(&from, event);
     default:
         event->kind = EVENT_RESTART;
         log->last_address = 0;
@@ -100,9 +89,9 @@ static bool rest_is_zero(input *in) {
     return true;
 }
 
-static bool read_end(heap_log *log, fields from) {
+static bool read_end(heap_log *log, trace_fields from) {
     uint64_t signal = 0;
-    if (!take_field(&from, &signal) || signal > UINT8_MAX) {
+    if (!take_trace_field(&from, &signal) || signal > UINT8_MAX) {
         return input_fail_at_offset(&log->in, "the trace is corrupt: its last event is malformed");
     }
     log->notes.signal = (int)signal;
@@ -137,7 +126,7 @@ static bool read_trace_event(heap_log *log, heap_event *event) {
         }
         trace_kind kind = in->next[0];
         size_t length = 2 + (size_t)in->next[1];
-        fields body = {in->next + 2, in->next + length};
+        trace_fields body = {in->next + 2, in->next + length};
         if (kind == TRACE_UNWRITTEN || kind == TRACE_END) {
             return kind == TRACE_END ? read_end(log, body) : read_unwritten(log);
         }
@@ -149,7 +138,7 @@ static bool read_trace_event(heap_log *log, heap_event *event) {
         if (is_known) {
             return true;
         }
-        log->notes.unknown_events++;
+        log->notes.unknown_events += kind != TRACE_STACK && kind != TRACE_PLACE;
         if (log->receive_other != NULL &&
             !log->receive_other(log->context, in->next - length, length)) {
             return false;

@@ -26,15 +26,20 @@ typedef enum trace_kind {
     TRACE_UNWRITTEN = 0, /* bytes that a killed program had not filled */
     TRACE_END = 1,       /* the signal that ended the program, or 0 */
     TRACE_START = 2,     /* a program starts: no block is live, and the last address is 0 */
-    TRACE_ALLOCATE = 3,  /* address, size, and perhaps the alignment's logarithm */
+    TRACE_ALLOCATE = 3,  /* address, size, and perhaps the alignment's logarithm and a stack */
     TRACE_RELEASE = 4,   /* address */
-    TRACE_RESIZE = 5,    /* old address, new address, size */
+    TRACE_RESIZE = 5,    /* old address, new address, size, and perhaps a stack */
+    TRACE_STACK = 6,     /* a stack's id, a level, and the return addresses from that level on */
+    TRACE_PLACE = 7,     /* a return address, and a piece of its frames in JSON */
+    TRACE_LIBRARY = 8,   /* only from the recorder to the command: a bias, and a piece of a path */
     /* 16 to 63 are the collectors': <strata/gc_events.h> */
     TRACE_ALLOCATOR = 64, /* allocator, its trace_allocator, header bytes, trace_order, name */
     TRACE_SPAN = 65,      /* allocator, address, bytes, its trace_state, its bin's least and most */
     TRACE_SEARCH = 66, /* allocator, the bytes asked for, the holes passed over, whether served */
     TRACE_PASSED = 67, /* allocator, the address of one of those holes */
     TRACE_CUT = 68,    /* the recording stops here at a limit, and the program went on */
+    TRACE_ORIGIN =
+        69, /* only for a page: the stack of the next call's block; the first time, a text */
     TRACE_FIRST_OF_CLIENTS = 80,
 } trace_kind;
 

@@ -76,8 +76,8 @@ void strata_trace_writer_unlock(void) {
     pthread_mutex_unlock(&lock);
 }
 
-void strata_trace_writer_call(const void *before, const void *after, size_t size,
-                              size_t alignment) {
+void strata_trace_writer_call_from(const void *before, const void *after, size_t size,
+                                   size_t alignment, uint32_t stack) {
     const trace_sink *sink = sink_now(); /* the trace may have ended during the wait for the lock */
     if (sink == NULL || (before == NULL && after == NULL)) {
         return;
@@ -92,8 +92,11 @@ void strata_trace_writer_call(const void *before, const void *after, size_t size
     if (after != NULL) {
         end = put_number(put_address(end, after), size);
     }
-    if (before == NULL && alignment > 1) {
-        end = put_number(end, 64 - (unsigned)__builtin_clzll(alignment - 1));
+    if (before == NULL && (alignment > 1 || stack != 0)) {
+        end = put_number(end, alignment > 1 ? 64 - (unsigned)__builtin_clzll(alignment - 1) : 0);
+    }
+    if (stack != 0) {
+        end = put_number(end, stack);
     }
     if (!commit(sink, kind, end)) {
         stop();
@@ -101,19 +104,20 @@ void strata_trace_writer_call(const void *before, const void *after, size_t size
 }
 
 __attribute__((noinline)) static void report_among_threads(const void *before, const void *after,
-                                                           size_t size, size_t alignment) {
+                                                           size_t size, size_t alignment,
+                                                           uint32_t stack) {
     if (strata_trace_writer_lock()) {
-        strata_trace_writer_call(before, after, size, alignment);
+        strata_trace_writer_call_from(before, after, size, alignment, stack);
         strata_trace_writer_unlock();
     }
 }
 
-void strata_trace_writer_report(const void *before, const void *after, size_t size,
-                                size_t alignment) {
+void strata_trace_writer_report_from(const void *before, const void *after, size_t size,
+                                     size_t alignment, uint32_t stack) {
     if (IS_ONLY_THREAD) {
-        strata_trace_writer_call(before, after, size, alignment);
+        strata_trace_writer_call_from(before, after, size, alignment, stack);
     } else {
-        report_among_threads(before, after, size, alignment);
+        report_among_threads(before, after, size, alignment, stack);
     }
 }
 

@@ -16,12 +16,24 @@ bool strata_trace_writer_lock(void);
 void strata_trace_writer_unlock(void);
 
 /* With the lock held, reports any heap call. `before` is NULL for an allocation, and `after` for a
- * release. `alignment` is 0 unless the call asked for one. */
-void strata_trace_writer_call(const void *before, const void *after, size_t size, size_t alignment);
+ * release. `alignment` is 0 unless the call asked for one, and `stack` unless the trace has them.
+ */
+void strata_trace_writer_call_from(const void *before, const void *after, size_t size,
+                                   size_t alignment, uint32_t stack);
 
 /* The same, taking the lock itself. */
-void strata_trace_writer_report(const void *before, const void *after, size_t size,
-                                size_t alignment);
+void strata_trace_writer_report_from(const void *before, const void *after, size_t size,
+                                     size_t alignment, uint32_t stack);
+
+static inline void strata_trace_writer_call(const void *before, const void *after, size_t size,
+                                            size_t alignment) {
+    strata_trace_writer_call_from(before, after, size, alignment, 0);
+}
+
+static inline void strata_trace_writer_report(const void *before, const void *after, size_t size,
+                                              size_t alignment) {
+    strata_trace_writer_report_from(before, after, size, alignment, 0);
+}
 
 /* Writes an event of up to 8 numbers and then, unless it is NULL, a text. A long text is cut
  * between two characters. Takes the lock itself. */

@@ -26,7 +26,7 @@ check_subject(second_plugin plugin.c -O0)
 check_subject(operators operators.cpp)
 check_subject(replaced_operators operators.cpp -DREPLACES_NEW)
 
-foreach(name IN ITEMS misuse memory processes command)
+foreach(name IN ITEMS misuse memory processes command traces)
   add_test(NAME check_${name} COMMAND Python3::Interpreter -B -m unittest ${name}_test
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(check_${name} PROPERTIES ENVIRONMENT BUILD=${PROJECT_BINARY_DIR})

@@ -19,6 +19,8 @@ export class SpanReader {
     /** @type {Span | null} */
     this.lastBlock = null;
     this.footprint = 0;
+    /** @type {Map<number, number>} by stack, the index in the run's origins */
+    this.origins = new Map();
     this.track(PAGES, { name: "pages", kind: AllocatorKind.HEAP, headerBytes: 0, order: Order.NEWEST_FIRST });
   }
 
@@ -36,9 +38,21 @@ export class SpanReader {
     case HeapEvent.PASSED:
       event.number();
       return this.loader.deed(Deed.PASSED, event.number());
+    case HeapEvent.ORIGIN:
+      return this.readOrigin(event.number(), event.text());
     default:
       return undefined;
     }
+  }
+
+  /**
+   * @param {number} stack
+   * @param {string} text empty if it has been given before
+   */
+  readOrigin(stack, text) {
+    if (text !== "") this.origins.set(stack, this.loader.run.origins.push(text) - 1);
+    const origin = this.origins.get(stack);
+    if (origin !== undefined) this.loader.deed(Deed.ORIGIN, origin);
   }
 
   /**

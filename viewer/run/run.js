@@ -41,6 +41,7 @@ export const Deed = Object.freeze({
   TRIAL: 23, // object, count
   RESTORE: 24, // object, count
   REMEMBER: 25, // object
+  ORIGIN: 26, // an index in the run's origins
 });
 
 /** The keys of `Run.figures`. The display's entries follow, by depth. */
@@ -233,6 +234,8 @@ export class Run {
     /** @type {{name: string, start: number, bytes: number}[]} */
     this.spaces = [];
     this.collector = "";
+    /** @type {string[]} the lines that a trace's blocks come from */
+    this.origins = [];
     this.faultMessage = "";
     this.signal = 0;
     this.askedStep = -1;

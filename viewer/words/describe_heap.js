@@ -63,7 +63,8 @@ export function describeLives(moment) {
   const disposed = ended.filter((deed) => !unshared.includes(deed));
   const names = disposed.slice(0, MOST_NAMED).map(({ first }) => nameOf(moment, first));
   const death = say(disposed.length > MOST_NAMED ? "disposesMany" : "disposes", sayList(names), disposed.length);
-  return [...calls, ...births, ...(disposed.length > 0 ? [death] : []),
+  const origins = moment.deedsOf(Deed.ORIGIN).map(({ first }) => say("comesFrom", run.origins[first]));
+  return [...calls, ...origins, ...births, ...(disposed.length > 0 ? [death] : []),
     ...unshared.slice(0, 1).map(({ first }) => say("lastReference", nameOf(moment, first)))];
 }
 

@@ -1,10 +1,11 @@
 // Every word that the page shows, in English and Simplified Chinese. {0} is the first value.
 import { LABELS } from "viewer/words/labels.js";
+import { REPORT_WORDS } from "viewer/words/report.js";
 import { SENTENCES } from "viewer/words/sentences.js";
 
 export const LANGUAGES = { en: "English", zh: "简体中文" };
 
-export const PHRASES = { ...LABELS, ...SENTENCES };
+export const PHRASES = { ...LABELS, ...SENTENCES, ...REPORT_WORDS };
 
 /** @typedef {keyof typeof PHRASES} Phrase */
 

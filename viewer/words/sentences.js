@@ -63,6 +63,7 @@ export const SENTENCES = {
   asks: ["The program asks for {0} bytes.", "程序申请 {0} 字节。"],
   releases: ["The program releases a block.", "程序释放一个块。"],
   resizes: ["The program resizes a block to {0} bytes.", "程序把一个块调整为 {0} 字节。"],
+  comesFrom: ["It is allocated in {0}.", "它分配于 {0}。"],
   passesOver: ["The search passes over {0} {0|hole|holes}.", "查找跳过了 {0} 个空闲块。"],
   fills: ["A block of {0} bytes fills a hole.", "{0} 字节的块恰好占满一个空闲块。"],
   splits: ["A hole of {1} bytes is split: {0} are taken and {2} are left.", "{1} 字节的空闲块被分割：取走 {0}，剩下 {2}。"],

@@ -9,12 +9,6 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Every list of modules that a process has had. Many share one, and epochs outlive a target. */
-static struct {
-    size_t key;
-    loaded_module *value;
-} * module_lists;
-
 static FILE *open_proc_file(pid_t process, const char *name) {
     char *path = formatted("/proc/%d/%s", process, name);
     FILE *file = fopen(path, "re");
@@ -72,29 +66,15 @@ static bool open_memory(target *process, const checker_state *state) {
     return process->memory >= 0;
 }
 
-/* A line of /proc/PID/maps is: START-END PERMISSIONS OFFSET DEVICE INODE PATH. */
-static mapping parse_mapping(char *line) {
-    mapping parsed = {.start = strtoul(line, &line, 16)};
-    parsed.end = strtoul(line + 1, &line, 16);
-    parsed.is_readable = line[1] == 'r';
-    parsed.is_writable = line[2] == 'w';
-    parsed.is_executable = line[3] == 'x';
-    parsed.is_file_start = strtoul(line + strlen(" rwxp"), &line, 16) == 0;
-    for (int field = 0; field < 2; field++) {
-        line += strspn(line, " ");
-        line += strcspn(line, " \n");
-    }
-    line += strspn(line, " ");
-    parsed.path = strndup(line, strcspn(line, "\n"));
-    return parsed;
-}
-
 static void read_mappings(target *process) {
     FILE *maps = open_proc_file(process->live_thread, "maps");
     char *line = NULL;
     size_t capacity = 0;
     while (maps != NULL && getline(&line, &capacity, maps) > 0) {
-        mapping parsed = parse_mapping(line);
+        mapping parsed;
+        if (!parse_mapping(line, &parsed)) {
+            continue;
+        }
         if (parsed.start >= process->heap.start && parsed.end <= process->heap.end) {
             free(parsed.path); /* one of thousands that guards make */
         } else {
@@ -105,43 +85,6 @@ static void read_mappings(target *process) {
     if (maps != NULL) {
         fclose(maps);
     }
-}
-
-static bool starts_module(const mapping *mappings, size_t first) {
-    const char *path = mappings[first].path;
-    if (!mappings[first].is_file_start || *path != '/') {
-        return false;
-    }
-    for (size_t index = first; index < arrlenu(mappings); index++) {
-        if (*mappings[index].path != '\0' && strcmp(mappings[index].path, path) != 0) {
-            break;
-        }
-        if (mappings[index].is_executable) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static const loaded_module *find_modules(const mapping *mappings) {
-    loaded_module *modules = NULL;
-    size_t hash = 0;
-    for (size_t index = 0; index < arrlenu(mappings); index++) {
-        uintptr_t start = mappings[index].start;
-        bool is_new = (modules == NULL || start >= arrlast(modules).end);
-        module *file =
-            is_new && starts_module(mappings, index) ? open_module(mappings[index].path) : NULL;
-        if (file != NULL) {
-            arrput(modules, ((loaded_module){start, start + file->end - file->start, file}));
-            hash = mix_hash(mix_hash(hash, start), (size_t)file);
-        }
-    }
-    if (hmgeti(module_lists, hash) < 0) {
-        hmput(module_lists, hash, modules);
-    } else {
-        arrfree(modules);
-    }
-    return hmget(module_lists, hash);
 }
 
 bool target_open(target *process, pid_t id, const checker_state *state, uint64_t secret) {
@@ -159,15 +102,12 @@ bool target_open(target *process, pid_t id, const checker_state *state, uint64_t
         return false;
     }
     read_mappings(process);
-    process->modules = find_modules(process->mappings);
+    process->modules = modules_in(process->mappings);
     return true;
 }
 
 void target_close(target *process) {
-    for (size_t index = 0; index < arrlenu(process->mappings); index++) {
-        free(process->mappings[index].path);
-    }
-    arrfree(process->mappings);
+    free_mappings(process->mappings);
     close(process->memory);
 }
 
@@ -211,7 +151,9 @@ json_t *command_of(pid_t process) {
     char *word = NULL;
     size_t capacity = 0;
     while (file != NULL && getdelim(&word, &capacity, '\0', file) > 0) {
-        json_array_append_new(words, plain_text(word));
+        if (*word != '\0') { /* a server that sets its title leaves many */
+            json_array_append_new(words, plain_text(word));
+        }
     }
     free(word);
     if (file != NULL) {

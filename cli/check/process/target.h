@@ -3,13 +3,8 @@
 #define CLI_CHECK_PROCESS_TARGET_H
 
 #include "checker/protocol.h"
+#include "cli/check/process/mappings.h"
 #include "cli/check/symbols/frames.h"
-
-typedef struct mapping {
-    uintptr_t start, end;
-    bool is_readable, is_writable, is_executable, is_file_start;
-    char *path; /* empty for anonymous memory */
-} mapping;
 
 /* The modules that were loaded while the stacks before `end` were stored. Both are stb_ds's, as
  * are the arrays of a target. */

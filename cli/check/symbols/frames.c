@@ -4,6 +4,7 @@
 #include "cli/check/report/values.h"
 
 #include <dwarf.h>
+#include <fnmatch.h>
 #include <string.h>
 
 typedef struct {
@@ -78,7 +79,7 @@ static json_t *frames_at(module *file, uintptr_t address) {
     return frames;
 }
 
-static size_t hash_frames(const json_t *frames) {
+size_t hash_frames(const json_t *frames) {
     size_t hash = 0;
     for (size_t index = 0; index < json_array_size(frames); index++) {
         const json_t *frame = json_array_get(frames, index);
@@ -115,42 +116,66 @@ const code_place *place_at(const loaded_module *modules, uintptr_t address) {
     return &unknown;
 }
 
-static bool starts_program(const code_place *place) {
-    static const char name[] = "__libc_start_main";
-    const json_t *outermost = json_array_get(place->frames, json_array_size(place->frames) - 1);
-    return strncmp(text_member(outermost, "function"), name, strlen(name)) == 0;
+static bool starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
 }
 
-static bool is_runtime(const code_place *place) {
-    return place->file != NULL && place->file->is_runtime;
+static bool is_runtime(const json_t *frame) {
+    return json_object_get(frame, "runtime") != NULL;
 }
 
-json_t *stack_of_places(const code_place **places) {
-    size_t count = arrlenu(places);
-    if (count > 2 && starts_program(places[count - 2])) {
-        count--; /* _start */
+json_t *without_startup(json_t *stack) {
+    size_t count = json_array_size(stack);
+    if (count > 2 && starts_with(text_member(json_array_get(stack, count - 2), "function"),
+                                 "__libc_start_main")) {
+        json_array_remove(stack, --count); /* _start */
     }
     size_t own = count;
-    while (own > 0 && is_runtime(places[own - 1])) {
+    while (own > 0 && is_runtime(json_array_get(stack, own - 1))) {
         own--;
     }
-    json_t *stack = json_array();
-    for (size_t index = 0; index < (own > 0 ? own : count); index++) {
-        json_array_extend(stack, places[index]->frames);
+    while (own > 0 && count > own) {
+        json_array_remove(stack, --count);
     }
     return stack;
 }
 
-static bool is_library_header(const char *file) {
-    return strstr(file, "/include/c++/") != NULL ||
-           strncmp(file, "/rustc/", strlen("/rustc/")) == 0;
+json_t *stack_of_places(const code_place **places) {
+    json_t *stack = json_array();
+    for (size_t index = 0; index < arrlenu(places); index++) {
+        json_array_extend(stack, places[index]->frames);
+    }
+    return without_startup(stack);
+}
+
+/* C++'s and Rust's containers are compiled into the program. */
+static bool is_standard_library(const json_t *frame) {
+    static const char *const spaces[] = {
+        "std::", "__gnu_cxx::", "alloc::", "core::", "hashbrown::"};
+    const char *function = text_member(frame, "function");
+    const char *file = text_member(frame, "file");
+    bool is_standard = strstr(file, "/include/c++/") != NULL || starts_with(file, "/rustc/") ||
+                       strstr(file, "library/alloc/src/") != NULL;
+    for (size_t index = 0; index < sizeof spaces / sizeof *spaces; index++) {
+        is_standard |= starts_with(function + (*function == '<'), spaces[index]);
+    }
+    return is_standard;
+}
+
+/* Many programs make all their calls through an xmalloc of their own. */
+static bool is_allocator(const json_t *frame) {
+    static const char *const names[] = {"*malloc*", "*calloc*", "*realloc*", "*strdup", "*_alloc"};
+    bool is_named_so = false;
+    for (size_t index = 0; index < sizeof names / sizeof *names; index++) {
+        is_named_so |= fnmatch(names[index], text_member(frame, "function"), FNM_CASEFOLD) == 0;
+    }
+    return is_named_so;
 }
 
 const json_t *programs_frame(const json_t *stack) {
     for (size_t index = 0; index < json_array_size(stack); index++) {
         const json_t *frame = json_array_get(stack, index);
-        if (json_object_get(frame, "runtime") == NULL &&
-            !is_library_header(text_member(frame, "file"))) {
+        if (!is_runtime(frame) && !is_standard_library(frame) && !is_allocator(frame)) {
             return frame;
         }
     }

@@ -17,10 +17,17 @@ const code_place *place_in(module *file, uintptr_t address);
 /* The same in a process. `modules` is an stb_ds array in the order of their addresses. */
 const code_place *place_at(const loaded_module *modules, uintptr_t address);
 
-/* A report's stack, from an stb_ds array of places. It leaves out what comes before `main`. */
+/* Equal for lists of frames that read the same. */
+size_t hash_frames(const json_t *frames);
+
+/* Removes the C library's calls that lead to `main` or to a thread, and returns the stack. */
+json_t *without_startup(json_t *stack);
+
+/* A report's stack, from an stb_ds array of places. */
 json_t *stack_of_places(const code_place **places);
 
-/* The innermost frame of a stack that is the program's own and not its run time's, or NULL. */
+/* The innermost frame of a stack that says what the program was doing: one that is neither its
+ * run time's nor an allocator's. NULL if the stack is empty. */
 const json_t *programs_frame(const json_t *stack);
 
 /* "handle (server.c:12)", as far as that is known. The caller frees it. */

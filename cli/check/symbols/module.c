@@ -24,6 +24,7 @@ static bool is_named(const char *path, const char *pattern) {
 
 static module *read_module(const char *path) {
     static const Dwfl_Callbacks callbacks = {.find_debuginfo = dwfl_standard_find_debuginfo};
+    unsetenv("DEBUGINFOD_URLS"); /* or libdw would download while the program stands still */
     Dwfl *session = dwfl_begin(&callbacks);
     Dwfl_Module *handle = dwfl_report_elf(session, path, path, -1, 0, true);
     if (handle == NULL || dwfl_report_end(session, NULL, NULL) != 0) {

@@ -73,7 +73,7 @@ static void use_plugin(const char *variable, int mode) {
 
 static void unload_plugins(void) {
     use_plugin("FIRST_PLUGIN", 0);
-    use_plugin("SECOND_PLUGIN", RTLD_DEEPBIND);
+    use_plugin("SECOND_PLUGIN", getenv("SHALLOW") != NULL ? 0 : RTLD_DEEPBIND);
 }
 
 void *requests;

@@ -1,5 +1,6 @@
 /* The recorder: a library that `strata record` preloads. It passes each heap call to the allocator
  * that the program would have used, and reports it. */
+#include "checker/record/stack_events.h"
 #include "lib/internal/tracing.h"
 
 #include <dlfcn.h>
@@ -40,7 +41,11 @@ __attribute__((constructor)) static void start(void) {
     next.posix_memalign = dlsym(RTLD_NEXT, "posix_memalign");
     next.aligned_alloc = dlsym(RTLD_NEXT, "aligned_alloc");
     next.memalign = dlsym(RTLD_NEXT, "memalign");
-    strata_trace_writer_start(strata_trace_ring_sink(getenv(TRACE_RING_FOR_RECORDER)));
+    const trace_sink *sink = strata_trace_ring_sink(getenv(TRACE_RING_FOR_RECORDER));
+    strata_trace_writer_start(sink);
+    if (sink != NULL) {
+        start_recording_stacks();
+    }
     depth--;
     errno = saved_errno;
 }
@@ -52,21 +57,23 @@ static inline void enter(void) {
     depth++;
 }
 
-static inline void *leave_with(void *block, size_t size, size_t alignment) {
-    if (--depth == 0) {
-        strata_trace_writer_report(NULL, block, size, alignment);
+static inline void *leave_with(void *block, size_t size, size_t alignment, const call_site *call) {
+    if (depth == 1) {
+        strata_trace_writer_report_from(NULL, block, size, alignment, record_stack(call));
     }
+    depth--;
     return block;
 }
 
 STRATA_API void *malloc(size_t size) {
     enter();
-    return leave_with(next.malloc == NULL ? NULL : next.malloc(size), size, 0);
+    return leave_with(next.malloc == NULL ? NULL : next.malloc(size), size, 0, &THIS_CALL());
 }
 
 STRATA_API void *calloc(size_t nmemb, size_t size) {
     enter();
-    return leave_with(next.calloc == NULL ? NULL : next.calloc(nmemb, size), nmemb * size, 0);
+    return leave_with(next.calloc == NULL ? NULL : next.calloc(nmemb, size), nmemb * size, 0,
+                      &THIS_CALL());
 }
 
 STRATA_API void free(void *ptr) {
@@ -82,21 +89,26 @@ STRATA_API void free(void *ptr) {
 }
 
 /* Holds the trace's lock, or another thread might report the old address as its own first. */
-STRATA_API void *realloc(void *ptr, size_t size) {
+static void *resize(void *ptr, size_t size, const call_site *call) {
     enter();
     if (ptr == NULL) {
-        return leave_with(next.realloc(NULL, size), size, 0);
+        return leave_with(next.realloc(NULL, size), size, 0, call);
     }
+    stack_id stack = depth == 1 && size != 0 ? record_stack(call) : 0;
     bool is_locked = depth == 1 && strata_trace_writer_lock();
     void *resized = next.realloc(ptr, size);
     if (is_locked) {
         if (resized != NULL || size == 0) {
-            strata_trace_writer_call(ptr, resized, size, 0);
+            strata_trace_writer_call_from(ptr, resized, size, 0, stack);
         }
         strata_trace_writer_unlock();
     }
     depth--;
     return resized;
+}
+
+STRATA_API void *realloc(void *ptr, size_t size) {
+    return resize(ptr, size, &THIS_CALL());
 }
 
 STRATA_API void *reallocarray(void *ptr, size_t nmemb, size_t size) {
@@ -105,24 +117,24 @@ STRATA_API void *reallocarray(void *ptr, size_t nmemb, size_t size) {
         errno = ENOMEM;
         return NULL;
     }
-    return realloc(ptr, total);
+    return resize(ptr, total, &THIS_CALL());
 }
 
 STRATA_API int posix_memalign(void **memptr, size_t alignment, size_t size) {
     enter();
     int failure = next.posix_memalign(memptr, alignment, size);
-    leave_with(failure == 0 ? *memptr : NULL, size, alignment);
+    leave_with(failure == 0 ? *memptr : NULL, size, alignment, &THIS_CALL());
     return failure;
 }
 
 STRATA_API void *aligned_alloc(size_t alignment, size_t size) {
     enter();
-    return leave_with(next.aligned_alloc(alignment, size), size, alignment);
+    return leave_with(next.aligned_alloc(alignment, size), size, alignment, &THIS_CALL());
 }
 
 STRATA_API void *memalign(size_t alignment, size_t size) {
     enter();
-    return leave_with(next.memalign(alignment, size), size, alignment);
+    return leave_with(next.memalign(alignment, size), size, alignment, &THIS_CALL());
 }
 
 STRATA_API void *valloc(size_t size) {
