@@ -9,6 +9,7 @@ typedef struct node {
     uint64_t number;
 } node;
 
+static strata_gc *heap;
 static strata_gc_mutator *mutator;
 static strata_gc_type node_type;
 static strata_gc_type table_type;
@@ -114,6 +115,67 @@ static uint64_t all_survive(void) {
     return sum_tree(held.list);
 }
 
+/* A cache of 100 MiB whose texts grow longer. One in fifty of each length stays for good. */
+static uint64_t drifting_sizes(void) {
+    enum { CACHE_BYTES = 100 << 20, KEPT_ONE_IN = 50 };
+    static const strata_gc_layout byte = {.size = 1};
+    strata_gc_type text_type = define(heap, (strata_gc_description){.layout.size = sizeof(size_t),
+                                                                    .flags = STRATA_GC_HAS_TAIL,
+                                                                    .tail = &byte});
+    void **cache = checked(strata_gc_new_handle(mutator, NULL));
+    checked(strata_gc_allocate_array(mutator, &held.nodes, table_type, 1 << 20));
+    uint64_t seed = 1;
+    size_t kept = 0;
+    for (size_t length = 56; length < 8000; length += length / 5) {
+        size_t count = CACHE_BYTES / (length + 24);
+        checked(strata_gc_allocate_array(mutator, cache, table_type, count));
+        for (size_t i = 0; i < count; i++) {
+            size_t *text =
+                checked(strata_gc_allocate_array(mutator, &held.newest, text_type, length));
+            memset(text + 1, (int)i, length);
+            strata_gc_store(mutator, *cache, &((table *)*cache)->items[i], text);
+            if (next_random(&seed) % KEPT_ONE_IN == 0) {
+                strata_gc_store(mutator, held.nodes, &held.nodes->items[kept++], text);
+            }
+        }
+    }
+    uint64_t sum = 0;
+    for (size_t i = 0; i < kept; i++) {
+        sum += *(const size_t *)held.nodes->items[i];
+    }
+    return sum;
+}
+
+static uint64_t make_garbage(size_t count) {
+    uint64_t sum = 0;
+    for (size_t i = 0; i < count; i++) {
+        sum += new_node(i)->number;
+    }
+    return sum;
+}
+
+/* Nodes that are pinned from birth, and so stay in a nursery. */
+static uint64_t young_pins(void) {
+    for (size_t i = 0; i < 30000; i++) {
+        strata_gc_pin(mutator, new_node(i));
+    }
+    return make_garbage(10000000);
+}
+
+/* Many weak references to nodes that last, while other old nodes are replaced. */
+static uint64_t many_weak(void) {
+    enum { COUNT = 2000000 };
+    void **pairs = checked(strata_gc_new_handle(mutator, NULL));
+    checked(strata_gc_allocate_array(mutator, pairs, table_type, 2 * (size_t)COUNT));
+    for (size_t i = 0; i < COUNT; i++) {
+        node *key = new_node(i);
+        strata_gc_store(mutator, *pairs, &((table *)*pairs)->items[2 * i], key);
+        void *weak = checked(strata_gc_allocate_weak(mutator, &held.newest, key, NULL));
+        strata_gc_store(mutator, *pairs, &((table *)*pairs)->items[2 * i + 1], weak);
+    }
+    return churn_table(500000, 10000000);
+}
+
 int main(int argc, char **argv) {
     static const struct {
         const char *name;
@@ -123,10 +185,13 @@ int main(int argc, char **argv) {
                   {"shifted-array", shifted_array, 0},
                   {"long-list", long_list, 0},
                   {"all-survive", all_survive, 0},
-                  {"full-heap", full_heap, FULL_HEAP_LIMIT}};
+                  {"full-heap", full_heap, FULL_HEAP_LIMIT},
+                  {"drifting-sizes", drifting_sizes, 0},
+                  {"young-pins", young_pins, 0},
+                  {"many-weak", many_weak, 0}};
     for (size_t i = 0; argc > 2 && i < sizeof shapes / sizeof *shapes; i++) {
         if (strcmp(argv[2], shapes[i].name) == 0) {
-            strata_gc *heap = open_heap(argv[1], shapes[i].limit);
+            heap = open_heap(argv[1], shapes[i].limit);
             mutator = checked(strata_gc_attach(heap));
             node_type = define_record(heap, "node", sizeof(node),
                                       STRATA_GC_SLOT(node, left) | STRATA_GC_SLOT(node, right));
@@ -138,7 +203,8 @@ int main(int argc, char **argv) {
             return 0;
         }
     }
-    fputs("usage: cliffs COLLECTOR huge-array|shifted-array|long-list|all-survive|full-heap\n",
+    fputs("usage: cliffs COLLECTOR huge-array|shifted-array|long-list|all-survive|full-heap|"
+          "drifting-sizes|young-pins|many-weak\n",
           stderr);
     return 2;
 }

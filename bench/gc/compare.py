@@ -9,7 +9,8 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 from harness import Bench, Command, Contender, Outcome, Program, parser_for
 
 WORKLOADS = ["trees", "lru", "window", "threads"]
-CLIFFS = ["huge-array", "shifted-array", "long-list", "all-survive", "full-heap"]
+CLIFFS = ["huge-array", "shifted-array", "long-list", "all-survive", "full-heap",
+          "drifting-sizes", "young-pins", "many-weak"]
 COLLECTORS = ["mark-sweep", "mark-compact", "copying", "generational", "refcount"]
 JAVA_HEAPS = {"trees": "256m", "lru": "256m", "window": "1200m"}
 GO_WORKLOADS = ["trees", "window"]

@@ -51,6 +51,7 @@ void boehm_start_space(void) {
         strata_gc_hold_reserve() &&
         strata_gc_blocks_start(blocks, size_max(4 * machine_bytes, 64 * GC_KIB * GC_MIB));
     blocks->pager.memory.holds_code = boehm_settings.has_executable_pages != 0;
+    blocks->pager.minds_pauses = true; /* It takes small pages while huge ones are slow to come. */
     /* The space's own address turns up in roots, so nothing may live there. */
     size_t dirty_count = 0;
     if (!has_started || strata_gc_pool_take(blocks, 1, BLOCK_SMALL, &dirty_count) == NO_BLOCK) {

@@ -104,21 +104,30 @@ GC_INLINE void mark_loop_close_batch(gc_mark_loop *loop, void **first, gc_mark_f
 
 /* ---- The two orders. Each returns the work that it has done. ---- */
 
-/* Scans from the top of the stack for as long as that lies in one block. */
+/* Scans from the top of the stack for as long as that lies in one block. A structure of two sizes
+ * alternates between two, so a client that has nothing to `enter` may stay in a second as well. */
 GC_INLINE size_t mark_in_block(gc_mark_loop *loop, size_t budget, gc_mark_client client) {
-    /* Each slot of the block is followed at most once, and a cell may reach into the next. */
-    mark_loop_open(loop, BLOCK_BYTES / sizeof(void *) + MOST_SIMPLE_SLOTS, false);
+    /* Each slot of a block is followed at most once, and a cell may reach into the next. */
+    mark_loop_open(loop, 2 * (BLOCK_BYTES / sizeof(void *) + MOST_SIMPLE_SLOTS), false);
     void **bottom = loop->marker->stack.items;
     char *cell = *--loop->top;
     uintptr_t block = (uintptr_t)cell & -(uintptr_t)BLOCK_BYTES;
+    uintptr_t other = 0; /* the second block, once there is one */
     size_t work = 0;
     size_t cost = client.enter == NULL || client.enter(loop, cell) ? client.scan(loop, cell) : 0;
     while (GC_USUALLY(cost > 0)) {
         work += cost;
-        if (GC_RARELY(loop->top == bottom || work >= budget ||
-                      (uintptr_t)loop->top[-1] - block >= BLOCK_BYTES)) {
+        if (GC_RARELY(loop->top == bottom || work >= budget)) {
             mark_loop_close(loop);
             return work;
+        }
+        uintptr_t next = (uintptr_t)loop->top[-1];
+        if (next - block >= BLOCK_BYTES && next - other >= BLOCK_BYTES) {
+            if (client.enter != NULL || other != 0) {
+                mark_loop_close(loop);
+                return work;
+            }
+            other = next & -(uintptr_t)BLOCK_BYTES;
         }
         cell = *--loop->top;
         cost = client.scan(loop, cell);
