@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Measures `strata check`: beside heaptrack and Valgrind on the real programs of bench/malloc, and
 the time of one report on a large heap. Valgrind takes minutes, and runs only with --valgrind."""
+import re
 import sys
 from functools import partial
 from pathlib import Path
@@ -21,7 +22,7 @@ def without_heaptracks_words(program: Program) -> Outcome:
 
 def checkers(source: Path, strata: Path, with_valgrind: bool, scratch: Path) -> dict:
     words = list(map(str, command_for(source, scratch)))
-    settings = [word for word in words if word.partition("=")[0].isupper()]
+    settings = [word for word in words if re.match(r"[A-Z_]+=", word)]
     command = words[len(settings):]
     under = partial(Program, environment=dict(word.split("=") for word in settings), statuses=(0, FOUND_SOMETHING))
     return {
