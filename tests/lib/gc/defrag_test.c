@@ -1,8 +1,10 @@
 /* Blocks that a few survivors hold are recovered: `generational` moves the survivors together, and
  * `mark-sweep` gives back the pages between them. */
 #include "lib/gc/collectors/generational/generational.h"
-#include "support.h"
+#include "model.h"
+#include "neighbours.h"
 
+#include <stdatomic.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -170,9 +172,9 @@ static void check_rounds_beside_stores(size_t lasting_one_in) {
     enum { COUNT = 8000, TEXTS = 10000, LENGTH = 500 };
     options.pause_microseconds = 200;
     reopen_heap();
-    thin_out(COUNT, hooked_type);
+    new_table(4, COUNT); /* These two lie lowest, so a search passes them first. */
     new_table(3, COUNT);
-    new_table(4, COUNT);
+    thin_out(COUNT, hooked_type);
     new_table(1, TEXTS);
     size_t steps_in_rounds = 0;
     uint64_t seed = 1;
@@ -181,7 +183,7 @@ static void check_rounds_beside_stores(size_t lasting_one_in) {
         if (step % lasting_one_in == 0) {
             STORE(table(1), items[step / lasting_one_in % TEXTS], roots[2]);
         }
-        if (defrag_is_under_way(defrag()) && steps_in_rounds++ % 64 == 0) {
+        if (defrag_is_under_way(defrag()) && steps_in_rounds++ % 4 == 0) {
             shuffle(&seed, COUNT);
         }
     }
@@ -199,6 +201,58 @@ static void stores_during_a_round_are_followed(void **state) {
     (void)state;
     check_rounds_beside_stores(1);
     check_rounds_beside_stores(8);
+}
+
+static atomic_size_t model_steps_in_rounds;
+
+/* The model's objects are of every kind, and share their blocks with vectors whose length drifts.
+ * The few vectors that last hold each other. */
+static void drift_beside_a_model(strata_gc_mutator *own, size_t number) {
+    enum { GENERATION_BYTES = 4 << 20, KEPT = 4000 };
+    static model graphs[THREADS];
+    struct {
+        vector *kept, *generation, *newest;
+    } held = {0};
+    strata_gc_frame frame;
+    strata_gc_push(own, &frame, &held, 3);
+    REQUIRE(strata_gc_allocate_array(own, &held.kept, vector_type, KEPT) != NULL);
+    model_start(&graphs[number], own, number, false);
+    size_t kept = 0;
+    for (size_t length = 10; length < 400; length += length / 2) {
+        size_t count = GENERATION_BYTES / 8 / length;
+        REQUIRE(strata_gc_allocate_array(own, &held.generation, vector_type, count) != NULL);
+        for (size_t i = 0; i < count; i++) {
+            vector *made = strata_gc_allocate_array(own, &held.newest, vector_type, length);
+            REQUIRE(made != NULL);
+            strata_gc_store(own, held.generation, &held.generation->items[i], made);
+            if (i % KEPT_ONE_IN == 0) {
+                strata_gc_set(own, &made->items[0], kept > 0 ? held.kept->items[kept / 2] : NULL);
+                strata_gc_store(own, held.kept, &held.kept->items[kept++], made);
+            }
+            bool is_in_round = defrag_is_under_way(defrag());
+            if (i % (is_in_round ? 16 : 256) == 0) {
+                model_steps_in_rounds += is_in_round;
+                model_step(&graphs[number]);
+            }
+        }
+        model_compare(&graphs[number]);
+    }
+    for (size_t i = 1; i < kept; i++) {
+        REQUIRE(((vector *)held.kept->items[i])->items[0] == held.kept->items[i / 2]);
+    }
+    REQUIRE(strata_gc_verify(own) == NULL);
+    model_finish(&graphs[number]);
+    strata_gc_pop(own, &frame);
+}
+
+static void threads_agree_with_their_models_across_rounds(void **state) {
+    (void)state;
+    options.pause_microseconds = 300;
+    options.room_percent = 30;
+    reopen_heap();
+    model_define_types();
+    run_threads(drift_beside_a_model);
+    assert_true(model_steps_in_rounds > 0);
 }
 
 static void dropped_data_goes_back_without_promotion(void **state) {
@@ -251,6 +305,7 @@ int main(void) {
         DEFRAG_TEST(a_moved_object_keeps_all_that_is_tied_to_it),
         DEFRAG_TEST(fixed_objects_stay),
         DEFRAG_TEST(stores_during_a_round_are_followed),
+        DEFRAG_TEST(threads_agree_with_their_models_across_rounds),
         DEFRAG_TEST(dropped_data_goes_back_without_promotion),
         DEFRAG_TEST(mark_sweep_gives_back_the_pages_between_survivors),
     };
