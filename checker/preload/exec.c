@@ -38,8 +38,8 @@ static bool starts_with(const char *text, const char *prefix) {
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
-/* Returns `given` if it has settings and the checker, or if the checker cannot be opened any more,
- * which the loader would complain of. Otherwise it fills and returns `copy`. */
+/* Returns `given` if it has settings and a checker, and otherwise fills and returns `copy`. A
+ * checker that cannot be opened any more is taken out, since the loader would complain of it. */
 static char *const *with_checker(char *const *given, char **copy, char preload[LONGEST_PRELOAD]) {
     const char *others = "";
     bool has_settings = false;
@@ -52,11 +52,17 @@ static char *const *with_checker(char *const *given, char **copy, char preload[L
             copy[count++] = *entry;
         }
     }
-    if ((has_settings && starts_with(others, "/proc/")) || access(library, R_OK) != 0 ||
+    bool is_there = access(library, R_OK) == 0;
+    if ((is_there && has_settings && starts_with(others, "/proc/")) ||
         sizeof PRELOAD + sizeof library + strlen(others) >= LONGEST_PRELOAD) {
         return given;
     }
-    stpcpy(stpcpy(stpcpy(stpcpy(preload, PRELOAD), library), *others ? ":" : ""), others);
+    if (starts_with(others, library)) {
+        others += strcspn(others, ": ");
+        others += *others != '\0';
+    }
+    char *end = stpcpy(stpcpy(preload, PRELOAD), is_there ? library : "");
+    stpcpy(stpcpy(end, is_there && *others != '\0' ? ":" : ""), others);
     copy[count++] = preload;
     copy[count++] = has_settings ? NULL : settings_entry;
     copy[count] = NULL;

@@ -2,10 +2,20 @@
 
 #include "cli/command.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { HUGE_PAGE = 2 << 20 };
+
+/* A graph's arrays are read at random, which is much quicker in huge pages. */
 void *zeroed_array(size_t count, size_t size) {
     void *array = calloc(count + 1, size);
     if (array == NULL) {
         exit(command_error("there is not enough memory to examine the program"));
+    }
+    if (count * size >= HUGE_PAGE) {
+        size_t to_page = -(uintptr_t)array % (size_t)getpagesize();
+        madvise((char *)array + to_page, count * size - to_page, MADV_HUGEPAGE);
     }
     return array;
 }

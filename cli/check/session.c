@@ -223,6 +223,11 @@ static void finish_child(session *run, checked_process *process) {
     deliver_news(run, process);
 }
 
+/* With no stack left, no handler can run. */
+static const char *killer(int signal) {
+    return signal == SIGSEGV ? "it crashed, perhaps by overflowing its stack" : "it was killed";
+}
+
 static int finish(session *run) {
     for (size_t index = 0; index < hmlenu(run->processes); index++) {
         checked_process *process = run->processes[index].value;
@@ -240,11 +245,11 @@ static int finish(session *run) {
         if (json_array_size(first->command) == 0) {
             json_array_append_new(first->command, plain_text(run->options->command[0]));
         }
-        report_errors_only(first,
-                           first->obstacle != NULL ? first->obstacle
-                           : WIFSIGNALED(run->status)
-                               ? "it was killed"
-                               : "it became a static program, or ended without the C library");
+        report_errors_only(
+            first, first->obstacle != NULL ? first->obstacle
+                   : WIFSIGNALED(run->status)
+                       ? killer(WTERMSIG(run->status))
+                       : "it became a static program, or ended without telling the checker");
     }
     deliver_report(&run->out, first);
     if (run->out.has_findings) {

@@ -11,71 +11,110 @@
 
 #include "cli/check/containers.h"
 
+enum { AHEAD = 8 /* how many edges or vertices early their data is fetched */ };
+
 typedef uint32_t vertex; /* a depth-first number */
+
+/* An edge into a vertex from a higher one, in a list of them. */
+typedef struct {
+    vertex from;
+    uint32_t next; /* or 0 */
+} inward_edge;
+
+/* The search cannot look ahead, and waits for each read from memory. So what it needs of a block
+ * lies together, with the edges themselves if they are few. */
+typedef struct {
+    vertex number;
+    uint32_t edge_count;
+    union {
+        node edges[2];
+        uint32_t first_edge;
+    };
+} search_entry;
+
+/* A vertex whose edges are being followed. */
+typedef struct {
+    const node *next, *end;
+    vertex from;
+} open_vertex;
 
 typedef struct {
     const heap_graph *graph;
     dominator_tree tree;
-    vertex *number;   /* by node */
-    vertex *ancestor; /* the parent in the search tree, until paths are compressed */
+    search_entry *entries; /* by node */
+    vertex *ancestor;      /* the parent in the search tree, until paths are compressed */
     vertex *semi;
     vertex *label; /* the vertex with the lowest semidominator on the compressed path */
-    size_t *first_predecessor;
-    vertex *predecessors;
-    vertex *path; /* an stb_ds array, in place of recursion */
+    uint32_t *first_inward;
+    inward_edge *inward;
+    uint32_t inward_count;
+    open_vertex *open; /* stb_ds arrays, in place of recursion */
+    vertex *path;
 } search;
 
-static vertex visit(search *s, node block, vertex parent, size_t *next_edge) {
+static bool has_edges_within(const search_entry *entry) {
+    return entry->edge_count <= sizeof entry->edges / sizeof *entry->edges;
+}
+
+static search_entry *make_entries(const heap_graph *graph) {
+    search_entry *entries = zeroed_array(graph->node_count, sizeof *entries);
+    for (node block = 0; block < graph->node_count; block++) {
+        search_entry *entry = &entries[block];
+        uint32_t first = entry->first_edge = graph->first_edge[block];
+        entry->edge_count = graph->first_edge[block + 1] - first;
+        for (uint32_t index = 0; has_edges_within(entry) && index < entry->edge_count; index++) {
+            entry->edges[index] = graph->edges[first + index];
+        }
+    }
+    return entries;
+}
+
+static void visit(search *s, node block, vertex parent) {
+    search_entry *entry = &s->entries[block];
     vertex added = s->tree.count++;
-    s->number[block] = added;
+    entry->number = s->label[added] = added;
     s->tree.block[added] = block;
-    s->ancestor[added] = parent;
-    s->semi[added] = s->label[added] = added;
-    next_edge[added] = s->graph->first_edge[block];
-    return added;
+    s->ancestor[added] = s->semi[added] = parent;
+    const node *edges =
+        has_edges_within(entry) ? entry->edges : s->graph->edges + entry->first_edge;
+    open_vertex opened = {edges, edges + entry->edge_count, added};
+    for (const node *to = opened.next; to < opened.end && to < opened.next + AHEAD; to++) {
+        __builtin_prefetch(&s->entries[*to]);
+    }
+    if (opened.next < opened.end) {
+        arrput(s->open, opened);
+    }
+}
+
+/* An edge from a lower vertex offers that vertex itself as the semidominator. One from a higher
+ * vertex must wait for step 2. */
+static void follow_edge(search *s, vertex from, node block) {
+    vertex to = s->entries[block].number;
+    if (to == 0) {
+        visit(s, block, from);
+    } else if (from < to) {
+        s->semi[to] = from < s->semi[to] ? from : s->semi[to];
+    } else if (from > to) {
+        s->inward[++s->inward_count] = (inward_edge){from, s->first_inward[to]};
+        s->first_inward[to] = s->inward_count;
+    }
 }
 
 static void number_depth_first(search *s, const root *roots) {
-    const heap_graph *graph = s->graph;
-    size_t *next_edge = zeroed_array(graph->node_count, sizeof *next_edge);
     for (size_t index = 0; index < arrlenu(roots); index++) {
-        node first = roots[index].block;
-        vertex at = s->number[first] == 0 ? visit(s, first, 0, next_edge) : 0;
-        s->semi[s->number[first]] = 0;
-        while (at != 0) {
-            if (next_edge[at] == graph->first_edge[s->tree.block[at] + 1]) {
-                at = s->ancestor[at];
-                continue;
+        follow_edge(s, 0, roots[index].block);
+        while (arrlen(s->open) > 0) {
+            open_vertex top = arrlast(s->open);
+            if (++arrlast(s->open).next == top.end) {
+                (void)arrpop(s->open);
             }
-            node to = graph->edges[next_edge[at]++];
-            at = s->number[to] == 0 ? visit(s, to, at, next_edge) : at;
+            if (top.end - top.next > AHEAD) {
+                __builtin_prefetch(&s->entries[top.next[AHEAD]]);
+            }
+            follow_edge(s, top.from, *top.next);
         }
     }
-    free(next_edge);
-}
-
-/* Sorts the edges by their heads, by counting: the first pass counts and the second places. */
-static void reverse_edges(search *s) {
-    const heap_graph *graph = s->graph;
-    size_t *first = s->first_predecessor = zeroed_array(s->tree.count + 1, sizeof *first);
-    s->predecessors = zeroed_array(arrlenu(graph->edges), sizeof(vertex));
-    for (int pass = 0; pass < 2; pass++) {
-        for (node block = 0; block < graph->node_count; block++) {
-            vertex from = s->number[block];
-            for (size_t edge = graph->first_edge[block];
-                 from != 0 && edge < graph->first_edge[block + 1]; edge++) {
-                vertex to = s->number[graph->edges[edge]];
-                if (pass == 0) {
-                    first[to]++;
-                } else {
-                    s->predecessors[--first[to]] = from;
-                }
-            }
-        }
-        for (vertex each = 1; pass == 0 && each <= s->tree.count; each++) {
-            first[each] += first[each - 1];
-        }
-    }
+    arrfree(s->open);
 }
 
 /* EVAL, where the vertices from `linked` up have been linked to their parents. */
@@ -95,9 +134,14 @@ static vertex lowest_on_path(search *s, vertex from, vertex linked) {
 }
 
 static void find_semidominator(search *s, vertex at) {
-    for (size_t edge = s->first_predecessor[at]; edge < s->first_predecessor[at + 1]; edge++) {
-        vertex from = s->predecessors[edge];
-        vertex candidate = from <= at ? from : s->semi[lowest_on_path(s, from, at + 1)];
+    if (at > 2 * AHEAD) { /* each edge leads anywhere in memory, so they are fetched early */
+        vertex soon = s->inward[s->first_inward[at - AHEAD]].from;
+        __builtin_prefetch(&s->inward[s->first_inward[at - 2 * AHEAD]]);
+        __builtin_prefetch(&s->ancestor[soon]);
+        __builtin_prefetch(&s->label[soon]);
+    }
+    for (uint32_t edge = s->first_inward[at]; edge != 0; edge = s->inward[edge].next) {
+        vertex candidate = s->semi[lowest_on_path(s, s->inward[edge].from, at + 1)];
         s->semi[at] = candidate < s->semi[at] ? candidate : s->semi[at];
     }
 }
@@ -132,19 +176,20 @@ static uint32_t *by_node(const heap_graph *graph) {
 dominator_tree find_dominators(const heap_graph *graph, const root *roots) {
     search s = {.graph = graph,
                 .tree = {1, by_node(graph), by_node(graph)},
-                .number = by_node(graph),
+                .entries = make_entries(graph),
                 .ancestor = by_node(graph),
                 .semi = by_node(graph),
-                .label = by_node(graph)};
+                .label = by_node(graph),
+                .first_inward = by_node(graph),
+                .inward = zeroed_array(graph->edge_count, sizeof(inward_edge))};
     number_depth_first(&s, roots);
-    reverse_edges(&s);
-    free(s.number);
+    free(s.entries);
     find_immediate_dominators(&s);
     free(s.ancestor);
     free(s.semi);
     free(s.label);
-    free(s.first_predecessor);
-    free(s.predecessors);
+    free(s.first_inward);
+    free(s.inward);
     arrfree(s.path);
     return s.tree;
 }
@@ -161,20 +206,28 @@ uint64_t *retained_by_site(const heap_graph *graph, const site_table *sites, con
     }
     uint64_t *retained = zeroed_array(hmlenu(sites->sites), sizeof *retained);
     uint32_t *entered = zeroed_array(hmlenu(sites->sites), sizeof *entered);
+    uint32_t *site_of = zeroed_array(tree.count, sizeof *site_of);
+    size_t *size_of = zeroed_array(tree.count, sizeof *size_of);
+    for (vertex at = 1; at < tree.count; at++) { /* here the scattered reads can overlap */
+        site_of[at] = sites->of_node[tree.block[at]];
+        size_of[at] = size_of_block(graph, tree.block[at]);
+    }
     uint64_t total = 0;
     for (vertex at = 0; at != 0 || first_child[0] != 0;) {
         vertex child = first_child[at];
-        uint32_t own = sites->of_node[tree.block[child != 0 ? child : at]];
+        uint32_t own = site_of[child != 0 ? child : at];
         if (child != 0) {
             first_child[at] = next_sibling[child];
             retained[own] -= entered[own]++ == 0 ? total : 0;
-            total += size_of_block(graph, tree.block[child]);
+            total += size_of[child];
             at = child;
         } else {
             retained[own] += --entered[own] == 0 ? total : 0;
             at = tree.parent[at];
         }
     }
+    free(site_of);
+    free(size_of);
     free(entered);
     free(first_child);
     free(next_sibling);

@@ -4,6 +4,7 @@
 
 #include "cli/check/containers.h"
 #include "cli/check/report/values.h"
+#include "cli/command.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -96,14 +97,35 @@ static void read_records(heap_graph *graph) {
     }
 }
 
+static void add_edge(heap_graph *graph, node to) {
+    if (graph->edge_count == graph->edge_capacity) {
+        if (graph->edge_count > UINT32_MAX / 2) {
+            exit(command_error("the heap holds more than 2^31 pointers"));
+        }
+        graph->edge_capacity *= 2;
+        node *grown = zeroed_array(graph->edge_capacity, sizeof *grown);
+        memcpy(grown, graph->edges, graph->edge_count * sizeof *grown);
+        free(graph->edges);
+        graph->edges = grown;
+    }
+    graph->edges[graph->edge_count++] = to;
+}
+
 static void add_edges(void *context, uintptr_t address, const uintptr_t *words, size_t count) {
     (void)address;
     heap_graph *graph = context;
     for (size_t index = 0; index < count; index++) {
         node pointed = block_pointed_to(graph, words[index]);
         if (pointed != NO_NODE) {
-            arrput(graph->edges, pointed);
+            add_edge(graph, pointed);
         }
+    }
+}
+
+/* The records that a span points to lie anywhere in memory, and can all be fetched at once. */
+PREFETCHER prefetch_records(const heap_graph *graph, const uintptr_t *words, size_t count) {
+    for (size_t index = 0, offset = 0; index < count; index++) {
+        __builtin_prefetch(&graph->records[slot_pointed_to(graph, words[index], &offset)]);
     }
 }
 
@@ -124,11 +146,12 @@ static void scan_small_span(heap_graph *graph, const unit_summary *summary) {
     static uintptr_t words[UNIT_BYTES / sizeof(uintptr_t)];
     bool is_read = summary->slot_count > 0 &&
                    target_read(graph->process, summary->first_slot, words, sizeof words);
+    prefetch_records(graph, words, is_read ? sizeof words / sizeof *words : 0);
     for (uint32_t slot = 0; slot < summary->slot_count; slot++) {
         node block = summary->first_node + slot;
         size_t offset = slot * summary->slot_size;
         size_t size = is_live(graph, block) ? size_of_block(graph, block) : 0;
-        graph->first_edge[block] = arrlenu(graph->edges);
+        graph->first_edge[block] = (uint32_t)graph->edge_count;
         if (is_read) {
             add_edges(graph, 0, words + offset / sizeof *words, size / sizeof *words);
             look_for_damage(graph, summary->first_slot + offset + size,
@@ -147,7 +170,7 @@ static void inspect_range(heap_graph *graph, byte_range range) {
 
 static void scan_large_block(heap_graph *graph, node block) {
     const span *own = &graph->large[block - graph->first_large];
-    graph->first_edge[block] = arrlenu(graph->edges);
+    graph->first_edge[block] = (uint32_t)graph->edge_count;
     if (is_live(graph, block)) {
         byte_range contents = {own->first_slot, own->first_slot + own->slot_size};
         visit_words(graph->process, contents, add_edges, graph);
@@ -165,6 +188,8 @@ void read_heap_graph(heap_graph *graph, const target *process) {
     number_spans(graph, ARENA_LARGE);
     number_spans(graph, ARENA_GUARDED);
     read_records(graph);
+    graph->edge_capacity = 2 * (size_t)graph->node_count;
+    graph->edges = zeroed_array(graph->edge_capacity, sizeof *graph->edges);
     graph->first_edge = zeroed_array((size_t)graph->node_count + 1, sizeof *graph->first_edge);
     for (size_t unit = 0; unit < process->heap.used_units[ARENA_SMALL]; unit++) {
         scan_small_span(graph, &graph->units[ARENA_SMALL][unit]);
@@ -172,7 +197,7 @@ void read_heap_graph(heap_graph *graph, const target *process) {
     for (node block = graph->first_large; block < graph->node_count; block++) {
         scan_large_block(graph, block);
     }
-    graph->first_edge[graph->node_count] = arrlenu(graph->edges);
+    graph->first_edge[graph->node_count] = (uint32_t)graph->edge_count;
 }
 
 void free_heap_graph(heap_graph *graph) {
@@ -182,6 +207,6 @@ void free_heap_graph(heap_graph *graph) {
     arrfree(graph->large);
     free(graph->records);
     free(graph->first_edge);
-    arrfree(graph->edges);
+    free(graph->edges);
     arrfree(graph->damage);
 }

@@ -5,6 +5,9 @@
 
 #include "cli/check/process/target.h"
 
+/* gcc drops the call of a function that only prefetches, as having no effect. */
+#define PREFETCHER static inline __attribute__((always_inline)) void
+
 typedef uint32_t node;
 
 /* No slot has this number. In the dominator tree it stands for all the roots. */
@@ -26,9 +29,10 @@ typedef struct heap_graph {
     node first_large;      /* the nodes from here on are whole spans */
     span *large;           /* an stb_ds array of those */
     block_record *records; /* by node */
-    size_t *first_edge; /* by node, and one more: a node's edges end where the next one's start */
-    node *edges;        /* an stb_ds array */
-    uintptr_t *damage;  /* an stb_ds array: where PAINTED does not hold */
+    uint32_t *first_edge; /* by node, and one more: a node's edges end where the next one's start */
+    node *edges;
+    size_t edge_count, edge_capacity;
+    uintptr_t *damage; /* an stb_ds array: where PAINTED does not hold */
 } heap_graph;
 
 void read_heap_graph(heap_graph *graph, const target *process);
@@ -43,25 +47,29 @@ static inline size_t size_of_block(const heap_graph *graph, node block) {
                                       : graph->large[block - graph->first_large].slot_size;
 }
 
-/* The live block that a word points into or just past, or NO_NODE. */
-static inline node block_pointed_to(const heap_graph *graph, uintptr_t word) {
+/* The slot that a word points into, or NO_NODE. */
+static inline node slot_pointed_to(const heap_graph *graph, uintptr_t word, size_t *offset) {
     const heap_layout *heap = &graph->process->heap;
-    if (!in_arenas(heap, word)) {
+    if (!in_arenas(heap, word) ||
+        unit_in_arena(heap, word) >= heap->used_units[arena_of(heap, word)]) {
         return NO_NODE;
     }
-    arena_name arena = arena_of(heap, word);
-    size_t unit = unit_in_arena(heap, word);
-    if (unit >= heap->used_units[arena]) {
-        return NO_NODE;
-    }
-    const unit_summary *summary = &graph->units[arena][unit];
+    const unit_summary *summary = &graph->units[arena_of(heap, word)][unit_in_arena(heap, word)];
     uint32_t slot = (uint32_t)((word % UNIT_BYTES) * summary->reciprocal >> 32);
-    node block = summary->first_node + slot;
-    return slot < summary->slot_count && is_live(graph, block) &&
-                   word - summary->first_slot - slot * summary->slot_size <=
-                       size_of_block(graph, block)
-               ? block
-               : NO_NODE;
+    *offset = word - summary->first_slot - slot * summary->slot_size;
+    return slot < summary->slot_count ? summary->first_node + slot : NO_NODE;
+}
+
+/* A pointer just past a block holds it too. */
+static inline bool is_held_at(const heap_graph *graph, node slot, size_t offset) {
+    return is_live(graph, slot) && offset <= size_of_block(graph, slot);
+}
+
+/* The live block that a word holds, or NO_NODE. */
+static inline node block_pointed_to(const heap_graph *graph, uintptr_t word) {
+    size_t offset = 0;
+    node slot = slot_pointed_to(graph, word, &offset);
+    return is_held_at(graph, slot, offset) ? slot : NO_NODE;
 }
 
 typedef void word_visitor(void *context, uintptr_t address, const uintptr_t *words, size_t count);

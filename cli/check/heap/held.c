@@ -35,26 +35,28 @@ static bool is_leftover(const heap_survey *survey, node block) {
                                                  &survey->roots[survey->paths.root_of[block] - 1]));
 }
 
-/* Farthest blocks vote first, so that the nearest wins where no root has a majority. */
+/* Counts each site's blocks, elects its root, and finds the block nearest to that root. */
 static holding *tally(const heap_survey *survey, amount *leftovers) {
     const heap_paths *paths = &survey->paths;
     holding *by_site = zeroed_array(hmlenu(survey->sites.sites), sizeof *by_site);
-    for (size_t index = paths->reached; index-- > 0;) {
-        node block = paths->order[index];
+    size_t unplaced = 0;
+    for (node block = 0; block < survey->graph.node_count; block++) {
         holding *own = &by_site[survey->sites.of_node[block]];
         size_t size = size_of_block(&survey->graph, block);
-        if (is_leftover(survey, block)) {
+        if (paths->root_of[block] != 0 && is_leftover(survey, block)) {
             add_block(leftovers, size);
-        } else {
+        } else if (paths->root_of[block] != 0) {
+            unplaced += own->held.blocks == 0;
             add_block(&own->held, size);
             vote(own, paths->root_of[block], size + 1);
         }
     }
-    for (size_t index = 0; index < paths->reached; index++) {
+    for (size_t index = 0; unplaced > 0 && index < paths->reached; index++) {
         node block = paths->order[index];
         holding *own = &by_site[survey->sites.of_node[block]];
         if (own->nearest == NO_NODE && paths->root_of[block] == own->root_number) {
             own->nearest = block;
+            unplaced--;
         }
     }
     return by_site;

@@ -21,6 +21,26 @@ static void reach_neighbours(heap_paths *paths, const heap_graph *graph, const u
     }
 }
 
+/* The queue says which blocks come next, so what each step will need is fetched a stage early. */
+PREFETCHER prefetch_queue(const heap_paths *paths, const heap_graph *graph, const uint32_t *site_of,
+                          size_t scanned) {
+    enum { STAGE = 8, LOOKAHEAD = 3 * STAGE };
+    if (scanned + LOOKAHEAD >= paths->reached) {
+        return;
+    }
+    const node *next = paths->order + scanned;
+    __builtin_prefetch(&graph->first_edge[next[LOOKAHEAD]]);
+    __builtin_prefetch(&graph->edges[graph->first_edge[next[LOOKAHEAD - STAGE]]]);
+    node soon = next[STAGE];
+    __builtin_prefetch(&paths->root_of[soon]);
+    __builtin_prefetch(&paths->holder[soon]);
+    __builtin_prefetch(&site_of[soon]);
+    for (size_t edge = graph->first_edge[soon]; edge < graph->first_edge[soon + 1]; edge++) {
+        __builtin_prefetch(&paths->root_of[graph->edges[edge]]);
+        __builtin_prefetch(&site_of[graph->edges[edge]]);
+    }
+}
+
 heap_paths find_paths(const heap_graph *graph, const site_table *sites, const root *roots) {
     heap_paths paths = {
         .order = zeroed_array(graph->node_count, sizeof(node)),
@@ -35,6 +55,7 @@ heap_paths find_paths(const heap_graph *graph, const site_table *sites, const ro
             reach(&paths, roots[next].block, next + 1, NO_NODE);
         }
         while (scanned < paths.reached) {
+            prefetch_queue(&paths, graph, sites->of_node, scanned);
             reach_neighbours(&paths, graph, sites->of_node, paths.order[scanned++]);
         }
     }
