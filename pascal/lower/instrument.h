@@ -10,7 +10,7 @@ void instrument_statement(lowering *l, const statement *node);
 void instrument_point(lowering *l, const statement *node, uint32_t position);
 /* Returns the value of the condition. */
 operand *instrument_test(lowering *l, operand *condition, span where);
-/* A block's variables have their room, and no values. */
+/* A block's variables have their storage, and no values. */
 void instrument_block(lowering *l, const statement *node);
 
 /* The routine's body starts, and has ended. */

@@ -9,7 +9,7 @@ static void add_stack_check(compilation *job, const routine *caller, step *call)
     bool is_large = call->callee != NULL && plan_of(job, call->callee)->is_large;
     bool recurses = job->plan->effects[call->node].cycle == planned->effects.cycle;
     call->checks_stack = job->options->checks && (is_large || recurses);
-    planned->is_unrolled |= call->callee == caller && !caller->is_passed &&
+    planned->is_unrolled |= !caller->is_passed && call->callee == caller &&
                             caller->body->statements <= UNROLLED_STATEMENTS;
 }
 

@@ -8,7 +8,7 @@ static bool serves_as(const slot *stored, const char *purpose) {
     return last != NULL && strcmp(last + 1, purpose) == 0;
 }
 
-/* A temporary is in it if a reference may lead to it, or if it takes room in a record. */
+/* A temporary is in it if a reference may lead to it, or if it takes space in a record. */
 bool is_traced(const slot *stored) {
     if (is_built_in(stored->owner->module) ||
         (stored->symbol != NULL && is_built_in(stored->symbol->module))) {

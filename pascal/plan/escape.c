@@ -73,7 +73,8 @@ static void make_lasting(compilation *job, const routine *outliving) {
                outliving->kind == ROUTINE_STARTER ? "is a task, which needs records of its own"
                                                   : "is a closure, which keeps one after its call");
     }
-    for (const routine *outer = outliving->parent; outer->depth >= reach; outer = outer->parent) {
+    for (const routine *outer = outliving->parent; outer != NULL && outer->depth >= reach;
+         outer = outer->parent) {
         plan_of(job, outer)->record_home = RECORD_LASTING;
     }
 }

@@ -187,14 +187,14 @@ static void add_absolutes(const pascal_study *study, variable_areas *areas,
             under = under->overlays;
         }
         if (under != NULL) {
-            report_variable shown = describe(study, slot_of(study->job, under));
+            const slot *storage = slot_of(study->job, under);
+            report_area *area = area_of(study, areas, storage);
+            report_variable shown = describe(study, storage);
             shown.name = written_name(study, &variable->identifier);
             shown.type = written_type(study, variable->type);
-            shown.size = slot_of(study->job, under)->is_reference
-                             ? shown.size
-                             : size_of(study->job, variable->type);
+            shown.size = storage->is_reference ? shown.size : size_of(study->job, variable->type);
             shown.role = "absolute";
-            arrput(area_of(study, areas, slot_of(study->job, under))->variables, shown);
+            arrput(area->variables, shown);
         }
     }
 }

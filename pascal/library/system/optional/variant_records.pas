@@ -1,5 +1,5 @@
-{ The part of the unit `system` for `array of const`. The pointers of a variant part have room of
-  their own, so the strings here can have their own types and be counted. }
+{ The part of the unit `system` for `array of const`. The pointers of a variant part have storage
+  of their own, so the strings here can have their own types and be counted. }
 unit system;
 
 interface

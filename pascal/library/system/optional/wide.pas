@@ -26,7 +26,7 @@ function utf8decode(const bytes: ansistring): unicodestring;
 function widechartostring(characters: pwidechar): ansistring;
 function widecharlentostring(characters: pwidechar; count: int64): ansistring;
 procedure widecharlentostrvar(characters: pwidechar; count: int64; out target: ansistring);
-function stringtowidechar(const source: ansistring; target: pwidechar; room: int64): pwidechar;
+function stringtowidechar(const source: ansistring; target: pwidechar; capacity: int64): pwidechar;
 function unicodestringtoucs4string(const characters: unicodestring): ucs4string;
 function widestringtoucs4string(const characters: unicodestring): ucs4string;
 function ucs4stringtounicodestring(const codes: ucs4string): unicodestring;
@@ -259,12 +259,12 @@ begin
   target := widecharlentostring(characters, count)
 end;
 
-function stringtowidechar(const source: ansistring; target: pwidechar; room: int64): pwidechar;
+function stringtowidechar(const source: ansistring; target: pwidechar; capacity: int64): pwidechar;
 var
   characters: unicodestring;
   i: int64;
 begin
-  characters := copy(strata_widen(source), 1, room - 1) + #0;
+  characters := copy(strata_widen(source), 1, capacity - 1) + #0;
   for i := 1 to length(characters) do
     target[i - 1] := characters[i];
   result := target
