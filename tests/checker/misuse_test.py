@@ -58,5 +58,6 @@ class Misuse(CheckTest):
 
     def test_crashes(self):
         self.expect("write_wild", "wild-access", "write_wild", None, None)
-        report = self.check("misuse", "write_null", status=139)
-        self.assertEqual((report["errors"], labels(report["crash"])), ([], ["write_null"]))
+        for scene in "write_null", "write_constant":
+            report = self.check("misuse", scene, status=139)
+            self.assertEqual((report["errors"], labels(report["crash"])), ([], [scene]))

@@ -1,7 +1,9 @@
 #include "cli/check/heap/misuse.h"
 
+#include "cli/check/containers.h"
 #include "cli/check/report/values.h"
 
+#include <signal.h>
 #include <string.h>
 
 /* The latest block of a slot. Its state is BLOCK_UNUSED if there is no such slot. */
@@ -173,12 +175,20 @@ json_t *explain_damage(const target *process, uintptr_t address, stack_id notice
                            is_being_released ? noticed : 0, near);
 }
 
+/* Not a null pointer, a write to a constant, a truncated file or a stack that has overflowed. */
+static bool leads_nowhere(const target *process, const checker_request *request) {
+    enum { NULL_PAGES = 64 << 10, BELOW_STACK = 1 << 20 };
+    const mapping *above = RANGE_AT(process->mappings, request->address + BELOW_STACK);
+    return request->signal == SIGSEGV && request->address >= NULL_PAGES &&
+           RANGE_AT(process->mappings, request->address) == NULL &&
+           (above == NULL || strcmp(above->path, "[stack]") != 0);
+}
+
 json_t *explain_fault(const target *process, const checker_request *request) {
-    enum { NULL_PAGES = 64 << 10 };
     static const char *const actions[] = {"an access", "a read", "a write"};
     const char *action = actions[request->access % 3];
     if (request->kind == REQUEST_EXIT) {
-        return request->address < NULL_PAGES
+        return !leads_nowhere(process, request)
                    ? NULL
                    : make_error(process, "wild-access",
                                 formatted("%s through a pointer that leads nowhere", action), 0,

@@ -146,6 +146,10 @@ static void write_null(void) {
     hidden(NULL)[0] = 1; /* @write_null */
 }
 
+static void write_constant(void) {
+    hidden("constant")[0] = 1; /* @write_constant */
+}
+
 static void write_wild(void) {
     hidden((void *)(uintptr_t)0x414141414141)[0] = 1; /* @write_wild */
 }
@@ -155,4 +159,4 @@ PLAY(SCENE(read_freed), SCENE(write_freed), SCENE(write_freed_and_reuse), SCENE(
      SCENE(write_before), SCENE(write_over_neighbours), SCENE(free_twice), SCENE(free_inside),
      SCENE(free_local), SCENE(use_after_realloc), SCENE(read_freed_late),
      SCENE(read_freed_in_thread), SCENE(read_freed_with_handler), SCENE(write_null),
-     SCENE(write_wild))
+     SCENE(write_constant), SCENE(write_wild))
