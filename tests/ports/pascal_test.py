@@ -4,7 +4,9 @@ Usage: pascal_test.py STRATA AARCH64_BUILD [--brief]
 
 --brief takes three samples, and spends no time on optimising the run time.
 """
+import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -27,6 +29,16 @@ SAMPLES = ["language/arithmetic", "language/formats", "language/sets", "language
 BRIEF_SAMPLES = ["../../examples/pascal/tasks", "storage/moving --heap=copying --stress", "faults/pointers"]
 
 
+def runtime_sources():
+    """The files of the native run time, less those that need Jansson, which the cross compiler lacks.
+
+    No sample is traced, so none needs those, and from an archive only the files in use are linked.
+    """
+    entries = json.loads(STRATA.with_name("compile_commands.json").read_text())
+    sources = [Path(each["file"]) for each in entries if re.search(r"/strata_(pascal|model)\.dir/", each["command"])]
+    return [source for source in sources if "<jansson.h>" not in source.read_text()]
+
+
 class Ported(unittest.TestCase):
     def start(self, *command):
         return subprocess.run(command, cwd=self.folder, input="5\n", capture_output=True, text=True,
@@ -38,9 +50,7 @@ class Ported(unittest.TestCase):
 
     def test_samples(self):
         with tempfile.TemporaryDirectory() as self.folder:
-            # As an archive, so that only what a program uses is linked. No sample is traced, and tracing
-            # needs Jansson, which the cross compiler lacks.
-            for number, source in enumerate(ROOT.glob("pascal/runtime/**/*.c")):
+            for number, source in enumerate(runtime_sources()):
                 self.build(*COMPILE, "-O0" if IS_BRIEF else "-O2", "-c", source, "-o", f"{number}.o")
             self.build("aarch64-linux-gnu-ar", "rcs", "runtime.a", *Path(self.folder).glob("*.o"))
             for name, *options in map(str.split, BRIEF_SAMPLES if IS_BRIEF else SAMPLES):
