@@ -2,7 +2,8 @@
 
 # The recorder enters programs that were built without sanitizers, and defines malloc.
 add_library(strata_recorder MODULE
-  record_preload.c ../lib/trace/writer.c ../lib/trace/ring_sink.c ../lib/os/shared_file.c)
+  record_preload.c ../lib/trace/writer.c ../lib/trace/ring_sink.c ../lib/os/nap.c
+  ../lib/os/shared_file.c)
 target_compile_options(strata_recorder PRIVATE -fno-sanitize=all -fno-builtin -fno-plt)
 target_link_options(strata_recorder PRIVATE -fno-sanitize=all -s)
 target_link_libraries(strata_recorder PRIVATE Threads::Threads ${CMAKE_DL_LIBS})

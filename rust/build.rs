@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// The parts of `lib/os` that the allocator and its tracing call.
-const SYSTEM_FILES: [&str; 9] = [
+const SYSTEM_FILES: [&str; 10] = [
     "capacity",
     "checker",
     "huge_pages",
     "memory",
+    "nap",
     "process",
     "reserve",
     "resident",

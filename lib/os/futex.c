@@ -43,14 +43,6 @@ bool strata_os_sleep_while(const atomic_uint *word, unsigned value, unsigned sec
     return !gave_up;
 }
 
-void strata_os_nap(unsigned nanoseconds) {
-    int saved = errno;
-    const unsigned unchanging = 0;
-    const struct timespec length = {.tv_nsec = nanoseconds};
-    syscall(SYS_futex, &unchanging, FUTEX_WAIT_PRIVATE, unchanging, &length);
-    errno = saved;
-}
-
 void strata_os_wake_sleepers(const atomic_uint *word) {
     int saved = errno;
     syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, INT_MAX);

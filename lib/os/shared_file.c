@@ -10,7 +10,6 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
-#include <time.h>
 #include <unistd.h>
 
 /* Keeps clear of the standard streams, which the program may have been started without. */
@@ -104,9 +103,4 @@ uint64_t strata_os_program_image(void) {
     uint64_t halves[2];
     memcpy(halves, (const void *)getauxval(AT_RANDOM), sizeof halves);
     return halves[0] ^ halves[1];
-}
-
-void strata_os_pause(void) {
-    struct timespec moment = {.tv_nsec = 200000};
-    syscall(SYS_nanosleep, &moment, NULL);
 }

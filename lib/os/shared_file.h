@@ -34,7 +34,4 @@ int64_t strata_os_parent_process(void);
 /* A number that changes whenever the process starts another program. */
 uint64_t strata_os_program_image(void);
 
-/* Gives another process a moment to work. */
-void strata_os_pause(void);
-
 #endif

@@ -1,10 +1,12 @@
 /* The program's side of a ring. */
+#include "lib/os/nap.h"
 #include "lib/os/shared_file.h"
 #include "lib/trace/ring.h"
 #include "lib/trace/sink.h"
 
-#include <errno.h>
 #include <string.h>
+
+enum { NAP_NANOSECONDS = 200000 };
 
 static trace_ring *ring;
 static uint64_t written;
@@ -23,9 +25,7 @@ static uint8_t *room_in_ring(void) {
         if (strata_os_parent_process() != ring->drainer) {
             return NULL;
         }
-        int saved_errno = errno;
-        strata_os_pause();
-        errno = saved_errno;
+        strata_os_nap(NAP_NANOSECONDS);
     }
 }
 

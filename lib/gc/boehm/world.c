@@ -7,6 +7,7 @@
 #include "lib/gc/boehm/threads.h"
 #include "lib/os/futex.h"
 #include "lib/os/interrupt.h"
+#include "lib/os/nap.h"
 
 enum {
     SPIN_NANOSECONDS = 20000,
