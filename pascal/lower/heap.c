@@ -62,8 +62,21 @@ operand *lower_new_value(lowering *l, const expression *node) {
     return take_returned(l, kept(l, make_object(l, node->type->element, NULL, node->where)));
 }
 
+operand *local_object(lowering *l, const expression *pointer) {
+    const slot *own =
+        pointer->kind == EXPRESSION_VARIABLE ? slot_of(l->job, pointer->symbol) : NULL;
+    return own != NULL && own->object != NULL ? slot_operand(l, own->object) : NULL;
+}
+
 void lower_new(lowering *l, const expression *node) {
     const expression *variable = node->list;
+    operand *local = local_object(l, variable);
+    if (local != NULL) {
+        serve(l, SERVICE_clear, NO_SITE,
+              OPERANDS(address_of(l, local), size_operand(l, local->type)));
+        set_tags(l, local, variable->next);
+        return;
+    }
     operand *pointer = make_object(l, variable->type->element, variable->next, node->where);
     /* A call, or the search for a name, takes the root that the new object is in. */
     bool needs_root = variable->has_call || l->job->options->dynamic_scope;
@@ -103,6 +116,13 @@ static void end_object(lowering *l, const expression *node, operand *pointer) {
  * Turbo Pascal disposes of nil by doing nothing. */
 void lower_dispose(lowering *l, const expression *node) {
     const expression *variable = node->list;
+    operand *local = local_object(l, variable);
+    if (local != NULL) {
+        if (needs_drop(local->type)) {
+            apply_action(l, GENERATED_DROP, local);
+        }
+        return;
+    }
     bool is_owner = variable->type->holds_unique;
     operand *pointer = is_owner ? lower_moved(l, variable) : lower_disposed(l, variable);
     if ((!is_turbo(l->job) && !l->plan->has_extents) || is_owner) {

@@ -335,6 +335,8 @@ void return_parameters(lowering *l);
 void open_record(lowering *l);
 
 /* heap.c */
+/* The place of a pointer's object, if the plan has taken that off the heap; otherwise null. */
+operand *local_object(lowering *l, const expression *pointer);
 void lower_new(lowering *l, const expression *node);
 operand *lower_new_value(lowering *l, const expression *node);
 void lower_dispose(lowering *l, const expression *node);

@@ -154,6 +154,10 @@ static operand *lower_element(lowering *l, const expression *node, access purpos
 }
 
 static operand *lower_object(lowering *l, const expression *node) {
+    operand *local = local_object(l, node->left);
+    if (local != NULL) {
+        return local;
+    }
     operand *pointer = stable(l, lower_value(l, node->left));
     operand *object = new_operand(l, OPERAND_OBJECT, node->type, pointer, NULL);
     add_notes(l, object)->source = node->left;

@@ -102,6 +102,7 @@ bool plan_program(compilation *job) {
         return false;
     }
     plan_extents(job);
+    plan_local_objects(job);
     return true;
 }
 

@@ -57,6 +57,7 @@ typedef struct slot {
     bool serves_copy;        /* it is the source of a parameter that is copied, or part of that */
     struct slot *base;       /* of a reference that may lead into a collected heap */
     struct slot *arrival;    /* the C parameter that it is set from */
+    struct slot *object;     /* of a pointer whose object needs no heap: local_objects.c */
     struct slot *source;     /* the reference that it is a copy of */
 
     bool is_addressed, is_partial; /* survey.h defines these */
@@ -101,7 +102,8 @@ typedef struct routine_plan {
 
     uint64_t frame_bytes; /* an upper estimate for the machine's frame */
     bool is_large;        /* so that each call checks the stack, and none is inlined */
-    bool is_unrolled;     /* small and recursive, so that it pays to inline it into itself */
+    uint64_t local_object_bytes;
+    bool is_unrolled; /* small and recursive, so that it pays to inline it into itself */
 } routine_plan;
 
 typedef struct unit_plan {

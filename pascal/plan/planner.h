@@ -42,7 +42,11 @@ const effects *effects_of(const compilation *job, const symbol *called);
 bool may_dispose(const effects *done, const type *object);
 bool statement_may_dispose(compilation *job, const statement *within, const type *object);
 
+/* local_objects.c */
+void plan_local_objects(compilation *job);
+
 /* storage.c */
+void add_local_object(compilation *job, slot *pointer);
 void plan_variables(compilation *job, const routine *owner);
 slot *add_slot(compilation *job, const routine *owner, type *of);
 /* A slot for a value in the middle of a statement, where a collector can see it if it has to. */

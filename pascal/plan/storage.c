@@ -114,6 +114,12 @@ void add_tag(compilation *job, slot *variable) {
     }
 }
 
+void add_local_object(compilation *job, slot *pointer) {
+    pointer->object = add_companion(job, pointer, pointer->type->element, "Object");
+    pointer->object->is_constant = false;
+    pointer->owner_plan->local_object_bytes += size_of(job, pointer->object->type);
+}
+
 /* The slot will hold an address. If that may lead into a collected object it is an offset, and a
  * second slot holds the object. */
 static void make_reference(compilation *job, slot *placed, bool has_base, bool is_captured) {

@@ -28,8 +28,7 @@ bool is_open_ended(const type *of) {
     return is_array(of) || (of->is_untyped && of->kind != TYPE_POINTER && of->kind != TYPE_FILE);
 }
 
-/* The entire variable, the `^` or the counted value's element that an access is part of. */
-static const expression *root_of(const expression *node) {
+const expression *access_root(const expression *node) {
     for (;;) {
         bool is_part = node->kind == EXPRESSION_INDEX || node->kind == EXPRESSION_SLICE;
         if (node->kind == EXPRESSION_WITH_RECORD) {
@@ -59,7 +58,7 @@ static void add_passing(compilation *job, const symbol *from, const symbol *to) 
 }
 
 static void note_address(const survey *s, const expression *access) {
-    const symbol *variable = variable_of(root_of(access));
+    const symbol *variable = variable_of(access_root(access));
     s->job->plan->has_extents = true;
     if (variable != NULL) {
         add_passing(s->job, variable, NULL);
@@ -68,7 +67,7 @@ static void note_address(const survey *s, const expression *access) {
 
 static void note_argument(const survey *s, const symbol *formal, bool is_known,
                           const expression *actual) {
-    const expression *root = root_of(actual);
+    const expression *root = access_root(actual);
     const symbol *variable = variable_of(root);
     bool is_items =
         is_counted(actual->type) && formal->type != actual->type && formal->type->is_open;
@@ -106,7 +105,7 @@ static bool has_constant_within(const expression *arguments, uint64_t bytes) {
 
 /* A simple var parameter may be the first of many elements that the caller means to be filled. */
 static void note_span(const survey *s, const expression *call, const expression *actual) {
-    const symbol *variable = variable_of(root_of(actual));
+    const symbol *variable = variable_of(access_root(actual));
     if (variable != NULL && is_alias(variable) && is_simple(variable->type) &&
         !has_constant_within(actual->next, size_of(s->job, variable->type))) {
         note_address(s, actual);

@@ -16,6 +16,9 @@ void survey_program(compilation *job);
 /* Marks the slots as ADDRESSED and PARTIAL, and gives each a slot for its tag. */
 void plan_extents(compilation *job);
 
+/* The entire variable, the `^` or the counted value's element that an access is part of. */
+const expression *access_root(const expression *node);
+
 /* Whether programs make a block smaller than this type on purpose, and use only its start. */
 bool is_open_ended(const type *of);
 

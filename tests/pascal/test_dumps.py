@@ -7,7 +7,7 @@ from harness import STRATA, PascalTest
 SAMPLE = """program sample(output);
 type link = ^integer;
 var p, q: link;
-begin new(p); new(q); p^ := 2; if p^ > 1 then writeln(p^:1) end.
+begin new(p); q := p; p^ := 2; if p^ > 1 then writeln(p^:1) end.
 """
 HERE = Path(__file__).parent
 

@@ -31,6 +31,20 @@ begin
   end
 end;
 
+function with_scratch_object(key: longint): int64;
+var scratch: link;
+begin
+  new(scratch); scratch^.key := key; scratch^.next := p;
+  result := scratch^.key mod 7 + ord(scratch^.next = nil);
+  dispose(scratch)
+end;
+
+procedure loop_local_object;
+var i: longint;
+begin
+  for i := 1 to 10000000 do total := total + with_scratch_object(i)
+end;
+
 procedure loop_reallocmem;
 var i: longint;
 begin
@@ -90,6 +104,7 @@ begin
   long_line := 'the quick brown fox jumps over 13 lazy dogs';
   offer('getmem_freemem', @loop_getmem_freemem);
   offer('new_beside_getmem', @loop_new_beside_getmem);
+  offer('local_object', @loop_local_object);
   offer('reallocmem', @loop_reallocmem);
   offer('string_beside_getmem', @loop_string_beside_getmem);
   offer('pchar_walk', @loop_pchar_walk);

@@ -209,6 +209,16 @@ static void export_locals(exporter *x, const routine *owner, ir_routine *made) {
     }
 }
 
+/* Objects that cannot stay in registers are kept out of the frame of a caller, which may recurse.
+ */
+static ir_inlining choose_inlining(const routine_plan *planned) {
+    enum { REGISTER_OBJECT_BYTES = 32 };
+    if (planned->is_large || planned->local_object_bytes > REGISTER_OBJECT_BYTES) {
+        return IR_NEVER_INLINE;
+    }
+    return planned->is_unrolled ? IR_SHOULD_INLINE : IR_MAY_INLINE;
+}
+
 void declare_routine(exporter *x, const routine *declared) {
     const routine_plan *planned = plan_of(x->job, declared);
     exported_routine *own = &x->routines[declared->number];
@@ -217,9 +227,7 @@ void declare_routine(exporter *x, const routine *declared) {
     made->start = locate(x, declared->symbol->identifier.where.start);
     made->end = locate(x, declared->end.start);
     made->may_collect = planned->effects.collects;
-    made->inlining = planned->is_large      ? IR_NEVER_INLINE
-                     : planned->is_unrolled ? IR_SHOULD_INLINE
-                                            : IR_MAY_INLINE;
+    made->inlining = choose_inlining(planned);
     if (x->job->options->instruments && is_users_unit(declared->module)) {
         made->section = declared->module->number;
     }
