@@ -26,10 +26,13 @@ static void copy_fields(writer *w, const ir_value *target, const ir_value *value
     put_type(w, target->type);
     put(w, " From = ");
     emit_value(w, value);
-    put(w, ", *To = &");
+    bool is_wrapped = has_any_form(w, target->type);
+    put(w, "; ");
+    (is_wrapped ? put_any_form : put_type)(w, target->type);
+    put(w, " *To = (void *)&");
     emit_value(w, target);
     FOR_EACH(each, target->type->members) {
-        put(w, "; To->");
+        put(w, is_wrapped ? "; To->It." : "; To->");
         put_name(w, each->name);
         put(w, " = From.");
         put_name(w, each->name);

@@ -47,10 +47,10 @@ void put_name(writer *w, const char *name) {
 }
 
 /* runtime/values/any_type.h has the forms that need no alignment. */
-static void put_scalar(writer *w, const ir_type *named) {
+static void put_scalar(writer *w, const ir_type *named, const char *unaligned_form) {
     uint64_t bytes = named->extent.size;
     if (w->program->is_unaligned) {
-        put(w, w->program->puns_types ? "Any_" : "Loose_");
+        put(w, unaligned_form);
     }
     if (named->kind == IR_TYPE_INTEGER) {
         put(w, named->is_signed ? "int" : "uint");
@@ -74,7 +74,21 @@ void put_type(writer *w, const ir_type *named) {
         put_type(w, named->element);
         put(w, " *");
     } else {
-        put_scalar(w, named);
+        put_scalar(w, named, w->program->puns_all ? "Any_" : "Loose_");
+    }
+}
+
+bool has_any_form(const writer *w, const ir_type *of) {
+    bool is_scalar = of->kind >= IR_TYPE_INTEGER && of->kind <= IR_TYPE_POINTER;
+    return w->program->puns_types && (is_scalar || (of->kind >= IR_TYPE_BYTES && !of->is_frame));
+}
+
+void put_any_form(writer *w, const ir_type *named) {
+    if (named->name != NULL) {
+        put(w, "Any_");
+        put(w, named->name);
+    } else {
+        put_scalar(w, named, "Any_");
     }
 }
 

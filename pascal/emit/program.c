@@ -23,6 +23,7 @@ static void emit_prelude(writer *w) {
           runtime->is_watched);
     print(w, "#define PAS_EXTENTS %d\n", runtime->has_extents);
     print(w, "#define PAS_STACK_RESERVE %" PRIu64 "\n", runtime->stack_reserve);
+    put(w, w->program->puns_types ? "#define PAS_PUNS_TYPES\n" : "");
     include(w, runtime->is_instrumented, "trace/tracer.h");
     put(w, runtime->is_instrumented ? "#define PAS_STORED pas_trace_written\n" : "");
     include(w, true, "program.h");

@@ -74,11 +74,22 @@ static void emit_pointer(writer *w, const ir_value *target) {
     put(w, ")");
 }
 
-static void emit_place(writer *w, const ir_value *place);
+static bool may_alias_any(const writer *w, const ir_value *place) {
+    return place->kind == IR_TARGET && !place->has_own_type && has_any_form(w, place->type);
+}
+
+static void emit_any_target(writer *w, const ir_value *target) {
+    bool is_wrapped = target->type->name != NULL;
+    put(w, is_wrapped ? "((" : "(*(");
+    put_any_form(w, target->type);
+    put(w, " *)");
+    emit_value(w, target->left);
+    put(w, is_wrapped ? ")->It" : ")");
+}
 
 /* Up to and including the `.` or `->`. */
 static void emit_container(writer *w, const ir_value *whole) {
-    bool is_indirect = whole->kind == IR_TARGET && !whole->is_observed;
+    bool is_indirect = whole->kind == IR_TARGET && !whole->is_observed && !may_alias_any(w, whole);
     (is_indirect ? emit_pointer : emit_value)(w, whole);
     put(w, is_indirect ? "->" : ".");
 }
@@ -94,6 +105,8 @@ static void emit_place(writer *w, const ir_value *place) {
         put(w, "At[");
         emit_value(w, place->right);
         put(w, "]");
+    } else if (may_alias_any(w, place)) {
+        emit_any_target(w, place);
     } else {
         put(w, "(*");
         emit_pointer(w, place);

@@ -32,6 +32,10 @@ void put_name(writer *w, const char *name);
 /* Up to and including the parenthesis. */
 void put_service(writer *w, ir_service service);
 void put_type(writer *w, const ir_type *named);
+/* A type's form that may alias every other. That of a named type is a wrapper, with one member, It.
+ */
+bool has_any_form(const writer *w, const ir_type *of);
+void put_any_form(writer *w, const ir_type *named);
 void put_declaration(writer *w, const ir_type *of, const char *name, uint64_t alignment);
 
 /* struct.c */

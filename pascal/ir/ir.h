@@ -57,6 +57,7 @@ typedef struct ir_type {
     bool is_signed;
     bool is_frame; /* a routine's own storage, which is aligned in every program */
     bool is_fixed; /* a pointer to what never moves, and is kept alive by its owner */
+    bool is_items; /* the elements of a string or a dynamic array */
     struct ir_type *element;
     uint64_t count;
     ir_member *members;
@@ -175,7 +176,8 @@ typedef long double ir_real __attribute__((aligned(8)));
 
 typedef struct ir_value {
     ir_value_kind kind;
-    bool is_observed; /* a place whose use the trace's model of the cache is to see */
+    bool is_observed;  /* a place whose use the trace's model of the cache is to see */
+    bool has_own_type; /* a target that surely has its type, even where the program puns types */
     ir_type *type;
     union {
         struct {
@@ -290,7 +292,8 @@ typedef struct ir_program {
     arena *memory;
     ir_runtime runtime;
     bool is_unaligned; /* a value may lie at any address */
-    bool puns_types;   /* one variable may be seen as two types */
+    bool puns_types;   /* a target may be storage of another type */
+    bool puns_all;     /* so may any place, since those that are observed go by their addresses */
     ir_type *types, **next_type;
     ir_slots statics;
     ir_routine *routines, **next_routine;

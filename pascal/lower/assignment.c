@@ -52,9 +52,6 @@ void write_place(lowering *l, operand *place, operand *value) {
     type *stored = place->type;
     bool is_whole = is_simple(stored) || stored->kind == TYPE_ROUTINE ||
                     (stored == value->type && stored->kind == TYPE_RECORD);
-    if (l->program->has_absolute) {
-        serve(l, SERVICE_retype, NO_SITE, NO_OPERANDS);
-    }
     if (is_whole && !needs_barrier(l, place)) {
         value = decoded(l, value);
         if (!store_encoded(l, place, value)) {
@@ -66,9 +63,6 @@ void write_place(lowering *l, operand *place, operand *value) {
         serve(l, SERVICE_store, NO_SITE, OPERANDS(base_of(l, place), address_of(l, place), value));
     } else {
         serve(l, SERVICE_set, NO_SITE, OPERANDS(address_of(l, place), value));
-    }
-    if (l->program->has_absolute) {
-        serve(l, SERVICE_retype, NO_SITE, NO_OPERANDS);
     }
 }
 

@@ -122,6 +122,7 @@ static operands pass_arguments(lowering *l, const symbol *called, operand **lowe
             value = formal->type->holds_unique ? disown(l, value) : value;
             arrput(passed, value);
         } else {
+            note_reference_argument(l, formal, value);
             operand *base = takes_bases ? base_or_nil(l, value) : nil_operand(l);
             operand *offset = offset_of(l, value, base);
             arrput(passed, offset);

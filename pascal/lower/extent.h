@@ -11,6 +11,8 @@ operand *locate_place(lowering *l, const expression *node, access purpose);
 /* reach.c */
 /* The variable, object or elements that a place is part of, whatever casts lie between. */
 operand *origin_of(operand *place);
+/* The variable or parameter that an origin is, or null. */
+slot *variable_at(const operand *origin);
 /* The pointer, with its tag, by which a place is reached; null if it has none at hand. */
 operand *guide_to(lowering *l, operand *place);
 /* Before a place is read or written. Of a short string, a read takes only what its length says. */

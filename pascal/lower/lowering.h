@@ -215,6 +215,11 @@ operand *frame_by_book(lowering *l, const routine *owner);
 void name_variables(lowering *l);
 void settle_debug_names(compilation *job);
 
+/* aliasing.c */
+void note_reference_argument(lowering *l, const symbol *formal, operand *place);
+/* Values of this type may be written, or made up, as bytes or as another type. */
+void note_exposed_type(lowering *l, const type *exposed);
+
 /* barrier.c */
 void remove_barriers(const compilation *job, step *steps);
 

@@ -8,8 +8,7 @@ operand *origin_of(operand *place) {
     return root->notes->origin != NULL ? root->notes->origin : root;
 }
 
-/* The variable or parameter that an origin is, or null. */
-static slot *variable_at(const operand *origin) {
+slot *variable_at(const operand *origin) {
     if (origin->kind == OPERAND_TARGET) {
         const operand *address = origin->left;
         bool is_based = origin->notes->base != NULL && address->kind == OPERAND_HELPER;

@@ -172,7 +172,11 @@ typedef struct lowered_program {
     lowered_call *calls;
     operand *small_integers[SMALL_INTEGERS]; /* each is made once */
     debug_name *debug_names;
+    slot any_items; /* stands for the elements of all strings and dynamic arrays, in aliasing.c */
 } lowered_program;
+
+/* aliasing.c: whether a place is not PUNNED. A true answer is final once all is lowered. */
+bool has_own_type(const compilation *job, const operand *place);
 
 /* The fourth pass, which also finishes the plan. */
 bool lower_program(compilation *job);

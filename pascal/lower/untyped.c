@@ -18,6 +18,8 @@ static bool has_new(const lowering *l) {
 }
 
 operand *retyped_place(lowering *l, operand *place, type *as) {
+    note_exposed_type(l, as);
+    note_exposed_type(l, place->type);
     operand *base = l->plan->is_collected ? base_of(l, place) : NULL;
     operand *address = base != NULL ? offset_of(l, place, base) : address_of(l, place);
     operand *retyped = target_place(l, as, helper(l, SERVICE_overlay, as, OPERANDS(address)), base);
@@ -45,6 +47,7 @@ void note_pointer_conversion(lowering *l, const type *from, const type *to, span
     if (!points_to_object(to) || is_nil(from) || from->element == to->element) {
         return;
     }
+    note_exposed_type(l, to->element);
     if (l->plan->makes_addresses && from->element == NULL && to->element->holds_pointer &&
         !has_new(l)) {
         refuse_under_collector(l, where, "this gives untyped memory a type that holds pointers",
@@ -180,6 +183,7 @@ operand *lower_pointer_operation(lowering *l, const expression *node, operand *l
 operand *lower_untyped(lowering *l, const expression *node, access purpose) {
     const expression *outer = l->unchecked_index;
     if (purpose != ACCESS_WRITE || !l->is_zeroing) {
+        note_exposed_type(l, node->type);
         if (node->type->holds_pointer) {
             refuse_under_collector(l, node->where,
                                    "this treats a value that holds pointers as bytes",

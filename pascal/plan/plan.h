@@ -62,6 +62,9 @@ typedef struct slot {
 
     bool is_addressed, is_partial; /* survey.h defines these */
     struct slot *tag;              /* of its extent, if it is either */
+
+    bool is_punned; /* lower/aliasing.c defines it, and keeps the list */
+    struct relay *relays;
 } slot;
 
 /* What a call may do, through all that it calls. */

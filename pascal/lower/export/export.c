@@ -16,7 +16,9 @@ static void choose_runtime(const compilation *job, ir_program *made) {
                                  .is_turbo = is_turbo(job),
                                  .has_jumps = whole->has_nonlocal_goto,
                                  .stack_reserve = whole->stack_reserve};
-    made->is_unaligned = made->puns_types = (job->plan->untyped & UNTYPED_ACCESS) != 0;
+    made->is_unaligned = made->puns_types =
+        (whole->untyped & UNTYPED_ACCESS) != 0 || job->program->has_absolute;
+    made->puns_all = made->puns_types && (job->options->trace || job->options->instruments);
     FOR_EACH(each, whole->shapes) {
         made->is_unaligned |= each->is_irregular;
         made->runtime.has_stored_forms |=

@@ -138,6 +138,7 @@ static ir_type *export_structure(exporter *x, const type *of) {
     } else if (kind == IR_TYPE_ARRAY) {
         uint64_t each = known_shape(x->job, of->element)->extent.size;
         made->element = stored_type(x, of->element);
+        made->is_items = of->counted != NULL;
         made->count = each != 0 ? made->extent.size / each : 1;
     }
     ir_add_type(x->ir, made);

@@ -169,7 +169,10 @@ ir_value *export_place(exporter *x, const operand *place) {
         ir_value *array = export_place(x, place->left);
         return ir_element_place(x->ir, array, export_value(x, place->right));
     }
-    return ir_target_place(x->ir, stored_type(x, place->type), pointed_address(x, place));
+    ir_value *target =
+        ir_target_place(x->ir, stored_type(x, place->type), pointed_address(x, place));
+    target->has_own_type = has_own_type(x->job, place);
+    return target;
 }
 
 ir_value *export_value(exporter *x, const operand *value) {

@@ -1,5 +1,5 @@
 /* For a program whose values may lie at any address: simple types with no alignment. Those called
- * Any_ may also alias every other type, for a program that sees one variable as two. */
+ * Any_ may also alias every other type, for the places that lower/aliasing.c calls PUNNED. */
 #ifndef PASCAL_RUNTIME_VALUES_ANY_TYPE_H
 #define PASCAL_RUNTIME_VALUES_ANY_TYPE_H
 

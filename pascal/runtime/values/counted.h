@@ -17,6 +17,9 @@ typedef struct pas_counted {
     long long capacity, length, references;
 } pas_counted;
 
+/* An element of one byte, for the same reason. */
+typedef enum __attribute__((packed)) pas_item_byte { PAS_LAST_BYTE = UINT8_MAX } pas_item_byte;
+
 enum { PAS_NOT_COUNTED = -1 };
 
 /* An instrumented program defines this, to hear of the bytes that change without an assignment. */

@@ -6,8 +6,12 @@
 
 #include "pascal/runtime/control/checks.h"
 
-/* A set may be a field of a packed record. */
+/* A set may be a field of a packed record, and in some programs a cast of any other variable. */
+#ifdef PAS_PUNS_TYPES
+typedef uint64_t pas_set_word __attribute__((aligned(1), may_alias));
+#else
 typedef uint64_t pas_set_word __attribute__((aligned(1)));
+#endif
 
 /* Adds those of `low..high` that the words can hold. */
 void pas_set_add_range(void *set, int64_t first, int64_t count, int64_t low, int64_t high);
