@@ -3,7 +3,6 @@
 
 Each program in loops/ lists its loops, or runs the one that it is given. Both must print the same.
 """
-import shutil
 import sys
 import tempfile
 from functools import partial
@@ -20,7 +19,7 @@ def contenders(built: Path, loop: str, scratch: Path) -> dict[str, Program]:
 
 def workloads_of(strata: Path, source: Path, folder: Path) -> dict[str, Workload]:
     built = folder / source.stem
-    build("fpc", "-O2", shutil.copy(source, folder))
+    build("fpc", "-O2", f"-FE{folder}", source)
     build(strata, "build", source, "-o", built.with_suffix(".strata"))
     return {loop: partial(contenders, built, loop) for loop in build(built).split()}
 

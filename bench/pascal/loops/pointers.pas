@@ -1,7 +1,6 @@
 { A small loop for each routine on untyped memory. With no argument it lists them. }
 {$mode objfpc}{$H+}
 type
-  action = procedure;
   link = ^node;
   node = record next: link; key: int64 end;
 var
@@ -94,11 +93,7 @@ begin
   end
 end;
 
-procedure offer(const name: string; loop: action);
-begin
-  if paramcount = 0 then writeln(name)
-  else if paramstr(1) = name then begin loop; writeln(total) end
-end;
+{$i offer.inc}
 
 begin
   long_line := 'the quick brown fox jumps over 13 lazy dogs';

@@ -1,7 +1,6 @@
 { A small loop for each kind of statement and of call. With no argument it lists them. }
 {$mode objfpc}{$H+}{$goto on}
 type
-  action = procedure;
   link = ^node;
   node = record next: link; key, weight: int64 end;
   step = function(n: longint): longint;
@@ -225,11 +224,7 @@ begin
   end
 end;
 
-procedure offer(const name: string; loop: action);
-begin
-  if paramcount = 0 then writeln(name)
-  else if paramstr(1) = name then begin loop; writeln(total) end
-end;
+{$i offer.inc}
 
 begin
   setlength(row, 256); steps[0] := @half; steps[1] := @successor;

@@ -1,7 +1,6 @@
 { A small loop for each routine on strings and on numbers as text. With no argument it lists them. }
 {$mode objfpc}{$H+}
 uses sysutils;
-type action = procedure;
 var
   total: int64;
   short, short_line: shortstring;
@@ -294,11 +293,7 @@ begin
   end
 end;
 
-procedure offer(const name: string; loop: action);
-begin
-  if paramcount = 0 then writeln(name)
-  else if paramstr(1) = name then begin loop; writeln(total) end
-end;
+{$i offer.inc}
 
 begin
   short_line := 'the quick brown fox jumps over 13 lazy dogs'; long_line := short_line;

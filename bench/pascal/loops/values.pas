@@ -2,7 +2,6 @@
 {$mode objfpc}{$H+}
 uses math;
 type
-  action = procedure;
   link = ^node;
   node = record next: link; key: int64 end;
 var
@@ -226,11 +225,7 @@ begin
   end
 end;
 
-procedure offer(const name: string; loop: action);
-begin
-  if paramcount = 0 then writeln(name)
-  else if paramstr(1) = name then begin loop; writeln(total) end
-end;
+{$i offer.inc}
 
 begin
   setlength(row, 16); letters := ['a'..'m']; assign(lines, 'lines.txt'); assign(numbers, 'numbers.dat');
