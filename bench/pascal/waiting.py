@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times how long a user waits: for a new program, a cached one, a long block, and long sources' translation."""
+"""Times how long a user waits: for a new program, a cached one, long ones of several shapes, and translation."""
 import sys
 import tempfile
 from functools import partial
@@ -7,8 +7,8 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 from harness import WALL, Bench, Contender, Outcome, Program, parser_for
+from long_programs import HEADINGS, MIXES, SHAPES, long_program
 
-HEADINGS = {"ISO": "(output)", "Turbo": ""}
 ROUTINE = """function step{number}(limit: integer): integer;
 var i, total: integer; item: link;
 begin
@@ -25,34 +25,28 @@ type link = ^node; node = record value: integer; next: link end;
 var table: array [0..99] of integer; head: link;
 {routines}begin head := nil; writeln(step{last}(1)) end.
 """
-BLOCK = """program block{heading};
-var a, b, i: integer; table: array [0..99] of integer;
-begin a := 1; b := 2; {repetition}begin
-{statements}end; writeln(a:1) end.
-"""
-STATEMENTS = """a := (a * 7 + b + {number}) mod 100;
-table[a] := (table[b] + a) mod 1000;
-if table[a] > {number} then b := a else b := table[a] div 10;
-"""
 
 
-def write_block(repetition: str, path: Path, lines: int, heading: str) -> Path:
-    statements = "".join(STATEMENTS.format(number=number) for number in range(lines // STATEMENTS.count("\n")))
-    path.write_text(BLOCK.format(heading=heading, repetition=repetition, statements=statements))
+def write_shape(mix: str, shape: str, path: Path, statements: int, dialect: str) -> Path:
+    path.write_text(long_program(dialect, mix, shape, statements))
     return path
 
 
-def write_program(path: Path, lines: int, heading: str) -> Path:
+def write_program(path: Path, lines: int, dialect: str) -> Path:
     count = lines // ROUTINE.count("\n")
     routines = "".join(ROUTINE.format(number=number, earlier=f"step{number - 1}(1)" if number else "0")
                        for number in range(count))
-    path.write_text(PROGRAM.format(heading=heading, routines=routines, last=count - 1))
+    path.write_text(PROGRAM.format(heading=HEADINGS[dialect], routines=routines, last=count - 1))
     return path
 
 
-def run_uncached(strata: Path, source: Path) -> Outcome:
+def run_uncached(strata: Path, source: Path, *options: str) -> Outcome:
     with tempfile.TemporaryDirectory() as cache:
-        return Program([strata, "run", source], {"XDG_CACHE_HOME": cache})()
+        return Program([strata, "run", source, *options], {"XDG_CACHE_HOME": cache})()
+
+
+def run_for_debugger(strata: Path, source: Path) -> Outcome:
+    return run_uncached(strata, source, "--debug")
 
 
 def run_cached(strata: Path, source: Path) -> Outcome:
@@ -67,16 +61,17 @@ def translate(strata: Path, source: Path) -> Outcome:
 
 CASES = {"new-100-lines": (run_uncached, write_program, 100),
          "cached-100-lines": (run_cached, write_program, 100),
-         "block-of-3000": (run_uncached, partial(write_block, ""), 3000),
-         "block-of-3000-in-a-loop": (run_uncached, partial(write_block, "for i := 1 to 100 do "), 3000),
+         **{f"3000-{mix}-{shape}": (run_uncached, partial(write_shape, mix, shape), 3000)
+            for mix in MIXES for shape in SHAPES},
+         "3000-mixed-debug": (run_for_debugger, partial(write_shape, "mixed", "in-a-loop"), 3000),
+         "12000-mixed-in-routines": (run_uncached, partial(write_shape, "mixed", "in-routines"), 12_000),
          "translate-50000-lines": (translate, write_program, 50_000),
          "translate-500000-lines": (translate, write_program, 500_000)}
 
 
 def contenders(strata: Path, case: str, scratch: Path) -> dict[str, Contender]:
     action, write, lines = CASES[case]
-    return {dialect: partial(action, strata, write(scratch / f"{dialect}.pas", lines, heading))
-            for dialect, heading in HEADINGS.items()}
+    return {dialect: partial(action, strata, write(scratch / f"{dialect}.pas", lines, dialect)) for dialect in HEADINGS}
 
 
 def main() -> int:
