@@ -16,7 +16,12 @@
 #include <stdint.h>
 #include <strata/frame.h>
 
+/* Where nothing is optimised, as under --debug, expanding each use would only slow the build. */
+#ifdef __OPTIMIZE__
 #define PAS_INLINE static inline __attribute__((always_inline))
+#else
+#define PAS_INLINE static inline
+#endif
 #define PAS_FAULT __attribute__((noreturn, cold))
 #define PAS_RARELY(condition) __builtin_expect(!!(condition), 0)
 
