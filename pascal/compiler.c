@@ -4,7 +4,9 @@
 #include "pascal/base/encoding.h"
 #include "pascal/check/dump.h"
 #include "pascal/emit/emit.h"
+#include "pascal/ir/bulky_services.h"
 #include "pascal/ir/inlining.h"
+#include "pascal/ir/partitions.h"
 #include "pascal/ir/parts.h"
 #include "pascal/ir/pointer_checks.h"
 #include "pascal/ir/silent_calls.h"
@@ -13,6 +15,8 @@
 
 #include <stb/stb_ds.h>
 #include <string.h>
+
+_Static_assert((int)IR_MOST_PARTITIONS == (int)PASCAL_MOST_PARTITIONS, "the caller has room for each");
 
 typedef struct translation {
     FILE *out;
@@ -47,9 +51,14 @@ static void write_program(compilation *job, void *context) {
     if (may_change) {
         ir_silence_calls(program);
         ir_split_cold_code(program);
+        ir_call_bulky_services(program);
         ir_split_long_code(program);
         ir_advise_inlining(program);
     }
+    if (!job->options->instruments) {
+        ir_partition(program);
+    }
+    outcome->partition_count = program->partition_count;
     (job->options->output == EMIT_IR ? ir_dump : emit_program)(program, made->out);
     outcome->has_warnings = has_lasting_warnings(job);
     outcome->has_looked_for_files = job->has_looked_for_files;

@@ -91,10 +91,14 @@ typedef struct pascal_options {
     uint64_t widest_alignment;
 } pascal_options;
 
+enum { PASCAL_MOST_PARTITIONS = 32 };
+
 /* What a translation found out, beside the C. */
 typedef struct pascal_outcome {
     bool has_warnings; /* other than the advice on widths */
     bool has_looked_for_files;
+    /* Above 1, the C may be compiled once for each partition, with PAS_PARTITIONS as its bit. */
+    int partition_count;
     struct encoding_name {
         char name[ENCODING_NAME_BYTES];
     } * encodings; /* under `shows_source`, an stb_ds array: one for each of the user's files */

@@ -5,6 +5,7 @@
 #include "support/child.h"
 
 #include <fcntl.h>
+#include <sched.h>
 #include <stb/stb_ds.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -80,31 +81,61 @@ static void stop_group(pid_t group) {
     prctl(PR_SET_CHILD_SUBREAPER, 0);
 }
 
-static int await_shell(pid_t shell, const sigset_t *before) {
+static int count_processors(void) {
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}
+
+/* Each of these two keeps `*running`, an stb_ds array, and returns 0 if all is well. */
+static int start_shell(pid_t **running, const shell_command *command, const sigset_t *before) {
+    pid_t shell = fork();
+    if (shell == 0) {
+        become_shell(command, before);
+    } else if (shell < 0) {
+        return SHELL_CANNOT_RUN;
+    }
+    setpgid(shell, shell);
+    arrput(*running, shell);
+    return 0;
+}
+
+static int await_any_shell(pid_t **running, const sigset_t *before) {
     sigset_t awaited = interrupts(before);
     sigaddset(&awaited, SIGCHLD);
-    int status = 0;
-    while (waitpid(shell, &status, WNOHANG) == 0) {
+    for (;;) {
+        for (size_t i = 0; i < arrlenu(*running); i++) {
+            int status = 0;
+            if (waitpid((*running)[i], &status, WNOHANG) != 0) {
+                arrdelswap(*running, i);
+                return child_exit_code(status);
+            }
+        }
         int number = sigwaitinfo(&awaited, NULL);
         if (number > 0 && number != SIGCHLD) {
-            stop_group(shell);
             raise(number); /* it stays pending */
             return SHELL_INTERRUPTED;
         }
     }
-    return child_exit_code(status);
+}
+
+int run_all_in_shell(const shell_command *commands, int count, const sigset_t *before) {
+    sighandler_t on_child = signal(SIGCHLD, SIG_DFL); /* if it is ignored, the status is lost */
+    int at_once = count_processors();
+    pid_t *running = NULL;
+    int status = 0;
+    for (int started = 0; status == 0 && (started < count || arrlen(running) > 0);) {
+        status = started < count && arrlen(running) < at_once
+                     ? start_shell(&running, &commands[started++], before)
+                     : await_any_shell(&running, before);
+    }
+    for (size_t i = 0; i < arrlenu(running); i++) {
+        stop_group(running[i]);
+    }
+    arrfree(running);
+    signal(SIGCHLD, on_child);
+    return status;
 }
 
 int run_in_shell(const shell_command *command, const sigset_t *before) {
-    sighandler_t on_child = signal(SIGCHLD, SIG_DFL); /* if it is ignored, the status is lost */
-    int status = SHELL_CANNOT_RUN;
-    pid_t shell = fork();
-    if (shell == 0) {
-        become_shell(command, before);
-    } else if (shell > 0) {
-        setpgid(shell, shell);
-        status = await_shell(shell, before);
-    }
-    signal(SIGCHLD, on_child);
-    return status;
+    return run_all_in_shell(command, 1, before);
 }

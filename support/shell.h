@@ -27,4 +27,8 @@ void defer_interrupts(sigset_t *before);
  * tool and all that it started. */
 int run_in_shell(const shell_command *command, const sigset_t *before);
 
+/* The same for several, with as many running at once as there are processors. The first that fails
+ * stops the rest, and gives the status. */
+int run_all_in_shell(const shell_command *commands, int count, const sigset_t *before);
+
 #endif

@@ -1,7 +1,6 @@
 #include "cli/build/cache.h"
 
 #include "cli/build/cache_entry.h"
-#include "cli/build/toolchain.h"
 #include "cli/command.h"
 #include "support/paths.h"
 
@@ -29,6 +28,7 @@ bool translate(const pascal_source *source, const pascal_options *options, c_tex
         command_error("out of memory");
         return false;
     }
+    code->partition_count = is_translated ? outcome->partition_count : 0;
     return is_translated;
 }
 
@@ -165,7 +165,7 @@ static bool is_cached(const char *path) {
 static bool add_entry(c_text code, const pascal_options *options, char *path) {
     make_parents(path);
     remove_unused_entries(path);
-    return toolchain_build(code.bytes, code.length, options, path);
+    return toolchain_build(&code, options, path);
 }
 
 /* True once for each text, whatever the options, and only where someone is watching. */

@@ -4,15 +4,11 @@
 #define CLI_BUILD_CACHE_H
 
 #include "cli/build/program_request.h"
+#include "cli/build/toolchain.h"
 
 #include <limits.h>
 
 /* Each returns false after printing why. */
-
-typedef struct c_text {
-    char *bytes;
-    size_t length;
-} c_text;
 
 /* The program as C, which the caller frees. */
 bool translate(const pascal_source *source, const pascal_options *options, c_text *code,

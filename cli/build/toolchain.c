@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stb/stb_ds.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -22,9 +23,9 @@ extern const embedded_file runtime_files[];
  * straight-line code loses, when it loads a pair of reals that were just stored one by one. */
 static const char compile_flags[] =
     "-std=gnu11 -O2 -pipe -fno-math-errno -ffp-contract=off -fno-stack-protector "
-    "-U_FORTIFY_SOURCE -fno-pie -no-pie -ftree-vectorize -fno-tree-slp-vectorize "
+    "-U_FORTIFY_SOURCE -fno-pie -ftree-vectorize -fno-tree-slp-vectorize "
     "-falign-functions=32 "
-    "-falign-loops=32 " STRATA_PROGRAM_FLAGS " -Wl,--gc-sections";
+    "-falign-loops=32 " STRATA_PROGRAM_FLAGS;
 
 /* Without checks, integers wrap. */
 static const char unchecked_flags[] = "-fwrapv";
@@ -36,7 +37,7 @@ static const char verifying_flags[] =
     "-Wall -Werror -Wno-unknown-warning-option -Wno-unused -Wno-uninitialized "
     "-Wno-infinite-recursion -Wno-align-mismatch -Wno-array-bounds -Wno-stringop-overflow "
     "-Wno-stringop-overread -Wno-dangling-pointer -Wno-nonnull -Wno-restrict "
-    "-Wno-tautological-compare";
+    "-Wno-tautological-compare -Wno-unused-command-line-argument";
 
 /* This level keeps the macros that give variables their Pascal names. */
 static const char debug_flags[] = "-g3 -O0";
@@ -65,9 +66,9 @@ static bool write_file(int folder, const char *name, const char *bytes, size_t c
     return fclose(file) == 0 && is_whole;
 }
 
-static bool write_inputs(const char *workshop, const char *code, size_t length) {
+static bool write_inputs(const char *workshop, const c_text *code) {
     int folder = open(workshop, O_DIRECTORY | O_CLOEXEC);
-    bool is_written = write_file(folder, "program.c", code, length);
+    bool is_written = write_file(folder, "program.c", code->bytes, code->length);
     for (const embedded_file *each = runtime_files; is_written && each->name != NULL; each++) {
         is_written = write_file(folder, each->name, each->start, (size_t)(each->end - each->start));
     }
@@ -99,8 +100,66 @@ static char *within(const char *workshop, const char *name, workshop_path path) 
 }
 
 /* It runs in the workshop, where stray files do no harm, unless CC needs the caller's folder. */
-static bool run_compiler(char *workshop, const pascal_options *options, char *executable,
-                         const sigset_t *mask) {
+static shell_command command_in(const char *workshop, const char *tool, char *const *arguments) {
+    return (shell_command){tool, arguments, toolchain_uses_folder() ? NULL : workshop, workshop};
+}
+
+typedef struct partition {
+    char choice[sizeof "-DPAS_PARTITIONS=0x12345678"];
+    workshop_path object;
+    char *arguments[8];
+} partition;
+
+static int compile_partitions(char *workshop, const char *tool, partition *partitions, int count,
+                              const sigset_t *mask) {
+    workshop_path source;
+    within(workshop, "program.c", source);
+    shell_command *commands = NULL;
+    for (int i = 0; i < count; i++) {
+        partition *each = &partitions[i];
+        snprintf(each->choice, sizeof each->choice, "-DPAS_PARTITIONS=%#x", 1U << i);
+        snprintf(each->object, sizeof each->object, "%s/%d.o", workshop, i);
+        char *arguments[] = {"-I", workshop, each->choice, "-c", source, "-o", each->object, NULL};
+        memcpy(each->arguments, arguments, sizeof arguments);
+        arrput(commands, command_in(workshop, tool, each->arguments));
+    }
+    int status = run_all_in_shell(commands, count, mask);
+    arrfree(commands);
+    return status;
+}
+
+/* From the partitions' objects, or from the C if there are none. */
+static int make_executable(char *workshop, const char *tool, partition *partitions, int count,
+                           char *executable, const sigset_t *mask) {
+    workshop_path inputs[4];
+    char **arguments = NULL;
+    for (int i = 0; i < count; i++) {
+        arrput(arguments, partitions[i].object);
+    }
+    if (count == 0) {
+        arrput(arguments, within(workshop, "program.c", inputs[0]));
+    }
+    char *const rest[] = {"-I",
+                          workshop,
+                          "-o",
+                          executable,
+                          within(workshop, "libstrata-pascal.a", inputs[1]),
+                          within(workshop, "libstrata.a", inputs[2]),
+                          within(workshop, "libjansson.a", inputs[3]),
+                          "-lm",
+                          "-pthread",
+                          "-no-pie",
+                          "-Wl,--gc-sections",
+                          NULL};
+    memcpy(arraddnptr(arguments, sizeof rest / sizeof *rest), rest, sizeof rest);
+    shell_command command = command_in(workshop, tool, arguments);
+    int status = run_in_shell(&command, mask);
+    arrfree(arguments);
+    return status;
+}
+
+static bool run_compiler(char *workshop, const c_text *code, const pascal_options *options,
+                         char *executable, const sigset_t *mask) {
     char *tool = NULL;
     if (asprintf(&tool, "%s %s %s %s %s", toolchain_compiler(),
                  options->verifies ? verifying_flags : quiet_flags,
@@ -109,20 +168,12 @@ static bool run_compiler(char *workshop, const pascal_options *options, char *ex
         command_error("out of memory");
         return false;
     }
-    workshop_path inputs[4];
-    char *const arguments[] = {"-I",
-                               workshop,
-                               within(workshop, "program.c", inputs[0]),
-                               "-o",
-                               executable,
-                               within(workshop, "libstrata-pascal.a", inputs[1]),
-                               within(workshop, "libstrata.a", inputs[2]),
-                               within(workshop, "libjansson.a", inputs[3]),
-                               "-lm",
-                               "-pthread",
-                               NULL};
-    shell_command command = {tool, arguments, toolchain_uses_folder() ? NULL : workshop, workshop};
-    int status = run_in_shell(&command, mask);
+    int count = code->partition_count > 1 ? code->partition_count : 0;
+    partition partitions[PASCAL_MOST_PARTITIONS];
+    int status = compile_partitions(workshop, tool, partitions, count, mask);
+    if (status == 0) {
+        status = make_executable(workshop, tool, partitions, count, executable, mask);
+    }
     free(tool);
     if (status != 0) {
         explain_failure(status);
@@ -130,15 +181,15 @@ static bool run_compiler(char *workshop, const pascal_options *options, char *ex
     return status == 0;
 }
 
-static bool build_in(char *workshop, const char *code, size_t length, const pascal_options *options,
+static bool build_in(char *workshop, const c_text *code, const pascal_options *options,
                      const char *entry, const sigset_t *mask) {
     workshop_path executable;
     within(workshop, "program", executable);
-    if (!write_inputs(workshop, code, length)) {
+    if (!write_inputs(workshop, code)) {
         command_error("cannot write to the cache at %s: %s", workshop, strerror(errno));
         return false;
     }
-    if (!run_compiler(workshop, options, executable, mask)) {
+    if (!run_compiler(workshop, code, options, executable, mask)) {
         return false;
     }
     if (access(executable, F_OK) != 0) {
@@ -152,8 +203,7 @@ static bool build_in(char *workshop, const char *code, size_t length, const pasc
     return true;
 }
 
-bool toolchain_build(const char *code, size_t length, const pascal_options *options,
-                     const char *entry) {
+bool toolchain_build(const c_text *code, const pascal_options *options, const char *entry) {
     /* An interrupt stops the compiler at once, and this process once the folder is gone. */
     sigset_t mask;
     defer_interrupts(&mask);
@@ -161,7 +211,7 @@ bool toolchain_build(const char *code, size_t length, const pascal_options *opti
     snprintf(workshop, sizeof workshop, "%s.XXXXXX", entry);
     bool is_built = mkdtemp(workshop) != NULL;
     if (is_built) {
-        is_built = build_in(workshop, code, length, options, entry, &mask);
+        is_built = build_in(workshop, code, options, entry, &mask);
         remove_tree(workshop);
     } else {
         command_error(

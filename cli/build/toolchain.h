@@ -4,6 +4,12 @@
 
 #include "pascal/compiler.h"
 
+typedef struct c_text {
+    char *bytes;
+    size_t length;
+    int partition_count; /* as in pascal_outcome */
+} c_text;
+
 /* `CC` from the environment, or cc. */
 const char *toolchain_compiler(void);
 
@@ -12,7 +18,6 @@ bool toolchain_uses_folder(void);
 
 /* Works in a new folder beside the cache entry, which appears whole or not at all. Returns false
  * after printing why. */
-bool toolchain_build(const char *code, size_t length, const pascal_options *options,
-                     const char *entry);
+bool toolchain_build(const c_text *code, const pascal_options *options, const char *entry);
 
 #endif

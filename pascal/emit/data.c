@@ -72,13 +72,16 @@ static void emit_constant(writer *w, const ir_constant *constant, bool is_outerm
 }
 
 static void put_static(writer *w, const ir_slot *slot) {
-    put(w, slot->constant != NULL ? "static const " : "static ");
+    put(w, slot->placement.is_external ? "" : "static ");
+    put(w, slot->constant != NULL ? "const " : "");
     put_declaration(w, slot->type, slot->name, slot->alignment);
 }
 
 /* Constants may name each other in any order, but a table comes before those that name it. */
-void declare_constant(writer *w, const ir_slot *declared) {
-    if (declared->constant != NULL && declared->type->kind != IR_TYPE_TABLE) {
+void declare_static(writer *w, const ir_slot *declared) {
+    bool is_external = declared->placement.is_external;
+    if (is_external || (declared->constant != NULL && declared->type->kind != IR_TYPE_TABLE)) {
+        put(w, is_external ? "extern " : "");
         put_static(w, declared);
         put(w, ";\n");
     }

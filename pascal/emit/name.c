@@ -29,8 +29,8 @@ static bool is_invented(const char *name) {
     return *name != '\0';
 }
 
-void put_service(writer *w, ir_service service) {
-    put(w, ir_serves_out_of_line(w->routine, service) ? "Apart_" : "pas_");
+void put_service(writer *w, ir_service service, bool is_out_of_line) {
+    put(w, is_out_of_line || ir_serves_out_of_line(w->routine, service) ? "Apart_" : "pas_");
     put(w, ir_services[service].name);
     put(w, "(");
 }

@@ -57,16 +57,19 @@ static void emit_declarations(writer *w) {
         put(w, ";\n");
     }
     FOR_EACH(each, program->statics.first) {
-        declare_constant(w, each);
+        declare_static(w, each);
     }
     put(w, "\n");
     FOR_EACH(each, program->statics.first) {
+        open_partitions(w, each->placement.partitions);
         emit_static(w, each);
+        close_partitions(w);
     }
 }
 
 /* The linker defines the two ends of each section that has any code. */
 static void emit_description(writer *w) {
+    open_partitions(w, 1);
     put(w, "\n#line 1 \"<description>\"\n");
     for (int i = 1; i <= w->program->section_count; i++) {
         print(w, "extern char __start_UnitCode%d[] __attribute__((weak));\n", i);
@@ -77,6 +80,7 @@ static void emit_description(writer *w) {
     }
     print(w, "\nint main(int argc, char **argv) {\n    return pas_run(&%s, argc, argv);\n}\n",
           w->program->description.last->name);
+    close_partitions(w);
 }
 
 /* gdb applies macros only to a file that is included after them, so this claims to include it. */

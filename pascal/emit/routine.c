@@ -2,15 +2,17 @@
 #include "pascal/emit/writer.h"
 
 void emit_heading(writer *w, const ir_routine *declared) {
-    static const char *const starts[] = {[IR_MAY_INLINE] = "static ",
-                                         [IR_SHOULD_INLINE] = "static inline ",
-                                         [IR_NEVER_INLINE] = "__attribute__((noinline)) static ",
-                                         [IR_LIGHT] = "PAS_LIGHT static ",
-                                         [IR_COLD] = "PAS_COLD static "};
+    static const char *const starts[] = {[IR_MAY_INLINE] = "",
+                                         [IR_SHOULD_INLINE] = "inline ",
+                                         [IR_NEVER_INLINE] = "__attribute__((noinline)) ",
+                                         [IR_LIGHT] = "PAS_LIGHT ",
+                                         [IR_COLD] = "PAS_COLD "};
     if (declared->section != 0) {
         print(w, "__attribute__((section(\"UnitCode%d\"))) ", declared->section);
     }
-    put(w, starts[declared->inlining]);
+    bool is_external = declared->placement.is_external;
+    put(w, is_external ? "" : "static ");
+    put(w, is_external && declared->inlining == IR_SHOULD_INLINE ? "" : starts[declared->inlining]);
     put_type(w, declared->signature.result);
     print(w, " %s(", declared->name);
     bool is_first = !declared->signature.takes_chain;
@@ -25,6 +27,7 @@ void emit_heading(writer *w, const ir_routine *declared) {
 }
 
 void emit_routine(writer *w, const ir_routine *defined) {
+    open_partitions(w, defined->placement.partitions);
     w->location.path = NULL;
     w->routine = defined;
     start_line(w, defined->start);
@@ -42,4 +45,5 @@ void emit_routine(writer *w, const ir_routine *defined) {
     w->indent = 0;
     start_line(w, defined->end);
     put(w, "}\n");
+    close_partitions(w);
 }

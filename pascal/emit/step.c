@@ -25,7 +25,7 @@ static void emit_arguments(writer *w, const ir_step *call, bool is_first) {
 
 static void emit_service(writer *w, const ir_step *call) {
     emit_result(w, call);
-    put_service(w, call->service);
+    put_service(w, call->service, call->is_out_of_line);
     if (call->site != NO_SITE) {
         put(w, "AT(");
         put_integer(w, call->site);

@@ -62,3 +62,13 @@ void start_line(writer *w, ir_location location) {
     put(w, "\n");
     put_indent(w);
 }
+
+void open_partitions(writer *w, ir_partitions partitions) {
+    if (w->program->partition_count > 1) {
+        print(w, "\n#if PAS_PARTITIONS & %#x\n", (unsigned)partitions);
+    }
+}
+
+void close_partitions(writer *w) {
+    put(w, w->program->partition_count > 1 ? "#endif\n" : "");
+}

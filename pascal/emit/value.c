@@ -146,7 +146,7 @@ static void emit_binary(writer *w, const ir_value *value) {
 }
 
 static void emit_function(writer *w, const ir_value *value) {
-    put_service(w, value->service);
+    put_service(w, value->service, value->is_out_of_line);
     for (int i = 0; i < value->arguments.count; i++) {
         put(w, i > 0 ? ", " : "");
         emit_value(w, value->arguments.items[i]);

@@ -27,10 +27,14 @@ void put_string(writer *w, const char *bytes, size_t length);
 /* Starts a line of C that belongs to this place in the source. */
 void start_line(writer *w, ir_location location);
 
+/* What lies between these is compiled only in the given partitions. */
+void open_partitions(writer *w, ir_partitions partitions);
+void close_partitions(writer *w);
+
 /* name.c */
 void put_name(writer *w, const char *name);
 /* Up to and including the parenthesis. */
-void put_service(writer *w, ir_service service);
+void put_service(writer *w, ir_service service, bool is_out_of_line);
 void put_type(writer *w, const ir_type *named);
 /* A type's form that may alias every other. That of a named type is a wrapper, with one member, It.
  */
@@ -42,7 +46,7 @@ void put_declaration(writer *w, const ir_type *of, const char *name, uint64_t al
 void emit_type(writer *w, const ir_type *defined);
 
 /* data.c */
-void declare_constant(writer *w, const ir_slot *declared);
+void declare_static(writer *w, const ir_slot *declared);
 void emit_static(writer *w, const ir_slot *defined);
 
 /* value.c */

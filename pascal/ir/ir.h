@@ -72,6 +72,16 @@ typedef struct ir_location {
     unsigned line;
 } ir_location;
 
+/* A set of the shares in which a large program is compiled, a bit for each: see partitions.h. */
+typedef uint32_t ir_partitions;
+enum { IR_MOST_PARTITIONS = 32 };
+#define IR_ALL_PARTITIONS UINT32_MAX
+
+typedef struct ir_placement {
+    ir_partitions partitions; /* that define the routine or the static slot */
+    bool is_external;         /* others use that definition */
+} ir_placement;
+
 typedef enum ir_slot_kind {
     IR_PARAMETER,
     IR_LOCAL,
@@ -89,6 +99,8 @@ typedef struct ir_slot {
     uint64_t alignment; /* 0 if its type's own will do */
     ir_location location;
     struct ir_constant *constant;
+    bool has_identity; /* the program may compare this constant's address */
+    ir_placement placement;
 } ir_slot;
 
 typedef struct ir_slots {
@@ -176,8 +188,9 @@ typedef long double ir_real __attribute__((aligned(8)));
 
 typedef struct ir_value {
     ir_value_kind kind;
-    bool is_observed;  /* a place whose use the trace's model of the cache is to see */
-    bool has_own_type; /* a target that surely has its type, even where the program puns types */
+    bool is_observed;    /* a place whose use the trace's model of the cache is to see */
+    bool has_own_type;   /* a target that surely has its type, even where the program puns types */
+    bool is_out_of_line; /* a function that is called and not expanded: see bulky_services.h */
     ir_type *type;
     union {
         struct {
@@ -248,6 +261,7 @@ typedef struct ir_step {
     ir_values arguments;
     ir_service service;
     int label;
+    bool is_out_of_line; /* as of a value */
     bool may_collect;
     bool checks_stack; /* that there are `frame_bytes` to spare, before a call */
     uint64_t frame_bytes;
@@ -276,6 +290,7 @@ typedef struct ir_routine {
     bool may_end; /* an object or an extent: see pointer_checks.h */
     bool is_part; /* of another: see parts.h */
     ir_inlining inlining;
+    ir_placement placement;
     int section; /* of code, which the routines of one unit share; 0 for none */
 } ir_routine;
 
@@ -303,6 +318,7 @@ typedef struct ir_program {
     /* Tables that only the run time reads. It starts from the last, a pas_program. */
     ir_slots description;
     int section_count;
+    int partition_count; /* above 1, each `placement` counts */
     /* A debugger shows each of these variables by following the temporary NAME_At. */
     const char **debug_names;
     int debug_name_count;

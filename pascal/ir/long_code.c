@@ -1,5 +1,5 @@
 /* Cuts up a routine that is far longer than those that people write, so that building takes time in
- * proportion to its length. The longest routine of TeX has a thousand steps.
+ * proportion to its length. No routine of TeX weighs more than 2,300.
  *
  * A pass through thousands of steps in a row waits for its instructions to be fetched, however they
  * were compiled, so the parts of such a block are optimised only lightly. Loops and the arms of a
@@ -8,16 +8,20 @@
 
 #include "pascal/ir/build.h"
 #include "pascal/ir/walk.h"
+#include "pascal/ir/weight.h"
 
 #include <stb/stb_ds.h>
 
-/* In steps. */
+/* Weights: see weight.h. */
 enum {
-    LONGEST_ROUTINE = 4000,
-    LONGEST_PIECE = 1500, /* a loop or a branch that is kept whole */
-    LONG_BLOCK = 1500,
-    SHORTEST_PART = 24,
+    HEAVIEST_ROUTINE = 6000,
+    HEAVIEST_PIECE = 2500, /* a loop or a branch that is kept whole */
 };
+
+/* In steps. */
+enum { LONG_BLOCK = 1500, SHORTEST_PART = 24 };
+/* In tests. A shorter chain of `else if` is cut as it stands. */
+enum { SHORTEST_CHAIN = 4 };
 
 /* Takes arms from the front of `*arms`, and gives one arm that has all their cases and chooses
  * among them. */
@@ -56,25 +60,87 @@ static void group_arms(ir_program *p, ir_routine *routine, ir_step *step) {
     }
 }
 
-static void group_long_switches(ir_program *p, ir_routine *routine, ir_step *first, int depth) {
+static ir_step **end_of(ir_step **list) {
+    while (*list != NULL) {
+        list = &(*list)->next;
+    }
+    return list;
+}
+
+/* The `if` that ends this one's `else`, or null. */
+static ir_step *next_test(const ir_step *test) {
+    ir_step *last = test->kind == IR_IF ? test->otherwise : NULL;
+    while (last != NULL && last->next != NULL) {
+        last = last->next;
+    }
+    return last != NULL && last->kind == IR_IF ? last : NULL;
+}
+
+static bool starts_long_chain(ir_step *step) {
+    int length = 0;
+    for (const ir_step *each = step; each != NULL && length < SHORTEST_CHAIN;
+         each = next_test(each)) {
+        length++;
+    }
+    return length == SHORTEST_CHAIN && ir_weigh_step(step) > HEAVIEST_PIECE;
+}
+
+static ir_step *new_jump(ir_program *p, ir_step_kind kind, int label, const ir_step *place) {
+    ir_step *made = NEW(p->memory, ir_step);
+    *made = ir_step_at(kind, place->location, NULL);
+    made->label = label;
+    return made;
+}
+
+/* A chain of `else if` nests too deeply to be cut, and so becomes a list:
+ *
+ *     if a then begin A; goto End end;  if b then begin B; goto End end;  ...  End: */
+static void flatten_chain(ir_program *p, ir_step *test, int label) {
+    ir_step *end = new_jump(p, IR_LABEL, label, test);
+    end->next = test->next;
+    for (ir_step *next = next_test(test); next != NULL; test = next, next = next_test(test)) {
+        *end_of(&test->body) = new_jump(p, IR_GOTO, label, test);
+        test->next = test->otherwise;
+        test->otherwise = NULL;
+    }
+    test->next = end;
+}
+
+typedef struct reshaper {
+    ir_program *program;
+    ir_routine *routine;
+    int last_label;
+} reshaper;
+
+static void note_label(void *context, ir_step *step) {
+    reshaper *r = context;
+    if (step->kind == IR_LABEL && step->label > r->last_label) {
+        r->last_label = step->label;
+    }
+}
+
+static void reshape_choices(reshaper *r, ir_step *first, int depth) {
     for (ir_step *each = first; each != NULL && depth < DEEPEST_CUT; each = each->next) {
-        int size = 0;
-        group_long_switches(p, routine, each->body, depth + 1);
-        FOR_EACH(arm, each->arms) {
-            group_long_switches(p, routine, arm->body, depth + 1);
-            size += ir_count_steps(arm->body);
+        if (starts_long_chain(each)) {
+            flatten_chain(r->program, each, ++r->last_label);
         }
-        group_long_switches(p, routine, each->otherwise, depth + 1);
-        if (size > LONGEST_PIECE) {
-            group_arms(p, routine, each);
+        int weight = 0;
+        reshape_choices(r, each->body, depth + 1);
+        FOR_EACH(arm, each->arms) {
+            reshape_choices(r, arm->body, depth + 1);
+            weight += ir_weigh_steps(arm->body);
+        }
+        reshape_choices(r, each->otherwise, depth + 1);
+        if (weight > HEAVIEST_PIECE) {
+            group_arms(r->program, r->routine, each);
             each = each->next;
         }
     }
 }
 
-static bool is_too_long(void *context, const ir_piece *piece) {
+static bool is_too_heavy(void *context, const ir_piece *piece) {
     (void)context;
-    return piece->size > LONGEST_PIECE;
+    return ir_weigh_step(piece->step) > HEAVIEST_PIECE;
 }
 
 static bool is_long_block(const ir_piece *pieces) {
@@ -96,7 +162,7 @@ static void look_inside(ir_cutter *cutter, ir_step *step, int depth) {
 }
 
 static void find_parts(ir_cutter *cutter, ir_step **list, int depth) {
-    ir_piece *pieces = ir_survey_list(cutter, *list, is_too_long, NULL);
+    ir_piece *pieces = ir_survey_list(cutter, *list, is_too_heavy, NULL);
     bool is_block = is_long_block(pieces);
     for (int i = 0; i < arrlen(pieces);) {
         ir_piece whole;
@@ -105,7 +171,7 @@ static void find_parts(ir_cutter *cutter, ir_step **list, int depth) {
             ir_run run = {i == 0 ? list : &pieces[i - 1].step->next, count,
                           is_block && !whole.has_loop ? IR_LIGHT : IR_NEVER_INLINE};
             arrput(cutter->found, run);
-        } else if (count == 0 && pieces[i].size > LONGEST_PIECE && depth < DEEPEST_CUT) {
+        } else if (count == 0 && depth < DEEPEST_CUT && is_too_heavy(NULL, &pieces[i])) {
             look_inside(cutter, pieces[i].step, depth + 1);
         }
         i += count > 0 ? count : 1;
@@ -115,8 +181,10 @@ static void find_parts(ir_cutter *cutter, ir_step **list, int depth) {
 
 void ir_split_long_code(ir_program *program) {
     FOR_EACH(each, program->routines) {
-        if (!each->is_part && ir_count_steps(each->steps) > LONGEST_ROUTINE) {
-            group_long_switches(program, each, each->steps, 0);
+        if (!each->is_part && ir_weigh_steps(each->steps) > HEAVIEST_ROUTINE) {
+            reshaper r = {program, each, 0};
+            ir_walk_steps(&(ir_visitor){note_label, NULL, &r}, each->steps);
+            reshape_choices(&r, each->steps, 0);
             ir_cutter cutter = ir_start_cutting(program, each);
             find_parts(&cutter, &each->steps, 0);
             ir_outline(program, each, cutter.found);

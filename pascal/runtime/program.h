@@ -22,6 +22,11 @@
 #include "pascal/runtime/heap/explicit.h"
 #endif
 
+/* The partitions of a large program that are being compiled, a bit for each: ir/partitions.h. */
+#ifndef PAS_PARTITIONS
+#define PAS_PARTITIONS (~0)
+#endif
+
 /* The structure whose member lies at this address. */
 #define CONTAINER(type, member, address) ((type *)((char *)(address)-offsetof(type, member)))
 

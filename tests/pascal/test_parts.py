@@ -110,6 +110,20 @@ class LongCode(PascalTest):
         self.assertEqual(done.output, f"{total}\n")
         self.assert_fails(done, 3, "division by zero")
 
+    def test_a_long_chain_of_tests_takes_the_same_branches(self):
+        chain = "".join(f"if next(i) mod 130 <= {k} then begin {self.FILLER * 14} inc(sum, {k}) end else\n"
+                        for k in range(120))
+        text = f"""{{$mode objfpc}} var i, n, sum, tests: longint;
+            function next(i: longint): longint; begin inc(tests); next := i + 1 end;
+            begin n := 0; sum := 0; tests := 0;
+              for i := 0 to 999 do begin {chain} if i > 200 then break else dec(sum); inc(sum, 1000) end;
+              writeln(sum, ' ', tests) end."""
+        taken = [(i + 1) % 130 for i in range(249)]
+        routines = self.assert_is_cut(text).split("<description>")[0].split("\n}\n")
+        self.assertLess(max(map(len, routines)), 100_000)
+        self.assert_prints(self.run_text(text), f"{sum(1000 + (k if k < 120 else -1) for k in taken)} "
+                                                f"{sum(min(k + 1, 120) for k in taken) + 120}\n")
+
     def test_a_routine_of_a_usual_length_stays_whole(self):
         self.assert_is_cut(f"var i, n: longint; begin n := 0; for i := 1 to 9 do begin {self.FILLER * 400} end end.",
                            is_cut=False)

@@ -145,7 +145,8 @@ void describe_routine(exporter *x, const routine *owner) {
         define_shape(x, owner, layout);
     }
     if (owner->has_fixed_closure) {
-        ir_constant *closure = define(x, routine_descriptor(x, GENERATED_CLOSURE, owner));
-        ir_add_code(x->ir, closure, "code", x->routines[owner->number].routine);
+        ir_slot *closure = routine_descriptor(x, GENERATED_CLOSURE, owner);
+        closure->has_identity = true;
+        ir_add_code(x->ir, define(x, closure), "code", x->routines[owner->number].routine);
     }
 }

@@ -107,7 +107,8 @@ void pas_find_view(pas_at at, pas_pointer pointer, const pas_type *view) {
     }
     const pas_type *type = live_type(at, pointer);
     for (const pas_view *each = pas_running.program->views; each->object != NULL; each++) {
-        if (each->object == type && each->view == view) {
+        /* A large program has several copies of a pas_type, which share their handles. */
+        if (each->object->handles == type->handles && each->view->handles == view->handles) {
             return;
         }
     }
