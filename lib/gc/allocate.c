@@ -57,8 +57,10 @@ static void return_cursor(gc_mutator *mutator, unsigned index) {
 
 void strata_gc_return_runs(gc_mutator *mutator) {
     return_bump_run(mutator);
-    for (unsigned index = 0; index < 2 * CURSOR_COUNT; index++) {
-        return_cursor(mutator, index);
+    for (unsigned i = 0; i < sizeof mutator->held / sizeof *mutator->held; i++) {
+        for (; mutator->held[i] != 0; mutator->held[i] &= mutator->held[i] - 1) {
+            return_cursor(mutator, i * 64 + lowest_bit(mutator->held[i]));
+        }
     }
 }
 
@@ -96,6 +98,7 @@ static size_t lend_block(gc_mutator *mutator, const gc_type *type, size_t bytes)
     strata_gc *heap = mutator->heap;
     unsigned index = run_for(heap, type, bytes);
     return_cursor(mutator, index);
+    bits_set(mutator->held, index);
     heap->blocks.has_many_users = heap->mutator_count > MANY_MUTATORS;
     return strata_gc_blocks_lend(&heap->blocks, &mutator->cursors[index], type->kind,
                                  index % CLASS_COUNT, strata_gc_bytes_to_limit(heap));
@@ -161,6 +164,7 @@ static void split_bump_run(gc_mutator *mutator, const gc_type *type) {
         size_t most = size_min(CLASS_RUN_BYTES, (size_t)(whole->end - whole->next));
         piece->next = cut(whole, most - most % cell_bytes);
         piece->end = whole->next;
+        bits_set(mutator->held, type->cursor);
     }
 }
 

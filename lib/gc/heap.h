@@ -30,6 +30,11 @@ static inline unsigned cursor_for(const gc_blocks *blocks, unsigned kind, size_t
 /* A collector's own mutator may start with this. */
 struct gc_mutator {
     strata_gc_mutator shown; /* to the client's inline calls */
+    /* With `shown`, these are all that a pause reads of a thread that has not run. */
+    struct gc_mutator *next;
+    strata_gc_word owner;     /* of the running stack */
+    strata_gc_frame *own_top; /* of the thread's own stack, while another runs */
+
     strata_gc *heap;
     /* The collector's, copied here to save the slow paths two loads. */
     gc_barrier barrier;
@@ -41,11 +46,8 @@ struct gc_mutator {
      * while none may be inline. */
     strata_gc_run runs[2 * CURSOR_COUNT];
     gc_cursor cursors[2 * CURSOR_COUNT];
+    uint64_t held[(2 * CURSOR_COUNT + 63) / 64]; /* a bit for each run that may not be empty */
 
-    strata_gc_word owner;     /* of the running stack */
-    strata_gc_frame *own_top; /* of the thread's own stack, while another runs */
-
-    struct gc_mutator *next;
     struct gc_mutator *next_awake;
     struct gc_mutator *next_waiting; /* for its turn */
     atomic_uint order;               /* to it, while it does */

@@ -2,6 +2,7 @@
 
 enum { PIECE_BYTES = LONGEST_SIMPLE_TAIL * sizeof(strata_gc_word) };
 enum { PREFETCH_BYTES = 2048 }; /* up a machine stack, where the older frames usually lie */
+enum { MUTATORS_AHEAD = 8 };    /* of the one whose frames are being visited */
 
 static void visit_slots(strata_gc_visitor *visitor, strata_gc_word *slots, size_t count) {
     visitor->work += count;
@@ -131,13 +132,30 @@ void strata_gc_visit_queue(strata_gc_visitor *visitor) {
     }
 }
 
+/* Each thread's stack is on a page of its own, so its top frame is slow to come. Returns the next.
+ */
+static const gc_mutator *prefetch_mutator(const gc_mutator *mutator) {
+    if (mutator == NULL) {
+        return NULL;
+    }
+    const char *frame = (const char *)mutator->shown.top;
+    __builtin_prefetch(frame - sizeof(strata_gc_frame));
+    __builtin_prefetch(frame + sizeof(strata_gc_frame));
+    return mutator->next;
+}
+
 void strata_gc_visit_roots(strata_gc_visitor *visitor) {
     strata_gc *heap = visitor->heap;
     size_t work_before = visitor->work;
     for (const strata_gc_root *root = heap->roots; root != NULL; root = root->next) {
         visit_values(visitor, frame_values(&root->range));
     }
+    const gc_mutator *ahead = heap->mutators;
+    for (size_t i = 0; i < MUTATORS_AHEAD; i++) {
+        ahead = prefetch_mutator(ahead);
+    }
     for (gc_mutator *mutator = heap->mutators; mutator != NULL; mutator = mutator->next) {
+        ahead = prefetch_mutator(ahead);
         strata_gc_visit_frames(visitor, mutator->shown.top);
         strata_gc_visit_frames(visitor, mutator->own_top);
         visit_slots(visitor, &mutator->owner, 1);
