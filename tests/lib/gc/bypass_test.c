@@ -1,7 +1,7 @@
 /* The generational collector with objects that are born old: when most survive, or they are large.
  */
 #include "ballast.h"
-#include "lib/gc/heap.h"
+#include "lib/gc/collectors/generational/generational.h"
 #include "model.h"
 
 static bool is_born_young(void) {
@@ -123,6 +123,42 @@ static void a_full_remembered_set_is_emptied_by_the_next_allocation(void **state
     assert_ptr_equal(old->items[LENGTH - 1], roots[1]);
 }
 
+static void a_marking_ends_under_a_program_that_only_shifts_an_array(void **state) {
+    (void)state;
+    enum { LENGTH = 20000, MOST_SHIFTS = 2000 };
+    options.pause_microseconds = 1000;
+    reopen_heap();
+    vector *old = strata_gc_allocate_array(mutator, &roots[1], vector_type, LENGTH);
+    for (long i = 0; i < LENGTH; i++) {
+        STORE(old, items[i], new_pair(&roots[2], i));
+    }
+    while (!is_marking(heap)) {
+        prepend(&roots[0], 1);
+    }
+    long shifts = 0;
+    for (; is_marking(heap); shifts++) {
+        assert_in_range(shifts, 0, MOST_SHIFTS);
+        strata_gc_copy(mutator, old, &old->items[1], &old->items[0], NULL, LENGTH - 1);
+        STORE(old, items[0], new_pair(&roots[2], -1));
+    }
+    assert_int_equal(old->items[LENGTH - 1]->number, LENGTH - 1 - shifts);
+    assert_null(strata_gc_verify(mutator));
+}
+
+static void a_nursery_that_most_survive_stays_smaller_than_the_live_data(void **state) {
+    (void)state;
+    enum { LENGTH = 5 * MIB / 32 };
+    options.pause_microseconds = 1000000; /* so that no clock has a say */
+    reopen_heap();
+    vector *old = strata_gc_allocate_array(mutator, &roots[1], vector_type, LENGTH);
+    uint64_t seed = 1;
+    for (size_t i = 0; i < 10 * (size_t)LENGTH; i++) {
+        size_t index = i < LENGTH ? i : random_below(&seed, LENGTH);
+        STORE(old, items[index], new_pair(&roots[2], 0));
+        assert_in_range(((generational_heap *)heap)->plan.bytes, 0, 5 * MIB);
+    }
+}
+
 #define BYPASS_TEST(test)                                                                          \
     cmocka_unit_test_setup_teardown(test, open_generational_heap, close_test_heap)
 
@@ -134,6 +170,8 @@ int main(void) {
         BYPASS_TEST(at_the_limit_scattered_free_cells_are_used),
         BYPASS_TEST(a_long_copy_remembers_a_young_value_wherever_it_lands),
         BYPASS_TEST(a_full_remembered_set_is_emptied_by_the_next_allocation),
+        BYPASS_TEST(a_marking_ends_under_a_program_that_only_shifts_an_array),
+        BYPASS_TEST(a_nursery_that_most_survive_stays_smaller_than_the_live_data),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

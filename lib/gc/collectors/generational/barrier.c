@@ -11,6 +11,9 @@
 #include "lib/gc/collectors/generational/generational.h"
 
 enum { LOG_ENTRIES = 1 << 13 }; /* a mutator hands a log in at this length */
+/* Stores are dear during a marking, which only allocation moves on. So that a program that writes
+ * much and allocates little does not pay for ever, this many make a slice due too. */
+enum { OVERWRITTEN_PER_SLICE = 1 << 18 };
 enum { GROUP_SLOTS = 64 };
 
 void strata_gc_log_run(gc_mutator *mutator, strata_gc_run run) {
@@ -64,8 +67,10 @@ void strata_gc_gather_logs(gc_mutator *mutator) {
 GC_OUT_OF_LINE void hand_in_logs(gc_mutator *mutator) {
     generational_heap *self = (generational_heap *)mutator->heap;
     strata_os_acquire(&self->heap.lock);
+    self->overwritten_count += logs_of(mutator)->overwritten.count;
     gather_stores(self, mutator);
-    if (self->remembered.count > REMEMBERED_PER_MINOR) {
+    if (self->remembered.count > REMEMBERED_PER_MINOR ||
+        self->overwritten_count > OVERWRITTEN_PER_SLICE) {
         strata_gc_hasten_pause(mutator);
     }
     if (self->remembered.count >

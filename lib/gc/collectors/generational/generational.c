@@ -27,7 +27,7 @@ enum {
     WORST_MINOR_PERCENT = 80,             /* should all survive */
     NURSERY_BYTES_PER_MICROSECOND = 1200, /* of the goal, however fast the machine */
     NURSERY_BYTES_PER_ROOT_BYTE = 8,      /* see least_between_minors */
-    NURSERY_BYTES_PER_PIN = 512,          /* a young pin is sorted twice, and splits the nursery */
+    NURSERY_BYTES_PER_PIN = 1024,         /* a young pin is sorted twice, and splits the nursery */
     MICROSECONDS_PER_PIN = 2,             /* of the goal, of which a young pin takes a tenth */
     LEAST_PIN_ALLOWANCE = 64,
     INTERRUPT_NANOSECONDS = 300000, /* a surprise that is no shorter under a short goal */
@@ -93,6 +93,7 @@ static void replan(generational_heap *self, gc_minor_outcome outcome) {
     const strata_gc *heap = &self->heap;
     gc_nursery_bounds bounds = {
         .bytes = size_min(largest_nursery(heap), strata_gc_bytes_to_limit(heap) / 2),
+        .unpromising_bytes = self->old_headroom / 2,
         .usual_nanoseconds = percent_of_goal(heap, MINOR_PERCENT),
         .worst_nanoseconds = worst_minor_nanoseconds(heap),
         .mutator_count = busy_mutator_count(heap)};
@@ -179,6 +180,7 @@ static void collect(strata_gc *heap, gc_demand demand) {
     generational_heap *self = (generational_heap *)heap;
     uint64_t deadline = strata_os_nanoseconds() + percent_of_goal(heap, SLICE_PERCENT);
     self->taken_since_minor = size_min(self->taken_since_minor + heap->taken, SIZE_MAX / 2);
+    self->overwritten_count = 0;
     if (is_slice(self, demand)) {
         (is_marking(heap) ? strata_gc_mark_old : strata_gc_search_old)(self, deadline);
         heap->headroom = headroom_until_next_pause(self);
@@ -209,7 +211,9 @@ static size_t bytes_to_keep_warm(const generational_heap *self) {
     size_t young = heap->birth_space->used_bytes;
     size_t expected = (size_t)((double)young * self->plan.survival);
     size_t old = blocks_used_bytes(&heap->blocks);
-    return old + young < FRAME_BYTES ? 0 : size_min(young, size_max(expected, old / WARM_DIVISOR));
+    size_t growth_left = saturating_sub(self->old_headroom, self->old_growth);
+    size_t spare = size_min(old / WARM_DIVISOR, growth_left);
+    return old + young < FRAME_BYTES ? 0 : size_min(young, size_max(expected, spare));
 }
 
 /* The first touch of a huge page can take milliseconds, most of all in a virtual machine. Taken

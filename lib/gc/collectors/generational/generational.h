@@ -74,6 +74,7 @@ typedef struct generational_heap {
     size_t pins_at_minor;      /* of the whole heap */
 
     gc_marking marking;
+    size_t overwritten_count; /* of the values that the barrier has logged since the last pause */
     size_t next_pin_map;
     bool has_pins_left;
     uint64_t cycle;      /* counts markings */

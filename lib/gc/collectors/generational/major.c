@@ -32,10 +32,13 @@ enum {
     LONG_IDLE_FACTOR = 24,
 };
 
-#define LEAST_OLD_SPACE (6 * GC_MIB) /* a smaller one gets headroom as if it had this size */
+#define LEAST_OLD_SPACE                                                                            \
+    (6 * GC_MIB) /* that is worth a marking to see whether it has been dropped */
 #define SMALL_OLD_SPACE (32 * GC_MIB)
 #define GROWING_FRACTION 0.875 /* if this much of its growth lasts, the live data is growing */
 #define TRIMMED_AT_ONCE (4 * GC_MIB) /* between looks at the clock */
+#define SMALL_PAGES_TRIMMED                                                                        \
+    (256 * GC_KIB) /* the same under a short goal, which has no huge pages */
 
 /* With a barrier on roots, only those that the library writes without it. */
 static void mark_first_roots(strata_gc *heap, strata_gc_visitor *visitor) {
@@ -94,14 +97,14 @@ static size_t traced_bytes(const generational_heap *self) {
     return strata_gc_traced_bytes(&self->heap, marker->scanned_bytes, marker->plain_bytes);
 }
 
-/* Headroom is cheap for a small old space, which gets twice mark-sweep's. A large one gets less
- * than that does, unless its last marking found little garbage. */
+/* A small old space gets a quarter more headroom than mark-sweep would, since it is cheap and the
+ * marking begins early. A large one gets less, unless its last marking found little garbage. */
 static size_t old_headroom_for(const generational_heap *self) {
     const strata_gc *heap = &self->heap;
     const gc_marker *marker = &self->marking.marker;
     size_t traced = traced_bytes(self);
-    size_t small = size_min(size_max(traced, LEAST_OLD_SPACE), SMALL_OLD_SPACE);
-    size_t base = 2 * small + saturating_sub(traced, SMALL_OLD_SPACE) / 5 * 2;
+    size_t small = size_min(traced, SMALL_OLD_SPACE);
+    size_t base = small / 4 * 5 + (traced - small) / 5 * 3;
     if (self->lasting_fraction > GROWING_FRACTION) {
         base = size_max(base, marker->scanned_bytes);
     }
@@ -220,8 +223,9 @@ static bool sweep_until(strata_gc *heap, uint64_t deadline) {
 static void trim_until(generational_heap *self, uint64_t deadline) {
     gc_blocks *blocks = &self->heap.blocks;
     size_t free_bytes = blocks->dirty_count * BLOCK_BYTES;
+    size_t piece = blocks->pager.shuns_huge_pages ? SMALL_PAGES_TRIMMED : TRIMMED_AT_ONCE;
     while (free_bytes > self->old_headroom + TRIMMED_AT_ONCE) {
-        free_bytes -= TRIMMED_AT_ONCE;
+        free_bytes -= piece;
         strata_gc_blocks_trim(blocks, free_bytes);
         if (strata_os_nanoseconds() >= deadline) {
             return;

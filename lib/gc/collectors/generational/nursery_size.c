@@ -1,6 +1,7 @@
 /* A larger nursery gives objects time to die; a smaller one stays in the cache. If even the largest
  * lets too many survive, copying them costs more than it saves in marking, and it is bypassed. The
- * longer that has been so, the longer until it is tried again. */
+ * longer that has been so, the longer until it is tried again. A nursery that is large beside the
+ * old space, and that two thirds still survive, is not grown further on the chance. */
 #include "lib/gc/collectors/generational/nursery_size.h"
 
 #define CACHED_NURSERY GC_MIB /* about what a core's own cache holds */
@@ -34,11 +35,16 @@ static void resize(gc_nursery_plan *plan, gc_minor_outcome outcome, gc_nursery_b
     double nanoseconds = (double)(outcome.nanoseconds + 1);
     if (outcome.promoted > size_max(LEAST_NURSERY, outcome.filled / 16)) {
         double speed = (double)outcome.promoted / nanoseconds;
-        plan->promoted_per_nanosecond = (3 * plan->promoted_per_nanosecond + speed) / 4;
+        double change = speed - plan->promoted_per_nanosecond;
+        plan->promoted_per_nanosecond +=
+            change / (change < 0 ? 2 : 8); /* it errs on the slow side */
     }
     double usual = (double)outcome.filled / nanoseconds * (double)bounds.usual_nanoseconds;
     double worst = plan->promoted_per_nanosecond * (double)bounds.worst_nanoseconds;
     size_t most = size_min(bounds.bytes, (size_t)(usual < worst ? usual : worst));
+    if (outcome.promoted > outcome.filled / 3 * 2) {
+        most = size_min(most, bounds.unpromising_bytes);
+    }
     size_t wanted = wanted_bytes(plan->bytes, outcome, bounds.mutator_count);
     plan->bytes = size_max(LEAST_NURSERY, size_min(wanted, most));
 }

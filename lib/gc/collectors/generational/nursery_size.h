@@ -18,6 +18,7 @@ typedef struct gc_minor_outcome {
 
 typedef struct gc_nursery_bounds {
     size_t bytes;
+    size_t unpromising_bytes;   /* for a nursery that two thirds survive */
     uint64_t usual_nanoseconds; /* for a minor collection like the last */
     uint64_t worst_nanoseconds; /* for one that all objects survive */
     size_t mutator_count;
