@@ -123,6 +123,21 @@ static void a_full_remembered_set_is_emptied_by_the_next_allocation(void **state
     assert_ptr_equal(old->items[LENGTH - 1], roots[1]);
 }
 
+static void a_slot_is_remembered_once_between_pauses(void **state) {
+    (void)state;
+    vector *old = strata_gc_allocate_array(mutator, &roots[1], vector_type, LARGEST_CELL);
+    for (long round = 0; round < 2; round++) {
+        pair *young = new_pair(&roots[2], round);
+        for (size_t i = 0; i < 100; i++) {
+            STORE(old, items[0], NULL);
+            STORE(old, items[0], young);
+        }
+        assert_int_equal(logs_of(mutator_from(mutator))->remembered.count, 1);
+        strata_gc_collect(mutator);
+        assert_ptr_equal(old->items[0], roots[2]);
+    }
+}
+
 static void a_marking_ends_under_a_program_that_only_shifts_an_array(void **state) {
     (void)state;
     enum { LENGTH = 20000, MOST_SHIFTS = 2000 };
@@ -170,6 +185,7 @@ int main(void) {
         BYPASS_TEST(at_the_limit_scattered_free_cells_are_used),
         BYPASS_TEST(a_long_copy_remembers_a_young_value_wherever_it_lands),
         BYPASS_TEST(a_full_remembered_set_is_emptied_by_the_next_allocation),
+        BYPASS_TEST(a_slot_is_remembered_once_between_pauses),
         BYPASS_TEST(a_marking_ends_under_a_program_that_only_shifts_an_array),
         BYPASS_TEST(a_nursery_that_most_survive_stays_smaller_than_the_live_data),
     };

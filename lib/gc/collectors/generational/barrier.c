@@ -10,6 +10,8 @@
  * defrag.c it comes with any reference, and remembers those into the chosen blocks too. */
 #include "lib/gc/collectors/generational/generational.h"
 
+#include <string.h>
+
 enum { LOG_ENTRIES = 1 << 13 }; /* a mutator hands a log in at this length */
 /* Stores are dear during a marking, which only allocation moves on. So that a program that writes
  * much and allocates little does not pay for ever, this many make a slice due too. */
@@ -56,6 +58,7 @@ static bool has_long_logs(const logging_mutator *logs) {
 void strata_gc_gather_logs(gc_mutator *mutator) {
     generational_heap *self = (generational_heap *)mutator->heap;
     gather_stores(self, mutator);
+    memset(logs_of(mutator)->recent, 0, sizeof logs_of(mutator)->recent);
     strata_gc_list_take_all(&self->born_old, &logs_of(mutator)->born_old);
     if (mutator->is_blocking && has_long_logs(logs_of(mutator))) { /* It may be for long. */
         free_logs(mutator);
@@ -111,6 +114,15 @@ static void remember_whole(gc_mutator *mutator, char *object) {
     log_entry(mutator, &logs_of(mutator)->remembered, object + WHOLE_OBJECT);
 }
 
+/* An interpreter's stack has young values stored in the same few slots again and again. Their
+ * entries would fill the set, and so make minor collections early and seem dear. */
+GC_INLINE bool is_repeat(logging_mutator *logs, const strata_gc_word *slot) {
+    const strata_gc_word **recent = &logs->recent[(uintptr_t)slot / sizeof *slot % RECENT_SLOTS];
+    bool is_same = *recent == slot;
+    *recent = slot;
+    return is_same;
+}
+
 GC_INLINE void remember(gc_mutator *mutator, void *object, strata_gc_word *slot) {
     if (GC_RARELY(type_in(mutator->heap->types, shared_header(object))->has_loose_slots)) {
         remember_whole(mutator, object);
@@ -118,6 +130,8 @@ GC_INLINE void remember(gc_mutator *mutator, void *object, strata_gc_word *slot)
     }
     if (GC_RARELY(mutator->heap->is_observed)) {
         report_remembered(mutator->heap, object, slot);
+    } else if (is_repeat(logs_of(mutator), slot)) {
+        return;
     }
     log_entry(mutator, &logs_of(mutator)->remembered, slot);
 }

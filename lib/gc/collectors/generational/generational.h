@@ -26,6 +26,8 @@ enum { REMEMBERED_PER_MINOR = 1 << 16 };
 /* A thread's own stack of frames, and the one that it has switched to. */
 enum { OWN_STACK, SWITCHED_STACK, STACK_COUNT };
 
+enum { RECENT_SLOTS = 64 };
+
 /* Each thread's barrier writes logs of its own, and hands them in under the lock. */
 typedef struct logging_mutator {
     gc_mutator mutator;
@@ -33,6 +35,7 @@ typedef struct logging_mutator {
     gc_list overwritten; /* values to mark, for SNAPSHOT */
     gc_list born_old;    /* the start and end of each logged run */
     gc_settled settled[STACK_COUNT];
+    const strata_gc_word *recent[RECENT_SLOTS]; /* remembered since the last pause */
 } logging_mutator;
 
 GC_INLINE logging_mutator *logs_of(gc_mutator *mutator) {
