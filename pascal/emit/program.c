@@ -27,7 +27,7 @@ static void emit_prelude(writer *w) {
     include(w, runtime->is_instrumented, "trace/tracer.h");
     put(w, runtime->is_instrumented ? "#define PAS_STORED pas_trace_written\n" : "");
     include(w, true, "program.h");
-    include(w, runtime->is_turbo, "numbers/integer.h");
+    include(w, true, "numbers/integer.h");
     include(w, runtime->is_turbo, "system/system.h");
     include(w, runtime->has_extents, "values/untyped.h");
     include(w, runtime->has_jumps, "control/jump.h");

@@ -91,6 +91,27 @@ static operand *has_reached(lowering *l, const statement *node, operand *counter
     return compare(l, node->downward ? TOKEN_LESS_EQUAL : TOKEN_GREATER_EQUAL, counter, last);
 }
 
+/* The test comes last where it can: a C compiler would otherwise copy the top of the body to make
+ * it so. An inequality also tells it that the counter never passes the limit. */
+static void advance(lowering *l, const statement *node, operand *counter, operand *last, range counts) {
+    bool has_room = node->downward ? counts.low > INT64_MIN : counts.high < INT64_MAX;
+    if (l->job->options->instruments || !is_private(l, node->target)) {
+        operand *is_last = has_reached(l, node, counter, last);
+        add_step(l, IR_EXIT)->value = is_last;
+        instrument_point(l, node, node->where.start);
+        assign(l, counter, next_count(l, node, counter));
+    } else if (has_room && !node->target->type->is_unsigned) {
+        assign(l, counter, next_count(l, node, counter));
+        add_step(l, IR_EXIT)->value =
+            compare(l, node->downward ? TOKEN_LESS : TOKEN_GREATER, counter, last);
+    } else {
+        operand *ended = define_temporary(l, l->program->integer_type, counter);
+        token_kind direction = node->downward ? TOKEN_MINUS : TOKEN_PLUS;
+        assign(l, counter, wrapping(l, direction, counter, integer_operand(l, 1)));
+        add_step(l, IR_EXIT)->value = compare(l, TOKEN_EQUAL, ended, last);
+    }
+}
+
 /* Returns what was learned of the loop's checks. */
 static counted_loop lower_iterations(lowering *l, statement *node, operand *first, operand *last,
                                      range counts) {
@@ -105,10 +126,7 @@ static counted_loop lower_iterations(lowering *l, statement *node, operand *firs
     lower_statement(l, node->body);
     add_label(l, node->continue_label);
     l->position = node->where.start;
-    operand *is_last = has_reached(l, node, counter, last);
-    add_step(l, IR_EXIT)->value = is_last;
-    instrument_point(l, node, node->where.start);
-    assign(l, counter, next_count(l, node, counter));
+    advance(l, node, counter, last, counts);
     end_steps(l, outer);
     l->loops = loop.outer;
     return loop;

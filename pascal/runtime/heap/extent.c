@@ -143,6 +143,14 @@ void pas_find_reach(pas_at at, pas_pointer pointer, uint64_t offset, uint64_t by
     }
 }
 
+pas_extent_window pas_move_window(pas_at at, pas_pointer pointer, uint64_t offset, int64_t bytes,
+                                  bool writes) {
+    pas_extent_window window;
+    pas_check_reach(at, pointer, (void *)((uintptr_t)pas_address(pointer) + offset), bytes, writes);
+    pas_open_window(&window, pointer, bytes, writes);
+    return window;
+}
+
 void pas_check_node_alone(pas_at at, pas_pointer pointer, uint64_t offset, int64_t bytes,
                           bool writes) {
     pas_check_node(at, pointer, (void *)((uintptr_t)pas_address(pointer) + offset), bytes, writes);

@@ -88,8 +88,11 @@ void pas_check_characters(pas_at at, pas_pointer pointer, const void *place, int
 /* Faults unless the pointer is nil, or the place lies in its extent or at the end. */
 void pas_check_extent(pas_at at, pas_pointer pointer, const void *place);
 
-/* The slow path of pas_check_reach. */
-void pas_find_reach(pas_at at, pas_pointer pointer, uint64_t offset, uint64_t bytes, bool writes);
+/* A slow path that returns. A C compiler saves registers around it, and not around the fast one. */
+#define PAS_SLOW_PATH __attribute__((cold))
+
+/* That of pas_check_reach. */
+PAS_SLOW_PATH void pas_find_reach(pas_at at, pas_pointer pointer, uint64_t offset, uint64_t bytes, bool writes);
 
 /* The header of the block that a pointer leads into, or null. */
 pas_header *pas_header_behind(pas_pointer pointer);
@@ -147,11 +150,14 @@ PAS_INLINE void pas_open_window(pas_extent_window *window, pas_pointer pointer, 
     window->places = recent->bytes >= (uint64_t)bytes ? recent->bytes - (uint64_t)bytes + 1 : 0;
 }
 
+/* Makes the whole check, and gives the window for what it has found. */
+PAS_SLOW_PATH pas_extent_window pas_move_window(pas_at at, pas_pointer pointer, uint64_t offset,
+                                                int64_t bytes, bool writes);
+
 PAS_INLINE void pas_check_window(pas_at at, pas_extent_window *window, pas_pointer pointer,
                                  const void *place, int64_t bytes, bool writes) {
     if (PAS_RARELY((uintptr_t)pas_moved_to(pointer, place) - window->start >= window->places)) {
-        pas_check_reach(at, pointer, place, bytes, writes);
-        pas_open_window(window, pointer, bytes, writes);
+        *window = pas_move_window(at, pointer, pas_distance(pointer, place), bytes, writes);
     }
 }
 
@@ -191,7 +197,7 @@ PAS_INLINE bool pas_holds_node(pas_pointer pointer, int64_t bytes, bool writes) 
 }
 
 /* pas_check_node, out of line. */
-void pas_check_node_alone(pas_at at, pas_pointer pointer, uint64_t offset, int64_t bytes,
+PAS_SLOW_PATH void pas_check_node_alone(pas_at at, pas_pointer pointer, uint64_t offset, int64_t bytes,
                           bool writes);
 
 PAS_INLINE void pas_check_part(pas_at at, bool holds_whole, pas_pointer pointer, const void *place,
