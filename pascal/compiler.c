@@ -6,17 +6,20 @@
 #include "pascal/emit/emit.h"
 #include "pascal/ir/bulky_services.h"
 #include "pascal/ir/inlining.h"
+#include "pascal/ir/loop_guards.h"
 #include "pascal/ir/partitions.h"
 #include "pascal/ir/parts.h"
 #include "pascal/ir/pointer_checks.h"
 #include "pascal/ir/silent_calls.h"
+#include "pascal/ir/walk.h"
 #include "pascal/lower/export/export.h"
 #include "pascal/passes.h"
 
 #include <stb/stb_ds.h>
 #include <string.h>
 
-_Static_assert((int)IR_MOST_PARTITIONS == (int)PASCAL_MOST_PARTITIONS, "the caller has room for each");
+_Static_assert((int)IR_MOST_PARTITIONS == (int)PASCAL_MOST_PARTITIONS,
+               "the caller has room for each");
 
 typedef struct translation {
     FILE *out;
@@ -41,7 +44,11 @@ static void write_program(compilation *job, void *context) {
     ir_program *program = export_program(job);
     /* A debugger and the viewer know a routine's variables and code by the routine itself. */
     bool may_change = !job->options->debug && !job->options->instruments;
-    if (may_change && program->runtime.has_tags && !program->runtime.is_collected) {
+    if (may_change && job->options->checks) {
+        ir_find_addressed_slots(program);
+        ir_guard_loops(program);
+    }
+    if (may_change && job->options->checks && !program->runtime.is_collected) {
         cheapen_pointer_checks(program);
     }
     if (job->options->verifies && !ir_verify(program, stderr)) {

@@ -73,21 +73,6 @@ static void emit_bytes(writer *w, strata_extent extent) {
     }
 }
 
-/* To C a store of a byte may change anything, even its own array's length. One of an enumeration
- * does not, and every other way to these elements is through C's bytes, which still see it. */
-static void emit_elements(writer *w, const ir_type *array) {
-    const ir_type *element = array->element;
-    bool is_byte =
-        element->kind == IR_TYPE_INTEGER && element->extent.size == 1 && !element->is_signed;
-    put(w, "    ");
-    if (array->is_items && is_byte && !w->program->puns_all) {
-        put(w, "pas_item_byte");
-    } else {
-        put_type(w, element);
-    }
-    print(w, " At[%" PRIu64 "];\n", array->count);
-}
-
 void emit_type(writer *w, const ir_type *defined) {
     bool may_alias = w->program->puns_all && !defined->is_frame;
     print(w, "\ntypedef struct %s%s{\n", may_alias ? "PAS_ANY " : "",
@@ -95,7 +80,9 @@ void emit_type(writer *w, const ir_type *defined) {
     if (defined->kind == IR_TYPE_BYTES) {
         emit_bytes(w, defined->extent);
     } else if (defined->kind == IR_TYPE_ARRAY) {
-        emit_elements(w, defined);
+        put(w, "    ");
+        put_type(w, defined->element);
+        print(w, " At[%" PRIu64 "];\n", defined->count);
     } else {
         emit_members(w, defined, 0);
     }

@@ -57,7 +57,6 @@ typedef struct ir_type {
     bool is_signed;
     bool is_frame; /* a routine's own storage, which is aligned in every program */
     bool is_fixed; /* a pointer to what never moves, and is kept alive by its owner */
-    bool is_items; /* the elements of a string or a dynamic array */
     struct ir_type *element;
     uint64_t count;
     ir_member *members;
@@ -93,7 +92,7 @@ typedef struct ir_slot {
     struct ir_slot *next;
     ir_slot_kind kind;
     int number;        /* among its routine's, from 0 */
-    bool is_addressed; /* as a whole, somewhere; repeated_checks.c finds that out */
+    bool is_addressed; /* as a whole, somewhere; ir_find_addressed_slots sets it */
     const char *name;
     ir_type *type;
     uint64_t alignment; /* 0 if its type's own will do */
@@ -191,6 +190,7 @@ typedef struct ir_value {
     bool is_observed;    /* a place whose use the trace's model of the cache is to see */
     bool has_own_type;   /* a target that surely has its type, even where the program puns types */
     bool is_out_of_line; /* a function that is called and not expanded: see bulky_services.h */
+    bool is_item;        /* a target that is an element of a string or a dynamic array */
     ir_type *type;
     union {
         struct {
@@ -229,7 +229,8 @@ typedef enum ir_step_kind {
     IR_CALL,   /* `result` := the code at `value`, which has `signature`, of the `arguments`.
  With no `site`, the callee shares its caller's entry in the chain. */
     IR_IF,     /* if `value`: `body`, else `otherwise` */
-    IR_LOOP,   /* `body`, until an IR_EXIT directly in it */
+    IR_LOOP,   /* `body`, until an IR_EXIT directly in it. With a `target`, that counts by ones from
+ what it holds to `value`, and the loop is worth a guard: see loop_guards.h. */
     IR_EXIT,   /* if `value`, leave the loop */
     IR_SWITCH, /* on `value`: `arms`, else `otherwise` */
     IR_LABEL,
@@ -287,8 +288,9 @@ typedef struct ir_routine {
     ir_slots slots; /* the parameters first, in their order */
     ir_step *steps;
     bool may_collect;
-    bool may_end; /* an object or an extent: see pointer_checks.h */
-    bool is_part; /* of another: see parts.h */
+    bool may_end;    /* an object or an extent: see pointer_checks.h */
+    bool only_reads; /* it changes nothing but its own locals */
+    bool is_part;    /* of another: see parts.h */
     ir_inlining inlining;
     ir_placement placement;
     int section; /* of code, which the routines of one unit share; 0 for none */
@@ -309,6 +311,7 @@ typedef struct ir_program {
     bool is_unaligned; /* a value may lie at any address */
     bool puns_types;   /* a target may be storage of another type */
     bool puns_all;     /* so may any place, since those that are observed go by their addresses */
+    ir_type *truth_type;
     ir_type *types, **next_type;
     ir_slots statics;
     ir_routine *routines, **next_routine;

@@ -12,7 +12,6 @@
 #include "pascal/ir/pointer_checks.h"
 
 #include "pascal/ir/build.h"
-#include "pascal/ir/walk.h"
 
 #include <string.h>
 
@@ -244,18 +243,8 @@ static void merge_in_list(merger *m, ir_step **link) {
     }
 }
 
-static void note_address(void *context, ir_value *value) {
-    (void)context;
-    if (value->kind == IR_ADDRESS && value->left->kind == IR_SLOT) {
-        ((ir_slot *)value->left->slot)->is_addressed = true;
-    }
-}
-
 void ir_merge_pointer_checks(ir_program *program) {
     merger m = {.program = program, .flag_type = ir_runtime_type(program, "bool", CLASS_INT)};
-    FOR_EACH(each, program->routines) {
-        ir_walk_steps(&(ir_visitor){NULL, note_address, NULL}, each->steps);
-    }
     FOR_EACH(each, program->routines) {
         m.routine = each;
         forget_all(&m);

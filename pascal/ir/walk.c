@@ -55,3 +55,16 @@ int ir_count_steps(ir_step *first) {
     ir_walk_steps(&(ir_visitor){count_step, NULL, &size}, first);
     return size;
 }
+
+static void note_address(void *context, ir_value *value) {
+    (void)context;
+    if (value->kind == IR_ADDRESS && value->left->kind == IR_SLOT) {
+        ((ir_slot *)value->left->slot)->is_addressed = true;
+    }
+}
+
+void ir_find_addressed_slots(ir_program *program) {
+    FOR_EACH(each, program->routines) {
+        ir_walk_steps(&(ir_visitor){NULL, note_address, NULL}, each->steps);
+    }
+}

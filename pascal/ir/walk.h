@@ -18,4 +18,6 @@ void ir_walk_steps(const ir_visitor *visitor, ir_step *first);
 /* With those inside them. */
 int ir_count_steps(ir_step *first);
 
+void ir_find_addressed_slots(ir_program *program);
+
 #endif

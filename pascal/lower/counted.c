@@ -74,9 +74,6 @@ operand *lower_item(lowering *l, const expression *node, access purpose) {
     operand *first = integer_operand(l, whole->type->pointer == POINTER_STRING);
     if (checks_index(l, node)) {
         check(l, SERVICE_check_item, node->where, NULL, OPERANDS(index, first, items->left));
-        if (l->loops != NULL) {
-            l->loops->checks_items = true;
-        }
     }
     return element_place(l, items, compute(l, TOKEN_MINUS, index, first));
 }

@@ -1,11 +1,10 @@
-/* `for` loops, and bounds-check elimination by loop versioning and loop peeling.
+/* `for` loops, and bounds-check elimination by loop versioning.
  *
  * A counter's range comes from its two limits. Where that is not enough, a small innermost loop is
  * made twice: once without the checks of its indices `i`, `i + c` and `i - c`, which runs when both
  * limits pass them, and once with, so that a fault still comes at its own iteration.
  *
- * Otherwise, such a loop over dynamic arrays has its first iteration set apart. The C compiler then
- * drops from the rest each check that the first has passed and nothing can change: a row's.
+ * ir/loop_guards.h goes on from there, with other indices and with bounds that are no constants.
  *
  * A loop of a few short iterations is written out. The C compiler would rather load their elements
  * as one vector, which must wait if they were just stored singly. */
@@ -93,7 +92,8 @@ static operand *has_reached(lowering *l, const statement *node, operand *counter
 
 /* The test comes last where it can: a C compiler would otherwise copy the top of the body to make
  * it so. An inequality also tells it that the counter never passes the limit. */
-static void advance(lowering *l, const statement *node, operand *counter, operand *last, range counts) {
+static void advance(lowering *l, const statement *node, operand *counter, operand *last,
+                    range counts) {
     bool has_room = node->downward ? counts.low > INT64_MIN : counts.high < INT64_MAX;
     if (l->job->options->instruments || !is_private(l, node->target)) {
         operand *is_last = has_reached(l, node, counter, last);
@@ -116,10 +116,11 @@ static void advance(lowering *l, const statement *node, operand *counter, operan
 static counted_loop lower_iterations(lowering *l, statement *node, operand *first, operand *last,
                                      range counts) {
     operand *counter = define_temporary(l, l->program->integer_type, first);
-    counted_loop loop = {l->loops, node, with_range(l, counter, counts), counts, false};
+    counted_loop loop = {l->loops, node, with_range(l, counter, counts), counts,
+                         add_step(l, IR_LOOP)};
     l->loops = is_private(l, node->target) ? &loop : l->loops;
 
-    step **outer = begin_steps(l, &add_step(l, IR_LOOP)->body);
+    step **outer = begin_steps(l, &loop.step->body);
     const deferral *mark = l->deferred;
     store(l, lower_place(l, node->target, ACCESS_WRITE), counter, node->target->where);
     end_deferred(l, mark);
@@ -151,15 +152,15 @@ static bool is_worth_doubling(const lowering *l, const statement *body) {
            body->statements <= LARGEST_DOUBLED_LOOP && calls_only_tiny_routines(l, body);
 }
 
-static void lower_peeled(lowering *l, statement *node, operand *first, operand *last,
-                         range counts) {
-    lower_iterations(l, node, first, first, counts);
-    operand *goes_on = compare(l, TOKEN_NOT_EQUAL, first, last);
-    step *branch = add_step(l, IR_IF);
-    branch->value = goes_on;
-    step **outer = begin_steps(l, &branch->body);
-    lower_iterations(l, node, next_count(l, node, first), last, counts);
-    end_steps(l, outer);
+/* Tells the IR what the loop counts, so that it may get a guard. */
+static void offer_for_guard(lowering *l, counted_loop loop, operand *last) {
+    const pascal_options *options = l->job->options;
+    bool is_watched = options->debug || options->instruments || options->trace;
+    if (l->checks && !is_watched && is_private(l, loop.node->target) &&
+        !loop.node->target->type->is_unsigned) {
+        loop.step->target = loop.counter;
+        loop.step->value = last;
+    }
 }
 
 static void lower_versions(lowering *l, statement *node, operand *first, operand *last) {
@@ -177,11 +178,8 @@ static void lower_versions(lowering *l, statement *node, operand *first, operand
         safe.low <= safe.high && low->range.high >= safe.low && high->range.low <= safe.high;
     bool may_double = node->continue_label == NULL && is_worth_doubling(l, node->body);
     bool gains = can_pass && !range_within(counts, safe);
-    if (may_double && !gains && seen.checks_items) {
-        lower_peeled(l, node, first, last, counts);
-        return;
-    }
     if (!may_double || !gains) {
+        offer_for_guard(l, seen, last);
         *l->next_step = checked;
         l->next_step = checked_end;
         return;
@@ -193,7 +191,7 @@ static void lower_versions(lowering *l, statement *node, operand *first, operand
     branch->value = helper(l, SERVICE_usually, l->program->boolean_type, OPERANDS(limits_pass));
     branch->otherwise = checked;
     outer = begin_steps(l, &branch->body);
-    lower_iterations(l, node, first, last, safe);
+    offer_for_guard(l, lower_iterations(l, node, first, last, safe), last);
     end_steps(l, outer);
 }
 

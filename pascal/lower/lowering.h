@@ -23,8 +23,8 @@ typedef struct counted_loop {
     struct counted_loop *outer;
     const statement *node;
     operand *counter;
-    range safe;        /* the counts for which the index checks seen so far cannot fail */
-    bool checks_items; /* of a long string or a dynamic array */
+    range safe; /* the counts for which the index checks seen so far cannot fail */
+    step *step;
 } counted_loop;
 
 /* Steps to run on the way out of a statement or a scope, however that is left by local means. */

@@ -147,7 +147,8 @@ static void export_step(exporter *x, const routine *owner, const step *from) {
     } else if (from->kind == IR_DEFINE && from->result == NULL) {
         open_frame(x, from->value, made);
     } else {
-        made->target = from->kind == IR_ASSIGN ? export_value(x, from->target) : NULL;
+        made->target =
+            from->kind != IR_LANDING && from->target != NULL ? export_value(x, from->target) : NULL;
         made->value = from->value != NULL ? export_value(x, from->value) : NULL;
     }
     export_steps(x, owner, from->body, &made->body);

@@ -37,7 +37,7 @@ void make_basic_types(exporter *x) {
         x->basic.integers[true][bytes]->is_signed = true;
     }
     x->basic.integer = x->basic.integers[true][sizeof(int64_t)];
-    x->basic.boolean = x->basic.integers[false][1];
+    x->ir->truth_type = x->basic.boolean = x->basic.integers[false][1];
     x->basic.single = scalar(x, IR_TYPE_REAL, sizeof(float));
     x->basic.real = scalar(x, IR_TYPE_REAL, sizeof(double));
     x->basic.extended = scalar(x, IR_TYPE_REAL, sizeof(pas_extended));
@@ -138,7 +138,6 @@ static ir_type *export_structure(exporter *x, const type *of) {
     } else if (kind == IR_TYPE_ARRAY) {
         uint64_t each = known_shape(x->job, of->element)->extent.size;
         made->element = stored_type(x, of->element);
-        made->is_items = of->counted != NULL;
         made->count = each != 0 ? made->extent.size / each : 1;
     }
     ir_add_type(x->ir, made);

@@ -172,6 +172,7 @@ ir_value *export_place(exporter *x, const operand *place) {
     ir_value *target =
         ir_target_place(x->ir, stored_type(x, place->type), pointed_address(x, place));
     target->has_own_type = has_own_type(x->job, place);
+    target->is_item = place->kind == OPERAND_ELEMENT && place->left->type->counted != NULL;
     return target;
 }
 

@@ -17,6 +17,11 @@ PAS_INLINE bool pas_within(int64_t value, int64_t low, int64_t high) {
     return (uint64_t)value - (uint64_t)low <= (uint64_t)high - (uint64_t)low;
 }
 
+/* The same for bounds that may be those of an empty array. */
+PAS_INLINE bool pas_lies_between(int64_t value, int64_t low, int64_t high) {
+    return low <= value && value <= high;
+}
+
 PAS_INLINE void pas_check_index(pas_at at, int64_t value, int64_t low, int64_t high) {
     uint64_t length = (uint64_t)high - (uint64_t)low + 1; /* 0 for an empty array */
     if (PAS_RARELY((uint64_t)value - (uint64_t)low >= length)) {

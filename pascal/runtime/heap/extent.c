@@ -116,6 +116,18 @@ static pas_extent unknown_page(pas_pointer pointer) {
     return is_good ? (pas_extent){page, 2 * bytes, PAS_ELSEWHERE, PAS_NO_SITE} : nothing;
 }
 
+static void remember(pas_extent found, bool writes) {
+    if (found.kind <= PAS_ARRAY_ITEMS) {
+        size_t head_bytes = pas_is_block(found.kind) ? 0 : sizeof(pas_counted);
+        pas_block_of((pas_pointer)((uintptr_t)found.start - head_bytes))->was_cached = true;
+    }
+    size_t row = pas_tag_of(found.start) % PAS_RECENT_EXTENTS;
+    pas_recent[false][row] = (pas_recent_extent){(uintptr_t)found.start, found.bytes};
+    if (writes || found.kind < PAS_CONSTANT) {
+        pas_recent[true][row] = pas_recent[false][row];
+    }
+}
+
 void pas_find_reach(pas_at at, pas_pointer pointer, uint64_t offset, uint64_t bytes, bool writes) {
     pas_pointer place = (pas_pointer)((uintptr_t)pointer + offset);
     pas_extent found = pas_extent_of(place);
@@ -132,14 +144,13 @@ void pas_find_reach(pas_at at, pas_pointer pointer, uint64_t offset, uint64_t by
         pas_note_constant_use(at);
         return;
     }
-    if (found.kind <= PAS_ARRAY_ITEMS) {
-        size_t head_bytes = pas_is_block(found.kind) ? 0 : sizeof(pas_counted);
-        pas_block_of((pas_pointer)((uintptr_t)found.start - head_bytes))->was_cached = true;
-    }
-    size_t row = pas_tag_of(found.start) % PAS_RECENT_EXTENTS;
-    pas_recent[false][row] = (pas_recent_extent){(uintptr_t)found.start, found.bytes};
-    if (writes || found.kind < PAS_CONSTANT) {
-        pas_recent[true][row] = pas_recent[false][row];
+    remember(found, writes);
+}
+
+void pas_look_up(pas_pointer pointer, uint64_t offset) {
+    pas_extent found = pas_extent_of((pas_pointer)((uintptr_t)pointer + offset));
+    if (found.kind != PAS_NO_EXTENT) {
+        remember(found, false);
     }
 }
 

@@ -89,10 +89,15 @@ void pas_check_characters(pas_at at, pas_pointer pointer, const void *place, int
 void pas_check_extent(pas_at at, pas_pointer pointer, const void *place);
 
 /* A slow path that returns. A C compiler saves registers around it, and not around the fast one. */
+#ifdef PAS_TAGS
 #define PAS_SLOW_PATH __attribute__((cold))
+#else /* the run time itself still optimises it for speed */
+#define PAS_SLOW_PATH
+#endif
 
 /* That of pas_check_reach. */
-PAS_SLOW_PATH void pas_find_reach(pas_at at, pas_pointer pointer, uint64_t offset, uint64_t bytes, bool writes);
+PAS_SLOW_PATH void pas_find_reach(pas_at at, pas_pointer pointer, uint64_t offset, uint64_t bytes,
+                                  bool writes);
 
 /* The header of the block that a pointer leads into, or null. */
 pas_header *pas_header_behind(pas_pointer pointer);
@@ -134,6 +139,19 @@ PAS_INLINE void pas_check_reach(pas_at at, pas_pointer pointer, const void *plac
     if (PAS_RARELY(!pas_is_recent(pointer, place, bytes, writes))) {
         pas_find_reach(at, pointer, pas_distance(pointer, place), (uint64_t)bytes, writes);
     }
+}
+
+/* Brings the extent that a place lies in into the cache, if the pointer has that extent's tag. */
+PAS_SLOW_PATH void pas_look_up(pas_pointer pointer, uint64_t offset);
+
+/* Whether pas_check_reach would surely pass both places, and all between them. */
+PAS_INLINE bool pas_holds_places(pas_pointer pointer, const void *first, const void *last,
+                                 int64_t bytes, bool writes) {
+    if (PAS_RARELY(!pas_is_recent(pointer, first, bytes, writes))) {
+        pas_look_up(pointer, pas_distance(pointer, first));
+    }
+    return pointer != NULL && pas_is_recent(pointer, first, bytes, writes) &&
+           pas_is_recent(pointer, last, bytes, writes);
 }
 
 /* The places where an access of one size may start, for a loop: see ir/loop_extents.c. */
@@ -197,8 +215,8 @@ PAS_INLINE bool pas_holds_node(pas_pointer pointer, int64_t bytes, bool writes) 
 }
 
 /* pas_check_node, out of line. */
-PAS_SLOW_PATH void pas_check_node_alone(pas_at at, pas_pointer pointer, uint64_t offset, int64_t bytes,
-                          bool writes);
+PAS_SLOW_PATH void pas_check_node_alone(pas_at at, pas_pointer pointer, uint64_t offset,
+                                        int64_t bytes, bool writes);
 
 PAS_INLINE void pas_check_part(pas_at at, bool holds_whole, pas_pointer pointer, const void *place,
                                int64_t bytes, bool writes) {

@@ -106,6 +106,10 @@ PAS_INLINE pas_pointer pas_extend(pas_at at, pas_pointer old, const pas_type *el
     return pas_ensure_capacity(at, old, element, pas_length(old) + added);
 }
 
+PAS_INLINE bool pas_has_item(int64_t index, int64_t first, pas_pointer value) {
+    return value != NULL && (uint64_t)index - (uint64_t)first < (uint64_t)pas_head(value)->length;
+}
+
 PAS_INLINE void pas_check_item(pas_at at, int64_t index, int64_t first, pas_pointer value) {
     if (PAS_RARELY(value == NULL)) {
         pas_fault_item(at, index, first, 0);

@@ -1,0 +1,56 @@
+/* Loop predication: the checks of a small `for` loop are made once, before it.
+ *
+ * An index such as `i * n + j` is *affine* in the counter j if nothing else in it changes while the
+ * loop runs. It then moves one way only, so it passes its check in every iteration if it passes in
+ * the first and the last. The *guard* tests just those. If it holds, a copy of the loop runs that
+ * has none of these checks, and that a C compiler may vectorise. If not, the loop runs as it was,
+ * so a fault still comes at its own iteration:
+ *
+ *     for j := a to b do              if 0 <= a and b < length(row) then
+ *         check_item(j, row)    =>        for j := a to b do row[j] := 0
+ *         row[j] := 0                 else the loop on the left
+ *
+ * lower/for.c does the same where both bounds are constants, and this is for all the rest. */
+#ifndef PASCAL_IR_LOOP_GUARDS_H
+#define PASCAL_IR_LOOP_GUARDS_H
+
+#include "pascal/ir/ir.h"
+
+/* loop_versions.c */
+void ir_guard_loops(ir_program *program);
+
+/* One loop, while its guard is being made. Each list is an stb_ds array. */
+typedef struct ir_guard {
+    ir_program *program;
+    const ir_step *loop;
+    const ir_step **definitions; /* of the loop's temporaries */
+    const ir_value **stores;     /* the places that it assigns */
+    ir_value **terms;            /* in order: each is safe to work out if those before it hold */
+    const ir_step **passed;      /* the steps whose checks the terms answer for */
+    const ir_slot **moved;       /* pointers `p + i` that the terms keep in the extent of p */
+    int nodes_left;              /* for the check in hand */
+    bool gains;                  /* a passed check would not leave the loop by itself */
+} ir_guard;
+
+/* loop_stores.c */
+/* Sets each routine's `only_reads`. */
+void ir_find_readers(ir_program *program);
+/* Whether a step, apart from those inside it, changes nothing but its target or its result. */
+bool ir_is_plain(const ir_step *step);
+bool ir_loop_may_change(const ir_guard *guard, const ir_value *place);
+
+/* loop_guard.c. Adds terms that imply the step's check, if it can. */
+bool ir_guard_step(ir_guard *guard, const ir_step *step);
+const ir_step *ir_definition_of(const ir_guard *guard, const ir_slot *temporary);
+/* Of the services `add`, `subtract` and `multiply`. */
+ir_operator ir_checked_operator(ir_service service);
+/* The address behind a pointer. Behind `p + i` it is that behind p, moved by i elements. */
+ir_value *ir_object_behind(ir_program *p, ir_type *address, ir_value *pointer);
+
+/* Whether this is the branch that copies a shared string, before a store to a character. */
+static inline bool ir_unshares(const ir_step *step) {
+    return step->kind == IR_IF && step->value->kind == IR_FUNCTION &&
+           step->value->service == SERVICE_is_shared;
+}
+
+#endif
