@@ -81,6 +81,9 @@ static bool may_overlap(const ir_program *program, const ir_value *read, const i
         stored->type->kind > IR_TYPE_ADDRESS) {
         return true;
     }
+    if (stored->is_item && read->kind == IR_MEMBER) {
+        return false;
+    }
     /* No variant lies over a string, a dynamic array or a reference. */
     if (read->type->is_fixed || read->type->kind == IR_TYPE_ADDRESS) {
         return read->type->kind == stored->type->kind;
