@@ -1,9 +1,8 @@
 #include "c/runtime/escapes.h"
 
+#include "c/runtime/heap.h"
 #include "model/record.h"
 #include "model/run/values.h"
-
-#include <string.h>
 
 static void escape(c_key key) {
     c_owner *block = c_owner_of(key);
@@ -17,15 +16,8 @@ static void escape(c_key key) {
 }
 
 void c_note_kept_arguments(const c_call *call) {
-    static const char *const keepers[] = {"putenv",    "tsearch",    "hsearch",
-                                          "hsearch_r", "on_exit",    "pthread_setspecific",
-                                          "fmemopen",  "fopencookie"};
-    const char *callee = call->probe->callee;
-    for (size_t i = 0; callee != NULL && i < sizeof keepers / sizeof *keepers; i++) {
-        bool is_keeper = strcmp(callee, keepers[i]) == 0;
-        for (int number = 0; is_keeper && number < call->probe->number; number++) {
-            escape(call->arguments[number].owner);
-        }
+    for (int number = 0; number < call->probe->number; number++) {
+        escape(call->arguments[number].owner);
     }
 }
 
@@ -43,6 +35,12 @@ static void note_literal(uintptr_t start) {
     }
 }
 
+/* Only a page and a collector ask what the static variables reach, so no other run pays for this.
+ */
+static bool is_in_static_literal(uintptr_t word) {
+    return (c_options.is_observed || c_heap_is_collected()) && has_no_name(word);
+}
+
 void c_note_stored_pointer(uintptr_t word, c_tagged pointer) {
     const c_owner *owner = c_owner_of(pointer.owner);
     if (owner == NULL) {
@@ -53,7 +51,7 @@ void c_note_stored_pointer(uintptr_t word, c_tagged pointer) {
             c_in_range((c_range){c_record_of(c_newest), c_newest->base}, pointer.value)) {
             note_literal(pointer.value);
         }
-    } else if (c_is_static(word) ? c_options.is_observed && has_no_name(word)
+    } else if (c_is_static(word) ? is_in_static_literal(word)
                                  : !c_in_range(c_process.stack, word) && !c_is_in_heap(word)) {
         escape(pointer.owner);
     }

@@ -6,7 +6,7 @@
 
 #include "c/runtime/frames.h"
 
-/* Before a call of a function whose effects are not known. */
+/* Before a call of a function that keeps its arguments. */
 void c_note_kept_arguments(const c_call *call);
 
 /* After the store of a pointer into this word. */

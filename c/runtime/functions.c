@@ -76,6 +76,22 @@ static const char *const harmless_names[] = {
     "posix_memalign", "getline", "getdelim", "vasprintf",    "memchr",
     "bsearch",        "vprintf", "vfprintf", "longjmp",      "siglongjmp"};
 
+static const char *const keeping_names[] = {"putenv",    "tsearch",    "hsearch",
+                                            "hsearch_r", "on_exit",    "pthread_setspecific",
+                                            "fmemopen",  "fopencookie"};
+
+const c_function c_unknown_function = {"", {C_IGNORES}, 0};
+const c_function c_keeping_function = {"", {C_IGNORES}, 0};
+
+static bool is_among(const char *name, const char *const *names, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(names[i], name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 const c_function *c_function_named(const char *name) {
     static const c_function harmless = {"", {C_IGNORES}, 0};
     for (size_t i = 0; i < sizeof functions / sizeof *functions; i++) {
@@ -83,10 +99,10 @@ const c_function *c_function_named(const char *name) {
             return &functions[i];
         }
     }
-    for (size_t i = 0; i < sizeof harmless_names / sizeof *harmless_names; i++) {
-        if (strcmp(harmless_names[i], name) == 0) {
-            return &harmless;
-        }
+    if (is_among(name, harmless_names, sizeof harmless_names / sizeof *harmless_names)) {
+        return &harmless;
     }
-    return NULL;
+    return is_among(name, keeping_names, sizeof keeping_names / sizeof *keeping_names)
+               ? &c_keeping_function
+               : &c_unknown_function;
 }

@@ -32,7 +32,9 @@ typedef struct c_function {
     int count;
 } c_function;
 
-/* Null if the function is not one of those known. */
+/* Either may read or write anything. The second also keeps its arguments after it returns. */
+extern const c_function c_unknown_function, c_keeping_function;
+
 const c_function *c_function_named(const char *name);
 
 /* ---- Formats. `first` is the number of the argument after the format. ---- */

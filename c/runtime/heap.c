@@ -48,8 +48,12 @@ void c_record_footprint(void) {
     changes = now;
 }
 
+bool c_heap_is_collected(void) {
+    return allocator == &c_collector;
+}
+
 void c_collect_at_end(void) {
-    if (allocator == &c_collector && c_heap_counts.allocated.objects > 0) {
+    if (c_heap_is_collected() && c_heap_counts.allocated.objects > 0) {
         c_collect();
     }
 }

@@ -17,6 +17,7 @@ extern volatile sig_atomic_t c_heap_is_busy;
 
 /* Before the model starts, and after. */
 void c_choose_heap(void);
+bool c_heap_is_collected(void);
 void c_start_heap(void);
 
 uint64_t c_peak_footprint(void);

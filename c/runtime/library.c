@@ -15,8 +15,6 @@
 /* While qsort compares, an array up to this size is kept up to date whole. */
 enum { LARGEST_FOLLOWED_SORT = 1024, USED_ARGUMENTS = 4 };
 
-static const c_function unknown = {"", {C_IGNORES}, 0};
-
 const char *c_plain_name(const char *symbol) {
     return strncmp(symbol, "__isoc", strlen("__isoc")) == 0 ? symbol + strlen("__isoc99_") : symbol;
 }
@@ -32,11 +30,14 @@ bool c_is_routine(uintptr_t address) {
 
 static const c_function *function_of(c_probe *probe) {
     if (probe->function == NULL) {
-        const c_function *known =
-            probe->callee != NULL ? c_function_named(c_plain_name(probe->callee)) : NULL;
-        probe->function = known != NULL ? known : &unknown;
+        probe->function = probe->callee != NULL ? c_function_named(c_plain_name(probe->callee))
+                                                : &c_unknown_function;
     }
     return probe->function;
+}
+
+static bool is_unknown(const c_function *function) {
+    return function == &c_unknown_function || function == &c_keeping_function;
 }
 
 static bool is_called(const c_call *call, const char *name) {
@@ -118,13 +119,15 @@ void c_before_library(c_call *call) {
     for (int i = 0; c_options.checks && i < USED_ARGUMENTS; i++) {
         check_argument(call, function, i);
     }
-    if (function != &unknown) {
+    if (!is_unknown(function)) {
         return;
     }
     if (c_options.checks && is_called(call, "__stack_chk_fail")) {
         c_fault("%s cannot return: a store has run over its canary", c_newest->routine->name);
     }
-    c_note_kept_arguments(call);
+    if (function == &c_keeping_function) {
+        c_note_kept_arguments(call);
+    }
     if (c_options.is_observed) {
         c_start_watching(call);
     }
@@ -232,7 +235,7 @@ void c_after_library(c_call *call) {
             wrote_bytes(call, call->arguments[i], bytes);
         }
     }
-    for (int i = 0; function == &unknown && i < call->probe->number; i++) {
+    for (int i = 0; is_unknown(function) && i < call->probe->number; i++) {
         c_set_tag(call->arguments[i].value, (c_tagged){0});
     }
     c_stop_watching(call);

@@ -80,6 +80,15 @@ class Programs(CTest):
         counts = self.strata("run", EXAMPLES / "list.c", "--heap=mark-sweep", "--stats").stderr
         self.assertRegex(counts, r"collected +1 objects, 16 bytes")
 
+    def test_a_compound_literal_outside_any_function_is_a_root(self):
+        self.assert_as_gcc(self.snippet("""
+            struct box { int *item; } *box = &(struct box){0};
+            void fill(void) { box->item = malloc(sizeof(int)); *box->item = 7; }
+            int main(void) {
+                fill();
+                for (int i = 0; i < 9; i++) free(malloc(8));
+                printf("%d", *box->item); free(box->item); }"""), "run --heap=mark-sweep --stress")
+
     def test_random_programs(self):
         for seed in range(1, 5):
             self.assert_as_gcc(self.snippet(random_program(seed)), "run --heap=first-fit")
