@@ -1,4 +1,4 @@
-/* Follows a program's events, as viewer/run/load_calls.js and its neighbours do. */
+/* Follows a program's events, as the readers in viewer/run/load.js do. */
 #include "cli/view/state.h"
 
 #include <search.h>

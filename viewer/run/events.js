@@ -48,3 +48,5 @@ export class EventCursor {
     return new TextDecoder().decode(this.blob());
   }
 }
+
+/** @typedef {Record<number, (event: EventCursor) => unknown>} Handlers by the kind of event */

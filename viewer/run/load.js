@@ -4,7 +4,11 @@ import { EventCursor } from "viewer/run/events.js";
 import { Extents } from "viewer/run/extents.js";
 import { CallReader } from "viewer/run/load_calls.js";
 import { CollectorReader } from "viewer/run/load_collector.js";
+import { GapReader } from "viewer/run/load_gap.js";
+import { ObjectReader } from "viewer/run/load_objects.js";
+import { ReportReader } from "viewer/run/load_reports.js";
 import { SpanReader } from "viewer/run/load_spans.js";
+import { StoreReader } from "viewer/run/load_stores.js";
 import { Loader } from "viewer/run/loader.js";
 import { Run, Step } from "viewer/run/run.js";
 import { Trouble } from "viewer/run/trouble.js";
@@ -35,6 +39,24 @@ function finish(loader) {
 }
 
 /**
+ * For the events that a program's run time records.
+ * @param {Loader} loader
+ * @param {SpanReader} spans
+ * @returns {import("viewer/run/events.js").Handlers}
+ */
+function programHandlers(loader, spans) {
+  const objects = new ObjectReader(loader, spans);
+  const calls = new CallReader(loader, objects);
+  return {
+    ...objects.handlers(),
+    ...calls.handlers(),
+    ...new StoreReader(loader, calls, objects).handlers(),
+    ...new GapReader(loader, calls, objects).handlers(),
+    ...new ReportReader(loader).handlers(),
+  };
+}
+
+/**
  * @param {Uint8Array} bytes
  * @param {string} label
  */
@@ -42,12 +64,12 @@ export function loadRun(bytes, label) {
   const run = new Run(label);
   const loader = new Loader(run);
   const spans = new SpanReader(loader);
-  const calls = new CallReader(loader, spans);
+  const handlers = programHandlers(loader, spans);
   const collector = new CollectorReader(loader);
   const event = new EventCursor(bytes);
   while (event.next()) {
     const { kind } = event;
-    if (kind >= Event.ENTER) calls.read(event);
+    if (kind >= Event.ENTER) handlers[kind]?.(event);
     else if (kind >= Event.PROGRAM) run.program.read(event);
     else if (kind === HeapEvent.CUT) run.isCut = true;
     else if (kind >= HeapEvent.ALLOCATOR) spans.read(event);

@@ -84,6 +84,15 @@ export class Loader {
   }
 
   /**
+   * The activation that a link leads to.
+   * @param {number} link
+   */
+  linked(link) {
+    const owner = this.run.owners.get(link);
+    return owner < 0 ? this.run.activations[-owner - 1] : null;
+  }
+
+  /**
    * @param {number} address
    * @param {number} bytes
    */
