@@ -68,7 +68,7 @@ typedef struct pas_activation {
 /* A site in the running activation. A program that needs no chain has none. */
 typedef struct pas_at {
     pas_activation *chain;
-    uint32_t site;
+    uintptr_t site; /* a whole register, or each check would have to keep the padding after it */
 } pas_at;
 
 /* Turbo Pascal's `extended`. Heaps and records align to 8 bytes only. */

@@ -252,7 +252,7 @@ static void failed(const pas_at *at, const char *format, va_list arguments) {
     va_copy(copy, arguments);
     vsnprintf(message, sizeof message, format, copy);
     va_end(copy);
-    model_fault(at != NULL ? &at->site : NULL, message);
+    model_fault(at != NULL ? &(uint32_t){(uint32_t)at->site} : NULL, message);
 }
 
 /* The crash may have come in the middle of an event, so the page learns of it by the signal. */
