@@ -192,9 +192,9 @@ GC_INLINE bool has_simple_slots(const gc_type *type, const void *object) {
            (type->shape == SHAPE_VECTOR && tail_length(type, object) <= LONGEST_SIMPLE_TAIL);
 }
 
-GC_INLINE void each_bitmap_slot(const gc_type *type, void *object,
+GC_INLINE void each_bitmap_slot(uint64_t slots, void *object,
                                 void (*each)(strata_gc_word *slot, void *context), void *context) {
-    for (uint64_t left = type->slots; left != 0; left &= left - 1) {
+    for (uint64_t left = slots; left != 0; left &= left - 1) {
         each((strata_gc_word *)object + lowest_bit(left), context);
     }
 }
@@ -204,7 +204,7 @@ GC_INLINE size_t each_simple_slot(const gc_type *type, void *object,
                                   void (*each)(strata_gc_word *slot, void *context),
                                   void *context) {
     size_t length = GC_RARELY(type->shape == SHAPE_VECTOR) ? tail_length(type, object) : 0;
-    each_bitmap_slot(type, object, each, context);
+    each_bitmap_slot(type->slots, object, each, context);
     for (size_t i = 0; i < length; i++) {
         each((strata_gc_word *)tail_of(type, object) + i, context);
     }

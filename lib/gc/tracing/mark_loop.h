@@ -26,7 +26,10 @@ enum {
     /* Depth-first order pays while it does this much work in a block, on average. */
     WORK_PER_BLOCK = 16,
     MOST_DEBT = 8 * WORK_PER_BLOCK, /* how far it may fall behind that average */
-    BATCHED_STRETCH = 8192,         /* so a vain try of depth-first order costs about 1% */
+    /* Of work in batches. It doubles with each vain try of depth-first order, until those cost
+       about 1%. */
+    SHORTEST_STRETCH = 256,
+    LONGEST_STRETCH = 8192,
     MOST_LEFT_BEHIND = 32, /* grey cells, by one stay in a block: more than a tree is deep */
     FEWEST_TO_BATCH = 4,   /* grey cells: one long chain has no misses to overlap */
 };
@@ -159,7 +162,9 @@ GC_INLINE size_t mark_depth_first(gc_mark_loop *loop, size_t budget, gc_mark_cli
         work += done;
         debt = saturating_sub(debt + WORK_PER_BLOCK, done);
         if (debt > MOST_DEBT && marker->stack.count >= FEWEST_TO_BATCH) {
-            marker->batched_work = BATCHED_STRETCH;
+            marker->stretch =
+                size_min(size_max(2 * marker->stretch, SHORTEST_STRETCH), LONGEST_STRETCH);
+            marker->batched_work = marker->stretch;
             break;
         }
     }

@@ -24,6 +24,7 @@ typedef struct gc_marker {
     gc_row *rows;
     gc_list stack;        /* an address in each grey cell */
     size_t batched_work;  /* left to do in batches, before depth-first order is tried again */
+    size_t stretch;       /* what that last began at */
     size_t plain_bytes;   /* marked so far in cells of KIND_PLAIN, if the client counts them */
     size_t scanned_bytes; /* and in all others */
 } gc_marker;

@@ -12,6 +12,8 @@ typedef struct typed_loop {
     const gc_block *table;
     gc_row *rows;
     const gc_type *types;
+    const gc_type *last_type; /* with a bitmap, of those scanned depth first */
+    uint64_t last_slots;
     bool is_shared; /* other threads may be marking, and the program running */
 } typed_loop;
 
@@ -69,12 +71,26 @@ GC_INLINE void follow_slot(strata_gc_word *slot, void *context) {
     mark_loop_follow(&self->loop, word, word < self->in_blocks.words, mark_candidate);
 }
 
+/* Depth first, the next object cannot be found until this one's header and then its type have been
+ * loaded. With a branch on the type being the last one, the processor goes ahead without them. */
+GC_INLINE bool is_last_type(const typed_loop *self, const gc_type *type) {
+    return !self->loop.is_batched && GC_USUALLY(type == self->last_type);
+}
+
 GC_INLINE size_t scan(gc_mark_loop *loop, char *object) {
     typed_loop *self = (typed_loop *)loop;
     const gc_type *type =
         type_in(self->types, self->is_shared ? racy_word(header_of(object)) : *header_of(object));
+    if (is_last_type(self, type)) {
+        each_bitmap_slot(self->last_slots, object, follow_slot, self);
+        return 1;
+    }
     if (GC_USUALLY(type->shape == SHAPE_BITMAP)) {
-        each_bitmap_slot(type, object, follow_slot, self);
+        if (!loop->is_batched) {
+            self->last_type = type;
+            self->last_slots = type->slots;
+        }
+        each_bitmap_slot(type->slots, object, follow_slot, self);
         return 1;
     }
     if (has_simple_slots(type, object)) {

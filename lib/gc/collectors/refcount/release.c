@@ -141,7 +141,7 @@ GC_INLINE char *release_alike(counted_heap *self, const gc_type *shared_type, ch
     releaser fast = {self, self->in_blocks, NULL};
     do {
         fast.next = NULL;
-        each_bitmap_slot(&type, object, lose_slot, &fast);
+        each_bitmap_slot(type.slots, object, lose_slot, &fast);
         list_cell(self, object, type.cursor, type.bytes);
         object = fast.next != NULL ? fast.next : next_dying(self);
     } while (object != NULL && ending_of(object) == ending);
