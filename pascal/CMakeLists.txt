@@ -2,7 +2,9 @@
 file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS runtime/*.c)
 add_library(strata_pascal STATIC ${runtime_sources} $<TARGET_OBJECTS:strata_model>)
 set_target_properties(strata_pascal PROPERTIES OUTPUT_NAME strata-pascal)
-target_compile_options(strata_pascal PRIVATE -ffunction-sections -fdata-sections)
+# Two fields that are stored as one vector are slow to load again. No shared library has this code.
+set_target_properties(strata_pascal PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+target_compile_options(strata_pascal PRIVATE -ffunction-sections -fdata-sections -fno-tree-slp-vectorize -fPIE)
 target_link_libraries(strata_pascal PUBLIC strata_static m)
 
 # The compiler borrows the run time's source excerpts and set operations.

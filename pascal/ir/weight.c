@@ -22,6 +22,7 @@ static const uint8_t expansions[SERVICE_COUNT] = {
     [SERVICE_text_ends] = 8,    [SERVICE_line_ends] = 8,     [SERVICE_set_move] = 4,
     [SERVICE_set_union] = 6,    [SERVICE_set_common] = 6,    [SERVICE_set_without] = 6,
     [SERVICE_set_within] = 6,   [SERVICE_move] = 8,          [SERVICE_fill_bytes] = 4,
+    [SERVICE_bytes_left] = 16,
 };
 
 bool ir_is_bulky(ir_service service) {

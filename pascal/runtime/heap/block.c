@@ -19,8 +19,11 @@ enum { GRAIN_BYTES = 16 };
 bool pas_returnnilifgrowheapfails;
 uint64_t pas_blocks_tagged;
 
-/* Blocks need nothing but the page allocator. The first getmem finds that out. */
-static bool has_fast_path;
+/* What the fast paths need to know of the program. The first block finds it out. */
+static bool has_fast_path; /* blocks need nothing but the page allocator */
+/* Whoever counts or draws the blocks knows each by the size that it was made with. */
+static bool grows_unseen;
+static uintptr_t tag_mask;
 
 /* A growing block has one of four sizes in each doubling, so growing by steps takes linear time. */
 PAS_INLINE uint64_t capacity_for(pas_extent_kind kind, uint64_t bytes) {
@@ -31,40 +34,72 @@ PAS_INLINE uint64_t capacity_for(pas_extent_kind kind, uint64_t bytes) {
     return (bytes + step - 1) & -step;
 }
 
-PAS_INLINE bool is_plainly_on_pages(void) {
+static bool is_plainly_on_pages(void) {
     return !pas_running.program->is_watched && pas_pages != NULL;
 }
 
-PAS_INLINE pas_pointer start_block(pas_block *block, pas_extent_kind kind, uint64_t bytes) {
-    static uintptr_t tag;
-    tag = tag == PAS_TAGS_OF_A_KIND ? 1 : tag + 1;
-    pas_blocks_tagged++;
-    /* In one store: a processor cannot forward a byte to the load that would add the rest. */
+static void learn_of_program(void) {
+    const pas_program *program = pas_running.program;
+    has_fast_path =
+        is_plainly_on_pages() && program->tracer == NULL && !program->heap_kind->is_collected;
+    grows_unseen = !program->stats && !program->leaks && !program->trace &&
+                   !program->counts_objects && program->tracer == NULL;
+    tag_mask = program->has_tags ? UINTPTR_MAX : 0;
+}
+
+/* Whether a block of this size takes the fast path, whose capacity is `bytes` in whole grains. */
+PAS_INLINE bool is_quick(uint64_t bytes) {
+    return __builtin_expect(bytes - 1 < STRATA_BIN_MAX_SIZE - sizeof(pas_block) && has_fast_path,
+                            1);
+}
+
+/* Fields are stored together: a processor cannot forward a byte to a load of the whole word. */
+PAS_INLINE void store_head(pas_block *block, pas_extent_kind kind, bool was_cached,
+                           uint64_t bytes) {
     union {
         uint64_t word;
         pas_block fields;
     } head = {0};
     head.fields.kind = kind;
+    head.fields.was_cached = was_cached;
     head.fields.bytes = bytes;
     memcpy(block, &head.word, sizeof head.word);
-    pas_map_block((uintptr_t)(block + 1), capacity_for(kind, bytes));
-    return pas_put_header(&block->header, pas_running.program->has_tags ? tag : 0);
+}
+
+PAS_INLINE pas_pointer start_block(pas_block *block, pas_extent_kind kind, uint64_t bytes) {
+    static uintptr_t tag;
+    tag = PAS_RARELY(tag == PAS_TAGS_OF_A_KIND) ? 1 : tag + 1;
+    pas_blocks_tagged++;
+    store_head(block, kind, false, bytes);
+    return pas_put_header(&block->header, tag & tag_mask);
 }
 
 /* Gives nil if there is no memory. */
-PAS_INLINE pas_pointer take(pas_at at, pas_extent_kind kind, uint64_t bytes) {
-    const pas_program *program = pas_running.program;
+static pas_pointer take(pas_at at, pas_extent_kind kind, uint64_t bytes) {
+    if (pas_blocks_tagged == 0) {
+        learn_of_program();
+    }
     uint64_t capacity = capacity_for(kind, bytes);
-    pas_block *block = is_plainly_on_pages()
-                           ? strata_pages_allocate(pas_pages, sizeof *block + capacity)
-                           : program->heap_kind->take_block(pas_blame(at), capacity, bytes);
-    return block != NULL ? start_block(block, kind, bytes) : NULL;
+    pas_block *block =
+        is_plainly_on_pages()
+            ? strata_pages_allocate(pas_pages, sizeof *block + capacity)
+            : pas_running.program->heap_kind->take_block(pas_blame(at), capacity, bytes);
+    return block != NULL ? pas_map_block(start_block(block, kind, bytes), capacity) : NULL;
 }
 
-PAS_INLINE void give(pas_block *block, uint64_t bytes) {
-    uint64_t capacity = capacity_for(block->kind, bytes);
+/* The block is still to be started and mapped. Null if the general way must be taken. */
+PAS_INLINE pas_block *take_quickly(uint64_t bytes) {
+    return is_quick(bytes) ? strata_pages_allocate(pas_pages, sizeof(pas_block) + bytes) : NULL;
+}
+
+PAS_INLINE void clear_block(pas_block *block) {
     pas_unmap_block((uintptr_t)(block + 1));
     block->header = (pas_header){0};
+}
+
+static void give(pas_block *block, uint64_t bytes) {
+    uint64_t capacity = capacity_for(block->kind, bytes);
+    clear_block(block);
     if (is_plainly_on_pages()) {
         strata_pages_release_sized(pas_pages, block, sizeof *block + capacity);
     } else {
@@ -72,30 +107,59 @@ PAS_INLINE void give(pas_block *block, uint64_t bytes) {
     }
 }
 
-pas_pointer pas_new_block(pas_at at, uint64_t bytes) {
-    pas_pointer made = take(at, PAS_BLOCK, bytes);
+PAS_INLINE void give_quickly(pas_block *block, uint64_t bytes) {
+    clear_block(block);
+    strata_pages_release_sized(pas_pages, block, sizeof *block + bytes);
+}
+
+__attribute__((noinline)) static pas_pointer take_or_fault(pas_at at, pas_extent_kind kind,
+                                                           uint64_t bytes) {
+    pas_pointer made = take(at, kind, bytes);
     if (made == NULL) {
         pas_fault_heap(at, bytes);
     }
     return made;
 }
 
-PAS_INLINE void end_block(pas_at at, pas_pointer start) {
+PAS_INLINE pas_pointer new_block(pas_at at, pas_extent_kind kind, uint64_t bytes) {
+    pas_block *block = take_quickly(bytes);
+    return PAS_RARELY(block == NULL) ? take_or_fault(at, kind, bytes)
+                                     : pas_map_block(start_block(block, kind, bytes), bytes);
+}
+
+pas_pointer pas_new_block(pas_at at, uint64_t bytes) {
+    return new_block(at, PAS_BLOCK, bytes);
+}
+
+__attribute__((noinline)) static void end_block(pas_at at, pas_pointer start) {
     pas_block *block = pas_block_of(start);
     pas_end_extent((pas_extent){start, block->bytes, block->kind, at.site}, block->was_cached);
     give(block, block->bytes);
 }
 
+PAS_INLINE bool ends_quickly(const pas_block *block) {
+    return __builtin_expect(block->kind == PAS_BLOCK, 1) && is_quick(block->bytes);
+}
+
+PAS_INLINE void end_quickly(pas_at at, pas_pointer start) {
+    pas_block *block = pas_block_of(start);
+    uint64_t bytes = block->bytes;
+    pas_end_extent((pas_extent){start, bytes, PAS_BLOCK, at.site}, PAS_RARELY(block->was_cached));
+    give_quickly(block, bytes);
+}
+
 void pas_end_block(pas_at at, pas_pointer start) {
-    end_block(at, start);
+    if (ends_quickly(pas_block_of(start))) {
+        end_quickly(at, start);
+    } else {
+        end_block(at, start);
+    }
 }
 
 pas_pointer pas_new_items(pas_at at, const pas_type *element, uint64_t bytes) {
-    pas_pointer made = take(at, element->is_character ? PAS_STRING_ITEMS : PAS_ARRAY_ITEMS, bytes);
-    if (made == NULL) {
-        pas_fault_heap(at, bytes);
-    }
-    pas_block_of(made)->bytes = element->bytes;
+    pas_extent_kind kind = element->is_character ? PAS_STRING_ITEMS : PAS_ARRAY_ITEMS;
+    pas_pointer made = new_block(at, kind, bytes);
+    store_head(pas_block_of(made), kind, false, element->bytes);
     return pas_address(made);
 }
 
@@ -109,7 +173,11 @@ void pas_end_items(pas_pointer counted, uint64_t bytes) {
     pas_end_extent((pas_extent){pas_items(pas_block_pointer(block)), bytes - sizeof(pas_counted),
                                 block->kind, PAS_NO_SITE},
                    block->was_cached);
-    give(block, bytes);
+    if (is_quick(bytes)) {
+        give_quickly(block, bytes);
+    } else {
+        give(block, bytes);
+    }
 }
 
 /* The block that starts at the pointer, whose tag a cast may have taken off; or null. */
@@ -159,8 +227,6 @@ __attribute__((noinline)) static pas_pointer get_block(pas_at at, pas_extent_kin
     if (bytes < 0 && !pas_returnnilifgrowheapfails) {
         pas_fault(at, "a block cannot have %" PRId64 " bytes", bytes);
     }
-    has_fast_path = is_plainly_on_pages() && pas_running.program->tracer == NULL &&
-                    !pas_running.program->heap_kind->is_collected;
     bool is_possible = (uint64_t)bytes >> PAS_TAG_SHIFT == 0;
     pas_pointer made = is_possible ? take(at, kind, (uint64_t)bytes) : NULL;
     if (made == NULL) {
@@ -175,31 +241,23 @@ __attribute__((noinline)) static pas_pointer get_block(pas_at at, pas_extent_kin
 }
 
 /* Whole grains are zeroed, which the block has room for. Some may be zeroed twice. */
-PAS_INLINE void zero_small(char *start, uint64_t bytes) {
+PAS_INLINE void zero_grains(char *start, uint64_t bytes) {
     uint64_t last = (bytes - 1) & -(uint64_t)GRAIN_BYTES;
     memset(start, 0, GRAIN_BYTES);
     memset(start + last, 0, GRAIN_BYTES);
-    if (last > GRAIN_BYTES) {
-        memset(start + GRAIN_BYTES, 0, GRAIN_BYTES);
-        memset(start + last - GRAIN_BYTES, 0, GRAIN_BYTES);
-    }
-    if (last > (uint64_t)3 * GRAIN_BYTES) {
-        memset(start, 0, bytes);
+    for (uint64_t i = GRAIN_BYTES; i < last; i += GRAIN_BYTES) {
+        memset(start + i, 0, GRAIN_BYTES);
+        __asm__(""); /* or the loop becomes a call, or `rep stos` */
     }
 }
 
 pas_pointer pas_get_block(pas_at at, int64_t bytes) {
-    bool is_small = (uint64_t)bytes - 1 < STRATA_BIN_MAX_SIZE - sizeof(pas_block);
-    uint64_t whole_grains = (uint64_t)bytes + -(uint64_t)bytes % GRAIN_BYTES;
-    pas_block *block = is_small && has_fast_path
-                           ? strata_pages_allocate(pas_pages, sizeof *block + whole_grains)
-                           : NULL;
+    pas_block *block = take_quickly((uint64_t)bytes);
     if (PAS_RARELY(block == NULL)) {
         return get_block(at, PAS_BLOCK, bytes);
     }
-    pas_pointer made = start_block(block, PAS_BLOCK, (uint64_t)bytes);
-    zero_small((char *)(block + 1), (uint64_t)bytes);
-    return made;
+    zero_grains((char *)(block + 1), (uint64_t)bytes);
+    return pas_map_block(start_block(block, PAS_BLOCK, (uint64_t)bytes), (uint64_t)bytes);
 }
 
 /* The type of an object that `new` made under a collector; null for any other pointer. */
@@ -233,14 +291,24 @@ void pas_dispose_any(pas_at at, pas_pointer pointer) {
     free_any(at, pointer, true);
 }
 
+__attribute__((noinline)) static int64_t free_slowly(pas_at at, pas_pointer pointer) {
+    return free_any(pas_blame(at), pointer, false);
+}
+
+/* Whether the pointer has the tag of a block that starts there, and that nothing is using. */
+PAS_INLINE bool is_unused_block(pas_pointer pointer) {
+    const pas_header *header = pas_header_of(pointer);
+    return pas_is_block_start((uintptr_t)pas_address(pointer)) &&
+           header->check == pas_check_word(pointer) && header->uses == 0;
+}
+
 int64_t pas_free_block(pas_at at, pas_pointer pointer) {
-    pas_block *block = pas_has_block_tag(pointer) && has_fast_path ? block_at(pointer) : NULL;
-    if (PAS_RARELY(block == NULL || block->header.uses != 0 ||
+    if (PAS_RARELY(!is_unused_block(pointer) || !ends_quickly(pas_block_of(pointer)) ||
                    pas_running.program->sites[at.site].is_in_library)) {
-        return free_any(pas_blame(at), pointer, false);
+        return free_slowly(at, pointer);
     }
-    int64_t bytes = (int64_t)block->bytes;
-    end_block(at, pointer);
+    int64_t bytes = (int64_t)pas_block_of(pointer)->bytes;
+    end_quickly(at, pointer);
     return bytes;
 }
 
@@ -255,11 +323,13 @@ int64_t pas_block_size(pas_at at, pas_pointer pointer) {
     return (int64_t)(type != NULL ? type->bytes : pas_block_of(pointer)->bytes);
 }
 
-/* Whoever counts or draws the blocks knows each by the size that it was made with. */
-static bool are_blocks_observed(void) {
-    const pas_program *program = pas_running.program;
-    return program->stats || program->leaks || program->trace || program->counts_objects ||
-           program->tracer != NULL;
+PAS_INLINE void set_size(pas_pointer start, uint64_t bytes) {
+    pas_block *block = pas_block_of(start);
+    bool was_cached = block->was_cached;
+    store_head(block, PAS_GROWING_BLOCK, was_cached, bytes);
+    if (was_cached) {
+        pas_set_recent_size(start, bytes);
+    }
 }
 
 static bool resize_in_place(pas_block *block, uint64_t bytes) {
@@ -267,20 +337,17 @@ static bool resize_in_place(pas_block *block, uint64_t bytes) {
     uint64_t capacity = capacity_for(PAS_GROWING_BLOCK, old_bytes);
     bool fits =
         bytes >= old_bytes ? bytes <= capacity : capacity_for(PAS_GROWING_BLOCK, bytes) == capacity;
-    if (block->kind != PAS_GROWING_BLOCK || are_blocks_observed() || !fits) {
+    if (block->kind != PAS_GROWING_BLOCK || !grows_unseen || !fits) {
         return false;
     }
-    block->bytes = bytes;
-    if (block->was_cached) {
-        pas_set_recent_size(pas_block_pointer(block), bytes);
-    }
+    set_size(pas_block_pointer(block), bytes);
     if (bytes > old_bytes) {
         zero((char *)(block + 1) + old_bytes, bytes - old_bytes);
     }
     return true;
 }
 
-pas_pointer pas_resize_block(pas_at at, pas_pointer pointer, int64_t bytes) {
+__attribute__((noinline)) static pas_pointer resize(pas_at at, pas_pointer pointer, int64_t bytes) {
     if (pointer == NULL || bytes == 0) {
         pas_free_block(at, pointer);
         return bytes != 0 ? pas_get_block(at, bytes) : NULL;
@@ -300,4 +367,21 @@ pas_pointer pas_resize_block(pas_at at, pas_pointer pointer, int64_t bytes) {
     }
     pas_free_block(at, pointer);
     return made;
+}
+
+/* The fast path is for a block that grows by one small element at a time. */
+pas_pointer pas_resize_block(pas_at at, pas_pointer pointer, int64_t bytes) {
+    pas_block *block = pas_block_of(pointer);
+    if (PAS_RARELY(!grows_unseen || !is_unused_block(pointer) ||
+                   block->kind != PAS_GROWING_BLOCK)) {
+        return resize(at, pointer, bytes);
+    }
+    uint64_t old_bytes = block->bytes;
+    if (PAS_RARELY((uint64_t)bytes - old_bytes > GRAIN_BYTES ||
+                   old_bytes + GRAIN_BYTES > capacity_for(PAS_GROWING_BLOCK, old_bytes))) {
+        return resize(at, pointer, bytes);
+    }
+    set_size(pointer, (uint64_t)bytes);
+    memset((char *)(block + 1) + old_bytes, 0, GRAIN_BYTES);
+    return pointer;
 }

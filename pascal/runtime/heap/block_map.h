@@ -8,20 +8,20 @@
 
 #include "pascal/runtime/heap/extent.h"
 
-enum { PAS_PAGE_SHIFT = 12, PAS_ZONE_SHIFT = 30, PAS_PAGE_WORDS = (1 << PAS_PAGE_SHIFT) / 8 };
+enum { PAS_PAGE_SHIFT = 12, PAS_ZONE_SHIFT = 30, PAS_ZONE_BYTES = 1 << PAS_ZONE_SHIFT };
 
-typedef struct pas_mapped_page {
-    uint64_t starts[PAS_PAGE_WORDS / 64];
-    uintptr_t entered_by;
-} pas_mapped_page;
+typedef struct pas_zone {
+    uint64_t starts[PAS_ZONE_BYTES / 8 / 64];
+    uintptr_t entered_by[PAS_ZONE_BYTES >> PAS_PAGE_SHIFT];
+} pas_zone;
 
-extern pas_mapped_page *pas_zones[1 << (PAS_TAG_SHIFT - PAS_ZONE_SHIFT)];
+extern pas_zone *pas_zones[1 << (PAS_TAG_SHIFT - PAS_ZONE_SHIFT)];
 
 /* Makes the zone of an address. Only a zone that holds an extent exists. */
 void pas_add_zone(uintptr_t address);
 
-/* For an object of `bytes` whose end lies in a later page than its start. */
-void pas_map_later_pages(uintptr_t start, uint64_t bytes);
+/* The slow path of pas_map_block, for a new zone or an object that ends in a later page. */
+pas_pointer pas_map_any_block(pas_pointer object, uint64_t bytes);
 
 /* The block whose object starts last at or before the address, or null. It may end before it. */
 pas_block *pas_block_before(uintptr_t address);
@@ -33,13 +33,8 @@ static inline bool pas_has_zone(uintptr_t address) {
     return pas_zones[address >> PAS_ZONE_SHIFT] != NULL;
 }
 
-static inline pas_mapped_page *pas_page_of(uintptr_t address) {
-    uintptr_t within = address & (((uintptr_t)1 << PAS_ZONE_SHIFT) - 1);
-    return &pas_zones[address >> PAS_ZONE_SHIFT][within >> PAS_PAGE_SHIFT];
-}
-
 static inline uint64_t *pas_start_bits(uintptr_t address) {
-    return &pas_page_of(address)->starts[address / 8 % PAS_PAGE_WORDS / 64];
+    return &pas_zones[address >> PAS_ZONE_SHIFT]->starts[address % PAS_ZONE_BYTES / 8 / 64];
 }
 
 static inline uint64_t pas_start_bit(uintptr_t address) {
@@ -51,14 +46,14 @@ static inline bool pas_is_block_start(uintptr_t address) {
            (*pas_start_bits(address) & pas_start_bit(address)) != 0;
 }
 
-static inline void pas_map_block(uintptr_t start, uint64_t bytes) {
-    if (PAS_RARELY(!pas_has_zone(start))) {
-        pas_add_zone(start);
+/* Gives the object, so that the slow path can be its caller's last step. */
+PAS_INLINE pas_pointer pas_map_block(pas_pointer object, uint64_t bytes) {
+    uintptr_t start = (uintptr_t)pas_address(object);
+    if (PAS_RARELY(!pas_has_zone(start) || ((start + bytes) ^ start) >> PAS_PAGE_SHIFT != 0)) {
+        return pas_map_any_block(object, bytes);
     }
     *pas_start_bits(start) |= pas_start_bit(start);
-    if (PAS_RARELY((start + bytes) >> PAS_PAGE_SHIFT != start >> PAS_PAGE_SHIFT)) {
-        pas_map_later_pages(start, bytes);
-    }
+    return object;
 }
 
 static inline void pas_unmap_block(uintptr_t start) {

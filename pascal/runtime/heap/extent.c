@@ -1,4 +1,4 @@
-#include "pascal/runtime/heap/block_map.h"
+#include "pascal/runtime/heap/block.h"
 #include "pascal/runtime/heap/extent_table.h"
 #include "pascal/runtime/heap/heap_kind.h"
 #include "pascal/runtime/heap/variable_table.h"
@@ -167,15 +167,9 @@ void pas_check_node_alone(pas_at at, pas_pointer pointer, uint64_t offset, int64
     pas_check_node(at, pointer, (void *)((uintptr_t)pas_address(pointer) + offset), bytes, writes);
 }
 
-int64_t pas_bytes_left(pas_at at, pas_pointer pointer, const void *place) {
+int64_t pas_find_bytes_left(pas_at at, pas_pointer pointer, const void *place) {
     if (pointer == NULL) {
         return PAS_BEHIND_NIL;
-    }
-    /* Most pointers lead to the start of a block, whose header answers. */
-    const pas_block *block = pas_block_of(pointer);
-    if (pas_is_block_start((uintptr_t)pas_address(pointer)) && pas_starts_block(pointer) &&
-        pas_is_block(block->kind) && pas_distance(pointer, place) < block->bytes) {
-        return (int64_t)(block->bytes - pas_distance(pointer, place));
     }
     pas_pointer moved = pas_moved_to(pointer, place);
     pas_extent found = pas_extent_of(moved);

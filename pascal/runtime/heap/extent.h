@@ -81,8 +81,8 @@ pas_pointer pas_adopted_pointer(int64_t bits);
 /* What pas_bytes_left gives for a place that is in no extent. */
 enum { PAS_OUTSIDE = -1, PAS_BEHIND_NIL = -2 };
 
-/* How many bytes from `place` on the pointer may reach. Faults if it dangles. */
-int64_t pas_bytes_left(pas_at at, pas_pointer pointer, const void *place);
+/* The slow path of pas_bytes_left, in block.h. */
+int64_t pas_find_bytes_left(pas_at at, pas_pointer pointer, const void *place);
 /* Faults unless the extent holds a null from `place` on, or `most` characters. */
 void pas_check_characters(pas_at at, pas_pointer pointer, const void *place, int64_t most);
 /* Faults unless the pointer is nil, or the place lies in its extent or at the end. */

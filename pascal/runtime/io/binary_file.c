@@ -57,9 +57,24 @@ static bool move_descriptor(pas_at at, pas_stream *stream, int64_t position) {
     return true;
 }
 
+/* Bytes that have just been written become the ones read, so that going back among them takes no
+ * more system calls. The descriptor is at their end either way. */
+static bool keep_written(pas_at at, pas_stream *stream) {
+    unsigned char *end = stream->cursor.write_next;
+    if (!pas_stream_flush(at, stream)) {
+        return false;
+    }
+    stream->cursor = (pas_cursor){
+        .read_next = end, .read_end = end, .write_next = stream->bytes, .write_end = stream->bytes};
+    return true;
+}
+
 static bool move_to(pas_at at, pas_stream *stream, int64_t position) {
     pas_cursor *cursor = &stream->cursor;
     int64_t step = position - stream->records.position;
+    if (step < 0 && step >= stream->bytes - cursor->write_next && !keep_written(at, stream)) {
+        return false;
+    }
     if (cursor->read_end == stream->bytes || step < stream->bytes - cursor->read_next ||
         step > bytes_ahead(stream)) {
         return move_descriptor(at, stream, position);
