@@ -1,9 +1,11 @@
-/* The quick ways to sines, and between reals and text, must agree with the C library's exact ones.
+/* The quick ways to sines and logarithms, and between reals and text, must agree with the C
+ * library's exact ones.
  */
 #include "pascal/runtime/numbers/arithmetic.h"
 #include "pascal/runtime/numbers/decimal.h"
 #include "pascal/runtime/system/system.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
@@ -101,11 +103,54 @@ static void sines_are_the_c_librarys(void **state) {
         if (trial % 5 == 0) {
             angle = (trial - TRIALS) * M_PI_4l + ldexpl(angle, -(int)(next_random() % 64));
         }
-        assert_true(pas_extended_sin(angle) == sinl(angle));
-        assert_true(pas_extended_cos(angle) == cosl(angle));
+        assert_true(pas_sinl(angle) == sinl(angle));
+        assert_true(pas_cosl(angle) == cosl(angle));
     }
-    assert_true(isnan(pas_extended_sin(INFINITY)) && isnan(pas_extended_cos(NAN)));
-    assert_true(signbit(pas_extended_sin(-0.0L)));
+    assert_true(isnan(pas_sinl(INFINITY)) && isnan(pas_cosl(NAN)));
+    assert_true(signbit(pas_sinl(-0.0L)));
+}
+
+/* Arguments of every size, and some next to 1 and to the ends of the quick way near it. */
+static void exp_and_ln_are_the_gnu_librarys(void **state) {
+    (void)state;
+#ifdef __GLIBC__
+    static const long double edges[] = {1, 1 - 0.29, 1 + 0.29, 0.5, 512, 0};
+    for (int trial = 0; trial < 10 * TRIALS; trial++) {
+        long double x =
+            ldexpl((long double)(int64_t)next_random(), -50 - trial % (trial % 2 != 0 ? 17 : 83));
+        x += trial % 3 == 0 ? edges[trial / 3 % 6] : 0;
+        assert_true(pas_exp(x) == expl(x));
+        assert_true(pas_ln(fabsl(x)) == logl(fabsl(x)));
+    }
+#endif
+    volatile long double one = 1;
+    assert_true(pas_ln(one) == 0 && !signbit(pas_ln(one)) && isnan(pas_ln(-one)));
+    assert_true(pas_ln(one - 1) == -INFINITY && pas_ln(one * INFINITY) == INFINITY);
+    assert_true(pas_exp(one - 1) == 1 && pas_exp(-one * INFINITY) == 0 &&
+                isnan(pas_exp(one * NAN)));
+}
+
+/* Any bytes, of which one side has some in the other case, and perhaps one that differs. */
+static void folded_texts_compare_as_by_the_c_library(void **state) {
+    (void)state;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        char one[24];
+        char other[sizeof one];
+        int (*fold)(int) = trial % 2 != 0 ? toupper : tolower;
+        int64_t length = (int64_t)(next_random() % sizeof one);
+        int64_t wanted = 0;
+        for (int64_t i = length - 1; i >= 0; i--) {
+            one[i] = (char)next_random();
+            other[i] =
+                (char)(isalpha((uint8_t)one[i]) || next_random() % 16 == 0 ? one[i] ^ 32 : one[i]);
+            int difference = fold((uint8_t)one[i]) - fold((uint8_t)other[i]);
+            wanted = difference != 0 ? difference : wanted;
+        }
+        int64_t extra = trial % 3 == 0;
+        assert_int_equal(pas_compare_folded((pas_at){0}, (pas_text){one, length},
+                                            (pas_text){other, length + extra}, trial % 2),
+                         wanted != 0 ? wanted : -extra);
+    }
 }
 
 int main(void) {
@@ -114,6 +159,8 @@ int main(void) {
         cmocka_unit_test(val_gives_what_strtold_does),
         cmocka_unit_test(integers_are_written_and_read_back),
         cmocka_unit_test(sines_are_the_c_librarys),
+        cmocka_unit_test(exp_and_ln_are_the_gnu_librarys),
+        cmocka_unit_test(folded_texts_compare_as_by_the_c_library),
         cmocka_unit_test(pos_finds_what_strstr_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -33,9 +33,6 @@ function bytesof(const whole: string): tbytes;
 
 implementation
 
-type
-  tfolding = (as_it_is, to_upper, to_lower);
-
 function ansipos(const part, whole: string): int64; begin result := pos(part, whole) end;
 function uppercase(const whole: string): string; begin result := upcase(whole) end;
 
@@ -101,24 +98,16 @@ begin
     dec(result)
 end;
 
-function folded(character: char; folding: tfolding): longint;
-begin
-  case folding of
-    to_upper: result := ord(upcase(character));
-    to_lower: result := ord(system.lowercase(character))
-  else
-    result := ord(character)
-  end
-end;
+function compare_folded(one, other: anytext; toupper: boolean): longint; external;
 
 { The difference of the first characters that differ, as in Free Pascal. }
-function difference_of(const one, other: string; folding: tfolding): longint;
+function comparestr(const one, other: string): longint;
 var
   i: int64 = 1;
 begin
   while (i <= length(one)) and (i <= length(other)) do
   begin
-    result := folded(one[i], folding) - folded(other[i], folding);
+    result := ord(one[i]) - ord(other[i]);
     if result <> 0 then
       exit;
     inc(i)
@@ -126,15 +115,14 @@ begin
   result := ord(length(one) > length(other)) - ord(length(one) < length(other))
 end;
 
-function comparestr(const one, other: string): longint; begin result := difference_of(one, other, as_it_is) end;
-function comparetext(const one, other: string): longint; begin result := difference_of(one, other, to_upper) end;
+function comparetext(const one, other: string): longint; begin result := compare_folded(one, other, true) end;
 function ansicomparestr(const one, other: string): longint; begin result := ord(one > other) - ord(one < other) end;
 
 function ansicomparetext(const one, other: string): longint;
 begin
   if strata_bytes_are_utf8 then
     exit(ansicomparestr(ansilowercase(one), ansilowercase(other)));
-  result := difference_of(one, other, to_lower);
+  result := compare_folded(one, other, false);
   result := ord(result > 0) - ord(result < 0)
 end;
 

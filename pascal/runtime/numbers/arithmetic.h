@@ -4,6 +4,8 @@
 #define PASCAL_RUNTIME_NUMBERS_ARITHMETIC_H
 
 #include "pascal/runtime/control/checks.h"
+#include "pascal/runtime/numbers/exponential.h"
+#include "pascal/runtime/numbers/sine.h"
 
 PAS_FAULT void pas_fault_sum(pas_at at, int64_t wrapped, int64_t right);
 PAS_FAULT void pas_fault_difference(pas_at at, int64_t wrapped, int64_t right);
@@ -136,19 +138,7 @@ PAS_INLINE int64_t pas_round(double value) {
 #define PAS_BY_TYPE(function, value)                                                               \
     _Generic((value), float : function##f, double : (function), long double : function##l)(value)
 
-/* sine.c has quicker forms for extendeds. A constant is left for the C compiler to work out. */
-__attribute__((const)) long double pas_extended_sin(long double angle);
-__attribute__((const)) long double pas_extended_cos(long double angle);
-
-PAS_INLINE long double pas_sinl(long double angle) {
-    return __builtin_constant_p(angle) ? __builtin_sinl(angle) : pas_extended_sin(angle);
-}
-
-PAS_INLINE long double pas_cosl(long double angle) {
-    return __builtin_constant_p(angle) ? __builtin_cosl(angle) : pas_extended_cos(angle);
-}
-
-#define PAS_CIRCULAR(function, value)                                                              \
+#define PAS_ELEMENTARY(function, value)                                                            \
     _Generic((value), float                                                                        \
              : __builtin_##function##f, double                                                     \
              : __builtin_##function, long double                                                   \
@@ -156,10 +146,10 @@ PAS_INLINE long double pas_cosl(long double angle) {
 
 #define pas_round_to_even(value) PAS_BY_TYPE(__builtin_llrint, value)
 #define pas_abs_real(value) PAS_BY_TYPE(__builtin_fabs, value)
-#define pas_sin(value) PAS_CIRCULAR(sin, value)
-#define pas_cos(value) PAS_CIRCULAR(cos, value)
-#define pas_exp(value) PAS_BY_TYPE(__builtin_exp, value)
-#define pas_ln(value) PAS_BY_TYPE(__builtin_log, value)
+#define pas_sin(value) PAS_ELEMENTARY(sin, value)
+#define pas_cos(value) PAS_ELEMENTARY(cos, value)
+#define pas_exp(value) PAS_ELEMENTARY(exp, value)
+#define pas_ln(value) PAS_ELEMENTARY(log, value)
 #define pas_sqrt(value) PAS_BY_TYPE(__builtin_sqrt, value)
 #define pas_arctan(value) PAS_BY_TYPE(__builtin_atan, value)
 

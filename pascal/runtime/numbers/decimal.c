@@ -1,6 +1,7 @@
 #include "pascal/runtime/numbers/decimal.h"
 
 #include <fenv.h>
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -45,9 +46,31 @@ static bool scale(uint64_t mantissa, int twos, int tens, wide *whole, wide *roun
 
 /* Only the last digits, which `value` must fit in. */
 static void put_digits(char *digits, int count, uint64_t value) {
-    for (; count > 0; value /= 10) {
-        digits[--count] = (char)('0' + value % 10);
+    /* Each division waits for the one before, so two digits are taken at a time. */
+    for (; count > 1; value /= 100) {
+        unsigned pair = (unsigned)(value % 100);
+        digits[--count] = (char)('0' + pair % 10);
+        digits[--count] = (char)('0' + pair / 10);
     }
+    if (count > 0) {
+        digits[0] = (char)('0' + value % 10);
+    }
+}
+
+/* As mantissa * 2^(twos - 64), with the top bit set. Returns false if it has no such form. */
+static bool take_apart(pas_extended magnitude, uint64_t *mantissa, int *twos) {
+#if LDBL_MANT_DIG == 64 /* the x87's, which is stored in just that form */
+    enum { BIAS = 16382, NOT_FINITE = 0x7fff };
+    uint16_t exponent = 0;
+    memcpy(mantissa, &magnitude, sizeof *mantissa);
+    memcpy(&exponent, (char *)&magnitude + sizeof *mantissa, sizeof exponent);
+    *twos = exponent - BIAS;
+    return exponent < NOT_FINITE && *mantissa >> 63 != 0;
+#else
+    pas_extended fraction = isfinite(magnitude) ? frexpl(magnitude, twos) * 0x1p64L : 0;
+    *mantissa = (uint64_t)fraction;
+    return *mantissa == fraction && *mantissa != 0;
+#endif
 }
 
 /* The same digits as printf gives, by exact arithmetic in 128 bits. That is enough for a double
@@ -55,14 +78,14 @@ static void put_digits(char *digits, int count, uint64_t value) {
 static bool find_digits_quickly(pas_extended magnitude, int significant, pas_decimal *number) {
     enum { LOW_DIGITS = 10 };
     int twos = 0;
-    pas_extended fraction = frexpl(magnitude, &twos) * 0x1p64L;
-    if (!isfinite(magnitude) || fegetround() != FE_TONEAREST || (uint64_t)fraction != fraction) {
+    uint64_t mantissa = 0;
+    if (!take_apart(magnitude, &mantissa, &twos) || fegetround() != FE_TONEAREST) {
         return false;
     }
     /* The magnitude is at least 2^(twos - 1), so its point is this or one more. */
     int point = (int)floor((twos - 1) * (M_LN2 / M_LN10)) + 1;
-    int zeros = __builtin_ctzll((uint64_t)fraction);
-    uint64_t mantissa = (uint64_t)fraction >> zeros;
+    int zeros = __builtin_ctzll(mantissa);
+    mantissa >>= zeros;
     twos += zeros - 64;
 
     wide limit = power_of_ten(significant);

@@ -83,9 +83,13 @@ void pas_add_scientific(pas_decimal number, int64_t digits, int64_t exponent_dig
     add_digits(&number, 1, digits - 1);
     int64_t exponent = number.point - 1;
     pas_text power = pas_format_integer(exponent < 0 ? -exponent : exponent, false);
-    pas_scratch_add_words(exponent < 0 ? "E-" : "E+");
-    pas_scratch_repeat('0', pas_clamp(exponent_digits, 4) - power.length);
-    pas_scratch_add(power);
+    int64_t zeros = pas_clamp(pas_clamp(exponent_digits, 4) - power.length, 4);
+    char *added = pas_scratch_extend((size_t)(2 + zeros + power.length));
+    *added++ = 'E';
+    *added++ = exponent < 0 ? '-' : '+';
+    for (int64_t i = -zeros; i < power.length; i++) {
+        *added++ = (char)(i < 0 ? '0' : power.at[i]);
+    }
 }
 
 /* Its digits are exact, so it has as many as the width has room for. */

@@ -27,7 +27,10 @@ int64_t pas_position_in(pas_at at, pas_text wanted, pas_text text, int64_t from)
 pas_text pas_repeated(pas_at at, int64_t character, int64_t count);
 pas_text pas_padded(pas_text text, int64_t width);
 
-/* letter_case.c. `code` is a unit of UTF-16. */
+/* letter_case.c. The difference of the first characters that differ once ASCII's letters have one
+ * case, as in Free Pascal; or else the sign of the difference in length. */
+int64_t pas_compare_folded(pas_at at, pas_text one, pas_text other, bool to_upper);
+/* `code` is a unit of UTF-16. */
 int64_t pas_recased(pas_at at, int64_t code, bool is_upper);
 
 /* number_text.c */

@@ -14,7 +14,7 @@ static char *item_at(pas_pointer value, const pas_type *element, int64_t index) 
     return (char *)pas_items(value) + (uint64_t)index * element->bytes;
 }
 
-static pas_pointer allocate(pas_at at, const pas_type *element, int64_t length) {
+PAS_INLINE pas_pointer allocate(pas_at at, const pas_type *element, int64_t length) {
     uint64_t bytes = 0;
     if (__builtin_mul_overflow((uint64_t)length + 1, element->bytes, &bytes) ||
         bytes > INT64_MAX / 4) {
@@ -30,7 +30,7 @@ static pas_pointer allocate(pas_at at, const pas_type *element, int64_t length) 
     return made;
 }
 
-static void apply(void (*action)(void *), char *first, const pas_type *element, int64_t count) {
+PAS_INLINE void apply(void (*action)(void *), char *first, const pas_type *element, int64_t count) {
     if (action != NULL) {
         pas_apply_each(action, first, count * (int64_t)element->bytes, (int64_t)element->bytes);
     }
@@ -48,8 +48,8 @@ static void let_go(pas_pointer value, const pas_type *element) {
     }
 }
 
-static void move_items(pas_pointer to, const pas_type *element, int64_t index, const void *from,
-                       int64_t count) {
+PAS_INLINE void move_items(pas_pointer to, const pas_type *element, int64_t index, const void *from,
+                           int64_t count) {
     if (element->layout != NULL) {
         strata_gc_copy(pas_control.mutator, to, item_at(to, element, index), from, element->layout,
                        (size_t)count);
@@ -67,7 +67,7 @@ static void clear_items(pas_pointer value, const pas_type *element, int64_t inde
     memset(item_at(value, element, index), 0, (size_t)count * element->bytes);
 }
 
-static pas_pointer with_length(pas_pointer value, const pas_type *element, int64_t length) {
+PAS_INLINE pas_pointer with_length(pas_pointer value, const pas_type *element, int64_t length) {
     pas_head(value)->length = length;
     PAS_TRACE(stored, value, sizeof(pas_counted));
     if (element->bytes == 1) {
@@ -161,8 +161,11 @@ pas_pointer pas_insert_items(pas_at at, pas_pointer old, const pas_type *element
         return old;
     }
     index = pas_clamp(index, kept);
-    pas_pointer made = pas_ensure_capacity(at, old, element, kept + count);
-    move_items(made, element, index + count, item_at(made, element, index), kept - index);
+    pas_pointer made = old == NULL ? allocate(at, element, count)
+                                   : pas_ensure_capacity(at, old, element, kept + count);
+    if (index < kept) {
+        move_items(made, element, index + count, item_at(made, element, index), kept - index);
+    }
     move_items(made, element, index, item_at(source, element, first), count);
     apply(element->retain, item_at(made, element, index), element, count);
     return with_length(made, element, kept + count);

@@ -54,11 +54,13 @@ pas_text pas_padded(pas_text text, int64_t width) {
     if (width <= text.length) {
         return text;
     }
-    char kept[UINT8_MAX];
-    int64_t length = pas_clamp(text.length, sizeof kept);
-    memcpy(kept, text.at, (size_t)length);
-    pas_scratch_start();
-    pas_scratch_repeat(' ', pas_clamp(width, sizeof kept) - length);
-    pas_scratch_add((pas_text){kept, length});
-    return pas_scratch_text();
+    static char padded[UINT8_MAX];
+    int64_t length = pas_clamp(text.length, sizeof padded);
+    int64_t whole = pas_clamp(width, sizeof padded);
+    /* Backwards, in case the text is an earlier result. Its bytes have just been stored one by one,
+     * and a wider load would wait for them. */
+    for (int64_t i = 1; i <= whole; i++) {
+        padded[whole - i] = (char)(i <= length ? text.at[length - i] : ' ');
+    }
+    return (pas_text){padded, whole};
 }
