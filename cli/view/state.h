@@ -1,7 +1,8 @@
 /* A program's storage as its events leave it: what the page would know, without the history. The
  * middle of a long run is folded into this, and the page is then told only what has changed.
  *
- * state.c follows the events, state_memory.c keeps the bytes, and restate.c writes the changes. */
+ * state_events.h follows the events, state_memory.c keeps the bytes, and restate.c writes the
+ * changes. */
 #ifndef CLI_VIEW_STATE_H
 #define CLI_VIEW_STATE_H
 
@@ -97,7 +98,7 @@ typedef struct run_state {
     bool has_lost_output;
 } run_state;
 
-/* ---- state.c ---- */
+/* ---- Following the events ---- */
 
 void state_start(run_state *state);
 void state_follow(run_state *state, const uint8_t *events, size_t bytes);
