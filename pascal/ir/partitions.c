@@ -9,7 +9,7 @@
 
 /* Weights: see weight.h. */
 enum {
-    /* Less than this builds in some two seconds, and keeps all that the C compiler gains from
+    /* Less than this builds in some three seconds, and keeps all that the C compiler gains from
      * seeing a program whole. */
     HEAVIEST_WHOLE_PROGRAM = 10000,
     /* Each partition reads the headers again, so it is not made much lighter than this. */

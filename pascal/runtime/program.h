@@ -41,10 +41,21 @@
 #define PAS_OUT_OF_LINE(pointer, service)                                                          \
     static __typeof__(service) *volatile const pointer = service
 
-#if PAS_CHAIN
-#define AT(site) ((pas_at){Chain, site})
+/* Unoptimised, gcc takes a structure that is set a member at a time to be live from the routine's
+ * start, so thousands of them would take quadratic time. */
+#ifdef __OPTIMIZE__
+#define PAS_AT(chain, site) ((pas_at){chain, site})
 #else
-#define AT(site) ((pas_at){NULL, site})
+static inline pas_at pas_make_at(pas_activation *chain, uint32_t site) {
+    return (pas_at){chain, site};
+}
+#define PAS_AT pas_make_at
+#endif
+
+#if PAS_CHAIN
+#define AT(site) PAS_AT(Chain, site)
+#else
+#define AT(site) PAS_AT(NULL, site)
 #endif
 
 PAS_INLINE uintptr_t pas_stack_pointer(void) {
