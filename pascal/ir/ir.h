@@ -46,6 +46,7 @@ typedef struct ir_member {
     struct ir_type *type;
     uint64_t offset;    /* from the start of the outermost structure */
     uint64_t alignment; /* 0 if its type's own will do */
+    bool is_addressed;  /* as a slot is */
 } ir_member;
 
 typedef struct ir_type {
@@ -93,6 +94,7 @@ typedef struct ir_slot {
     ir_slot_kind kind;
     int number;        /* among its routine's, from 0 */
     bool is_addressed; /* as a whole, somewhere; ir_find_addressed_slots sets it */
+    bool is_unpointed; /* no pointer of the program's can lead to it, though a reference may */
     const char *name;
     ir_type *type;
     uint64_t alignment; /* 0 if its type's own will do */

@@ -38,6 +38,10 @@ typedef struct window_maker {
     struct {
         const ir_slot *key, *value;
     } * sources; /* an stb_ds table: the variable that each temporary pointer comes from */
+    struct {
+        const ir_slot *key;
+        bool value;
+    } * is_stepped; /* an stb_ds table of the pointers that move along a row of records */
     window windows[MOST_WINDOWS];
     int count;
 } window_maker;
@@ -80,10 +84,12 @@ static void use_window(void *context, ir_step *step) {
                                     : NULL;
         hmput(w->sources, step->result, source);
     }
-    if (step->kind != IR_SERVE || step->service != SERVICE_check_reach) {
+    ir_value **own = step->arguments.items;
+    bool is_in_row = step->kind == IR_SERVE && step->service == SERVICE_check_node &&
+                     hmget(w->is_stepped, source_of(w, own[POINTER]));
+    if (!is_in_row && (step->kind != IR_SERVE || step->service != SERVICE_check_reach)) {
         return;
     }
-    ir_value **own = step->arguments.items;
     if (own[BYTES]->kind != IR_INTEGER || own[BYTES]->integer <= 0) {
         return;
     }
@@ -115,8 +121,17 @@ static ir_step *opening(const window_maker *w, const window *opened, ir_step *ne
     return made;
 }
 
+static void note_stepping(void *context, ir_step *step) {
+    window_maker *w = context;
+    if (step->kind == IR_ASSIGN && step->target->kind == IR_SLOT &&
+        step->value->kind == IR_FUNCTION && step->value->service == SERVICE_pointer_plus) {
+        hmput(w->is_stepped, step->target->slot, true);
+    }
+}
+
 static void give_windows(window_maker *w, ir_step **link) {
     w->count = 0;
+    ir_walk_step(&(ir_visitor){note_stepping, NULL, w}, *link);
     ir_walk_step(&(ir_visitor){use_window, NULL, w}, *link);
     for (int i = 0; i < w->count; i++) {
         *link = opening(w, &w->windows[i], *link);
@@ -158,5 +173,6 @@ void ir_keep_extents_in_loops(ir_program *program) {
         find_loops(&w, &each->steps, 0);
         hmfree(w.jumps);
         hmfree(w.sources);
+        hmfree(w.is_stepped);
     }
 }

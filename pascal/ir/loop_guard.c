@@ -12,6 +12,9 @@ enum {
     MOST_NODES_IN_CHECK = 60,
     /* With an index of 32 bits, no offset can then wrap around. */
     LONGEST_STRIDE = 1 << 24,
+    LONGEST_STEP = 1 << 16,
+    /* A program may make a block shorter than a larger record, on purpose. */
+    LARGEST_WHOLE_RECORD = 128,
 };
 
 /* An affine value in the first and the last iteration, in a form that is good before the loop. The
@@ -65,6 +68,10 @@ static void require_within(ir_guard *g, ends value, ir_value *low, ir_value *hig
 }
 
 static void require_32_bits(ir_guard *g, ends value) {
+    if (!varies(value) && value.first->kind == IR_INTEGER &&
+        value.first->integer == (int32_t)value.first->integer) {
+        return;
+    }
     if (value.first->type->extent.size >= sizeof(int32_t) &&
         (value.first->type->extent.size > sizeof(int32_t) || !value.first->type->is_signed)) {
         require_within(g, value, number(g, INT32_MIN), number(g, INT32_MAX));
@@ -111,16 +118,38 @@ static ends of_small_operation(ir_guard *g, ir_operator operation, ir_values ope
     return result;
 }
 
-static ends of_definition(ir_guard *g, const ir_step *step) {
-    if (step->kind == IR_DEFINE) {
-        return ends_of(g, step->value);
-    }
-    ir_service service = step->kind == IR_SERVE ? step->service : NO_SERVICE;
-    if (service != SERVICE_add && service != SERVICE_subtract && service != SERVICE_multiply) {
+static ends of_checked_operation(ir_guard *g, const ir_step *step) {
+    ir_operator operation = step->kind == IR_SERVE ? ir_checked_operator(step->service) : IR_NOT;
+    if (operation == IR_NOT) {
         return UNKNOWN;
     }
     arrput(g->passed, step);
-    return of_small_operation(g, ir_checked_operator(service), step->arguments);
+    ends result = of_small_operation(g, operation, step->arguments);
+    if (result.first != NULL &&
+        (step->service == SERVICE_add_longints || step->service == SERVICE_subtract_longints)) {
+        require_32_bits(g, result);
+    }
+    return result;
+}
+
+/* Of what the step with this number defines or stores. */
+static ends of_step(ir_guard *g, int number) {
+    const ir_step *step = g->steps[number];
+    int now = g->now;
+    g->now = number;
+    ends found = step->kind == IR_DEFINE || step->kind == IR_ASSIGN ? ends_of(g, step->value)
+                                                                    : of_checked_operation(g, step);
+    g->now = now;
+    return found;
+}
+
+/* A value that is cut down to some bits is affine while it loses none. */
+static ends narrowed(ir_guard *g, ends value, int64_t bits, bool is_signed) {
+    if (value.first != NULL && bits < 64) {
+        int64_t count = (int64_t)1 << (bits - is_signed);
+        require_within(g, value, number(g, is_signed ? -count : 0), number(g, count - 1));
+    }
+    return value;
 }
 
 /* The address of an element, as pas_element and pas_pointer_plus give it. */
@@ -177,6 +206,10 @@ static ends of_function(ir_guard *g, const ir_value *call) {
     }
     case SERVICE_object:
         return of_object(g, call);
+    case SERVICE_low_bits:
+    case SERVICE_low_signed:
+        return narrowed(g, ends_of(g, call->arguments.items[0]), call->arguments.items[1]->integer,
+                        call->service == SERVICE_low_signed);
     case SERVICE_length:
     case SERVICE_items:
     case SERVICE_overlay:
@@ -186,8 +219,6 @@ static ends of_function(ir_guard *g, const ir_value *call) {
     case SERVICE_xor:
     case SERVICE_shl:
     case SERVICE_shr:
-    case SERVICE_low_bits:
-    case SERVICE_low_signed:
         return of_total_function(g, call);
     default:
         return UNKNOWN;
@@ -236,16 +267,69 @@ static bool require_readable(ir_guard *g, ir_value *place) {
     return true;
 }
 
+/* The constant that an assignment adds to its own variable, as `inc` does; or 0. */
+static int64_t increment_of(const ir_guard *g, const ir_step *store) {
+    const ir_step *sum = ir_definition_of(g, store->value);
+    bool is_moved =
+        store->value->kind == IR_FUNCTION && store->value->service == SERVICE_pointer_plus;
+    ir_operator operation = is_moved ? IR_ADD
+                            : sum != NULL && sum->kind == IR_SERVE
+                                ? ir_checked_operator(sum->service)
+                                : IR_NOT;
+    if (operation != IR_ADD && operation != IR_SUBTRACT) {
+        return 0;
+    }
+    ir_value **operands = is_moved ? store->value->arguments.items : sum->arguments.items;
+    int64_t amount = operands[1]->kind == IR_INTEGER ? operands[1]->integer : 0;
+    if (!ir_are_equal(operands[0], store->target) || amount > LONGEST_STEP ||
+        amount < -LONGEST_STEP) {
+        return 0;
+    }
+    return operation == IR_ADD ? amount : -amount;
+}
+
+/* An induction variable starts from its value at the guard, and gains the same in each iteration.
+ */
+static ends of_induction(ir_guard *g, const ir_step *store, int64_t increment, bool is_after) {
+    ir_program *p = g->program;
+    require_32_bits(g, (ends){g->loop->target, g->loop->value});
+    ir_value *span = ir_binary(p, integer_type(g), IR_SUBTRACT, g->loop->value, g->loop->target);
+    ends earlier = {number(g, 0), ir_function(p, span->type, SERVICE_abs, IR_VALUES(p, span))};
+    ends stores = of_operation(g, IR_ADD, earlier, invariant(number(g, is_after)));
+    ends gained = of_operation(g, IR_MULTIPLY, stores, invariant(number(g, increment)));
+    if (store->target->type->kind == IR_TYPE_POINTER) {
+        return of_offset(g, store->value, invariant(store->target), gained);
+    }
+    require_32_bits(g, invariant(store->target));
+    return of_operation(g, IR_ADD, invariant(store->target), gained);
+}
+
+static ends of_changing_variable(ir_guard *g, const ir_value *variable) {
+    int store = variable->slot->kind != IR_TEMPORARY ? ir_find_sole_store(g, variable) : -1;
+    if (store < 0) {
+        return UNKNOWN;
+    }
+    int64_t increment = increment_of(g, g->steps[store]);
+    ends found = increment != 0   ? of_induction(g, g->steps[store], increment, g->now > store)
+                 : g->now > store ? of_step(g, store)
+                                  : UNKNOWN;
+    return narrowed(g, found, 8 * (int64_t)variable->type->extent.size, variable->type->is_signed);
+}
+
 static ends of_place(ir_guard *g, const ir_value *place) {
     if (place->kind == IR_SLOT && place->slot == g->loop->target->slot) {
         return (ends){g->loop->target, g->loop->value};
     }
-    if (place->type->kind > IR_TYPE_ADDRESS || ir_loop_may_change(g, place)) {
+    bool is_tag = place->type->kind == IR_TYPE_RUNTIME && place->type->value_class == CLASS_INT;
+    if (place->type->kind > IR_TYPE_ADDRESS && !is_tag) {
         return UNKNOWN;
     }
+    if (ir_loop_may_change(g, place)) {
+        return place->kind == IR_SLOT ? of_changing_variable(g, place) : UNKNOWN;
+    }
     if (place->kind == IR_SLOT) {
-        const ir_step *definition = ir_definition_of(g, place->slot);
-        return definition != NULL ? of_definition(g, definition) : invariant((ir_value *)place);
+        int definition = ir_find_definition(g, place->slot);
+        return definition >= 0 ? of_step(g, definition) : invariant((ir_value *)place);
     }
     ends found = of_location(g, place);
     return is_invariant(found) && require_readable(g, found.first) ? found : UNKNOWN;
@@ -286,20 +370,37 @@ static ends ends_of(ir_guard *g, const ir_value *value) {
     }
 }
 
+/* Makes the address of a small record's field that of the record, so that all its fields share a
+ * term. Returns the record's size, or null. */
+static ir_value *widen_to_record(const ir_guard *g, ir_value **address) {
+    ir_value *place = (*address)->kind == IR_ADDRESS ? (*address)->left : NULL;
+    if (place == NULL || place->kind != IR_MEMBER ||
+        place->left->type->extent.size > LARGEST_WHOLE_RECORD) {
+        return NULL;
+    }
+    *address = ir_address(g->program, place->left);
+    ir_value *outer = widen_to_record(g, address);
+    return outer != NULL ? outer : number(g, (int64_t)place->left->type->extent.size);
+}
+
 /* The arguments are a pointer, a place, its bytes, and whether it is written. */
 static bool guard_reach(ir_guard *g, const ir_step *check, const ends *arguments) {
     ir_value *pointer = arguments[0].first;
     const ir_value *own = check->arguments.items[0];
-    if (varies(arguments[2])) {
+    ends place = arguments[1];
+    if (arguments[2].first->kind != IR_INTEGER) {
         return false;
     }
     if (pointer->kind == IR_FUNCTION && pointer->service == SERVICE_pointer_plus) {
         pointer = pointer->arguments.items[0];
         arrput(g->moved, own->kind == IR_SLOT ? own->slot : NULL);
     }
+    ir_value *record_bytes = widen_to_record(g, &place.first);
+    widen_to_record(g, &place.last);
     require_service(g, SERVICE_holds_places,
-                    IR_VALUES(g->program, pointer, arguments[1].first, arguments[1].last,
-                              arguments[2].first, arguments[3].first));
+                    IR_VALUES(g->program, pointer, place.first, place.last,
+                              record_bytes != NULL ? record_bytes : arguments[2].first,
+                              arguments[3].first));
     return true;
 }
 
@@ -357,6 +458,9 @@ bool ir_guard_step(ir_guard *guard, const ir_step *step) {
     size_t moved = arrlenu(guard->moved);
     bool gained = guard->gains;
     guard->nodes_left = MOST_NODES_IN_CHECK;
+    for (guard->now = 0; guard->steps[guard->now] != step;) {
+        guard->now++;
+    }
     if ((ir_unshares(step) ? guard_unsharing : guard_check)(guard, step) &&
         arrlen(guard->terms) <= MOST_TERMS) {
         arrput(guard->passed, step);
@@ -369,19 +473,17 @@ bool ir_guard_step(ir_guard *guard, const ir_step *step) {
     return false;
 }
 
-const ir_step *ir_definition_of(const ir_guard *guard, const ir_slot *temporary) {
-    for (size_t i = 0; i < arrlenu(guard->definitions); i++) {
-        if (guard->definitions[i]->result == temporary) {
-            return guard->definitions[i];
-        }
-    }
-    return NULL;
-}
-
 ir_operator ir_checked_operator(ir_service service) {
-    return service == SERVICE_add        ? IR_ADD
-           : service == SERVICE_subtract ? IR_SUBTRACT
-                                         : IR_MULTIPLY;
+    switch (service) {
+    case SERVICE_add:
+    case SERVICE_add_longints:
+        return IR_ADD;
+    case SERVICE_subtract:
+    case SERVICE_subtract_longints:
+        return IR_SUBTRACT;
+    default:
+        return service == SERVICE_multiply ? IR_MULTIPLY : IR_NOT;
+    }
 }
 
 ir_value *ir_object_behind(ir_program *p, ir_type *address, ir_value *pointer) {

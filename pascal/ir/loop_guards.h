@@ -23,13 +23,13 @@ void ir_guard_loops(ir_program *program);
 typedef struct ir_guard {
     ir_program *program;
     const ir_step *loop;
-    const ir_step **definitions; /* of the loop's temporaries */
-    const ir_value **stores;     /* the places that it assigns */
-    ir_value **terms;            /* in order: each is safe to work out if those before it hold */
-    const ir_step **passed;      /* the steps whose checks the terms answer for */
-    const ir_slot **moved;       /* pointers `p + i` that the terms keep in the extent of p */
-    int nodes_left;              /* for the check in hand */
-    bool gains;                  /* a passed check would not leave the loop by itself */
+    const ir_step **steps;  /* all of the loop's, in the order of its text */
+    ir_value **terms;       /* in order: each is safe to work out if those before it hold */
+    const ir_step **passed; /* the steps whose checks the terms answer for */
+    const ir_slot **moved;  /* pointers `p + i` that the terms keep in the extent of p */
+    int now;                /* the number of the step whose values are being worked out */
+    int nodes_left;         /* for the check in hand */
+    bool gains;             /* a passed check would not leave the loop by itself */
 } ir_guard;
 
 /* loop_stores.c */
@@ -38,11 +38,16 @@ void ir_find_readers(ir_program *program);
 /* Whether a step, apart from those inside it, changes nothing but its target or its result. */
 bool ir_is_plain(const ir_step *step);
 bool ir_loop_may_change(const ir_guard *guard, const ir_value *place);
+/* Each of these gives the number of a step, or -1. The second finds the assignment of a variable
+ * that has just one, which every iteration runs. */
+int ir_find_definition(const ir_guard *guard, const ir_slot *temporary);
+int ir_find_sole_store(const ir_guard *guard, const ir_value *variable);
+/* Null unless the value is one of the loop's temporaries. */
+const ir_step *ir_definition_of(const ir_guard *guard, const ir_value *value);
 
 /* loop_guard.c. Adds terms that imply the step's check, if it can. */
 bool ir_guard_step(ir_guard *guard, const ir_step *step);
-const ir_step *ir_definition_of(const ir_guard *guard, const ir_slot *temporary);
-/* Of the services `add`, `subtract` and `multiply`. */
+/* Of a checked sum, difference or product; IR_NOT for any other service. */
 ir_operator ir_checked_operator(ir_service service);
 /* The address behind a pointer. Behind `p + i` it is that behind p, moved by i elements. */
 ir_value *ir_object_behind(ir_program *p, ir_type *address, ir_value *pointer);

@@ -49,22 +49,55 @@ static bool is_punned(const ir_program *program, const ir_value *place) {
     return program->puns_types && variable_of(place) == NULL && !root_of(place)->has_own_type;
 }
 
+static bool is_object(const ir_value *root) {
+    return root->kind == IR_TARGET && root->left->kind == IR_FUNCTION &&
+           root->left->service == SERVICE_object;
+}
+
 /* Whether the address that leads to `other` may lead into this variable. */
 static bool may_reach(const ir_program *program, const ir_value *variable, const ir_value *other) {
-    if (variable->kind == IR_SLOT && variable->type->kind < IR_TYPE_BYTES &&
-        !variable->slot->is_addressed) {
+    bool is_addressed = variable->kind == IR_SLOT ? variable->slot->is_addressed
+                        : variable->kind == IR_MEMBER && variable->left->type->is_frame
+                            ? variable->member->is_addressed
+                            : true;
+    if ((!is_addressed && variable->type->kind < IR_TYPE_BYTES) ||
+        (variable->kind == IR_SLOT && variable->slot->is_unpointed && is_object(root_of(other)))) {
         return false;
     }
     return !root_of(other)->is_item || is_punned(program, other);
 }
 
-/* Variants lay one type over another, so this is true only outside records. */
-static bool has_one_type(const ir_value *place) {
-    while (place->kind == IR_ELEMENT) {
-        place = place->left;
+static bool is_in_variant(const ir_value *field) {
+    FOR_EACH(each, field->left->type->members) {
+        if (each == field->member) {
+            return false;
+        }
     }
-    return place->kind == IR_MEMBER ? place->left->type->is_frame
-                                    : place->kind == IR_SLOT || place->has_own_type;
+    return true;
+}
+
+/* For a place that is not punned: whether it surely lies in no variant, under another type. */
+static bool has_one_type(const ir_value *place) {
+    for (; place->kind == IR_MEMBER || place->kind == IR_ELEMENT; place = place->left) {
+        if (place->kind == IR_MEMBER && is_in_variant(place)) {
+            return false;
+        }
+    }
+    return place->kind == IR_SLOT || place->has_own_type || place->type->is_frame ||
+           is_object(place);
+}
+
+/* Whether two simple places of one type each may be the same. A field is no other field, and no
+ * element of an array. */
+static bool may_be_same(const ir_value *one, const ir_value *other) {
+    if (one->kind == IR_MEMBER && other->kind == IR_MEMBER) {
+        return one->member == other->member;
+    }
+    bool has_field = one->kind == IR_MEMBER || other->kind == IR_MEMBER;
+    bool has_element =
+        one->kind == IR_ELEMENT || one->is_item || other->kind == IR_ELEMENT || other->is_item;
+    return !(has_field && has_element) && one->type->kind == other->type->kind &&
+           one->type->extent.size == other->type->extent.size;
 }
 
 static bool may_overlap(const ir_program *program, const ir_value *read, const ir_value *stored) {
@@ -81,22 +114,54 @@ static bool may_overlap(const ir_program *program, const ir_value *read, const i
         stored->type->kind > IR_TYPE_ADDRESS) {
         return true;
     }
-    if (stored->is_item && read->kind == IR_MEMBER) {
-        return false;
-    }
     /* No variant lies over a string, a dynamic array or a reference. */
     if (read->type->is_fixed || read->type->kind == IR_TYPE_ADDRESS) {
         return read->type->kind == stored->type->kind;
     }
-    return !has_one_type(stored) || (read->type->kind == stored->type->kind &&
-                                     read->type->extent.size == stored->type->extent.size);
+    return !has_one_type(read) || !has_one_type(stored) || may_be_same(read, stored);
+}
+
+static bool may_change(const ir_guard *guard, const ir_step *step, const ir_value *place) {
+    return step->kind == IR_ASSIGN && may_overlap(guard->program, place, step->target);
 }
 
 bool ir_loop_may_change(const ir_guard *guard, const ir_value *place) {
-    for (size_t i = 0; i < arrlenu(guard->stores); i++) {
-        if (may_overlap(guard->program, place, guard->stores[i])) {
+    for (int i = 0; i < arrlen(guard->steps); i++) {
+        if (may_change(guard, guard->steps[i], place)) {
             return true;
         }
     }
     return false;
+}
+
+int ir_find_sole_store(const ir_guard *guard, const ir_value *variable) {
+    int found = -1;
+    for (int i = 0; i < arrlen(guard->steps); i++) {
+        if (may_change(guard, guard->steps[i], variable)) {
+            if (found >= 0 || guard->steps[i]->target->kind != IR_SLOT) {
+                return -1;
+            }
+            found = i;
+        }
+    }
+    FOR_EACH(each, found >= 0 ? guard->loop->body : NULL) {
+        if (each == guard->steps[found]) {
+            return found;
+        }
+    }
+    return -1;
+}
+
+int ir_find_definition(const ir_guard *guard, const ir_slot *temporary) {
+    for (int i = 0; i < arrlen(guard->steps); i++) {
+        if (guard->steps[i]->result == temporary) {
+            return i;
+        }
+    }
+    return -1;
+}
+
+const ir_step *ir_definition_of(const ir_guard *guard, const ir_value *value) {
+    int found = value->kind == IR_SLOT ? ir_find_definition(guard, value->slot) : -1;
+    return found >= 0 ? guard->steps[found] : NULL;
 }

@@ -13,24 +13,20 @@ enum { LONGEST_GUARDED_LOOP = 120 };
 typedef struct versioner {
     ir_guard guard;
     ir_routine *routine;
-    int steps_left;
     struct {
         const ir_slot *key;
         ir_slot *value;
     } * copies; /* an stb_ds table of the temporaries */
 } versioner;
 
-/* Notes what the steps define and store. Returns false if they do more, or are too many. */
+/* Lists the steps. Returns false unless they are few, and all plain. */
 static bool survey(versioner *v, const ir_step *first) {
     FOR_EACH(each, first) {
-        if (--v->steps_left < 0 || each->kind == IR_LABEL || !ir_is_plain(each)) {
+        if (arrlen(v->guard.steps) == LONGEST_GUARDED_LOOP || each->kind == IR_LABEL ||
+            !ir_is_plain(each)) {
             return false;
         }
-        if (each->result != NULL) {
-            arrput(v->guard.definitions, each);
-        } else if (each->kind == IR_ASSIGN) {
-            arrput(v->guard.stores, each->target);
-        }
+        arrput(v->guard.steps, each);
         bool is_plain = each->kind != IR_LOOP && (ir_unshares(each) || survey(v, each->body)) &&
                         survey(v, each->otherwise);
         FOR_EACH(arm, each->arms) {
@@ -46,7 +42,7 @@ static bool survey(versioner *v, const ir_step *first) {
 /* Whether a condition tests the counter itself, as `i > 0` does before a use of `a[i - 1]`. */
 static bool tests_counter(const ir_guard *g, const ir_value *value) {
     if (value->kind == IR_SLOT) {
-        const ir_step *definition = ir_definition_of(g, value->slot);
+        const ir_step *definition = ir_definition_of(g, value);
         return value->slot == g->loop->target->slot ||
                (definition != NULL && definition->kind == IR_DEFINE &&
                 tests_counter(g, definition->value));
@@ -89,7 +85,7 @@ static bool is_passed(const ir_guard *g, const ir_step *step) {
 static const ir_value *moved_pointer(const ir_guard *g, const ir_value *pointer) {
     for (size_t i = 0; pointer->kind == IR_SLOT && i < arrlenu(g->moved); i++) {
         if (g->moved[i] == pointer->slot) {
-            const ir_step *definition = ir_definition_of(g, pointer->slot);
+            const ir_step *definition = ir_definition_of(g, pointer);
             return definition != NULL && definition->value->kind == IR_FUNCTION ? definition->value
                                                                                 : NULL;
         }
@@ -191,15 +187,13 @@ static void guard_loop(void *context, ir_step *step) {
         return;
     }
     versioner v = {.guard = {.program = outer->guard.program, .loop = step},
-                   .routine = outer->routine,
-                   .steps_left = LONGEST_GUARDED_LOOP};
+                   .routine = outer->routine};
     if (survey(&v, step->body) && guard_steps(&v.guard, step->body, true) && v.guard.gains) {
         make_versions(&v, step);
     } else {
         step->target = step->value = NULL;
     }
-    arrfree(v.guard.definitions);
-    arrfree(v.guard.stores);
+    arrfree(v.guard.steps);
     arrfree(v.guard.terms);
     arrfree(v.guard.passed);
     arrfree(v.guard.moved);

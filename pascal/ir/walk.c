@@ -60,6 +60,8 @@ static void note_address(void *context, ir_value *value) {
     (void)context;
     if (value->kind == IR_ADDRESS && value->left->kind == IR_SLOT) {
         ((ir_slot *)value->left->slot)->is_addressed = true;
+    } else if (value->kind == IR_ADDRESS && value->left->kind == IR_MEMBER) {
+        ((ir_member *)value->left->member)->is_addressed = true;
     }
 }
 

@@ -80,7 +80,7 @@ static void start_plan(compilation *job) {
     made->counts_objects = job->program->counts_objects;
     made->untyped = job->program->untyped;
     FOR_EACH(each, job->program->routines) {
-
+        made->has_thunks |= each->kind == ROUTINE_THUNK;
         if (options->uses_display && options->record.count == 0 &&
             each->depth > made->display_depth) {
             made->display_depth = each->depth;

@@ -129,7 +129,7 @@ typedef struct plan {
                          runtime/heap/extent.h */
     bool makes_addresses; /* the first of those two */
     bool moves_counted;   /* it copies long strings or dynamic arrays as bytes */
-    bool has_chain, has_control_stack, has_nonlocal_goto;
+    bool has_chain, has_control_stack, has_nonlocal_goto, has_thunks;
     int display_depth; /* 0 for no display */
 
     bool may_pun;        /* variants may lay pointers over other data */

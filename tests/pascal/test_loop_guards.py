@@ -22,7 +22,8 @@ begin
   new(own); own^.items := a; own^.width := 1; wide := int64(1) shl 62
 end;
 """
-POINTERS = """var p, q: plongint; width: ^longint; letters: pchar;
+POINTERS = """type pair = record left, right: longint end;
+var p, q, cursor: plongint; pairs: ^pair; width: ^longint; letters: pchar;
 """
 
 # Each is the body of `for i := 0 to n`, in a routine whose var parameter `alias` is k.
@@ -41,6 +42,13 @@ GUARDED = [
     "a[i] := 0; fixed[(wide * 2) * (i * 2) + 1] := 1",
     "a[i] := 1; short[k] := 1; inc(k)",
     "a[i] := 1; short[k] := 1; inc(alias)",
+    "k := 2 * i; a[k] := 1",
+    "a[i] := 1; short[k] := 1; k := i",
+    "inc(k, 2); a[k - 2] := 1",
+    "a[k] := 1; dec(k)",
+    "a[i] := 1; if i <> 1 then inc(k); short[k] := 1",
+    "a[i] := 1; inc(k); inc(k); a[k] := 1",
+    "a[i] := 1; a[shortint(i * 64)] := 1",
     "a[i] := 1; short[alias] := 1; inc(k)",
     "a[i] := 1; short[a[0] + a[1]] := 1",
     "a[i] := 1; short[own^.width] := 1; own^.width := i",
@@ -59,6 +67,9 @@ UNGUARDED = [
 GUARDED_POINTERS = [
     "p[i] := i; inc(sum, p[i])",
     "q[i - 2] := p[n - i]",
+    "cursor^ := i; inc(cursor)",
+    "inc(cursor); cursor^ := i",
+    "pairs[i].left := i",
     "inc(sum, (p + 1)[i + i])",
     "p[i * 1000000] := 1",
     "inc(sum, ord(letters[i]))",
@@ -67,10 +78,10 @@ GUARDED_POINTERS = [
     "p[i] := i; short[a[0]] := 1; q[-2] := i",
 ]
 UNGUARDED_POINTERS = [
-    "p[i] := 0; inc(p)",
+    "cursor[i] := 0; cursor := @short[0]",
     "p[i] := 0; if i = 1 then setlength(a, 600)",
 ]
-AIMING = "p := @a[0]; q := p + 2; width := @k; letters := 'abcd';"
+AIMING = "p := @a[0]; q := p + 2; cursor := p; getmem(pairs, 28); width := @k; letters := 'abcd';"
 
 
 def program(cases, head, setting):

@@ -21,9 +21,16 @@ static uint64_t slot_alignment(const exporter *x, const slot *placed) {
     return has_own ? slot_extent(x->job, placed).alignment : 0;
 }
 
+/* plan/survey.h follows addresses through references, but not through thunks or dynamic scope. */
+static bool is_unpointed(const exporter *x, const slot *placed) {
+    return x->plan->has_tags && !placed->is_addressed && !x->plan->has_thunks &&
+           !x->job->options->dynamic_scope;
+}
+
 static ir_slot *add_own_slot(exporter *x, ir_slots *list, ir_slot_kind kind, const slot *placed) {
     ir_slot *made = ir_new_slot(x->ir, kind, slot_name(x, placed), slot_type(x, placed));
     made->alignment = slot_alignment(x, placed);
+    made->is_unpointed = is_unpointed(x, placed);
     exported(x, placed)->slot = made;
     return ir_add_slot(list, made);
 }

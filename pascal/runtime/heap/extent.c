@@ -11,6 +11,8 @@
 /* No system puts a program's storage below this. */
 enum { LOWEST_ADDRESS = 1 << 20 };
 
+enum { TAG_GUESSES = 1024 };
+
 pas_recent_extent pas_recent[2][PAS_RECENT_EXTENTS];
 pas_extent pas_ended[PAS_ENDED_EXTENTS];
 
@@ -67,10 +69,32 @@ pas_header *pas_header_behind(pas_pointer pointer) {
     return &pas_block_before((uintptr_t)pas_address(pointer))->header;
 }
 
+static void remember(pas_extent found, bool writes) {
+    if (found.kind <= PAS_ARRAY_ITEMS) {
+        size_t head_bytes = pas_is_block(found.kind) ? 0 : sizeof(pas_counted);
+        pas_block_of((pas_pointer)((uintptr_t)found.start - head_bytes))->was_cached = true;
+    }
+    size_t row = pas_tag_of(found.start) % PAS_RECENT_EXTENTS;
+    pas_recent[false][row] = (pas_recent_extent){(uintptr_t)found.start, found.bytes};
+    if (writes || found.kind < PAS_CONSTANT) {
+        pas_recent[true][row] = pas_recent[false][row];
+    }
+}
+
+/* A loop passes the same variables again and again. A guess is right if the cache agrees. */
 uintptr_t pas_tag_at(const void *address) {
+    static uint16_t guesses[TAG_GUESSES];
+    uint16_t *guess = &guesses[(uintptr_t)address / sizeof(uint32_t) % TAG_GUESSES];
+    if (*guess != 0 && pas_is_recent(pas_tagged(address, *guess), address, 1, true)) {
+        return *guess;
+    }
     pas_extent found = pas_extent_of((pas_pointer)address);
-    bool is_trusted = found.kind == PAS_NO_EXTENT && (uintptr_t)address >= LOWEST_ADDRESS;
-    return is_trusted ? PAS_TRUSTED_TAG : pas_tag_of(found.start);
+    if (found.kind == PAS_NO_EXTENT) {
+        return (uintptr_t)address >= LOWEST_ADDRESS ? PAS_TRUSTED_TAG : 0;
+    }
+    *guess = found.kind < PAS_CONSTANT ? (uint16_t)pas_tag_of(found.start) : 0;
+    remember(found, false);
+    return pas_tag_of(found.start);
 }
 
 pas_pointer pas_item_pointer(pas_pointer counted, const void *place, int64_t item_bytes) {
@@ -116,18 +140,6 @@ static pas_extent unknown_page(pas_pointer pointer) {
     return is_good ? (pas_extent){page, 2 * bytes, PAS_ELSEWHERE, PAS_NO_SITE} : nothing;
 }
 
-static void remember(pas_extent found, bool writes) {
-    if (found.kind <= PAS_ARRAY_ITEMS) {
-        size_t head_bytes = pas_is_block(found.kind) ? 0 : sizeof(pas_counted);
-        pas_block_of((pas_pointer)((uintptr_t)found.start - head_bytes))->was_cached = true;
-    }
-    size_t row = pas_tag_of(found.start) % PAS_RECENT_EXTENTS;
-    pas_recent[false][row] = (pas_recent_extent){(uintptr_t)found.start, found.bytes};
-    if (writes || found.kind < PAS_CONSTANT) {
-        pas_recent[true][row] = pas_recent[false][row];
-    }
-}
-
 void pas_find_reach(pas_at at, pas_pointer pointer, uint64_t offset, uint64_t bytes, bool writes) {
     pas_pointer place = (pas_pointer)((uintptr_t)pointer + offset);
     pas_extent found = pas_extent_of(place);
@@ -154,14 +166,6 @@ void pas_look_up(pas_pointer pointer, uint64_t offset) {
     }
 }
 
-pas_extent_window pas_move_window(pas_at at, pas_pointer pointer, uint64_t offset, int64_t bytes,
-                                  bool writes) {
-    pas_extent_window window;
-    pas_check_reach(at, pointer, (void *)((uintptr_t)pas_address(pointer) + offset), bytes, writes);
-    pas_open_window(&window, pointer, bytes, writes);
-    return window;
-}
-
 void pas_check_node_alone(pas_at at, pas_pointer pointer, uint64_t offset, int64_t bytes,
                           bool writes) {
     pas_check_node(at, pointer, (void *)((uintptr_t)pas_address(pointer) + offset), bytes, writes);
@@ -171,10 +175,18 @@ int64_t pas_find_bytes_left(pas_at at, pas_pointer pointer, const void *place) {
     if (pointer == NULL) {
         return PAS_BEHIND_NIL;
     }
+    /* The cache has a variable's exact size, where a string may have grown since. */
+    if (pas_tag_of(pointer) >= PAS_FIRST_VARIABLE_TAG && pas_is_recent(pointer, place, 1, true)) {
+        const pas_recent_extent *recent = pas_recent_for(pointer, true);
+        return (int64_t)(recent->start + recent->bytes - (uintptr_t)pas_moved_to(pointer, place));
+    }
     pas_pointer moved = pas_moved_to(pointer, place);
     pas_extent found = pas_extent_of(moved);
     if (found.kind == PAS_CONSTANT) {
         pas_note_constant_use(at);
+    }
+    if (found.kind == PAS_VARIABLE) {
+        remember(found, false);
     }
     if (found.kind != PAS_NO_EXTENT) {
         return (int64_t)(found.bytes - pas_distance(found.start, place));

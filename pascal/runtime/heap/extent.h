@@ -168,14 +168,11 @@ PAS_INLINE void pas_open_window(pas_extent_window *window, pas_pointer pointer, 
     window->places = recent->bytes >= (uint64_t)bytes ? recent->bytes - (uint64_t)bytes + 1 : 0;
 }
 
-/* Makes the whole check, and gives the window for what it has found. */
-PAS_SLOW_PATH pas_extent_window pas_move_window(pas_at at, pas_pointer pointer, uint64_t offset,
-                                                int64_t bytes, bool writes);
-
 PAS_INLINE void pas_check_window(pas_at at, pas_extent_window *window, pas_pointer pointer,
                                  const void *place, int64_t bytes, bool writes) {
     if (PAS_RARELY((uintptr_t)pas_moved_to(pointer, place) - window->start >= window->places)) {
-        *window = pas_move_window(at, pointer, pas_distance(pointer, place), bytes, writes);
+        pas_check_reach(at, pointer, place, bytes, writes);
+        pas_open_window(window, pointer, bytes, writes);
     }
 }
 
