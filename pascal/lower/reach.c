@@ -136,7 +136,7 @@ void check_appending(lowering *l, operand *place, operand *length, operands text
 }
 
 void check_extent(lowering *l, operand *place, span where) {
-    operand *guide = checks_extents(l) ? guide_to(l, place) : NULL;
+    operand *guide = checks_extents(l) && place->kind != OPERAND_SLOT ? guide_to(l, place) : NULL;
     if (guide == NULL) {
         return;
     }
