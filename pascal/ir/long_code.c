@@ -15,11 +15,14 @@
 /* Weights: see weight.h. */
 enum {
     HEAVIEST_ROUTINE = 6000,
-    HEAVIEST_PIECE = 2500, /* a loop or a branch that is kept whole */
+    HEAVIEST_REMAINDER = 9000, /* of a routine, once it is cut */
+    HEAVIEST_PIECE = 2500,     /* a loop or a branch that is kept whole */
 };
 
 /* In steps. */
 enum { LONG_BLOCK = 1500, SHORTEST_PART = 24 };
+/* Each level of branches surveys all that it holds again. This many take a fraction of a second. */
+enum { MOST_STEPS_SURVEYED = 10000000 };
 /* In tests. A shorter chain of `else if` is cut as it stands. */
 enum { SHORTEST_CHAIN = 4 };
 
@@ -119,18 +122,18 @@ static void note_label(void *context, ir_step *step) {
     }
 }
 
-static void reshape_choices(reshaper *r, ir_step *first, int depth) {
-    for (ir_step *each = first; each != NULL && depth < DEEPEST_CUT; each = each->next) {
+static void reshape_choices(reshaper *r, ir_step *first, int levels) {
+    for (ir_step *each = first; each != NULL && levels > 0; each = each->next) {
         if (starts_long_chain(each)) {
             flatten_chain(r->program, each, ++r->last_label);
         }
         int weight = 0;
-        reshape_choices(r, each->body, depth + 1);
+        reshape_choices(r, each->body, levels - 1);
         FOR_EACH(arm, each->arms) {
-            reshape_choices(r, arm->body, depth + 1);
+            reshape_choices(r, arm->body, levels - 1);
             weight += ir_weigh_steps(arm->body);
         }
-        reshape_choices(r, each->otherwise, depth + 1);
+        reshape_choices(r, each->otherwise, levels - 1);
         if (weight > HEAVIEST_PIECE) {
             group_arms(r->program, r->routine, each);
             each = each->next;
@@ -151,17 +154,17 @@ static bool is_long_block(const ir_piece *pieces) {
     return size > LONG_BLOCK;
 }
 
-static void find_parts(ir_cutter *cutter, ir_step **list, int depth);
+static void find_parts(ir_cutter *cutter, ir_step **list, int levels);
 
-static void look_inside(ir_cutter *cutter, ir_step *step, int depth) {
-    find_parts(cutter, &step->body, depth);
+static void look_inside(ir_cutter *cutter, ir_step *step, int levels) {
+    find_parts(cutter, &step->body, levels);
     FOR_EACH(arm, step->arms) {
-        find_parts(cutter, &arm->body, depth);
+        find_parts(cutter, &arm->body, levels);
     }
-    find_parts(cutter, &step->otherwise, depth);
+    find_parts(cutter, &step->otherwise, levels);
 }
 
-static void find_parts(ir_cutter *cutter, ir_step **list, int depth) {
+static void find_parts(ir_cutter *cutter, ir_step **list, int levels) {
     ir_piece *pieces = ir_survey_list(cutter, *list, is_too_heavy, NULL);
     bool is_block = is_long_block(pieces);
     for (int i = 0; i < arrlen(pieces);) {
@@ -171,24 +174,42 @@ static void find_parts(ir_cutter *cutter, ir_step **list, int depth) {
             ir_run run = {i == 0 ? list : &pieces[i - 1].step->next, count,
                           is_block && !whole.has_loop ? IR_LIGHT : IR_NEVER_INLINE};
             arrput(cutter->found, run);
-        } else if (count == 0 && depth < DEEPEST_CUT && is_too_heavy(NULL, &pieces[i])) {
-            look_inside(cutter, pieces[i].step, depth + 1);
+        } else if (count == 0 && levels > 0 && is_too_heavy(NULL, &pieces[i])) {
+            look_inside(cutter, pieces[i].step, levels - 1);
         }
         i += count > 0 ? count : 1;
     }
     arrfree(pieces);
 }
 
+static void note_step(void *context, ir_step *step) {
+    const reshaper *r = context;
+    if (step->kind == IR_SERVE && ir_serves_out_of_line(r->routine, step->service)) {
+        r->program->is_served_out_of_line[step->service] = true;
+    }
+}
+
+static void split_routine(ir_program *program, ir_routine *routine) {
+    int affordable = MOST_STEPS_SURVEYED / ir_count_steps(routine->steps);
+    int levels = affordable > DEEPEST_CUT ? affordable : DEEPEST_CUT;
+    reshaper r = {program, routine, 0};
+    ir_walk_steps(&(ir_visitor){note_label, NULL, &r}, routine->steps);
+    reshape_choices(&r, routine->steps, levels);
+    ir_cutter cutter = ir_start_cutting(program, routine);
+    find_parts(&cutter, &routine->steps, levels);
+    ir_outline(program, routine, cutter.found);
+    ir_end_cutting(&cutter);
+    /* A web of gotos cannot be cut, and would take a minute to optimise in full. */
+    if (ir_weigh_steps(routine->steps) > HEAVIEST_REMAINDER) {
+        routine->inlining = IR_LIGHT;
+        ir_walk_steps(&(ir_visitor){note_step, NULL, &r}, routine->steps);
+    }
+}
+
 void ir_split_long_code(ir_program *program) {
     FOR_EACH(each, program->routines) {
         if (!each->is_part && ir_weigh_steps(each->steps) > HEAVIEST_ROUTINE) {
-            reshaper r = {program, each, 0};
-            ir_walk_steps(&(ir_visitor){note_label, NULL, &r}, each->steps);
-            reshape_choices(&r, each->steps, 0);
-            ir_cutter cutter = ir_start_cutting(program, each);
-            find_parts(&cutter, &each->steps, 0);
-            ir_outline(program, each, cutter.found);
-            ir_end_cutting(&cutter);
+            split_routine(program, each);
         }
     }
 }

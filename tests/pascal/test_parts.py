@@ -124,6 +124,20 @@ class LongCode(PascalTest):
         self.assert_prints(self.run_text(text), f"{sum(1000 + (k if k < 120 else -1) for k in taken)} "
                                                 f"{sum(min(k + 1, 120) for k in taken) + 120}\n")
 
+    def test_deep_branches_are_cut(self):
+        text = "".join(f"if k > {k} then begin {self.FILLER * 20} inc(n);" for k in range(100)) + " end" * 100
+        text = f"var k, n: longint; begin n := 0; for k := 30 to 120 do {text}; writeln(n) end."
+        self.assertGreater(len(set(re.findall(r"_Part\d+", self.assert_is_cut(text)))), 60)
+        self.assert_prints(self.run_text(text), f"{sum(min(k, 100) for k in range(30, 121))}\n")
+
+    def test_a_web_of_gotos_is_optimised_lightly(self):
+        count = 600
+        body = "".join(f"{k}: {self.FILLER * 3} inc(n); if n < 5000 then goto {(k + 7) % count};" for k in range(count))
+        text = f"""{{$goto on}} label {", ".join(map(str, range(count)))}; var n: longint;
+            begin n := 0; {body} writeln(n) end."""
+        self.assertRegex(self.strata("build", "--emit=c", self.write(text)).output, r"PAS_LIGHT void main_R0\(")
+        self.assert_prints(self.run_text(text), f"{5000 + count - 1 - 4999 * 7 % count}\n")
+
     def test_a_routine_of_a_usual_length_stays_whole(self):
         self.assert_is_cut(f"var i, n: longint; begin n := 0; for i := 1 to 9 do begin {self.FILLER * 400} end end.",
                            is_cut=False)
