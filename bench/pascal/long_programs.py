@@ -34,7 +34,7 @@ MIXED = {"ISO": COMMON + ["line := 'step    '; line[a mod 8 + 1] := letter",
          "Turbo": COMMON + ["str(a + N, part); line := copy(line, 2, 20) + ':' + part",
                             "if pos('M', line) > 0 then delete(line, 1, 2)",
                             "long := copy(long, 3, 40) + letter + 'N'",
-                            "if long = line then inc(a, 0)"]}
+                            "if long = line then b := a"]}
 MIXES = {"arithmetic": dict.fromkeys(HEADINGS, ARITHMETIC), "mixed": MIXED}
 
 # From groups of statements to a program's routines and its body.
