@@ -87,12 +87,12 @@ static void emit_any_target(writer *w, const ir_value *target) {
     put(w, is_wrapped ? ")->It" : ")");
 }
 
-/* To C a store of a byte may change anything, even its own array's length. One of an enumeration
+/* To C a store of a byte may change anything, even its own array's length. One of a bit field
  * does not, and every other way to these elements is through C's bytes, which still see it. */
-static bool is_byte_item(const writer *w, const ir_value *target) {
+static bool is_byte_item(const ir_value *target) {
     const ir_type *of = target->type;
     return target->is_item && of->kind == IR_TYPE_INTEGER && of->extent.size == 1 &&
-           !of->is_signed && !w->program->puns_all;
+           !of->is_signed && !target->is_observed;
 }
 
 /* Up to and including the `.` or `->`. */
@@ -115,10 +115,10 @@ static void emit_place(writer *w, const ir_value *place) {
         put(w, "]");
     } else if (may_alias_any(w, place)) {
         emit_any_target(w, place);
-    } else if (is_byte_item(w, place)) {
-        put(w, "(*(pas_item_byte *)");
+    } else if (is_byte_item(place)) {
+        put(w, "((pas_item_byte *)");
         emit_value(w, place->left);
-        put(w, ")");
+        put(w, ")->It");
     } else {
         put(w, "(*");
         emit_pointer(w, place);

@@ -52,6 +52,9 @@ ir_operator ir_checked_operator(ir_service service);
 /* The address behind a pointer. Behind `p + i` it is that behind p, moved by i elements. */
 ir_value *ir_object_behind(ir_program *p, ir_type *address, ir_value *pointer);
 
+/* loop_recurrences.c */
+bool ir_has_short_recurrence(const ir_guard *guard);
+
 /* Whether this is the branch that copies a shared string, before a store to a character. */
 static inline bool ir_unshares(const ir_step *step) {
     return step->kind == IR_IF && step->value->kind == IR_FUNCTION &&

@@ -58,7 +58,8 @@ static bool guard_steps(ir_guard *g, const ir_step *first, bool suits_all_counts
     FOR_EACH(each, first) {
         if (ir_unshares(each)) {
             is_good &= ir_guard_step(g, each);
-        } else if (each->kind == IR_SERVE && each->result == NULL && suits_all_counts) {
+        } else if (each->kind == IR_SERVE && each->site != NO_SITE && each->result == NULL &&
+                   suits_all_counts) {
             ir_guard_step(g, each);
         } else if (each->kind == IR_IF || each->kind == IR_SWITCH) {
             bool inside = suits_all_counts && !tests_counter(g, each->value);
@@ -181,6 +182,13 @@ static void make_versions(versioner *v, ir_step *loop) {
     loop->otherwise = checked;
 }
 
+static void keep_scalar(ir_program *p, ir_step *loop) {
+    ir_step *added = NEW(p->memory, ir_step);
+    *added = ir_step_at(IR_SERVE, loop->location, loop->body);
+    added->service = SERVICE_keep_scalar;
+    loop->body = added;
+}
+
 static void guard_loop(void *context, ir_step *step) {
     const versioner *outer = context;
     if (step->kind != IR_LOOP || step->target == NULL) {
@@ -188,7 +196,11 @@ static void guard_loop(void *context, ir_step *step) {
     }
     versioner v = {.guard = {.program = outer->guard.program, .loop = step},
                    .routine = outer->routine};
-    if (survey(&v, step->body) && guard_steps(&v.guard, step->body, true) && v.guard.gains) {
+    bool is_plain = survey(&v, step->body);
+    if (is_plain && ir_has_short_recurrence(&v.guard)) {
+        keep_scalar(v.guard.program, step);
+    }
+    if (is_plain && guard_steps(&v.guard, step->body, true) && v.guard.gains) {
         make_versions(&v, step);
     } else {
         step->target = step->value = NULL;

@@ -99,6 +99,11 @@ PAS_INLINE bool pas_usually(bool condition) {
     return __builtin_expect(condition, 1);
 }
 
+/* No C compiler vectorises a loop that holds this. */
+PAS_INLINE void pas_keep_scalar(void) {
+    __asm__ volatile("");
+}
+
 PAS_INLINE void pas_clear(void *object, uint64_t bytes) {
     __builtin_memset(object, 0, pas_bulk_size(bytes));
 }

@@ -117,6 +117,11 @@ class LoopGuards(PascalTest):
     def test_pointers(self):
         self.assert_same(GUARDED_POINTERS, UNGUARDED_POINTERS, HEAD + POINTERS, AIMING)
 
+    def test_only_a_short_recurrence_is_kept_from_vectors(self):
+        for text, is_kept in ("a[i] := a[i - 3]", True), ("a[i] := a[i + 3]", False), ("a[i] := short[i - 3]", False):
+            code = self.strata("build", "--emit=c", self.write(program([text], HEAD, ""))).output
+            self.assertEqual("pas_keep_scalar" in code, is_kept, text)
+
     def test_a_conformant_array_and_a_loop_that_counts_down(self):
         text = """program t(input, output); var v: array[1..5] of integer; n: integer;
             procedure fill(var w: array[low..high: integer] of integer; shift: integer); var i: integer;

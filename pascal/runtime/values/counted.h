@@ -17,8 +17,10 @@ typedef struct pas_counted {
     long long capacity, length, references;
 } pas_counted;
 
-/* An element of one byte, for the same reason. */
-typedef enum __attribute__((packed)) pas_item_byte { PAS_LAST_BYTE = UINT8_MAX } pas_item_byte;
+/* An element of one byte, for the same reason: to C a plain byte may alias anything. */
+typedef struct __attribute__((packed)) pas_item_byte {
+    unsigned It : 8;
+} pas_item_byte;
 
 enum { PAS_NOT_COUNTED = -1 };
 
