@@ -309,6 +309,7 @@ static ends of_changing_variable(ir_guard *g, const ir_value *variable) {
     if (store < 0) {
         return UNKNOWN;
     }
+    g->has_moment = true;
     int64_t increment = increment_of(g, g->steps[store]);
     ends found = increment != 0   ? of_induction(g, g->steps[store], increment, g->now > store)
                  : g->now > store ? of_step(g, store)
@@ -329,10 +330,18 @@ static ends of_place(ir_guard *g, const ir_value *place) {
     }
     if (place->kind == IR_SLOT) {
         int definition = ir_find_definition(g, place->slot);
-        return definition >= 0 ? of_step(g, definition) : invariant((ir_value *)place);
+        if (definition >= 0 || (place->slot->kind != IR_STATIC && !place->slot->is_addressed)) {
+            return definition >= 0 ? of_step(g, definition) : invariant((ir_value *)place);
+        }
     }
     ends found = of_location(g, place);
-    return is_invariant(found) && require_readable(g, found.first) ? found : UNKNOWN;
+    if (!is_invariant(found) || !require_readable(g, found.first)) {
+        return UNKNOWN;
+    }
+    if (!g->has_moment) {
+        arrput(g->reads, ((ir_fixed_read){place, found.first}));
+    }
+    return found;
 }
 
 /* Whether a record is found by access links alone, which never change. */
@@ -393,7 +402,7 @@ static bool guard_reach(ir_guard *g, const ir_step *check, const ends *arguments
     }
     if (pointer->kind == IR_FUNCTION && pointer->service == SERVICE_pointer_plus) {
         pointer = pointer->arguments.items[0];
-        arrput(g->moved, own->kind == IR_SLOT ? own->slot : NULL);
+        arrput(g->moved, own->kind == IR_SLOT && !g->has_moment ? own->slot : NULL);
     }
     ir_value *record_bytes = widen_to_record(g, &place.first);
     widen_to_record(g, &place.last);
@@ -456,7 +465,9 @@ bool ir_guard_step(ir_guard *guard, const ir_step *step) {
     size_t terms = arrlenu(guard->terms);
     size_t passed = arrlenu(guard->passed);
     size_t moved = arrlenu(guard->moved);
+    size_t reads = arrlenu(guard->reads);
     bool gained = guard->gains;
+    guard->has_moment = false;
     guard->nodes_left = MOST_NODES_IN_CHECK;
     for (guard->now = 0; guard->steps[guard->now] != step;) {
         guard->now++;
@@ -469,6 +480,7 @@ bool ir_guard_step(ir_guard *guard, const ir_step *step) {
     arrsetlen(guard->terms, terms);
     arrsetlen(guard->passed, passed);
     arrsetlen(guard->moved, moved);
+    arrsetlen(guard->reads, reads);
     guard->gains = gained;
     return false;
 }

@@ -19,6 +19,11 @@
 /* loop_versions.c */
 void ir_guard_loops(ir_program *program);
 
+/* A read of memory that gives the same in every iteration, and its form before the loop. */
+typedef struct ir_fixed_read {
+    const ir_value *inside, *before;
+} ir_fixed_read;
+
 /* One loop, while its guard is being made. Each list is an stb_ds array. */
 typedef struct ir_guard {
     ir_program *program;
@@ -27,9 +32,12 @@ typedef struct ir_guard {
     ir_value **terms;       /* in order: each is safe to work out if those before it hold */
     const ir_step **passed; /* the steps whose checks the terms answer for */
     const ir_slot **moved;  /* pointers `p + i` that the terms keep in the extent of p */
+    ir_fixed_read *reads;   /* that the terms have made */
     int now;                /* the number of the step whose values are being worked out */
     int nodes_left;         /* for the check in hand */
-    bool gains;             /* a passed check would not leave the loop by itself */
+    bool has_moment; /* that check uses a variable that the loop assigns, so its values are good
+                        only at its own step */
+    bool gains;      /* a passed check would not leave the loop by itself */
 } ir_guard;
 
 /* loop_stores.c */

@@ -13,6 +13,8 @@ enum { LONGEST_GUARDED_LOOP = 120 };
 typedef struct versioner {
     ir_guard guard;
     ir_routine *routine;
+    ir_step *preloads;       /* the definitions that come before the copy */
+    const ir_value *located; /* a place whose address is taken, and which is not read */
     struct {
         const ir_slot *key;
         ir_slot *value;
@@ -105,6 +107,33 @@ static void simplify_address(void *context, ir_value *value) {
     }
 }
 
+static const ir_slot *preload(versioner *v, const ir_value *read) {
+    FOR_EACH(each, v->preloads) {
+        if (ir_are_equal(each->value, read)) {
+            return each->result;
+        }
+    }
+    ir_program *p = v->guard.program;
+    ir_step *added = NEW(p->memory, ir_step);
+    *added = ir_step_at(IR_DEFINE, v->guard.loop->location, v->preloads);
+    added->result = ir_invent_slot(p, v->routine, IR_TEMPORARY, "Fixed", read->type);
+    added->value = ir_copy_value(p, read);
+    v->preloads = added;
+    return added->result;
+}
+
+/* The C compiler would read it again after each store of a byte, or through a pointer. */
+static void hoist_read(void *context, ir_value *value) {
+    versioner *v = context;
+    v->located = value->kind == IR_ADDRESS ? value->left : v->located;
+    for (size_t i = 0; value != v->located && i < arrlenu(v->guard.reads); i++) {
+        if (ir_are_equal(value, v->guard.reads[i].inside)) {
+            *value = *ir_slot_place(v->guard.program, preload(v, v->guard.reads[i].before));
+            return;
+        }
+    }
+}
+
 static void rename_slot(void *context, ir_value *value) {
     versioner *v = context;
     if (value->kind == IR_SLOT && hmgeti(v->copies, value->slot) >= 0) {
@@ -173,12 +202,17 @@ static void make_versions(versioner *v, ir_step *loop) {
     checked->body = loop->body;
     ir_step *fast = copy_step(v, checked);
     ir_walk_step(&(ir_visitor){NULL, simplify_address, &v->guard}, fast);
+    ir_walk_step(&(ir_visitor){NULL, hoist_read, v}, fast);
     ir_walk_step(&(ir_visitor){NULL, rename_slot, v}, fast);
 
     *loop = ir_step_at(IR_IF, loop->location, loop->next);
     loop->value =
         ir_function(p, p->truth_type, SERVICE_usually, IR_VALUES(p, ir_copy_value(p, condition)));
-    loop->body = fast;
+    ir_step **link = &loop->body;
+    for (*link = v->preloads; *link != NULL;) {
+        link = &(*link)->next;
+    }
+    *link = fast;
     loop->otherwise = checked;
 }
 
@@ -209,6 +243,7 @@ static void guard_loop(void *context, ir_step *step) {
     arrfree(v.guard.terms);
     arrfree(v.guard.passed);
     arrfree(v.guard.moved);
+    arrfree(v.guard.reads);
     hmfree(v.copies);
 }
 

@@ -12,14 +12,14 @@ HEAD = """{$mode objfpc}{$H+}
 type row = array of longint; link = ^holder; holder = record items: row; width: longint end;
   either = record case boolean of true: (whole: longint); false: (parts: array[0..3] of byte) end;
 var a, short, none: row; grid: array of row; s, t: string; fixed: array[1..6] of longint; both: either;
-  own: link; n, k, sum: longint; wide: int64;
+  bytes: array[byte] of byte; small: byte; own: link; n, k, sum: longint; wide: int64;
 function twice(x: longint): longint; begin result := 2 * x end;
 function shrink: longint; begin a := short; result := 0 end;
 function step_on: longint; begin inc(k); result := 0 end;
 procedure start;
 begin
   setlength(a, 6); setlength(short, 2); setlength(grid, 6, 6); setlength(grid[4], 3); s := 'abcdef'; t := s;
-  new(own); own^.items := a; own^.width := 1; wide := int64(1) shl 62
+  bytes[0] := 7; new(own); own^.items := a; own^.width := 1; wide := int64(1) shl 62
 end;
 """
 POINTERS = """type pair = record left, right: longint end;
@@ -44,6 +44,7 @@ GUARDED = [
     "a[i] := 1; short[k] := 1; inc(alias)",
     "k := 2 * i; a[k] := 1",
     "a[i] := 1; short[k] := 1; k := i",
+    "inc(sum, bytes[small]); small := 3; a[i + bytes[small]] := 1",
     "inc(k, 2); a[k - 2] := 1",
     "a[k] := 1; dec(k)",
     "a[i] := 1; if i <> 1 then inc(k); short[k] := 1",
@@ -70,6 +71,7 @@ GUARDED_POINTERS = [
     "cursor^ := i; inc(cursor)",
     "inc(cursor); cursor^ := i",
     "pairs[i].left := i",
+    "with pairs[k] do begin inc(k); left := k end; sum := pairs^.left",
     "inc(sum, (p + 1)[i + i])",
     "p[i * 1000000] := 1",
     "inc(sum, ord(letters[i]))",
