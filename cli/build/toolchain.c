@@ -37,7 +37,8 @@ static const char verifying_flags[] =
     "-Wall -Werror -Wno-unknown-warning-option -Wno-unused -Wno-uninitialized "
     "-Wno-infinite-recursion -Wno-align-mismatch -Wno-array-bounds -Wno-stringop-overflow "
     "-Wno-stringop-overread -Wno-dangling-pointer -Wno-nonnull -Wno-restrict "
-    "-Wno-address-of-packed-member -Wno-tautological-compare -Wno-unused-command-line-argument";
+    "-Wno-address-of-packed-member -Wno-tautological-compare -Wno-self-assign "
+    "-Wno-unused-command-line-argument";
 
 /* This level keeps the macros that give variables their Pascal names. */
 static const char debug_flags[] = "-g3 -O0";
