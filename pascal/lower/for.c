@@ -195,12 +195,18 @@ static void lower_versions(lowering *l, statement *node, operand *first, operand
     end_steps(l, outer);
 }
 
+/* Left as a loop, this gets one guard, and its bytes can then move as a word. */
+static bool copies_bytes(lowering *l, const statement *body) {
+    return body->kind == STATEMENT_ASSIGN && body->target->kind == EXPRESSION_INDEX &&
+           body->value->kind == EXPRESSION_INDEX && size_of(l->job, body->target->type) == 1;
+}
+
 /* Returns false, having added nothing, unless the loop is one to write out. */
 static bool lower_unrolled(lowering *l, statement *node, const operand *first,
                            const operand *last) {
     if (first->kind != OPERAND_INTEGER || last->kind != OPERAND_INTEGER ||
         node->continue_label != NULL || !is_private(l, node->target) || l->job->options->debug ||
-        !is_worth_doubling(l, node->body)) {
+        !is_worth_doubling(l, node->body) || copies_bytes(l, node->body)) {
         return false;
     }
     int64_t step = node->downward ? -1 : 1;
