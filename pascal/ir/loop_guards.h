@@ -33,11 +33,12 @@ typedef struct ir_guard {
     const ir_step **passed; /* the steps whose checks the terms answer for */
     const ir_slot **moved;  /* pointers `p + i` that the terms keep in the extent of p */
     ir_fixed_read *reads;   /* that the terms have made */
-    int now;                /* the number of the step whose values are being worked out */
-    int nodes_left;         /* for the check in hand */
-    bool has_moment; /* that check uses a variable that the loop assigns, so its values are good
-                        only at its own step */
-    bool gains;      /* a passed check would not leave the loop by itself */
+    bool gains;             /* the copy is worth making */
+
+    /* Of the check in hand. */
+    int now; /* the number of the step whose values are being worked out */
+    int nodes_left;
+    bool uses_assigned; /* a variable of the loop's, so its values hold only at its own step */
 } ir_guard;
 
 /* loop_stores.c */
@@ -55,6 +56,8 @@ const ir_step *ir_definition_of(const ir_guard *guard, const ir_value *value);
 
 /* loop_guard.c. Adds terms that imply the step's check, if it can. */
 bool ir_guard_step(ir_guard *guard, const ir_step *step);
+
+/* loop_ends.c */
 /* Of a checked sum, difference or product; IR_NOT for any other service. */
 ir_operator ir_checked_operator(ir_service service);
 /* The address behind a pointer. Behind `p + i` it is that behind p, moved by i elements. */

@@ -165,7 +165,7 @@ static ir_step *copy_step(versioner *v, const ir_step *step) {
     made->body = copy_steps(v, step->body);
     made->arms = copy_arms(v, step->arms);
     made->otherwise = copy_steps(v, step->otherwise);
-    if (is_passed(&v->guard, step)) {
+    if (step->result != NULL && is_passed(&v->guard, step)) {
         ir_value **operands = made->arguments.items;
         *made = ir_step_at(IR_DEFINE, step->location, NULL);
         made->value = ir_binary(p, step->result->type, ir_checked_operator(step->service),
