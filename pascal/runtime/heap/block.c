@@ -25,6 +25,13 @@ static bool has_fast_path; /* blocks need nothing but the page allocator */
 static bool grows_unseen;
 static uintptr_t tag_mask;
 
+/* The block that reallocmem last saw, or null. Each growing block ends in `give`, which clears
+ * this. */
+static struct {
+    pas_pointer start;
+    uint64_t capacity;
+} last_grown;
+
 /* A growing block has one of four sizes in each doubling, so growing by steps takes linear time. */
 PAS_INLINE uint64_t capacity_for(pas_extent_kind kind, uint64_t bytes) {
     if (bytes <= PAS_SMALLEST_OBJECT) {
@@ -99,6 +106,7 @@ PAS_INLINE void clear_block(pas_block *block) {
 
 static void give(pas_block *block, uint64_t bytes) {
     uint64_t capacity = capacity_for(block->kind, bytes);
+    last_grown.start = NULL;
     clear_block(block);
     if (is_plainly_on_pages()) {
         strata_pages_release_sized(pas_pages, block, sizeof *block + capacity);
@@ -369,19 +377,29 @@ __attribute__((noinline)) static pas_pointer resize(pas_at at, pas_pointer point
     return made;
 }
 
+/* Whether the pointer leads to a block that may grow in place, which is then `last_grown`. */
+PAS_INLINE bool find_growing_block(pas_pointer pointer) {
+    const pas_block *block = pas_block_of(pointer);
+    if (__builtin_expect(pointer == last_grown.start && pointer != NULL, 1)) {
+        return block->header.uses == 0;
+    }
+    if (!grows_unseen || !is_unused_block(pointer) || block->kind != PAS_GROWING_BLOCK) {
+        return false;
+    }
+    last_grown.start = pointer;
+    last_grown.capacity = capacity_for(PAS_GROWING_BLOCK, block->bytes);
+    return true;
+}
+
 /* The fast path is for a block that grows by one small element at a time. */
 pas_pointer pas_resize_block(pas_at at, pas_pointer pointer, int64_t bytes) {
     pas_block *block = pas_block_of(pointer);
-    if (PAS_RARELY(!grows_unseen || !is_unused_block(pointer) ||
-                   block->kind != PAS_GROWING_BLOCK)) {
+    if (PAS_RARELY(!find_growing_block(pointer) || (uint64_t)bytes - block->bytes > GRAIN_BYTES ||
+                   block->bytes + (uint64_t)GRAIN_BYTES > last_grown.capacity)) {
         return resize(at, pointer, bytes);
     }
-    uint64_t old_bytes = block->bytes;
-    if (PAS_RARELY((uint64_t)bytes - old_bytes > GRAIN_BYTES ||
-                   old_bytes + GRAIN_BYTES > capacity_for(PAS_GROWING_BLOCK, old_bytes))) {
-        return resize(at, pointer, bytes);
-    }
+    char *added = (char *)(block + 1) + block->bytes;
     set_size(pointer, (uint64_t)bytes);
-    memset((char *)(block + 1) + old_bytes, 0, GRAIN_BYTES);
+    memset(added, 0, GRAIN_BYTES);
     return pointer;
 }

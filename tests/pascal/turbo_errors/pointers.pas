@@ -41,5 +41,10 @@ begin
     19: begin mark; longjmp(back, 1) end; { when 19 faults: a call that has ended }
     20: begin kept := plongint(which); n := kept^ end; { when 20 faults: no address of a live object }
     21: begin kept := @some^[1]; reallocmem(some, 4000); kept^ := 1 end; { when 21 faults: is dangling }
+    22: begin
+          for n := 200 to 203 do reallocmem(some, n);
+          kept := pointer(some); freemem(some);
+          reallocmem(kept, 204) { when 22 faults: double free }
+        end;
   end
 end.
