@@ -64,3 +64,29 @@ pas_text pas_padded(pas_text text, int64_t width) {
     }
     return (pas_text){padded, whole};
 }
+
+/* The first and the last `width` bytes, which may overlap. */
+PAS_INLINE void move_ends(char *to, const char *from, uint64_t length, size_t width) {
+    uint64_t first = 0;
+    uint64_t last = 0;
+    memcpy(&first, from, width);
+    memcpy(&last, from + length - width, width);
+    memcpy(to, &first, width);
+    memcpy(to + length - width, &last, width);
+}
+
+/* The C library may move a few bytes as one masked vector, which waits for every store before it.
+ */
+void pas_move_text_bytes(char *to, const char *from, uint64_t length) {
+    if (length > 16) {
+        memmove(to, from, length);
+    } else if (length >= 8) {
+        move_ends(to, from, length, 8);
+    } else if (length >= 4) {
+        move_ends(to, from, length, 4);
+    } else if (length >= 2) {
+        move_ends(to, from, length, 2);
+    } else if (length == 1) {
+        *to = *from;
+    }
+}

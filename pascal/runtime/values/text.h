@@ -59,8 +59,15 @@ PAS_INLINE int64_t pas_compare_texts(pas_text left, pas_text right) {
     return order != 0 ? order : left.length - right.length;
 }
 
+/* memmove, for a text that is likely to be short and to have just been stored. */
+void pas_move_text_bytes(char *to, const char *from, uint64_t length);
+
 PAS_INLINE void pas_move_characters(char *to, const char *from, int64_t length) {
-    __builtin_memmove(to, from, pas_bulk_size((uint64_t)length));
+    if (__builtin_constant_p(length)) {
+        __builtin_memmove(to, from, pas_bulk_size((uint64_t)length));
+    } else {
+        pas_move_text_bytes(to, from, (uint64_t)length);
+    }
 }
 
 /* Both add a text after the first `length` characters, and give the new length. */

@@ -15,6 +15,26 @@ void pas_fault_span(pas_at at, pas_span span, int64_t count) {
               pas_subject(at).text, count, span.length > 0 ? span.length : 0);
 }
 
+/* The C library may fill a few bytes as one masked vector, for which the next load must wait. These
+ * stores overlap instead. */
+void pas_fill_some(char *to, uint8_t byte, uint64_t count) {
+    if (count < 4 || count > 64) {
+        memset(to, byte, count);
+    } else if (count < 16) {
+        uint64_t inner = count / 8 * 4;
+        memset(to + count - 4, byte, 4);
+        memset(to + count - 4 - inner, byte, 4);
+        memset(to + inner, byte, 4);
+        memset(to, byte, 4);
+    } else {
+        uint64_t inner = count > 32 ? 16 : 0;
+        memset(to + count - 16, byte, 16);
+        memset(to + count - 16 - inner, byte, 16);
+        memset(to + inner, byte, 16);
+        memset(to, byte, 16);
+    }
+}
+
 void pas_fill_words(pas_at at, pas_span target, int64_t count, int64_t value, int64_t bytes) {
     pas_check_span(at, target, pas_clamp(count, INT64_MAX / bytes) * bytes);
     for (int64_t i = 0; i < count; i++) {

@@ -8,6 +8,8 @@
 /* An address, and how many bytes from there on may be used; negative if it lies outside. */
 typedef pas_text pas_span;
 
+/* memset, for a count that may be small. */
+void pas_fill_some(char *to, uint8_t byte, uint64_t count);
 void pas_fill_words(pas_at at, pas_span target, int64_t count, int64_t value, int64_t bytes);
 /* These work on `count` numbers of `bytes` each. A search with a negative count has no end but its
  * variable's, and gives -1 for no match. Those for `text` stop at a null too. */
@@ -33,7 +35,11 @@ PAS_INLINE void pas_check_span(pas_at at, pas_span span, int64_t count) {
 PAS_INLINE void pas_fill_bytes(pas_at at, pas_span target, int64_t count, int64_t byte) {
     if (count > 0) {
         pas_check_span(at, target, count);
-        __builtin_memset((char *)target.at, (int)byte, pas_bulk_size((uint64_t)count));
+        if (__builtin_constant_p(count)) {
+            __builtin_memset((char *)target.at, (int)byte, pas_bulk_size((uint64_t)count));
+        } else {
+            pas_fill_some((char *)target.at, (uint8_t)byte, (uint64_t)count);
+        }
         PAS_STORED(target.at, count);
     }
 }

@@ -3,6 +3,8 @@
 var
   block: pbyte;
   size, i, dirty: longint;
+  row: array[0..79] of byte;
+  line, part: shortstring;
   numbers: file of longint;
 begin
   dirty := 0;
@@ -27,6 +29,18 @@ begin
   end;
   writeln(dirty, ' ', memsize(block));              { prints: 0 1430 }
   freemem(block);
+
+  line := 'abcdefghijklmnopqrstuvwxyz';
+  for size := 0 to 70 do
+  begin
+    fillchar(row, sizeof(row), 0);
+    fillchar(row[1], size, 7);
+    for i := 0 to 79 do inc(dirty, ord((row[i] = 7) <> (i in [1..size])));
+    part := copy(line, 1, size);
+    part := copy(part, 2, size);
+    for i := 1 to length(part) do inc(dirty, ord(part[i] <> line[i + 1]))
+  end;
+  writeln(dirty);                                   { prints: 0 }
 
   assign(numbers, 'numbers.dat');
   rewrite(numbers);
