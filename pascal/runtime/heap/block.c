@@ -305,9 +305,9 @@ __attribute__((noinline)) static int64_t free_slowly(pas_at at, pas_pointer poin
 
 /* Whether the pointer has the tag of a block that starts there, and that nothing is using. */
 PAS_INLINE bool is_unused_block(pas_pointer pointer) {
-    const pas_header *header = pas_header_of(pointer);
+    const pas_block *block = pas_block_of(pointer);
     return pas_is_block_start((uintptr_t)pas_address(pointer)) &&
-           header->check == pas_check_word(pointer) && header->uses == 0;
+           block->header.check == pas_check_word(pointer) && block->header.uses == 0;
 }
 
 int64_t pas_free_block(pas_at at, pas_pointer pointer) {

@@ -107,7 +107,7 @@ PAS_INLINE bool pas_has_block_tag(pas_pointer pointer) {
 }
 
 PAS_INLINE pas_block *pas_block_of(pas_pointer start) {
-    return (pas_block *)pas_address(start) - 1;
+    return (pas_block *)((uintptr_t)pas_address(start) - sizeof(pas_block));
 }
 
 PAS_INLINE uint64_t pas_distance(pas_pointer pointer, const void *place) {
