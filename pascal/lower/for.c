@@ -147,6 +147,11 @@ static bool calls_only_tiny_routines(const lowering *l, const statement *body) {
     return true;
 }
 
+/* A loop that is doubled and guarded takes the C compiler twice as long. A program with more
+ * innermost `for` loops than this, which is several times what TeX has, keeps the checks in the
+ * rest. */
+enum { MOST_COPIED_LOOPS = 400 };
+
 static bool is_worth_doubling(const lowering *l, const statement *body) {
     return !l->strict && !l->job->options->instruments && !body->holds_loop && !body->holds_label &&
            body->statements <= LARGEST_DOUBLED_LOOP && calls_only_tiny_routines(l, body);
@@ -178,8 +183,11 @@ static void lower_versions(lowering *l, statement *node, operand *first, operand
         safe.low <= safe.high && low->range.high >= safe.low && high->range.low <= safe.high;
     bool may_double = node->continue_label == NULL && is_worth_doubling(l, node->body);
     bool gains = can_pass && !range_within(counts, safe);
-    if (!may_double || !gains) {
-        offer_for_guard(l, seen, last);
+    bool may_copy = node->body->holds_loop || ++l->lowered->inner_loops <= MOST_COPIED_LOOPS;
+    if (!may_copy || !may_double || !gains) {
+        if (may_copy) {
+            offer_for_guard(l, seen, last);
+        }
         *l->next_step = checked;
         l->next_step = checked_end;
         return;

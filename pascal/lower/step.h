@@ -168,6 +168,7 @@ typedef struct lowered_program {
     lowered_routine *routines; /* by number */
     site *sites, **next_site;
     int site_count;
+    int inner_loops; /* the innermost `for` loops so far */
     set_constant *sets;
     lowered_call *calls;
     operand *small_integers[SMALL_INTEGERS]; /* each is made once */
