@@ -57,7 +57,7 @@ static void return_cursor(gc_mutator *mutator, unsigned index) {
 
 void strata_gc_return_runs(gc_mutator *mutator) {
     return_bump_run(mutator);
-    for (unsigned i = 0; i < sizeof mutator->held / sizeof *mutator->held; i++) {
+    for (size_t i = 0; i < sizeof mutator->held / sizeof *mutator->held; i++) {
         for (; mutator->held[i] != 0; mutator->held[i] &= mutator->held[i] - 1) {
             return_cursor(mutator, i * 64 + lowest_bit(mutator->held[i]));
         }

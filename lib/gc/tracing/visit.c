@@ -139,8 +139,10 @@ static const gc_mutator *prefetch_mutator(const gc_mutator *mutator) {
         return NULL;
     }
     const char *frame = (const char *)mutator->shown.top;
-    __builtin_prefetch(frame - sizeof(strata_gc_frame));
-    __builtin_prefetch(frame + sizeof(strata_gc_frame));
+    if (frame != NULL) {
+        __builtin_prefetch(frame - sizeof(strata_gc_frame));
+        __builtin_prefetch(frame + sizeof(strata_gc_frame));
+    }
     return mutator->next;
 }
 
