@@ -16,10 +16,9 @@ typedef struct cursor {
     int64_t next;
 } cursor;
 
-/* In lower case; 0 at the end. */
+/* 0 at the end. */
 PAS_INLINE int next_of(const cursor *in) {
-    int next = in->next < in->text.length ? (unsigned char)in->text.at[in->next] : 0;
-    return next >= 'A' && next <= 'Z' ? next - 'A' + 'a' : next;
+    return in->next < in->text.length ? (unsigned char)in->text.at[in->next] : 0;
 }
 
 PAS_INLINE bool take(cursor *in, char wanted) {
@@ -41,16 +40,22 @@ PAS_INLINE bool take_sign(cursor *in) {
 
 PAS_INLINE uint64_t take_radix(cursor *in) {
     cursor ahead = *in;
-    if (take(&ahead, '0') && next_of(&ahead) == 'x') {
+    if (take(&ahead, '0') && take_either(&ahead, 'x', 'X')) {
         *in = ahead;
+        return 16;
     }
-    return take_either(in, '$', 'x') ? 16 : take(in, '&') ? 8 : take(in, '%') ? 2 : 10;
+    static const uint8_t radices[UINT8_MAX + 1] = {
+        ['$'] = 16, ['x'] = 16, ['X'] = 16, ['&'] = 8, ['%'] = 2};
+    uint64_t radix = radices[next_of(in)];
+    in->next += radix != 0;
+    return radix != 0 ? radix : 10;
 }
 
+/* At least 16 for what is no digit. Digits and letters come in any order, so it does not branch. */
 PAS_INLINE uint64_t digit_value(int character) {
-    return character >= '0' && character <= '9'   ? (uint64_t)character - '0'
-           : character >= 'a' && character <= 'z' ? (uint64_t)character - 'a' + 10
-                                                  : UINT8_MAX;
+    uint64_t digit = (uint8_t)(character - '0');
+    uint64_t letter = (uint8_t)((character | ('a' - 'A')) - 'a') + (uint64_t)10;
+    return digit < 10 ? digit : letter;
 }
 
 /* The magnitude may reach `most` in radix ten, and `most_bits` in another. */
@@ -78,25 +83,27 @@ static int64_t refuse_minus(cursor in) {
     return 0;
 }
 
-/* The usual text is a few digits and nothing else. Gives -1 for any other. */
-PAS_INLINE int64_t plain_integer(pas_text text) {
-    int64_t value = 0;
+/* The usual text is a few digits, perhaps with a minus. That of -0 needs the general way. */
+PAS_INLINE bool read_plain_integer(pas_text text, int64_t *value) {
     if (text.length == 0 || text.length > EXACT_DIGITS) {
-        return -1;
+        return false;
     }
-    for (int64_t i = 0; i < text.length; i++) {
+    bool is_negative = text.at[0] == '-';
+    int64_t magnitude = 0;
+    for (int64_t i = is_negative; i < text.length; i++) {
         if (text.at[i] < '0' || text.at[i] > '9') {
-            return -1;
+            return false;
         }
-        value = value * 10 + (text.at[i] - '0');
+        magnitude = magnitude * 10 + (text.at[i] - '0');
     }
-    return value;
+    *value = is_negative ? -magnitude : magnitude;
+    return magnitude != 0 || !is_negative;
 }
 
 int64_t pas_val_within(pas_at at, pas_text text, int64_t low, int64_t high) {
     (void)at;
-    int64_t plain = plain_integer(text);
-    if (plain >= 0 && plain >= low && plain <= high) {
+    int64_t plain = 0;
+    if (read_plain_integer(text, &plain) && plain >= low && plain <= high) {
         failed_position = 0;
         return plain;
     }
@@ -150,7 +157,7 @@ static bool take_real(cursor *in) {
     if (take(in, '.')) {
         skip_digits(in);
     }
-    if (take(in, 'e')) {
+    if (take_either(in, 'e', 'E')) {
         if (in->next == in->text.length) {
             return false;
         }
@@ -163,7 +170,6 @@ static bool take_real(cursor *in) {
 /* Clinger's fast path (1990): with few enough digits, both they and the power of ten are exact, so
  * one division rounds correctly. */
 static bool read_plainly(pas_text text, pas_extended *value) {
-
     bool is_negative = text.length > 0 && text.at[0] == '-';
     int64_t digits = 0;
     int64_t power = 0; /* until the point is seen */
