@@ -65,7 +65,7 @@ ON_HEAP_WITH_EXTENTS = [
     "new(p); keep_later(p^.a); dispose(p); kept^ := 1",
     "new(p); letters := p^.row; dispose(p); letters^ := 'x'",
     "new(p); wipe(p^.w, 99); dispose(p)",
-    "new(p); {$R-} p^.row[99 + n] := 'x'; {$R+} dispose(p)",
+    "new(p); {$R-} p^.row[n] := 'x'; {$R+} write(p^.row[0]); dispose(p)",
 ]
 
 
