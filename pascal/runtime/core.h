@@ -24,6 +24,7 @@
 #endif
 #define PAS_FAULT __attribute__((noreturn, cold))
 #define PAS_RARELY(condition) __builtin_expect(!!(condition), 0)
+#define PAS_USUALLY(condition) __builtin_expect(!!(condition), 1)
 
 /* For memset and memmove. Told a size of more than a few registers, gcc uses `rep movs`, which
  * starts slowly and crawls on unaligned data. The C library does better, so the size is hidden. */

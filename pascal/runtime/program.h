@@ -96,7 +96,7 @@ PAS_INLINE pas_pointer pas_returned_pointer(void) {
 }
 
 PAS_INLINE bool pas_usually(bool condition) {
-    return __builtin_expect(condition, 1);
+    return PAS_USUALLY(condition);
 }
 
 /* No C compiler vectorises a loop that holds this. */

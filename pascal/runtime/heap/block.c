@@ -56,8 +56,7 @@ static void learn_of_program(void) {
 
 /* Whether a block of this size takes the fast path, whose capacity is `bytes` in whole grains. */
 PAS_INLINE bool is_quick(uint64_t bytes) {
-    return __builtin_expect(bytes - 1 < STRATA_BIN_MAX_SIZE - sizeof(pas_block) && has_fast_path,
-                            1);
+    return PAS_USUALLY(bytes - 1 < STRATA_BIN_MAX_SIZE - sizeof(pas_block) && has_fast_path);
 }
 
 /* Fields are stored together: a processor cannot forward a byte to a load of the whole word. */
@@ -96,7 +95,8 @@ static pas_pointer take(pas_at at, pas_extent_kind kind, uint64_t bytes) {
 
 /* The block is still to be started and mapped. Null if the general way must be taken. */
 PAS_INLINE pas_block *take_quickly(uint64_t bytes) {
-    return is_quick(bytes) ? strata_pages_allocate(pas_pages, sizeof(pas_block) + bytes) : NULL;
+    uint64_t capacity = (bytes + GRAIN_BYTES - 1) & -(uint64_t)GRAIN_BYTES;
+    return is_quick(bytes) ? strata_pages_allocate(pas_pages, sizeof(pas_block) + capacity) : NULL;
 }
 
 PAS_INLINE void clear_block(pas_block *block) {
@@ -146,7 +146,7 @@ __attribute__((noinline)) static void end_block(pas_at at, pas_pointer start) {
 }
 
 PAS_INLINE bool ends_quickly(const pas_block *block) {
-    return __builtin_expect(block->kind == PAS_BLOCK, 1) && is_quick(block->bytes);
+    return PAS_USUALLY(block->kind == PAS_BLOCK) && is_quick(block->bytes);
 }
 
 PAS_INLINE void end_quickly(pas_at at, pas_pointer start) {
@@ -380,7 +380,7 @@ __attribute__((noinline)) static pas_pointer resize(pas_at at, pas_pointer point
 /* Whether the pointer leads to a block that may grow in place, which is then `last_grown`. */
 PAS_INLINE bool find_growing_block(pas_pointer pointer) {
     const pas_block *block = pas_block_of(pointer);
-    if (__builtin_expect(pointer == last_grown.start && pointer != NULL, 1)) {
+    if (PAS_USUALLY(pointer == last_grown.start && pointer != NULL)) {
         return block->header.uses == 0;
     }
     if (!grows_unseen || !is_unused_block(pointer) || block->kind != PAS_GROWING_BLOCK) {

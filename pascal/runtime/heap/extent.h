@@ -185,7 +185,7 @@ PAS_INLINE void pas_check_pchar(pas_at at, pas_pointer characters) {
 
 PAS_INLINE bool pas_starts_block(pas_pointer pointer) {
     uint32_t check = 0;
-    if (!pas_has_block_tag(pointer)) {
+    if (PAS_RARELY(!pas_has_block_tag(pointer))) {
         return false;
     }
     /* A pointer into a block's middle may have any alignment. */
@@ -193,21 +193,24 @@ PAS_INLINE bool pas_starts_block(pas_pointer pointer) {
     return check == pas_check_word(pointer);
 }
 
-/* The same for a record on an explicit heap. The nodes of a list are too many for the cache, but
- * each pointer leads to a block's start, where the header answers. */
+/* For a field, whose offset is a constant, this is one comparison of the size. */
+PAS_INLINE bool pas_block_holds(pas_pointer pointer, uint64_t offset, uint64_t bytes) {
+    return PAS_USUALLY(pas_starts_block(pointer)) && offset >> PAS_TAG_SHIFT == 0 &&
+           PAS_USUALLY(offset + (bytes > 0 ? bytes : 1) <= pas_block_of(pointer)->bytes);
+}
+
+/* pas_check_reach for a record on an explicit heap. The nodes of a list are too many for the cache,
+ * but each pointer leads to a block's start, where the header answers. */
 PAS_INLINE void pas_check_node(pas_at at, pas_pointer pointer, const void *place, int64_t bytes,
                                bool writes) {
-    if (PAS_RARELY(!pas_starts_block(pointer) ||
-                   !pas_lies_within(pas_distance(pointer, place), (uint64_t)bytes,
-                                    pas_block_of(pointer)->bytes))) {
+    if (!pas_block_holds(pointer, pas_distance(pointer, place), (uint64_t)bytes)) {
         pas_check_reach(at, pointer, place, bytes, writes);
     }
 }
 
 /* Whether pas_check_node would surely pass each place in the first `bytes` behind the pointer. */
 PAS_INLINE bool pas_holds_node(pas_pointer pointer, int64_t bytes, bool writes) {
-    return __builtin_expect(
-               pas_starts_block(pointer) && (uint64_t)bytes <= pas_block_of(pointer)->bytes, 1) ||
+    return pas_block_holds(pointer, 0, (uint64_t)bytes) ||
            pas_is_recent(pointer, pas_address(pointer), bytes, writes);
 }
 

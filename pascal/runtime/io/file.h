@@ -60,7 +60,7 @@ void pas_write_line(pas_at at, pas_file *file);
 void pas_page(pas_at at, pas_file *file);
 
 PAS_INLINE bool pas_has_next(const pas_file *file) {
-    return __builtin_expect(*file != NULL && (*file)->read_next < (*file)->read_end, 1);
+    return PAS_USUALLY(*file != NULL && (*file)->read_next < (*file)->read_end);
 }
 
 PAS_INLINE bool pas_text_eof(pas_at at, pas_file *file) {

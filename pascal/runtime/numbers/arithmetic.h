@@ -57,7 +57,7 @@ PAS_INLINE void pas_check_modulus(pas_at at, int64_t left, int64_t right) {
 
 /* Small operands are the common ones, and dividing them as unsigned 32-bit numbers is quicker. */
 PAS_INLINE bool pas_are_small(int64_t left, int64_t right) {
-    return __builtin_expect(((uint64_t)left | (uint64_t)right) >> 32 == 0, 1);
+    return PAS_USUALLY(((uint64_t)left | (uint64_t)right) >> 32 == 0);
 }
 
 PAS_INLINE int64_t pas_div(int64_t left, int64_t right) {

@@ -104,7 +104,7 @@ PAS_INLINE int64_t pas_pointer_difference(pas_pointer left, pas_pointer right) {
 
 /* Negative, zero or positive, as `left` lies before, at or after `right`. */
 PAS_INLINE int64_t pas_pointer_order(pas_pointer left, pas_pointer right) {
-    if (__builtin_expect(((uintptr_t)left ^ (uintptr_t)right) >> PAS_TAG_SHIFT == 0, 1)) {
+    if (PAS_USUALLY(((uintptr_t)left ^ (uintptr_t)right) >> PAS_TAG_SHIFT == 0)) {
         return (uintptr_t)left < (uintptr_t)right ? -1 : left != right;
     }
     uint64_t one = (uint64_t)pas_pointer_bits(left);
