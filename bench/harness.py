@@ -15,6 +15,7 @@ import argparse
 import contextlib
 import json
 import mmap
+import resource
 import subprocess
 import sys
 import tempfile
@@ -48,6 +49,12 @@ Contender = Callable[[], Outcome]
 Workload = Callable[[Path], Mapping[str, Contender]]  # builds its contenders in a scratch folder
 
 
+def children_seconds() -> float:
+    """The processor time of the commands that have ended. GNU time's is cut to hundredths of a second."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 @dataclass
 class Program:
     """A contender that is a command. Calling it runs the command once.
@@ -68,14 +75,14 @@ class Program:
         limit = ["timeout", str(self.timeout)] if self.timeout else []
         variables = ["env", *map("=".join, self.environment.items())] if self.environment else []
         with tempfile.NamedTemporaryFile() as usage, tempfile.TemporaryFile() as output:
-            start = time.perf_counter()
-            done = subprocess.run([*limit, "time", "-q", "-f", "%U %S %M", "-o", usage.name, *variables, *self.command],
+            start, used = time.perf_counter(), children_seconds()
+            done = subprocess.run([*limit, "time", "-q", "-f", "%M", "-o", usage.name, *variables, *self.command],
                                   cwd=self.folder, stdin=subprocess.DEVNULL, stdout=output, stderr=subprocess.PIPE)
-            seconds = time.perf_counter() - start
+            seconds, used = time.perf_counter() - start, children_seconds() - used
             errors = done.stderr.decode(errors="replace")
             if done.returncode not in self.statuses or "cannot be preloaded" in errors:
                 raise Failure(f"exit {done.returncode}: {errors.strip()[-400:]}")
-            user, system, kilobytes = map(float, usage.read().split())
+            kilobytes = float(usage.read())
             output.seek(0)
             printed = output.read()
         if self.expected is not None and printed != self.expected:
@@ -83,7 +90,7 @@ class Program:
         lines = map(str.split, errors.splitlines())
         figures = {words[1]: float(words[2]) for words in lines if len(words) == 3 and words[0] == "metric"}
         seconds -= figures.pop("idle_s", 0)
-        return Outcome({WALL: seconds, CPU: user + system, PEAK: kilobytes / 1024, **figures}, printed, errors)
+        return Outcome({WALL: seconds, CPU: used, PEAK: kilobytes / 1024, **figures}, printed, errors)
 
 
 def build(*command: str | Path, folder: Path | None = None) -> str:

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
-from harness import Bench, Command, Contender, Outcome, Program, parser_for
+from harness import CPU, PEAK, Bench, Command, Contender, Outcome, Program, parser_for
 
 WORKLOADS = ["trees", "lru", "window", "threads"]
 CLIFFS = ["huge-array", "shifted-array", "long-list", "all-survive", "full-heap",
@@ -67,7 +67,8 @@ def main() -> int:
         shape: partial(on_collectors, programs / "cliffs", ["generational", "generational,root-barrier"], [shape])
         for shape in MANY_ROOTS})
     bench.compare("many threads", {"crowd": lambda scratch: {
-        f"{count} threads": partial(run, [programs / "crowd", "generational", str(count)]) for count in [8, 1000]}})
+        f"{count} threads": partial(run, [programs / "crowd", "generational", str(count)]) for count in [8, 1000]}},
+        [CPU, PEAK])
     bench.compare("helpers", {
         f"{name}-helped": partial(on_collectors, programs / name, HELPED, []) for name in ["trees", "lru", "window"]})
     bench.compare("cycles", {

@@ -7,7 +7,7 @@ import unittest
 from pathlib import Path
 
 import harness
-from harness import PEAK, WALL, Bench, Failure, Outcome, Program, parser_for
+from harness import CPU, PEAK, WALL, Bench, Failure, Outcome, Program, parser_for
 
 
 def taking(*seconds, output=b"same"):
@@ -54,6 +54,9 @@ class Harness(unittest.TestCase):
         self.assertEqual((outcome.output, outcome.figures["m"]), (b"a b\n", 2.5))
         self.assertGreater(outcome.figures[PEAK], 64)
         self.assertLess(Program(["true"])().figures[PEAK], 8)
+
+    def test_a_brief_program_has_a_processor_time(self):
+        self.assertGreater(Program(["true"])().figures[CPU], 0)
 
     def test_a_program_can_fail_in_each_way(self):
         for program in (Program(["false"]), Program(["echo", "a"], expected=b"b\n"), Program(["no such program"]),
