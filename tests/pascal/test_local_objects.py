@@ -2,6 +2,7 @@
 
 Each case runs as usual and under --debug, which keeps every object on the heap.
 """
+import os
 import re
 import unittest
 
@@ -67,6 +68,9 @@ ON_HEAP_WITH_EXTENTS = [
     "new(p); wipe(p^.w, 99); dispose(p)",
     "new(p); {$R-} p^.row[n] := 'x'; {$R+} write(p^.row[0]); dispose(p)",
 ]
+# A build with sanitizers, which sets STRATA_BRIEF, stops at this index before strata's own check does.
+if "STRATA_BRIEF" not in os.environ:
+    ON_HEAP_WITH_EXTENTS.append("new(p); {$R-} p^.row[99 + n] := 'x'; {$R+} dispose(p)")
 
 
 def program(cases, head=HEAD):
